@@ -1,0 +1,82 @@
+package jobeff.analysis;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/** The known values of one measure, in ascending order. */
+public final class Distribution {
+    private final Measure measure;
+    private final double[] values;
+    private final long unknown;
+
+    /** Takes the array over, and sorts it. */
+    Distribution(Measure measure, double[] values, long unknown) {
+        this.measure = measure;
+        this.values = values;
+        this.unknown = unknown;
+        Arrays.sort(values);
+    }
+
+    public static Distribution of(Measure measure, List<Run> runs) {
+        double[] values = runs.stream()
+                .map(measure::of)
+                .filter(Objects::nonNull)
+                .mapToDouble(Number::doubleValue)
+                .toArray();
+        return new Distribution(measure, values, runs.size() - (long) values.length);
+    }
+
+    public Measure measure() {
+        return measure;
+    }
+
+    public long count() {
+        return values.length;
+    }
+
+    public long unknown() {
+        return unknown;
+    }
+
+    /** Interpolates between the two nearest values, as spreadsheets, R and NumPy do. */
+    public @Nullable Double quantile(double share) {
+        if (values.length == 0) {
+            return null;
+        }
+        double rank = share * (values.length - 1);
+        int below = (int) rank;
+        return values[below] + (rank - below) * (values[Math.min(below + 1, values.length - 1)] - values[below]);
+    }
+
+    public @Nullable Double mean() {
+        return values.length == 0 ? null : Arrays.stream(values).sum() / values.length;
+    }
+
+    public @Nullable Double geometricMean() {
+        double logarithms = 0;
+        int positive = 0;
+        for (double value : values) {
+            if (value > 0) {
+                logarithms += Math.log(value);
+                positive++;
+            }
+        }
+        return positive == 0 ? null : Math.exp(logarithms / positive);
+    }
+
+    public @Nullable Double total() {
+        return measure.amount() && values.length > 0 ? Arrays.stream(values).sum() : null;
+    }
+
+    /** Counts for each tenth up to 1, and then for the values above 1. */
+    public List<Long> tenths() {
+        long[] counts = new long[11];
+        for (double value : values) {
+            counts[value > 1 ? 10 : Math.min(9, (int) (value * 10 + 1e-9))]++;
+        }
+        return Arrays.stream(counts).boxed().toList();
+    }
+}

@@ -1,0 +1,64 @@
+package jobeff.analysis;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jobeff.model.Amount;
+import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/** Totals for each combination of some dimensions' values. */
+public final class Groups implements Tally<Groups> {
+    private final List<Dimension> dimensions;
+    private final ZoneId zone;
+    private final Map<List<@Nullable String>, Totals> groups = new HashMap<>();
+
+    /** One combination, with its share of the weighted waste of all. */
+    public record Group(
+            List<@Nullable String> values,
+            Totals totals,
+            @Nullable Double share) {}
+
+    public Groups(List<Dimension> dimensions, ZoneId zone) {
+        this.dimensions = dimensions;
+        this.zone = zone;
+    }
+
+    @Override
+    public void add(Run run, long handle) {
+        if (run.counted()) {
+            @Nullable String[] values = new String[dimensions.size()];
+            for (int index = 0; index < values.length; index++) {
+                values[index] = dimensions.get(index).of(run, zone);
+            }
+            groups.computeIfAbsent(Arrays.asList(values), key -> new Totals()).add(run);
+        }
+    }
+
+    @Override
+    public void merge(Groups later) {
+        later.groups.forEach((values, totals) -> {
+            Totals earlier = groups.putIfAbsent(values, totals);
+            if (earlier != null) {
+                earlier.merge(totals);
+            }
+        });
+    }
+
+    public List<Dimension> dimensions() {
+        return dimensions;
+    }
+
+    public List<Group> worstFirst(Totals all) {
+        List<Group> rows = new ArrayList<>();
+        groups.forEach((values, totals) -> rows.add(
+                new Group(values, totals, Amount.ratio(totals.get(Sum.WEIGHTED_WASTE), all.get(Sum.WEIGHTED_WASTE)))));
+        return new Ordering<Group>(List.of(
+                        new Ordering.Key<>(group -> group.totals.get(Sum.WEIGHTED_WASTE), true),
+                        new Ordering.Key<>(Group::values, false)))
+                .sorted(rows);
+    }
+}

@@ -1,0 +1,208 @@
+package jobeff.analysis;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.util.Objects;
+import jobeff.model.Amount;
+import jobeff.model.JobState;
+import jobeff.model.Note;
+import jobeff.model.Run;
+import jobeff.model.Site;
+import jobeff.model.Times;
+import org.jspecify.annotations.Nullable;
+
+/** Sums over the runs that started and ended. A sum to which no run could add is unknown. */
+@SuppressWarnings("EnumOrdinal")
+public final class Totals implements Tally<Totals> {
+    private static final int SUMS = Sum.values().length;
+
+    private final double[] sums = new double[SUMS];
+    private long added;
+    private long runs;
+    private long neverStarted;
+    private long unfinished;
+    private long running;
+
+    @Override
+    public void add(Run run, long handle) {
+        add(run);
+    }
+
+    public void add(Run run) {
+        if (!run.state().finished()) {
+            unfinished += run.jobs();
+            running += run.state() == JobState.PENDING || run.state() == JobState.HELD ? 0 : run.jobs();
+        } else if (!run.job().started()) {
+            neverStarted += run.jobs();
+        } else {
+            runs++;
+            addHeld(run);
+            addWaste(run);
+            Energy energy = Energy.of(run);
+            if (energy != null) {
+                addEnergy(run, energy);
+            }
+        }
+    }
+
+    private void addHeld(Run run) {
+        Run.Held held = run.held();
+        plus(Sum.CORE_SECONDS, held.coreSeconds());
+        plus(Sum.NODE_SECONDS, held.nodeSeconds());
+        plus(Sum.GPU_SECONDS, held.gpuSeconds());
+        plus(Sum.MEMORY_GIB_SECONDS, held.memoryGibSeconds());
+        plus(Sum.BILLING_SECONDS, held.billingSeconds());
+        plus(Sum.LOST_CORE_SECONDS, run.lostCoreSeconds());
+        Times times = run.job().times();
+        if (known(times.elapsed())) {
+            plus(Sum.ELAPSED_SECONDS, (double) times.elapsed());
+            if (times.limit() > 0) {
+                plus(Sum.LIMIT_SECONDS, (double) times.limit());
+                plus(Sum.LIMITED_SECONDS, (double) Math.min(times.elapsed(), times.limit()));
+            }
+        }
+        Site.Partition partition = run.partition();
+        boolean onGpus = partition != null && partition.gpu() != null
+                ? partition.gpu()
+                : run.job().allocated().gpus() > 0;
+        plus(
+                onGpus ? Sum.CHARGED_GPU_SECONDS : Sum.CHARGED_CORE_SECONDS,
+                onGpus ? held.gpuSeconds() : held.coreSeconds());
+        plus(onGpus ? Sum.CHARGED_CORE_SECONDS : Sum.CHARGED_GPU_SECONDS, 0.0);
+    }
+
+    private void addWaste(Run run) {
+        Run.Held held = run.held();
+        Site.Weights weights = run.site().weights();
+        Double cpuSeconds = run.used().cpuSeconds();
+        if (cpuSeconds != null) {
+            // Added as whole milliseconds, which is exact.
+            plus(Sum.CPU_SECONDS, Math.rint(cpuSeconds * 1000));
+        }
+        Double cpu = run.cpuWaste();
+        if (cpu != null) {
+            plus(Sum.MEASURED_CORE_SECONDS, held.coreSeconds());
+            plus(Sum.CPU_WASTE, Math.rint(cpu * 1000));
+            plus(Sum.UNCERTAIN_WASTE, run.has(Note.CPU_LOWER_BOUND) ? Math.rint(cpu * 1000) : 0);
+            plus(Sum.WEIGHTED_CPU_WASTE, cpu * weights.cpu());
+        }
+        Double unused = run.unusedMemory();
+        if (unused != null) {
+            plus(Sum.MEASURED_MEMORY, held.memoryGibSeconds());
+            plus(Sum.UNUSED_MEMORY, unused);
+            double gibSeconds = (double) run.job().times().elapsed() / Amount.GIB;
+            plus(Sum.NEEDED_MEMORY, requireNonNull(run.memoryNeededBytes()) * gibSeconds);
+            plus(Sum.REQUESTED_MEMORY, run.request() * gibSeconds);
+        }
+        Double memory = run.wholeNode() ? Double.valueOf(0) : unused;
+        if (memory != null) {
+            plus(Sum.MEMORY_WASTE, memory);
+            plus(Sum.WEIGHTED_MEMORY_WASTE, memory * weights.memory());
+        }
+        Double gpu = run.job().allocated().gpus() > 0 ? run.gpuWaste() : null;
+        if (gpu != null) {
+            plus(Sum.GPU_WASTE, gpu);
+            plus(Sum.WEIGHTED_GPU_WASTE, gpu * weights.gpu());
+            if (run.used().gpuEfficiency() != null) {
+                plus(Sum.AVERAGED_GPU_SECONDS, held.gpuSeconds());
+                plus(Sum.BUSY_GPU_SECONDS, requireNonNull(held.gpuSeconds()) - gpu);
+            }
+        }
+        plus(Sum.WEIGHTED_WASTE, weights.of(cpu, memory, gpu));
+    }
+
+    private void addEnergy(Run run, Energy energy) {
+        Site.Power power = run.site().power();
+        plus(Sum.CPU_KWH, energy.cpu());
+        plus(Sum.GPU_KWH, energy.gpu());
+        plus(Sum.MEMORY_KWH, energy.memory());
+        plus(Sum.OVERHEAD_KWH, energy.overhead());
+        plus(Sum.KWH, Sum.GRAMS, Sum.COST, energy.kwh(), power);
+        plus(Sum.FAILED_KWH, Sum.FAILED_GRAMS, Sum.FAILED_COST, run.succeeded() ? 0 : energy.kwh(), power);
+        plus(Sum.UNNEEDED_KWH, Sum.UNNEEDED_GRAMS, Sum.UNNEEDED_COST, energy.unneeded(), power);
+        plus(Sum.ENERGY_RUNS, 1.0);
+        plus(Sum.FULL_USE_RUNS, energy.assumedFullUse() ? 1.0 : 0.0);
+        plus(Sum.ONE_GPU_RUNS, energy.assumedOneGpu() ? 1.0 : 0.0);
+    }
+
+    private void plus(Sum energy, Sum grams, Sum cost, double kwh, Site.Power power) {
+        plus(energy, kwh);
+        plus(grams, Energy.times(kwh, power.gramsPerKwh()));
+        plus(cost, Energy.times(kwh, power.costPerKwh()));
+    }
+
+    private void plus(Sum sum, @Nullable Double amount) {
+        if (amount != null) {
+            plus(sum, amount.doubleValue());
+        }
+    }
+
+    private void plus(Sum sum, double amount) {
+        sums[sum.ordinal()] += amount;
+        added |= 1L << sum.ordinal();
+    }
+
+    @Override
+    public void merge(Totals later) {
+        for (int index = 0; index < SUMS; index++) {
+            sums[index] += later.sums[index];
+        }
+        added |= later.added;
+        runs += later.runs;
+        neverStarted += later.neverStarted;
+        unfinished += later.unfinished;
+        running += later.running;
+    }
+
+    public @Nullable Double get(Sum sum) {
+        if ((added & 1L << sum.ordinal()) != 0) {
+            boolean millis = sum == Sum.CPU_SECONDS || sum == Sum.CPU_WASTE || sum == Sum.UNCERTAIN_WASTE;
+            return sums[sum.ordinal()] / (millis ? 1000 : 1);
+        }
+        boolean noGpusToWaste =
+                (sum == Sum.GPU_WASTE || sum == Sum.WEIGHTED_GPU_WASTE) && Objects.equals(get(Sum.GPU_SECONDS), 0.0);
+        boolean nothingToAdd =
+                runs == 0 ? sum.compareTo(Sum.KWH) < 0 : sum == Sum.MEASURED_CORE_SECONDS || sum == Sum.MEASURED_MEMORY;
+        return noGpusToWaste || nothingToAdd ? Double.valueOf(0) : null;
+    }
+
+    /** The sum, for a comparison or a picture in which unknown may count as nothing. */
+    public double orZero(Sum sum) {
+        return requireNonNullElse(get(sum), 0.0);
+    }
+
+    public @Nullable Double ratio(Sum part, Sum whole) {
+        return Amount.ratio(get(part), get(whole));
+    }
+
+    public @Nullable Double cpuEfficiency() {
+        return rest(ratio(Sum.CPU_WASTE, Sum.MEASURED_CORE_SECONDS));
+    }
+
+    public @Nullable Double memoryEfficiency() {
+        return rest(ratio(Sum.UNUSED_MEMORY, Sum.MEASURED_MEMORY));
+    }
+
+    private static @Nullable Double rest(@Nullable Double share) {
+        return share == null ? null : 1 - share;
+    }
+
+    public long runs() {
+        return runs;
+    }
+
+    public long neverStarted() {
+        return neverStarted;
+    }
+
+    public long unfinished() {
+        return unfinished;
+    }
+
+    /** The part of the unfinished jobs that is not waiting. */
+    public long running() {
+        return running;
+    }
+}

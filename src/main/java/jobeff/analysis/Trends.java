@@ -1,0 +1,105 @@
+package jobeff.analysis;
+
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import jobeff.model.Amount;
+import jobeff.model.Run;
+
+/** Aggregates for pictures, whose size does not grow with the number of runs. */
+public final class Trends implements Tally<Trends> {
+    private static final int HOUR = 3600;
+
+    /** For each hour, the change in the cores allocated, used and not measured; then the part-hours of each. */
+    private final Map<Long, double[]> hours = new HashMap<>();
+
+    private final Map<MemoryCell, Long> memory = new HashMap<>();
+
+    /** Mean cores over a span of time. */
+    public record Span(long start, long seconds, double allocated, double used, double unmeasured) {}
+
+    /** Runs whose allocation and peak round to the same half power of two, given as those exponents doubled. */
+    public record MemoryCell(int allocated, int used) {}
+
+    @Override
+    public void add(Run run, long handle) {
+        if (!run.counted()) {
+            return;
+        }
+        Long peak = run.used().peakBytes();
+        if (peak != null && run.job().allocated().memoryBytes() > 0) {
+            memory.merge(
+                    new MemoryCell(halfPowers(run.job().allocated().memoryBytes()), halfPowers(peak)), 1L, Long::sum);
+        }
+        Double held = run.held().coreSeconds();
+        long end = run.end();
+        long start =
+                Amount.or(run.job().times().start(), end - run.job().times().elapsed());
+        if (held != null && known(start) && end > start) {
+            Double waste = run.cpuWaste();
+            double[] cores = {held, waste == null ? 0 : held - waste, waste == null ? held : 0};
+            change(start, cores, 1.0 / (end - start));
+            change(end, cores, -1.0 / (end - start));
+        }
+    }
+
+    private void change(long time, double[] coreSeconds, double perSecond) {
+        double[] hour = hours.computeIfAbsent(time / HOUR, key -> new double[6]);
+        for (int kind = 0; kind < 3; kind++) {
+            hour[kind] += coreSeconds[kind] * perSecond;
+            hour[3 + kind] -= coreSeconds[kind] * perSecond * (time % HOUR);
+        }
+    }
+
+    private static int halfPowers(long bytes) {
+        return (int) Math.round(2 * Math.log((double) Math.max(bytes, Amount.MIB)) / Math.log(2));
+    }
+
+    @Override
+    public void merge(Trends later) {
+        later.memory.forEach((cell, runs) -> memory.merge(cell, runs, Long::sum));
+        later.hours.forEach((hour, changes) -> {
+            double[] mine = hours.computeIfAbsent(hour, key -> new double[6]);
+            Arrays.setAll(mine, index -> mine[index] + changes[index]);
+        });
+    }
+
+    /** Each run's use is spread evenly over its life. Spans are whole hours, and as short as {@code most} allows. */
+    public List<Span> spans(int most) {
+        if (hours.isEmpty()) {
+            return List.of();
+        }
+        long first = Collections.min(hours.keySet());
+        long count = Collections.max(hours.keySet()) - first + 1;
+        long width = (count + most - 1) / most;
+        List<Span> spans = new ArrayList<>();
+        double[] cores = new double[3];
+        double[] none = new double[6];
+        for (long from = first; from < first + count; from += width) {
+            double[] sum = new double[3];
+            for (long hour = from; hour < from + width; hour++) {
+                double[] changes = hours.getOrDefault(hour, none);
+                for (int kind = 0; kind < 3; kind++) {
+                    cores[kind] += changes[kind];
+                    sum[kind] += Math.max(0, cores[kind] + changes[3 + kind] / HOUR) / width;
+                }
+            }
+            spans.add(new Span(from * HOUR, width * HOUR, sum[0], sum[1], sum[2]));
+        }
+        return spans;
+    }
+
+    public Map<MemoryCell, Long> memory() {
+        Map<MemoryCell, Long> ordered =
+                new TreeMap<>(Comparator.comparingInt(MemoryCell::allocated).thenComparingInt(MemoryCell::used));
+        ordered.putAll(memory);
+        return ordered;
+    }
+}

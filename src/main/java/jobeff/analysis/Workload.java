@@ -1,0 +1,54 @@
+package jobeff.analysis;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobeff.model.Label;
+import jobeff.model.Request;
+import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/** What recurs: a workflow's rule or process, or a job name without the parts that change from run to run. */
+public record Workload(String name, Request.Engine engine) {
+    private static final Pattern SNAKEMAKE = Pattern.compile("rule_(\\w+?)(?:_wildcards_.*)?", Pattern.DOTALL);
+    private static final Pattern NEXTFLOW = Pattern.compile("nf-([\\w:]+?)(?:_\\(.*)?", Pattern.DOTALL);
+    private static final Pattern CHANGING = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
+            + "|(?<!\\p{Alnum})(?=[a-fA-F]*+\\d)\\p{XDigit}{7,}+(?!\\p{Alnum})|\\d+");
+    private static final int REMEMBERED = 50_000;
+    private static final Map<String, Workload> BY_NAME = new ConcurrentHashMap<>();
+
+    public static @Nullable Workload of(Run run) {
+        String comment = run.label(Label.COMMENT);
+        if (comment != null && comment.startsWith("rule_")) {
+            Matcher rule = SNAKEMAKE.matcher(comment);
+            if (rule.matches()) {
+                return new Workload(rule.group(1), Request.Engine.SNAKEMAKE);
+            }
+        }
+        String name = run.label(Label.NAME);
+        if (name == null) {
+            return null;
+        }
+        Workload workload = BY_NAME.get(name);
+        if (workload == null) {
+            workload = ofName(name);
+            if (BY_NAME.size() < REMEMBERED) {
+                BY_NAME.put(name, workload);
+            }
+        }
+        return workload;
+    }
+
+    public static @Nullable String nameOf(Run run) {
+        Workload workload = of(run);
+        return workload == null ? null : workload.name;
+    }
+
+    private static Workload ofName(String name) {
+        Matcher process = NEXTFLOW.matcher(name);
+        return process.matches()
+                ? new Workload(process.group(1), Request.Engine.NEXTFLOW)
+                : new Workload(CHANGING.matcher(name).replaceAll("#"), Request.Engine.NONE);
+    }
+}

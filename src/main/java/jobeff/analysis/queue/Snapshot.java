@@ -1,0 +1,50 @@
+package jobeff.analysis.queue;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import jobeff.model.Amount;
+import jobeff.model.Label;
+import jobeff.model.Run;
+import jobeff.model.Times;
+import org.jspecify.annotations.Nullable;
+
+/** The queue at one moment: a row for each user, and one for all. */
+public record Snapshot(List<Row> users, Row total) {
+    /** One user's jobs, or everyone's. */
+    public record Row(
+            long time,
+            @Nullable String user,
+            Load load,
+            @Nullable Double priority) {}
+
+    /** A finished job is in the queue only if it was seen there. */
+    public static boolean holds(Run run) {
+        return (!run.state().finished() || known(run.extras().snapshot()))
+                && !run.extras().forwarded();
+    }
+
+    /** Takes the moment from the runs themselves where {@code now} is unknown, as for a saved file. */
+    public static Snapshot of(List<Run> runs, long now, Map<String, Double> priorities) {
+        Map<String, Load> loads = new TreeMap<>();
+        Load all = new Load();
+        long latest = UNKNOWN;
+        for (Run run : runs) {
+            loads.computeIfAbsent(requireNonNullElse(run.label(Label.USER), ""), user -> new Load())
+                    .add(run);
+            all.add(run);
+            Times times = run.job().times();
+            latest = Math.max(latest, Amount.or(run.extras().snapshot(), Math.max(times.submit(), times.endOrReach())));
+        }
+        long time = Amount.or(now, latest);
+        List<Row> users = new ArrayList<>();
+        loads.forEach((user, load) ->
+                users.add(new Row(time, user.isEmpty() ? null : user, load, load.worstPriority(priorities))));
+        return new Snapshot(users, new Row(time, null, all, all.worstPriority(priorities)));
+    }
+}

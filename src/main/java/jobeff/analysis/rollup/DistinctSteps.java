@@ -1,0 +1,51 @@
+package jobeff.analysis.rollup;
+
+import static jobeff.model.Amount.known;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import jobeff.model.Step;
+
+/** Keeps each step of one attempt once, in its latest and fullest form. */
+final class DistinctSteps {
+    private static final int FEW = 8;
+
+    private DistinctSteps() {}
+
+    static List<Step> of(List<Step> steps) {
+        return steps.size() <= FEW && allDiffer(steps) ? steps : merged(steps);
+    }
+
+    private static boolean allDiffer(List<Step> steps) {
+        for (int one = 1; one < steps.size(); one++) {
+            for (int other = 0; other < one; other++) {
+                if (steps.get(one).step().equals(steps.get(other).step())) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private static List<Step> merged(List<Step> steps) {
+        Comparator<Step> later = Comparator.<Step, Boolean>comparing(
+                        step -> step.outcome().state().finished())
+                .thenComparing(step -> known(step.usage().sampledCpuMillis()))
+                .thenComparing(step -> known(step.usage().smallestTaskBytes()))
+                .thenComparing(step -> step.usage().hasMemory())
+                .thenComparingLong(step -> step.usage().cpuMillis())
+                .thenComparingLong(step -> step.usage().sampledCpuMillis());
+        // A spreadsheet turns step 10 into step 1; their start times keep the two apart.
+        boolean dated = steps.stream().allMatch(step -> known(step.times().start()));
+        Map<String, Step> distinct = new LinkedHashMap<>();
+        for (Step step : steps) {
+            String key =
+                    dated && step.numbered() ? step.step() + "@" + step.times().start() : step.step();
+            distinct.merge(key, step, BinaryOperator.maxBy(later));
+        }
+        return List.copyOf(distinct.values());
+    }
+}

@@ -1,0 +1,95 @@
+package jobeff.analysis.rollup;
+
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import jobeff.model.Amount;
+import jobeff.model.Job;
+import jobeff.model.Resources;
+import jobeff.model.Run;
+import jobeff.model.Step;
+import jobeff.model.Times;
+import org.jspecify.annotations.Nullable;
+
+/** A job over its whole life, and what it held during it. */
+record Segments(Job job, Run.Held held) {
+    private static final Run.Held NOTHING = new Run.Held(null, null, null, null, null);
+
+    static Segments of(Job job) {
+        return new Segments(
+                job, job.started() ? held(job.allocated(), job.times().elapsed()) : NOTHING);
+    }
+
+    /** Adds up the segments of a resized job, each second once. */
+    static Segments join(Attempt attempt) {
+        Job first = attempt.segments().get(0);
+        Resources largest = firstAllocation(first, attempt.steps());
+        long elapsed = first.times().elapsed();
+        long cpuMillis = first.cpuMillis();
+        Run.Held held = held(largest, elapsed);
+        Times previous = first.times();
+        for (Job segment : attempt.segments().subList(1, attempt.segments().size())) {
+            Times times = segment.times();
+            // Up to 23.02 a later segment keeps the job's first start, so its Elapsed covers the earlier ones too.
+            boolean covers = known(times.start()) && times.start() < previous.endOrReach();
+            long seconds = covers ? Math.max(0, times.elapsed() - elapsed) : times.elapsed();
+            held = sum(held, held(segment.allocated(), seconds));
+            elapsed = Amount.plus(elapsed, seconds);
+            cpuMillis = Amount.plus(cpuMillis, segment.cpuMillis());
+            largest = largest.largest(segment.allocated());
+            previous = times;
+        }
+        long end = attempt.last().outcome().state().finished() ? previous.endOrReach() : UNKNOWN;
+        Times whole = new Times(first.times().submit(), first.times().start(), end, elapsed, previous.limit());
+        return new Segments(first.with(attempt.last().outcome(), whole, largest, cpuMillis), held);
+    }
+
+    /** Slurm 26.05 writes the shrunken size into the first segment too; the extern step still has the original. */
+    private static Resources firstAllocation(Job first, List<Step> steps) {
+        Resources given = first.allocated();
+        for (Step step : steps) {
+            if (step.extern() && given.cpus() > 0 && step.cpus() > given.cpus()) {
+                double scale = (double) step.cpus() / given.cpus();
+                LongUnaryOperator scaled = amount -> known(amount) ? Math.round(amount * scale) : UNKNOWN;
+                return new Resources(
+                        Math.max(given.nodes(), step.nodes()),
+                        step.cpus(),
+                        given.gpus(),
+                        scaled.applyAsLong(given.memoryBytes()),
+                        scaled.applyAsLong(given.billing()));
+            }
+        }
+        return given;
+    }
+
+    private static Run.Held held(Resources allocated, long seconds) {
+        if (!known(seconds)) {
+            return NOTHING;
+        }
+        return new Run.Held(
+                product(allocated.cpus(), seconds),
+                product(allocated.nodes(), seconds),
+                product(allocated.gpus(), seconds),
+                product(allocated.memoryBytes(), (double) seconds / Amount.GIB),
+                product(allocated.billing(), seconds));
+    }
+
+    private static @Nullable Double product(long amount, double factor) {
+        return known(amount) ? amount * factor : null;
+    }
+
+    private static Run.Held sum(Run.Held one, Run.Held other) {
+        return new Run.Held(
+                sum(one.coreSeconds(), other.coreSeconds()),
+                sum(one.nodeSeconds(), other.nodeSeconds()),
+                sum(one.gpuSeconds(), other.gpuSeconds()),
+                sum(one.memoryGibSeconds(), other.memoryGibSeconds()),
+                sum(one.billingSeconds(), other.billingSeconds()));
+    }
+
+    private static @Nullable Double sum(@Nullable Double one, @Nullable Double other) {
+        return one == null || other == null ? null : one + other;
+    }
+}

@@ -1,0 +1,66 @@
+package jobeff.analysis.rollup;
+
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.util.List;
+import jobeff.model.Amount;
+import jobeff.model.JobState;
+import jobeff.model.Step;
+
+/** What a run's steps show about it, apart from amounts. "Work" is every step but the extern one. */
+final class StepFacts {
+    private int work;
+    private int workRecorded;
+    private int runningUnsampled;
+    private boolean externRecorded;
+    private boolean outOfMemory;
+    private boolean mayBeSpread;
+    private boolean launchedTasks;
+    private long tasks = UNKNOWN;
+
+    StepFacts(List<Step> steps) {
+        for (Step step : steps) {
+            Step.Usage usage = step.usage();
+            outOfMemory |= step.outcome().state() == JobState.OUT_OF_MEMORY;
+            if (step.extern()) {
+                externRecorded |= usage.hasMemory();
+                // Ranks that were started over ssh are adopted into the extern step.
+                mayBeSpread |= usage.cpuMillis() > 60_000 || usage.sampledCpuMillis() > 60_000;
+                continue;
+            }
+            boolean recorded = usage.hasMemory() || usage.cpuMillis() > 0 || known(usage.sampledCpuMillis());
+            work++;
+            workRecorded += recorded ? 1 : 0;
+            runningUnsampled += !recorded && !step.outcome().state().finished() ? 1 : 0;
+            if (step.numbered()) {
+                mayBeSpread |= step.nodes() != 1 || launchedTasks;
+                launchedTasks = true;
+                tasks = Math.max(tasks, Amount.or(step.tasks(), step.cpus()));
+            } else {
+                tasks = Math.max(tasks, 1);
+            }
+        }
+    }
+
+    /** The work's records were lost, and the extern step's few kilobytes must not stand for the job. */
+    boolean workUnrecorded() {
+        return work > 0 && workRecorded == 0 && externRecorded;
+    }
+
+    boolean sampledWhileRunning() {
+        return workRecorded > 0 && runningUnsampled == 0;
+    }
+
+    boolean outOfMemory() {
+        return outOfMemory;
+    }
+
+    boolean onOneNode() {
+        return workRecorded > 0 && !mayBeSpread;
+    }
+
+    long tasks() {
+        return tasks;
+    }
+}

@@ -1,0 +1,149 @@
+package jobeff.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import jobeff.column.Catalogue;
+import jobeff.column.Column;
+import jobeff.report.Screen;
+import jobeff.spelling.Spelling;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Help texts, and explanations of a wrong command line. */
+final class Help {
+    private static final Map<String, String> HABITS = Map.ofEntries(
+            Map.entry("-X", "jobeff shows a row for each run already, and --steps adds the steps"),
+            Map.entry("--allocations", "jobeff shows a row for each run already, and --steps adds the steps"),
+            Map.entry("-P", "use --format csv or tsv"),
+            Map.entry("-p", "use --format csv or tsv, or -r for a partition"),
+            Map.entry("--parsable", "use --format csv or tsv"),
+            Map.entry("--parsable2", "use --format csv or tsv"),
+            Map.entry("--json", "use --format json"),
+            Map.entry("--csv", "use --format csv"),
+            Map.entry("--no-color", "use --color never"),
+            Map.entry("--extra-args", "use --sacct-arg"),
+            Map.entry("--sorting", "use --sort"),
+            Map.entry("--useCustomLogs", "use --custom-logs"));
+
+    private Help() {}
+
+    static String version() {
+        return requireNonNullElse(Help.class.getPackage().getImplementationVersion(), "(development)");
+    }
+
+    static String overview() {
+        StringBuilder text = new StringBuilder("""
+                Usage: jobeff [COMMAND] [OPTIONS]
+                Shows how well Slurm and HTCondor jobs used what they reserved, and what to
+                ask for next time.
+
+                """);
+        for (String name : Application.COMMANDS) {
+            text.append(String.format(
+                    Locale.ROOT,
+                    "  %-9s%s\n",
+                    name,
+                    Application.command(name)
+                            .getClass()
+                            .getAnnotation(Command.class)
+                            .description()[0]));
+        }
+        return text.append("""
+
+                'jobeff COMMAND --help' shows a command's options. With no command, a job id
+                means 'job' and anything else means 'report'.
+
+                Examples:
+                  jobeff                        your jobs of the last 7 days
+                  jobeff 12345                  one job or array, and why
+                  jobeff advise                 what to ask for next time
+                  jobeff waste -a --days 30     who wastes most
+                  jobeff report --demo          try it without a cluster
+                """).toString();
+    }
+
+    /** The rarer options are hidden unless {@code all} is set. */
+    static String of(CommandLine parser, boolean all) {
+        CommandSpec spec = parser.getCommandSpec();
+        CommandSpec shown = CommandSpec.create().name("jobeff " + spec.name());
+        shown.usageMessage()
+                .description(spec.usageMessage().description())
+                .footerHeading("Examples:%n")
+                .footer(spec.usageMessage().footer())
+                .abbreviateSynopsis(true)
+                .sortOptions(false)
+                .longOptionsMaxWidth(21);
+        spec.positionalParameters()
+                .forEach(positional -> shown.addPositional(
+                        PositionalParamSpec.builder(positional).build()));
+        for (OptionSpec option : options(spec)) {
+            if (all || !option.hidden()) {
+                String[] names = all
+                        ? option.names()
+                        : Stream.of(option.names())
+                                .limit(option.shortestName().length() == 2 ? 2 : 1)
+                                .toArray(String[]::new);
+                shown.addOption(OptionSpec.builder(names)
+                        .type(option.arity().max() == 0 ? boolean.class : String.class)
+                        .paramLabel(option.paramLabel())
+                        .description(option.description())
+                        .build());
+            }
+        }
+        return new CommandLine(shown).setSeparator(" ").getUsageMessage(CommandLine.Help.Ansi.OFF);
+    }
+
+    /** A command's own options first. */
+    static List<OptionSpec> options(CommandSpec spec) {
+        return spec.options().stream()
+                .sorted(Comparator.comparingInt(OptionSpec::order))
+                .toList();
+    }
+
+    static String explain(ParameterException wrong, String command) {
+        String pointer = "; see 'jobeff " + command + " --help'";
+        if (!(wrong instanceof UnmatchedArgumentException unmatched)
+                || unmatched.getUnmatched().isEmpty()) {
+            return wrong.getMessage() + pointer;
+        }
+        String word = unmatched.getUnmatched().get(0).split("=", -1)[0];
+        if (!word.startsWith("-")) {
+            return "'" + word + "' was not expected here (name files with --custom-logs, and jobs with --jobs)"
+                    + pointer;
+        }
+        List<String> names = wrong.getCommandLine().getCommandSpec().options().stream()
+                .flatMap(option -> Stream.of(option.names()))
+                .filter(name -> name.length() > 2)
+                .toList();
+        return "there is no option " + word
+                + (HABITS.containsKey(word) ? ": " + HABITS.get(word) : Spelling.suggest(word, names)) + pointer;
+    }
+
+    static String columns(Catalogue<?> catalogue, int width) {
+        StringBuilder text = new StringBuilder();
+        for (Column<?> column : catalogue.all()) {
+            String aliases = column.aliases().isEmpty() ? "" : " (also " + String.join(", ", column.aliases()) + ")";
+            text.append(Screen.wrapped(
+                            String.format(
+                                    Locale.ROOT,
+                                    "%-29s%-9s%s",
+                                    column.key(),
+                                    column.kind().unit(),
+                                    column.help() + aliases),
+                            width,
+                            " ".repeat(38)))
+                    .append('\n');
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,80 @@
+package jobeff.cli;
+
+import java.time.Instant;
+import java.util.Set;
+import jobeff.analysis.Runs;
+import jobeff.column.Catalogue;
+import jobeff.report.Content;
+import jobeff.report.Report;
+import jobeff.report.Style;
+import jobeff.view.Context;
+import picocli.CommandLine.Mixin;
+
+/** A command that shows a view of the runs, in any of the formats that fit it. */
+abstract class ViewCommand extends Subcommand {
+    @Mixin
+    final OutputOptions output = new OutputOptions();
+
+    abstract String name();
+
+    /** The columns of its rows. */
+    abstract Catalogue<?> catalogue();
+
+    abstract int show(Environment environment);
+
+    /** The formats that it has beyond those of every command. */
+    Set<Format> moreFormats() {
+        return Set.of();
+    }
+
+    final Format format() {
+        return output.format(name(), moreFormats());
+    }
+
+    @Override
+    final int run(Environment environment) {
+        format();
+        if (output.listColumns) {
+            environment.print(Help.columns(catalogue(), environment.terminal().columns()));
+            return 0;
+        }
+        output.choices().check(catalogue());
+        output.style(environment, "");
+        return show(environment);
+    }
+
+    final Context context(Session session, Runs runs) {
+        return new Context(
+                runs,
+                session.zone(),
+                session.site(),
+                output.choices(),
+                session.diagnostics().skipped(),
+                format().web(),
+                Schedulers::lines,
+                Schedulers::resubmission);
+    }
+
+    final int write(Session session, Content content) {
+        return write(session, content, name(), session.now());
+    }
+
+    /** Writes the report, then the warnings, and returns the exit status. */
+    final int write(Session session, Content content, String prefix, Instant stamp) {
+        Report report = new Report(
+                name(),
+                session.window(),
+                stamp,
+                session.zone(),
+                session.site(),
+                content,
+                session.diagnostics().warnings());
+        Style style = output.style(session.environment(), prefix);
+        if (style.section() != null) {
+            report.section(style.section());
+        }
+        output.destination(session.environment())
+                .writeText(writer -> format().reporter().write(report, style, writer));
+        return session.finish();
+    }
+}

@@ -1,0 +1,228 @@
+package jobeff.column;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.advice.Finding;
+import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.model.Amount;
+import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of advice, and of its replay. */
+public final class AdviceColumns {
+    private static final int OUTLIERS_LISTED = 100;
+
+    private AdviceColumns() {}
+
+    /** A replayed run with its advice. */
+    public record Replay(Run run, Histories.Replayed advice) {}
+
+    /** {@code lines} writes a request in its scheduler's words, and {@code evidence} the replay in a sentence. */
+    public static Catalogue<Recommendation> catalogue(
+            Dimension by, Function<Recommendation, List<String>> lines, Function<Recommendation, String> evidence) {
+        List<Column<Recommendation>> columns = new ArrayList<>(List.of(
+                of(
+                        by.key(),
+                        "Workload",
+                        Kind.TEXT,
+                        "What the runs have in common, under the key that --by names",
+                        row -> row.shape().subject()),
+                of("runs", "Runs", Kind.COUNT, "Finished runs of this workload and shape", Recommendation::runs)));
+        RunColumns.CATALOGUE
+                .pick(
+                        "user",
+                        "cluster",
+                        "nodes",
+                        "cpus",
+                        "gpus",
+                        "mem_requested_bytes",
+                        "mem_allocated_bytes",
+                        "time_limit_seconds",
+                        "disk_requested_bytes")
+                .forEach(column -> columns.add(column.from(Recommendation::latest)));
+        columns.addAll(List.of(
+                of(
+                        "verdict",
+                        "Verdict",
+                        Kind.STATE,
+                        "change, right or declined",
+                        row -> row.advice().outcome()),
+                of(
+                        "advised_cpus",
+                        "Advised CPUs",
+                        Kind.COUNT,
+                        "Unknown where there is no advice",
+                        row -> Amount.orNull(row.advice().cpus().value())),
+                of(
+                        "advised_mem_bytes",
+                        "Advised mem",
+                        Kind.BYTES,
+                        "Over all nodes",
+                        Recommendation::advisedMemoryBytes),
+                of(
+                        "advised_mem_per_node_bytes",
+                        "Advised mem/node",
+                        Kind.BYTES,
+                        "Enough for the fullest node",
+                        row -> Amount.orNull(row.advice().memory().value())),
+                of(
+                        "advised_time_seconds",
+                        "Advised time",
+                        Kind.DURATION,
+                        "The time limit to ask for",
+                        row -> Amount.orNull(row.advice().time().value())),
+                of(
+                        "advised_disk_bytes",
+                        "Advised disk",
+                        Kind.BYTES,
+                        "HTCondor's scratch disk",
+                        row -> Amount.orNull(row.advice().disk().value())),
+                of(
+                        "cpu_reason",
+                        "CPU reason",
+                        Kind.TEXT,
+                        "A code for the decision on CPUs",
+                        row -> row.advice().cpus().decision().code()),
+                of(
+                        "mem_reason",
+                        "Mem reason",
+                        Kind.TEXT,
+                        "The same for memory",
+                        row -> row.advice().memory().decision().code()),
+                of(
+                        "time_reason",
+                        "Time reason",
+                        Kind.TEXT,
+                        "The same for time",
+                        row -> row.advice().time().decision().code()),
+                of("lines", "Lines", Kind.LIST, "The lines to paste", lines::apply),
+                of(
+                        "weighted_saving",
+                        "Weighted saving",
+                        Kind.HOURS,
+                        "The weighted waste saved had every good run followed today's advice",
+                        Recommendation::weightedSaving),
+                of(
+                        "replayed_runs",
+                        "Replayed",
+                        Kind.COUNT,
+                        "Good runs for which earlier ones gave advice",
+                        row -> row.replay().runs()),
+                of(
+                        "killed_runs",
+                        "Killed",
+                        Kind.COUNT,
+                        "Those that the advice would have killed",
+                        row -> row.replay().killed()),
+                of(
+                        "killed_for_mem_runs",
+                        "Killed (mem)",
+                        Kind.COUNT,
+                        "Those killed for memory",
+                        row -> row.replay().killedForMemory()),
+                of(
+                        "killed_for_time_runs",
+                        "Killed (time)",
+                        Kind.COUNT,
+                        "Those killed for time",
+                        row -> row.replay().killedForTime()),
+                of(
+                        "saved_core_seconds",
+                        "Saved core-h",
+                        Kind.HOURS,
+                        "Core time saved in the replay",
+                        row -> row.replay().coreSeconds()),
+                of(
+                        "saved_mem_gib_seconds",
+                        "Saved GiB-h",
+                        Kind.HOURS,
+                        "Memory saved in the replay",
+                        row -> row.replay().gibSeconds()),
+                of(
+                        "saved_time_limit_seconds",
+                        "Saved limit-h",
+                        Kind.HOURS,
+                        "Time limit saved in the replay",
+                        row -> row.replay().limitSeconds()),
+                of(
+                        "replay_order",
+                        "Order",
+                        Kind.TEXT,
+                        "time, or file for a lone array or a log with no times",
+                        row -> order(row.inFileOrder())),
+                of("evidence", "Evidence", Kind.TEXT, "The replay in a sentence", evidence::apply),
+                of(
+                        "needs_larger_request",
+                        "Need more",
+                        Kind.LIST,
+                        "Rare runs that hit a limit (the first " + OUTLIERS_LISTED + ")",
+                        row -> row.outliers().stream()
+                                .limit(OUTLIERS_LISTED)
+                                .map(run -> run.id().label())
+                                .toList()),
+                of(
+                        "findings",
+                        "Findings",
+                        Kind.LIST,
+                        "serial, idle-nodes, idle-gpu, short-jobs or repeated-failure",
+                        row -> row.findings().stream().map(Finding::code).toList())));
+        return new Catalogue<>(columns);
+    }
+
+    public static Catalogue<Replay> replay() {
+        List<Column<Replay>> columns = new ArrayList<>();
+        RunColumns.CATALOGUE
+                .pick(
+                        "job_id",
+                        "attempt",
+                        "cluster",
+                        "user",
+                        "workload",
+                        "state",
+                        "cpus",
+                        "mem_allocated_bytes",
+                        "mem_peak_bytes",
+                        "time_limit_seconds",
+                        "elapsed_seconds")
+                .forEach(column -> columns.add(column.from(Replay::run)));
+        columns.addAll(List.of(
+                Column.of(
+                        "advised_cpus",
+                        "Advised CPUs",
+                        Kind.COUNT,
+                        "The CPUs that the run would have been advised",
+                        row -> Amount.orNull(row.advice.cpus())),
+                Column.of(
+                        "advised_mem_bytes",
+                        "Advised mem",
+                        Kind.BYTES,
+                        "The memory, over all nodes",
+                        row -> Amount.orNull(Amount.times(
+                                row.advice.nodeBytes(), row.advice.shape().nodeCount()))),
+                Column.of(
+                        "advised_time_seconds",
+                        "Advised time",
+                        Kind.DURATION,
+                        "The time limit",
+                        row -> Amount.orNull(row.advice.seconds())),
+                Column.of(
+                        "replay_order",
+                        "Order",
+                        Kind.TEXT,
+                        "time, or file for a lone array or a log with no times",
+                        row -> order(row.advice.inFileOrder()))));
+        return new Catalogue<>(columns);
+    }
+
+    private static String order(boolean inFileOrder) {
+        return inFileOrder ? "file" : "time";
+    }
+
+    private static Column<Recommendation> of(
+            String key, String heading, Kind kind, String help, Function<Recommendation, @Nullable Object> value) {
+        return Column.of(key, heading, kind, help, value);
+    }
+}

@@ -1,0 +1,172 @@
+package jobeff.column;
+
+import java.util.ArrayList;
+import java.util.List;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.Groups;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
+import jobeff.model.Run;
+
+/** The columns of totals, and so of each row of {@code waste}. */
+public final class TotalColumns {
+    public static final Catalogue<Totals> CATALOGUE = new Catalogue<>(List.of(
+            Column.of("runs", "Runs", Kind.COUNT, "Runs that started and ended", Totals::runs),
+            like(Sum.CORE_SECONDS, "core_seconds"),
+            hours(
+                    Sum.MEASURED_CORE_SECONDS,
+                    "measured_core_seconds",
+                    "Measured core-h",
+                    "Core time of the runs whose CPU use is known"),
+            Column.of(
+                    "measured_share",
+                    "Measured",
+                    Kind.RATIO,
+                    "The share of core time whose CPU use is known",
+                    totals -> totals.ratio(Sum.MEASURED_CORE_SECONDS, Sum.CORE_SECONDS)),
+            like(Sum.CPU_SECONDS, "cpu_seconds").shownAs(totals -> Kind.DURATION),
+            Column.of(
+                    "cpu_efficiency",
+                    "CPU eff",
+                    Kind.EFFICIENCY,
+                    "1 less CPU waste over measured core time",
+                    Totals::cpuEfficiency),
+            like(Sum.CPU_WASTE, "cpu_waste_core_seconds"),
+            hours(
+                    Sum.UNCERTAIN_WASTE,
+                    "uncertain_waste_core_seconds",
+                    "Uncertain core-h",
+                    "The part of CPU waste that rests on lower bounds"),
+            like(Sum.MEMORY_GIB_SECONDS, "mem_gib_seconds"),
+            hours(
+                    Sum.MEASURED_MEMORY,
+                    "measured_mem_gib_seconds",
+                    "Measured GiB-h",
+                    "GiB-seconds of the runs whose memory peak is known"),
+            Column.of(
+                    "mem_efficiency",
+                    "Mem eff",
+                    Kind.EFFICIENCY,
+                    "1 less unused over measured GiB-seconds",
+                    Totals::memoryEfficiency),
+            like(Sum.MEMORY_WASTE, "mem_waste_gib_seconds"),
+            like(Sum.GPU_SECONDS, "gpu_seconds"),
+            Column.of(
+                    "gpu_efficiency",
+                    "GPU eff",
+                    Kind.EFFICIENCY,
+                    "Busy over allocated GPU time, for the runs with a time average",
+                    totals -> totals.ratio(Sum.BUSY_GPU_SECONDS, Sum.AVERAGED_GPU_SECONDS)),
+            like(Sum.GPU_WASTE, "gpu_waste_seconds"),
+            Column.of(
+                    "time_efficiency",
+                    "Time eff",
+                    Kind.EFFICIENCY,
+                    "Elapsed time over time limits, for the runs that have one",
+                    totals -> totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS)),
+            like(Sum.NODE_SECONDS, "node_seconds"),
+            like(Sum.BILLING_SECONDS, "billing_seconds"),
+            like(Sum.WEIGHTED_WASTE, "weighted_waste"),
+            like(Sum.LOST_CORE_SECONDS, "lost_core_seconds"),
+            like(Sum.KWH, "energy_kwh"),
+            like(Sum.GRAMS, "co2e_grams"),
+            like(Sum.COST, "energy_cost")));
+
+    /** What a summary adds. */
+    public static final List<Column<Totals>> SUMMARY = List.of(
+            hours(Sum.CHARGED_CORE_SECONDS, "charged_core_seconds", "Charged core-h", "Core time on CPU partitions"),
+            hours(Sum.CHARGED_GPU_SECONDS, "charged_gpu_seconds", "Charged GPU-h", "GPU time on GPU partitions"),
+            Column.of(
+                    "lost_share",
+                    "Lost",
+                    Kind.RATIO,
+                    "Lost over all core time",
+                    totals -> totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS)),
+            hours(
+                    Sum.REQUESTED_MEMORY,
+                    "mem_requested_gib_seconds",
+                    "Asked GiB-h",
+                    "Memory asked for times elapsed, for the runs with a known peak"),
+            hours(
+                    Sum.NEEDED_MEMORY,
+                    "mem_needed_gib_seconds",
+                    "Needed GiB-h",
+                    "Memory needed times elapsed, for the same runs"),
+            Column.of(
+                    "mem_overallocation",
+                    "Mem excess",
+                    Kind.NUMBER,
+                    "Asked over needed GiB-seconds",
+                    totals -> totals.ratio(Sum.REQUESTED_MEMORY, Sum.NEEDED_MEMORY)),
+            number(Sum.CPU_KWH, "cpu_energy_kwh", "The CPUs' part of the energy"),
+            number(Sum.GPU_KWH, "gpu_energy_kwh", "The GPUs' part"),
+            number(Sum.MEMORY_KWH, "mem_energy_kwh", "Memory's part"),
+            number(Sum.OVERHEAD_KWH, "overhead_energy_kwh", "The data centre's overhead"),
+            number(Sum.FAILED_KWH, "failed_energy_kwh", "Energy of the runs that did not succeed"),
+            number(Sum.FAILED_GRAMS, "failed_co2e_grams", "Their emissions"),
+            number(Sum.FAILED_COST, "failed_energy_cost", "Their energy's cost"),
+            number(Sum.UNNEEDED_KWH, "unneeded_mem_energy_kwh", "Energy of memory that was asked for and not needed"),
+            number(Sum.UNNEEDED_GRAMS, "unneeded_mem_co2e_grams", "Its emissions"),
+            number(Sum.UNNEEDED_COST, "unneeded_mem_energy_cost", "Its cost"),
+            number(Sum.ENERGY_RUNS, "energy_runs", "Runs that the energy estimate covers"),
+            number(Sum.FULL_USE_RUNS, "energy_assumed_full_use_runs", "Those for which full CPU use was assumed"),
+            number(Sum.ONE_GPU_RUNS, "energy_assumed_one_gpu_runs", "Those for which one GPU was assumed"));
+
+    private TotalColumns() {}
+
+    /** The columns of a report's totals, which also count what is in no row. */
+    public static List<Column<Totals>> overall(long skippedRecords) {
+        List<Column<Totals>> columns = new ArrayList<>(CATALOGUE.all());
+        columns.add(Column.of(
+                "never_started",
+                "Never started",
+                Kind.COUNT,
+                "Jobs and tasks that ended without running",
+                Totals::neverStarted));
+        columns.add(Column.of(
+                "unfinished",
+                "Unfinished",
+                Kind.COUNT,
+                "Jobs and tasks that are running or waiting",
+                Totals::unfinished));
+        columns.add(Column.of(
+                "skipped_records",
+                "Skipped",
+                Kind.COUNT,
+                "Records that could not be read, and steps with no job",
+                totals -> skippedRecords));
+        return columns;
+    }
+
+    public static Catalogue<Groups.Group> ofGroups(List<Dimension> dimensions) {
+        List<Column<Groups.Group>> columns = new ArrayList<>();
+        for (int index = 0; index < dimensions.size(); index++) {
+            int place = index;
+            String key = dimensions.get(index).key();
+            columns.add(Column.of(
+                    key,
+                    key.equals("qos") ? "QOS" : Character.toUpperCase(key.charAt(0)) + key.substring(1),
+                    dimensions.get(index) == Dimension.STATE ? Kind.STATE : Kind.TEXT,
+                    "The group's " + key,
+                    group -> group.values().get(place)));
+        }
+        columns.addAll(CATALOGUE.from(Groups.Group::totals));
+        columns.add(Column.of(
+                "waste_share", "Share", Kind.SHARE, "The group's share of all weighted waste", Groups.Group::share));
+        return new Catalogue<>(columns);
+    }
+
+    /** The sum of a run's column, under the same key. */
+    private static Column<Totals> like(Sum sum, String key) {
+        Column<Run> ofRun = RunColumns.CATALOGUE.named(key);
+        return Column.of(key, ofRun.heading(), ofRun.kind(), ofRun.help(), totals -> totals.get(sum));
+    }
+
+    private static Column<Totals> hours(Sum sum, String key, String heading, String help) {
+        return Column.of(key, heading, Kind.HOURS, help, totals -> totals.get(sum));
+    }
+
+    private static Column<Totals> number(Sum sum, String key, String help) {
+        return Column.of(key, key.replace('_', ' '), Kind.NUMBER, help, totals -> totals.get(sum));
+    }
+}

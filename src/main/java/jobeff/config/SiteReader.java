@@ -1,0 +1,121 @@
+package jobeff.config;
+
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.model.Amount;
+import jobeff.model.JobState;
+import jobeff.model.Settings;
+import jobeff.model.Site;
+import jobeff.model.Threshold;
+
+/** Gives the keys their meaning. A cluster's section is read on top of the general one. */
+final class SiteReader {
+    private static final List<String> KEYS = List.of(
+            "institution",
+            "cluster_name",
+            "granularity_memory_request",
+            "partitions",
+            "PUE",
+            "CI",
+            "energy_cost",
+            "texts_intro",
+            "default_unit_RSS",
+            "thresholds",
+            "waste_weights",
+            "success_states");
+
+    private SiteReader() {}
+
+    static Settings settings(Section root) {
+        Site general = site(
+                root.allowing(
+                        Stream.concat(KEYS.stream(), Stream.of("clusters")).toList()),
+                Site.DEFAULT);
+        Section clusters = root.section("clusters");
+        return new Settings(
+                general,
+                clusters.keys().stream()
+                        .collect(Collectors.toUnmodifiableMap(
+                                name -> name,
+                                name -> site(clusters.section(name).allowing(KEYS), general))));
+    }
+
+    private static Site site(Section section, Site base) {
+        Double granularity = section.number("granularity_memory_request", 0.001, null);
+        int unit = section.choice("default_unit_RSS", "B", "K", "M", "G");
+        Section cost = section.section("energy_cost").allowing(List.of("cost", "currency"));
+        Section weights = section.section("waste_weights").allowing(List.of("cpu", "memory", "mem", "gpu"));
+        Site.Power power = base.power();
+        return new Site(
+                section.text("institution", base.institution()),
+                section.text("cluster_name", base.clusterName()),
+                granularity == null ? base.granularityBytes() : Math.round(granularity * 1024) * Amount.MIB,
+                unit < 0 ? base.bareMemoryUnit() : 1L << 10 * unit,
+                partitions(section.section("partitions"), base.partitions()),
+                new Site.Power(
+                        section.required("PUE", 1, power.overhead()),
+                        section.number("CI", 0, power.gramsPerKwh()),
+                        cost.number("cost", 0, power.costPerKwh()),
+                        cost.text("currency", power.currency())),
+                thresholds(section.section("thresholds"), base),
+                new Site.Weights(
+                        weights.required("cpu", 0, base.weights().cpu()),
+                        weights.required(
+                                "memory",
+                                0,
+                                weights.required("mem", 0, base.weights().memory())),
+                        weights.required("gpu", 0, base.weights().gpu())),
+                successStates(section, base));
+    }
+
+    private static Map<String, Site.Partition> partitions(Section section, Map<String, Site.Partition> base) {
+        Map<String, Site.Partition> partitions = new HashMap<>(base);
+        for (String name : section.keys()) {
+            Section one = section.section(name)
+                    .allowing(List.of("type", "model", "TDP", "model_CPU", "TDP_CPU", "whole_node"));
+            Site.Partition old = base.getOrDefault(name, new Site.Partition(null, null, null, false));
+            int type = one.choice("type", "CPU", "GPU");
+            Boolean gpu = type < 0 ? old.gpu() : Boolean.valueOf(type == 1);
+            boolean onGpus = Objects.equals(gpu, true);
+            int whole = one.choice("whole_node", "false", "true", "no", "yes");
+            // On a GPU partition TDP is a GPU's, and TDP_CPU a core's.
+            partitions.put(
+                    name,
+                    new Site.Partition(
+                            gpu,
+                            one.number(onGpus ? "TDP_CPU" : "TDP", 0, old.wattsPerCore()),
+                            onGpus ? one.number("TDP", 0, old.wattsPerGpu()) : null,
+                            whole < 0 ? old.wholeNode() : whole % 2 == 1));
+        }
+        return Map.copyOf(partitions);
+    }
+
+    private static Map<Threshold, Double> thresholds(Section section, Site base) {
+        section.allowing(Stream.of(Threshold.values()).map(Threshold::key).toList());
+        Map<Threshold, Double> thresholds = new EnumMap<>(Threshold.class);
+        for (Threshold threshold : Threshold.values()) {
+            thresholds.put(threshold, section.required(threshold.key(), 0, base.threshold(threshold)));
+        }
+        return Collections.unmodifiableMap(thresholds);
+    }
+
+    private static Set<JobState> successStates(Section section, Site base) {
+        List<String> names = section.words("success_states");
+        if (names == null) {
+            return base.successStates();
+        }
+        return names.stream()
+                .map(name -> Optional.ofNullable(JobState.named(name))
+                        .orElseThrow(() -> section.wrong(
+                                "success_states", "a list of states such as [TIMEOUT]; '" + name + "' is none")))
+                .collect(Collectors.toUnmodifiableSet());
+    }
+}

@@ -1,0 +1,203 @@
+package jobeff.model;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt at a job with its steps rolled up. Every figure that may be unknown is null then.
+ *
+ * @param records the job's records as they were read: one, or one for each segment of a resized job
+ * @param step set only on a run that shows a single step
+ * @param jobs 1, or the tasks that a waiting range stands for
+ * @param position the order in which the job was read
+ */
+public record Run(
+        Job job,
+        List<Job> records,
+        int attempt,
+        @Nullable String step,
+        List<Step> steps,
+        long jobs,
+        Held held,
+        Used used,
+        Notes notes,
+        Site site,
+        int position) {
+
+    /** Each allocation times the time for which it was held. */
+    public record Held(
+            @Nullable Double coreSeconds,
+            @Nullable Double nodeSeconds,
+            @Nullable Double gpuSeconds,
+            @Nullable Double memoryGibSeconds,
+            @Nullable Double billingSeconds) {}
+
+    /**
+     * What the run used.
+     *
+     * @param nodePeakBytes enough memory for the fullest node
+     * @param tasks the most tasks that any step had
+     */
+    public record Used(
+            @Nullable Double cpuSeconds,
+            @Nullable Long peakBytes,
+            @Nullable MemorySource memorySource,
+            long nodePeakBytes,
+            long tasks,
+            @Nullable Double gpuEfficiency,
+            @Nullable Double gpuPeak,
+            @Nullable Long gpuMemoryBytes) {}
+
+    public JobId id() {
+        return job.id();
+    }
+
+    public JobState state() {
+        return job.outcome().state();
+    }
+
+    public @Nullable String label(Label label) {
+        return job.labels().get(label);
+    }
+
+    public Extras extras() {
+        return requireNonNullElse(job.extras(), Extras.NONE);
+    }
+
+    public boolean has(Note note) {
+        return notes.has(note);
+    }
+
+    /** Whether it started and ended, and so counts in totals. */
+    public boolean counted() {
+        return job.started() && state().finished() && step == null;
+    }
+
+    public boolean succeeded() {
+        return state() == JobState.COMPLETED
+                || state() == JobState.UNSTATED
+                || site.successStates().contains(state());
+    }
+
+    public boolean outOfMemory() {
+        return state() == JobState.OUT_OF_MEMORY || has(Note.STEP_OUT_OF_MEMORY);
+    }
+
+    public long end() {
+        return state().finished() ? job.times().endOrReach() : UNKNOWN;
+    }
+
+    public @Nullable Long elapsedSeconds() {
+        return Amount.orNull(job.times().elapsed());
+    }
+
+    public @Nullable Long waitSeconds() {
+        Times times = job.times();
+        return known(times.submit()) && known(times.start()) ? Amount.orNull(times.start() - times.submit()) : null;
+    }
+
+    /** Null for a failure that reports success, as sacct's JSON does before 23.11. */
+    public @Nullable Long exitCode() {
+        Outcome outcome = job.outcome();
+        boolean lost = state() == JobState.FAILED && outcome.exitCode() == 0 && outcome.signal() <= 0;
+        return lost || !state().finished() ? null : Amount.orNull(outcome.exitCode());
+    }
+
+    public @Nullable Double timeEfficiency() {
+        return job.started()
+                ? Amount.ratio(elapsedSeconds(), Amount.orNull(job.times().limit()))
+                : null;
+    }
+
+    public @Nullable Double cpuEfficiency() {
+        return Amount.ratio(used.cpuSeconds, held.coreSeconds);
+    }
+
+    public @Nullable Double effectiveCpus() {
+        Double efficiency = cpuEfficiency();
+        return efficiency == null ? null : efficiency * job.allocated().cpus();
+    }
+
+    public @Nullable Double memoryEfficiency() {
+        return Amount.ratio(used.peakBytes, Amount.orNull(job.allocated().memoryBytes()));
+    }
+
+    public @Nullable Double cpuWaste() {
+        return !counted() || used.cpuSeconds == null || held.coreSeconds == null
+                ? null
+                : Math.max(0, held.coreSeconds - used.cpuSeconds);
+    }
+
+    public @Nullable Double memoryWaste() {
+        return wholeNode() && counted() ? Double.valueOf(0) : unusedMemory();
+    }
+
+    /** GiB-seconds allocated and never used, whether or not anyone else could have had them. */
+    public @Nullable Double unusedMemory() {
+        long allocated = job.allocated().memoryBytes();
+        if (!counted() || used.peakBytes == null || held.memoryGibSeconds == null || allocated <= 0) {
+            return null;
+        }
+        return held.memoryGibSeconds * ((double) Math.max(0, allocated - used.peakBytes) / allocated);
+    }
+
+    public @Nullable Double gpuWaste() {
+        Double seconds = held.gpuSeconds;
+        if (!counted() || seconds == null) {
+            return null;
+        }
+        if (used.gpuEfficiency != null) {
+            return seconds * Math.max(0, 1 - used.gpuEfficiency);
+        }
+        return seconds == 0 || (used.gpuPeak != null && used.gpuPeak == 0 && !has(Note.TOO_SHORT)) ? seconds : null;
+    }
+
+    public @Nullable Double weightedWaste() {
+        return site.weights().of(cpuWaste(), memoryWaste(), job.allocated().gpus() > 0 ? gpuWaste() : null);
+    }
+
+    public @Nullable Double lostCoreSeconds() {
+        if (!counted() || held.coreSeconds == null || state() == JobState.UNSTATED) {
+            return null;
+        }
+        return succeeded()
+                ? (double) Math.max(0, extras().evictedSeconds())
+                        * job.allocated().cpus()
+                : held.coreSeconds;
+    }
+
+    public @Nullable Long memoryNeededBytes() {
+        long request = request();
+        if (used.peakBytes == null) {
+            return null;
+        }
+        long unit = Amount.or(site.granularityBytes(), Amount.GIB);
+        long rounded = (used.peakBytes / unit + 1) * unit;
+        return known(request) && used.peakBytes <= request ? Math.min(request, rounded) : rounded;
+    }
+
+    public @Nullable Double memoryOverallocation() {
+        Double ratio = Amount.ratio(Amount.orNull(request()), memoryNeededBytes());
+        return ratio == null ? null : Math.max(1, ratio);
+    }
+
+    /** The memory asked for or, where the request has no fixed size, the memory given. */
+    public long request() {
+        return Amount.or(job.requested().memoryBytes(), job.allocated().memoryBytes());
+    }
+
+    public Site.@Nullable Partition partition() {
+        return site.partitions().isEmpty()
+                ? null
+                : site.partitions().get(requireNonNullElse(label(Label.PARTITION), ""));
+    }
+
+    public boolean wholeNode() {
+        Site.Partition partition = partition();
+        return partition != null && partition.wholeNode();
+    }
+}

@@ -1,0 +1,84 @@
+package jobeff.model;
+
+import static jobeff.model.Amount.UNKNOWN;
+
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that hold for one cluster.
+ *
+ * @param bareMemoryUnit bytes in one unit of a saved MaxRSS that has no suffix
+ * @param successStates the states that count as success besides COMPLETED
+ */
+public record Site(
+        @Nullable String institution,
+        @Nullable String clusterName,
+        long granularityBytes,
+        long bareMemoryUnit,
+        Map<String, Partition> partitions,
+        Power power,
+        Map<Threshold, Double> thresholds,
+        Weights weights,
+        Set<JobState> successStates) {
+
+    public static final Site DEFAULT = new Site(
+            null,
+            null,
+            UNKNOWN,
+            1,
+            Map.of(),
+            new Power(1, null, null, null),
+            Map.of(),
+            new Weights(1, 0.25, 10),
+            Set.of());
+
+    /** A partition's hardware. {@code gpu} is null where the settings give no type. */
+    public record Partition(
+            @Nullable Boolean gpu,
+            @Nullable Double wattsPerCore,
+            @Nullable Double wattsPerGpu,
+            boolean wholeNode) {}
+
+    /** The data centre's overhead factor, and what its electricity emits and costs. */
+    public record Power(
+            double overhead,
+            @Nullable Double gramsPerKwh,
+            @Nullable Double costPerKwh,
+            @Nullable String currency) {}
+
+    /** What a wasted core-second, GiB-second and GPU-second weigh. */
+    public record Weights(double cpu, double memory, double gpu) {
+        /** Over the parts that are known; null when none is. */
+        public @Nullable Double of(@Nullable Double cores, @Nullable Double gib, @Nullable Double gpus) {
+            if (cores == null && gib == null && gpus == null) {
+                return null;
+            }
+            return (cores == null ? 0 : cpu * cores)
+                    + (gib == null ? 0 : memory * gib)
+                    + (gpus == null ? 0 : gpu * gpus);
+        }
+    }
+
+    public double threshold(Threshold threshold) {
+        Double value = thresholds.get(threshold);
+        return value == null ? threshold.standard() : value;
+    }
+
+    public Site alsoSucceeding(Set<JobState> states) {
+        Set<JobState> all = new HashSet<>(successStates);
+        all.addAll(states);
+        return new Site(
+                institution,
+                clusterName,
+                granularityBytes,
+                bareMemoryUnit,
+                partitions,
+                power,
+                thresholds,
+                weights,
+                Set.copyOf(all));
+    }
+}

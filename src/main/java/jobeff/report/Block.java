@@ -1,0 +1,82 @@
+package jobeff.report;
+
+import java.util.List;
+import java.util.Map;
+import jobeff.analysis.Trends;
+import org.jspecify.annotations.Nullable;
+
+/** A piece of a page for people. Its texts are raw, and each format escapes them. */
+public sealed interface Block {
+    /** Starts a part of the page. */
+    record Heading(String text) implements Block {}
+
+    /** Sentences that belong together, each on its own line. */
+    record Lines(List<String> sentences) implements Block {
+        public static Lines of(String... sentences) {
+            return new Lines(List.of(sentences));
+        }
+    }
+
+    /** Remarks, one to a bullet. */
+    record Bullets(List<String> items) implements Block {}
+
+    /** Lines to paste. */
+    record Code(List<String> lines) implements Block {}
+
+    /** A piece of advice: what it is about, lines to paste, and why. */
+    record Tip(String title, List<String> lines, List<String> remarks) implements Block {
+        /** The same, for a format that has no boxes. */
+        public List<Block> parts() {
+            return List.of(new Heading(title), new Code(lines), new Bullets(remarks));
+        }
+    }
+
+    /** A labelled value, or a headline figure with the key and number that it has in machine formats. */
+    record Item(
+            String label,
+            String value,
+            Tone tone,
+            String key,
+            @Nullable Number number) {
+        public static Item of(String label, String value) {
+            return new Item(label, value, Tone.PLAIN, "", null);
+        }
+
+        public Item toned(Tone newTone) {
+            return new Item(label, value, newTone, key, number);
+        }
+    }
+
+    /** Labelled values, one to a line. */
+    record Card(List<Item> items) implements Block {}
+
+    /** The figures at the top of a web page. Text formats have them in sentences. */
+    record Headline(List<Item> items) implements Block {}
+
+    /** A table, and the keys of the columns that may go on a narrow terminal, the first to go first. */
+    record Grid(Table<?> table, List<String> expendable) implements Block {}
+
+    /** A picture. Text formats draw the ones that they can. */
+    sealed interface Chart extends Block {
+        String title();
+    }
+
+    /** One bar: a value for each series, and the words at its end. */
+    record Bar(String label, List<Double> values, String caption) {
+        public double total() {
+            return values.stream().mapToDouble(Double::doubleValue).sum();
+        }
+    }
+
+    /** Stacked bars. {@code toFullWidth} scales each bar on its own, so that it shows shares. */
+    record Bars(String title, String unit, List<String> series, List<Bar> bars, boolean toFullWidth) implements Chart {}
+
+    /** Runs in each tenth of an efficiency, then those above 100%. */
+    record Histogram(String title, List<Long> counts, long unknown) implements Chart {}
+
+    /** Cores over time. */
+    record Timeline(String title, List<Trends.Span> spans) implements Chart {}
+
+    /** Runs by memory held and used. */
+    record MemoryMap(String title, Map<Trends.MemoryCell, Long> cells) implements Chart {}
+}

@@ -1,0 +1,67 @@
+package jobeff.report;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.StringJoiner;
+import jobeff.column.Kind;
+import jobeff.model.JobId;
+import org.jspecify.annotations.Nullable;
+
+/** Values as programs read them: in base units, unrounded, with no exponent. */
+public final class Plain {
+    private Plain() {}
+
+    /** Null where the value is unknown. */
+    public static @Nullable String text(Kind kind, @Nullable Object value, ZoneId zone) {
+        if (value == null || value instanceof String) {
+            return (String) value;
+        }
+        if (value instanceof Number number) {
+            return kind == Kind.TIME ? time(number.longValue(), zone) : number(number);
+        }
+        if (value instanceof List<?> items) {
+            StringJoiner joined = new StringJoiner(";");
+            items.forEach(item -> joined.add(item.toString()));
+            return joined.toString();
+        }
+        return ((JobId) value).shown();
+    }
+
+    public static String number(Number number) {
+        double value = number.doubleValue();
+        if (!(number instanceof Double) || (value == Math.rint(value) && Math.abs(value) < 1e18)) {
+            return Long.toString(number.longValue());
+        }
+        String shortest = NumberOutput.toString(value, true);
+        return shortest.indexOf('E') < 0
+                ? shortest
+                : new BigDecimal(shortest).stripTrailingZeros().toPlainString();
+    }
+
+    /** ISO 8601 with the zone's offset at that moment. A formatter would take most of the time of a large report. */
+    public static String time(long epochSecond, ZoneId zone) {
+        ZoneOffset offset = zone.getRules().getOffset(Instant.ofEpochSecond(epochSecond));
+        long local = epochSecond + offset.getTotalSeconds();
+        StringBuilder text = new StringBuilder(25)
+                .append(LocalDate.ofEpochDay(Math.floorDiv(local, 86_400)))
+                .append('T');
+        return appendClock(text, Math.floorMod(local, 86_400))
+                .append(offset.getTotalSeconds() == 0 ? "+00:00" : offset.getId())
+                .toString();
+    }
+
+    static StringBuilder appendClock(StringBuilder text, long secondOfDay) {
+        appendTwo(text, secondOfDay / 3600).append(':');
+        appendTwo(text, secondOfDay / 60 % 60).append(':');
+        return appendTwo(text, secondOfDay % 60);
+    }
+
+    private static StringBuilder appendTwo(StringBuilder text, long value) {
+        return text.append((char) ('0' + value / 10)).append((char) ('0' + value % 10));
+    }
+}

@@ -1,0 +1,34 @@
+package jobeff.report;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Collectors;
+import jobeff.model.Failure;
+import jobeff.model.Site;
+import jobeff.model.Warning;
+import jobeff.model.Window;
+
+/**
+ * A command's whole answer.
+ *
+ * @param stamp the moment that metrics are recorded for
+ */
+public record Report(
+        String command, Window window, Instant stamp, ZoneId zone, Site site, Content content, List<Warning> warnings) {
+    public Table<?> section(String name) {
+        List<Table<?>> sections = content.sections().get();
+        return sections.stream()
+                .filter(section -> section.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Failure.usage(command + " has no section '" + name + "'; it has "
+                        + sections.stream().map(Table::name).collect(Collectors.joining(", "))));
+    }
+
+    /** The page, or only the table of the section that was asked for. */
+    public List<Block> page(Style style) {
+        return style.section() == null
+                ? content.page().get()
+                : List.of(new Block.Grid(section(style.section()), List.of()));
+    }
+}

@@ -1,0 +1,5 @@
+/** CSV and TSV. */
+@NullMarked
+package jobeff.report.csv;
+
+import org.jspecify.annotations.NullMarked;

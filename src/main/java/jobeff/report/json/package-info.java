@@ -1,0 +1,5 @@
+/** JSON and JSON Lines. */
+@NullMarked
+package jobeff.report.json;
+
+import org.jspecify.annotations.NullMarked;

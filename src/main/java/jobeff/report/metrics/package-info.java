@@ -1,0 +1,5 @@
+/** Formats for metric stores. */
+@NullMarked
+package jobeff.report.metrics;
+
+import org.jspecify.annotations.NullMarked;

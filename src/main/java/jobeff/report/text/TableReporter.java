@@ -1,0 +1,79 @@
+package jobeff.report.text;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import jobeff.report.Block;
+import jobeff.report.Human;
+import jobeff.report.Report;
+import jobeff.report.Reporter;
+import jobeff.report.Screen;
+import jobeff.report.Style;
+
+/** The page for a terminal. Without a header it is only the rows of the main table, for a pipe. */
+public final class TableReporter implements Reporter {
+    @Override
+    public void write(Report report, Style style, Writer out) throws IOException {
+        List<Block> page = report.page(style);
+        List<Block> main = page.stream()
+                .filter(block ->
+                        block instanceof Block.Grid grid && grid.table().name().equals(style.flatSection()))
+                .toList();
+        Block previous = null;
+        for (Block block : style.header() || main.isEmpty() ? page : main) {
+            List<String> lines = lines(block, style);
+            boolean grid =
+                    block instanceof Block.Grid drawn && !drawn.table().rows().isEmpty();
+            if (lines.isEmpty() && !grid) {
+                continue;
+            }
+            out.write(
+                    previous == null || (previous instanceof Block.Heading && !(block instanceof Block.Heading))
+                            ? ""
+                            : "\n");
+            for (String line : lines) {
+                out.write(line + "\n");
+            }
+            if (block instanceof Block.Grid drawn) {
+                new GridWriter<>(drawn.table(), report, style).write(drawn.expendable(), out);
+            }
+            previous = block;
+        }
+    }
+
+    private static List<String> lines(Block block, Style style) {
+        if (block instanceof Block.Heading heading) {
+            return List.of(Screen.painted(wrapped(heading.text(), "", style), "1", style));
+        } else if (block instanceof Block.Lines text) {
+            return text.sentences().stream()
+                    .map(sentence -> wrapped(sentence, "", style))
+                    .toList();
+        } else if (block instanceof Block.Bullets bullets) {
+            return bullets.items().stream()
+                    .map(item -> wrapped("* " + item, "  ", style))
+                    .toList();
+        } else if (block instanceof Block.Code code) {
+            // sbatch reads a directive only at the very start of a line.
+            return code.lines().stream()
+                    .map(line -> Screen.painted(Human.printable(line), "36", style))
+                    .toList();
+        } else if (block instanceof Block.Tip tip) {
+            return tip.parts().stream()
+                    .flatMap(part -> lines(part, style).stream())
+                    .toList();
+        } else if (block instanceof Block.Card card) {
+            return card.items().stream().map(item -> item(item, style)).toList();
+        }
+        return block instanceof Block.Chart chart ? TextCharts.lines(chart, style) : List.of();
+    }
+
+    private static String item(Block.Item item, Style style) {
+        String line = wrapped(item.label() + ": " + item.value(), "  ", style);
+        int value = Math.min(line.length(), item.label().length() + 2);
+        return line.substring(0, value) + Screen.toned(line.substring(value), item.tone(), style);
+    }
+
+    private static String wrapped(String text, String indent, Style style) {
+        return Screen.wrapped(Human.printable(text), style.width(), indent);
+    }
+}

@@ -1,0 +1,158 @@
+package jobeff.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import jobeff.model.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a scheduler's commands without a shell, streams their output, and never leaves one behind. */
+public final class CommandRunner {
+    private static final int ERROR_BYTES = 16 << 10;
+
+    private final Map<String, String> environment;
+    private final Duration patience;
+    private final Consumer<String> trace;
+    private final Progress progress;
+
+    /** Takes a command's standard output. */
+    public interface Output {
+        void read(Input input) throws IOException;
+    }
+
+    /** How a command ended. */
+    public record Result(int status, String errors) {
+        /** What it said was wrong, on one line. */
+        public String complaint() {
+            List<String> lines = errors.lines()
+                    .map(String::strip)
+                    .filter(line -> !line.isEmpty())
+                    .limit(2)
+                    .toList();
+            return lines.isEmpty() ? "exit status " + status : String.join(" ", lines);
+        }
+    }
+
+    /** {@code patience} is how long a command may stay silent; {@code trace} sees each command line. */
+    public CommandRunner(
+            Map<String, String> environment, Duration patience, Consumer<String> trace, Progress progress) {
+        this.environment = environment;
+        this.patience = patience;
+        this.trace = trace;
+        this.progress = progress;
+    }
+
+    public @Nullable Path find(String program) {
+        for (String directory :
+                environment.getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
+            Path candidate = Path.of(directory, program).toAbsolutePath();
+            if (Files.isExecutable(candidate) && Files.isRegularFile(candidate)) {
+                return candidate;
+            }
+        }
+        return null;
+    }
+
+    /** An empty value in {@code pinned} unsets that variable. */
+    public Result run(List<String> command, Map<String, String> pinned, Output output) {
+        String program = command.get(0);
+        Process process = start(command, pinned);
+        Thread onInterrupt = new Thread(() -> kill(process));
+        Runtime.getRuntime().addShutdownHook(onInterrupt);
+        Watchdog watchdog = new Watchdog(process.getInputStream(), patience, () -> kill(process));
+        FutureTask<String> errors = new FutureTask<>(() -> drain(process.getErrorStream()));
+        Thread draining = new Thread(errors, program + " errors");
+        draining.setDaemon(true);
+        draining.start();
+        try (InputStream stream = progress.watch(program, watchdog)) {
+            Failure unreadable = consume(new Input(program, stream), output);
+            boolean ended = process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS);
+            if (!ended || watchdog.fired()) {
+                throw Failure.of(program + " gave no answer for " + patience.toSeconds() + " s, so it was stopped;"
+                        + " the scheduler may be busy or down (--timeout waits longer)");
+            }
+            draining.join(1000);
+            Result result = new Result(process.exitValue(), errors.isDone() ? errors.get() : "");
+            if (unreadable != null && result.status == 0) {
+                throw unreadable;
+            }
+            return result;
+        } catch (IOException cause) {
+            throw Failure.of("cannot read from " + program, cause);
+        } catch (InterruptedException | ExecutionException cause) {
+            throw Failure.of(program + " was interrupted");
+        } finally {
+            kill(process);
+            forget(onInterrupt);
+        }
+    }
+
+    /** A command that failed explains its unreadable output better than the reader can, so that fault waits. */
+    private static @Nullable Failure consume(Input input, Output output) throws IOException {
+        try {
+            output.read(input);
+            return null;
+        } catch (Failure failure) {
+            return failure;
+        } finally {
+            input.drain();
+        }
+    }
+
+    private Process start(List<String> command, Map<String, String> pinned) {
+        Path program = find(command.get(0));
+        if (program == null) {
+            throw Failure.of(command.get(0)
+                    + " is not on PATH; run jobeff on a login node, or give it a saved file with --custom-logs");
+        }
+        trace.accept(String.join(" ", command));
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command)).redirectInput(new File("/dev/null"));
+        builder.command().set(0, program.toString());
+        Map<String, String> variables = builder.environment();
+        variables.putAll(environment);
+        variables.put("LC_ALL", "C");
+        pinned.forEach((name, value) -> variables.compute(name, (key, old) -> value.isEmpty() ? null : value));
+        try {
+            return builder.start();
+        } catch (IOException cause) {
+            throw Failure.of("cannot start " + program, cause);
+        }
+    }
+
+    private static String drain(InputStream errors) throws IOException {
+        String first = new String(errors.readNBytes(ERROR_BYTES), UTF_8);
+        errors.transferTo(OutputStream.nullOutputStream());
+        return first;
+    }
+
+    /** Sites often wrap these commands in scripts, so the children go too. */
+    private static void kill(Process process) {
+        if (process.isAlive()) {
+            List<ProcessHandle> descendants = process.descendants().toList();
+            process.toHandle().destroyForcibly();
+            descendants.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    private static void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // Ctrl-C killed the command. Its failure is no news, and the process is about to end.
+            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(5));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package jobeff.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import jobeff.model.EntrySink;
+import jobeff.model.Failure;
+
+/** A stream of accounting, with the name by which messages call it. A stream that breaks off simply ends. */
+public final class Input extends InputStream {
+    /** The longest line, row, job ad or JSON job (without its steps) that is read. */
+    public static final int RECORD_BYTES = 4 << 20;
+
+    /** How much is looked at to recognise a form. */
+    static final int HEAD_BYTES = 64 << 10;
+
+    private final String name;
+    private final InputStream stream;
+    private boolean brokeOff;
+    private long sinceRecord = Long.MIN_VALUE;
+
+    public Input(String name, InputStream stream) {
+        this.name = name;
+        this.stream = stream;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Whether the data is known to end early, so that its last line cannot be trusted. */
+    public boolean brokeOff() {
+        return brokeOff;
+    }
+
+    /** A reader that buffers calls this at each record, and the input is refused if no call follows within the limit. */
+    public void nextRecord() {
+        sinceRecord = 0;
+    }
+
+    public Failure tooLong() {
+        return Failure.of(name + ": a record is longer than the limit of " + (RECORD_BYTES >> 20)
+                + " MiB; is this accounting data?");
+    }
+
+    /** The first bytes, one character for each, without consuming them. Call it before anything is read. */
+    static String peek(BufferedInputStream buffered, int length) throws IOException {
+        buffered.mark(length);
+        byte[] head = buffered.readNBytes(length);
+        buffered.reset();
+        return new String(head, ISO_8859_1);
+    }
+
+    /** Reads a command's output, which must have this form. Returns false if there is none. */
+    public boolean readAs(SavedFormat format, Query query, EntrySink sink, Diagnostics diagnostics) throws IOException {
+        BufferedInputStream buffered = new BufferedInputStream(stream);
+        String head = peek(buffered, HEAD_BYTES);
+        if (head.isBlank()) {
+            return false;
+        }
+        SavedFormat.Reading reading = format.recognise(head);
+        if (reading == null) {
+            throw Failure.of(name + " printed something unexpected: " + Diagnostics.quote(head.strip()));
+        }
+        reading.read(new Input(name, buffered), query, sink, diagnostics);
+        return true;
+    }
+
+    /** Lets a command finish writing, whatever was read of it. */
+    void drain() throws IOException {
+        stream.transferTo(OutputStream.nullOutputStream());
+    }
+
+    void markBrokenOff() {
+        brokeOff = true;
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+        if (sinceRecord > RECORD_BYTES) {
+            throw tooLong();
+        }
+        int count = stream.read(buffer, offset, length);
+        sinceRecord += Math.max(0, count);
+        return count;
+    }
+}

@@ -1,0 +1,15 @@
+package jobeff.source;
+
+import java.util.Map;
+import jobeff.model.EntrySink;
+
+/** Somewhere that accounting comes from. */
+public interface JobSource {
+    /** Adds at least the records that the query describes; the caller filters them again. */
+    void read(Query query, EntrySink sink, Diagnostics diagnostics);
+
+    /** Fair-share priorities by submitter, where the scheduler has them. */
+    default Map<String, Double> priorities(Diagnostics diagnostics) {
+        return Map.of();
+    }
+}

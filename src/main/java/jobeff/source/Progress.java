@@ -1,0 +1,11 @@
+package jobeff.source;
+
+import java.io.InputStream;
+
+/** Lets the user see that a long read is moving. */
+public interface Progress {
+    Progress NONE = (name, stream) -> stream;
+
+    /** The same stream, with its reading on show. */
+    InputStream watch(String name, InputStream stream);
+}

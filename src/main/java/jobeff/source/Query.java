@@ -1,0 +1,40 @@
+package jobeff.source;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jobeff.model.JobSelector;
+import jobeff.model.Label;
+import jobeff.model.Window;
+
+/**
+ * What a command wants of a source.
+ *
+ * @param texts the wanted users, accounts, partitions, QOS and clusters; an absent label is not restricted
+ * @param labels the texts that the command will look at
+ */
+public record Query(
+        Window window,
+        Map<Label, Set<String>> texts,
+        boolean allClusters,
+        List<JobSelector> jobs,
+        Set<Label> labels,
+        Set<Need> needs) {
+
+    /** What costs a source extra work, and so is done only on request. */
+    public enum Need {
+        /** The queue as it is now, in place of a window's history. */
+        QUEUE,
+        RUNNING_USE,
+        /** Jobs that were cancelled before they could be scheduled. */
+        NEVER_ELIGIBLE
+    }
+
+    public Set<String> wanted(Label label) {
+        return texts.getOrDefault(label, Set.of());
+    }
+
+    public boolean needs(Need need) {
+        return needs.contains(need);
+    }
+}

@@ -1,0 +1,17 @@
+package jobeff.source;
+
+import java.io.IOException;
+import jobeff.model.EntrySink;
+import org.jspecify.annotations.Nullable;
+
+/** One form in which accounting is saved. */
+public interface SavedFormat {
+    /** Reads an input whose form is known. */
+    interface Reading {
+        void read(Input input, Query query, EntrySink sink, Diagnostics diagnostics) throws IOException;
+    }
+
+    /** How to read an input that starts with {@code head} (a character for each byte), or null if it has another form. */
+    @Nullable
+    Reading recognise(String head);
+}

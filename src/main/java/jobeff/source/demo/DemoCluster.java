@@ -1,0 +1,199 @@
+package jobeff.source.demo;
+
+import static jobeff.model.Amount.UNKNOWN;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import jobeff.model.Amount;
+import jobeff.model.EntrySink;
+import jobeff.model.Job;
+import jobeff.model.JobId;
+import jobeff.model.JobState;
+import jobeff.model.Labels;
+import jobeff.model.Measured;
+import jobeff.model.MemorySource;
+import jobeff.model.Notes;
+import jobeff.model.Outcome;
+import jobeff.model.Resources;
+import jobeff.model.Scheduler;
+import jobeff.model.Step;
+import jobeff.model.Times;
+import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
+import jobeff.source.Query;
+
+/** A week of a small, made-up cluster. It is the same on every run, and goes through the same roll-up as real data. */
+public final class DemoCluster implements JobSource {
+    /** The moment at which the demo is seen. */
+    public static final Instant NOW = Instant.parse("2026-03-09T00:00:00Z");
+
+    private static final long HOUR = 3600;
+    private static final long WEEK = 168 * HOUR;
+
+    /**
+     * One thing that someone runs again and again.
+     *
+     * @param busy the CPUs that it keeps busy
+     * @param gpuBusy its GPUs' mean utilisation
+     * @param failing the share of its runs that exit with an error
+     */
+    private record Habit(
+            String user,
+            String account,
+            String name,
+            int submissions,
+            int tasks,
+            int nodes,
+            int cpus,
+            int gpus,
+            int gib,
+            int limitHours,
+            double hours,
+            double busy,
+            double peakGib,
+            double gpuBusy,
+            double failing) {}
+
+    private static final List<Habit> HABITS = List.of(
+            new Habit("alice", "genomics", "align_sample", 6, 1, 1, 16, 0, 64, 24, 5, 0.98, 5.5, 0, 0),
+            new Habit("alice", "genomics", "assemble", 3, 1, 1, 32, 0, 128, 12, 7, 29, 104, 0, 0),
+            new Habit("bob", "physics", "md_run", 5, 1, 4, 128, 0, 256, 12, 9, 122, 44, 0, 0),
+            new Habit("bob", "physics", "sweep", 2, 30, 1, 1, 0, 8, 4, 0.6, 0.97, 0.9, 0, 0.1),
+            new Habit("carol", "vision", "train", 7, 1, 1, 8, 2, 96, 24, 10, 5.5, 38, 0.87, 0.15),
+            new Habit("carol", "vision", "notebook", 4, 1, 1, 4, 1, 32, 8, 6, 0.06, 2.1, 0, 0),
+            new Habit("dave", "climate", "regrid", 9, 1, 1, 4, 0, 16, 2, 0.8, 3.7, 15.2, 0, 0),
+            new Habit("dave", "climate", "ocean_model", 2, 1, 2, 64, 0, 192, 24, 14, 30, 41, 0, 0),
+            new Habit("erin", "genomics", "nf-QUANT_(sample)", 14, 1, 1, 8, 0, 48, 16, 1.4, 2.6, 9, 0, 0));
+
+    private final Random random = new Random(7);
+
+    private record Submission(Habit habit, int serial, long time) {}
+
+    @Override
+    public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
+        List<Submission> submissions = new ArrayList<>();
+        long now = NOW.getEpochSecond();
+        for (Habit habit : HABITS) {
+            for (int serial = 0; serial < habit.submissions; serial++) {
+                submissions.add(new Submission(
+                        habit,
+                        serial + 1,
+                        now
+                                - WEEK
+                                + (long) ((serial + random.nextDouble() * 0.6)
+                                        * (WEEK - 18 * HOUR)
+                                        / habit.submissions)));
+            }
+        }
+        for (int habit : new int[] {0, 2, 4, 8}) {
+            submissions.add(new Submission(HABITS.get(habit), 20, now - HOUR - habit * 60L));
+        }
+        submissions.add(new Submission(HABITS.get(3), 20, now - 100));
+        submissions.sort(Comparator.comparingLong(Submission::time));
+        EntrySink.Batch batch = sink.newBatch();
+        long number = 48_100;
+        for (Submission submission : submissions) {
+            for (int task = 1; task <= submission.habit.tasks; task++) {
+                add(
+                        submission,
+                        submission.habit.tasks > 1 ? JobId.task(number, task) : JobId.plain(number),
+                        number + task - 1,
+                        batch);
+            }
+            number += submission.habit.tasks;
+        }
+        batch.commit();
+    }
+
+    private void add(Submission submission, JobId id, long rawId, EntrySink.Batch batch) {
+        Habit habit = submission.habit;
+        long now = NOW.getEpochSecond();
+        long start = submission.time + 120 + (long) (random.nextDouble() * 2400);
+        long limit = habit.limitHours * HOUR;
+        long needed = (long) (habit.hours * HOUR * spread(0.2));
+        long memory = habit.gib * Amount.GIB;
+        long peak = (long) (habit.peakGib * Amount.GIB * spread(0.1));
+        boolean fails = random.nextDouble() < habit.failing;
+        JobState ending = fails
+                ? JobState.FAILED
+                : peak > memory ? JobState.OUT_OF_MEMORY : needed > limit ? JobState.TIMEOUT : JobState.COMPLETED;
+        long length = ending == JobState.COMPLETED || ending == JobState.TIMEOUT ? Math.min(needed, limit) : needed / 2;
+        JobState state = start > now ? JobState.PENDING : start + length > now ? JobState.RUNNING : ending;
+        boolean started = state != JobState.PENDING;
+        long elapsed = started ? Math.min(length, now - start) : 0;
+        Times times = new Times(
+                submission.time,
+                started ? start : UNKNOWN,
+                state.finished() ? start + elapsed : UNKNOWN,
+                elapsed,
+                limit);
+        Outcome outcome = new Outcome(state, fails ? 1 : 0, state == JobState.OUT_OF_MEMORY ? 125 : 0);
+        Resources resources = new Resources(habit.nodes, habit.cpus, habit.gpus, memory, habit.cpus);
+        long cpuMillis = (long) (elapsed * 1000 * habit.busy * (1 - 0.04 * random.nextDouble()));
+        Measured gpus = habit.gpus == 0
+                ? null
+                : new Measured(
+                        MemorySource.JOBSTATS,
+                        UNKNOWN,
+                        UNKNOWN,
+                        UNKNOWN,
+                        (long) (habit.gpuBusy * 1e6 * spread(0.04)),
+                        (long) (habit.gpuBusy * habit.gpus * 36 * Amount.GIB));
+        batch.add(new Job(
+                Scheduler.SLURM,
+                id,
+                rawId,
+                UNKNOWN,
+                labels(submission, started),
+                outcome,
+                started,
+                times,
+                resources,
+                started ? resources : Resources.NONE,
+                cpuMillis,
+                gpus,
+                null,
+                Notes.NONE));
+        if (started) {
+            boolean mpi = habit.name.equals("md_run");
+            long tasks = mpi ? habit.cpus : 1;
+            long bytes = Math.min(peak, memory) / (tasks * Amount.KIB) * Amount.KIB;
+            batch.add(new Step(
+                    id,
+                    "demo",
+                    mpi ? "0" : Step.BATCH,
+                    mpi ? "md" : Step.BATCH,
+                    outcome,
+                    times,
+                    mpi ? habit.nodes : 1,
+                    mpi ? habit.cpus : habit.cpus / habit.nodes,
+                    tasks,
+                    new Step.Usage(cpuMillis, cpuMillis, bytes * tasks, bytes, bytes, UNKNOWN, UNKNOWN)));
+        }
+    }
+
+    private double spread(double deviation) {
+        return StrictMath.exp(random.nextGaussian() * deviation);
+    }
+
+    private static Labels labels(Submission submission, boolean started) {
+        Habit habit = submission.habit;
+        return new Labels(label -> switch (label) {
+            case CLUSTER -> "demo";
+            case USER -> habit.user;
+            case GROUP, ACCOUNT -> habit.account;
+            case PARTITION -> habit.gpus > 0 ? "gpu" : "cpu";
+            case QOS -> "normal";
+            case NAME -> habit.name.replace("sample", "s" + submission.serial);
+            case WORKDIR -> "/scratch/" + habit.user;
+            case NODE_LIST ->
+                !started
+                        ? null
+                        : habit.gpus > 0 ? "gpu01" : habit.nodes > 1 ? "node[01-0" + habit.nodes + "]" : "node07";
+            case UID, COMMENT -> null;
+        });
+    }
+}

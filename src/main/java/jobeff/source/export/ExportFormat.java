@@ -1,0 +1,22 @@
+package jobeff.source.export;
+
+import jobeff.model.EntrySink;
+import jobeff.source.JsonInput;
+import jobeff.source.SavedFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link ExportWriter} of this or any earlier release wrote. */
+public final class ExportFormat implements SavedFormat {
+    @Override
+    public @Nullable Reading recognise(String head) {
+        int start = JsonInput.start(head);
+        if (start < 0 || !head.contains("\"" + ExportWriter.MARK + "\":")) {
+            return null;
+        }
+        return (input, query, sink, diagnostics) -> {
+            EntrySink.Batch batch = sink.newBatch();
+            JsonInput.read(input, start, diagnostics, new ExportRecords(input, batch, diagnostics)::read);
+            batch.commit();
+        };
+    }
+}

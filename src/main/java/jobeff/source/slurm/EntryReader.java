@@ -1,0 +1,259 @@
+package jobeff.source.slurm;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobeff.model.Amount;
+import jobeff.model.EntrySink;
+import jobeff.model.Job;
+import jobeff.model.JobId;
+import jobeff.model.JobState;
+import jobeff.model.Label;
+import jobeff.model.Labels;
+import jobeff.model.Measured;
+import jobeff.model.Notes;
+import jobeff.model.Resources;
+import jobeff.model.Scheduler;
+import jobeff.model.Step;
+import jobeff.model.Times;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a job or a step from whichever columns a row has, deriving what follows from the others. */
+final class EntryReader {
+    private static final Pattern GRES =
+            Pattern.compile("(?:^|,)(?:gpu|7696487)(?::[A-Za-z][^:,]*)?(?::(\\d{1,9}))?(?=,|\\(|$)");
+
+    private final Cells cells;
+    private final int rawIdColumn;
+    private final Set<Label> wanted;
+    private final long bareMemoryUnit;
+    private final Tres tres = new Tres();
+    private final Function<Label, @Nullable String> labels = this::label;
+
+    EntryReader(Layout layout, Cells cells, Set<Label> wanted, long bareMemoryUnit) {
+        this.cells = cells;
+        this.rawIdColumn = layout.column(Field.JOB_ID_RAW);
+        this.wanted = wanted;
+        this.bareMemoryUnit = bareMemoryUnit;
+    }
+
+    void readJob(JobId id, JobState stated, EntrySink.Batch batch) {
+        Times times = times(true);
+        JobState state = stated == JobState.UNSTATED ? impliedState(times) : stated;
+        boolean started = started(state, times);
+        cells.tres(Field.REQUESTED_TRES, tres, false);
+        Resources asked = tres.resources();
+        cells.tres(Field.ALLOCATED_TRES, tres, false);
+        Resources given = tres.resources();
+        Notes notes = tres.notes();
+        long askedCpus = asked.cpus() > 0 ? asked.cpus() : Amount.positive(cells.count(Field.REQUESTED_CPUS));
+        long cpus = given.cpus() > 0 ? given.cpus() : Amount.or(cpus(times), askedCpus);
+        long nodes = given.nodes() > 0
+                ? given.nodes()
+                : Amount.or(Amount.positive(cells.count(Field.NODES)), cpus == 1 ? 1 : asked.nodes());
+        long askedBytes =
+                asked.memoryBytes() > 0 ? asked.memoryBytes() : requestedMemory(nodes, Amount.or(askedCpus, cpus));
+        long bytes =
+                given.memoryBytes() > 0 ? given.memoryBytes() : Amount.or(requestedMemory(nodes, cpus), askedBytes);
+        long askedGpus = Math.max(asked.gpus(), gres(Field.REQUESTED_GRES));
+        long gpus = Amount.or(Math.max(given.gpus(), gres(Field.ALLOCATED_GRES)), askedGpus);
+        RowId raw = rawIdColumn < 0 ? null : cells.id(rawIdColumn);
+        Job job = new Job(
+                Scheduler.SLURM,
+                id,
+                raw != null && !raw.cut() ? raw.job().number() : id.form() == JobId.Form.PLAIN ? id.number() : UNKNOWN,
+                UNKNOWN,
+                new Labels(labels),
+                cells.outcome(state),
+                started,
+                started ? times : new Times(times.submit(), UNKNOWN, times.end(), times.elapsed(), times.limit()),
+                new Resources(
+                        Amount.or(asked.nodes(), nodes),
+                        started ? askedCpus : Amount.or(askedCpus, cpus),
+                        askedGpus,
+                        askedBytes,
+                        asked.billing()),
+                started ? new Resources(nodes, cpus, gpus, bytes, given.billing()) : Resources.NONE,
+                reportedCpu(),
+                jobstats(),
+                null,
+                notes);
+        // Before 22.05 a lone srun could be one merged row, and other tools merge rows too.
+        Step merged = cells.filled(Field.MAX_RSS) || cells.filled(Field.USAGE_TOTAL) ? step(id, "merged", state) : null;
+        batch.add(job);
+        if (merged != null) {
+            batch.add(merged);
+        }
+    }
+
+    Step step(JobId id, String step, JobState state) {
+        Times times = times(false);
+        cells.tres(Field.USAGE_MIN, tres, true);
+        long smallest = tres.memory();
+        cells.tres(Field.USAGE_TOTAL, tres, true);
+        long sampledCpu = tres.cpuMillis();
+        long total = tres.memory();
+        long gpuPercent = tres.gpuPercent();
+        long gpuMemory = tres.gpuMemory();
+        long largest = cells.size(Field.MAX_RSS, known(total) ? 1 : bareMemoryUnit);
+        if (cells.has(Field.USAGE_MAX) && (!known(largest) || !cells.has(Field.USAGE_TOTAL))) {
+            cells.tres(Field.USAGE_MAX, tres, true);
+            largest = Amount.or(largest, tres.memory());
+            gpuPercent = Amount.or(gpuPercent, tres.gpuPercent());
+            gpuMemory = Amount.or(gpuMemory, tres.gpuMemory());
+        }
+        long cpus = cpus(times);
+        long nodes = Amount.positive(cells.count(Field.NODES));
+        if (!known(cpus) || !known(nodes)) {
+            cells.tres(Field.ALLOCATED_TRES, tres, false);
+            cpus = Amount.or(cpus, tres.resources().cpus());
+            nodes = Amount.or(nodes, tres.resources().nodes());
+        }
+        return new Step(
+                id,
+                cells.text(Field.CLUSTER),
+                step,
+                wanted.contains(Label.NAME) ? cells.text(Field.NAME) : null,
+                cells.outcome(state),
+                times,
+                nodes,
+                cpus,
+                Amount.positive(cells.count(Field.TASKS)),
+                new Step.Usage(reportedCpu(), sampledCpu, total, largest, smallest, gpuPercent, gpuMemory));
+    }
+
+    private @Nullable String label(Label label) {
+        if (!wanted.contains(label)) {
+            return null;
+        }
+        return switch (label) {
+            case CLUSTER -> cells.text(Field.CLUSTER);
+            case USER -> whole(Field.USER);
+            case UID -> cells.text(Field.UID);
+            case GROUP -> cells.text(Field.GROUP);
+            case ACCOUNT -> whole(Field.ACCOUNT);
+            case PARTITION -> whole(Field.PARTITION);
+            case QOS -> cells.text(Field.QOS);
+            case NAME -> cells.text(Field.NAME);
+            case COMMENT -> cells.text(Field.COMMENT);
+            case WORKDIR -> cells.text(Field.WORKDIR);
+            case NODE_LIST -> cells.startsWith(Field.NODE_LIST, "None assigned") ? null : cells.text(Field.NODE_LIST);
+        };
+    }
+
+    private @Nullable String whole(Field field) {
+        if (cells.suffix(field) == '+') {
+            cells.remarkOnce(
+                    "cut-value",
+                    field.sacctName() + " is cut short with '+', so different ones may be pooled; sacct -P never cuts");
+        }
+        return cells.text(field);
+    }
+
+    private Times times(boolean job) {
+        long submit = job || !cells.has(Field.START) ? cells.time(Field.SUBMIT) : UNKNOWN;
+        long start = cells.time(Field.START);
+        long end = cells.time(Field.END);
+        long elapsed = Amount.or(
+                cells.filled(Field.ELAPSED_RAW) ? cells.count(Field.ELAPSED_RAW) : cells.seconds(Field.ELAPSED),
+                UNKNOWN);
+        if (known(start) && (start < submit || (known(end) && end - start != elapsed))) {
+            // When clocks go back an hour's times come twice; the elapsed time shows which was meant.
+            long span = known(elapsed) ? elapsed : 0;
+            end = known(end) && end - start < span ? cells.laterReading(end) : end;
+            boolean early = start < submit || (known(end) && known(elapsed) && end - start >= elapsed + 3600);
+            start = early ? cells.laterReading(start) : start;
+            end = known(end) && end - start < span ? cells.laterReading(end) : end;
+        }
+        if (!known(elapsed) && known(start) && end >= start) {
+            elapsed = Math.max(0, end - start - Math.max(0, cells.seconds(Field.SUSPENDED)));
+        }
+        return new Times(submit, start, end, elapsed, job ? limit() : UNKNOWN);
+    }
+
+    private long limit() {
+        if (!cells.filled(Field.TIME_LIMIT_RAW)) {
+            return cells.seconds(Field.TIME_LIMIT);
+        }
+        long minutes = cells.count(Field.TIME_LIMIT_RAW);
+        return known(minutes) ? minutes * 60 : minutes;
+    }
+
+    private JobState impliedState(Times times) {
+        if (!cells.startsWith(Field.END, "Unknown")) {
+            return JobState.UNSTATED;
+        }
+        return times.elapsed() > 0 || known(times.start()) ? JobState.RUNNING : JobState.PENDING;
+    }
+
+    /** Up to 23.11 a job that ended while waiting may have Start equal to End, so the nodes decide first. */
+    private boolean started(JobState state, Times times) {
+        if (state == JobState.PENDING || times.elapsed() > 0) {
+            return state != JobState.PENDING;
+        }
+        if (cells.startsWith(Field.START, "None")
+                || cells.startsWith(Field.START, "Unknown")
+                || cells.startsWith(Field.NODE_LIST, "None")
+                || cells.count(Field.CPUS) == 0) {
+            return false;
+        }
+        return cells.filled(Field.ALLOCATED_TRES)
+                || cells.filled(Field.NODE_LIST)
+                || States.impliesStart(state)
+                || (!known(times.elapsed()) && times.start() != times.end());
+    }
+
+    private long cpus(Times times) {
+        long cpus = Amount.positive(cells.count(Field.CPUS));
+        // A count abbreviated as 1.02K is rounded, and CPUTime is not.
+        if ((known(cpus) && cells.suffix(Field.CPUS) != 'K') || times.elapsed() <= 0) {
+            return cpus;
+        }
+        long coreSeconds =
+                cells.filled(Field.CPU_TIME_RAW) ? cells.count(Field.CPU_TIME_RAW) : cells.seconds(Field.CPU_TIME);
+        return coreSeconds > 0 ? Math.round((double) coreSeconds / times.elapsed()) : cpus;
+    }
+
+    /** Up to 20.11 the request is for each node ({@code 4Gn}) or each CPU ({@code 500Mc}). */
+    private long requestedMemory(long nodes, long cpus) {
+        long bytes = Amount.positive(cells.size(Field.REQUESTED_MEMORY, 1));
+        int per = cells.suffix(Field.REQUESTED_MEMORY) | 0x20;
+        if (per == 'n' && known(bytes) && !known(nodes)) {
+            cells.remarkOnce(
+                    "missing-fields",
+                    "ReqMem is for each node, and the number of nodes is unknown; add NNodes to sacct's --format");
+        }
+        return per == 'n' ? Amount.times(bytes, nodes) : per == 'c' ? Amount.times(bytes, cpus) : bytes;
+    }
+
+    private long gres(Field field) {
+        if (!cells.has(field)) {
+            return UNKNOWN;
+        }
+        long gpus = 0;
+        for (Matcher item = GRES.matcher(requireNonNullElse(cells.text(field), "")); item.find(); ) {
+            gpus += item.group(1) == null ? 1 : Long.parseLong(item.group(1));
+        }
+        return gpus;
+    }
+
+    private long reportedCpu() {
+        long total = cells.millis(Field.TOTAL_CPU);
+        return known(total)
+                ? total
+                : Amount.or(Amount.plus(cells.millis(Field.USER_CPU), cells.millis(Field.SYSTEM_CPU)), UNKNOWN);
+    }
+
+    private @Nullable Measured jobstats() {
+        if (!cells.startsWith(Field.ADMIN_COMMENT, Jobstats.PREFIX)) {
+            return null;
+        }
+        return Jobstats.decode(requireNonNull(cells.text(Field.ADMIN_COMMENT)), why -> cells.gap("bad-jobstats", why));
+    }
+}

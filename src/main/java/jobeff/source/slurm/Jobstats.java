@@ -1,0 +1,81 @@
+package jobeff.source.slurm;
+
+import static jobeff.model.Amount.UNKNOWN;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import jobeff.model.Measured;
+import jobeff.model.MemorySource;
+import jobeff.source.JsonInput;
+import org.jspecify.annotations.Nullable;
+
+/** The summary that Princeton's Jobstats leaves in AdminComment: {@code JS1:} and base64 of gzipped JSON. */
+final class Jobstats {
+    static final String PREFIX = "JS1:";
+    private static final int INFLATED_BYTES = 4 << 20;
+
+    private Jobstats() {}
+
+    /** Null where the comment has no figures; {@code problem} hears of one that is broken. */
+    static @Nullable Measured decode(String comment, Consumer<String> problem) {
+        String payload = comment.substring(PREFIX.length()).strip();
+        if (payload.equals("Short") || payload.equals("None")) {
+            return null;
+        }
+        try (InputStream json =
+                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(payload)))) {
+            byte[] inflated = json.readNBytes(INFLATED_BYTES + 1);
+            if (inflated.length <= INFLATED_BYTES) {
+                return measured(JsonInput.tree(inflated).path("nodes"));
+            }
+            problem.accept("the Jobstats comment inflates past the limit of " + (INFLATED_BYTES >> 20)
+                    + " MiB, so Slurm's own figures are used");
+        } catch (IOException | IllegalArgumentException broken) {
+            problem.accept("the Jobstats comment is cut off or damaged, so Slurm's own figures are used");
+        }
+        return null;
+    }
+
+    /** A figure counts only if every node has it; a sum over some nodes would look like waste. */
+    private static @Nullable Measured measured(JsonNode nodes) {
+        List<Double> cpu = new ArrayList<>();
+        List<Double> memory = new ArrayList<>();
+        List<Double> utilisation = new ArrayList<>();
+        List<Double> gpuMemory = new ArrayList<>();
+        for (JsonNode node : nodes) {
+            collect(node.path("total_time"), cpu);
+            collect(node.path("used_memory"), memory);
+            node.path("gpu_utilization").forEach(gpu -> collect(gpu, utilisation));
+            node.path("gpu_used_memory").forEach(gpu -> collect(gpu, gpuMemory));
+        }
+        if (nodes.isEmpty()) {
+            return null;
+        }
+        boolean allMemory = memory.size() == nodes.size();
+        return new Measured(
+                MemorySource.JOBSTATS,
+                cpu.size() == nodes.size() ? Math.round(sum(cpu) * 1000) : UNKNOWN,
+                allMemory ? (long) sum(memory) : UNKNOWN,
+                allMemory ? Collections.max(memory).longValue() : UNKNOWN,
+                utilisation.isEmpty() ? UNKNOWN : Math.round(sum(utilisation) / utilisation.size() * 10_000),
+                gpuMemory.isEmpty() ? UNKNOWN : (long) sum(gpuMemory));
+    }
+
+    private static void collect(JsonNode value, List<Double> into) {
+        if (value.isNumber() && value.doubleValue() >= 0) {
+            into.add(value.doubleValue());
+        }
+    }
+
+    private static double sum(List<Double> values) {
+        return values.stream().mapToDouble(Double::doubleValue).sum();
+    }
+}

@@ -1,0 +1,125 @@
+package jobeff.source.slurm;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import jobeff.model.Failure;
+import jobeff.source.Diagnostics;
+
+/** The columns of some sacct output, and what separates them. */
+@SuppressWarnings("EnumOrdinal")
+final class Layout {
+    private final List<Field> fields;
+    private final byte[] delimiter;
+    private final boolean trailing;
+    private final boolean padded;
+    private final int[] columns = new int[Field.values().length];
+
+    /**
+     * @param delimiter a character for each of its bytes
+     * @param trailing whether rows end with the delimiter, which makes one more, empty column
+     * @param padded whether spaces around values are padding
+     */
+    Layout(List<Field> named, String delimiter, boolean trailing, boolean padded) {
+        this.fields =
+                trailing ? Stream.concat(named.stream(), Stream.of(Field.OTHER)).toList() : named;
+        this.delimiter = delimiter.getBytes(ISO_8859_1);
+        this.trailing = trailing;
+        this.padded = padded;
+        for (Field field : Field.values()) {
+            columns[field.ordinal()] = fields.indexOf(field);
+        }
+    }
+
+    int width() {
+        return fields.size();
+    }
+
+    Field field(int column) {
+        return fields.get(column);
+    }
+
+    /** -1 where the field is absent. */
+    int column(Field field) {
+        return columns[field.ordinal()];
+    }
+
+    boolean has(Field field) {
+        return column(field) >= 0;
+    }
+
+    int idColumn() {
+        return has(Field.JOB_ID) ? column(Field.JOB_ID) : column(Field.JOB_ID_RAW);
+    }
+
+    byte[] delimiter() {
+        return delimiter;
+    }
+
+    boolean trailing() {
+        return trailing;
+    }
+
+    boolean padded() {
+        return padded;
+    }
+
+    boolean endsInText() {
+        return fields.get(fields.size() - 1).type() == Field.Type.TEXT;
+    }
+
+    /** Whether a spreadsheet may have written it, and so may have quoted or mangled values. */
+    boolean spreadsheet() {
+        return delimiter.length == 1 && (delimiter[0] == ',' || delimiter[0] == ';' || delimiter[0] == '\t');
+    }
+
+    boolean sameAs(Layout other) {
+        return fields.equals(other.fields) && Arrays.equals(delimiter, other.delimiter) && padded == other.padded;
+    }
+
+    /** Refuses columns that cannot tell jobs from steps, and says which others would give more figures. */
+    void check(String file, Diagnostics diagnostics) {
+        if (idColumn() < 0 && !has(Field.USER)) {
+            throw Failure.of(
+                    file
+                            + " has neither a JobID nor a User column, so jobs cannot be told from their steps; add JobID to sacct's --format");
+        }
+        Map<String, String> missing = new LinkedHashMap<>();
+        need(missing, "states", Field.STATE);
+        if (!has(Field.START) || !has(Field.END)) {
+            need(missing, "elapsed time", Field.ELAPSED, Field.ELAPSED_RAW);
+        }
+        need(
+                missing,
+                "CPU counts",
+                Field.CPUS,
+                Field.ALLOCATED_TRES,
+                Field.REQUESTED_CPUS,
+                Field.CPU_TIME,
+                Field.CPU_TIME_RAW,
+                Field.REQUESTED_TRES);
+        need(missing, "CPU use", Field.TOTAL_CPU, Field.USER_CPU, Field.USAGE_TOTAL);
+        need(missing, "memory use", Field.MAX_RSS, Field.USAGE_TOTAL, Field.USAGE_MAX);
+        need(missing, "memory requests", Field.REQUESTED_MEMORY, Field.ALLOCATED_TRES, Field.REQUESTED_TRES);
+        need(missing, "time limits", Field.TIME_LIMIT, Field.TIME_LIMIT_RAW);
+        if (!missing.isEmpty()) {
+            diagnostics.remark(
+                    "missing-fields",
+                    "the input has no columns for " + String.join(", ", missing.keySet()) + "; to get them, add "
+                            + String.join(",", missing.values()) + " to sacct's --format");
+        }
+    }
+
+    private void need(Map<String, String> missing, String figure, Field... anyOf) {
+        for (Field field : anyOf) {
+            if (has(field)) {
+                return;
+            }
+        }
+        missing.put(figure, anyOf[0].sacctName());
+    }
+}

@@ -1,0 +1,144 @@
+package jobeff.source.slurm;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import jobeff.model.Amount;
+import jobeff.model.Note;
+import jobeff.model.Notes;
+import jobeff.model.Resources;
+
+/** A list such as {@code cpu=4,mem=1G,gres/gpu=2}, either an allocation or a step's use. It is reused from row to row. */
+final class Tres {
+    private long cpu;
+    private long memory;
+    private long nodes;
+    private long billing;
+    private long gpus;
+    private long typedGpus;
+    private long gpuPercent;
+    private long gpuMemory;
+    private boolean slice;
+    private boolean complete;
+
+    Tres() {
+        clear();
+    }
+
+    void clear() {
+        cpu = memory = nodes = billing = gpus = typedGpus = gpuPercent = gpuMemory = UNKNOWN;
+        slice = false;
+        complete = false;
+    }
+
+    /** Returns false if an item that matters is unreadable. The last item of a list cut with {@code +} is left out. */
+    boolean parse(byte[] bytes, int from, int to, boolean usage) {
+        clear();
+        boolean cut = to > from && bytes[to - 1] == '+';
+        boolean readable = true;
+        int start = from;
+        while (start < to) {
+            int equals = start;
+            while (equals < to && bytes[equals] != '=') {
+                equals++;
+            }
+            int end = equals;
+            while (end < to && bytes[end] != ',') {
+                end++;
+            }
+            if (cut && end == to) {
+                break;
+            }
+            readable &= equals < end && take(bytes, start, equals, end, usage) != Values.BAD;
+            start = end + 1;
+        }
+        // Items are sorted, so a list that got as far as memory has shown its GPUs.
+        complete = to > from && readable && (!cut || known(memory));
+        return readable;
+    }
+
+    private long take(byte[] bytes, int key, int equals, int end, boolean usage) {
+        int value = equals + 1;
+        int initial = bytes[key] | 0x20;
+        if (initial == 'c' && Values.is(bytes, key, equals, "cpu")) {
+            cpu = usage ? Values.millis(bytes, value, end) : Values.count(bytes, value, end);
+            // Slurm prints an unset 64-bit counter as millions of years.
+            cpu = usage && end - value > 17 ? UNKNOWN : cpu;
+            return cpu;
+        } else if (initial == 'm' && Values.is(bytes, key, equals, "mem")) {
+            memory = Values.size(bytes, value, end, usage ? 1 : Amount.MIB);
+            return memory;
+        } else if (initial == 'n' && Values.is(bytes, key, equals, "node")) {
+            nodes = Values.count(bytes, value, end);
+            return nodes;
+        } else if (initial == 'b' && Values.is(bytes, key, equals, "billing")) {
+            billing = Values.count(bytes, value, end);
+        } else if (initial == 'g' && Values.startsWith(bytes, key, equals, "gres/gpu")) {
+            long amount = Values.size(bytes, value, end, 1);
+            gpu(equals == key + 8 ? "" : new String(bytes, key + 8, equals - key - 8, ISO_8859_1), amount);
+        }
+        return 0;
+    }
+
+    /** Takes {@code gres/gpu} followed by {@code suffix}. The typed and untyped items count the same GPUs. */
+    void gpu(String suffix, long amount) {
+        if (suffix.isEmpty()) {
+            gpus = amount;
+        } else if (suffix.startsWith(":")) {
+            typedGpus = Amount.plus(typedGpus, amount);
+            int profile = suffix.indexOf("g.");
+            slice |= profile > 0 && Character.isDigit(suffix.charAt(profile - 1));
+        } else if (suffix.equalsIgnoreCase("util")) {
+            gpuPercent = amount;
+        } else if (suffix.equalsIgnoreCase("mem")) {
+            gpuMemory = amount;
+        }
+    }
+
+    /** Takes one item of sacct's JSON, where an allocation's memory is in MiB. */
+    void item(String type, String name, long count, boolean usage) {
+        complete = true;
+        switch (type) {
+            case "cpu" -> cpu = count;
+            case "mem" -> memory = usage ? count : Amount.times(count, Amount.MIB);
+            case "node" -> nodes = count;
+            case "billing" -> billing = count;
+            default -> {
+                if (type.equals("gres") && name.startsWith("gpu")) {
+                    gpu(name.substring(3), count);
+                }
+            }
+        }
+    }
+
+    Resources resources() {
+        long allGpus = Amount.or(gpus, Amount.or(typedGpus, complete ? 0 : UNKNOWN));
+        return new Resources(
+                Amount.positive(nodes),
+                Amount.positive(cpu),
+                allGpus,
+                Amount.positive(memory),
+                Amount.or(billing, UNKNOWN));
+    }
+
+    long cpuMillis() {
+        return Amount.or(cpu, UNKNOWN);
+    }
+
+    long memory() {
+        return Amount.or(memory, UNKNOWN);
+    }
+
+    long gpuPercent() {
+        return Amount.or(gpuPercent, UNKNOWN);
+    }
+
+    long gpuMemory() {
+        return Amount.or(gpuMemory, UNKNOWN);
+    }
+
+    Notes notes() {
+        return Notes.NONE.withIf(slice, Note.GPU_SLICE);
+    }
+}

@@ -1,0 +1,201 @@
+package jobeff.view;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.RunList;
+import jobeff.analysis.Scan;
+import jobeff.analysis.advice.Advice;
+import jobeff.analysis.advice.Evidence;
+import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.Shape;
+import jobeff.analysis.advice.Verdict;
+import jobeff.analysis.rollup.RunTable;
+import jobeff.column.AdviceColumns;
+import jobeff.column.Catalogue;
+import jobeff.model.Job;
+import jobeff.model.Request;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+import jobeff.report.Plain;
+
+/** {@code jobeff advise}: lines to paste for each workload, with the evidence for them. */
+public final class AdviseView {
+    public static final double USUAL_RISK = 0.01;
+    private static final int WORKLOADS_SHOWN = 20;
+    private static final int IDS_SHOWN = 8;
+
+    private AdviseView() {}
+
+    public static Catalogue<Recommendation> catalogue(Dimension by, Function<Request, List<String>> lines) {
+        return AdviceColumns.catalogue(
+                by,
+                one -> one.advice().changesSomething() ? lines.apply(one.request()) : List.of(),
+                AdviseView::evidence);
+    }
+
+    public static Content of(Scan<Histories> scan, Context context, Dimension by, double risk) {
+        Catalogue<Recommendation> catalogue = catalogue(by, context.lines());
+        List<Recommendation> all = scan.result().recommend(context.runs().table(), risk, Histories.FEWEST_RUNS);
+        List<Recommendation> rows = context.choices().arrange(catalogue, all);
+        return Content.of(
+                () -> List.of(context.choices().forPrograms(catalogue, rows), context.totals(scan, List.of())), () -> {
+                    List<Recommendation> shown = context.choices().top() > 0
+                            ? rows
+                            : rows.subList(0, Math.min(WORKLOADS_SHOWN, rows.size()));
+                    List<Block> page = new ArrayList<>();
+                    if (context.choices().columns().isEmpty()) {
+                        shown.forEach(one ->
+                                page.add(tip(one, context.lines(), scan.census().severalUsers())));
+                    } else {
+                        page.add(context.choices()
+                                .forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
+                    }
+                    List<String> closing = new ArrayList<>(List.of(
+                            Overview.scope(scan, context),
+                            risk == 0
+                                    ? "The advice covers every run seen, with a margin."
+                                    : "The advice may kill " + Plain.number(Math.rint(risk * 1e6) / 1e4)
+                                            + "% of good runs for memory, and as many for time (--risk)."));
+                    if (shown.size() < all.size() && context.choices().columns().isEmpty()) {
+                        closing.add(Human.count(all.size() - shown.size(), "more workload")
+                                + " not shown; --top N shows more.");
+                    }
+                    page.add(context.web() ? 0 : page.size(), new Block.Lines(closing));
+                    return page;
+                });
+    }
+
+    public static Content ofReplay(Scan<Histories> scan, Context context, double risk) {
+        Catalogue<AdviceColumns.Replay> catalogue = AdviceColumns.replay();
+        RunTable table = context.runs().table();
+        List<AdviceColumns.Replay> all = new Mapped<>(
+                scan.result().replay(table, risk),
+                advice -> new AdviceColumns.Replay(RunList.find(table, advice.handle()), advice));
+        List<AdviceColumns.Replay> rows = context.choices().arrange(catalogue, all);
+        return Content.of(
+                () -> List.of(context.choices().forPrograms(catalogue, rows), context.totals(scan, List.of())),
+                () -> List.of(
+                        context.choices()
+                                .forPeople(
+                                        catalogue,
+                                        catalogue.pick(
+                                                "job_id",
+                                                "workload",
+                                                "state",
+                                                "mem_allocated_bytes",
+                                                "mem_peak_bytes",
+                                                "advised_mem_bytes",
+                                                "time_limit_seconds",
+                                                "elapsed_seconds",
+                                                "advised_time_seconds"),
+                                        rows,
+                                        "workload",
+                                        "time_limit_seconds",
+                                        "mem_allocated_bytes"),
+                        Block.Lines.of(Overview.scope(scan, context))));
+    }
+
+    static Block.Tip tip(Recommendation one, Function<Request, List<String>> lines, boolean withUser) {
+        Shape shape = one.shape();
+        Advice advice = one.advice();
+        String title = requireNonNullElse(shape.subject(), "Unnamed jobs") + " ("
+                + (withUser && shape.user() != null ? shape.user() + ", " : "") + Human.count(one.runs(), "run")
+                + (shape.nodes() > 1 ? ", " + shape.nodes() + " nodes" : "")
+                + (shape.cpus() > 0 ? ", " + Human.count(shape.cpus(), "CPU") : "")
+                + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "") + ")";
+        List<String> remarks = reasons(one);
+        one.findings().forEach(finding -> remarks.add(finding.sentence()));
+        if (!one.outliers().isEmpty()) {
+            remarks.add(Human.count(one.outliers().size(), "run")
+                    + " hit a limit, which is rare here; give such jobs a larger request of their own: "
+                    + one.outliers().stream()
+                            .limit(IDS_SHOWN)
+                            .map(run -> run.id().label() + " (" + (run.outOfMemory() ? "memory" : "time") + ")")
+                            .collect(Collectors.joining(", "))
+                    + (one.outliers().size() > IDS_SHOWN ? ", ..." : "."));
+        }
+        if (advice.changesSomething()) {
+            remarks.add(evidence(one));
+        }
+        return new Block.Tip(title, advice.changesSomething() ? lines.apply(one.request()) : List.of(), remarks);
+    }
+
+    private static List<String> reasons(Recommendation one) {
+        Advice advice = one.advice();
+        Job job = one.latest().job();
+        long nodes = one.shape().nodeCount();
+        if (!advice.changesSomething() && advice.time().decision() == Verdict.Decision.TOO_FEW) {
+            return new ArrayList<>(List.of("No advice: it takes " + Histories.FEWEST_RUNS + " runs that succeeded."));
+        }
+        List<String> reasons = new ArrayList<>();
+        Map<Verdict.Decision, List<String>> unchanged = new EnumMap<>(Verdict.Decision.class);
+        BiConsumer<Map.Entry<String, Verdict>, String> say = (resource, change) -> {
+            Verdict verdict = resource.getValue();
+            if (verdict.change() != null) {
+                reasons.add(
+                        "The " + resource.getKey() + " " + verdict.decision().sentence()
+                                + (verdict.decision() == Verdict.Decision.KEEP ? "." : " (" + change + ")."));
+            } else if (verdict.decision() != Verdict.Decision.NO_REQUEST
+                    || resource.getKey().startsWith("memory")) {
+                unchanged
+                        .computeIfAbsent(verdict.decision(), decision -> new ArrayList<>())
+                        .add(resource.getKey());
+            }
+        };
+        say.accept(
+                Map.entry("CPU count", advice.cpus()),
+                job.allocated().cpus() + " → " + advice.cpus().value());
+        say.accept(
+                Map.entry("memory request", advice.memory()),
+                Human.shortBytes(job.allocated().memoryBytes() / nodes) + " → "
+                        + Human.shortBytes(advice.memory().value())
+                        + (nodes > 1 ? " on each node, with tasks spread evenly" : ""));
+        say.accept(
+                Map.entry("time limit", advice.time()),
+                (known(job.times().limit()) ? Human.duration(job.times().limit()) : "unlimited") + " → "
+                        + Human.duration(advice.time().value()));
+        say.accept(
+                Map.entry("disk request", advice.disk()),
+                Human.shortBytes(one.latest().extras().diskRequestedBytes()) + " → "
+                        + Human.shortBytes(advice.disk().value()));
+        unchanged.forEach((decision, resources) -> reasons.add("The " + String.join(" and the ", resources) + " "
+                + (resources.size() > 1
+                        ? decision.sentence().replaceFirst("^is", "are").replace("its use", "their use")
+                        : decision.sentence())
+                + "."));
+        return reasons;
+    }
+
+    static String evidence(Recommendation one) {
+        Evidence replay = one.replay();
+        if (replay.runs() == 0) {
+            return "Not replayed: no good run was submitted after " + Histories.FEWEST_RUNS + " others had ended.";
+        }
+        List<String> saved = new ArrayList<>();
+        List<String> spent = new ArrayList<>();
+        List<Double> amounts = List.of(replay.gibSeconds(), replay.coreSeconds(), replay.limitSeconds());
+        for (int index = 0; index < amounts.size(); index++) {
+            if (amounts.get(index) != 0) {
+                (amounts.get(index) > 0 ? saved : spent)
+                        .add(Human.hours(Math.abs(amounts.get(index)))
+                                + List.of(" GiB-hours", " core-hours", " hours of time limit")
+                                        .get(index));
+            }
+        }
+        return "Replayed over " + Human.count(replay.runs(), "earlier run")
+                + (one.inFileOrder() ? ", in the order of the file" : "") + ": " + Human.count(replay.killed())
+                + " killed; " + (saved.isEmpty() ? "nothing" : String.join(" and ", saved)) + " saved"
+                + (spent.isEmpty() ? "" : "; " + String.join(" and ", spent) + " added") + ".";
+    }
+}

@@ -1,0 +1,250 @@
+package jobeff.view;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import jobeff.analysis.Energy;
+import jobeff.analysis.rollup.RollUp;
+import jobeff.column.RunColumns;
+import jobeff.model.Amount;
+import jobeff.model.Extras;
+import jobeff.model.JobId;
+import jobeff.model.Label;
+import jobeff.model.Note;
+import jobeff.model.Resources;
+import jobeff.model.Run;
+import jobeff.model.Step;
+import jobeff.model.Times;
+import jobeff.report.Block;
+import jobeff.report.Human;
+import jobeff.report.Table;
+import jobeff.report.Tone;
+import org.jspecify.annotations.Nullable;
+
+/** One run as a card, under seff's labels. */
+final class JobCard {
+    private static final int STEPS_SHOWN = 50;
+
+    private final Run run;
+    private final List<Block.Item> items = new ArrayList<>();
+
+    private JobCard(Run run) {
+        this.run = run;
+    }
+
+    /** {@code attempts} is how many the job has. */
+    static List<Block> of(Run run, int attempts, boolean allSteps, ZoneId zone) {
+        JobCard card = new JobCard(run);
+        card.identity(attempts);
+        card.life(zone);
+        if (run.job().started()) {
+            card.use();
+        } else {
+            card.request();
+        }
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Card(card.items)));
+        List<Step> steps = run.steps()
+                .subList(
+                        0,
+                        allSteps
+                                ? run.steps().size()
+                                : Math.min(STEPS_SHOWN, run.steps().size()));
+        if (!steps.isEmpty()) {
+            blocks.add(new Block.Grid(
+                    Table.of(
+                            "steps",
+                            RunColumns.CATALOGUE.pick(
+                                    "step",
+                                    "name",
+                                    "state",
+                                    "exit_code",
+                                    "elapsed_seconds",
+                                    "cpus",
+                                    "cpu_seconds",
+                                    "cpu_efficiency",
+                                    "mem_peak_bytes"),
+                            new Mapped<>(steps, step -> RollUp.ofStep(run, step))),
+                    List.of("exit_code", "cpus", "cpu_seconds")));
+        }
+        if (steps.size() < run.steps().size()) {
+            blocks.add(Block.Lines.of("... and " + Human.count(run.steps().size() - steps.size(), "more step")
+                    + "; --expand lists them."));
+        }
+        blocks.add(new Block.Bullets(
+                run.notes().list().stream().map(Note::sentence).toList()));
+        return blocks;
+    }
+
+    private void add(String label, @Nullable Object value) {
+        if (value != null) {
+            items.add(Block.Item.of(label, value.toString()));
+        }
+    }
+
+    private void identity(int attempts) {
+        add("Job ID", run.id().label());
+        boolean other = known(run.job().rawId())
+                && run.id().form() != JobId.Form.PLAIN
+                && run.id().form() != JobId.Form.RANGE;
+        add("Raw Job ID", other ? run.job().rawId() : null);
+        add("Attempt", attempts > 1 ? run.attempt() + " of " + attempts : null);
+        add("Name", run.label(Label.NAME));
+        add("Cluster", run.label(Label.CLUSTER));
+        String group = run.label(Label.GROUP);
+        add(
+                "User/Group",
+                run.label(Label.USER) == null ? null : run.label(Label.USER) + (group == null ? "" : "/" + group));
+        add("Account", run.label(Label.ACCOUNT));
+        add("Partition", run.label(Label.PARTITION));
+    }
+
+    private void life(ZoneId zone) {
+        long signal = run.job().outcome().signal();
+        // Slurm reports 125 for a memory kill, which is no signal.
+        String exit = signal > 0 && signal < 125
+                ? " (signal " + signal + ")"
+                : run.exitCode() != null && run.job().started() ? " (exit code " + run.exitCode() + ")" : "";
+        String state = requireNonNullElse(run.state().shown(), "unknown");
+        items.add(Block.Item.of(
+                        "State",
+                        state
+                                + exit
+                                + (run.jobs() > 1 ? ", " + Human.count(run.jobs(), "task") : "")
+                                + (run.job().started() || !run.state().finished() ? "" : ", never started"))
+                .toned(Tone.ofState(state)));
+        add("Hold reason", run.extras().holdReason());
+        Times times = run.job().times();
+        add("Submitted", known(times.submit()) ? Human.time(times.submit(), zone) : null);
+        add("Started", known(times.start()) ? Human.time(times.start(), zone) : null);
+        add("Ended", known(run.end()) ? Human.time(run.end(), zone) : null);
+        add("Wait time", run.waitSeconds() == null ? null : Human.duration(run.waitSeconds()));
+        add(
+                "Starts",
+                run.extras().starts() > 1
+                        ? run.extras().starts() + " ("
+                                + Human.duration(run.extras().evictedSeconds()) + " spent on those that did not count)"
+                        : null);
+    }
+
+    private void request() {
+        Resources asked = run.job().requested();
+        add("Nodes requested", Amount.orNull(asked.nodes()));
+        add("Cores requested", Amount.orNull(asked.cpus()));
+        add("Memory requested", known(asked.memoryBytes()) ? Human.bytes(asked.memoryBytes()) : null);
+        add("GPUs requested", asked.gpus() > 0 ? asked.gpus() : null);
+        add("Time limit", limit());
+    }
+
+    private @Nullable String limit() {
+        long limit = run.job().times().limit();
+        return limit == Times.UNLIMITED ? "unlimited" : known(limit) ? Human.duration(limit) : null;
+    }
+
+    private void use() {
+        Resources given = run.job().allocated();
+        add(
+                "Nodes",
+                given.nodes() > 0
+                        ? given.nodes()
+                                + (run.label(Label.NODE_LIST) == null ? "" : " (" + run.label(Label.NODE_LIST) + ")")
+                        : null);
+        add(
+                "Cores",
+                known(given.cpus())
+                        ? given.cpus()
+                                + (run.has(Note.MORE_CPUS_THAN_REQUESTED)
+                                        ? " (asked for " + run.job().requested().cpus() + ")"
+                                        : "")
+                        : null);
+        add(
+                "Cores per node",
+                given.nodes() > 0 && given.cpus() > 0
+                        ? given.cpus() % given.nodes() == 0
+                                ? Long.toString(given.cpus() / given.nodes())
+                                : Human.fixed((double) given.cpus() / given.nodes(), 1)
+                        : null);
+        String cpuMark = RunColumns.cpuMark(run);
+        add(
+                "CPU Utilized",
+                run.used().cpuSeconds() == null
+                        ? "unknown"
+                        : cpuMark + Human.duration(run.used().cpuSeconds()));
+        efficiency(
+                "CPU Efficiency",
+                cpuMark,
+                run.cpuEfficiency(),
+                Human.duration(run.held().coreSeconds()) + " core-walltime");
+        add("Job Wall-clock time", Human.duration(run.elapsedSeconds()));
+        add(
+                "Time limit",
+                run.timeEfficiency() == null
+                        ? limit()
+                        : limit() + " (" + Human.percent(run.timeEfficiency()) + " used)");
+        Long peak = run.used().peakBytes();
+        add("Memory Utilized", peak == null ? "unknown" : RunColumns.memoryMark(run) + Human.bytes(peak));
+        efficiency(
+                "Memory Efficiency",
+                RunColumns.memoryMark(run),
+                run.memoryEfficiency(),
+                !known(given.memoryBytes())
+                        ? "an unknown allocation"
+                        : Human.bytes(given.memoryBytes())
+                                + (given.nodes() > 1
+                                        ? " (" + Human.bytes(given.memoryBytes() / given.nodes()) + "/node)"
+                                        : ""));
+        imbalance();
+        if (given.gpus() > 0) {
+            add("GPUs", given.gpus());
+            efficiency(
+                    "GPU Efficiency",
+                    "",
+                    run.used().gpuEfficiency(),
+                    Human.duration(run.held().gpuSeconds()) + " GPU-walltime");
+            add(
+                    "GPU peak utilization",
+                    run.used().gpuPeak() == null
+                            ? null
+                            : Human.percent(run.used().gpuPeak()) + " (a peak, not an average)");
+            add(
+                    "GPU memory peak",
+                    run.used().gpuMemoryBytes() == null
+                            ? null
+                            : Human.bytes(run.used().gpuMemoryBytes()));
+        }
+        Extras extras = run.extras();
+        add(
+                "Disk Utilized",
+                !known(extras.diskUsedBytes())
+                        ? null
+                        : Human.bytes(extras.diskUsedBytes())
+                                + (known(extras.diskRequestedBytes())
+                                        ? " of " + Human.bytes(extras.diskRequestedBytes())
+                                        : ""));
+        Energy energy = Energy.of(run);
+        add("Energy", energy == null ? null : "about " + Human.number(energy.kwh()) + " kWh");
+    }
+
+    /** For the step with the most memory. */
+    private void imbalance() {
+        run.steps().stream()
+                .max(Comparator.comparingLong(step -> step.usage().memoryBytes()))
+                .filter(step -> step.tasks() > 1 && run.has(Note.MEMORY_SUMS_TASKS))
+                .ifPresent(step -> add(
+                        "Largest task",
+                        Human.bytes(step.usage().largestTaskBytes()) + ", "
+                                + Human.percent((double) step.usage().largestTaskBytes()
+                                                * step.tasks()
+                                                / step.usage().memoryBytes()
+                                        - 1)
+                                + " above the mean of " + step.tasks()));
+    }
+
+    private void efficiency(String label, String mark, @Nullable Double fraction, String whole) {
+        String share = fraction == null ? "unknown," : mark + Human.fixed(fraction * 100, 2) + "%";
+        items.add(Block.Item.of(label, share + " of " + whole).toned(Tone.ofEfficiency(fraction, run.site())));
+    }
+}

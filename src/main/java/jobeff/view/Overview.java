@@ -1,0 +1,150 @@
+package jobeff.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import jobeff.analysis.Scan;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
+import jobeff.model.Site;
+import jobeff.model.Window;
+import jobeff.report.Block;
+import jobeff.report.Human;
+import jobeff.report.Tone;
+import org.jspecify.annotations.Nullable;
+
+/** The sentences and headline figures that sum up a selection. */
+final class Overview {
+    private static final double NEARLY_ALL = 0.995;
+    private static final double LARGE_SHARE = 0.1;
+
+    private Overview() {}
+
+    /** Which runs these are. */
+    static String scope(Scan<?> scan, Context context) {
+        Window asked = context.runs().selection().window();
+        Window window = asked.open() ? scan.census().span() : asked;
+        ZoneId zone = context.zone();
+        String since = window.since() == null
+                ? ""
+                : " from " + Human.time(window.since().getEpochSecond(), zone);
+        String until = window.until() == null
+                ? ""
+                : (since.isEmpty() ? " before " : " to ")
+                        + Human.time(window.until().getEpochSecond() - (asked.open() ? 1 : 0), zone);
+        String name = zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+        return Human.count(scan.totals().runs(), "run") + " ended" + since + until + (window.open() ? "" : " " + name)
+                + ".";
+    }
+
+    static Block.Lines sentences(Scan<?> scan, Context context, String... more) {
+        Totals totals = scan.totals();
+        List<String> lines = new ArrayList<>(List.of(scope(scan, context)));
+        if (totals.runs() > 0) {
+            lines.add(efficiency(
+                    "CPU",
+                    totals.cpuEfficiency(),
+                    totals,
+                    Sum.CPU_WASTE,
+                    Sum.MEASURED_CORE_SECONDS,
+                    Sum.CORE_SECONDS,
+                    "core-hours"));
+            lines.add(efficiency(
+                    "Memory",
+                    totals.memoryEfficiency(),
+                    totals,
+                    Sum.UNUSED_MEMORY,
+                    Sum.MEASURED_MEMORY,
+                    Sum.MEMORY_GIB_SECONDS,
+                    "GiB-hours"));
+        }
+        if (totals.orZero(Sum.GPU_SECONDS) > 0) {
+            lines.add("GPUs: " + Human.hours(totals.get(Sum.GPU_SECONDS)) + " GPU-hours, "
+                    + (totals.get(Sum.GPU_WASTE) == null
+                            ? "with no record of how busy they were."
+                            : Human.hours(totals.get(Sum.GPU_WASTE)) + " of them known to be idle."));
+        }
+        if (requireNonNullElse(totals.ratio(Sum.UNCERTAIN_WASTE, Sum.CPU_WASTE), 0.0) > LARGE_SHARE) {
+            lines.add(Human.hours(totals.get(Sum.UNCERTAIN_WASTE))
+                    + " of the wasted core-hours are uncertain: killed jobs may have used more than was recorded.");
+        }
+        List<String> others = Stream.of(
+                        Human.count(totals.running()) + " running",
+                        Human.count(totals.unfinished() - totals.running()) + " pending",
+                        Human.count(totals.neverStarted()) + " never started")
+                .filter(count -> !count.startsWith("0"))
+                .toList();
+        if (!others.isEmpty()) {
+            lines.add("Not in these figures: " + String.join(", ", others) + ".");
+        }
+        Stream.of(more).filter(line -> !line.isEmpty()).forEach(lines::add);
+        return new Block.Lines(lines);
+    }
+
+    private static String efficiency(
+            String what, @Nullable Double efficiency, Totals totals, Sum waste, Sum measured, Sum held, String unit) {
+        if (efficiency == null) {
+            return what + " efficiency unknown"
+                    + (totals.get(held) == null ? "." : ", over " + Human.hours(totals.get(held)) + " " + unit + ".");
+        }
+        Double share = totals.ratio(measured, held);
+        return what + " efficiency " + Human.percent(efficiency) + ": " + Human.hours(totals.get(waste)) + " of "
+                + Human.hours(totals.get(measured)) + " " + unit + " wasted"
+                + (share != null && share < NEARLY_ALL
+                        ? "; " + Human.hours(totals.orZero(held) - totals.orZero(measured)) + " more were not measured."
+                        : ".");
+    }
+
+    static Block.Headline headline(Totals totals, Site site) {
+        Double wasted = totals.ratio(Sum.CPU_WASTE, Sum.MEASURED_CORE_SECONDS);
+        List<Block.Item> items = new ArrayList<>(List.of(
+                figure("Runs", "runs", totals.runs(), Human.count(totals.runs())),
+                figure(
+                        "Core-hours",
+                        "core_seconds",
+                        totals.get(Sum.CORE_SECONDS),
+                        Human.hours(totals.get(Sum.CORE_SECONDS))),
+                figure(
+                        "Core-hours wasted",
+                        "cpu_waste_core_seconds",
+                        totals.get(Sum.CPU_WASTE),
+                        Human.hours(totals.get(Sum.CPU_WASTE))),
+                figure("Share wasted", "", wasted, Human.percent(wasted)),
+                figure(
+                                "CPU efficiency",
+                                "cpu_efficiency",
+                                totals.cpuEfficiency(),
+                                Human.percent(totals.cpuEfficiency()))
+                        .toned(Tone.ofEfficiency(totals.cpuEfficiency(), site)),
+                figure(
+                                "Memory efficiency",
+                                "mem_efficiency",
+                                totals.memoryEfficiency(),
+                                Human.percent(totals.memoryEfficiency()))
+                        .toned(Tone.ofEfficiency(totals.memoryEfficiency(), site))));
+        if (totals.get(Sum.KWH) != null) {
+            items.add(figure("Energy, kWh", "energy_kwh", totals.get(Sum.KWH), Human.number(totals.orZero(Sum.KWH))));
+        }
+        if (totals.get(Sum.GRAMS) != null) {
+            items.add(figure(
+                    "CO2e, kg", "co2e_grams", totals.get(Sum.GRAMS), Human.number(totals.orZero(Sum.GRAMS) / 1000)));
+        }
+        return new Block.Headline(items);
+    }
+
+    static Block.Item figure(String label, String key, @Nullable Number number, String text) {
+        return new Block.Item(label, text, number == null ? Tone.UNKNOWN_VALUE : Tone.PLAIN, key, number);
+    }
+
+    /** A web page opens with the figures, where a terminal ends with them. */
+    static List<Block> around(List<Block> body, Scan<?> scan, Context context, String... more) {
+        List<Block> page = new ArrayList<>(body);
+        page.add(context.web() ? 0 : page.size(), sentences(scan, context, more));
+        page.add(0, headline(scan.totals(), context.site()));
+        return page;
+    }
+}

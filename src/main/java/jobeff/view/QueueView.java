@@ -1,0 +1,177 @@
+package jobeff.view;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.analysis.queue.Health;
+import jobeff.analysis.queue.Load;
+import jobeff.analysis.queue.QueueStatus;
+import jobeff.analysis.queue.Snapshot;
+import jobeff.column.Column;
+import jobeff.column.Kind;
+import jobeff.column.QueueColumns;
+import jobeff.model.Site;
+import jobeff.model.Threshold;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+import jobeff.report.Plain;
+import jobeff.report.Series;
+import jobeff.report.Table;
+import jobeff.report.Tone;
+
+/** {@code jobeff queue}: a row for each user, a bar of their jobs, and a verdict. */
+public final class QueueView {
+    private QueueView() {}
+
+    public static Content of(Snapshot snapshot, Health health, Context context) {
+        List<Snapshot.Row> rows = context.choices().arrange(QueueColumns.CATALOGUE, snapshot.users());
+        Table<Snapshot.Row> users = context.choices().forPrograms(QueueColumns.CATALOGUE, rows);
+        return new Content(
+                () -> List.of(users, Table.figures("totals", QueueColumns.totals(health), snapshot.total())),
+                () -> page(snapshot, rows, health, context),
+                () -> {
+                    List<Series> series = new ArrayList<>(List.of(
+                            new Series("status", List.of(), health.level().code()),
+                            new Series("jobs", List.of(), (double)
+                                    snapshot.total().load().jobs())));
+                    rows.forEach(row -> series.addAll(Series.of(
+                            users.columns(), row, List.of(Map.entry("user", requireNonNullElse(row.user(), ""))))));
+                    return series;
+                });
+    }
+
+    private static List<Block> page(Snapshot snapshot, List<Snapshot.Row> rows, Health health, Context context) {
+        Snapshot.Row total = snapshot.total();
+        List<Column<Snapshot.Row>> usual = QueueColumns.CATALOGUE.all().stream()
+                .filter(column -> column.key().equals("user")
+                        || (column.kind() != Kind.TIME && rows.stream().anyMatch(row -> holdsSomething(column, row))))
+                .toList();
+        List<Snapshot.Row> shown = new ArrayList<>(rows);
+        if (rows.size() > 1 && !context.web()) {
+            shown.add(new Snapshot.Row(total.time(), "(all)", total.load(), total.priority()));
+        }
+        Block.Grid grid = context.choices()
+                .forPeople(
+                        QueueColumns.CATALOGUE,
+                        usual,
+                        shown,
+                        "input_transferred_bytes",
+                        "network_out_bytes",
+                        "network_in_bytes",
+                        "remote_jobs",
+                        "sites",
+                        "priority",
+                        "wait_seconds",
+                        "completed",
+                        "removed",
+                        "transferring",
+                        "suspended",
+                        "gpus",
+                        "longest_wait_seconds",
+                        "mem_requested_bytes",
+                        "mem_peak_bytes");
+        List<Block.Bar> bars = rows.stream()
+                .map(row -> new Block.Bar(
+                        requireNonNullElse(row.user(), "unknown"),
+                        Stream.of(QueueStatus.values())
+                                .map(status -> (double) row.load().jobs(status))
+                                .toList(),
+                        Human.count(row.load().jobs())))
+                .toList();
+        Block.Bars chart = new Block.Bars(
+                "Jobs by status",
+                "share of each user's jobs, and their number",
+                Stream.of(QueueStatus.values()).map(QueueStatus::key).toList(),
+                bars,
+                true);
+        Block.Item verdict = Block.Item.of("Status", health.level().name())
+                .toned(Tone.ofState(health.level().name()));
+        Block.Card card = new Block.Card(List.of(
+                Block.Item.of(
+                        known(total.time()) ? "At " + Human.time(total.time(), context.zone()) : "Queue",
+                        counts(total.load())),
+                verdict));
+        Block.Bullets reasons = new Block.Bullets(health.reasons());
+        if (!context.web()) {
+            return rows.isEmpty() ? List.of(card, reasons) : List.of(grid, chart, card, reasons);
+        }
+        Load load = total.load();
+        return List.of(
+                new Block.Headline(List.of(
+                        verdict,
+                        count("Running", QueueStatus.RUNNING, load),
+                        count("Idle", QueueStatus.IDLE, load),
+                        count("Held", QueueStatus.HELD, load),
+                        Overview.figure(
+                                "CPU efficiency",
+                                "cpu_efficiency",
+                                load.cpuEfficiency(),
+                                Human.percent(load.cpuEfficiency())))),
+                reasons,
+                new Block.Card(card.items().subList(0, 1)),
+                grid,
+                chart);
+    }
+
+    private static Block.Item count(String label, QueueStatus status, Load load) {
+        return Overview.figure(label, status.key(), load.jobs(status), Human.count(load.jobs(status)));
+    }
+
+    /** An efficiency of zero is the very thing to see. */
+    private static boolean holdsSomething(Column<Snapshot.Row> column, Snapshot.Row row) {
+        Object value = column.of(row);
+        return value instanceof Number number
+                ? number.doubleValue() != 0 || column.kind() == Kind.EFFICIENCY
+                : value != null && !List.of().equals(value);
+    }
+
+    private static String counts(Load load) {
+        return load.jobs() == 0
+                ? "the queue is empty"
+                : Stream.of(QueueStatus.values())
+                        .filter(status -> load.jobs(status) > 0)
+                        .map(status -> load.jobs(status) + " " + status.key())
+                        .collect(Collectors.joining(", "));
+    }
+
+    /** One line for Nagios and its relatives, with performance data. */
+    public static String checkLine(Snapshot snapshot, Health health, Site site) {
+        Load load = snapshot.total().load();
+        StringJoiner data = new StringJoiner(" ");
+        for (QueueStatus status : QueueStatus.values()) {
+            data.add(status.key() + "=" + load.jobs(status)
+                    + (status == QueueStatus.HELD
+                            ? limits(site, Threshold.QUEUE_HELD_WARNING, Threshold.QUEUE_HELD_CRITICAL, "")
+                            : ""));
+        }
+        if (load.cpuEfficiency() != null) {
+            data.add("cpu_efficiency=" + Human.fixed(load.cpuEfficiency() * 100, 1) + "%"
+                    + limits(
+                            site,
+                            Threshold.QUEUE_EFFICIENCY_WARNING_PERCENT,
+                            Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT,
+                            ":"));
+        }
+        for (Column<Snapshot.Row> column : QueueColumns.CATALOGUE.pick(
+                "cpus", "gpus", "mem_peak_bytes", "mem_requested_bytes", "wait_seconds", "longest_wait_seconds")) {
+            if (column.of(snapshot.total()) instanceof Number value) {
+                data.add(column.key() + "=" + Math.round(value.doubleValue())
+                        + (column.kind() == Kind.BYTES ? "B" : column.kind() == Kind.DURATION ? "s" : ""));
+            }
+        }
+        return health.level() + " - "
+                + (health.reasons().isEmpty() ? counts(load) : String.join("; ", health.reasons())) + " | " + data;
+    }
+
+    private static String limits(Site site, Threshold warning, Threshold critical, String range) {
+        return ";" + Plain.number(site.threshold(warning)) + range + ";" + Plain.number(site.threshold(critical))
+                + range;
+    }
+}

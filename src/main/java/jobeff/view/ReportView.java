@@ -1,0 +1,109 @@
+package jobeff.view;
+
+import java.util.List;
+import java.util.stream.Stream;
+import jobeff.analysis.Listing;
+import jobeff.analysis.Scan;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
+import jobeff.column.Column;
+import jobeff.column.RunColumns;
+import jobeff.model.Run;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+
+/** {@code jobeff report}: a row for each run. */
+public final class ReportView {
+    private static final double MUCH_TO_SAVE_SECONDS = 10 * 3600;
+    private static final String[] EXPENDABLE = {
+        "gpu_mem_peak_bytes",
+        "cluster",
+        "effective_cpus",
+        "gpus",
+        "mem_allocated_bytes",
+        "time_efficiency",
+        "mem_peak_bytes",
+        "gpu_peak_utilization",
+        "gpu_efficiency",
+        "elapsed_seconds",
+        "cpus",
+        "name"
+    };
+
+    private ReportView() {}
+
+    /** Unfinished jobs are listed only when their state is asked for. */
+    public static Listing listing(Context context, boolean unfinishedToo) {
+        return new Listing(
+                run -> unfinishedToo || run.state().finished(),
+                RunColumns.CATALOGUE.ordering(context.choices().sort()));
+    }
+
+    public static Content of(Scan<Listing> scan, Context context, boolean steps, boolean fold) {
+        List<Run> runs =
+                scan.result().runs(context.runs().table(), context.choices().limit());
+        List<Run> rows = steps ? StepRows.of(runs) : runs;
+        return Content.of(
+                () -> List.of(
+                        context.choices().forPrograms(RunColumns.CATALOGUE, rows), context.totals(scan, List.of())),
+                () -> {
+                    List<Column<Run>> usual = usualColumns(scan, steps);
+                    Block.Grid grid = context.choices().forPeople(RunColumns.CATALOGUE, usual, rows, EXPENDABLE);
+                    Block.Grid folded = fold
+                            ? FoldedArrays.fold(
+                                    RunColumns.CATALOGUE.choose(
+                                            context.choices().columns(), usual),
+                                    rows,
+                                    grid.expendable())
+                            : grid;
+                    Totals totals = scan.totals();
+                    boolean muchToSave = totals.orZero(Sum.WEIGHTED_WASTE)
+                            >= Math.max(MUCH_TO_SAVE_SECONDS, 0.2 * totals.orZero(Sum.CORE_SECONDS));
+                    boolean bounds = runs.stream()
+                            .limit(1000)
+                            .anyMatch(run -> !(RunColumns.cpuMark(run) + RunColumns.memoryMark(run)).isEmpty());
+                    return Overview.around(
+                            List.of(folded),
+                            scan,
+                            context,
+                            runs.size() < scan.result().size()
+                                    ? "The table shows the first " + Human.count(runs.size()) + " of "
+                                            + Human.count(scan.result().size()) + "."
+                                    : "",
+                            folded.table().rows().size() < rows.size()
+                                    ? "An array's row has its mean time and largest memory; --expand lists the tasks."
+                                    : "",
+                            bounds ? "≥ and ≤ mark bounds, and - is unknown; 'jobeff job ID' says why." : "",
+                            muchToSave ? "'jobeff advise' with the same options says what to ask for next time." : "");
+                });
+    }
+
+    static List<Column<Run>> usualColumns(Scan<?> scan, boolean steps) {
+        Totals totals = scan.totals();
+        boolean gpus = totals.orZero(Sum.GPU_SECONDS) > 0;
+        boolean averages = totals.get(Sum.AVERAGED_GPU_SECONDS) != null;
+        return RunColumns.CATALOGUE.pick(Stream.of(
+                        "job_id",
+                        steps ? "step" : "",
+                        scan.census().clusters().size() > 1 ? "cluster" : "",
+                        scan.census().severalUsers() ? "user" : "",
+                        "name",
+                        "state",
+                        "elapsed_seconds",
+                        "cpus",
+                        "cpu_efficiency",
+                        "effective_cpus",
+                        "mem_peak_bytes",
+                        "mem_allocated_bytes",
+                        "mem_efficiency",
+                        totals.get(Sum.LIMIT_SECONDS) != null ? "time_efficiency" : "",
+                        gpus ? "gpus" : "",
+                        averages ? "gpu_efficiency" : "",
+                        gpus && totals.orZero(Sum.AVERAGED_GPU_SECONDS) < totals.orZero(Sum.GPU_SECONDS)
+                                ? "gpu_peak_utilization"
+                                : "")
+                .filter(key -> !key.isEmpty())
+                .toList());
+    }
+}

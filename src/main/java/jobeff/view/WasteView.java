@@ -1,0 +1,144 @@
+package jobeff.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.Groups;
+import jobeff.analysis.Scan;
+import jobeff.analysis.Sum;
+import jobeff.column.Catalogue;
+import jobeff.column.Column;
+import jobeff.column.Kind;
+import jobeff.column.TotalColumns;
+import jobeff.model.Site;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+import jobeff.report.Plain;
+import jobeff.report.Series;
+
+/** {@code jobeff waste}: a row for each group, worst first. */
+public final class WasteView {
+    private WasteView() {}
+
+    /** {@code siteNames} asks for the metric names that sites' Graphite dashboards already use. */
+    public static Content of(Scan<Groups> scan, Context context, boolean siteNames) {
+        List<Dimension> by = scan.result().dimensions();
+        Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
+        List<Groups.Group> all = scan.result().worstFirst(scan.totals());
+        List<Groups.Group> rows = context.choices().arrange(catalogue, all);
+        return new Content(
+                () -> List.of(context.choices().forPrograms(catalogue, rows), context.totals(scan, List.of())),
+                () -> {
+                    List<String> usual =
+                            new ArrayList<>(by.stream().map(Dimension::key).toList());
+                    usual.addAll(List.of(
+                            "runs",
+                            "core_seconds",
+                            "measured_share",
+                            "cpu_efficiency",
+                            "mem_efficiency",
+                            "cpu_waste_core_seconds",
+                            "mem_waste_gib_seconds"));
+                    if (scan.totals().orZero(Sum.GPU_WASTE) > 0) {
+                        usual.add("gpu_waste_seconds");
+                    }
+                    usual.addAll(List.of("weighted_waste", "waste_share"));
+                    List<Block> body =
+                            new ArrayList<>(context.web() ? List.of(bars("Who or what wastes most", rows)) : List.of());
+                    body.add(context.choices()
+                            .forPeople(
+                                    catalogue,
+                                    catalogue.pick(usual),
+                                    rows,
+                                    "mem_efficiency",
+                                    "runs",
+                                    "cpu_efficiency",
+                                    "core_seconds",
+                                    "mem_waste_gib_seconds",
+                                    "gpu_waste_seconds",
+                                    "cpu_waste_core_seconds",
+                                    "measured_share"));
+                    Site.Weights weights = context.site().weights();
+                    return Overview.around(
+                            body,
+                            scan,
+                            context,
+                            rows.size() < all.size()
+                                    ? "The table shows " + rows.size() + " of " + Human.count(all.size(), "group") + "."
+                                    : "",
+                            rows.isEmpty()
+                                    ? ""
+                                    : "Weighted waste, in hours: " + Plain.number(weights.cpu()) + " × core + "
+                                            + Plain.number(weights.memory()) + " × GiB + " + Plain.number(weights.gpu())
+                                            + " × GPU.");
+                },
+                () -> {
+                    List<Column<Groups.Group>> columns = siteNames
+                            ? siteColumns()
+                            : context.choices().forPrograms(catalogue, rows).columns();
+                    return rows.stream()
+                            .flatMap(group -> Series.of(
+                                    columns,
+                                    group,
+                                    IntStream.range(0, by.size())
+                                            .mapToObj(index -> Map.entry(
+                                                    by.get(index).key(),
+                                                    requireNonNullElse(
+                                                            group.values().get(index), "")))
+                                            .toList())
+                                    .stream())
+                            .toList();
+                });
+    }
+
+    private static List<Column<Groups.Group>> siteColumns() {
+        return List.of(
+                weighted("cpuwaste", Sum.WEIGHTED_CPU_WASTE),
+                weighted("memwaste", Sum.WEIGHTED_MEMORY_WASTE),
+                weighted("totalwaste", Sum.WEIGHTED_CPU_WASTE, Sum.WEIGHTED_MEMORY_WASTE),
+                weighted("gpuwaste", Sum.WEIGHTED_GPU_WASTE));
+    }
+
+    private static Column<Groups.Group> weighted(String key, Sum... parts) {
+        return Column.of(
+                key,
+                key,
+                Kind.HOURS,
+                "",
+                group -> Stream.of(parts)
+                        .map(group.totals()::get)
+                        .filter(Objects::nonNull)
+                        .reduce(Double::sum)
+                        .orElse(null));
+    }
+
+    static Block.Bars bars(String title, List<Groups.Group> groups) {
+        List<Sum> parts = List.of(Sum.WEIGHTED_CPU_WASTE, Sum.WEIGHTED_MEMORY_WASTE, Sum.WEIGHTED_GPU_WASTE);
+        return new Block.Bars(
+                title,
+                "weighted hours wasted" + (groups.size() > 10 ? ", the first 10 of " + Human.count(groups.size()) : ""),
+                List.of("CPU", "memory", "GPU"),
+                groups.stream()
+                        .limit(10)
+                        .map(group -> new Block.Bar(
+                                label(group),
+                                parts.stream().map(group.totals()::orZero).toList(),
+                                Human.hours(group.totals().get(Sum.WEIGHTED_WASTE))))
+                        .toList(),
+                false);
+    }
+
+    static String label(Groups.Group group) {
+        return group.values().stream()
+                .map(value -> requireNonNullElse(value, "unknown"))
+                .collect(Collectors.joining(": "));
+    }
+}

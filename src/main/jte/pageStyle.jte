@@ -1,0 +1,56 @@
+<style>
+@raw
+:root { color-scheme: light dark; --desk: #f3f5f8; --poor: #b23c00; --low: #8a6100; --good: #00704f; --over: #a03c78; }
+@media screen and (prefers-color-scheme: dark) {
+  :root { --desk: #12171c; --poor: #ff9463; --low: #f0c24b; --good: #4fd1a5; --over: #eba3cc; }
+}
+* { box-sizing: border-box; }
+body { margin: 0 auto; max-width: 1240px; padding: 20px 16px 40px; font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--desk); overflow-wrap: anywhere; }
+h1 { margin: 0; font-size: 24px; }
+h2 { margin: 28px 0 8px; font-size: 18px; }
+h3 { margin: 0 0 8px; font-size: 15px; }
+p, ul { margin: 8px 0; }
+ul { padding-left: 20px; }
+header p, .remark, .unknown { color: var(--quiet); }
+.box, .headline div, dl.card, .scroll { background: var(--paper); border: 1px solid var(--rule); border-radius: 8px; }
+.box, dl.card { padding: 12px 14px; }
+.headline { display: grid; grid-template-columns: repeat(auto-fit, minmax(135px, 1fr)); gap: 10px; margin: 16px 0; }
+.headline div { padding: 10px 12px; }
+.headline dt { font-size: 13px; color: var(--quiet); }
+.headline dd { margin: 0; font-size: 24px; font-weight: 600; overflow-wrap: normal; }
+dl.card { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 4px 18px; margin: 12px 0; }
+dl.card dt { color: var(--quiet); }
+dl.card dd { margin: 0; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr)); gap: 12px; margin: 12px 0; }
+.tiles ul { margin-bottom: 0; font-size: 14px; }
+.chart { display: block; width: 100%; max-width: 560px; height: auto; }
+pre { margin: 8px 0; padding: 8px 10px; background: var(--desk); border: 1px solid var(--rule); border-radius: 6px; font: 13px/1.5 ui-monospace, monospace; white-space: pre-wrap; user-select: all; }
+.scroll { overflow: auto; max-height: 75vh; margin: 8px 0 12px; }
+table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
+th, td { padding: 5px 9px; text-align: left; white-space: nowrap; border-bottom: 1px solid var(--rule); }
+th { position: sticky; top: 0; background: var(--paper); }
+th button { all: unset; cursor: pointer; }
+th button:focus-visible { outline: 2px solid var(--blue); }
+th[aria-sort=ascending] button::after { content: " ▲"; font-size: 10px; }
+th[aria-sort=descending] button::after { content: " ▼"; font-size: 10px; }
+td.text { max-width: 22em; overflow: hidden; text-overflow: ellipsis; }
+.number { text-align: right; }
+.poor { color: var(--poor); font-weight: 600; }
+.low { color: var(--low); }
+.good { color: var(--good); }
+.over { color: var(--over); }
+input { width: min(100%, 280px); padding: 6px 10px; font: inherit; color: inherit; background: var(--paper); border: 1px solid var(--rule); border-radius: 6px; }
+.warnings { margin: 12px 0; border-left: 4px solid var(--low); }
+@media print {
+  body { max-width: none; padding: 0; background: none; font-size: 11px; print-color-adjust: exact; }
+  input { display: none; }
+  .scroll { overflow: visible; max-height: none; }
+  table { font-size: 8px; }
+  th, td { padding: 2px 3px; white-space: normal; overflow-wrap: normal; }
+  th { position: static; }
+  .tiles { grid-template-columns: 1fr 1fr; }
+  .box, tr, dl { break-inside: avoid; }
+  h2 { break-after: avoid; }
+}
+@endraw
+</style>
