@@ -72,7 +72,7 @@ public final class Summary implements Tally<Summary> {
             Dimension by = COUNTED.get(index);
             counts.get(index).forEach((value, jobs) -> rows.add(new Count(by, value, jobs[0])));
         }
-        rows.sort(Comparator.comparing(Count::by)
+        rows.sort(Comparator.comparingInt((Count count) -> COUNTED.indexOf(count.by))
                 .thenComparingLong(count -> -count.jobs)
                 .thenComparing(count -> String.valueOf(count.value)));
         return rows;

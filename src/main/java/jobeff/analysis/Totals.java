@@ -110,6 +110,7 @@ public final class Totals implements Tally<Totals> {
                 plus(Sum.BUSY_GPU_SECONDS, requireNonNull(held.gpuSeconds()) - gpu);
             }
         }
+        plus(Sum.SAMPLED_GPU_SECONDS, run.used().gpuPeak() == null ? null : held.gpuSeconds());
         plus(Sum.WEIGHTED_WASTE, weights.of(cpu, memory, gpu));
     }
 
@@ -157,7 +158,7 @@ public final class Totals implements Tally<Totals> {
     }
 
     public @Nullable Double get(Sum sum) {
-        if ((added & 1L << sum.ordinal()) != 0) {
+        if ((added & (1L << sum.ordinal())) != 0) {
             boolean millis = sum == Sum.CPU_SECONDS || sum == Sum.CPU_WASTE || sum == Sum.UNCERTAIN_WASTE;
             return sums[sum.ordinal()] / (millis ? 1000 : 1);
         }

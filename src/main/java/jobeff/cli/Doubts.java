@@ -32,14 +32,12 @@ record Doubts(Scan<?> scan, Query query, boolean live, String caller, Diagnostic
         if (census.undated() > 0) {
             diagnostics.gap(
                     "undated-runs",
-                    Human.count(census.undated(), "run")
-                            + " with no readable end time cannot be placed in the window, and are left out");
+                    "left out " + Human.count(census.undated(), "run") + " with no readable end time to place in the window");
         }
         if (census.orphanSteps() > 0) {
             diagnostics.gap(
                     "orphan-steps",
-                    Human.count(census.orphanSteps(), "step row")
-                            + " without a row for their job, which holds the allocation, are left out");
+                    "left out " + Human.count(census.orphanSteps(), "step row") + " whose job, which holds the allocation, has no row in the input");
         }
         if (!census.unknownPartitions().isEmpty()) {
             diagnostics.remark(

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import java.time.ZoneId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
@@ -30,7 +31,7 @@ public final class Main {
         Environment environment = new Environment(
                 System.getenv(),
                 login.equals("?") ? System.getenv().getOrDefault("USER", login) : login,
-                Clock.systemDefaultZone(),
+                Clock.system(ZoneId.systemDefault()),
                 System.in,
                 new FileOutputStream(FileDescriptor.out),
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import java.time.ZoneId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -68,7 +69,7 @@ final class Training {
         new Application(new Environment(
                         Map.of("PATH", directory.toString(), "HOME", directory.toString()),
                         "u",
-                        Clock.systemDefaultZone(),
+                        Clock.system(ZoneId.systemDefault()),
                         new ByteArrayInputStream(input.getBytes(UTF_8)),
                         nowhere,
                         new PrintStream(nowhere, true, UTF_8),

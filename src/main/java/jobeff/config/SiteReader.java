@@ -58,7 +58,7 @@ final class SiteReader {
                 section.text("institution", base.institution()),
                 section.text("cluster_name", base.clusterName()),
                 granularity == null ? base.granularityBytes() : Math.round(granularity * 1024) * Amount.MIB,
-                unit < 0 ? base.bareMemoryUnit() : 1L << 10 * unit,
+                unit < 0 ? base.bareMemoryUnit() : 1L << (10 * unit),
                 partitions(section.section("partitions"), base.partitions()),
                 new Site.Power(
                         section.required("PUE", 1, power.overhead()),

@@ -49,6 +49,10 @@ public record Job(
                 notes);
     }
 
+    public Job startedAsRequested() {
+        return new Job(scheduler, id, rawId, attempt, labels, outcome, true, times, requested, requested, cpuMillis, measured, extras, notes);
+    }
+
     public Job with(long newAttempt, Labels newLabels, @Nullable Extras newExtras) {
         return new Job(
                 scheduler,

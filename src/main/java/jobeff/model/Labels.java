@@ -4,6 +4,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A job's value for each {@link Label}. Empty text counts as absent. */
+@SuppressWarnings("EnumOrdinal")
 public final class Labels {
     private static final Label[] ALL = Label.values();
     private final @Nullable String[] values = new String[ALL.length];

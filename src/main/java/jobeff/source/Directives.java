@@ -44,8 +44,8 @@ public interface Directives {
                 Stream.of(
                         "withName: '" + request.rule().replace("_", "[_:]") + "' {",
                         cpus == null ? null : "    cpus = " + cpus,
-                        bytes == null ? null : "    memory = " + mebibytes(bytes) + ".MB",
-                        minutes == null ? null : "    time = " + minutes + ".m",
+                        bytes == null ? null : "    memory = '" + size(bytes).replaceFirst("[MG]", " $0B") + "'",
+                        minutes == null ? null : "    time = '" + (minutes % 60 == 0 ? minutes / 60 + "h" : minutes + "m") + "'",
                         "}");
         };
         return request.engine() == Request.Engine.NONE

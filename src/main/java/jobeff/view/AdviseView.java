@@ -177,6 +177,11 @@ public final class AdviseView {
         return reasons;
     }
 
+    private static String listed(List<String> items) {
+        int last = items.size() - 1;
+        return last == 0 ? items.get(0) : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
+    }
+
     static String evidence(Recommendation one) {
         Evidence replay = one.replay();
         if (replay.runs() == 0) {
@@ -195,7 +200,7 @@ public final class AdviseView {
         }
         return "Replayed over " + Human.count(replay.runs(), "earlier run")
                 + (one.inFileOrder() ? ", in the order of the file" : "") + ": " + Human.count(replay.killed())
-                + " killed; " + (saved.isEmpty() ? "nothing" : String.join(" and ", saved)) + " saved"
-                + (spent.isEmpty() ? "" : "; " + String.join(" and ", spent) + " added") + ".";
+                + " killed; " + (saved.isEmpty() ? "nothing" : listed(saved)) + " saved"
+                + (spent.isEmpty() ? "" : "; " + listed(spent) + " added") + ".";
     }
 }

@@ -100,7 +100,7 @@ public final class ReportView {
                         totals.get(Sum.LIMIT_SECONDS) != null ? "time_efficiency" : "",
                         gpus ? "gpus" : "",
                         averages ? "gpu_efficiency" : "",
-                        gpus && totals.orZero(Sum.AVERAGED_GPU_SECONDS) < totals.orZero(Sum.GPU_SECONDS)
+                        totals.orZero(Sum.SAMPLED_GPU_SECONDS) > 0
                                 ? "gpu_peak_utilization"
                                 : "")
                 .filter(key -> !key.isEmpty())

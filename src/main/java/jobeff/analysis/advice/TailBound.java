@@ -2,8 +2,7 @@ package jobeff.analysis.advice;
 
 /** A value that the next run will pass only with a stated risk, learnt from the runs so far. docs/advice.md has the method. */
 final class TailBound {
-    /** Runs come in similar batches, which makes a sample's tail look thinner than it is. */
-    private static final double CAUTION = 0.75;
+    
 
     private static final int LATEST = 20;
     private static final double FULL_COVER_MARGIN = 1.2;
@@ -26,13 +25,13 @@ final class TailBound {
 
     void observe(double value) {
         if (count > 0) {
-            debt = Math.max(0, debt + (value > bound ? 1 : 0) - risk * CAUTION);
+            debt = Math.max(0, debt + (value > bound ? 1 : 0) - risk);
         }
         count++;
         largest = Math.max(largest, value);
         history.add(value);
         latest.add(value);
-        double margin = Math.min(1.5, 1.05 + 1.5 / count);
+        double margin = Math.min(1.5, 1.02 + 1.5 / count);
         bound = risk == 0
                 ? largest * Math.max(FULL_COVER_MARGIN, margin)
                 : tail() * (margin + MARGIN_FOR_EACH_MISS * Math.max(0, debt - 1));
@@ -40,7 +39,7 @@ final class TailBound {
 
     private double tail() {
         int size = history.size();
-        double expected = (size + 1) * risk * CAUTION;
+        double expected = (size + 1) * risk;
         if (expected >= 1) {
             // The latest runs count on their own, so that a workload that grows is followed at once.
             int latestRank = Math.max(2, (int) (latest.size() * risk));

@@ -44,7 +44,7 @@ public record Health(Level level, List<String> reasons) {
                     efficiency * 100 < grave ? grave : site.threshold(Threshold.QUEUE_EFFICIENCY_WARNING_PERCENT);
             if (efficiency * 100 < limit) {
                 (limit == grave ? critical : warnings)
-                        .add("CPU efficiency is " + plain(Math.floor(efficiency * 1000) / 10) + "%, under "
+                        .add("CPU efficiency is " + plain(Math.min(Math.rint(efficiency * 1000), Math.ceil(limit * 10) - 1) / 10) + "%, under "
                                 + plain(limit) + "%");
             }
         }

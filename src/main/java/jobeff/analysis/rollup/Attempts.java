@@ -109,7 +109,7 @@ record Attempts(List<Attempt> all, int orphanSteps) {
     private static List<Attempt> attempts(List<Entry> entries) {
         List<Job> distinct = new ArrayList<>();
         Map<Object, Integer> seen = new HashMap<>();
-        Map<Step, Integer> rowAbove = new IdentityHashMap<>();
+        IdentityHashMap<Step, Integer> rowAbove = new IdentityHashMap<>();
         int above = 0;
         for (Entry entry : entries) {
             if (entry instanceof Job job) {
@@ -122,7 +122,7 @@ record Attempts(List<Attempt> all, int orphanSteps) {
             return List.of();
         }
         List<Attempt> attempts = joinSegments(inOrder(distinct));
-        Map<Job, Attempt> attemptOf = new IdentityHashMap<>();
+        IdentityHashMap<Job, Attempt> attemptOf = new IdentityHashMap<>();
         NavigableMap<Long, Attempt> byStart = new TreeMap<>();
         for (Attempt attempt : attempts) {
             attempt.segments().forEach(segment -> attemptOf.put(segment, attempt));

@@ -166,7 +166,7 @@ final class EntryPacker {
     /** Sizes are mostly whole KiB, MiB or GiB; the low two bits say which. */
     private void size(long size) {
         int unit = Math.min(3, Long.numberOfTrailingZeros(size) / 10);
-        number(known(size) && size < 1L << 60 ? ((size >> 10 * unit) + 1) << 2 | unit : 0);
+        number(known(size) && size < (1L << 60) ? (((size >> (10 * unit)) + 1) << 2) | unit : 0);
     }
 
     private void amount(long amount) {
@@ -174,7 +174,7 @@ final class EntryPacker {
     }
 
     private void signed(long value) {
-        number(value << 1 ^ value >> 63);
+        number((value << 1) ^ (value >> 63));
     }
 
     private void number(long value) {

@@ -121,7 +121,7 @@ final class EntryUnpacker {
 
     private long size() {
         long packed = number();
-        return packed == 0 ? UNKNOWN : ((packed >>> 2) - 1) << 10 * (packed & 3);
+        return packed == 0 ? UNKNOWN : ((packed >>> 2) - 1) << (10 * (packed & 3));
     }
 
     private long amount() {

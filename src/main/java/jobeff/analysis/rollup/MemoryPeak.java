@@ -1,5 +1,6 @@
 package jobeff.analysis.rollup;
 
+import jobeff.model.JobId;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -75,7 +76,7 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
                 ? Amount.or(Amount.positive(step.tasks()), 1)
                 : Amount.positive(step.tasks());
         long onOneNode = Amount.times(task, known(tasks) ? (tasks + nodes - 1) / nodes : UNKNOWN);
-        boolean missing = total > 0 && tasksMissing(usage, tasks, nodes);
+        boolean missing = total > 0 && tasksMissing(usage, tasks, nodes, job.id().form() == JobId.Form.COMPONENT);
         if (total > 0 && !missing) {
             boolean uneven = tasks > 1 && (double) task * tasks > total * 1.05;
             return new MemoryPeak(
@@ -99,10 +100,10 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
     }
 
     /**
-     * Before 23.11.1 the cgroup plugin records no memory for tasks beyond the first node. The smallest task shows it;
+     * Before 23.11.1 the cgroup plugin records no memory for tasks beyond the first node or component. The smallest task shows it;
      * where that column is missing, so does a total of exactly one task, or of one node's equal tasks.
      */
-    private static boolean tasksMissing(Step.Usage usage, long tasks, long nodes) {
+    private static boolean tasksMissing(Step.Usage usage, long tasks, long nodes, boolean component) {
         long task = usage.largestTaskBytes();
         if (tasks < 2 || task <= 0) {
             return false;
@@ -112,6 +113,6 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
         }
         long perNode = (tasks + nodes - 1) / nodes;
         double share = usage.memoryBytes() / ((double) task * perNode);
-        return usage.memoryBytes() == task || (nodes > 1 && perNode > 1 && share > 0.98 && share <= 1);
+        return (usage.memoryBytes() == task && (nodes > 1 || component)) || (nodes > 1 && perNode > 1 && share > 0.98 && share <= 1);
     }
 }

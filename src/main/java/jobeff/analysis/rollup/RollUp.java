@@ -1,5 +1,6 @@
 package jobeff.analysis.rollup;
 
+import jobeff.model.MemorySource;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -31,7 +32,7 @@ public final class RollUp {
 
     static Run of(Attempt attempt, long jobs, Site site, int position) {
         boolean resized = attempt.segments().size() > 1;
-        Segments whole = resized ? Segments.join(attempt) : Segments.of(attempt.last());
+        Segments whole = Segments.of(attempt);
         return run(
                 whole.job(),
                 attempt,
@@ -103,14 +104,15 @@ public final class RollUp {
         MemoryPeak memory = MemoryPeak.of(job, counted);
         Run.Used used = used(job, counted, cpu, memory, facts.tasks());
         boolean killedForMemory = facts.outOfMemory() || job.outcome().state() == JobState.OUT_OF_MEMORY;
+        boolean stepsMissing = facts.fallShortOf(job.cpuMillis());
         Notes notes = given.and(cpu.notes())
                 .and(memory.notes())
                 .and(doubts(job, held, used, killedForMemory, site))
                 .withIf(!finished, Note.NOT_FINISHED)
                 .withIf(facts.outOfMemory() && job.outcome().state() != JobState.OUT_OF_MEMORY, Note.STEP_OUT_OF_MEMORY)
                 .withIf(
-                        job.allocated().nodes() > 1 && job.measured() == null && usable && facts.onOneNode(),
-                        Note.ONE_NODE_USED);
+                        job.allocated().nodes() > 1 && job.measured() == null && usable && !stepsMissing && facts.onOneNode(), Note.ONE_NODE_USED)
+                .withIf(stepsMissing && known(memory.bytes()) && memory.source() != MemorySource.JOBSTATS, Note.MEMORY_LOWER_BOUND);
         return new Run(job, attempt.segments(), attempt.number(), step, steps, jobs, held, used, notes, site, position);
     }
 

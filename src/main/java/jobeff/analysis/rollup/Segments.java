@@ -17,13 +17,20 @@ import org.jspecify.annotations.Nullable;
 record Segments(Job job, Run.Held held) {
     private static final Run.Held NOTHING = new Run.Held(null, null, null, null, null);
 
+    /** Where the columns cannot show whether a cancelled job ran, its steps do. */
+    static Segments of(Attempt attempt) {
+        Job job = attempt.last();
+        boolean ranAfterAll = !job.started() && !known(job.times().elapsed()) && job.outcome().state().finished() && !attempt.steps().isEmpty();
+        return attempt.segments().size() > 1 ? join(attempt) : of(ranAfterAll ? job.startedAsRequested() : job);
+    }
+
     static Segments of(Job job) {
         return new Segments(
                 job, job.started() ? held(job.allocated(), job.times().elapsed()) : NOTHING);
     }
 
     /** Adds up the segments of a resized job, each second once. */
-    static Segments join(Attempt attempt) {
+    private static Segments join(Attempt attempt) {
         Job first = attempt.segments().get(0);
         Resources largest = firstAllocation(first, attempt.steps());
         long elapsed = first.times().elapsed();
@@ -68,12 +75,9 @@ record Segments(Job job, Run.Held held) {
         if (!known(seconds)) {
             return NOTHING;
         }
-        return new Run.Held(
-                product(allocated.cpus(), seconds),
-                product(allocated.nodes(), seconds),
-                product(allocated.gpus(), seconds),
-                product(allocated.memoryBytes(), (double) seconds / Amount.GIB),
-                product(allocated.billing(), seconds));
+        double time = (double) seconds;
+        return new Run.Held(product(allocated.cpus(), time), product(allocated.nodes(), time), product(allocated.gpus(), time),
+                product(allocated.memoryBytes(), time / Amount.GIB), product(allocated.billing(), time));
     }
 
     private static @Nullable Double product(long amount, double factor) {

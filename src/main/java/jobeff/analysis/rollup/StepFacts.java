@@ -18,11 +18,13 @@ final class StepFacts {
     private boolean mayBeSpread;
     private boolean launchedTasks;
     private long tasks = UNKNOWN;
+    private long cpuMillis = UNKNOWN;
 
     StepFacts(List<Step> steps) {
         for (Step step : steps) {
             Step.Usage usage = step.usage();
             outOfMemory |= step.outcome().state() == JobState.OUT_OF_MEMORY;
+            cpuMillis = Amount.plus(cpuMillis, Math.max(usage.cpuMillis(), usage.sampledCpuMillis()));
             if (step.extern()) {
                 externRecorded |= usage.hasMemory();
                 // Ranks that were started over ssh are adopted into the extern step.
@@ -46,6 +48,11 @@ final class StepFacts {
     /** The work's records were lost, and the extern step's few kilobytes must not stand for the job. */
     boolean workUnrecorded() {
         return work > 0 && workRecorded == 0 && externRecorded;
+    }
+
+    /** The job's total is the sum of its steps, so a clearly larger one shows that some are not in the input. */
+    boolean fallShortOf(long jobCpuMillis) {
+        return known(cpuMillis) && jobCpuMillis > cpuMillis * 1.05 + 1000.0 * (work + 1);
     }
 
     boolean sampledWhileRunning() {

@@ -154,20 +154,22 @@ final class BlockParser {
             return false;
         }
         row.split(bytes, start, end, layout.delimiter());
-        if (!layout.endsInText() && !layout.trailing()) {
-            row.dropEmptyBeyond(layout.width());
-        } else if (last && layout.trailing() && end < limit && row.count() == layout.width() - 1) {
+        if (last && layout.trailing() && end < limit && row.count() == layout.width() - 1) {
             row.padTo(layout.width());
         }
         boolean oneLine = line == first;
         if (!(oneLine && row.count() == layout.width() && end < limit) && !Repair.apply(row, layout, reader.cells())) {
-            return false;
+            // Rows may end with a delimiter that the header lacks.
+            row.dropEmptyBeyond(layout.width());
+            if (row.count() != layout.width() || !Repair.apply(row, layout, reader.cells())) {
+                return false;
+            }
         }
         Field closing = layout.field(layout.width() - 1);
         if (!oneLine
                 && layout.endsInText()
                 && row.text(layout.width() - 1).contains("\n")
-                && closing != Field.OTHER_TEXT) {
+                && closing != Field.OTHER_TEXT && layout.delimiter()[0] != Sacct.DELIMITER.charAt(0)) {
             reader.cells()
                     .remark(
                             "ambiguous-text",

@@ -46,7 +46,7 @@ final class JsonJobs {
             "working_directory");
     private static final Set<String> STEP_MEMBERS = Set.of("time", "exit_code", "nodes", "tasks", "state", "step");
     private static final Set<String> NEVER_NEEDED = Set.of("list", "planned", "eligible", "stdin", "stdout", "stderr");
-    private static final Predicate<String> NEEDED = name -> !NEVER_NEEDED.contains(name);
+    
 
     private final Input input;
     private final Set<Label> labels;
@@ -77,7 +77,7 @@ final class JsonJobs {
             boolean list = parser.nextToken() == JsonToken.START_ARRAY;
             answer |= name.equals("jobs") || name.equals("meta");
             if (JOB_MEMBERS.contains(name)) {
-                job.set(name, JsonInput.tree(parser, NEEDED));
+                job.set(name, tree(parser));
             } else if (list && name.equals("steps")) {
                 while (parser.nextToken() == JsonToken.START_OBJECT) {
                     steps.add(readStep(parser));
@@ -85,7 +85,7 @@ final class JsonJobs {
             } else if (list && name.equals("jobs")) {
                 readDocument(parser);
             } else if (list && name.equals("errors")) {
-                JsonInput.tree(parser, NEEDED).forEach(this::reportError);
+                tree(parser).forEach(this::reportError);
             } else {
                 parser.skipChildren();
             }
@@ -94,6 +94,10 @@ final class JsonJobs {
         if (!answer) {
             add(job, steps, line);
         }
+    }
+
+    private static JsonNode tree(JsonParser parser) throws IOException {
+        return JsonInput.tree(parser, name -> !NEVER_NEEDED.contains(name));
     }
 
     private void add(JsonNode node, List<JsonEntries.StepParts> steps, long line) {
@@ -123,7 +127,7 @@ final class JsonJobs {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
             if (STEP_MEMBERS.contains(name)) {
-                step.set(name, JsonInput.tree(parser, NEEDED));
+                step.set(name, tree(parser));
             } else if (name.equals("tres")) {
                 readTres(parser, lists);
             } else {
@@ -166,7 +170,7 @@ final class JsonJobs {
                 } else if (token == JsonToken.VALUE_STRING && member.equals("name")) {
                     name = parser.getText();
                 } else if (member.equals("count")) {
-                    count = JsonEntries.amount(JsonInput.tree(parser, NEEDED));
+                    count = JsonEntries.amount(tree(parser));
                 } else {
                     parser.skipChildren();
                 }

@@ -111,18 +111,29 @@ final class QuotedReader {
         if (open.isEmpty()) {
             return;
         }
+        reader.cells().moveTo(openLine);
+        if (!(shape(atEnd) && reader.read(openLine))) {
+            context.stray(String.join(delimiter, open), openLine, open.size(), layout, diagnostics);
+        }
+        open.clear();
+    }
+
+    /** Brings the open row to the layout's width, if its values allow that. */
+    private boolean shape(boolean atEnd) {
         fill(open);
+        if (row.count() == layout.width() || open.size() == 1) {
+            return open.size() > 1;
+        }
         row.dropEmptyBeyond(layout.width());
-        boolean exact = row.count() == layout.width();
         // Spreadsheets leave out empty cells at the end of a row; at the end of the file it may be a cut instead.
         if (!atEnd || row.count() >= layout.width() - (layout.trailing() ? 1 : 0)) {
             row.padTo(layout.width());
         }
-        reader.cells().moveTo(openLine);
-        if (!((exact || (open.size() > 1 && Repair.apply(row, layout, reader.cells()))) && reader.read(openLine))) {
-            context.stray(String.join(delimiter, open), openLine, open.size(), layout, diagnostics);
+        if (Repair.apply(row, layout, reader.cells())) {
+            return true;
         }
-        open.clear();
+        fill(open);
+        return Repair.apply(row, layout, reader.cells());
     }
 
     private void fill(List<String> values) {

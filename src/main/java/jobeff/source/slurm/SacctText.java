@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** sacct's text in any form: delimited, quoted or fixed-width, below a header or with its columns named by the user. */
 public final class SacctText implements SavedFormat {
-    private static final int PREAMBLE_LINES = 100;
+    private static final int PREAMBLE_LINES = 40;
     private static final List<String> USUAL_DELIMITERS = List.of("\u001f", "^|^", "|", "\t", ";", ",");
 
     private final TextOptions options;

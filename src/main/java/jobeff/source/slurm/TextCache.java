@@ -17,7 +17,7 @@ final class TextCache {
         for (int at = from; at < to; at++) {
             hash = hash * 31 + bytes[at];
         }
-        int slot = hash * 0x9E3779B9 >>> 18;
+        int slot = (hash * 0x9E3779B9) >>> 18;
         byte[] key = keys[slot];
         if (key == null || !Arrays.equals(key, 0, key.length, bytes, from, to)) {
             keys[slot] = Arrays.copyOfRange(bytes, from, to);

@@ -51,7 +51,7 @@ final class Values {
             default -> 0;
         };
         int end = power > 0 ? to - 1 : to;
-        long unit = power > 0 ? 1L << 10 * power : bareUnit;
+        long unit = power > 0 ? 1L << (10 * power) : bareUnit;
         long whole = digits(bytes, from, end);
         if (whole != BAD) {
             return Amount.or(Amount.times(whole, unit), BAD);
