@@ -32,12 +32,14 @@ record Doubts(Scan<?> scan, Query query, boolean live, String caller, Diagnostic
         if (census.undated() > 0) {
             diagnostics.gap(
                     "undated-runs",
-                    "left out " + Human.count(census.undated(), "run") + " with no readable end time to place in the window");
+                    "left out " + Human.count(census.undated(), "run")
+                            + " with no readable end time to place in the window");
         }
         if (census.orphanSteps() > 0) {
             diagnostics.gap(
                     "orphan-steps",
-                    "left out " + Human.count(census.orphanSteps(), "step row") + " whose job, which holds the allocation, has no row in the input");
+                    "left out " + Human.count(census.orphanSteps(), "step row")
+                            + " whose job, which holds the allocation, has no row in the input");
         }
         if (!census.unknownPartitions().isEmpty()) {
             diagnostics.remark(

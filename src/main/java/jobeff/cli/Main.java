@@ -1,12 +1,12 @@
 package jobeff.cli;
 
-import java.time.ZoneId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
+import java.time.ZoneId;
 
 /** Where the process starts. */
 public final class Main {

@@ -50,7 +50,9 @@ public record Job(
     }
 
     public Job startedAsRequested() {
-        return new Job(scheduler, id, rawId, attempt, labels, outcome, true, times, requested, requested, cpuMillis, measured, extras, notes);
+        return new Job(
+                scheduler, id, rawId, attempt, labels, outcome, true, times, requested, requested, cpuMillis, measured,
+                extras, notes);
     }
 
     public Job with(long newAttempt, Labels newLabels, @Nullable Extras newExtras) {

@@ -45,7 +45,9 @@ public interface Directives {
                         "withName: '" + request.rule().replace("_", "[_:]") + "' {",
                         cpus == null ? null : "    cpus = " + cpus,
                         bytes == null ? null : "    memory = '" + size(bytes).replaceFirst("[MG]", " $0B") + "'",
-                        minutes == null ? null : "    time = '" + (minutes % 60 == 0 ? minutes / 60 + "h" : minutes + "m") + "'",
+                        minutes == null
+                                ? null
+                                : "    time = '" + (minutes % 60 == 0 ? minutes / 60 + "h" : minutes + "m") + "'",
                         "}");
         };
         return request.engine() == Request.Engine.NONE

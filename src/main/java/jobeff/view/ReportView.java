@@ -100,9 +100,7 @@ public final class ReportView {
                         totals.get(Sum.LIMIT_SECONDS) != null ? "time_efficiency" : "",
                         gpus ? "gpus" : "",
                         averages ? "gpu_efficiency" : "",
-                        totals.orZero(Sum.SAMPLED_GPU_SECONDS) > 0
-                                ? "gpu_peak_utilization"
-                                : "")
+                        totals.orZero(Sum.SAMPLED_GPU_SECONDS) > 0 ? "gpu_peak_utilization" : "")
                 .filter(key -> !key.isEmpty())
                 .toList());
     }

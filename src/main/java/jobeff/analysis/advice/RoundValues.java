@@ -12,7 +12,9 @@ final class RoundValues {
     static long bytes(long bytes, long granularity) {
         long step = bytes <= 1000 * Amount.MIB
                 ? 100 * Amount.MIB
-                : bytes <= 8000 * Amount.MIB ? 250 * Amount.MIB : bytes <= 64 * Amount.GIB ? Amount.GIB : 4 * Amount.GIB;
+                : bytes <= 8000 * Amount.MIB
+                        ? 250 * Amount.MIB
+                        : bytes <= 64 * Amount.GIB ? Amount.GIB : 4 * Amount.GIB;
         return up(bytes, Amount.or(granularity, step));
     }
 

@@ -2,7 +2,6 @@ package jobeff.analysis.advice;
 
 /** A value that the next run will pass only with a stated risk, learnt from the runs so far. docs/advice.md has the method. */
 final class TailBound {
-    
 
     private static final int LATEST = 20;
     private static final double FULL_COVER_MARGIN = 1.2;

@@ -44,8 +44,9 @@ public record Health(Level level, List<String> reasons) {
                     efficiency * 100 < grave ? grave : site.threshold(Threshold.QUEUE_EFFICIENCY_WARNING_PERCENT);
             if (efficiency * 100 < limit) {
                 (limit == grave ? critical : warnings)
-                        .add("CPU efficiency is " + plain(Math.min(Math.rint(efficiency * 1000), Math.ceil(limit * 10) - 1) / 10) + "%, under "
-                                + plain(limit) + "%");
+                        .add("CPU efficiency is "
+                                + plain(Math.min(Math.rint(efficiency * 1000), Math.ceil(limit * 10) - 1) / 10)
+                                + "%, under " + plain(limit) + "%");
             }
         }
         long held = load.jobs(QueueStatus.HELD);

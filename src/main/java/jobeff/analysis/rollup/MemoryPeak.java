@@ -1,12 +1,12 @@
 package jobeff.analysis.rollup;
 
-import jobeff.model.JobId;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.List;
 import jobeff.model.Amount;
 import jobeff.model.Job;
+import jobeff.model.JobId;
 import jobeff.model.Measured;
 import jobeff.model.MemorySource;
 import jobeff.model.Note;
@@ -76,7 +76,8 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
                 ? Amount.or(Amount.positive(step.tasks()), 1)
                 : Amount.positive(step.tasks());
         long onOneNode = Amount.times(task, known(tasks) ? (tasks + nodes - 1) / nodes : UNKNOWN);
-        boolean missing = total > 0 && tasksMissing(usage, tasks, nodes, job.id().form() == JobId.Form.COMPONENT);
+        boolean missing =
+                total > 0 && tasksMissing(usage, tasks, nodes, job.id().form() == JobId.Form.COMPONENT);
         if (total > 0 && !missing) {
             boolean uneven = tasks > 1 && (double) task * tasks > total * 1.05;
             return new MemoryPeak(
@@ -113,6 +114,7 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
         }
         long perNode = (tasks + nodes - 1) / nodes;
         double share = usage.memoryBytes() / ((double) task * perNode);
-        return (usage.memoryBytes() == task && (nodes > 1 || component)) || (nodes > 1 && perNode > 1 && share > 0.98 && share <= 1);
+        return (usage.memoryBytes() == task && (nodes > 1 || component))
+                || (nodes > 1 && perNode > 1 && share > 0.98 && share <= 1);
     }
 }

@@ -1,6 +1,5 @@
 package jobeff.analysis.rollup;
 
-import jobeff.model.MemorySource;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -12,6 +11,7 @@ import jobeff.model.JobState;
 import jobeff.model.Label;
 import jobeff.model.Labels;
 import jobeff.model.Measured;
+import jobeff.model.MemorySource;
 import jobeff.model.Note;
 import jobeff.model.Notes;
 import jobeff.model.Resources;
@@ -111,8 +111,15 @@ public final class RollUp {
                 .withIf(!finished, Note.NOT_FINISHED)
                 .withIf(facts.outOfMemory() && job.outcome().state() != JobState.OUT_OF_MEMORY, Note.STEP_OUT_OF_MEMORY)
                 .withIf(
-                        job.allocated().nodes() > 1 && job.measured() == null && usable && !stepsMissing && facts.onOneNode(), Note.ONE_NODE_USED)
-                .withIf(stepsMissing && known(memory.bytes()) && memory.source() != MemorySource.JOBSTATS, Note.MEMORY_LOWER_BOUND);
+                        job.allocated().nodes() > 1
+                                && job.measured() == null
+                                && usable
+                                && !stepsMissing
+                                && facts.onOneNode(),
+                        Note.ONE_NODE_USED)
+                .withIf(
+                        stepsMissing && known(memory.bytes()) && memory.source() != MemorySource.JOBSTATS,
+                        Note.MEMORY_LOWER_BOUND);
         return new Run(job, attempt.segments(), attempt.number(), step, steps, jobs, held, used, notes, site, position);
     }
 

@@ -20,7 +20,10 @@ record Segments(Job job, Run.Held held) {
     /** Where the columns cannot show whether a cancelled job ran, its steps do. */
     static Segments of(Attempt attempt) {
         Job job = attempt.last();
-        boolean ranAfterAll = !job.started() && !known(job.times().elapsed()) && job.outcome().state().finished() && !attempt.steps().isEmpty();
+        boolean ranAfterAll = !job.started()
+                && !known(job.times().elapsed())
+                && job.outcome().state().finished()
+                && !attempt.steps().isEmpty();
         return attempt.segments().size() > 1 ? join(attempt) : of(ranAfterAll ? job.startedAsRequested() : job);
     }
 
@@ -76,8 +79,12 @@ record Segments(Job job, Run.Held held) {
             return NOTHING;
         }
         double time = (double) seconds;
-        return new Run.Held(product(allocated.cpus(), time), product(allocated.nodes(), time), product(allocated.gpus(), time),
-                product(allocated.memoryBytes(), time / Amount.GIB), product(allocated.billing(), time));
+        return new Run.Held(
+                product(allocated.cpus(), time),
+                product(allocated.nodes(), time),
+                product(allocated.gpus(), time),
+                product(allocated.memoryBytes(), time / Amount.GIB),
+                product(allocated.billing(), time));
     }
 
     private static @Nullable Double product(long amount, double factor) {

@@ -169,7 +169,8 @@ final class BlockParser {
         if (!oneLine
                 && layout.endsInText()
                 && row.text(layout.width() - 1).contains("\n")
-                && closing != Field.OTHER_TEXT && layout.delimiter()[0] != Sacct.DELIMITER.charAt(0)) {
+                && closing != Field.OTHER_TEXT
+                && layout.delimiter()[0] != Sacct.DELIMITER.charAt(0)) {
             reader.cells()
                     .remark(
                             "ambiguous-text",

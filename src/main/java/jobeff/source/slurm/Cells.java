@@ -59,6 +59,24 @@ final class Cells {
         return column < 0 || row.isEmpty(column) ? null : texts.of(row.bytes(), row.start(column), row.end(column));
     }
 
+    /** A value that has no spaces around it of its own. */
+    @Nullable
+    String word(Field field) {
+        if (filled(field)) {
+            row.trim(layout.column(field));
+        }
+        return text(field);
+    }
+
+    /** Slurm stores a double quote in a name or directory as a backtick, so a pair around one is another tool's quoting. */
+    @Nullable
+    String unquoted(Field field) {
+        String text = text(field);
+        return text != null && text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")
+                ? text.substring(1, text.length() - 1)
+                : text;
+    }
+
     @Nullable
     RowId id(int column) {
         row.trim(column);

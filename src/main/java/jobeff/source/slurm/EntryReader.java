@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -117,7 +118,7 @@ final class EntryReader {
         }
         return new Step(
                 id,
-                cells.text(Field.CLUSTER),
+                cells.word(Field.CLUSTER),
                 step,
                 wanted.contains(Label.NAME) ? cells.text(Field.NAME) : null,
                 cells.outcome(state),
@@ -133,16 +134,16 @@ final class EntryReader {
             return null;
         }
         return switch (label) {
-            case CLUSTER -> cells.text(Field.CLUSTER);
+            case CLUSTER -> cells.word(Field.CLUSTER);
             case USER -> whole(Field.USER);
-            case UID -> cells.text(Field.UID);
-            case GROUP -> cells.text(Field.GROUP);
+            case UID -> Objects.toString(Amount.orNull(cells.count(Field.UID)), null);
+            case GROUP -> cells.word(Field.GROUP);
             case ACCOUNT -> whole(Field.ACCOUNT);
             case PARTITION -> whole(Field.PARTITION);
-            case QOS -> cells.text(Field.QOS);
-            case NAME -> cells.text(Field.NAME);
+            case QOS -> cells.word(Field.QOS);
+            case NAME -> cells.unquoted(Field.NAME);
             case COMMENT -> cells.text(Field.COMMENT);
-            case WORKDIR -> cells.text(Field.WORKDIR);
+            case WORKDIR -> cells.unquoted(Field.WORKDIR);
             case NODE_LIST -> cells.startsWith(Field.NODE_LIST, "None assigned") ? null : cells.text(Field.NODE_LIST);
         };
     }
@@ -153,7 +154,7 @@ final class EntryReader {
                     "cut-value",
                     field.sacctName() + " is cut short with '+', so different ones may be pooled; sacct -P never cuts");
         }
-        return cells.text(field);
+        return cells.word(field);
     }
 
     private Times times(boolean job) {

@@ -11,7 +11,7 @@ enum Field {
     JOB_ID_RAW(Type.ID, "JobIDRaw"),
     CLUSTER(Type.WORD, "Cluster"),
     USER(Type.WORD, "User"),
-    UID(Type.WORD, "UID"),
+    UID(Type.COUNT, "UID"),
     GROUP(Type.WORD, "Group"),
     ACCOUNT(Type.WORD, "Account"),
     PARTITION(Type.WORD, "Partition"),

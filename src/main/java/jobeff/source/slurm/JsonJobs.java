@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import jobeff.model.EntrySink;
 import jobeff.model.Job;
 import jobeff.model.Label;
@@ -46,7 +45,6 @@ final class JsonJobs {
             "working_directory");
     private static final Set<String> STEP_MEMBERS = Set.of("time", "exit_code", "nodes", "tasks", "state", "step");
     private static final Set<String> NEVER_NEEDED = Set.of("list", "planned", "eligible", "stdin", "stdout", "stderr");
-    
 
     private final Input input;
     private final Set<Label> labels;

@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Job;
 import jobeff.model.JobId;
+import jobeff.model.JobSelector;
 import jobeff.model.JobState;
 import jobeff.model.Label;
 import jobeff.model.Times;
@@ -55,17 +57,7 @@ public final class LiveSlurm implements JobSource {
         WatchedSink unfinished = new WatchedSink(
                 sink, entry -> sampling && !entry.outcome().state().finished());
         if (!query.jobs().isEmpty()) {
-            // A task that still waits exists only in its array's range.
-            boolean manyTasks = query.jobs().size() > JOBS_AT_ONCE;
-            askByIds(
-                    query.jobs().stream()
-                            .map(job ->
-                                    job.separator() == '_' && !manyTasks ? job.shown() : Long.toString(job.number()))
-                            .toList(),
-                    query,
-                    unfinished,
-                    diagnostics);
-            askByIds(componentsAndWaitingTasks(query, unfinished), query, unfinished, diagnostics);
+            readJobs(query, unfinished, diagnostics);
         } else if (query.needs(Query.Need.QUEUE)) {
             readQueue(query, unfinished, diagnostics);
         } else {
@@ -76,11 +68,31 @@ public final class LiveSlurm implements JobSource {
         }
     }
 
-    private static List<String> componentsAndWaitingTasks(Query query, WatchedSink answered) {
-        return query.jobs().stream()
-                .filter(job -> job.separator() == '+' || (job.separator() == '_' && answered.count() == 0))
-                .map(job -> Long.toString(job.separator() == '+' ? job.number() + job.index() : job.number()))
-                .toList();
+    private void readJobs(Query query, EntrySink sink, Diagnostics diagnostics) {
+        Set<String> parts = query.jobs().stream()
+                .filter(job -> job.separator() == '_' || job.separator() == '+')
+                .map(JobSelector::shown)
+                .collect(Collectors.toSet());
+        WatchedSink found = new WatchedSink(
+                sink, entry -> entry instanceof Job && parts.contains(entry.id().label()));
+        askByIds(
+                query.jobs().stream()
+                        .map(job -> parts.contains(job.shown()) ? job.shown() : Long.toString(job.number()))
+                        .toList(),
+                query,
+                found,
+                diagnostics);
+        // A task that still waits exists only in its array's range.
+        Set<String> answered =
+                found.kept().stream().map(job -> job.id().label()).collect(Collectors.toSet());
+        askByIds(
+                query.jobs().stream()
+                        .filter(job -> parts.contains(job.shown()) && !answered.contains(job.shown()))
+                        .map(job -> Long.toString(job.number()))
+                        .toList(),
+                query,
+                sink,
+                diagnostics);
     }
 
     private void readQueue(Query query, EntrySink sink, Diagnostics diagnostics) {

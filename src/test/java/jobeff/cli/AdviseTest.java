@@ -1,0 +1,189 @@
+package jobeff.cli;
+
+import static jobeff.cli.Answer.number;
+import static jobeff.cli.Answer.texts;
+import static jobeff.cli.Jobeff.GIB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class AdviseTest {
+    private static JsonNode advice(Log log, String... options) {
+        List<JsonNode> rows =
+                log.json(Jobeff.with(new String[] {"advise"}, options)).rows();
+        assertThat(rows).hasSize(1);
+        return rows.get(0);
+    }
+
+    @Test
+    void anOversizedSerialJobGetsLinesToPasteAndEvidence() {
+        Log log = new Log().jobs(10, "cpus", 8);
+        // 1 GiB and an hour, with the margin for ten runs (1.17); time also allows a quarter more for fewer CPUs.
+        assertThat(texts(advice(log), "lines"))
+                .containsExactly("#SBATCH --cpus-per-task=1", "#SBATCH --mem=1250M", "#SBATCH --time=01:30:00");
+        assertThat(texts(advice(log), "findings")).containsExactly("serial");
+        assertThat(log.text("advise").out())
+                .contains("Replayed over 7 earlier runs: 0 killed;", "70 core-hours went unused");
+        assertThat(log.text("job", "100").out()).contains("keeps one core busy", "#SBATCH --mem=1750M");
+    }
+
+    @Test
+    void aRequestThatIsRightIsCalledRight() {
+        JsonNode advice = advice(new Log().jobs(20, "peak", 7000, "limit", 70));
+        assertThat(advice.path("verdict").asText()).isEqualTo("right");
+        assertThat(texts(advice, "lines")).isEmpty();
+    }
+
+    static Stream<Object[]> restraint() {
+        return Stream.of(new Object[][] {
+            {new Log().jobs(2), "mem_reason", "too-few"},
+            {new Log().jobs(10, "peak", 0), "mem_reason", "not-recorded"},
+            {new Log().jobs(10, "seconds", 20), "mem_reason", "too-short"},
+            {new Log().jobs(10, "peak", 8190), "mem_reason", "page-cache"},
+            {new Log().jobs(10, "nodes", 2, "cpus", 8), "mem_reason", "lower-bound"},
+            {new Log().jobs(10, "nodes", 2, "cpus", 8), "cpu_reason", "tasks"},
+            {new Log().jobs(10, "cpus", 32, "asked", 1), "cpu_reason", "whole-node"},
+            {new Log().jobs(10, "cpus", 2, "asked", 1), "cpu_reason", "right"},
+            {new Log().jobs(10, "cpus", 8, "peak", 0), "mem_reason", "keep"}
+        });
+    }
+
+    @ParameterizedTest
+    @MethodSource("restraint")
+    void itChangesNothingThatItCannotJustify(Log log, String key, String reason) {
+        JsonNode advice = advice(log);
+        assertThat(advice.path(key).asText()).isEqualTo(reason);
+        boolean memory = key.equals("mem_reason");
+        assertThat(advice.get(memory ? "advised_mem_bytes" : "advised_cpus").asText())
+                .isIn(
+                        "null",
+                        advice.get(memory ? "mem_allocated_bytes" : "cpus").asText());
+    }
+
+    @Test
+    void itNeverAdvisesFewerCpusThanThePartitionGrants() {
+        Answer answer = new Log()
+                .job("cpus", 2, "asked", 1, "name", "other")
+                .jobs(10, "cpus", 8)
+                .json("advise");
+        assertThat(number(answer.only("workload", "work"), "advised_cpus")).isEqualTo(2);
+    }
+
+    @Test
+    void wholeNodesKeepTheirMemoryAndGranularityRoundsUp(@TempDir Path directory) throws IOException {
+        String site = Files.writeString(
+                        directory.resolve("site.yaml"),
+                        "granularity_memory_request: 3\npartitions: {cpu: {}, big: {whole_node: true}}")
+                .toString();
+        assertThat(number(advice(new Log().jobs(10), "--config", site), "advised_mem_bytes"))
+                .isEqualTo(3 * GIB);
+        assertThat(advice(new Log().jobs(10, "partition", "big"), "--config", site)
+                        .get("advised_mem_bytes")
+                        .isNull())
+                .isTrue();
+    }
+
+    @Test
+    void memoryCoversTheFullestNode() {
+        String log = "JobID|State|Elapsed|NNodes|NCPUS|NTasks|ReqMem|MaxRSS|TRESUsageInTot\n"
+                + IntStream.range(1, 11)
+                        .mapToObj(id -> id + "|COMPLETED|01:00:00|4|4||256G||\n" + id
+                                + ".0|COMPLETED|01:00:00|4|4|4||20G|cpu=04:00:00,mem=23G\n")
+                        .collect(Collectors.joining());
+        JsonNode advice = Jobeff.report(log, "advise").rows().get(0);
+        assertThat(texts(advice, "lines")).containsExactly("#SBATCH --mem=24G");
+        assertThat(number(advice, "advised_mem_bytes")).isEqualTo(4 * 24 * GIB);
+    }
+
+    @Test
+    void commonOrLatestKillsRaiseTheRequestAndRareOnesAreListed() {
+        assertThat(number(advice(new Log().jobs(2, "state", "OUT_OF_MEMORY").jobs(10)), "advised_mem_bytes"))
+                .isEqualTo(12 * GIB);
+        assertThat(number(advice(new Log().jobs(100).jobs(3, "state", "TIMEOUT")), "advised_time_seconds"))
+                .isEqualTo(6 * 3600);
+        JsonNode rare = advice(new Log().job("state", "OUT_OF_MEMORY").jobs(100));
+        assertThat(rare.path("mem_reason").asText()).isEqualTo("lower");
+        assertThat(texts(rare, "needs_larger_request")).containsExactly("100");
+        JsonNode mended = advice(new Log().jobs(5, "state", "OUT_OF_MEMORY").jobs(10, "mib", 12_288));
+        assertThat(mended.path("mem_reason").asText()).isEqualTo("right");
+    }
+
+    @Test
+    void riskZeroCoversTheLargestRun() {
+        Log log = new Log().job("peak", 5000).jobs(400);
+        assertThat(number(advice(log), "advised_mem_bytes")).isLessThan(2 * GIB);
+        assertThat(number(advice(log, "--risk", "0"), "advised_mem_bytes")).isGreaterThanOrEqualTo(6000 * Jobeff.MIB);
+    }
+
+    @Test
+    void shapesAreAdvisedApartAndTheLargestSavingComesFirst() {
+        assertThat(new Log()
+                        .jobs(5, "cpus", 2)
+                        .jobs(5, "cpus", 16)
+                        .json("advise")
+                        .column("cpus"))
+                .containsExactly("16", "2");
+    }
+
+    @Test
+    void workflowEnginesAndHtcondorGetTheirOwnSyntax() {
+        assertThat(texts(advice(new Log().jobs(10, "comment", "rule_map_wildcards_1")), "lines"))
+                .containsExactly("rule map:", "    resources:", "        mem_mb=1250,", "        runtime=75,");
+        assertThat(texts(advice(new Log().jobs(10, "name", "nf-RNA_MAP_(a)")), "lines"))
+                .containsExactly("withName: 'RNA[_:]MAP' {", "    memory = '1250 MB'", "    time = '75m'", "}");
+        String ads = IntStream.range(0, 10)
+                .mapToObj(id -> "ClusterId = " + id
+                        + "\nJobStatus = 4\nRequestCpus = 4\nRequestMemory = 8192\nRequestDisk = 9000000\nDiskUsage = 1000\n"
+                        + "RemoteWallClockTime = 900\nRemoteUserCpu = 890\nResidentSetSize = 1048576\n\n")
+                .collect(Collectors.joining());
+        assertThat(texts(Jobeff.report(ads, "advise").rows().get(0), "lines"))
+                .containsExactly("request_cpus = 1", "request_memory = 1250MB", "request_disk = 100MB");
+    }
+
+    @Test
+    void findingsAppearOnlyWhereTheyCostSomething() {
+        assertThat(texts(advice(new Log().jobs(1000, "seconds", 10)), "findings"))
+                .containsExactly("short-jobs");
+        assertThat(texts(advice(new Log().jobs(5, "state", "FAILED", "exit", "9:0")), "findings"))
+                .containsExactly("repeated-failure");
+        assertThat(texts(advice(new Log().jobs(3, "nodes", 2, "cpus", 2)), "findings"))
+                .containsExactly("idle-nodes");
+        assertThat(texts(advice(new Log().jobs(3, "cpus", 4, "seconds", 100)), "findings"))
+                .isEmpty();
+        assertThat(new Jobeff().run("advise", "--demo", "--name", "notebook").out())
+                .contains("GPUs were never used");
+    }
+
+    @Test
+    void theReplayUsesOnlyRunsThatHadEndedAndAKilledRunSavesNothing() {
+        Log log = new Log().jobs(3).job("submit", Log.START + 4 * 3600 + 3599).job("peak", 8000);
+        assertThat(log.json("advise", "--replay").column("advised_mem_bytes"))
+                .containsExactly("null", "null", "null", "null", "" + 1500L * 1024 * 1024);
+        assertThat(List.of("replayed_runs", "killed_runs", "saved_mem_gib_seconds"))
+                .map(key -> number(advice(log), key))
+                .containsExactly(1.0, 1.0, 0.0);
+    }
+
+    @Test
+    void aLoneArrayIsReplayedInTheOrderOfTheFile() {
+        Log log = new Log();
+        List.of(9, 8, 7, 1).forEach(task -> log.job("id", "5_" + task, "submit", Log.START));
+        assertThat(log.json("advise", "--replay")
+                        .job("5_1")
+                        .get("advised_mem_bytes")
+                        .isNull())
+                .isFalse();
+        assertThat(advice(log).path("evidence").asText()).contains("in the order of the file");
+    }
+}

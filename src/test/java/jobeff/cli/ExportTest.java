@@ -1,0 +1,107 @@
+package jobeff.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExportTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "slurm-22.05/rich-exact.usv",
+                "slurm-26.05/sacct-duplicates.json.gz",
+                "htcondor-25.14.1/history.raw.gz",
+                "htcondor-23.9.6/queue.json.gz"
+            })
+    void anExportReadsBackToTheSameReportInAnyZone(String capture) {
+        String file = directory.resolve("day.jsonl.gz").toString();
+        assertThat(new Jobeff().run("export", "--custom-logs", "testdata/" + capture, "--output", file))
+                .isEqualTo(new Answer(0, "", ""));
+        assertThat(new Jobeff()
+                        .run("--custom-logs", file, "--steps", "-s", "all", "--format", "json")
+                        .json())
+                .isEqualTo(Jobeff.file(capture, "--steps", "-s", "all").json());
+        assertThat(new Jobeff()
+                        .run("--custom-logs", file, "--timezone", "Asia/Tokyo", "--format", "json")
+                        .column("wait_seconds"))
+                .isEqualTo(Jobeff.file(capture).column("wait_seconds"));
+    }
+
+    @Test
+    void exportsOfConsecutiveWindowsAreAnArchiveThatKeepsAttemptNumbers() {
+        String capture = "slurm-26.05/rich-exact.usv";
+        for (String side : List.of("--since", "--until")) {
+            new Jobeff()
+                    .run(
+                            "export",
+                            "--custom-logs",
+                            "testdata/" + capture,
+                            side,
+                            "2026-12-25T09:17:00",
+                            "--output",
+                            directory.resolve(side.substring(2)).toString());
+        }
+        assertThat(new Jobeff()
+                        .run("--custom-logs", directory.toString(), "--format", "json")
+                        .json())
+                .isEqualTo(Jobeff.file(capture).json());
+        assertThat(new Jobeff()
+                        .run("--custom-logs", directory.resolve("since").toString(), "--format", "json")
+                        .job("43")
+                        .path("attempt")
+                        .asInt())
+                .isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"slurm-26.05/rich-exact.usv", "htcondor-25.14.1/history.json.gz"})
+    void anonymisingRemovesEveryNameAndChangesNoFigure(String capture) {
+        String export = new Jobeff()
+                .run("export", "--anonymise", "--custom-logs", "testdata/" + capture)
+                .out();
+        assertThat(export)
+                .doesNotContain(
+                        "alice",
+                        "carol",
+                        "physics",
+                        "/srv",
+                        "/home",
+                        "busy",
+                        "\"n1\"",
+                        "\"5001\"",
+                        "\"lab\"",
+                        "ada",
+                        "example.org",
+                        "Lab-Site",
+                        "sweep",
+                        "load");
+        assertThat(Jobeff.report(export).json().get("totals"))
+                .isEqualTo(Jobeff.file(capture).json().get("totals"));
+        assertThat(Jobeff.report(export, "waste").column("weighted_waste"))
+                .isEqualTo(Jobeff.file(capture, "waste").column("weighted_waste"));
+    }
+
+    @Test
+    void theFirstFormatKeepsOpening() {
+        Answer stored = Jobeff.file("export-format-1.jsonl.gz", "-s", "all");
+        assertThat(stored.total("skipped_records")).isZero();
+        assertThat(stored.where("cluster", "lab"))
+                .isEqualTo(
+                        Jobeff.file("slurm-26.05/rich-exact.usv", "-s", "all").rows());
+        assertThat(stored.where("cluster", "ap1.example.org"))
+                .isEqualTo(Jobeff.file("htcondor-25.14.1/history.json.gz").rows());
+    }
+
+    @Test
+    void aNewerFormatIsRefused() {
+        Jobeff.report("{\"jobeff_export\":2}\n").isRefusal(1, "newer jobeff");
+    }
+}

@@ -1,0 +1,145 @@
+package jobeff.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.Answer.number;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayInputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SummaryAndWasteTest {
+    private static final Log LEDGER = new Log()
+            .job("cpus", 4, "user", "a.b c", "account", "x")
+            .job("cpus", 2, "user", "bo", "account", "x", "peak", 8192)
+            .job("cpus", 9, "user", "bo", "account", "y", "state", "TIMEOUT", "name", "fit_7");
+
+    @Test
+    void statisticsCoverTheRunsThatSucceeded() {
+        Answer summary = new Log()
+                .job("wait", 0)
+                .job("wait", 10)
+                .job("wait", 100)
+                .job("wait", 1000, "peak", 0)
+                .job("wait", 99_999, "state", "FAILED")
+                .json("summary");
+        JsonNode wait = summary.only("measure", "wait_seconds");
+        Map.of(
+                        "count", 4.0, "median", 55.0, "geomean", 100.0, "mean", 277.5, "min", 0.0, "p90", 730.0, "max",
+                        1000.0, "total", 1110.0)
+                .forEach(
+                        (key, expected) -> assertThat(number(wait, key)).as(key).isCloseTo(expected, within(1e-9)));
+        JsonNode memory = summary.only("measure", "mem_efficiency");
+        assertThat(List.of(number(memory, "count"), number(memory, "unknown"), number(memory, "min")))
+                .containsExactly(3.0, 1.0, 0.125);
+        assertThat(memory.get("total").isNull()).isTrue();
+        assertThat(summary.total("lost_share")).isEqualTo(0.2);
+    }
+
+    @Test
+    void countsIncludeWaitingTasksAndFailuresComeCostliestFirst() {
+        Answer summary = Jobeff.file("slurm-26.05/rich-exact.usv", "summary", "--top", "2");
+        assertThat(summary.section("counts"))
+                .extracting(row -> row.path("value").asText() + row.path("jobs").asInt())
+                .contains("RUNNING3", "PENDING70", "FAILED2", "high2");
+        assertThat(summary.section("failures"))
+                .extracting(row -> row.path("job_id").asText())
+                .containsExactly("4", "14");
+    }
+
+    @Test
+    void groupsComeWorstFirstWithTheirShare() {
+        Answer waste = LEDGER.json("waste");
+        assertThat(waste.column("user")).containsExactly("bo", "a.b c");
+        assertThat(waste.column("weighted_waste"))
+                .containsExactly("" + (9 * 3600 + 7 * 900), "" + (3 * 3600 + 7 * 900));
+        assertThat(number(waste.rows().get(0), "waste_share")).isCloseTo(10.75 / 15.5, within(1e-12));
+        assertThat(LEDGER.json("waste", "--by", "week,month,day").rows().get(0).toString())
+                .startsWith("{\"week\":\"2026-W23\",\"month\":\"2026-06\",\"day\":\"2026-06-01\",\"runs\":3");
+    }
+
+    @Test
+    void workloadsFoldWhatChangesAndNeverPoolUsers() {
+        Log log = new Log()
+                .job("name", "fit_1")
+                .job("name", "fit_22")
+                .job("name", "fit_1", "user", "bo")
+                .job("name", "nf-ALIGN_(s1)")
+                .job("name", "nf-ALIGN_(t_2)")
+                .job("name", "59b3d4de-2b08-4a7c-a78d-3f2c8560439c")
+                .job("name", "x-9fa31bc")
+                .job("name", "x-00ddeeff")
+                .job("comment", "rule_map_reads_wildcards_a/b");
+        assertThat(log.json("waste", "--by", "workload").rows())
+                .extracting(row ->
+                        row.path("workload").asText() + " " + row.path("user").asText() + " " + row.path("runs"))
+                .containsExactlyInAnyOrder(
+                        "fit_# ann 2", "fit_# bo 1", "ALIGN ann 2", "# ann 1", "x-# ann 2", "map_reads ann 1");
+    }
+
+    @Test
+    void graphiteHasTheNamesThatDashboardsUse() {
+        long end = Instant.parse("2026-06-02T00:00:00Z").getEpochSecond();
+        assertThat(LEDGER.text("waste", "--format", "graphite", "--period", "2026-06-01", "-u", "a.b c")
+                        .out())
+                .isEqualTo(Stream.of("cpuwaste 10800", "memwaste 6300", "totalwaste 17100", "gpuwaste 0")
+                        .map(line -> "waste.x.a_b_c." + line + " " + end + "\n")
+                        .collect(Collectors.joining()));
+        assertThat(new Log()
+                        .job("user", "a.b")
+                        .job("user", "a_b")
+                        .text("waste", "--format", "graphite", "--prefix", "hpc.w")
+                        .out()
+                        .lines()
+                        .map(line -> line.split(" ")[0]))
+                .hasSize(8)
+                .doesNotHaveDuplicates()
+                .allMatch(path -> path.matches("hpc\\.w\\.lab\\.\\w+\\.\\w+"));
+    }
+
+    @Test
+    void prometheusEscapesLabelsAndOmitsWhatIsUnknown() {
+        assertThat(new Log()
+                        .job("name", "a\"b\\c\nd", "cpus", 2)
+                        .text("waste", "--by", "name", "--format", "prometheus")
+                        .out())
+                .contains(
+                        "# TYPE jobeff_core_seconds gauge\njobeff_core_seconds{command=\"waste\",name=\"a\\\"b\\\\c\\nd\"} 7200\n")
+                .doesNotContain("energy", "NaN");
+    }
+
+    @Test
+    void aWebPageShowsNamesAsTextAndStaysSmall() {
+        Log log = new Log();
+        IntStream.range(0, 5000)
+                .forEach(index ->
+                        log.job("name", "</script><img src=x>" + "\"".repeat(200) + index, "user", "<u" + index));
+        for (String command : List.of("summary", "report", "waste", "advise --top 5000")) {
+            String page = log.text(Jobeff.with(command.split(" "), "--format", "html"))
+                    .out();
+            assertThat(page.length()).as(command).isLessThan(5_000_000);
+            assertThat(page.contains("&lt;u1") && !page.contains("<img") && !page.contains("<u1"))
+                    .as(command)
+                    .isTrue();
+            assertThat(command.equals("summary") || page.contains("left out"))
+                    .as(command)
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void theQueueChartAloneIsWellFormedSvg() throws Exception {
+        String svg = new Jobeff().run("queue", "--demo", "--format", "svg").out();
+        org.w3c.dom.Document drawing = javax.xml.parsers.DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new ByteArrayInputStream(svg.getBytes(UTF_8)));
+        assertThat(drawing.getDocumentElement().getTextContent()).contains("bob, idle: 30", "bob, running: 1");
+    }
+}

@@ -1,0 +1,197 @@
+package jobeff.live;
+
+import static jobeff.cli.Answer.number;
+import static jobeff.cli.Jobeff.MIB;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import jobeff.cli.Answer;
+import jobeff.cli.CondorTruth;
+import jobeff.cli.Jobeff;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Against a real HTCondor pool with two schedds that has run the lab's workload. */
+@Tag("live")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class CondorIT {
+    private static final String LAB = "src/test/lab/htcondor-lab";
+    /** Kept between runs, since it holds the unpacked packages. */
+    private static final Path POOL = Path.of(System.getProperty("java.io.tmpdir"), "jobeff-htcondor-lab");
+
+    @TempDir
+    static Path directory;
+
+    private static final Shell SHELL =
+            Shell.PLAIN.with("HTCONDOR_LAB_DIR", POOL).onPath(POOL.resolve("bin"));
+    private static Answer checkWhenEmpty;
+
+    @BeforeAll
+    static void startThePool() throws IOException {
+        SHELL.output(LAB, "install");
+        SHELL.output(LAB, "down");
+        SHELL.output(LAB, "up");
+        checkWhenEmpty = SHELL.jobeff("queue", "--check", "--scheduler", "htcondor");
+        Path midway = Files.writeString(directory.resolve("midway"), """
+                #!/bin/bash
+                [ "$1" = running ] || exit 0
+                '%1$s' queue --scheduler htcondor --format json >"$0.queue" & '%1$s' job 4.0 --scheduler htcondor --format json >"$0.job"
+                wait
+                """.formatted(Shell.LAUNCHER));
+        midway.toFile().setExecutable(true);
+        SHELL.output(LAB, "workload", midway.toString());
+    }
+
+    @AfterAll
+    static void stopThePool() {
+        SHELL.output(LAB, "down");
+    }
+
+    private static Answer json(String... arguments) {
+        return SHELL.json(Jobeff.with(arguments, "--scheduler", "htcondor"));
+    }
+
+    private static Answer saved(String name) throws IOException {
+        return new Answer(0, Files.readString(directory.resolve("midway." + name)), "");
+    }
+
+    @Test
+    void anEmptyQueueIsHealthy() {
+        assertThat(checkWhenEmpty.out()).startsWith("JOBEFF OK - the queue is empty");
+        assertThat(checkWhenEmpty.status()).isZero();
+    }
+
+    @Test
+    void finishedJobsMatchTheirOwnMeasurement() throws IOException {
+        Answer local = json("report", "-a");
+        // Start-up counts as wall time, and takes as long as the machine needs.
+        CondorTruth.check(local, Files.readString(POOL.resolve("root/srv/runs.tsv")), 60);
+        assertThat(local.warnings()).containsExactly("short-history");
+        assertThat(json("report", "-a", "-M", "all").where("cluster", "ap2.example.org"))
+                .hasSize(2);
+        assertThat(json("report", "-u", "ada").rows()).isNotEmpty().isEqualTo(local.where("user", "ada"));
+        String lastEnd =
+                local.column("end").stream().max(Comparator.naturalOrder()).orElseThrow();
+        assertThat(json("report", "-a", "--since", lastEnd).warnings()).doesNotContain("short-history");
+    }
+
+    @Test
+    void theQueueAndARunningJobShowUseSoFar() throws IOException {
+        JsonNode ben = saved("queue").only("user", "ben");
+        assertThat(number(ben, "held")).isEqualTo(3);
+        assertThat(number(ben, "running")).as("one is on the second schedd").isEqualTo(5);
+        assertThat(number(ben, "mem_requested_bytes") / MIB).isEqualTo(1000 + 1024 + 128 + 512 + 128);
+        assertThat(number(ben, "priority")).isGreaterThanOrEqualTo(500);
+        JsonNode running = saved("job").job("4.0");
+        assertThat(running.path("state").asText()).isEqualTo("RUNNING");
+        assertThat(number(running, "mem_peak_bytes") / MIB).isCloseTo(314, within(5.0));
+    }
+
+    @Test
+    void anExportReadsBackToTheLiveReport() {
+        String file = directory.resolve("export.jsonl").toString();
+        SHELL.output(Shell.LAUNCHER, "export", "-a", "-M", "all", "--scheduler", "htcondor", "--output", file);
+        JsonNode saved = SHELL.json("report", "--custom-logs", file).json();
+        JsonNode live = json("report", "-a", "-M", "all").json();
+        assertThat(saved.get("rows")).isNotEmpty().isEqualTo(live.get("rows"));
+        assertThat(saved.get("totals")).isEqualTo(live.get("totals"));
+    }
+
+    private static List<JsonNode> runToTheEnd(List<String> request, int count) throws Exception {
+        Files.writeString(
+                POOL.resolve("root/srv/oversized.sub"),
+                "executable = /srv/load\narguments = mem:150 cpu:0.6:10\nbatch_name = oversized\n"
+                        + "environment = \"LAB_JOB=oversized LAB_ID=$(Cluster).$(Process)\"\n"
+                        + String.join("\n", request) + "\nqueue " + count + "\n");
+        String cluster = SHELL.output(LAB, "run", "ada", "condor_submit", "-terse", "/srv/oversized.sub")
+                .split("\\.")[0];
+        Shell.await(
+                "cluster " + cluster + " ends",
+                () -> json("report", cluster).rows().size() == count);
+        return json("report", cluster).rows();
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 1)
+    void anOversizedJobStillCompletesWithTheAdvisedLines() throws Exception {
+        runToTheEnd(List.of("request_cpus = 4", "request_memory = 4GB", "request_disk = 1GB"), 3);
+        Path sampledOften = Files.writeString(directory.resolve("site.yaml"), "thresholds: {short_run_seconds: 6}");
+        List<String> lines = SHELL.jobeff(
+                        "advise",
+                        "-u",
+                        "ada",
+                        "--name",
+                        "oversized",
+                        "--scheduler",
+                        "htcondor",
+                        "--config",
+                        sampledOften.toString())
+                .out()
+                .lines()
+                .filter(line -> line.startsWith("request_"))
+                .toList();
+        assertThat(lines).hasSize(3);
+        JsonNode run = runToTheEnd(lines, 1).get(0);
+        assertThat(run.path("state").asText()).isEqualTo("COMPLETED");
+        assertThat(number(run, "cpus")).isEqualTo(1);
+        assertThat(number(run, "mem_allocated_bytes") / MIB).isBetween(164.0, 512.0);
+        assertThat(number(run, "disk_requested_bytes")).isEqualTo(100 * MIB);
+    }
+
+    /** Kills one of the pool's own daemons without notice, with its master paused so that it stays dead. */
+    private static void withDead(String daemon, String localDirectory, Runnable checks) throws IOException {
+        ProcessHandle pool = ProcessHandle.of(
+                        Long.parseLong(Files.readString(POOL.resolve("pid")).strip()))
+                .orElseThrow();
+        ProcessHandle victim = pool.descendants()
+                .filter(process -> process.info().command().orElse("").endsWith(daemon))
+                .filter(process -> SHELL.output("readlink", "/proc/" + process.pid() + "/cwd")
+                        .contains(localDirectory))
+                .findFirst()
+                .orElseThrow();
+        String master = Long.toString(victim.parent().orElseThrow().pid());
+        SHELL.output("kill", "-STOP", master);
+        try {
+            victim.destroyForcibly();
+            checks.run();
+        } finally {
+            SHELL.output("kill", "-CONT", master);
+        }
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 2)
+    void aScheddThatIsDownIsNamed() throws IOException {
+        withDead("condor_schedd", "ap2", () -> {
+            Answer report = json("report", "-a", "-M", "all");
+            assertThat(report.err()).contains("schedd ap2.example.org did not answer");
+            assertThat(report.column("cluster")).containsOnly("ap1.example.org");
+            Answer check = SHELL.jobeff("queue", "--check", "--scheduler", "htcondor");
+            assertThat(check.out()).startsWith("JOBEFF UNKNOWN").contains("ap2.example.org");
+            assertThat(check.status()).isEqualTo(3);
+        });
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 3)
+    void aCollectorThatIsDownIsExplained() throws IOException {
+        withDead("condor_collector", "ap1", () -> {
+            SHELL.jobeff("queue", "--scheduler", "htcondor").isRefusal(1, "collector");
+            assertThat(SHELL.jobeff("queue", "--check", "--scheduler", "htcondor")
+                            .status())
+                    .isEqualTo(3);
+        });
+    }
+}

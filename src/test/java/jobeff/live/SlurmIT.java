@@ -1,0 +1,205 @@
+package jobeff.live;
+
+import static jobeff.cli.Answer.number;
+import static jobeff.cli.Jobeff.MIB;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.OffsetDateTime;
+import java.util.List;
+import jobeff.cli.Answer;
+import jobeff.cli.Jobeff;
+import jobeff.cli.SlurmTruth;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Against a real Slurm cluster that has run the lab's workload. */
+@Tag("live")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class SlurmIT {
+    private static final String LAB = "src/test/lab/slurm-lab";
+
+    @TempDir
+    static Path directory;
+
+    private static Shell shell;
+
+    @BeforeAll
+    static void startTheCluster() {
+        shell = Shell.PLAIN.with("SLURM_LAB_DIR", directory).onPath(directory.resolve("client"));
+        shell.output(LAB, "up");
+        shell.output(LAB, "workload");
+    }
+
+    @AfterAll
+    static void stopTheCluster() {
+        shell.output(LAB, "down");
+    }
+
+    private static String[] mode(boolean json, String... arguments) {
+        return json ? Jobeff.with(arguments, "--sacct-json") : arguments;
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void reportAndJobMatchWhatTheJobsMeasuredOfThemselves(boolean json) throws IOException {
+        Answer report = shell.json(mode(json, "report", "-a"));
+        SlurmTruth.check(report, Files.readString(directory.resolve("truth.tsv")));
+        assertThat(report.column("name")).contains("pipe|in|name", "new\nline", "café-数据-🧬");
+        assertThat(report.only("name", "new\nline").path("workdir").asText()).endsWith("/new\nline");
+        assertThat(report.where("name", "requeued-once")).hasSize(2);
+        assertThat(report.only("name", "node-fail").get("cpu_seconds").isNull()).isTrue();
+        assertThat(number(report.only("name", "timeout"), "cpu_seconds")).isBetween(1.0, 2.5);
+        assertThat(report.warnings()).isEmpty();
+        for (JsonNode row : List.of(
+                report.only("name", "resized-2-nodes-to-1"),
+                report.where("name", "hetjob").get(1),
+                report.where("name", "array-of-5").get(4))) {
+            assertThat(shell.json(mode(json, "job", row.path("job_id").asText()))
+                            .rows())
+                    .containsExactly(row);
+        }
+        assertThat(shell.json(mode(json, "report", "--user", "alice", "--days", "7"))
+                        .rows())
+                .isEqualTo(report.where("user", "alice"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWindowThatCutsThroughAJobStillGivesItWhole(boolean json) {
+        Answer all = shell.json(mode(json, "report", "-a"));
+        for (String name : List.of("steps-sequential-100-300-200M", "resized-2-nodes-to-1")) {
+            JsonNode whole = all.only("name", name);
+            OffsetDateTime end = OffsetDateTime.parse(whole.path("end").asText());
+            assertThat(shell.json(mode(
+                                    json,
+                                    "report",
+                                    "-a",
+                                    "--since",
+                                    end.minusSeconds(1).toString()))
+                            .only("name", name))
+                    .isEqualTo(whole);
+            assertThat(shell.json(mode(json, "report", "-a", "--until", end.toString()))
+                            .where("name", name))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void runningJobsShowTheirUseSoFarAndTheQueueCountsHeldOnes() {
+        Answer all = shell.json("report", "-a", "--state", "all");
+        JsonNode running = shell.json(
+                        "job", all.only("name", "still-running").path("job_id").asText())
+                .rows()
+                .get(0);
+        assertThat(number(running, "mem_peak_bytes") / MIB).isCloseTo(152, within(8.0));
+        assertThat(number(running, "cpu_seconds")).isBetween(1.9, 3.6);
+        assertThat(all.where("name", "cancelled-never-eligible")).hasSize(1);
+        Answer queue = shell.json("queue");
+        assertThat(List.of("running", "held", "idle")).map(queue::total).containsExactly(3.0, 1.0, 98.0 + 1 + 50 + 35);
+        assertThat(number(queue.only("user", "alice"), "mem_peak_bytes") / MIB).isCloseTo(152, within(8.0));
+        String waiting =
+                all.only("name", "still-array-pending").path("array_id").asText();
+        assertThat(shell.json("job", waiting + "_7").column("state")).containsExactly("PENDING");
+    }
+
+    @Test
+    void anExportReadsBackToTheLiveReport() {
+        String file = directory.resolve("export.jsonl.gz").toString();
+        shell.with("TZ", "Asia/Kolkata").output(Shell.LAUNCHER, "export", "-a", "--output", file);
+        JsonNode saved = shell.json("report", "--steps", "--custom-logs", file).json();
+        JsonNode live = shell.json("report", "--steps", "-a").json();
+        assertThat(saved.get("rows")).isNotEmpty().isEqualTo(live.get("rows"));
+        assertThat(saved.get("totals")).isEqualTo(live.get("totals"));
+    }
+
+    @Test
+    void unknownUsersAndJobsAreNamed() {
+        shell.jobeff("report", "-u", "nosuchuser").isRefusal(1, "nosuchuser");
+        shell.jobeff("99999").isRefusal(1, "job 99999 not found");
+    }
+
+    private static String submit(List<String> directives) throws IOException {
+        Files.writeString(
+                directory.resolve("oversized.sh"),
+                "#!/bin/bash\n" + String.join("\n", directives) + "\nload 3 150 8\n");
+        return shell.output(LAB, "run", "as", "alice", "sbatch", "--parsable", "-J", "oversized", "/srv/oversized.sh")
+                .strip();
+    }
+
+    private static JsonNode finished(String id) throws Exception {
+        Shell.await(
+                "job " + id + " ends",
+                () -> shell.jobeff("report", id, "-n", "-o", "state").out().matches("(?s).*[A-Z].*"));
+        return shell.json("job", id).job(id);
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 1)
+    void anOversizedJobStillCompletesWithTheAdvisedLines() throws Exception {
+        shell.output("bash", "-c", "scancel --user carol && scancel --user bob");
+        List<String> oversized = List.of("#SBATCH --cpus-per-task=4", "#SBATCH --mem=4G", "#SBATCH --time=02:00:00");
+        for (String id : List.of(submit(oversized), submit(oversized), submit(oversized))) {
+            finished(id);
+        }
+        Path sampledEverySecond =
+                Files.writeString(directory.resolve("site.yaml"), "thresholds: {short_run_seconds: 4}");
+        JsonNode run = finished(submit(
+                shell.jobeff("advise", "-u", "alice", "--name", "oversized", "--config", sampledEverySecond.toString())
+                        .out()
+                        .lines()
+                        .filter(line -> line.startsWith("#SBATCH"))
+                        .toList()));
+        assertThat(run.path("state").asText()).isEqualTo("COMPLETED");
+        assertThat(number(run, "cpus")).isEqualTo(1);
+        assertThat(number(run, "mem_allocated_bytes") / MIB).isBetween(150.0, 400.0);
+        assertThat(number(run, "time_limit_seconds")).isLessThan(3600);
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 2)
+    void aRangeThatSlurmdbdRefusesIsSplit() throws Exception {
+        List<String> before =
+                shell.json("report", "-u", "alice", "--days", "30").column("job_id");
+        Files.writeString(directory.resolve("etc/slurmdbd.conf"), "MaxQueryTimeRange=3-0\n", StandardOpenOption.APPEND);
+        shell.output(LAB, "run", "sacctmgr", "-i", "reconfigure");
+        // The limit does not bind root.
+        Path asAlice = Files.createDirectory(directory.resolve("as-alice"));
+        Files.writeString(
+                        asAlice.resolve("sacct"),
+                        "#!/bin/bash\nexec '" + Shell.PROJECT.resolve(LAB)
+                                + "' run as alice env SLURM_TIME_FORMAT=%s sacct \"$@\"\n")
+                .toFile()
+                .setExecutable(true);
+        Shell.await(
+                "the limit holds",
+                () -> shell.run(asAlice.resolve("sacct").toString(), "-S", "now-30days")
+                        .err()
+                        .contains("Too wide"));
+        assertThat(shell.onPath(asAlice)
+                        .json("report", "-u", "alice", "--days", "30")
+                        .column("job_id"))
+                .isEqualTo(before);
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 3)
+    void slurmdbdBeingDownIsExplained() throws Exception {
+        shell.output("bash", "-c", "scancel --user alice; sleep 8; sacctmgr -i shutdown");
+        Shell.await("slurmdbd stops", () -> shell.run(LAB, "run", "sacct").status() != 0);
+        shell.jobeff("report", "-a").isRefusal(1, "slurmdbd");
+    }
+}
