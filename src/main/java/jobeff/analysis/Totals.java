@@ -64,7 +64,7 @@ public final class Totals implements Tally<Totals> {
             }
         }
         Site.Partition partition = run.partition();
-        boolean onGpus = partition != null && partition.gpu() != null
+        boolean onGpus = (partition != null && partition.gpu() != null)
                 ? partition.gpu()
                 : run.job().allocated().gpus() > 0;
         plus(

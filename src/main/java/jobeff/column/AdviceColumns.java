@@ -43,7 +43,13 @@ public final class AdviceColumns {
                         "time_limit_seconds",
                         "disk_requested_bytes")
                 .forEach(column -> columns.add(column.from(Recommendation::latest)));
-        columns.addAll(List.of(
+        columns.addAll(advice(lines));
+        columns.addAll(evidence(evidence));
+        return new Catalogue<>(columns);
+    }
+
+    private static List<Column<Recommendation>> advice(Function<Recommendation, List<String>> lines) {
+        return List.of(
                 of(
                         "verdict",
                         "Verdict",
@@ -104,7 +110,11 @@ public final class AdviceColumns {
                         "Weighted saving",
                         Kind.HOURS,
                         "The weighted waste saved had every good run followed today's advice",
-                        Recommendation::weightedSaving),
+                        Recommendation::weightedSaving));
+    }
+
+    private static List<Column<Recommendation>> evidence(Function<Recommendation, String> evidence) {
+        return List.of(
                 of(
                         "replayed_runs",
                         "Replayed",
@@ -168,8 +178,7 @@ public final class AdviceColumns {
                         "Findings",
                         Kind.LIST,
                         "serial, idle-nodes, idle-gpu, short-jobs or repeated-failure",
-                        row -> row.findings().stream().map(Finding::code).toList())));
-        return new Catalogue<>(columns);
+                        row -> row.findings().stream().map(Finding::code).toList()));
     }
 
     public static Catalogue<Replay> replay() {

@@ -43,6 +43,7 @@ final class JobCard {
         card.life(zone);
         if (run.job().started()) {
             card.use();
+            card.gpusDiskAndEnergy();
         } else {
             card.request();
         }
@@ -197,6 +198,10 @@ final class JobCard {
                                         ? " (" + Human.bytes(given.memoryBytes() / given.nodes()) + "/node)"
                                         : ""));
         imbalance();
+    }
+
+    private void gpusDiskAndEnergy() {
+        Resources given = run.job().allocated();
         if (given.gpus() > 0) {
             add("GPUs", given.gpus());
             efficiency(
