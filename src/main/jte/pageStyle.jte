@@ -15,7 +15,7 @@ header p, .remark, .unknown { color: var(--quiet); }
 .box, .headline div, dl.card, .scroll { background: var(--paper); border: 1px solid var(--rule); border-radius: 8px; }
 .box, dl.card { padding: 12px 14px; }
 .headline { display: grid; grid-template-columns: repeat(auto-fit, minmax(135px, 1fr)); gap: 10px; margin: 16px 0; }
-.headline div { padding: 10px 12px; }
+.headline div { display: flex; flex-direction: column; justify-content: space-between; padding: 10px 12px; }
 .headline dt { font-size: 13px; color: var(--quiet); }
 .headline dd { margin: 0; font-size: 24px; font-weight: 600; overflow-wrap: normal; }
 dl.card { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 4px 18px; margin: 12px 0; }
@@ -28,8 +28,8 @@ pre { margin: 8px 0; padding: 8px 10px; background: var(--desk); border: 1px sol
 .scroll { overflow: auto; max-height: 75vh; margin: 8px 0 12px; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 9px; text-align: left; white-space: nowrap; border-bottom: 1px solid var(--rule); }
-th { position: sticky; top: 0; background: var(--paper); }
-th button { all: unset; cursor: pointer; }
+th { position: sticky; top: 0; background: var(--paper); white-space: normal; overflow-wrap: normal; vertical-align: bottom; }
+th button { all: unset; cursor: pointer; text-align: inherit; }
 th button:focus-visible { outline: 2px solid var(--blue); }
 th[aria-sort=ascending] button::after { content: " ▲"; font-size: 10px; }
 th[aria-sort=descending] button::after { content: " ▼"; font-size: 10px; }

@@ -1,5 +1,6 @@
 package jobeff.analysis;
 
+import java.util.LinkedHashMap;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Groups implements Tally<Groups> {
     private final List<Dimension> dimensions;
     private final ZoneId zone;
-    private final Map<List<@Nullable String>, Totals> groups = new HashMap<>();
+    private final Map<List<@Nullable String>, Totals> groups = new LinkedHashMap<>();
 
     /** One combination, with its share of the weighted waste of all. */
     public record Group(
@@ -46,6 +47,16 @@ public final class Groups implements Tally<Groups> {
                 earlier.merge(totals);
             }
         });
+    }
+
+    @Override
+    public boolean addsUp(Run run) {
+        return run.counted();
+    }
+
+    @Override
+    public void addUpInto(Totals totals) {
+        groups.values().forEach(totals::merge);
     }
 
     public List<Dimension> dimensions() {

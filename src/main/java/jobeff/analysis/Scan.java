@@ -9,14 +9,17 @@ import jobeff.model.Run;
 /** One pass over the selected runs: a command's own tally, the totals, and what the input held besides. */
 public record Scan<T extends Tally<T>>(T result, Totals totals, Census census) {
     /** Fixed, so that sums are added in the same order on any number of threads. */
-    private static final int PART = 8192;
+    private static final int PART = 16_384;
 
     private static final int PARTS_AT_ONCE = 16;
 
     static <T extends Tally<T>> Scan<T> of(RunTable table, Selection selection, Supplier<T> tallies) {
-        Scan<T> whole = part(table, selection, tallies, 0);
         int parts = (table.slots() + PART - 1) / PART;
-        for (int first = 1; first < parts; first += PARTS_AT_ONCE) {
+        if (parts <= 1) {
+            return part(table, selection, tallies, 0);
+        }
+        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new Census());
+        for (int first = 0; first < parts; first += PARTS_AT_ONCE) {
             List<Scan<T>> done = IntStream.range(first, Math.min(parts, first + PARTS_AT_ONCE))
                     .parallel()
                     .mapToObj(part -> part(table, selection, tallies, part * PART))
@@ -36,6 +39,7 @@ public record Scan<T extends Tally<T>>(T result, Totals totals, Census census) {
         for (int slot = from; slot < Math.min(table.slots(), from + PART); slot++) {
             scan.take(table.slot(slot), slot, selection);
         }
+        scan.result.addUpInto(scan.totals);
         return scan;
     }
 
@@ -44,7 +48,9 @@ public record Scan<T extends Tally<T>>(T result, Totals totals, Census census) {
         for (int index = 0; index < content.runs().size(); index++) {
             Run run = content.runs().get(index);
             if (census.admits(run, selection)) {
-                totals.add(run);
+                if (!result.addsUp(run)) {
+                    totals.add(run);
+                }
                 result.add(run, RunList.handle(slot, index));
             }
         }

@@ -8,4 +8,12 @@ public interface Tally<T extends Tally<T>> {
     void add(Run run, long handle);
 
     void merge(T later);
+
+    /** Whether this tally keeps totals that hold the run, which then need not be worked out twice. */
+    default boolean addsUp(Run run) {
+        return false;
+    }
+
+    /** Adds the totals of those runs. */
+    default void addUpInto(Totals totals) {}
 }

@@ -1,5 +1,6 @@
 package jobeff.view;
 
+import jobeff.model.Entry;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;

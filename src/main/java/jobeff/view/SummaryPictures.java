@@ -28,7 +28,7 @@ import jobeff.report.Table;
 final class SummaryPictures {
     private static final int SAVINGS = 3;
     private static final int SPANS = 60;
-    private static final int WORST = 50;
+    private static final int WORST = 20;
 
     private SummaryPictures() {}
 
@@ -87,7 +87,7 @@ final class SummaryPictures {
                         Ordering.largestFirst(Run::weightedWaste)))
                 .runs(context.runs().table(), WORST);
         List<Column<Run>> columns = ReportView.usualColumns(scan, false);
-        columns.add(RunColumns.CATALOGUE.named("weighted_waste"));
+        columns.add(1, RunColumns.CATALOGUE.named("weighted_waste"));
         if (!worst.isEmpty()) {
             blocks.addAll(List.of(
                     new Block.Heading("The " + Human.count(worst.size(), "run") + " that wasted most"),

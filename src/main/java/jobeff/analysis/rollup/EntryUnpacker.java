@@ -53,7 +53,7 @@ final class EntryUnpacker {
                 id,
                 signed() + id.number(),
                 amount(),
-                new Labels(label -> text()),
+                labels(),
                 outcome(),
                 (flags & 4) != 0,
                 times(),
@@ -79,6 +79,14 @@ final class EntryUnpacker {
                 amount(),
                 amount(),
                 new Step.Usage(amount(), amount(), size(), size(), size(), amount(), size()));
+    }
+
+    private Labels labels() {
+        @Nullable String[] values = new String[Labels.count()];
+        for (int index = 0; index < values.length; index++) {
+            values[index] = text();
+        }
+        return Labels.of(values);
     }
 
     private Extras extras() {

@@ -1,5 +1,6 @@
 package jobeff.report.html;
 
+import jobeff.report.Screen;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +11,7 @@ import jobeff.report.Plain;
 final class Canvas {
     static final int WIDTH = 400;
     static final int TOP = 46;
-    /** No font can be measured on a login node, so text is laid out by this generous mean width of a character. */
-    static final double LETTER = 6.4;
+    
 
     private final String title;
     private final List<Drawing.Shape> shapes = new ArrayList<>();
@@ -20,6 +20,11 @@ final class Canvas {
         this.title = title;
         text(0, 14, "title", title);
         text(0, 30, "quiet", unit);
+    }
+
+    /** No font can be measured on a login node, so text is laid out by generous widths. */
+    static double width(String text) {
+        return 7.2 * Screen.width(text) + 1.8 * text.chars().filter(Character::isUpperCase).count();
     }
 
     void box(double x, double y, double width, double height, String style, String tooltip) {
@@ -36,7 +41,7 @@ final class Canvas {
         double x = 0;
         double y = top;
         for (Map.Entry<String, String> entry : stylesByName.entrySet()) {
-            double width = 26 + entry.getKey().length() * LETTER;
+            double width = 30 + width(entry.getKey());
             if (x + width > WIDTH) {
                 x = 0;
                 y += 18;

@@ -43,21 +43,11 @@ final class Charts {
         if (bars.isEmpty()) {
             return empty(canvas, "Nothing to show.");
         }
-        double left = 8
-                + Canvas.LETTER
-                        * (1
-                                + bars.stream()
-                                        .mapToInt(bar -> Screen.width(label(bar)))
-                                        .max()
-                                        .orElse(0));
+        double left = 8 + bars.stream().mapToDouble(bar -> Canvas.width(label(bar))).max().orElse(0);
         double room = Canvas.WIDTH
                 - left
                 - 8
-                - Canvas.LETTER
-                        * bars.stream()
-                                .mapToInt(bar -> bar.caption().length() + 1)
-                                .max()
-                                .orElse(0);
+                - bars.stream().mapToDouble(bar -> Canvas.width(bar.caption())).max().orElse(0);
         double largest = bars.stream().mapToDouble(Block.Bar::total).max().orElse(0);
         Map<String, String> legend = new LinkedHashMap<>();
         for (int series = 0; series < chart.series().size(); series++) {
@@ -206,7 +196,7 @@ final class Charts {
             String size = Human.shortBytes(1L << Math.min(62, level / 2));
             canvas.box(LEFT, bottom - (level - low) * up, Canvas.WIDTH - LEFT, 0.6, "rule", "");
             canvas.text(LEFT - 5, bottom - (level - low) * up + 4, "quiet end", size);
-            canvas.text(LEFT + (level - low) * across, bottom + 14, "quiet middle", size);
+            canvas.text(LEFT + (level - low) * across, bottom + 14, "quiet middle", level > low ? size : "");
         }
         for (int dot = 0; dot < 80; dot++) {
             canvas.box(

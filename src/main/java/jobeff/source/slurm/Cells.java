@@ -72,7 +72,7 @@ final class Cells {
     @Nullable
     String unquoted(Field field) {
         String text = text(field);
-        return text != null && text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")
+        return text != null && text.length() > 2 && text.startsWith("\"") && text.endsWith("\"")
                 ? text.substring(1, text.length() - 1)
                 : text;
     }

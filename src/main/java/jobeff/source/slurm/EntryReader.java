@@ -32,15 +32,17 @@ final class EntryReader {
 
     private final Cells cells;
     private final int rawIdColumn;
-    private final Set<Label> wanted;
+    private final Label[] wanted;
+    private final boolean stepNames;
     private final long bareMemoryUnit;
     private final Tres tres = new Tres();
-    private final Function<Label, @Nullable String> labels = this::label;
+    
 
     EntryReader(Layout layout, Cells cells, Set<Label> wanted, long bareMemoryUnit) {
         this.cells = cells;
         this.rawIdColumn = layout.column(Field.JOB_ID_RAW);
-        this.wanted = wanted;
+        this.wanted = wanted.toArray(Label[]::new);
+        this.stepNames = wanted.contains(Label.NAME);
         this.bareMemoryUnit = bareMemoryUnit;
     }
 
@@ -70,7 +72,7 @@ final class EntryReader {
                 id,
                 raw != null && !raw.cut() ? raw.job().number() : id.form() == JobId.Form.PLAIN ? id.number() : UNKNOWN,
                 UNKNOWN,
-                new Labels(labels),
+                labels(),
                 cells.outcome(state),
                 started,
                 started ? times : new Times(times.submit(), UNKNOWN, times.end(), times.elapsed(), times.limit()),
@@ -119,8 +121,7 @@ final class EntryReader {
         return new Step(
                 id,
                 cells.word(Field.CLUSTER),
-                step,
-                wanted.contains(Label.NAME) ? cells.text(Field.NAME) : null,
+                step, stepNames ? cells.text(Field.NAME) : null,
                 cells.outcome(state),
                 times,
                 nodes,
@@ -129,10 +130,16 @@ final class EntryReader {
                 new Step.Usage(reportedCpu(), sampledCpu, total, largest, smallest, gpuPercent, gpuMemory));
     }
 
-    private @Nullable String label(Label label) {
-        if (!wanted.contains(label)) {
-            return null;
+    @SuppressWarnings("EnumOrdinal")
+    private Labels labels() {
+        @Nullable String[] values = new String[Labels.count()];
+        for (Label label : wanted) {
+            values[label.ordinal()] = label(label);
         }
+        return Labels.of(values);
+    }
+
+    private @Nullable String label(Label label) {
         return switch (label) {
             case CLUSTER -> cells.word(Field.CLUSTER);
             case USER -> whole(Field.USER);

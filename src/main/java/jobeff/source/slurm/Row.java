@@ -9,51 +9,60 @@ import java.util.Arrays;
 
 /** One record's fields, as ranges of a byte array. It is reused from record to record: this is the hot path. */
 final class Row {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101010101010101L;
-    private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
+    /** Multiplying by this gathers the high bits of a word's bytes into its top byte. */
+    private static final long GATHER = 0x0002040810204081L;
 
     private byte[] bytes = new byte[0];
     private int[] starts = new int[128];
     private int[] ends = new int[128];
     private int count;
 
-    /** The high bit of each byte of {@code word} that equals the byte repeated in {@code pattern}. */
-    private static long matches(long word, long pattern) {
-        long difference = word ^ pattern;
-        return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
-    }
+    
 
-    /** Splits the line that starts at {@code from}, eight bytes at a time, and returns where it ends. */
+    /**
+     * Splits the line that starts at {@code from}, and returns where it ends. The delimiters of 64 bytes are first
+     * gathered into one mask, because a branch for each byte or word would be mispredicted.
+     */
     int splitLine(byte[] source, int from, int limit, byte[] delimiter) {
-        if (delimiter.length > 1) {
-            return splitLineSlowly(source, from, limit, delimiter);
-        }
         clear(source);
-        long delimiters = (delimiter[0] & 0xFF) * ONES;
-        int fields = 0;
+        long delimiters = (delimiter[0] & 0xFF) * Words.ONES;
         int start = from;
-        for (int at = from; at + Long.BYTES <= limit; at += Long.BYTES) {
-            long word = (long) LONGS.get(source, at);
-            long breaks = matches(word, '\n' * ONES);
-            long hits = matches(word, delimiters) & ((breaks & -breaks) - 1);
-            if (fields + Long.BYTES >= starts.length) {
-                grow();
+        for (int at = from; delimiter.length == 1 && at + Long.SIZE <= limit; at += Long.SIZE) {
+            long mask = 0;
+            for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
+                long word = Words.at(source, at + offset);
+                mask |= ((Words.matches(word, delimiters) * GATHER) >>> 56) << offset;
+                long breaks = Words.matches(word, '\n' * Words.ONES);
+                if (breaks != 0) {
+                    int length = offset + Words.first(breaks);
+                    start = addAll(mask & ((1L << length) - 1), at, start);
+                    int end = at + length;
+                    add(start, end > start && source[end - 1] == '\r' ? end - 1 : end);
+                    return end;
+                }
             }
-            for (; hits != 0; hits &= hits - 1) {
-                int end = at + (Long.numberOfTrailingZeros(hits) >>> 3);
-                starts[fields] = start;
-                ends[fields++] = end;
-                start = end + 1;
-            }
-            if (breaks != 0) {
-                int end = at + (Long.numberOfTrailingZeros(breaks) >>> 3);
-                count = fields;
-                add(start, end > start && source[end - 1] == '\r' ? end - 1 : end);
-                return end;
-            }
+            start = addAll(mask, at, start);
         }
         return splitLineSlowly(source, from, limit, delimiter);
+    }
+
+    /** Adds a field for each bit of the mask, and returns where the next one starts. */
+    private int addAll(long mask, int base, int first) {
+        if (count + Long.SIZE >= starts.length) {
+            grow();
+        }
+        int[] fieldStarts = starts;
+        int[] fieldEnds = ends;
+        int fields = count;
+        int start = first;
+        for (long rest = mask; rest != 0; rest &= rest - 1) {
+            int end = base + Long.numberOfTrailingZeros(rest);
+            fieldStarts[fields] = start;
+            fieldEnds[fields++] = end;
+            start = end + 1;
+        }
+        count = fields;
+        return start;
     }
 
     private int splitLineSlowly(byte[] source, int from, int limit, byte[] delimiter) {

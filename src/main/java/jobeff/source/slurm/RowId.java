@@ -1,5 +1,6 @@
 package jobeff.source.slurm;
 
+import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.stream.Stream;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 record RowId(JobId job, @Nullable String step, boolean cut) {
     /** A step whose name was lost. */
     static final String NAMELESS = "?";
+
+    private static final long BATCH = Words.of(Step.BATCH);
+    private static final long EXTERN = Words.of(Step.EXTERN);
 
     /** Null where the text is no job id. */
     static @Nullable RowId parse(byte[] bytes, int from, int to, TextCache texts) {
@@ -53,13 +57,11 @@ record RowId(JobId job, @Nullable String step, boolean cut) {
     }
 
     private static @Nullable String stepName(byte[] bytes, int from, int to, TextCache texts) {
-        if (Values.is(bytes, from, to, Step.BATCH)) {
-            return Step.BATCH;
-        }
-        if (Values.is(bytes, from, to, Step.EXTERN)) {
-            return Step.EXTERN;
-        }
-        String name = texts.of(bytes, from, to);
+        long word = Words.of(bytes, from, to);
+        return word == BATCH ? Step.BATCH : word == EXTERN ? Step.EXTERN : otherStep(texts.of(bytes, from, to).toLowerCase(Locale.ROOT));
+    }
+
+    private static @Nullable String otherStep(String name) {
         if (name.endsWith("+")) {
             String start = name.substring(0, name.length() - 1);
             return Stream.of(Step.BATCH, Step.EXTERN, "interactive")
@@ -68,7 +70,7 @@ record RowId(JobId job, @Nullable String step, boolean cut) {
                     .orElse(NAMELESS);
         }
         // A spreadsheet's 1.23E+07 is no step.
-        boolean plain = name.length() < 24 && name.indexOf(' ') < 0 && !name.contains("E+");
+        boolean plain = name.length() < 24 && name.indexOf(' ') < 0 && !name.contains("e+");
         return plain ? name : null;
     }
 

@@ -31,10 +31,15 @@ final class States {
             JobState.FAILED);
     private static final JobState[] ALL = JobState.values();
 
+    private static final long COMPLETE = Words.of("COMPLETE");
+
     private States() {}
 
     /** Drops {@code by 5002}, and completes a name cut with {@code +} if only one state fits. */
     static @Nullable JobState parse(byte[] bytes, int from, int to) {
+        if (to - from == 9 && Words.at(bytes, from) == COMPLETE && bytes[from + 8] == 'D') {
+            return JobState.COMPLETED;
+        }
         for (JobState state : ALL) {
             int end = from + state.name().length();
             if ((end == to || (end < to && bytes[end] == ' ')) && Values.startsWith(bytes, from, to, state.name())) {

@@ -17,11 +17,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads timestamps as epoch seconds. It remembers the last day and zone offset, since rows come in runs. */
+/** Reads timestamps as epoch seconds. It remembers recent days and their zone offset, since rows come in runs. */
 final class TimeParser {
     private static final int DAY = 86_400;
 
     private final ZoneRules rules;
+    private final long[] dates = new long[16];
+    private final long[] midnights = new long[16];
     private int lastDate;
     private long lastMidnight;
     private int lastOffset;
@@ -49,17 +51,25 @@ final class TimeParser {
     }
 
     long parse(byte[] bytes, int from, int to) {
-        if (to - from == 19
-                && bytes[from + 4] == '-'
-                && bytes[from + 7] == '-'
-                && bytes[from + 13] == ':'
-                && bytes[from + 16] == ':') {
-            return local(
-                    two(bytes, from) * 100 + two(bytes, from + 2),
-                    two(bytes, from + 5),
-                    two(bytes, from + 8),
-                    clock(two(bytes, from + 11), two(bytes, from + 14), two(bytes, from + 17)));
+        int second = to - from == 19 ? Words.clock(Words.at(bytes, from + 11)) : -1;
+        if (second < 0 || second >= DAY || bytes[from + 4] != '-' || bytes[from + 7] != '-') {
+            return parseOther(bytes, from, to);
         }
+        // These eight bytes are the date without its century, so a day's midnight is worked out once.
+        long date = Words.at(bytes, from + 2);
+        int slot = (int) (date >>> 56) & 15;
+        if (dates[slot] == date && bytes[from] == '2' && bytes[from + 1] == '0') {
+            return midnights[slot] + second;
+        }
+        long time = local(two(bytes, from) * 100 + two(bytes, from + 2), two(bytes, from + 5), two(bytes, from + 8), second);
+        if (known(time) && lastDaySteady && lastDate / 1_000_000 == 20) {
+            dates[slot] = date;
+            midnights[slot] = time - second;
+        }
+        return time;
+    }
+
+    private long parseOther(byte[] bytes, int from, int to) {
         long epoch = to - from == 9 || to - from == 10 ? Values.digits(bytes, from, to) : Values.BAD;
         if (epoch != Values.BAD) {
             return epoch;

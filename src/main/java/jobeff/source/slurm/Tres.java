@@ -11,6 +11,13 @@ import jobeff.model.Resources;
 
 /** A list such as {@code cpu=4,mem=1G,gres/gpu=2}, either an allocation or a step's use. It is reused from row to row. */
 final class Tres {
+    private static final long LOWER_CASE = 0x20 * Words.ONES;
+    private static final int CPU = (int) Words.of("cpu=");
+    private static final int MEMORY = (int) Words.of("mem=");
+    private static final long NODE = Words.of("node=") << 24;
+    private static final long BILLING = Words.of("billing=");
+    private static final long GPU = Words.of("gres/gpu");
+
     private long cpu;
     private long memory;
     private long nodes;
@@ -39,18 +46,11 @@ final class Tres {
         boolean readable = true;
         int start = from;
         while (start < to) {
-            int equals = start;
-            while (equals < to && bytes[equals] != '=') {
-                equals++;
-            }
-            int end = equals;
-            while (end < to && bytes[end] != ',') {
-                end++;
-            }
+            int end = Words.find(bytes, start, to, ',');
             if (cut && end == to) {
                 break;
             }
-            readable &= equals < end && take(bytes, start, equals, end, usage) != Values.BAD;
+            readable &= take(bytes, start, end, usage) != Values.BAD;
             start = end + 1;
         }
         // Items are sorted, so a list that got as far as memory has shown its GPUs.
@@ -58,27 +58,27 @@ final class Tres {
         return readable;
     }
 
-    private long take(byte[] bytes, int key, int equals, int end, boolean usage) {
-        int value = equals + 1;
-        int initial = bytes[key] | 0x20;
-        if (initial == 'c' && Values.is(bytes, key, equals, "cpu")) {
-            cpu = usage ? Values.millis(bytes, value, end) : Values.count(bytes, value, end);
+    private long take(byte[] bytes, int key, int end, boolean usage) {
+        long start = Words.of(bytes, key, end) | LOWER_CASE;
+        if ((int) start == CPU) {
             // Slurm prints an unset 64-bit counter as millions of years.
-            cpu = usage && end - value > 17 ? UNKNOWN : cpu;
+            cpu = !usage ? Values.count(bytes, key + 4, end) : end - key > 21 ? UNKNOWN : Values.millis(bytes, key + 4, end);
             return cpu;
-        } else if (initial == 'm' && Values.is(bytes, key, equals, "mem")) {
-            memory = Values.size(bytes, value, end, usage ? 1 : Amount.MIB);
+        } else if ((int) start == MEMORY) {
+            memory = Values.size(bytes, key + 4, end, usage ? 1 : Amount.MIB);
             return memory;
-        } else if (initial == 'n' && Values.is(bytes, key, equals, "node")) {
-            nodes = Values.count(bytes, value, end);
+        } else if (start << 24 == NODE) {
+            nodes = Values.count(bytes, key + 5, end);
             return nodes;
-        } else if (initial == 'b' && Values.is(bytes, key, equals, "billing")) {
-            billing = Values.count(bytes, value, end);
-        } else if (initial == 'g' && Values.startsWith(bytes, key, equals, "gres/gpu")) {
-            long amount = Values.size(bytes, value, end, 1);
-            gpu(equals == key + 8 ? "" : new String(bytes, key + 8, equals - key - 8, ISO_8859_1), amount);
+        } else if (start == BILLING) {
+            billing = Values.count(bytes, key + 8, end);
+            return 0;
         }
-        return 0;
+        int equals = Words.find(bytes, key, end, '=');
+        if (start == GPU && equals < end) {
+            gpu(new String(bytes, key + 8, equals - key - 8, ISO_8859_1), Values.size(bytes, equals + 1, end, 1));
+        }
+        return equals < end ? 0 : Values.BAD;
     }
 
     /** Takes {@code gres/gpu} followed by {@code suffix}. The typed and untyped items count the same GPUs. */

@@ -74,6 +74,11 @@ final class Values {
 
     /** {@code [D-]HH:MM:SS} or {@code MM:SS}, with any fraction, in milliseconds. */
     static long millis(byte[] bytes, int from, int to) {
+        int clock = to - from == Long.BYTES ? Words.clock(Words.at(bytes, from)) : -1;
+        return clock >= 0 ? clock * 1000L : millisOfAnyForm(bytes, from, to);
+    }
+
+    private static long millisOfAnyForm(byte[] bytes, int from, int to) {
         long days = UNKNOWN;
         long seconds = 0;
         long part = 0;
