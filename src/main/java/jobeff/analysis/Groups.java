@@ -1,10 +1,9 @@
 package jobeff.analysis;
 
-import java.util.LinkedHashMap;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jobeff.model.Amount;

@@ -60,7 +60,18 @@ final class Destination {
 
     void writeText(Filler<Writer> filler) {
         write(stream -> {
-            Writer writer = new OutputStreamWriter(stream, UTF_8);
+            Writer writer = new OutputStreamWriter(stream, UTF_8) {
+                /** Large reports come in large pieces, which a string encodes several times faster than a writer. */
+                @Override
+                public void write(String text) throws IOException {
+                    if (text.length() < BUFFER / 8) {
+                        super.write(text);
+                    } else {
+                        flush();
+                        stream.write(text.getBytes(UTF_8));
+                    }
+                }
+            };
             filler.fill(writer);
             writer.flush();
         });

@@ -15,13 +15,21 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] arguments) {
+    /** Sets up the libraries, and returns the number of threads to use. */
+    static int configure() {
+        // picocli would load a converter for each of these types, which no option has.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         int threads = Math.max(
                 1,
                 Integer.getInteger(
                         "jobeff.threads",
                         Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors())));
         System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", Integer.toString(threads - 1));
+        return threads;
+    }
+
+    public static void main(String[] arguments) {
+        int threads = configure();
         // Java 17 cannot tell which stream is a terminal, or how wide, so the launcher does.
         Terminal terminal = new Terminal(
                 Boolean.getBoolean("jobeff.stdout.terminal"),

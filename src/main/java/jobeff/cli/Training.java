@@ -32,6 +32,7 @@ final class Training {
     private Training() {}
 
     static void run() throws IOException {
+        Main.configure();
         Path directory = Files.createTempDirectory("jobeff-training");
         try {
             Path file = Files.writeString(directory.resolve("sacct.txt"), SACCT);

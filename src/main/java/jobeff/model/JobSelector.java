@@ -44,6 +44,20 @@ public record JobSelector(long number, char separator, long index) {
                 };
     }
 
+    // A record's own equals and hashCode are linked at run time, which costs start-up time.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof JobSelector job
+                && number == job.number
+                && separator == job.separator
+                && index == job.index;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(number * 31 + index);
+    }
+
     public String shown() {
         return known(index) ? number + String.valueOf(separator) + index : Long.toString(number);
     }

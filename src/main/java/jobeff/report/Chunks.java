@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 /** Works through a long list of rows on several threads, a bounded part at a time, and keeps their order. */
 public final class Chunks {
     private static final int ROWS = 256;
-    private static final int AT_ONCE = 16;
+    private static final int AT_ONCE = 32;
 
     private Chunks() {}
 

@@ -32,12 +32,26 @@ public final class Plain {
         return ((JobId) value).shown();
     }
 
+    /** As {@link #text}, without a string in between. */
+    public static void append(StringBuilder text, Kind kind, Number number, ZoneId zone) {
+        if (kind == Kind.TIME) {
+            appendTime(text, number.longValue(), zone);
+        } else if (whole(number)) {
+            text.append(number.longValue());
+        } else {
+            text.append(number(number));
+        }
+    }
+
+    private static boolean whole(Number number) {
+        return !(number instanceof Double value) || value == (double) value.longValue();
+    }
+
     public static String number(Number number) {
-        double value = number.doubleValue();
-        if (!(number instanceof Double) || (value == Math.rint(value) && Math.abs(value) < 1e18)) {
+        if (whole(number)) {
             return Long.toString(number.longValue());
         }
-        String shortest = NumberOutput.toString(value, true);
+        String shortest = NumberOutput.toString(number.doubleValue(), true);
         return shortest.indexOf('E') < 0
                 ? shortest
                 : new BigDecimal(shortest).stripTrailingZeros().toPlainString();
@@ -45,14 +59,17 @@ public final class Plain {
 
     /** ISO 8601 with the zone's offset at that moment. A formatter would take most of the time of a large report. */
     public static String time(long epochSecond, ZoneId zone) {
+        return appendTime(new StringBuilder(25), epochSecond, zone).toString();
+    }
+
+    private static StringBuilder appendTime(StringBuilder text, long epochSecond, ZoneId zone) {
         ZoneOffset offset = zone.getRules().getOffset(Instant.ofEpochSecond(epochSecond));
         long local = epochSecond + offset.getTotalSeconds();
-        StringBuilder text = new StringBuilder(25)
-                .append(LocalDate.ofEpochDay(Math.floorDiv(local, 86_400)))
-                .append('T');
+        LocalDate day = LocalDate.ofEpochDay(Math.floorDiv(local, 86_400));
+        appendTwo(text.append(day.getYear()).append('-'), day.getMonthValue()).append('-');
+        appendTwo(text, day.getDayOfMonth()).append('T');
         return appendClock(text, Math.floorMod(local, 86_400))
-                .append(offset.getTotalSeconds() == 0 ? "+00:00" : offset.getId())
-                .toString();
+                .append(offset.getTotalSeconds() == 0 ? "+00:00" : offset.getId());
     }
 
     static StringBuilder appendClock(StringBuilder text, long secondOfDay) {

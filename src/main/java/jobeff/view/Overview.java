@@ -52,7 +52,8 @@ final class Overview {
                     Sum.CPU_WASTE,
                     Sum.MEASURED_CORE_SECONDS,
                     Sum.CORE_SECONDS,
-                    "core-hours"));
+                    "core-hours",
+                    "wasted"));
             lines.add(efficiency(
                     "Memory",
                     totals.memoryEfficiency(),
@@ -60,7 +61,8 @@ final class Overview {
                     Sum.UNUSED_MEMORY,
                     Sum.MEASURED_MEMORY,
                     Sum.MEMORY_GIB_SECONDS,
-                    "GiB-hours"));
+                    "GiB-hours",
+                    "unused"));
         }
         if (totals.orZero(Sum.GPU_SECONDS) > 0) {
             lines.add("GPUs: " + Human.hours(totals.get(Sum.GPU_SECONDS)) + " GPU-hours, "
@@ -86,14 +88,21 @@ final class Overview {
     }
 
     private static String efficiency(
-            String what, @Nullable Double efficiency, Totals totals, Sum waste, Sum measured, Sum held, String unit) {
+            String what,
+            @Nullable Double efficiency,
+            Totals totals,
+            Sum waste,
+            Sum measured,
+            Sum held,
+            String unit,
+            String word) {
         if (efficiency == null) {
             return what + " efficiency unknown"
                     + (totals.get(held) == null ? "." : ", over " + Human.hours(totals.get(held)) + " " + unit + ".");
         }
         Double share = totals.ratio(measured, held);
         return what + " efficiency " + Human.percent(efficiency) + ": " + Human.hours(totals.get(waste)) + " of "
-                + Human.hours(totals.get(measured)) + " " + unit + " wasted"
+                + Human.hours(totals.get(measured)) + " " + unit + " " + word
                 + (share != null && share < NEARLY_ALL
                         ? "; " + Human.hours(totals.orZero(held) - totals.orZero(measured)) + " more were not measured."
                         : ".");

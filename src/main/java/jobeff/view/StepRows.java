@@ -1,6 +1,5 @@
 package jobeff.view;
 
-import jobeff.model.Entry;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;

@@ -80,7 +80,7 @@ class ColumnDocumentationTest {
             assertThat(new Jobeff()
                             .terminal(100)
                             .variable("NO_COLOR", "1")
-                            .run(sample.group(1).split(" "))
+                            .run(sample.group(1).replace("'", "").split(" "))
                             .out())
                     .isEqualTo(sample.group(2));
         }

@@ -34,7 +34,7 @@ class ReportOutputTest {
 
                 2 runs ended from 2026-06-01 01:00:00 to 2026-06-01 03:00:00 UTC.
                 CPU efficiency 22.0%: 3.90 of 5.00 core-hours wasted.
-                Memory efficiency 12.5%: 14.0 of 16.0 GiB-hours wasted.
+                Memory efficiency 12.5%: 14.0 of 16.0 GiB-hours unused.
                 """);
     }
 

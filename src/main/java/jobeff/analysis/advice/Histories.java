@@ -28,9 +28,7 @@ public final class Histories implements Tally<Histories> {
 
     private final Function<Run, @Nullable String> subject;
     private final Map<Shape, List<Sample>> histories = new LinkedHashMap<>();
-    private final Map<Place, Granule> granules = new HashMap<>();
-
-    private record Place(@Nullable String cluster, @Nullable String partition) {}
+    private final Map<String, Granule> granules = new HashMap<>();
 
     /** When a partition was first seen to round CPUs up to two threads for each core. */
     private record Granule(long end, int position) {
@@ -62,8 +60,8 @@ public final class Histories implements Tally<Histories> {
         }
     }
 
-    private static Place place(Run run) {
-        return new Place(run.label(Label.CLUSTER), run.label(Label.PARTITION));
+    private static String place(Run run) {
+        return run.label(Label.CLUSTER) + " " + run.label(Label.PARTITION);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package jobeff.analysis.advice;
 
+import java.util.Objects;
 import jobeff.model.Label;
 import jobeff.model.Resources;
 import jobeff.model.Run;
@@ -25,6 +26,24 @@ public record Shape(
                 given.cpus(),
                 given.gpus(),
                 run.wholeNode());
+    }
+
+    // A record's own equals and hashCode are linked at run time, which costs start-up time.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Shape shape
+                && nodes == shape.nodes
+                && cpus == shape.cpus
+                && gpus == shape.gpus
+                && wholeNode == shape.wholeNode
+                && Objects.equals(user, shape.user)
+                && Objects.equals(cluster, shape.cluster)
+                && Objects.equals(subject, shape.subject);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(user, subject, cpus);
     }
 
     /** Nodes, taking an unknown count as one. */

@@ -1,5 +1,7 @@
 package jobeff.report.csv;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.time.ZoneId;
@@ -51,24 +53,32 @@ public final class CsvReporter implements Reporter {
             for (int index = 0; index < columns.size(); index++) {
                 Column<T> column = columns.get(index);
                 Object value = column.of(row);
-                String text = Plain.text(column.kind(), value, zone);
-                if (index > 0 && (text == null || value instanceof Number)) {
-                    // Numbers and times never need quotes, and are most of the cells.
-                    lines.append(delimiter).append(text == null ? "" : text);
+                // Numbers, times and plain words need no quotes, and are nearly all of the cells.
+                if (value instanceof Number number) {
+                    Plain.append(index == 0 ? lines : lines.append(delimiter), column.kind(), number, zone);
+                    continue;
+                }
+                String text = value == null ? "" : requireNonNullElse(Plain.text(column.kind(), value, zone), "");
+                if (index > 0 && plainWord(text)) {
+                    lines.append(delimiter).append(text);
                 } else {
-                    format.print(
-                            text == null
-                                    ? ""
-                                    : value instanceof Number
-                                            ? text
-                                            : inert(style.terminal() ? Human.printable(text) : text),
-                            lines,
-                            index == 0);
+                    format.print(inert(style.terminal() ? Human.printable(text) : text), lines, index == 0);
                 }
             }
             format.println(lines);
         }
         return lines.toString();
+    }
+
+    private static boolean plainWord(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            char letter = text.charAt(at);
+            if (letter > 'z'
+                    || (at == 0 ? letter < '/' || letter == '=' || letter == '@' : letter < '#' || letter == ',')) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Keeps a spreadsheet from running a name as a formula. */

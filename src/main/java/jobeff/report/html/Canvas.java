@@ -1,17 +1,16 @@
 package jobeff.report.html;
 
-import jobeff.report.Screen;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jobeff.report.Human;
 import jobeff.report.Plain;
+import jobeff.report.Screen;
 
 /** Collects a chart's shapes. It is about as wide as a phone, so that its text needs no scaling there. */
 final class Canvas {
     static final int WIDTH = 400;
     static final int TOP = 46;
-    
 
     private final String title;
     private final List<Drawing.Shape> shapes = new ArrayList<>();
@@ -24,7 +23,8 @@ final class Canvas {
 
     /** No font can be measured on a login node, so text is laid out by generous widths. */
     static double width(String text) {
-        return 7.2 * Screen.width(text) + 1.8 * text.chars().filter(Character::isUpperCase).count();
+        return 7.2 * Screen.width(text)
+                + 1.8 * text.chars().filter(Character::isUpperCase).count();
     }
 
     void box(double x, double y, double width, double height, String style, String tooltip) {

@@ -43,11 +43,18 @@ final class Charts {
         if (bars.isEmpty()) {
             return empty(canvas, "Nothing to show.");
         }
-        double left = 8 + bars.stream().mapToDouble(bar -> Canvas.width(label(bar))).max().orElse(0);
+        double left = 8
+                + bars.stream()
+                        .mapToDouble(bar -> Canvas.width(label(bar)))
+                        .max()
+                        .orElse(0);
         double room = Canvas.WIDTH
                 - left
                 - 8
-                - bars.stream().mapToDouble(bar -> Canvas.width(bar.caption())).max().orElse(0);
+                - bars.stream()
+                        .mapToDouble(bar -> Canvas.width(bar.caption()))
+                        .max()
+                        .orElse(0);
         double largest = bars.stream().mapToDouble(Block.Bar::total).max().orElse(0);
         Map<String, String> legend = new LinkedHashMap<>();
         for (int series = 0; series < chart.series().size(); series++) {

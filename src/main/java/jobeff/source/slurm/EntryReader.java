@@ -7,7 +7,6 @@ import static jobeff.model.Amount.known;
 
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.Amount;
@@ -36,7 +35,6 @@ final class EntryReader {
     private final boolean stepNames;
     private final long bareMemoryUnit;
     private final Tres tres = new Tres();
-    
 
     EntryReader(Layout layout, Cells cells, Set<Label> wanted, long bareMemoryUnit) {
         this.cells = cells;
@@ -121,7 +119,8 @@ final class EntryReader {
         return new Step(
                 id,
                 cells.word(Field.CLUSTER),
-                step, stepNames ? cells.text(Field.NAME) : null,
+                step,
+                stepNames ? cells.text(Field.NAME) : null,
                 cells.outcome(state),
                 times,
                 nodes,

@@ -2,9 +2,6 @@ package jobeff.source.slurm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** One record's fields, as ranges of a byte array. It is reused from record to record: this is the hot path. */
@@ -16,8 +13,6 @@ final class Row {
     private int[] starts = new int[128];
     private int[] ends = new int[128];
     private int count;
-
-    
 
     /**
      * Splits the line that starts at {@code from}, and returns where it ends. The delimiters of 64 bytes are first

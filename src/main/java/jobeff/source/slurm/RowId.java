@@ -1,8 +1,8 @@
 package jobeff.source.slurm;
 
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Locale;
 import java.util.stream.Stream;
 import jobeff.model.JobId;
 import jobeff.model.Step;
@@ -58,7 +58,11 @@ record RowId(JobId job, @Nullable String step, boolean cut) {
 
     private static @Nullable String stepName(byte[] bytes, int from, int to, TextCache texts) {
         long word = Words.of(bytes, from, to);
-        return word == BATCH ? Step.BATCH : word == EXTERN ? Step.EXTERN : otherStep(texts.of(bytes, from, to).toLowerCase(Locale.ROOT));
+        return word == BATCH
+                ? Step.BATCH
+                : word == EXTERN
+                        ? Step.EXTERN
+                        : otherStep(texts.of(bytes, from, to).toLowerCase(Locale.ROOT));
     }
 
     private static @Nullable String otherStep(String name) {

@@ -1,7 +1,9 @@
 package jobeff.source.slurm;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
 /** Decodes each of the texts that keep coming back only once. For one thread at a time. */
 final class TextCache {
     private static final int SLOT_BITS = 13;

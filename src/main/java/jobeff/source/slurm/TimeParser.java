@@ -61,7 +61,8 @@ final class TimeParser {
         if (dates[slot] == date && bytes[from] == '2' && bytes[from + 1] == '0') {
             return midnights[slot] + second;
         }
-        long time = local(two(bytes, from) * 100 + two(bytes, from + 2), two(bytes, from + 5), two(bytes, from + 8), second);
+        long time = local(
+                two(bytes, from) * 100 + two(bytes, from + 2), two(bytes, from + 5), two(bytes, from + 8), second);
         if (known(time) && lastDaySteady && lastDate / 1_000_000 == 20) {
             dates[slot] = date;
             midnights[slot] = time - second;

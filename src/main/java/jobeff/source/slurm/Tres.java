@@ -62,7 +62,9 @@ final class Tres {
         long start = Words.of(bytes, key, end) | LOWER_CASE;
         if ((int) start == CPU) {
             // Slurm prints an unset 64-bit counter as millions of years.
-            cpu = !usage ? Values.count(bytes, key + 4, end) : end - key > 21 ? UNKNOWN : Values.millis(bytes, key + 4, end);
+            cpu = !usage
+                    ? Values.count(bytes, key + 4, end)
+                    : end - key > 21 ? UNKNOWN : Values.millis(bytes, key + 4, end);
             return cpu;
         } else if ((int) start == MEMORY) {
             memory = Values.size(bytes, key + 4, end, usage ? 1 : Amount.MIB);

@@ -1,10 +1,12 @@
 package jobeff.source.slurm;
 
-import java.util.Arrays;
-import java.nio.ByteOrder;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
 /** Looks at eight bytes at a time, as one long with the first byte lowest. */
 final class Words {
     static final long ONES = 0x0101010101010101L;
