@@ -138,8 +138,8 @@ public final class CommandRunner {
         return first;
     }
 
-    /** Sites often wrap these commands in scripts, so the children go too. */
-    private static void kill(Process process) {
+    /** Sites often wrap these commands in scripts, so the children go too. A second caller waits until they have. */
+    private static synchronized void kill(Process process) {
         if (process.isAlive()) {
             List<ProcessHandle> descendants = process.descendants().toList();
             process.toHandle().destroyForcibly();

@@ -100,10 +100,12 @@ class AskingSchedulersTest {
         standIn("sacct", "sleep 600 & echo $! >\"$0.child\"; wait")
                 .run("--timeout", "2s")
                 .isRefusal(1, "no answer for 2 s");
-        Path status = Path.of(
-                "/proc", Files.readString(directory.resolve("sacct.child")).strip(), "status");
-        assertThat(!Files.exists(status) || Files.readString(status).contains("zombie"))
-                .isTrue();
+        Path whileAlive = Path.of(
+                "/proc", Files.readString(directory.resolve("sacct.child")).strip(), "cwd");
+        for (int tries = 0; tries < 600 && Files.exists(whileAlive); tries++) {
+            Thread.sleep(100);
+        }
+        assertThat(whileAlive.toFile()).doesNotExist();
     }
 
     @Test
