@@ -1,5 +1,7 @@
 package jobeff.cli;
 
+import static jobeff.cli.Options.Listed.USUAL;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,49 +16,36 @@ import jobeff.model.Failure;
 import jobeff.model.Label;
 import jobeff.view.AdviseView;
 import jobeff.view.Context;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "advise",
-        description = "What should I ask for next time? Tested on your history.",
-        footer = {
-            "  jobeff advise --days 30",
-            "  jobeff advise --name 'align*' --risk 0",
-            "  jobeff advise --replay --format csv"
-        })
 final class AdviseCommand extends ViewCommand {
-    @Option(
-            names = "--risk",
-            paramLabel = "PERCENT",
-            order = 1,
-            description = "Share of good runs that advice may kill (1).")
-    private double risk = AdviseView.USUAL_RISK * 100;
+    private final Option<Double> risk =
+            value(USUAL, "--risk", "PERCENT", Double.class, "Share of good runs that advice may kill (1).");
+    private final Option<String> by = text(USUAL, "--by", "WHAT", "workload (default), array, name or comment.");
+    private final Option<Boolean> replay = flag(USUAL, "--replay", "List the advice that each run would have had.");
 
-    @Option(names = "--by", paramLabel = "WHAT", order = 2, description = "workload (default), array, name or comment.")
-    private String by = "workload";
-
-    @Option(names = "--replay", order = 3, description = "List the advice that each run would have had.")
-    private boolean replay;
-
-    @Override
-    String name() {
-        return "advise";
+    AdviseCommand() {
+        super(
+                "advise",
+                "What should I ask for next time? Tested on your history.",
+                "jobeff advise --days 30",
+                "jobeff advise --name 'align*' --risk 0",
+                "jobeff advise --replay --format csv");
     }
 
     @Override
     Catalogue<?> catalogue() {
-        return replay ? AdviceColumns.replay() : AdviseView.catalogue(dimension(), Schedulers::lines);
+        return replay.given() ? AdviceColumns.replay() : AdviseView.catalogue(dimension(), Schedulers::lines);
     }
 
     private Dimension dimension() {
         return WasteCommand.dimension(
-                by, List.of(Dimension.WORKLOAD, Dimension.ARRAY, Dimension.NAME, Dimension.COMMENT));
+                by.or("workload"), List.of(Dimension.WORKLOAD, Dimension.ARRAY, Dimension.NAME, Dimension.COMMENT));
     }
 
     @Override
     int show(Environment environment) {
-        if (!(risk >= 0 && risk <= 50)) {
+        double percent = risk.or(AdviseView.USUAL_RISK * 100);
+        if (!(percent >= 0 && percent <= 50)) {
             throw Failure.usage("--risk is a percentage from 0 to 50");
         }
         Dimension dimension = dimension();
@@ -73,8 +62,8 @@ final class AdviseCommand extends ViewCommand {
         Context context = context(session, runs);
         return write(
                 session,
-                replay
-                        ? AdviseView.ofReplay(scan, context, risk / 100)
-                        : AdviseView.of(scan, context, dimension, risk / 100));
+                replay.given()
+                        ? AdviseView.ofReplay(scan, context, percent / 100)
+                        : AdviseView.of(scan, context, dimension, percent / 100));
     }
 }

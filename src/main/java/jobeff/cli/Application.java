@@ -24,7 +24,7 @@ final class Application {
         this.environment = environment;
     }
 
-    /** Only the command that runs is built, since picocli's reflection is much of the start-up time. */
+    /** Only the command that runs is built, since describing options to picocli is much of the start-up time. */
     static Subcommand command(String name) {
         return switch (name) {
             case "job" -> new JobCommand();
@@ -79,15 +79,16 @@ final class Application {
 
     static CommandLine parser(Subcommand command) {
         // A job or file name may start with @, and a later option overrides one from an alias.
-        return new CommandLine(command).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+        return new CommandLine(command.specification()).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
     }
 
     private int execute(Subcommand command, List<String> words) {
         CommandLine parser = parser(command);
         parser.parseArgs(words.toArray(String[]::new));
-        if (command.help || command.helpAll) {
-            environment.print(Help.of(parser, command.helpAll));
-        } else if (command.version) {
+        command.fillAll();
+        if (command.general.help.given() || command.general.helpAll.given()) {
+            environment.print(Help.of(parser, command.general.helpAll.given()));
+        } else if (command.general.version.given()) {
             environment.print("jobeff " + Help.version() + "\n");
         } else {
             return command.run(environment);

@@ -1,7 +1,8 @@
 package jobeff.cli;
 
+import static jobeff.cli.Options.Listed.USUAL;
+
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -14,35 +15,22 @@ import jobeff.model.Label;
 import jobeff.model.Run;
 import jobeff.source.export.Anonymiser;
 import jobeff.source.export.ExportWriter;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "export",
-        description = "Save accounting for later, elsewhere or a bug report.",
-        footer = {
-            "  jobeff export -a --period yesterday --output archive/$(date +%%F).jsonl.gz",
-            "  jobeff export --jobs 12345 --anonymise --output bug.jsonl",
-            "  jobeff summary --custom-logs archive --period 2026"
-        })
 final class ExportCommand extends Subcommand {
-    @Parameters(paramLabel = "JOB|FILE|DIR", description = "Job ids, jobs' output files, or their directory.")
-    private List<String> targets = new ArrayList<>();
+    private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
+    private final Option<Path> file =
+            value(USUAL, "--output", "FILE", Path.class, "Where to write; gzipped if it ends in .gz.");
+    private final Option<Boolean> anonymise =
+            flag(USUAL, "--anonymise --anonymize", "Replace names, paths and hosts; keep figures.");
 
-    @Option(
-            names = "--output",
-            paramLabel = "FILE",
-            order = 1,
-            description = "Where to write; gzipped if it ends in .gz.")
-    private @Nullable Path file;
-
-    @Option(
-            names = {"--anonymise", "--anonymize"},
-            order = 2,
-            description = "Replace names, paths and hosts; keep figures.")
-    private boolean anonymise;
+    ExportCommand() {
+        super(
+                "export",
+                "Save accounting for later, elsewhere or a bug report.",
+                "jobeff export -a --period yesterday --output archive/$(date +%%F).jsonl.gz",
+                "jobeff export --jobs 12345 --anonymise --output bug.jsonl",
+                "jobeff summary --custom-logs archive --period 2026");
+    }
 
     @Override
     int run(Environment environment) {
@@ -54,9 +42,12 @@ final class ExportCommand extends Subcommand {
         List<Run> selected = session.scan(runs, () -> new Listing(run -> true, asRead), guessed)
                 .result()
                 .runs(runs.table(), Integer.MAX_VALUE);
-        Destination.of(file, environment)
+        Destination.of(file.get(), environment)
                 .write(stream -> ExportWriter.write(
-                        selected, session.window(), anonymise ? new Anonymiser() : UnaryOperator.identity(), stream));
+                        selected,
+                        session.window(),
+                        anonymise.given() ? new Anonymiser() : UnaryOperator.identity(),
+                        stream));
         return session.finish();
     }
 }

@@ -2,7 +2,6 @@ package jobeff.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,7 +11,6 @@ import jobeff.column.Column;
 import jobeff.report.Screen;
 import jobeff.spelling.Spelling;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -50,13 +48,7 @@ final class Help {
                 """);
         for (String name : Application.COMMANDS) {
             text.append(String.format(
-                    Locale.ROOT,
-                    "  %-9s%s\n",
-                    name,
-                    Application.command(name)
-                            .getClass()
-                            .getAnnotation(Command.class)
-                            .description()[0]));
+                    Locale.ROOT, "  %-9s%s\n", name, Application.command(name).purpose()));
         }
         return text.append("""
 
@@ -86,7 +78,7 @@ final class Help {
         spec.positionalParameters()
                 .forEach(positional -> shown.addPositional(
                         PositionalParamSpec.builder(positional).build()));
-        for (OptionSpec option : options(spec)) {
+        for (OptionSpec option : spec.options()) {
             if (all || !option.hidden()) {
                 String[] names = all
                         ? option.names()
@@ -101,13 +93,6 @@ final class Help {
             }
         }
         return new CommandLine(shown).setSeparator(" ").getUsageMessage(CommandLine.Help.Ansi.OFF);
-    }
-
-    /** A command's own options first. */
-    static List<OptionSpec> options(CommandSpec spec) {
-        return spec.options().stream()
-                .sorted(Comparator.comparingInt(OptionSpec::order))
-                .toList();
     }
 
     static String explain(ParameterException wrong, String command) {

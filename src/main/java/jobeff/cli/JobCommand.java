@@ -1,6 +1,7 @@
 package jobeff.cli;
 
-import java.util.ArrayList;
+import static jobeff.cli.Options.Listed.USUAL;
+
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -16,28 +17,18 @@ import jobeff.source.Query;
 import jobeff.view.Context;
 import jobeff.view.JobView;
 import jobeff.view.ReportView;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "job",
-        description = "What happened to this job or array, and why?",
-        footer = {
-            "  jobeff job 12345",
-            "  jobeff job 12345_7 slurm-12399.out",
-            "  jobeff job 12345 --custom-logs sacct.txt"
-        })
 final class JobCommand extends ViewCommand {
-    @Parameters(paramLabel = "JOB|FILE", description = "Job ids, or jobs' output files.")
-    private List<String> targets = new ArrayList<>();
+    private final List<String> targets = arguments("JOB|FILE", "Job ids, or jobs' output files.");
+    private final Option<Boolean> expand = flag(USUAL, "--expand", "Show every task of an array, and every step.");
 
-    @Option(names = "--expand", order = 1, description = "Show every task of an array, and every step.")
-    private boolean expand;
-
-    @Override
-    String name() {
-        return "job";
+    JobCommand() {
+        super(
+                "job",
+                "What happened to this job or array, and why?",
+                "jobeff job 12345",
+                "jobeff job 12345_7 slurm-12399.out",
+                "jobeff job 12345 --custom-logs sacct.txt");
     }
 
     @Override
@@ -55,6 +46,6 @@ final class JobCommand extends ViewCommand {
         Runs runs = session.read();
         Context context = context(session, runs);
         Scan<Listing> scan = session.scan(runs, () -> ReportView.listing(context, true), guessed);
-        return write(session, JobView.of(scan, context(session, runs), expand));
+        return write(session, JobView.of(scan, context(session, runs), expand.given()));
     }
 }

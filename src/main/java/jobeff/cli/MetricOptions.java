@@ -1,28 +1,22 @@
 package jobeff.cli;
 
-import static java.util.Objects.requireNonNullElse;
+import static jobeff.cli.Options.Listed.USUAL;
 
 import java.util.Set;
 import jobeff.model.Failure;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** What the commands that give metrics share. */
-final class MetricOptions {
+final class MetricOptions extends Options {
     static final Set<Format> FORMATS = Set.of(Format.PROMETHEUS, Format.GRAPHITE);
-
-    @Option(
-            names = "--prefix",
-            paramLabel = "NAME",
-            order = 10,
-            description = "For --format graphite: the names' first level.")
-    private @Nullable String prefix;
+    private final Option<String> prefix =
+            text(USUAL, "--prefix", "NAME", "For --format graphite: the names' first level.");
 
     String prefix(String usual) {
-        if (prefix != null && !prefix.matches("[\\w-]+(\\.[\\w-]+)*")) {
+        String name = prefix.or(usual);
+        if (!name.matches("[\\w-]+(\\.[\\w-]+)*")) {
             throw Failure.usage(
-                    "--prefix may hold letters, digits, _ and -, in levels between dots, not '" + prefix + "'");
+                    "--prefix may hold letters, digits, _ and -, in levels between dots, not '" + name + "'");
         }
-        return requireNonNullElse(prefix, usual);
+        return name;
     }
 }

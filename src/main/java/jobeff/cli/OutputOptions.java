@@ -1,9 +1,9 @@
 package jobeff.cli;
 
-import static java.util.Objects.requireNonNullElse;
+import static jobeff.cli.Options.Listed.RARE;
+import static jobeff.cli.Options.Listed.USUAL;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -11,83 +11,27 @@ import java.util.stream.Stream;
 import jobeff.model.Failure;
 import jobeff.report.Style;
 import jobeff.view.Choices;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** What to write, how, and where. */
-final class OutputOptions {
-    @Option(
-            names = "--format",
-            paramLabel = "NAME",
-            order = 60,
-            description = "table, csv, tsv, json, jsonl, markdown, html.")
-    @Nullable
-    String format;
-
-    @Option(
-            names = "--output",
-            paramLabel = "FILE",
-            order = 61,
-            description = "Write to a file; its extension picks a format.")
-    @Nullable
-    Path file;
-
-    @Option(
-            names = {"-o", "--columns"},
-            paramLabel = "LIST",
-            split = ",",
-            order = 62,
-            description = "These columns, or +these too (--list-columns).")
-    List<String> columns = new ArrayList<>();
-
-    @Option(names = "--list-columns", order = 63, hidden = true, description = "List the columns and what they mean.")
-    boolean listColumns;
-
-    @Option(
-            names = "--sort",
-            paramLabel = "LIST",
-            split = ",",
-            order = 64,
-            description = "Sort by columns; -name puts the largest first.")
-    List<String> sort = new ArrayList<>();
-
-    @Option(
-            names = "--top",
-            paramLabel = "N",
-            order = 65,
-            hidden = true,
-            description = "Only the first N rows; totals still cover all.")
-    @Nullable
-    Integer top;
-
-    @Option(
-            names = "--section",
-            paramLabel = "NAME",
-            order = 66,
-            hidden = true,
-            description = "Print this section, such as totals, and not the rows.")
-    @Nullable
-    String section;
-
-    @Option(
-            names = {"-n", "--no-header", "--noheader"},
-            order = 67,
-            hidden = true,
-            description = "Print the rows alone.")
-    boolean noHeader;
-
-    @Option(
-            names = "--color",
-            paramLabel = "WHEN",
-            order = 68,
-            hidden = true,
-            arity = "0..1",
-            fallbackValue = "always",
-            description = "auto, always or never; auto honours NO_COLOR.")
-    String color = "auto";
+final class OutputOptions extends Options {
+    final Option<String> format = text(USUAL, "--format", "NAME", "table, csv, tsv, json, jsonl, markdown, html.");
+    final Option<Path> file =
+            value(USUAL, "--output", "FILE", Path.class, "Write to a file; its extension picks a format.");
+    final List<String> columns = list(USUAL, "-o --columns", "LIST", "These columns, or +these too (--list-columns).");
+    final Option<Boolean> listColumns = flag(RARE, "--list-columns", "List the columns and what they mean.");
+    final List<String> sort = list(USUAL, "--sort", "LIST", "Sort by columns; -name puts the largest first.");
+    final Option<Integer> top =
+            value(RARE, "--top", "N", Integer.class, "Only the first N rows; totals still cover all.");
+    final Option<String> section =
+            text(RARE, "--section", "NAME", "Print this section, such as totals, and not the rows.");
+    final Option<Boolean> noHeader = flag(RARE, "-n --no-header --noheader", "Print the rows alone.");
+    final Option<String> color =
+            optionalText(RARE, "--color", "WHEN", "always", "auto, always or never; auto honours NO_COLOR.");
 
     Format format(String command, Set<Format> more) {
-        Format chosen = format != null ? Format.named(format) : file != null ? Format.ofFile(file) : Format.TABLE;
+        String name = format.get();
+        Path path = file.get();
+        Format chosen = name != null ? Format.named(name) : path != null ? Format.ofFile(path) : Format.TABLE;
         if (!Format.COMMON.contains(chosen) && !more.contains(chosen)) {
             throw Failure.usage(command + " has no " + chosen.key() + " format; it has "
                     + Stream.of(Format.values())
@@ -99,33 +43,34 @@ final class OutputOptions {
     }
 
     Choices choices() {
-        if (top != null && top < 1) {
+        if (top.or(1) < 1) {
             throw Failure.usage("--top must be at least 1");
         }
-        return new Choices(columns, sort, requireNonNullElse(top, 0));
+        return new Choices(columns, sort, top.or(0));
     }
 
     boolean toTerminal(Environment environment) {
-        return file == null && environment.terminal().output();
+        return !file.given() && environment.terminal().output();
     }
 
     Style style(Environment environment, String prefix) {
-        if (!List.of("auto", "always", "never").contains(color)) {
-            throw Failure.usage("--color must be auto, always or never, not '" + color + "'");
+        String when = color.or("auto");
+        if (!List.of("auto", "always", "never").contains(when)) {
+            throw Failure.usage("--color must be auto, always or never, not '" + when + "'");
         }
         boolean terminal = toTerminal(environment);
         boolean wanted =
                 terminal && environment.variable("NO_COLOR") == null && !"dumb".equals(environment.variable("TERM"));
         return new Style(
-                !noHeader,
-                color.equals("always") || (color.equals("auto") && wanted),
-                file == null ? environment.terminal().columns() : 0,
+                !noHeader.given(),
+                when.equals("always") || (when.equals("auto") && wanted),
+                !file.given() ? environment.terminal().columns() : 0,
                 terminal,
-                section,
+                section.get(),
                 prefix);
     }
 
     Destination destination(Environment environment) {
-        return Destination.of(file, environment);
+        return Destination.of(file.get(), environment);
     }
 }

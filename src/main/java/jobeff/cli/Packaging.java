@@ -62,7 +62,7 @@ public final class Packaging {
                 .forEach(positional ->
                         page.append(" [").append(positional.paramLabel()).append("]..."));
         page.append("\n.SH OPTIONS\n");
-        for (OptionSpec option : Help.options(spec)) {
+        for (OptionSpec option : spec.options()) {
             page.append(".TP\n.B ")
                     .append(roff(String.join(", ", option.names())
                             + (option.arity().max() > 0 ? " " + option.paramLabel() : "")))

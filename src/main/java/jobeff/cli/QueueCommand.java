@@ -1,10 +1,12 @@
 package jobeff.cli;
 
+import static jobeff.cli.Options.Listed.USUAL;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,34 +23,23 @@ import jobeff.report.Human;
 import jobeff.source.Query;
 import jobeff.source.htcondor.Priorities;
 import jobeff.view.QueueView;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "queue",
-        description = "What is running and waiting now, and is it healthy?",
-        footer = {
-            "  jobeff queue",
-            "  jobeff queue --format jsonl >> queue-history.jsonl",
-            "  jobeff queue --output queue.svg   (or queue.html, queue.prom)"
-        })
 final class QueueCommand extends ViewCommand {
     private static final String PLUGIN = "JOBEFF ";
+    private final Option<Boolean> check = flag(USUAL, "--check", "Print one Nagios line; exit 0, 1, 2 or 3.");
+    private final Option<Path> priorities =
+            value(USUAL, "--priorities", "FILE", Path.class, "Saved output of condor_userprio -long.");
 
-    @Option(names = "--check", order = 1, description = "Print one Nagios line; exit 0, 1, 2 or 3.")
-    private boolean check;
-
-    @Option(
-            names = "--priorities",
-            paramLabel = "FILE",
-            order = 2,
-            description = "Saved output of condor_userprio -long.")
-    private @Nullable Path priorities;
-
-    @Mixin
     private final MetricOptions metrics = new MetricOptions();
+
+    QueueCommand() {
+        super(
+                "queue",
+                "What is running and waiting now, and is it healthy?",
+                "jobeff queue",
+                "jobeff queue --format jsonl >> queue-history.jsonl",
+                "jobeff queue --output queue.svg   (or queue.html, queue.prom)");
+    }
 
     /** A bar would start the performance data. */
     static String unknown(String why) {
@@ -56,13 +47,13 @@ final class QueueCommand extends ViewCommand {
     }
 
     @Override
-    String name() {
-        return "queue";
+    Catalogue<?> catalogue() {
+        return QueueColumns.CATALOGUE;
     }
 
     @Override
-    Catalogue<?> catalogue() {
-        return QueueColumns.CATALOGUE;
+    List<Options> outputOptions() {
+        return List.of(output, metrics);
     }
 
     @Override
@@ -80,9 +71,10 @@ final class QueueCommand extends ViewCommand {
         Runs runs = session.read();
         Listing queued = session.scan(runs, () -> new Listing(Snapshot::holds, Ordering.none()))
                 .result();
-        Map<String, Double> ranks = priorities != null
-                ? Priorities.ofFile(priorities)
-                : check || queued.size() == 0 ? Map.of() : session.priorities();
+        Path saved = priorities.get();
+        Map<String, Double> ranks = saved != null
+                ? Priorities.ofFile(saved)
+                : check.given() || queued.size() == 0 ? Map.of() : session.priorities();
         Snapshot snapshot = Snapshot.of(
                 queued.runs(runs.table(), Integer.MAX_VALUE),
                 source.paths.isEmpty() ? session.now().getEpochSecond() : UNKNOWN,
@@ -91,7 +83,7 @@ final class QueueCommand extends ViewCommand {
         Optional<Warning> gap = session.diagnostics().warnings().stream()
                 .filter(Warning::incomplete)
                 .findFirst();
-        if (check) {
+        if (check.given()) {
             if (gap.isPresent()) {
                 throw Failure.of(gap.get().message());
             }

@@ -1,9 +1,9 @@
 package jobeff.cli;
 
+import static jobeff.cli.Options.Listed.USUAL;
 import static jobeff.model.Amount.known;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -18,49 +18,25 @@ import jobeff.model.JobSelector;
 import jobeff.model.Label;
 import jobeff.view.Context;
 import jobeff.view.ReportView;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "report",
-        description = "How did my jobs do? A row for each finished run.",
-        footer = {
-            "  jobeff report --user alice --days 7",
-            "  jobeff report --below 60 --sort -cpu_waste_core_seconds --top 20",
-            "  jobeff report -a --period last-week --csv-dir /srv/efficiency"
-        })
 final class ReportCommand extends ViewCommand {
-    @Parameters(paramLabel = "JOB|FILE|DIR", description = "Job ids, jobs' output files, or their directory.")
-    private List<String> targets = new ArrayList<>();
+    private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
+    private final Option<Boolean> steps = flag(USUAL, "--steps", "Add a row for each step.");
+    private final Option<Double> below =
+            value(USUAL, "--below", "PERCENT", Double.class, "Only runs under this CPU efficiency.");
+    private final Option<Double> minWaste =
+            value(USUAL, "--min-waste", "HOURS", Double.class, "Only runs that wasted this many core-hours.");
+    private final Option<Boolean> expand = flag(USUAL, "--expand", "Do not fold large arrays on a terminal.");
+    private final Option<Path> csvDirectory =
+            value(USUAL, "--csv-dir", "DIR", Path.class, "Write three CSV files for each user, silently.");
 
-    @Option(names = "--steps", order = 1, description = "Add a row for each step.")
-    private boolean steps;
-
-    @Option(names = "--below", paramLabel = "PERCENT", order = 2, description = "Only runs under this CPU efficiency.")
-    private @Nullable Double below;
-
-    @Option(
-            names = "--min-waste",
-            paramLabel = "HOURS",
-            order = 3,
-            description = "Only runs that wasted this many core-hours.")
-    private @Nullable Double minWaste;
-
-    @Option(names = "--expand", order = 4, description = "Do not fold large arrays on a terminal.")
-    private boolean expand;
-
-    @Option(
-            names = "--csv-dir",
-            paramLabel = "DIR",
-            order = 5,
-            description = "Write three CSV files for each user, silently.")
-    private @Nullable Path csvDirectory;
-
-    @Override
-    String name() {
-        return "report";
+    ReportCommand() {
+        super(
+                "report",
+                "How did my jobs do? A row for each finished run.",
+                "jobeff report --user alice --days 7",
+                "jobeff report --below 60 --sort -cpu_waste_core_seconds --top 20",
+                "jobeff report -a --period last-week --csv-dir /srv/efficiency");
     }
 
     @Override
@@ -70,10 +46,13 @@ final class ReportCommand extends ViewCommand {
 
     @Override
     int show(Environment environment) {
+        Double below = this.below.get();
+        Double minWaste = this.minWaste.get();
+        Path csvDirectory = this.csvDirectory.get();
         if ((below != null && !(below > 0)) || (minWaste != null && !(minWaste >= 0))) {
             throw Failure.usage("--below takes a percentage above 0, and --min-waste a number of core-hours");
         }
-        if (csvDirectory != null && (output.file != null || (output.format != null && format() != Format.CSV))) {
+        if (csvDirectory != null && (output.file.given() || (output.format.given() && format() != Format.CSV))) {
             throw Failure.usage("--csv-dir writes its own CSV files; leave out --output and --format");
         }
         Set<JobSelector> guessed = Targets.add(targets, this);
@@ -97,10 +76,14 @@ final class ReportCommand extends ViewCommand {
                 || !selection.notStates.isEmpty()
                 || below != null
                 || minWaste != null
-                || output.top != null
+                || output.top.given()
                 || !output.sort.isEmpty()
                 || selection.selectors().stream().anyMatch(job -> known(job.index()) && !guessed.contains(job));
-        boolean fold = format() == Format.TABLE && output.toTerminal(environment) && !expand && !steps && !narrowed;
-        return write(session, ReportView.of(scan, context(session, runs), steps, fold));
+        boolean fold = format() == Format.TABLE
+                && output.toTerminal(environment)
+                && !expand.given()
+                && !steps.given()
+                && !narrowed;
+        return write(session, ReportView.of(scan, context(session, runs), steps.given(), fold));
     }
 }

@@ -35,21 +35,23 @@ final class Schedulers {
 
     static JobSource source(Subcommand options, Environment environment, ZoneId zone, Settings settings, Instant now) {
         SourceOptions source = options.source;
-        Scheduler named = named(source.scheduler);
-        if (source.demo && !source.paths.isEmpty()) {
+        String delimiter = source.delimiter.get();
+        Scheduler named = named(source.scheduler.get());
+        if (source.demo.given() && !source.paths.isEmpty()) {
             throw Failure.usage("--demo and --custom-logs both say where the data is; give one");
         }
-        if (source.delimiter != null && (source.delimiter.isEmpty() || source.delimiter.contains("\n"))) {
+        if (delimiter != null && (delimiter.isEmpty() || delimiter.contains("\n"))) {
             throw Failure.usage("--delimiter cannot be empty or hold a line break");
         }
-        if (source.demo) {
+        if (source.demo.given()) {
             return new DemoCluster();
         }
-        Progress progress =
-                environment.terminal().errors() && !options.quiet ? new ProgressLine(environment.err()) : Progress.NONE;
+        Progress progress = environment.terminal().errors() && !options.general.quiet.given()
+                ? new ProgressLine(environment.err())
+                : Progress.NONE;
         TextOptions text = new TextOptions(
                 source.fields,
-                "\\t".equals(source.delimiter) ? "\t" : source.delimiter,
+                "\\t".equals(delimiter) ? "\t" : delimiter,
                 zone,
                 settings.general().bareMemoryUnit(),
                 environment.threads(),
@@ -57,21 +59,20 @@ final class Schedulers {
         if (!source.live()) {
             return new SavedFiles(source.paths, formats(text), environment.in(), progress);
         }
-        Duration patience =
-                Moments.duration("--timeout", source.timeout.matches("\\d+") ? source.timeout + "s" : source.timeout);
+        Duration patience = source.timeout();
         CommandRunner runner = new CommandRunner(
                 environment.variables(),
                 patience,
-                options.verbose ? line -> environment.say("running " + line) : line -> {},
+                options.general.verbose.given() ? line -> environment.say("running " + line) : line -> {},
                 progress);
         boolean slurm = named != null
                 ? named == Scheduler.SLURM
-                : source.json
+                : source.json.given()
                         || !source.sacctArguments.isEmpty()
                         || runner.find("sacct") != null
                         || (runner.find("condor_q") == null && runner.find("condor_history") == null);
         JobSource live = slurm
-                ? new LiveSlurm(runner, text, source.json, source.sacctArguments, environment.user(), now)
+                ? new LiveSlurm(runner, text, source.json.given(), source.sacctArguments, environment.user(), now)
                 : new LiveCondor(runner);
         if (named == null && slurm && runner.find("sacct") == null) {
             throw Failure.of(

@@ -1,7 +1,9 @@
 package jobeff.cli;
 
+import static jobeff.cli.Options.Listed.RARE;
+import static jobeff.cli.Options.Listed.USUAL;
+
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -21,118 +23,24 @@ import jobeff.model.Label;
 import jobeff.model.Window;
 import jobeff.spelling.Spelling;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** Whose jobs, and which. Lists are comma-separated. */
-final class SelectionOptions {
-    @Option(
-            names = {"-u", "--user"},
-            paramLabel = "LIST",
-            split = ",",
-            order = 20,
-            description = "These users' jobs; live, yours by default.")
-    List<String> users = new ArrayList<>();
-
-    @Option(
-            names = {"-a", "--all-users", "--allusers"},
-            order = 21,
-            description = "Everyone's jobs.")
-    boolean allUsers;
-
-    @Option(
-            names = {"-A", "--account", "--accounts"},
-            paramLabel = "LIST",
-            split = ",",
-            order = 22,
-            description = "The jobs of all users in these accounts.")
-    List<String> accounts = new ArrayList<>();
-
-    @Option(
-            names = {"-r", "--partition"},
-            paramLabel = "LIST",
-            split = ",",
-            order = 23,
-            hidden = true,
-            description = "Only these partitions.")
-    List<String> partitions = new ArrayList<>();
-
-    @Option(
-            names = {"-q", "--qos"},
-            paramLabel = "LIST",
-            split = ",",
-            order = 24,
-            hidden = true,
-            description = "Only these QOS.")
-    List<String> qos = new ArrayList<>();
-
-    @Option(
-            names = {"-M", "--clusters", "--cluster"},
-            paramLabel = "LIST",
-            split = ",",
-            order = 25,
-            hidden = true,
-            description = "These clusters or schedds, or all.")
-    List<String> clusters = new ArrayList<>();
-
-    @Option(
-            names = {"-j", "--jobs"},
-            paramLabel = "LIST",
-            split = ",",
-            order = 26,
-            hidden = true,
-            description = "These jobs; an array's id takes its tasks.")
-    List<String> jobs = new ArrayList<>();
-
-    @Option(
-            names = {"-s", "--state"},
-            paramLabel = "LIST",
-            split = ",",
-            order = 27,
-            description = "Only these states (FAILED, TO, ...), or all.")
-    List<String> states = new ArrayList<>();
-
-    @Option(
-            names = "--not-state",
-            paramLabel = "LIST",
-            split = ",",
-            order = 28,
-            hidden = true,
-            description = "Leave out these states.")
-    List<String> notStates = new ArrayList<>();
-
-    @Option(
-            names = "--name",
-            paramLabel = "GLOB",
-            order = 29,
-            hidden = true,
-            description = "Only names that match, such as 'align*'.")
-    List<String> names = new ArrayList<>();
-
-    @Option(
-            names = "--comment",
-            paramLabel = "GLOB",
-            order = 30,
-            hidden = true,
-            description = "Only comments that match.")
-    List<String> comments = new ArrayList<>();
-
-    @Option(
-            names = "--workdir",
-            paramLabel = "DIR",
-            order = 31,
-            hidden = true,
-            description = "Only jobs run in or below this directory.")
-    @Nullable
-    Path workdir;
-
-    @Option(
-            names = "--min-elapsed",
-            paramLabel = "TIME",
-            order = 32,
-            hidden = true,
-            description = "Only runs at least this long, such as 5m.")
-    @Nullable
-    String minElapsed;
+final class SelectionOptions extends Options {
+    final List<String> users = list(USUAL, "-u --user", "LIST", "These users' jobs; live, yours by default.");
+    final Option<Boolean> allUsers = flag(USUAL, "-a --all-users --allusers", "Everyone's jobs.");
+    final List<String> accounts =
+            list(USUAL, "-A --account --accounts", "LIST", "The jobs of all users in these accounts.");
+    final List<String> partitions = list(RARE, "-r --partition", "LIST", "Only these partitions.");
+    final List<String> qos = list(RARE, "-q --qos", "LIST", "Only these QOS.");
+    final List<String> clusters = list(RARE, "-M --clusters --cluster", "LIST", "These clusters or schedds, or all.");
+    final List<String> jobs = list(RARE, "-j --jobs", "LIST", "These jobs; an array's id takes its tasks.");
+    final List<String> states = list(USUAL, "-s --state", "LIST", "Only these states (FAILED, TO, ...), or all.");
+    final List<String> notStates = list(RARE, "--not-state", "LIST", "Leave out these states.");
+    final List<String> names = repeated(RARE, "--name", "GLOB", "Only names that match, such as 'align*'.");
+    final List<String> comments = repeated(RARE, "--comment", "GLOB", "Only comments that match.");
+    final Option<Path> workdir =
+            value(RARE, "--workdir", "DIR", Path.class, "Only jobs run in or below this directory.");
+    final Option<String> minElapsed = text(RARE, "--min-elapsed", "TIME", "Only runs at least this long, such as 5m.");
 
     boolean allClusters() {
         return clusters.stream().anyMatch("all"::equalsIgnoreCase);
@@ -149,7 +57,7 @@ final class SelectionOptions {
 
     /** {@code caller} stands in where no one is named; null leaves the users open. */
     Map<Label, Set<String>> texts(@Nullable String caller) {
-        boolean unnamed = users.isEmpty() && !allUsers && accounts.isEmpty() && jobs.isEmpty();
+        boolean unnamed = users.isEmpty() && !allUsers.given() && accounts.isEmpty() && jobs.isEmpty();
         Map<Label, Set<String>> texts = new EnumMap<>(Label.class);
         Map.of(
                         Label.USER,
@@ -181,6 +89,8 @@ final class SelectionOptions {
         if (wanted.removeAll(states("--not-state", notStates)) && wanted.isEmpty()) {
             throw Failure.usage("--state and --not-state leave no state to show");
         }
+        Path directory = workdir.get();
+        String shortest = minElapsed.get();
         return new Selection(
                 window,
                 texts,
@@ -188,10 +98,12 @@ final class SelectionOptions {
                 wanted,
                 names.isEmpty() ? null : new Glob(names),
                 comments.isEmpty() ? null : new Glob(comments),
-                workdir == null ? null : workdir.toAbsolutePath().normalize().toString(),
-                minElapsed == null
+                directory == null
+                        ? null
+                        : directory.toAbsolutePath().normalize().toString(),
+                shortest == null
                         ? 0
-                        : Moments.duration("--min-elapsed", minElapsed).toSeconds(),
+                        : Moments.duration("--min-elapsed", shortest).toSeconds(),
                 null,
                 null);
     }

@@ -56,10 +56,11 @@ final class Session {
         boolean queue = needs.contains(Query.Need.QUEUE);
         List<JobSelector> jobs = options.selection.selectors();
         zone = options.source.zone(environment);
-        now = options.source.demo
+        now = options.source.demo.given()
                 ? DemoCluster.NOW.minusSeconds(1)
                 : environment.clock().instant().truncatedTo(ChronoUnit.SECONDS);
-        window = options.window.window(now.atZone(zone), !queue && jobs.isEmpty() && (live || options.source.demo));
+        window = options.window.window(
+                now.atZone(zone), !queue && jobs.isEmpty() && (live || options.source.demo.given()));
         Map<Label, Set<String>> texts = options.selection.texts(live && !queue ? environment.user() : null);
         Map<Label, Set<String>> filtered = new EnumMap<>(Label.class);
         filtered.putAll(texts);
@@ -108,7 +109,7 @@ final class Session {
         }
         if (!errors.isEmpty() && scan.census().selected() == 0) {
             diagnostics.warnings().stream()
-                    .filter(warning -> warning.incomplete() && !options.quiet)
+                    .filter(warning -> warning.incomplete() && !options.general.quiet.given())
                     .forEach(warning -> environment.say("warning: " + warning.message()));
             throw Failure.of(errors.get(0));
         }
@@ -135,7 +136,7 @@ final class Session {
     /** With {@code onlyTrouble}, says nothing unless the answer is incomplete, so that cron sends no mail. */
     int finish(boolean onlyTrouble) {
         List<Warning> warnings = diagnostics.warnings();
-        if (!options.quiet) {
+        if (!options.general.quiet.given()) {
             warnings.stream()
                     .filter(warning -> warning.incomplete() || !onlyTrouble)
                     .forEach(warning -> environment.say("warning: " + warning.message()));
@@ -143,7 +144,7 @@ final class Session {
                 environment.say(emptiness);
             }
         }
-        if (options.strict && warnings.stream().anyMatch(Warning::incomplete)) {
+        if (options.general.strict.given() && warnings.stream().anyMatch(Warning::incomplete)) {
             errors.add("the answer is incomplete, and --strict is set");
         }
         errors.forEach(environment::say);

@@ -1,44 +1,58 @@
 package jobeff.cli;
 
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** What every command has: where the data comes from, and which of it. */
-abstract class Subcommand {
-    @Mixin
+abstract class Subcommand extends Options {
     final SelectionOptions selection = new SelectionOptions();
-
-    @Mixin
     final WindowOptions window = new WindowOptions();
-
-    @Mixin
     final SourceOptions source = new SourceOptions();
+    final GeneralOptions general = new GeneralOptions();
+    private final String name;
+    private final String purpose;
+    private final List<String> examples;
 
-    @Option(names = "--quiet", order = 80, hidden = true, description = "Print no warnings.")
-    boolean quiet;
+    Subcommand(String name, String purpose, String... examples) {
+        this.name = name;
+        this.purpose = purpose;
+        this.examples = List.of(examples);
+    }
 
-    @Option(names = "--strict", order = 81, hidden = true, description = "Exit with 1 if the answer is incomplete.")
-    boolean strict;
+    final String name() {
+        return name;
+    }
 
-    @Option(names = "--verbose", order = 82, hidden = true, description = "Show each command that is run.")
-    boolean verbose;
+    final String purpose() {
+        return purpose;
+    }
 
-    @Option(
-            names = {"-h", "--help"},
-            order = 90,
-            hidden = true,
-            description = "Show the usual options.")
-    boolean help;
+    /** The groups of options for its output. */
+    List<Options> outputOptions() {
+        return List.of();
+    }
 
-    @Option(names = "--help-all", order = 91, description = "Show every option.")
-    boolean helpAll;
+    final CommandSpec specification() {
+        CommandSpec command = CommandSpec.create().name(name);
+        command.usageMessage()
+                .description(purpose)
+                .footer(examples.stream().map(example -> "  " + example).toArray(String[]::new));
+        groups().forEach(group -> group.addTo(command));
+        return command;
+    }
 
-    @Option(
-            names = {"-V", "--version"},
-            order = 92,
-            hidden = true,
-            description = "Show the version.")
-    boolean version;
+    /** Called once picocli has parsed the command line. */
+    final void fillAll() {
+        groups().forEach(Options::fill);
+    }
+
+    private List<Options> groups() {
+        List<Options> groups = new ArrayList<>(List.of(this, selection, window, source));
+        groups.addAll(outputOptions());
+        groups.add(general);
+        return groups;
+    }
 
     /** Returns the exit status. */
     abstract int run(Environment environment);

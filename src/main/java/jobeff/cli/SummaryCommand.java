@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import jobeff.analysis.Runs;
 import jobeff.analysis.Scan;
@@ -9,29 +10,27 @@ import jobeff.column.Catalogue;
 import jobeff.column.SummaryColumns;
 import jobeff.model.Label;
 import jobeff.view.SummaryView;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(
-        name = "summary",
-        description = "What does the whole period look like?",
-        footer = {
-            "  jobeff summary --account physics --period last-month",
-            "  jobeff summary -a --period last-week --output week.html",
-            "  jobeff summary -a --days 1 --format prometheus   (or graphite)"
-        })
 final class SummaryCommand extends ViewCommand {
-    @Mixin
     private final MetricOptions metrics = new MetricOptions();
 
-    @Override
-    String name() {
-        return "summary";
+    SummaryCommand() {
+        super(
+                "summary",
+                "What does the whole period look like?",
+                "jobeff summary --account physics --period last-month",
+                "jobeff summary -a --period last-week --output week.html",
+                "jobeff summary -a --days 1 --format prometheus   (or graphite)");
     }
 
     @Override
     Catalogue<?> catalogue() {
         return SummaryColumns.CATALOGUE;
+    }
+
+    @Override
+    List<Options> outputOptions() {
+        return List.of(output, metrics);
     }
 
     @Override

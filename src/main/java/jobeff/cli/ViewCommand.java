@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import jobeff.analysis.Runs;
 import jobeff.column.Catalogue;
@@ -8,14 +9,19 @@ import jobeff.report.Content;
 import jobeff.report.Report;
 import jobeff.report.Style;
 import jobeff.view.Context;
-import picocli.CommandLine.Mixin;
 
 /** A command that shows a view of the runs, in any of the formats that fit it. */
 abstract class ViewCommand extends Subcommand {
-    @Mixin
     final OutputOptions output = new OutputOptions();
 
-    abstract String name();
+    ViewCommand(String name, String purpose, String... examples) {
+        super(name, purpose, examples);
+    }
+
+    @Override
+    List<Options> outputOptions() {
+        return List.of(output);
+    }
 
     /** The columns of its rows. */
     abstract Catalogue<?> catalogue();
@@ -34,7 +40,7 @@ abstract class ViewCommand extends Subcommand {
     @Override
     final int run(Environment environment) {
         format();
-        if (output.listColumns) {
+        if (output.listColumns.given()) {
             environment.print(Help.columns(catalogue(), environment.terminal().columns()));
             return 0;
         }

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
-import java.util.ArrayList;
+import static jobeff.cli.Options.Listed.USUAL;
+
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -14,39 +15,33 @@ import jobeff.column.TotalColumns;
 import jobeff.model.Failure;
 import jobeff.spelling.Spelling;
 import jobeff.view.WasteView;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-        name = "waste",
-        description = "Who or what wastes most? A row for each group.",
-        footer = {
-            "  jobeff waste -a --period last-month --top 10",
-            "  jobeff waste --account physics --by user,workload",
-            "  jobeff waste -a --period last-hour --format graphite   (or prometheus)"
-        })
 final class WasteCommand extends ViewCommand {
-    @Option(
-            names = "--by",
-            paramLabel = "LIST",
-            split = ",",
-            order = 1,
-            description =
-                    "user (default), account, partition, qos, cluster, state, name, workload, array, comment, day, week, month.")
-    private List<String> by = new ArrayList<>();
+    private final List<String> by = list(
+            USUAL,
+            "--by",
+            "LIST",
+            "user (default), account, partition, qos, cluster, state, name, workload, array, comment, day, week, month.");
 
-    @Mixin
     private final MetricOptions metrics = new MetricOptions();
 
-    @Override
-    String name() {
-        return "waste";
+    WasteCommand() {
+        super(
+                "waste",
+                "Who or what wastes most? A row for each group.",
+                "jobeff waste -a --period last-month --top 10",
+                "jobeff waste --account physics --by user,workload",
+                "jobeff waste -a --period last-hour --format graphite   (or prometheus)");
     }
 
     @Override
     Catalogue<?> catalogue() {
         return TotalColumns.ofGroups(dimensions());
+    }
+
+    @Override
+    List<Options> outputOptions() {
+        return List.of(output, metrics);
     }
 
     @Override

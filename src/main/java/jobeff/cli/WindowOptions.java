@@ -1,57 +1,35 @@
 package jobeff.cli;
 
+import static jobeff.cli.Options.Listed.RARE;
+import static jobeff.cli.Options.Listed.USUAL;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import jobeff.model.Failure;
 import jobeff.model.Window;
 import jobeff.report.Human;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** When the runs ended. */
-final class WindowOptions {
-    private static final Duration USUAL = Duration.ofDays(7);
-
-    @Option(
-            names = "--days",
-            paramLabel = "N",
-            order = 34,
-            description = "Runs that ended in the last N days; live, 7.")
-    @Nullable
-    Double days;
-
-    @Option(
-            names = {"-S", "--since", "--starttime"},
-            paramLabel = "TIME",
-            order = 35,
-            description = "From a date, a date and time, or an age (36h).")
-    @Nullable
-    String since;
-
-    @Option(
-            names = {"-E", "--until", "--endtime"},
-            paramLabel = "TIME",
-            order = 36,
-            hidden = true,
-            description = "Up to this time; a date means its start.")
-    @Nullable
-    String until;
-
-    @Option(
-            names = "--period",
-            paramLabel = "NAME",
-            order = 37,
-            description = "yesterday, last-week, 2026-09, 2026-Q3, ...")
-    @Nullable
-    String period;
+final class WindowOptions extends Options {
+    private static final Duration WEEK = Duration.ofDays(7);
+    final Option<Double> days =
+            value(USUAL, "--days", "N", Double.class, "Runs that ended in the last N days; live, 7.");
+    final Option<String> since =
+            text(USUAL, "-S --since --starttime", "TIME", "From a date, a date and time, or an age (36h).");
+    final Option<String> until = text(RARE, "-E --until --endtime", "TIME", "Up to this time; a date means its start.");
+    final Option<String> period = text(USUAL, "--period", "NAME", "yesterday, last-week, 2026-09, 2026-Q3, ...");
 
     boolean given() {
-        return days != null || since != null || until != null || period != null;
+        return days.given() || since.given() || until.given() || period.given();
     }
 
     /** A {@code bounded} window has both ends, a week apart unless told otherwise. */
     Window window(ZonedDateTime now, boolean bounded) {
+        Double days = this.days.get();
+        String since = this.since.get();
+        String until = this.until.get();
+        String period = this.period.get();
         if (period != null) {
             if (days != null || since != null || until != null) {
                 throw Failure.usage("--period sets both ends of the window; leave out --days, --since and --until");
@@ -72,7 +50,7 @@ final class WindowOptions {
                 ? Moments.moment("--since", since, now)
                 : end != null && days != null
                         ? end.minusSeconds(Math.round(days * 86_400))
-                        : end != null && bounded ? end.minus(USUAL) : null;
+                        : end != null && bounded ? end.minus(WEEK) : null;
         if (start != null && end != null && !start.isBefore(end)) {
             throw Failure.usage(
                     "the window is empty: it starts " + Human.time(start.getEpochSecond(), now.getZone()) + " and ends "
