@@ -14,13 +14,27 @@ import org.jspecify.annotations.Nullable;
 public final class Groups implements Tally<Groups> {
     private final List<Dimension> dimensions;
     private final ZoneId zone;
-    private final Map<List<@Nullable String>, Totals> groups = new LinkedHashMap<>();
+    private final Map<Key, Totals> groups = new LinkedHashMap<>();
 
     /** One combination, with its share of the weighted waste of all. */
     public record Group(
             List<@Nullable String> values,
             Totals totals,
             @Nullable Double share) {}
+
+    /** A list would do, but its iterators are a large part of the cost of a run. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Key(@Nullable String[] values) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key && Arrays.equals(values, key.values);
+        }
+
+        @Override
+        public int hashCode() {
+            return Arrays.hashCode(values);
+        }
+    }
 
     public Groups(List<Dimension> dimensions, ZoneId zone) {
         this.dimensions = dimensions;
@@ -34,14 +48,14 @@ public final class Groups implements Tally<Groups> {
             for (int index = 0; index < values.length; index++) {
                 values[index] = dimensions.get(index).of(run, zone);
             }
-            groups.computeIfAbsent(Arrays.asList(values), key -> new Totals()).add(run);
+            groups.computeIfAbsent(new Key(values), key -> new Totals()).add(run);
         }
     }
 
     @Override
     public void merge(Groups later) {
-        later.groups.forEach((values, totals) -> {
-            Totals earlier = groups.putIfAbsent(values, totals);
+        later.groups.forEach((key, totals) -> {
+            Totals earlier = groups.putIfAbsent(key, totals);
             if (earlier != null) {
                 earlier.merge(totals);
             }
@@ -64,8 +78,10 @@ public final class Groups implements Tally<Groups> {
 
     public List<Group> worstFirst(Totals all) {
         List<Group> rows = new ArrayList<>();
-        groups.forEach((values, totals) -> rows.add(
-                new Group(values, totals, Amount.ratio(totals.get(Sum.WEIGHTED_WASTE), all.get(Sum.WEIGHTED_WASTE)))));
+        groups.forEach((key, totals) -> rows.add(new Group(
+                Arrays.asList(key.values),
+                totals,
+                Amount.ratio(totals.get(Sum.WEIGHTED_WASTE), all.get(Sum.WEIGHTED_WASTE)))));
         return new Ordering<Group>(List.of(
                         new Ordering.Key<>(group -> group.totals.get(Sum.WEIGHTED_WASTE), true),
                         new Ordering.Key<>(Group::values, false)))

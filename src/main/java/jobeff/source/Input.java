@@ -17,6 +17,9 @@ public final class Input extends InputStream {
     /** How much is looked at to recognise a form. */
     static final int HEAD_BYTES = 64 << 10;
 
+    /** Java copies what it reads through a buffer of the same size, which is quicker while that stays in the cache. */
+    private static final int READ_BYTES = 64 << 10;
+
     private final String name;
     private final InputStream stream;
     private boolean brokeOff;
@@ -89,7 +92,7 @@ public final class Input extends InputStream {
         if (sinceRecord > RECORD_BYTES) {
             throw tooLong();
         }
-        int count = stream.read(buffer, offset, length);
+        int count = stream.read(buffer, offset, Math.min(length, READ_BYTES));
         sinceRecord += Math.max(0, count);
         return count;
     }

@@ -1,5 +1,6 @@
 package jobeff.analysis.rollup;
 
+import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
@@ -9,7 +10,9 @@ import java.util.List;
 import jobeff.model.Extras;
 import jobeff.model.Job;
 import jobeff.model.JobId;
+import jobeff.model.JobState;
 import jobeff.model.Label;
+import jobeff.model.Labels;
 import jobeff.model.Measured;
 import jobeff.model.Outcome;
 import jobeff.model.Resources;
@@ -17,12 +20,34 @@ import jobeff.model.Step;
 import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
-/** Packs entries into bytes; {@link EntryUnpacker} is its mirror. A job with two steps takes about 100 bytes. */
+/**
+ * Packs entries into bytes; {@link EntryUnpacker} is its mirror. An entry starts with flags, which
+ * stand in for its usual values. A job with two steps takes about 70 bytes.
+ */
 @SuppressWarnings("EnumOrdinal") // The packing never leaves this process.
 final class EntryPacker {
     static final int END = 0;
     static final int JOB = 1;
     static final int STEP = 2;
+    static final int SUCCESS = 1 << 2;
+
+    static final int STARTED = 1 << 3;
+    static final int AS_REQUESTED = 1 << 4;
+    static final int OWN_ID = 1 << 5;
+    static final int MEASURED = 1 << 6;
+    static final int EXTRAS = 1 << 7;
+    static final int SCHEDULER_SHIFT = 8;
+
+    /** A step that starts and ends with the entry before it. */
+    static final int SAME_SPAN = 1 << 3;
+
+    static final int BATCH = 1 << 4;
+    static final int EXTERN = 1 << 5;
+    static final int NAMED = 1 << 6;
+    static final int GPU_OR_SMALLEST = 1 << 7;
+
+    static final Outcome SUCCEEDED = new Outcome(JobState.COMPLETED, 0, 0);
+    static final Times NO_TIMES = new Times(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
     /** More than any one entry needs. */
     private static final int ENTRY_ROOM = 1024;
 
@@ -32,7 +57,7 @@ final class EntryPacker {
     private final List<String> texts = new ArrayList<>();
     private byte[] bytes = new byte[64 * ENTRY_ROOM];
     private int size;
-    private long lastStart;
+    private Times last = NO_TIMES;
 
     int size() {
         return size;
@@ -41,7 +66,7 @@ final class EntryPacker {
     /** Starts a sequence of entries that share an id and a cluster. */
     void open(JobId id, @Nullable String cluster) {
         makeRoom();
-        lastStart = 0;
+        last = NO_TIMES;
         number(id.form().ordinal());
         number(id.number());
         number(id.index());
@@ -65,20 +90,27 @@ final class EntryPacker {
         makeRoom();
         Measured measured = job.measured();
         Extras extras = job.extras();
-        number(JOB);
-        number(job.scheduler().ordinal() << 3
-                | (job.started() ? 4 : 0)
-                | (measured == null ? 0 : 2)
-                | (extras == null ? 0 : 1));
-        signed(job.rawId() - job.id().number());
-        amount(job.attempt());
-        for (Label label : LABELS) {
-            text(job.labels().get(label));
+        boolean ownId = job.rawId() == job.id().number() && !known(job.attempt());
+        boolean asRequested = job.allocated().sameAs(job.requested());
+        outcome(
+                JOB
+                        | (job.started() ? STARTED : 0)
+                        | (asRequested ? AS_REQUESTED : 0)
+                        | (ownId ? OWN_ID : 0)
+                        | (measured == null ? 0 : MEASURED)
+                        | (extras == null ? 0 : EXTRAS)
+                        | job.scheduler().ordinal() << SCHEDULER_SHIFT,
+                job.outcome());
+        if (!ownId) {
+            signed(job.rawId() - job.id().number());
+            amount(job.attempt());
         }
-        outcome(job.outcome());
+        labels(job.labels());
         times(job.times());
         resources(job.requested());
-        resources(job.allocated());
+        if (!asRequested) {
+            resources(job.allocated());
+        }
         amount(job.cpuMillis());
         if (measured != null) {
             number(measured.source().ordinal());
@@ -96,22 +128,55 @@ final class EntryPacker {
 
     void step(Step step) {
         makeRoom();
-        number(STEP);
-        text(step.step());
-        text(step.name());
-        outcome(step.outcome());
-        times(step.times());
+        Step.Usage usage = step.usage();
+        Times times = step.times();
+        int kind = step.step().equals(Step.BATCH) ? BATCH : step.extern() ? EXTERN : 0;
+        boolean sameSpan = times.start() == last.start()
+                && times.end() == last.end()
+                && times.elapsed() == last.elapsed()
+                && times.submit() == UNKNOWN
+                && times.limit() == UNKNOWN;
+        boolean more =
+                known(usage.smallestTaskBytes()) || known(usage.gpuPeakPercent()) || known(usage.gpuMemoryBytes());
+        outcome(
+                STEP
+                        | kind
+                        | (sameSpan ? SAME_SPAN : 0)
+                        | (step.name() == null ? 0 : NAMED)
+                        | (more ? GPU_OR_SMALLEST : 0),
+                step.outcome());
+        if (kind == 0) {
+            text(step.step());
+        }
+        if (step.name() != null) {
+            text(step.name());
+        }
+        if (!sameSpan) {
+            times(times);
+        }
         amount(step.nodes());
         amount(step.cpus());
         amount(step.tasks());
-        Step.Usage usage = step.usage();
         amount(usage.cpuMillis());
         amount(usage.sampledCpuMillis());
         size(usage.memoryBytes());
         size(usage.largestTaskBytes());
-        size(usage.smallestTaskBytes());
-        amount(usage.gpuPeakPercent());
-        size(usage.gpuMemoryBytes());
+        if (more) {
+            size(usage.smallestTaskBytes());
+            amount(usage.gpuPeakPercent());
+            size(usage.gpuMemoryBytes());
+        }
+    }
+
+    private void labels(Labels labels) {
+        int present = 0;
+        for (Label label : LABELS) {
+            present |= labels.get(label) == null ? 0 : 1 << label.ordinal();
+        }
+        number(present);
+        for (int rest = present; rest != 0; rest &= rest - 1) {
+            text(labels.get(LABELS[Integer.numberOfTrailingZeros(rest)]));
+        }
     }
 
     private void extras(Extras extras) {
@@ -130,15 +195,21 @@ final class EntryPacker {
         number(extras.forwarded() ? 1 : 0);
     }
 
-    private void outcome(Outcome outcome) {
-        number(outcome.state().ordinal());
-        amount(outcome.exitCode());
-        amount(outcome.signal());
+    /** Opens an entry. */
+    private void outcome(int flags, Outcome outcome) {
+        if (outcome.state() == JobState.COMPLETED && outcome.exitCode() == 0 && outcome.signal() == 0) {
+            number(flags | SUCCESS);
+        } else {
+            number(flags);
+            number(outcome.state().ordinal());
+            amount(outcome.exitCode());
+            amount(outcome.signal());
+        }
     }
 
     private void times(Times times) {
-        signed(times.start() - lastStart);
-        lastStart = times.start();
+        signed(times.start() - last.start());
+        last = times;
         signed(times.start() - times.submit());
         amount(times.elapsed());
         signed(times.end() - times.start() - times.elapsed());
@@ -178,6 +249,14 @@ final class EntryPacker {
     }
 
     private void number(long value) {
+        if (value >>> 7 == 0) {
+            bytes[size++] = (byte) value;
+        } else {
+            longNumber(value);
+        }
+    }
+
+    private void longNumber(long value) {
         byte[] target = bytes;
         int at = size;
         long rest = value;

@@ -1,6 +1,22 @@
 package jobeff.analysis.rollup;
 
 import static java.util.Objects.requireNonNull;
+import static jobeff.analysis.rollup.EntryPacker.AS_REQUESTED;
+import static jobeff.analysis.rollup.EntryPacker.BATCH;
+import static jobeff.analysis.rollup.EntryPacker.END;
+import static jobeff.analysis.rollup.EntryPacker.EXTERN;
+import static jobeff.analysis.rollup.EntryPacker.EXTRAS;
+import static jobeff.analysis.rollup.EntryPacker.GPU_OR_SMALLEST;
+import static jobeff.analysis.rollup.EntryPacker.JOB;
+import static jobeff.analysis.rollup.EntryPacker.MEASURED;
+import static jobeff.analysis.rollup.EntryPacker.NAMED;
+import static jobeff.analysis.rollup.EntryPacker.NO_TIMES;
+import static jobeff.analysis.rollup.EntryPacker.OWN_ID;
+import static jobeff.analysis.rollup.EntryPacker.SAME_SPAN;
+import static jobeff.analysis.rollup.EntryPacker.SCHEDULER_SHIFT;
+import static jobeff.analysis.rollup.EntryPacker.STARTED;
+import static jobeff.analysis.rollup.EntryPacker.SUCCEEDED;
+import static jobeff.analysis.rollup.EntryPacker.SUCCESS;
 import static jobeff.model.Amount.UNKNOWN;
 
 import java.util.List;
@@ -30,7 +46,7 @@ final class EntryUnpacker {
     private final byte[] bytes;
     private final String[] texts;
     private int at;
-    private long lastStart;
+    private Times last = NO_TIMES;
 
     EntryUnpacker(EntryPacker.Page page, int offset) {
         bytes = page.bytes();
@@ -41,50 +57,66 @@ final class EntryUnpacker {
     void readInto(List<Entry> entries) {
         JobId id = new JobId(FORMS[(int) number()], number(), number(), text());
         String cluster = text();
-        for (long kind = number(); kind != EntryPacker.END; kind = number()) {
-            entries.add(kind == EntryPacker.JOB ? job(id) : step(id, cluster));
+        for (int flags = (int) number(); flags != END; flags = (int) number()) {
+            Outcome outcome =
+                    (flags & SUCCESS) != 0 ? SUCCEEDED : new Outcome(STATES[(int) number()], amount(), amount());
+            entries.add((flags & JOB) != 0 ? job(id, flags, outcome) : step(id, cluster, flags, outcome));
         }
     }
 
-    private Job job(JobId id) {
-        int flags = (int) number();
+    private Job job(JobId id, int flags, Outcome outcome) {
+        long rawId = (flags & OWN_ID) != 0 ? id.number() : signed() + id.number();
+        long attempt = (flags & OWN_ID) != 0 ? UNKNOWN : amount();
+        Labels labels = labels();
+        Times times = times();
+        Resources requested = resources();
         return new Job(
-                SCHEDULERS[flags >> 3],
+                SCHEDULERS[flags >> SCHEDULER_SHIFT],
                 id,
-                signed() + id.number(),
+                rawId,
+                attempt,
+                labels,
+                outcome,
+                (flags & STARTED) != 0,
+                times,
+                requested,
+                (flags & AS_REQUESTED) != 0 ? requested : resources(),
                 amount(),
-                labels(),
-                outcome(),
-                (flags & 4) != 0,
-                times(),
-                resources(),
-                resources(),
-                amount(),
-                (flags & 2) == 0
+                (flags & MEASURED) == 0
                         ? null
                         : new Measured(SOURCES[(int) number()], amount(), size(), size(), amount(), size()),
-                (flags & 1) == 0 ? null : extras(),
+                (flags & EXTRAS) == 0 ? null : extras(),
                 new Notes(number()));
     }
 
-    private Step step(JobId id, @Nullable String cluster) {
+    private Step step(JobId id, @Nullable String cluster, int flags, Outcome outcome) {
+        boolean more = (flags & GPU_OR_SMALLEST) != 0;
         return new Step(
                 id,
                 cluster,
-                requireNonNull(text()),
-                text(),
-                outcome(),
-                times(),
+                (flags & BATCH) != 0 ? Step.BATCH : (flags & EXTERN) != 0 ? Step.EXTERN : requireNonNull(text()),
+                (flags & NAMED) != 0 ? text() : null,
+                outcome,
+                (flags & SAME_SPAN) != 0
+                        ? new Times(UNKNOWN, last.start(), last.end(), last.elapsed(), UNKNOWN)
+                        : times(),
                 amount(),
                 amount(),
                 amount(),
-                new Step.Usage(amount(), amount(), size(), size(), size(), amount(), size()));
+                new Step.Usage(
+                        amount(),
+                        amount(),
+                        size(),
+                        size(),
+                        more ? size() : UNKNOWN,
+                        more ? amount() : UNKNOWN,
+                        more ? size() : UNKNOWN));
     }
 
     private Labels labels() {
         @Nullable String[] values = new String[Labels.count()];
-        for (int index = 0; index < values.length; index++) {
-            values[index] = text();
+        for (int rest = (int) number(); rest != 0; rest &= rest - 1) {
+            values[Integer.numberOfTrailingZeros(rest)] = text();
         }
         return Labels.of(values);
     }
@@ -106,16 +138,12 @@ final class EntryUnpacker {
                 number() != 0);
     }
 
-    private Outcome outcome() {
-        return new Outcome(STATES[(int) number()], amount(), amount());
-    }
-
     private Times times() {
-        long start = lastStart + signed();
-        lastStart = start;
+        long start = last.start() + signed();
         long submit = start - signed();
         long elapsed = amount();
-        return new Times(submit, start, signed() + start + elapsed, elapsed, amount());
+        last = new Times(submit, start, signed() + start + elapsed, elapsed, amount());
+        return last;
     }
 
     private Resources resources() {

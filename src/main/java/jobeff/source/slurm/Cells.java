@@ -4,6 +4,7 @@ import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.time.ZoneId;
+import java.util.Arrays;
 import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.Outcome;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The typed values of the current row. An unreadable one is reported, and counts as unknown. */
 final class Cells {
+    private static final long CLEAN_EXIT = Words.of("0:0");
+
     private final String file;
     private final Layout layout;
     private final Row row;
@@ -46,6 +49,15 @@ final class Cells {
     boolean startsWith(Field field, String text) {
         int column = layout.column(field);
         return column >= 0 && Values.startsWith(row.bytes(), row.start(column), row.end(column), text);
+    }
+
+    /** Whether two columns exist and hold the same text. */
+    boolean alike(Field one, Field other) {
+        int left = layout.column(one);
+        int right = layout.column(other);
+        byte[] bytes = row.bytes();
+        return (left | right) >= 0
+                && Arrays.equals(bytes, row.start(left), row.end(left), bytes, row.start(right), row.end(right));
     }
 
     /** The last byte, or 0. */
@@ -94,6 +106,9 @@ final class Cells {
         int column = layout.column(Field.EXIT_CODE);
         if (column < 0 || row.isEmpty(column)) {
             return Outcome.of(state);
+        }
+        if (Words.of(row.bytes(), row.start(column), row.end(column)) == CLEAN_EXIT) {
+            return new Outcome(state, 0, 0);
         }
         long packed = checked(Field.EXIT_CODE, exitCode(column));
         return known(packed) ? new Outcome(state, packed >> 16, packed & 0xFFFF) : Outcome.of(state);

@@ -50,7 +50,9 @@ final class EntryReader {
         boolean started = started(state, times);
         cells.tres(Field.REQUESTED_TRES, tres, false);
         Resources asked = tres.resources();
-        cells.tres(Field.ALLOCATED_TRES, tres, false);
+        if (!cells.alike(Field.REQUESTED_TRES, Field.ALLOCATED_TRES)) {
+            cells.tres(Field.ALLOCATED_TRES, tres, false);
+        }
         Resources given = tres.resources();
         Notes notes = tres.notes();
         long askedCpus = asked.cpus() > 0 ? asked.cpus() : Amount.positive(cells.count(Field.REQUESTED_CPUS));
@@ -64,7 +66,9 @@ final class EntryReader {
                 given.memoryBytes() > 0 ? given.memoryBytes() : Amount.or(requestedMemory(nodes, cpus), askedBytes);
         long askedGpus = Math.max(asked.gpus(), gres(Field.REQUESTED_GRES));
         long gpus = Amount.or(Math.max(given.gpus(), gres(Field.ALLOCATED_GRES)), askedGpus);
-        RowId raw = rawIdColumn < 0 ? null : cells.id(rawIdColumn);
+        RowId raw = rawIdColumn < 0 || (id.form() == JobId.Form.PLAIN && cells.alike(Field.JOB_ID, Field.JOB_ID_RAW))
+                ? null
+                : cells.id(rawIdColumn);
         Job job = new Job(
                 Scheduler.SLURM,
                 id,

@@ -17,6 +17,8 @@ final class Layout {
     private final byte[] delimiter;
     private final boolean trailing;
     private final boolean padded;
+    private final int width;
+    private final boolean endsInText;
     private final int[] columns = new int[Field.values().length];
 
     /**
@@ -30,13 +32,15 @@ final class Layout {
         this.delimiter = delimiter.getBytes(ISO_8859_1);
         this.trailing = trailing;
         this.padded = padded;
+        width = fields.size();
+        endsInText = fields.get(width - 1).type() == Field.Type.TEXT;
         for (Field field : Field.values()) {
             columns[field.ordinal()] = fields.indexOf(field);
         }
     }
 
     int width() {
-        return fields.size();
+        return width;
     }
 
     Field field(int column) {
@@ -69,7 +73,7 @@ final class Layout {
     }
 
     boolean endsInText() {
-        return fields.get(fields.size() - 1).type() == Field.Type.TEXT;
+        return endsInText;
     }
 
     /** Whether a spreadsheet may have written it, and so may have quoted or mangled values. */

@@ -27,7 +27,7 @@ final class Row {
             for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
                 long word = Words.at(source, at + offset);
                 mask |= ((Words.matches(word, delimiters) * GATHER) >>> 56) << offset;
-                long breaks = Words.matches(word, '\n' * Words.ONES);
+                long breaks = Words.firstMatch(word, '\n' * Words.ONES);
                 if (breaks != 0) {
                     int length = offset + Words.first(breaks);
                     start = addAll(mask & ((1L << length) - 1), at, start);

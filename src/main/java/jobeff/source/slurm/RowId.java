@@ -23,9 +23,12 @@ record RowId(JobId job, @Nullable String step, boolean cut) {
 
     /** Null where the text is no job id. */
     static @Nullable RowId parse(byte[] bytes, int from, int to, TextCache texts) {
-        int at = skipDigits(bytes, from, to);
-        long number = at - from > 11 ? Values.BAD : Values.digits(bytes, from, at);
-        if (number == Values.BAD) {
+        int at = from;
+        long number = 0;
+        for (; at < to && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+            number = number * 10 + bytes[at] - '0';
+        }
+        if (at == from || at - from > 11) {
             return null;
         }
         JobId job;

@@ -16,6 +16,10 @@ final class Tres {
     private static final int MEMORY = (int) Words.of("mem=");
     private static final long NODE = Words.of("node=") << 24;
     private static final long BILLING = Words.of("billing=");
+    private static final long ENERGY = Words.of("energy=") << 8;
+    private static final long DISK = Words.of("fs/disk=");
+    private static final long PAGES = Words.of("pages=") << 16;
+    private static final long VIRTUAL = Words.of("vmem=") << 24;
     private static final long GPU = Words.of("gres/gpu");
 
     private long cpu;
@@ -76,6 +80,13 @@ final class Tres {
             billing = Values.count(bytes, key + 8, end);
             return 0;
         }
+        if (start << 8 == ENERGY || start == DISK || start << 16 == PAGES || start << 24 == VIRTUAL) {
+            return 0;
+        }
+        return takeOther(bytes, key, end, start);
+    }
+
+    private long takeOther(byte[] bytes, int key, int end, long start) {
         int equals = Words.find(bytes, key, end, '=');
         if (start == GPU && equals < end) {
             gpu(new String(bytes, key + 8, equals - key - 8, ISO_8859_1), Values.size(bytes, equals + 1, end, 1));

@@ -45,6 +45,12 @@ final class Words {
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
     }
 
+    /** As {@link #matches} and quicker, but only the first mark can be trusted. */
+    static long firstMatch(long word, long pattern) {
+        long difference = word ^ pattern;
+        return (difference - ONES) & ~difference & ~LOW_BITS;
+    }
+
     /** The place of the first byte that {@link #matches} marked. */
     static int first(long matches) {
         return Long.numberOfTrailingZeros(matches) >>> 3;
@@ -52,13 +58,17 @@ final class Words {
 
     /** The first place of a character, or {@code to}. */
     static int find(byte[] bytes, int from, int to, char wanted) {
-        for (int at = from; at < to; at += Long.BYTES) {
-            long found = matches(of(bytes, at, to), wanted * ONES);
+        int at = from;
+        for (; at < to && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+            long found = firstMatch(at(bytes, at), wanted * ONES);
             if (found != 0) {
-                return at + first(found);
+                return Math.min(to, at + first(found));
             }
         }
-        return to;
+        while (at < to && bytes[at] != wanted) {
+            at++;
+        }
+        return Math.min(to, at);
     }
 
     /** The seconds in {@code HH:MM:SS}, or -1 if the word is anything else. */
