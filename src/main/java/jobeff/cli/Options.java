@@ -33,8 +33,16 @@ abstract class Options {
         }
     }
 
-    /** Not a lambda, which would keep picocli's interface out of the class archive. */
-    private record Verbatim(List<String> values, String whenMissing) implements IParameterConsumer {
+    /** A plain class: a lambda would not be archived, and picocli would call a record's slow first hashCode. */
+    private static final class Verbatim implements IParameterConsumer {
+        private final List<String> values;
+        private final String whenMissing;
+
+        Verbatim(List<String> values, String whenMissing) {
+            this.values = values;
+            this.whenMissing = whenMissing;
+        }
+
         @Override
         public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
             if (words.isEmpty()) {

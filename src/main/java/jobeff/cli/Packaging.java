@@ -10,7 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Run by the build, not by users: writes the man pages and completions, and exercises the code for the class archive. */
+/** Run by the build and the launcher, not by users: writes the man pages and completions, and exercises the code for the class archive. */
 public final class Packaging {
     private Packaging() {}
 

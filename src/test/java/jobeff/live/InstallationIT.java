@@ -16,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The tarballs and the launcher, outside the checkout. Root runs them as an ordinary user. */
 class InstallationIT {
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
+    private static final String PLAIN_TARBALL = "jobeff-*.[0-9].tar.gz";
     private static final String JAVA_HOME = "JAVA_HOME=" + System.getProperty("java.home");
 
     @TempDir
@@ -23,9 +24,9 @@ class InstallationIT {
 
     private Path home;
 
-    private Path install(String tarballs) throws IOException {
+    private Path install(String tarballs, String folder) throws IOException {
         home = Files.createDirectory(directory.resolve("home"));
-        Path place = Files.createDirectory(directory.resolve("my apps"));
+        Path place = Files.createDirectory(directory.resolve(folder));
         Shell.PLAIN.output(
                 "sh",
                 "-c",
@@ -37,7 +38,12 @@ class InstallationIT {
     }
 
     private Path install() throws IOException {
-        return install("jobeff-*.[0-9].tar.gz");
+        return install(PLAIN_TARBALL, "my apps");
+    }
+
+    /** Java 17 archives no class from a jar whose path has a space. */
+    private Path installForArchive() throws IOException {
+        return install(PLAIN_TARBALL, "apps");
     }
 
     /** In cron's empty environment. The limit on processes counts all of a user's, so it needs a user of its own. */
@@ -81,17 +87,20 @@ class InstallationIT {
     @Test
     void theTarballWithJavaNeedsNoOther() throws IOException {
         org.junit.jupiter.api.Assumptions.assumeTrue(Files.exists(Path.of("target/runtime")));
-        Path launcher = install("jobeff-*-with-java-*.tar.gz");
+        Path launcher = install("jobeff-*-with-java-*.tar.gz", "my apps");
         for (String format : List.of("table", "csv", "json", "html")) {
             Answer answer =
                     locked(launcher, "HOME=\"$1\" PATH=/nonexistent", "\"$0\" report --demo --format " + format);
             assertThat(answer.out()).as(answer.err()).contains("md_run");
         }
+        assertThat(locked(launcher, "HOME=\"$1\" JOBEFF_OPTS=-Xlog:class+load", "\"$0\" --version")
+                        .out())
+                .contains("java.lang.Object source: shared objects file");
     }
 
     @Test
     void twoFirstRunsAtOnceLeaveOneWorkingArchiveAndADamagedOneDoesNoHarm() throws IOException {
-        Path launcher = install();
+        Path launcher = installForArchive();
         String variables = JAVA_HOME + " HOME=\"$1\"";
         assertThat(locked(launcher, variables, "\"$0\" --version & \"$0\" --version; wait")
                         .out()
@@ -104,10 +113,23 @@ class InstallationIT {
         assertThat(archives).hasSize(1);
         assertThat(locked(launcher, variables + " JOBEFF_OPTS=-Xlog:class+load", "\"$0\" --version")
                         .out())
-                .contains("picocli.CommandLine source: shared objects file");
+                .contains("jobeff.cli.Application source: shared objects file");
         Files.delete(archives[0].toPath());
         Files.writeString(archives[0].toPath(), "damaged");
         assertThat(locked(launcher, variables, "\"$0\" --version").out()).matches("jobeff \\d.*\n");
+    }
+
+    @Test
+    void withNoLimitOnAddressesTheArchiveHoldsPicocliToo() throws IOException {
+        Path launcher = installForArchive();
+        assertThat(Shell.PLAIN.output(
+                        "env",
+                        "XDG_CACHE_HOME=" + home,
+                        JAVA_HOME,
+                        "JOBEFF_OPTS=-Xlog:class+load",
+                        launcher.toString(),
+                        "--version"))
+                .contains("picocli.CommandLine source: shared objects file");
     }
 
     @Test
