@@ -99,7 +99,10 @@ final class Help {
         String pointer = "; see 'jobeff " + command + " --help'";
         if (!(wrong instanceof UnmatchedArgumentException unmatched)
                 || unmatched.getUnmatched().isEmpty()) {
-            return wrong.getMessage() + pointer;
+            return String.valueOf(wrong.getMessage())
+                            .replaceFirst("a double$", "a number")
+                            .replaceFirst("an int$", "a whole number")
+                    + pointer;
         }
         String word = unmatched.getUnmatched().get(0).split("=", -1)[0];
         if (!word.startsWith("-")) {

@@ -10,6 +10,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParameterException;
 
 /**
  * A group of options, declared as fields in the order of the help, with spaces between an option's names. picocli's
@@ -26,6 +27,11 @@ abstract class Options {
 
     private record Declared<T>(ArgSpec argument, Consumer<T> field) {
         void fill() {
+            // An empty path would mean the working directory.
+            if (argument.stringValues().contains("") && argument.paramLabel().matches(".*(PATH|FILE|DIR)")) {
+                throw Failure.usage((argument instanceof OptionSpec option ? option.longestName() : "an argument")
+                        + " cannot be empty; is a shell variable unset?");
+            }
             T value = argument.getValue();
             if (value != null) {
                 field.accept(value);
@@ -46,7 +52,7 @@ abstract class Options {
         @Override
         public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
             if (words.isEmpty()) {
-                throw Failure.usage(whenMissing);
+                throw new ParameterException(command.commandLine(), whenMissing);
             }
             values.add(words.pop());
         }

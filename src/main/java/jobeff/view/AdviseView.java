@@ -153,9 +153,12 @@ public final class AdviseView {
                         .add(resource.getKey());
             }
         };
+        // Accounting does not show whether a script got its CPUs as one task's, or as tasks that it never launched.
+        boolean mayAskForTasks =
+                !one.latest().steps().isEmpty() && one.request().engine() == Request.Engine.NONE;
         say.accept(
                 Map.entry("CPU count", advice.cpus()),
-                job.allocated().cpus() + " → " + advice.cpus().value());
+                job.allocated().cpus() + " → " + advice.cpus().value() + (mayAskForTasks ? ", in a single task" : ""));
         say.accept(
                 Map.entry("memory request", advice.memory()),
                 Human.shortBytes(job.allocated().memoryBytes() / nodes) + " → "

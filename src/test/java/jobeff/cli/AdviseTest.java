@@ -95,6 +95,19 @@ class AdviseTest {
     }
 
     @Test
+    void stepsSideBySideAreTasksWhoseCpusAreNotCut() {
+        String hour = "|COMPLETED|2026-01-01T00:00:00|01:00:00|1|";
+        String log = "JobID|State|Start|Elapsed|NNodes|NCPUS|NTasks|ReqMem|MaxRSS|TotalCPU\n"
+                + IntStream.range(1, 11)
+                        .mapToObj(id -> id + hour + "16||64G||02:00:00\n" + id + ".0" + hour + "1|1||1G|01:00:00\n" + id
+                                + ".1" + hour + "1|1||1G|01:00:00\n")
+                        .collect(Collectors.joining());
+        JsonNode advice = Jobeff.report(log, "advise").rows().get(0);
+        assertThat(advice.get("cpu_reason").asText()).isEqualTo("tasks");
+        assertThat(texts(advice, "lines")).singleElement().asString().startsWith("#SBATCH --mem=");
+    }
+
+    @Test
     void memoryCoversTheFullestNode() {
         String log = "JobID|State|Elapsed|NNodes|NCPUS|NTasks|ReqMem|MaxRSS|TRESUsageInTot\n"
                 + IntStream.range(1, 11)

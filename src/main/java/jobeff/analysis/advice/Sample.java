@@ -16,7 +16,7 @@ import jobeff.model.Run;
  * @param array the array that the run is a task of
  * @param nodeBytes memory allocated on each node
  * @param busyCpus NaN where CPU use is unknown or only a bound
- * @param tasks whether the run launched several tasks
+ * @param tasks whether the run launched several tasks, in one step or in steps side by side
  */
 record Sample(
         long handle,
@@ -63,7 +63,7 @@ record Sample(
                 run.extras().diskUsedBytes(),
                 busy == null ? Float.NaN : busy.floatValue(),
                 (int) job.requested().cpus(),
-                run.used().tasks() > 1,
+                run.used().tasks() > 1 || run.has(Note.CONCURRENT_STEPS),
                 idleGpus,
                 run.succeeded(),
                 run.state(),
