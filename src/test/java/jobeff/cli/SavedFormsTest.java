@@ -237,4 +237,16 @@ class SavedFormsTest {
         assertThat(Jobeff.report("JobID|State\n1_[1-4000000000:2,7]|PENDING\n").total("unfinished"))
                 .isEqualTo(2_000_000_001.0);
     }
+
+    @Test
+    void aStepFindsItsJobWhateverTheCaseOfItsCluster() {
+        String log = """
+                JobID|Cluster|State|Elapsed|NCPUS|MaxRSS
+                1|ATLAS|COMPLETED|01:00:00|1|
+                1.batch|atlas|COMPLETED|01:00:00|1|2K
+                1|boreas|COMPLETED|01:00:00|1|
+                1.batch|boreas|COMPLETED|01:00:00|1|3K
+                """;
+        assertThat(Jobeff.report(log).column("mem_peak_bytes")).containsExactly("2048", "3072");
+    }
 }

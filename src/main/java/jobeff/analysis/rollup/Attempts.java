@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -82,12 +83,13 @@ record Attempts(List<Attempt> all, int orphanSteps) {
         List<String> named = entries.stream()
                 .map(Entry::cluster)
                 .filter(Objects::nonNull)
+                .map(cluster -> cluster.toLowerCase(Locale.ROOT))
                 .distinct()
                 .toList();
         String usual = named.size() == 1 ? named.get(0) : "";
         record Key(JobId id, String cluster) {}
         Map<Key, List<Entry>> groups =
-                new TreeMap<>(Comparator.comparing(Key::id).thenComparing(Key::cluster));
+                new TreeMap<>(Comparator.comparing(Key::id).thenComparing(Key::cluster, String.CASE_INSENSITIVE_ORDER));
         for (Entry entry : entries) {
             // A waiting range shrinks from dump to dump, so its text does not identify it.
             boolean waitingRange = entry.id().form() == JobId.Form.RANGE
