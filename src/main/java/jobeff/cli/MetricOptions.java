@@ -2,12 +2,10 @@ package jobeff.cli;
 
 import static jobeff.cli.Options.Listed.USUAL;
 
-import java.util.Set;
 import jobeff.model.Failure;
 
 /** What the commands that give metrics share. */
 final class MetricOptions extends Options {
-    static final Set<Format> FORMATS = Set.of(Format.PROMETHEUS, Format.GRAPHITE);
     private final Option<String> prefix =
             text(USUAL, "--prefix", "NAME", "For --format graphite: the names' first level.");
 

@@ -6,7 +6,6 @@ import static jobeff.model.Amount.known;
 
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,13 +23,11 @@ import jobeff.source.Query;
 import jobeff.source.htcondor.Priorities;
 import jobeff.view.QueueView;
 
-final class QueueCommand extends ViewCommand {
+final class QueueCommand extends MetricCommand {
     private static final String PLUGIN = "JOBEFF ";
     private final Option<Boolean> check = flag(USUAL, "--check", "Print one Nagios line; exit 0, 1, 2 or 3.");
     private final Option<Path> priorities =
             value(USUAL, "--priorities", "FILE", Path.class, "Saved output of condor_userprio -long.");
-
-    private final MetricOptions metrics = new MetricOptions();
 
     QueueCommand() {
         super(
@@ -49,11 +46,6 @@ final class QueueCommand extends ViewCommand {
     @Override
     Catalogue<?> catalogue() {
         return QueueColumns.CATALOGUE;
-    }
-
-    @Override
-    List<Options> outputOptions() {
-        return List.of(output, metrics);
     }
 
     @Override

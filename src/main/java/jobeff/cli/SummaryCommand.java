@@ -1,7 +1,6 @@
 package jobeff.cli;
 
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import jobeff.analysis.Runs;
 import jobeff.analysis.Scan;
@@ -11,9 +10,7 @@ import jobeff.column.SummaryColumns;
 import jobeff.model.Label;
 import jobeff.view.SummaryView;
 
-final class SummaryCommand extends ViewCommand {
-    private final MetricOptions metrics = new MetricOptions();
-
+final class SummaryCommand extends MetricCommand {
     SummaryCommand() {
         super(
                 "summary",
@@ -26,16 +23,6 @@ final class SummaryCommand extends ViewCommand {
     @Override
     Catalogue<?> catalogue() {
         return SummaryColumns.CATALOGUE;
-    }
-
-    @Override
-    List<Options> outputOptions() {
-        return List.of(output, metrics);
-    }
-
-    @Override
-    Set<Format> moreFormats() {
-        return MetricOptions.FORMATS;
     }
 
     @Override

@@ -16,14 +16,12 @@ import jobeff.model.Failure;
 import jobeff.spelling.Spelling;
 import jobeff.view.WasteView;
 
-final class WasteCommand extends ViewCommand {
+final class WasteCommand extends MetricCommand {
     private final List<String> by = list(
             USUAL,
             "--by",
             "LIST",
             "user (default), account, partition, qos, cluster, state, name, workload, array, comment, day, week, month.");
-
-    private final MetricOptions metrics = new MetricOptions();
 
     WasteCommand() {
         super(
@@ -37,16 +35,6 @@ final class WasteCommand extends ViewCommand {
     @Override
     Catalogue<?> catalogue() {
         return TotalColumns.ofGroups(dimensions());
-    }
-
-    @Override
-    List<Options> outputOptions() {
-        return List.of(output, metrics);
-    }
-
-    @Override
-    Set<Format> moreFormats() {
-        return MetricOptions.FORMATS;
     }
 
     static Dimension dimension(String name, List<Dimension> allowed) {

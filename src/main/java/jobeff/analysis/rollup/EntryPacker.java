@@ -31,6 +31,7 @@ final class EntryPacker {
     static final int STEP = 2;
     static final int SUCCESS = 1 << 2;
 
+    // Flags of a job.
     static final int STARTED = 1 << 3;
     static final int AS_REQUESTED = 1 << 4;
     static final int OWN_ID = 1 << 5;
@@ -38,9 +39,8 @@ final class EntryPacker {
     static final int EXTRAS = 1 << 7;
     static final int SCHEDULER_SHIFT = 8;
 
-    /** A step that starts and ends with the entry before it. */
+    // Flags of a step, in the same bits. One with the same span starts and ends with the entry before it.
     static final int SAME_SPAN = 1 << 3;
-
     static final int BATCH = 1 << 4;
     static final int EXTERN = 1 << 5;
     static final int NAMED = 1 << 6;

@@ -58,7 +58,7 @@ public final class CsvReporter implements Reporter {
                     Plain.append(index == 0 ? lines : lines.append(delimiter), column.kind(), number, zone);
                     continue;
                 }
-                String text = value == null ? "" : requireNonNullElse(Plain.text(column.kind(), value, zone), "");
+                String text = requireNonNullElse(Plain.text(column.kind(), value, zone), "");
                 if (index > 0 && plainWord(text)) {
                     lines.append(delimiter).append(text);
                 } else {

@@ -149,11 +149,7 @@ final class Values {
 
     /** -1 where it is absent. */
     static int indexOf(byte[] bytes, int from, int to, char wanted) {
-        for (int at = from; at < to; at++) {
-            if (bytes[at] == wanted) {
-                return at;
-            }
-        }
-        return -1;
+        int at = Words.find(bytes, from, to, wanted);
+        return at < to ? at : -1;
     }
 }
