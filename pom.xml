@@ -248,7 +248,7 @@
                 <argument>-XX:DumpLoadedClassList=${project.build.directory}/jobeff.classlist</argument>
                 <argument>-cp</argument>
                 <argument>${project.build.directory}/jobeff.jar</argument>
-                <argument>jobeff.cli.Packaging</argument>
+                <argument>jobeff.packaging.Packaging</argument>
                 <argument>train</argument>
               </arguments>
             </configuration>
@@ -373,7 +373,7 @@
                   <arguments>
                     <argument>-cp</argument>
                     <argument>${project.build.directory}/jobeff.jar</argument>
-                    <argument>jobeff.cli.Packaging</argument>
+                    <argument>jobeff.packaging.Packaging</argument>
                     <argument>manuals</argument>
                     <argument>${project.build.directory}/share</argument>
                   </arguments>

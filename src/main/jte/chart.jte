@@ -6,7 +6,7 @@
 @template.chartStyle()
 <rect class="paper" x="-6" y="-4" width="100%" height="100%"></rect>
 @endif
-@for(Drawing.Shape shape : drawing.shapes())
+@for(Drawing.Mark shape : drawing.shapes())
 @if(shape.box())
 <rect x="${shape.x()}" y="${shape.y()}" width="${shape.width()}" height="${shape.height()}" class="${shape.style()}">@if(!shape.text().isEmpty())<title>${shape.text()}</title>@endif</rect>
 @else

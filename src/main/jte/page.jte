@@ -1,6 +1,6 @@
 @import jobeff.report.Block
-@import jobeff.report.html.Page
-@param Page page
+@import jobeff.report.html.WebPage
+@param WebPage page
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -13,12 +13,12 @@
 @template.pageStyle()
 </head>
 <body>
-<header><h1>${page.title()}</h1>@if(!page.subtitle().isEmpty())<p>${Page.sentence(page.subtitle())}</p>@endif</header>
+<header><h1>${page.title()}</h1>@if(!page.subtitle().isEmpty())<p>${WebPage.sentence(page.subtitle())}</p>@endif</header>
 <main>
 @if(!page.warnings().isEmpty())
 <details class="box warnings" open><summary>Warnings</summary>@template.part(new Block.Bullets(page.warnings()))</details>
 @endif
-@for(Page.Group group : page.groups())
+@for(WebPage.Band group : page.groups())
 <div class="${group.sideBySide() ? "tiles" : null}">
 @for(Object part : group.parts())
 @template.part(part)

@@ -1,27 +1,27 @@
 @import jobeff.report.Block
 @import jobeff.report.html.Drawing
-@import jobeff.report.html.Page
-@import jobeff.report.html.Sheet
+@import jobeff.report.html.WebPage
+@import jobeff.report.html.HtmlTable
 @param Object part
 @if(part instanceof Drawing drawing)
 <div class="box">@template.chart(drawing, false)</div>
-@elseif(part instanceof Sheet sheet)
+@elseif(part instanceof HtmlTable sheet)
 @template.sheet(sheet)
 @elseif(part instanceof Block.Heading heading)
-<h2>${Page.sentence(heading.text())}</h2>
+<h2>${WebPage.sentence(heading.text())}</h2>
 @elseif(part instanceof Block.Lines lines)
-<p>@for(String sentence : lines.sentences())${Page.sentence(sentence)}<br>@endfor</p>
+<p>@for(String sentence : lines.sentences())${WebPage.sentence(sentence)}<br>@endfor</p>
 @elseif(part instanceof Block.Bullets bullets && !bullets.items().isEmpty())
-<ul>@for(String item : bullets.items())<li>${Page.sentence(item)}</li>@endfor</ul>
+<ul>@for(String item : bullets.items())<li>${WebPage.sentence(item)}</li>@endfor</ul>
 @elseif(part instanceof Block.Code code && !code.lines().isEmpty())
-<pre>${code.lines().stream().map(Page::sentence).collect(java.util.stream.Collectors.joining("\n"))}</pre>
+<pre>${code.lines().stream().map(WebPage::sentence).collect(java.util.stream.Collectors.joining("\n"))}</pre>
 @elseif(part instanceof Block.Tip tip)
-<section class="box"><h3>${Page.sentence(tip.title())}</h3>
+<section class="box"><h3>${WebPage.sentence(tip.title())}</h3>
 @template.part(new Block.Code(tip.lines()))
 @template.part(new Block.Bullets(tip.remarks()))
 </section>
 @elseif(part instanceof Block.Card card)
-<dl class="card">@for(Block.Item item : card.items())<dt>${Page.sentence(item.label())}</dt><dd class="${Page.style(item.tone())}">${Page.sentence(item.value())}</dd>@endfor</dl>
+<dl class="card">@for(Block.Item item : card.items())<dt>${WebPage.sentence(item.label())}</dt><dd class="${WebPage.style(item.tone())}">${WebPage.sentence(item.value())}</dd>@endfor</dl>
 @elseif(part instanceof Block.Headline headline)
-<dl class="headline">@for(Block.Item item : headline.items())<div><dt>${item.label()}</dt><dd class="${Page.style(item.tone())}" data-key="${item.key()}" data-value="${Page.exact(item)}">${item.value()}</dd></div>@endfor</dl>
+<dl class="headline">@for(Block.Item item : headline.items())<div><dt>${item.label()}</dt><dd class="${WebPage.style(item.tone())}" data-key="${item.key()}" data-value="${WebPage.exact(item)}">${item.value()}</dd></div>@endfor</dl>
 @endif

@@ -1,12 +1,12 @@
 @import jobeff.report.Human
-@import jobeff.report.html.Sheet
-@param Sheet sheet
+@import jobeff.report.html.HtmlTable
+@param HtmlTable sheet
 @if(!sheet.rows().isEmpty())
 <div class="scroll"><table>
-<thead><tr>@for(Sheet.Cell cell : sheet.headings())<th scope="col" class="${cell.style()}" title="${cell.hint()}">${cell.text()}</th>@endfor</tr></thead>
+<thead><tr>@for(HtmlTable.HtmlCell cell : sheet.headings())<th scope="col" class="${cell.style()}" title="${cell.hint()}">${cell.text()}</th>@endfor</tr></thead>
 <tbody>
-@for(java.util.List<Sheet.Cell> row : sheet.rows())
-<tr>@for(Sheet.Cell cell : row)<td class="${cell.style()}" data-order="${cell.order().isEmpty() ? null : cell.order()}">${cell.text()}</td>@endfor</tr>
+@for(java.util.List<HtmlTable.HtmlCell> row : sheet.rows())
+<tr>@for(HtmlTable.HtmlCell cell : row)<td class="${cell.style()}" data-order="${cell.order().isEmpty() ? null : cell.order()}">${cell.text()}</td>@endfor</tr>
 @endfor
 </tbody>
 </table></div>

@@ -4,6 +4,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -20,8 +22,8 @@ class ArchitectureTest {
     void dataFlowsOneWay() {
         com.tngtech.archunit.library.Architectures.LayeredArchitecture layers =
                 layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String layer :
-                List.of("model", "spelling", "source", "analysis", "column", "report", "view", "config", "cli")) {
+        for (String layer : List.of(
+                "model", "spelling", "source", "analysis", "column", "report", "view", "config", "cli", "packaging")) {
             layers = layers.layer(layer).definedBy("jobeff." + layer + "..");
         }
         layers.ensureAllClassesAreContainedInArchitecture()
@@ -46,7 +48,12 @@ class ArchitectureTest {
 
     @Test
     void sourcesAndFormatsDoNotKnowEachOther() {
-        slices().matching("jobeff.source.(*)..").should().notDependOnEachOther().check(CODE);
+        slices().matching("jobeff.source.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .ignoreDependency(
+                        DescribedPredicate.alwaysTrue(), JavaClass.Predicates.resideInAPackage("jobeff.source.text"))
+                .check(CODE);
         slices().matching("jobeff.report.(*)..").should().notDependOnEachOther().check(CODE);
     }
 
@@ -65,7 +72,7 @@ class ArchitectureTest {
     void onlySourcesAndTheirWiringAskWhichSchedulerItIs() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("jobeff.source..", "jobeff.model", "jobeff.cli")
+                .resideOutsideOfPackages("jobeff.source..", "jobeff.model", "jobeff.cli..")
                 .should()
                 .accessField(Scheduler.class, "SLURM")
                 .orShould()

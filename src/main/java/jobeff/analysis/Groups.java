@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Groups implements Tally<Groups> {
     private final List<Dimension> dimensions;
     private final ZoneId zone;
-    private final Map<Key, Totals> groups = new LinkedHashMap<>();
+    private final Map<Combination, Totals> groups = new LinkedHashMap<>();
 
     /** One combination, with its share of the weighted waste of all. */
     public record Group(
@@ -24,10 +24,10 @@ public final class Groups implements Tally<Groups> {
 
     /** A list would do, but its iterators are a large part of the cost of a run. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Key(@Nullable String[] values) {
+    private record Combination(@Nullable String[] values) {
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Key key && Arrays.equals(values, key.values);
+            return other instanceof Combination key && Arrays.equals(values, key.values);
         }
 
         @Override
@@ -48,7 +48,7 @@ public final class Groups implements Tally<Groups> {
             for (int index = 0; index < values.length; index++) {
                 values[index] = dimensions.get(index).of(run, zone);
             }
-            groups.computeIfAbsent(new Key(values), key -> new Totals()).add(run);
+            groups.computeIfAbsent(new Combination(values), key -> new Totals()).add(run);
         }
     }
 

@@ -7,7 +7,7 @@ import jobeff.analysis.rollup.RunTable;
 import jobeff.model.Run;
 
 /** One pass over the selected runs: a command's own tally, the totals, and what the input held besides. */
-public record Scan<T extends Tally<T>>(T result, Totals totals, Census census) {
+public record Scan<T extends Tally<T>>(T result, Totals totals, Coverage coverage) {
     /** Fixed, so that sums are added in the same order on any number of threads. */
     private static final int PART = 16_384;
 
@@ -18,7 +18,7 @@ public record Scan<T extends Tally<T>>(T result, Totals totals, Census census) {
         if (parts <= 1) {
             return part(table, selection, tallies, 0);
         }
-        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new Census());
+        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new Coverage());
         for (int first = 0; first < parts; first += PARTS_AT_ONCE) {
             List<Scan<T>> done = IntStream.range(first, Math.min(parts, first + PARTS_AT_ONCE))
                     .parallel()
@@ -27,7 +27,7 @@ public record Scan<T extends Tally<T>>(T result, Totals totals, Census census) {
             for (Scan<T> part : done) {
                 whole.result.merge(part.result);
                 whole.totals.merge(part.totals);
-                whole.census.merge(part.census);
+                whole.coverage.merge(part.coverage);
             }
         }
         return whole;
@@ -35,7 +35,7 @@ public record Scan<T extends Tally<T>>(T result, Totals totals, Census census) {
 
     private static <T extends Tally<T>> Scan<T> part(
             RunTable table, Selection selection, Supplier<T> tallies, int from) {
-        Scan<T> scan = new Scan<>(tallies.get(), new Totals(), new Census());
+        Scan<T> scan = new Scan<>(tallies.get(), new Totals(), new Coverage());
         for (int slot = from; slot < Math.min(table.slots(), from + PART); slot++) {
             scan.take(table.slot(slot), slot, selection);
         }
@@ -44,10 +44,10 @@ public record Scan<T extends Tally<T>>(T result, Totals totals, Census census) {
     }
 
     private void take(RunTable.Slot content, int slot, Selection selection) {
-        census.orphans(content.orphanSteps());
+        coverage.orphans(content.orphanSteps());
         for (int index = 0; index < content.runs().size(); index++) {
             Run run = content.runs().get(index);
-            if (census.admits(run, selection)) {
+            if (coverage.admits(run, selection)) {
                 if (!result.addsUp(run)) {
                     totals.add(run);
                 }

@@ -4,13 +4,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jobeff.model.Changes;
 import jobeff.model.Label;
-import jobeff.model.Request;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** What recurs: a workflow's rule or process, or a job name without the parts that change from run to run. */
-public record Workload(String name, Request.Engine engine) {
+public record Workload(String name, Changes.Workflow workflow) {
     private static final Pattern SNAKEMAKE = Pattern.compile("rule_(\\w+?)(?:_wildcards_.*)?", Pattern.DOTALL);
     private static final Pattern NEXTFLOW = Pattern.compile("nf-([\\w:]+?)(?:_\\(.*)?", Pattern.DOTALL);
     private static final Pattern CHANGING = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
@@ -23,7 +23,7 @@ public record Workload(String name, Request.Engine engine) {
         if (comment != null && comment.startsWith("rule_")) {
             Matcher rule = SNAKEMAKE.matcher(comment);
             if (rule.matches()) {
-                return new Workload(rule.group(1), Request.Engine.SNAKEMAKE);
+                return new Workload(rule.group(1), Changes.Workflow.SNAKEMAKE);
             }
         }
         String name = run.label(Label.NAME);
@@ -48,7 +48,7 @@ public record Workload(String name, Request.Engine engine) {
     private static Workload ofName(String name) {
         Matcher process = NEXTFLOW.matcher(name);
         return process.matches()
-                ? new Workload(process.group(1), Request.Engine.NEXTFLOW)
-                : new Workload(CHANGING.matcher(name).replaceAll("#"), Request.Engine.NONE);
+                ? new Workload(process.group(1), Changes.Workflow.NEXTFLOW)
+                : new Workload(CHANGING.matcher(name).replaceAll("#"), Changes.Workflow.NONE);
     }
 }

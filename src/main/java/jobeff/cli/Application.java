@@ -6,26 +6,36 @@ import java.io.PrintStream;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.List;
+import jobeff.cli.command.AdviseCommand;
+import jobeff.cli.command.ExportCommand;
+import jobeff.cli.command.JobCommand;
+import jobeff.cli.command.QueueCommand;
+import jobeff.cli.command.ReportCommand;
+import jobeff.cli.command.Subcommand;
+import jobeff.cli.command.SummaryCommand;
+import jobeff.cli.command.WasteCommand;
+import jobeff.cli.output.Destination;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
 /** Picks the command, runs it, and turns every failure into a message and an exit status. */
-final class Application {
-    static final List<String> COMMANDS = List.of("report", "job", "summary", "waste", "advise", "queue", "export");
+public final class Application {
+    public static final List<String> COMMANDS =
+            List.of("report", "job", "summary", "waste", "advise", "queue", "export");
     private static final int FAILED = 1;
     private static final int WRONG_USAGE = 2;
     private static final int CANNOT_TELL = 3;
 
     private final Environment environment;
 
-    Application(Environment environment) {
+    public Application(Environment environment) {
         this.environment = environment;
     }
 
     /** Only the command that runs is built, since describing options to picocli is much of the start-up time. */
-    static Subcommand command(String name) {
+    public static Subcommand command(String name) {
         return switch (name) {
             case "job" -> new JobCommand();
             case "summary" -> new SummaryCommand();
@@ -37,7 +47,7 @@ final class Application {
         };
     }
 
-    int run(String... arguments) {
+    public int run(String... arguments) {
         List<String> words = new ArrayList<>(List.of(arguments));
         String first = words.isEmpty() ? "" : words.get(0);
         String name = COMMANDS.contains(first)
@@ -77,7 +87,7 @@ final class Application {
         }
     }
 
-    static CommandLine parser(Subcommand command) {
+    public static CommandLine parser(Subcommand command) {
         // A job or file name may start with @, and a later option overrides one from an alias.
         return new CommandLine(command.specification()).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
     }

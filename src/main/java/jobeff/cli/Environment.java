@@ -5,11 +5,12 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
 import java.util.Map;
+import jobeff.cli.output.Destination;
 import jobeff.report.Human;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a command takes from its process, so that tests can supply their own. */
-record Environment(
+public record Environment(
         Map<String, String> variables,
         String user,
         Clock clock,
@@ -19,17 +20,17 @@ record Environment(
         Terminal terminal,
         int threads) {
     @Nullable
-    String variable(String name) {
+    public String variable(String name) {
         String value = variables.get(name);
         return value == null || value.isEmpty() ? null : value;
     }
 
     /** A line on standard error. */
-    void say(String message) {
+    public void say(String message) {
         err.println("jobeff: " + Human.printable(message));
     }
 
-    void print(String text) {
+    public void print(String text) {
         Destination.standardOutput(out).writeText(writer -> writer.write(text));
     }
 }

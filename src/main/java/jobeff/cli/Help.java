@@ -18,7 +18,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Help texts, and explanations of a wrong command line. */
-final class Help {
+public final class Help {
     private static final Map<String, String> HABITS = Map.ofEntries(
             Map.entry("-X", "jobeff shows a row for each run already, and --steps adds the steps"),
             Map.entry("--allocations", "jobeff shows a row for each run already, and --steps adds the steps"),
@@ -35,11 +35,11 @@ final class Help {
 
     private Help() {}
 
-    static String version() {
+    public static String version() {
         return requireNonNullElse(Help.class.getPackage().getImplementationVersion(), "(development)");
     }
 
-    static String overview() {
+    public static String overview() {
         StringBuilder text = new StringBuilder("""
                 Usage: jobeff [COMMAND] [OPTIONS]
                 Shows how well Slurm and HTCondor jobs used what they reserved, and what to
@@ -117,7 +117,7 @@ final class Help {
                 + (HABITS.containsKey(word) ? ": " + HABITS.get(word) : Spelling.suggest(word, names)) + pointer;
     }
 
-    static String columns(Catalogue<?> catalogue, int width) {
+    public static String columns(Catalogue<?> catalogue, int width) {
         StringBuilder text = new StringBuilder();
         for (Column<?> column : catalogue.all()) {
             String aliases = column.aliases().isEmpty() ? "" : " (also " + String.join(", ", column.aliases()) + ")";

@@ -16,7 +16,7 @@ public final class Main {
     private Main() {}
 
     /** Sets up the libraries, and returns the number of threads to use. */
-    static int configure() {
+    public static int configure() {
         // picocli would load a converter for each of these types, which no option has.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         int threads = Math.max(

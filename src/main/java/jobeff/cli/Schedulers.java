@@ -5,8 +5,11 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import jobeff.cli.command.Subcommand;
+import jobeff.cli.option.SourceOptions;
+import jobeff.cli.output.ProgressLine;
+import jobeff.model.Changes;
 import jobeff.model.Failure;
-import jobeff.model.Request;
 import jobeff.model.Run;
 import jobeff.model.Scheduler;
 import jobeff.model.Settings;
@@ -16,24 +19,25 @@ import jobeff.source.JobSource;
 import jobeff.source.Progress;
 import jobeff.source.SavedFiles;
 import jobeff.source.SavedFormat;
+import jobeff.source.TextOptions;
 import jobeff.source.demo.DemoCluster;
 import jobeff.source.export.ExportFormat;
 import jobeff.source.htcondor.CondorDirectives;
 import jobeff.source.htcondor.CondorJson;
 import jobeff.source.htcondor.CondorLong;
 import jobeff.source.htcondor.LiveCondor;
-import jobeff.source.slurm.LiveSlurm;
-import jobeff.source.slurm.SacctJson;
-import jobeff.source.slurm.SacctText;
 import jobeff.source.slurm.SlurmDirectives;
-import jobeff.source.slurm.TextOptions;
+import jobeff.source.slurm.json.SacctJson;
+import jobeff.source.slurm.live.LiveSlurm;
+import jobeff.source.slurm.text.SacctText;
 import org.jspecify.annotations.Nullable;
 
 /** The one place that lists the sources, the saved formats, and each scheduler's way to write a request. */
-final class Schedulers {
+public final class Schedulers {
     private Schedulers() {}
 
-    static JobSource source(Subcommand options, Environment environment, ZoneId zone, Settings settings, Instant now) {
+    public static JobSource source(
+            Subcommand options, Environment environment, ZoneId zone, Settings settings, Instant now) {
         SourceOptions source = options.source;
         String delimiter = source.delimiter.get();
         Scheduler named = named(source.scheduler.get());
@@ -91,7 +95,7 @@ final class Schedulers {
                 };
     }
 
-    static List<SavedFormat> formats(TextOptions text) {
+    public static List<SavedFormat> formats(TextOptions text) {
         return List.of(new ExportFormat(), new CondorJson(), new SacctJson(), new CondorLong(), new SacctText(text));
     }
 
@@ -102,14 +106,14 @@ final class Schedulers {
         };
     }
 
-    static List<String> lines(Request request) {
+    public static List<String> lines(Changes request) {
         List<String> forWorkflow = Directives.forWorkflow(request);
         return forWorkflow != null
                 ? forWorkflow
                 : directives(request.scheduler()).lines(request);
     }
 
-    static @Nullable String resubmission(Run run, String tasks) {
+    public static @Nullable String resubmission(Run run, String tasks) {
         return directives(run.job().scheduler()).resubmission(tasks);
     }
 }

@@ -1,4 +1,4 @@
 package jobeff.cli;
 
 /** Which streams go to a terminal, and its width; 0 where that is unknown. */
-record Terminal(boolean output, boolean errors, int columns) {}
+public record Terminal(boolean output, boolean errors, int columns) {}

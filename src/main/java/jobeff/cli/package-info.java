@@ -1,4 +1,4 @@
-/** The commands, their options, and the wiring of sources, views and reporters. */
+/** The process: its surroundings, the choice of command, exit statuses, and the list of schedulers. */
 @NullMarked
 package jobeff.cli;
 

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of a user's jobs in the queue. */
 public final class QueueColumns {
-    public static final Catalogue<Snapshot.Row> CATALOGUE = catalogue();
+    public static final Catalogue<Snapshot.UserLoad> CATALOGUE = catalogue();
 
     private QueueColumns() {}
 
-    private static Catalogue<Snapshot.Row> catalogue() {
-        List<Column<Snapshot.Row>> columns = new ArrayList<>();
+    private static Catalogue<Snapshot.UserLoad> catalogue() {
+        List<Column<Snapshot.UserLoad>> columns = new ArrayList<>();
         columns.add(Column.of("time", "Time", Kind.TIME, "When the queue was seen", row -> Amount.orNull(row.time())));
-        columns.add(Column.of("user", "User", Kind.TEXT, "The jobs' owner", Snapshot.Row::user));
+        columns.add(Column.of("user", "User", Kind.TEXT, "The jobs' owner", Snapshot.UserLoad::user));
         for (QueueStatus status : QueueStatus.values()) {
             columns.add(of(
                     status.key(),
@@ -56,7 +56,7 @@ public final class QueueColumns {
                         "Priority",
                         Kind.NUMBER,
                         "The worst (highest) HTCondor priority that the jobs are charged to",
-                        Snapshot.Row::priority),
+                        Snapshot.UserLoad::priority),
                 of("sites", "Sites", Kind.LIST, "The values of MachineAttrCloudSite0", Load::sites),
                 of("remote_jobs", "Remote jobs", Kind.COUNT, "Jobs with RemoteJob set", Load::remoteJobs),
                 of("network_in_bytes", "Net in", Kind.BYTES, "Network traffic into the jobs", Load::networkInBytes),
@@ -70,13 +70,13 @@ public final class QueueColumns {
         return new Catalogue<>(List.copyOf(columns));
     }
 
-    private static Column<Snapshot.Row> of(
+    private static Column<Snapshot.UserLoad> of(
             String key, String heading, Kind kind, String help, Function<Load, @Nullable Object> value) {
         return Column.of(key, heading, kind, help, row -> value.apply(row.load()));
     }
 
-    public static List<Column<Snapshot.Row>> totals(Health health) {
-        List<Column<Snapshot.Row>> columns = new ArrayList<>(CATALOGUE.all());
+    public static List<Column<Snapshot.UserLoad>> totals(Health health) {
+        List<Column<Snapshot.UserLoad>> columns = new ArrayList<>(CATALOGUE.all());
         columns.removeIf(column -> column.key().equals("user"));
         columns.add(of("jobs", "Jobs", Kind.COUNT, "All jobs in the queue", Load::jobs));
         columns.add(Column.of(

@@ -7,23 +7,23 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
 /** The task numbers behind a range such as {@code 1-50:2,70%5}, held as spans so that millions cost nothing. */
-public record TaskRange(List<Span> spans) {
+public record TaskRange(List<Stretch> spans) {
     private static final Pattern SPAN = Pattern.compile("(\\d{1,10})(?:-(\\d{1,10})(?::([1-9]\\d{0,9}))?)?");
 
     /** From {@code first} to {@code last}, both included. */
-    public record Span(long first, long last, long stride) {}
+    public record Stretch(long first, long last, long stride) {}
 
     /** Reads the spans that are whole; a range that was cut short loses its last one. */
     public static TaskRange parse(String text) {
         int throttle = text.indexOf('%');
-        List<Span> spans = new ArrayList<>();
+        List<Stretch> spans = new ArrayList<>();
         for (String part : (throttle < 0 ? text : text.substring(0, throttle)).split(",", -1)) {
             Matcher span = SPAN.matcher(part);
             if (span.matches()) {
                 long first = Long.parseLong(span.group(1));
                 long last = span.group(2) == null ? first : Long.parseLong(span.group(2));
                 if (last >= first) {
-                    spans.add(new Span(first, last, span.group(3) == null ? 1 : Long.parseLong(span.group(3))));
+                    spans.add(new Stretch(first, last, span.group(3) == null ? 1 : Long.parseLong(span.group(3))));
                 }
             }
         }

@@ -34,7 +34,7 @@ public final class CommandRunner {
     }
 
     /** How a command ended. */
-    public record Result(int status, String errors) {
+    public record Ending(int status, String errors) {
         /** What it said was wrong, on one line. */
         public String complaint() {
             List<String> lines = errors.lines()
@@ -67,7 +67,7 @@ public final class CommandRunner {
     }
 
     /** An empty value in {@code pinned} unsets that variable. */
-    public Result run(List<String> command, Map<String, String> pinned, Output output) {
+    public Ending run(List<String> command, Map<String, String> pinned, Output output) {
         String program = command.get(0);
         Process process = start(command, pinned);
         Thread onInterrupt = new Thread(() -> kill(process));
@@ -85,7 +85,7 @@ public final class CommandRunner {
                         + " the scheduler may be busy or down (--timeout waits longer)");
             }
             draining.join(1000);
-            Result result = new Result(process.exitValue(), errors.isDone() ? errors.get() : "");
+            Ending result = new Ending(process.exitValue(), errors.isDone() ? errors.get() : "");
             if (unreadable != null && result.status == 0) {
                 throw unreadable;
             }

@@ -17,17 +17,17 @@ public final class Diagnostics {
     private static final int QUOTED = 60;
     private static final String SKIPPED = "skipped-record";
 
-    private final Map<String, Kind> kinds = new LinkedHashMap<>();
+    private final Map<String, Repeats> kinds = new LinkedHashMap<>();
     private final Set<String> said = new HashSet<>();
 
-    private record Item(@Nullable String file, long line, String text) {
+    private record Message(@Nullable String file, long line, String text) {
         String message() {
             return file == null ? text : file + (line > 0 ? ":" + line : "") + ": " + text;
         }
     }
 
-    private static final class Kind {
-        private final List<Item> items = new ArrayList<>();
+    private static final class Repeats {
+        private final List<Message> items = new ArrayList<>();
         private boolean incomplete;
         private long count;
     }
@@ -40,31 +40,31 @@ public final class Diagnostics {
     /** Something worth knowing, although nothing is missing. The same words are said once. */
     public void remark(String code, String text) {
         if (said.add(text)) {
-            add(code, false, new Item(null, 0, text));
+            add(code, false, new Message(null, 0, text));
         }
     }
 
     public void remark(String code, String file, long line, String text) {
-        add(code, false, new Item(file, line, text));
+        add(code, false, new Message(file, line, text));
     }
 
     /** Something that leaves the answer incomplete. */
     public void gap(String code, String text) {
         if (said.add(text)) {
-            add(code, true, new Item(null, 0, text));
+            add(code, true, new Message(null, 0, text));
         }
     }
 
     public void gap(String code, String file, long line, String text) {
-        add(code, true, new Item(file, line, text));
+        add(code, true, new Message(file, line, text));
     }
 
     public void skip(String file, long line, String why) {
         gap(SKIPPED, file, line, "record skipped: " + why);
     }
 
-    private void add(String code, boolean incomplete, Item item) {
-        Kind kind = kinds.computeIfAbsent(code, key -> new Kind());
+    private void add(String code, boolean incomplete, Message item) {
+        Repeats kind = kinds.computeIfAbsent(code, key -> new Repeats());
         kind.incomplete |= incomplete;
         kind.count++;
         if (kind.items.size() < SHOWN) {
@@ -75,17 +75,20 @@ public final class Diagnostics {
     /** Takes over the warnings of a piece of input that began after {@code lines} lines. */
     public void absorb(Diagnostics piece, long lines) {
         piece.kinds.forEach((code, kind) -> {
-            for (Item item : kind.items) {
+            for (Message item : kind.items) {
                 if (item.file != null || said.add(item.text)) {
-                    add(code, kind.incomplete, new Item(item.file, item.line > 0 ? item.line + lines : 0, item.text));
+                    add(
+                            code,
+                            kind.incomplete,
+                            new Message(item.file, item.line > 0 ? item.line + lines : 0, item.text));
                 }
             }
-            kinds.computeIfAbsent(code, key -> new Kind()).count += kind.count - kind.items.size();
+            kinds.computeIfAbsent(code, key -> new Repeats()).count += kind.count - kind.items.size();
         });
     }
 
     public long skipped() {
-        Kind kind = kinds.get(SKIPPED);
+        Repeats kind = kinds.get(SKIPPED);
         return kind == null ? 0 : kind.count;
     }
 

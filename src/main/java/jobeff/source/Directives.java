@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import jobeff.model.Amount;
-import jobeff.model.Request;
+import jobeff.model.Changes;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a request in the words that its scheduler, or the workflow engine above it, takes. */
 public interface Directives {
-    List<String> lines(Request request);
+    List<String> lines(Changes request);
 
     /** The option that submits these tasks of an array again, if the scheduler has one. */
     default @Nullable String resubmission(String tasks) {
@@ -26,11 +26,11 @@ public interface Directives {
     }
 
     /** The block for a Snakemake rule or a Nextflow process; null for any other job. Their names are plain words. */
-    static @Nullable List<String> forWorkflow(Request request) {
+    static @Nullable List<String> forWorkflow(Changes request) {
         Long cpus = request.cpus();
         Long bytes = request.memoryPerNodeBytes();
         Long minutes = request.timeSeconds() == null ? null : (request.timeSeconds() + 59) / 60;
-        Stream<@Nullable String> lines = switch (request.engine()) {
+        Stream<@Nullable String> lines = switch (request.workflow()) {
             case NONE -> Stream.empty();
             case SNAKEMAKE ->
                 Stream.of(
@@ -50,7 +50,7 @@ public interface Directives {
                                 : "    time = '" + (minutes % 60 == 0 ? minutes / 60 + "h" : minutes + "m") + "'",
                         "}");
         };
-        return request.engine() == Request.Engine.NONE
+        return request.workflow() == Changes.Workflow.NONE
                 ? null
                 : lines.filter(Objects::nonNull).toList();
     }

@@ -16,14 +16,14 @@ import jobeff.analysis.Scan;
 import jobeff.analysis.advice.Advice;
 import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.Shape;
 import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.rollup.RunTable;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
+import jobeff.model.Changes;
 import jobeff.model.Job;
-import jobeff.model.Request;
 import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
@@ -37,7 +37,7 @@ public final class AdviseView {
 
     private AdviseView() {}
 
-    public static Catalogue<Recommendation> catalogue(Dimension by, Function<Request, List<String>> lines) {
+    public static Catalogue<Recommendation> catalogue(Dimension by, Function<Changes, List<String>> lines) {
         return AdviceColumns.catalogue(
                 by,
                 one -> one.advice().changesSomething() ? lines.apply(one.request()) : List.of(),
@@ -55,8 +55,8 @@ public final class AdviseView {
                             : rows.subList(0, Math.min(WORKLOADS_SHOWN, rows.size()));
                     List<Block> page = new ArrayList<>();
                     if (context.choices().columns().isEmpty()) {
-                        shown.forEach(one ->
-                                page.add(tip(one, context.lines(), scan.census().severalUsers())));
+                        shown.forEach(one -> page.add(
+                                tip(one, context.lines(), scan.coverage().severalUsers())));
                     } else {
                         page.add(context.choices()
                                 .forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
@@ -79,7 +79,7 @@ public final class AdviseView {
     public static Content ofReplay(Scan<Histories> scan, Context context, double risk) {
         Catalogue<AdviceColumns.Replay> catalogue = AdviceColumns.replay();
         RunTable table = context.runs().table();
-        List<AdviceColumns.Replay> all = new Mapped<>(
+        List<AdviceColumns.Replay> all = new MappedList<>(
                 scan.result().replay(table, risk),
                 advice -> new AdviceColumns.Replay(RunList.find(table, advice.handle()), advice));
         List<AdviceColumns.Replay> rows = context.choices().arrange(catalogue, all);
@@ -106,8 +106,8 @@ public final class AdviseView {
                         Block.Lines.of(Overview.scope(scan, context))));
     }
 
-    static Block.Tip tip(Recommendation one, Function<Request, List<String>> lines, boolean withUser) {
-        Shape shape = one.shape();
+    static Block.Tip tip(Recommendation one, Function<Changes, List<String>> lines, boolean withUser) {
+        JobShape shape = one.shape();
         Advice advice = one.advice();
         String title = requireNonNullElse(shape.subject(), "Unnamed jobs") + " ("
                 + (withUser && shape.user() != null ? shape.user() + ", " : "") + Human.count(one.runs(), "run")
@@ -155,7 +155,7 @@ public final class AdviseView {
         };
         // Accounting does not show whether a script got its CPUs as one task's, or as tasks that it never launched.
         boolean mayAskForTasks =
-                !one.latest().steps().isEmpty() && one.request().engine() == Request.Engine.NONE;
+                !one.latest().steps().isEmpty() && one.request().workflow() == Changes.Workflow.NONE;
         say.accept(
                 Map.entry("CPU count", advice.cpus()),
                 job.allocated().cpus() + " → " + advice.cpus().value() + (mayAskForTasks ? ", in a single task" : ""));

@@ -11,7 +11,7 @@ import jobeff.analysis.Tally;
 import jobeff.analysis.Totals;
 import jobeff.column.Column;
 import jobeff.column.TotalColumns;
-import jobeff.model.Request;
+import jobeff.model.Changes;
 import jobeff.model.Run;
 import jobeff.model.Site;
 import jobeff.report.Table;
@@ -28,15 +28,15 @@ public record Context(
         Runs runs,
         ZoneId zone,
         Site site,
-        Choices choices,
+        RowChoices choices,
         long skippedRecords,
         boolean web,
-        Function<Request, List<String>> lines,
+        Function<Changes, List<String>> lines,
         BiFunction<Run, String, @Nullable String> resubmission) {
 
     Table<Totals> totals(Scan<?> scan, List<Column<Totals>> more) {
         List<Column<Totals>> columns =
-                TotalColumns.overall(skippedRecords + scan.census().orphanSteps());
+                TotalColumns.overall(skippedRecords + scan.coverage().orphanSteps());
         columns.addAll(more);
         return Table.figures("totals", columns, scan.totals());
     }

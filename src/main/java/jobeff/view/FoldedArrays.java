@@ -61,7 +61,10 @@ final class FoldedArrays {
                         .marked(row -> row.array == null ? column.mark().apply(row.run) : ""))
                 .toList();
         return new Block.Grid(
-                Table.of(Table.ROWS, adapted, new Mapped<>(lines, line -> new Row(runs.get(line.index), line.array))),
+                Table.of(
+                        Table.ROWS,
+                        adapted,
+                        new MappedList<>(lines, line -> new Row(runs.get(line.index), line.array))),
                 expendable);
     }
 

@@ -68,7 +68,7 @@ final class JobCard {
                                     "cpu_seconds",
                                     "cpu_efficiency",
                                     "mem_peak_bytes"),
-                            new Mapped<>(steps, step -> RollUp.ofStep(run, step))),
+                            new MappedList<>(steps, step -> RollUp.ofStep(run, step))),
                     List.of("exit_code", "cpus", "cpu_seconds")));
         }
         if (steps.size() < run.steps().size()) {

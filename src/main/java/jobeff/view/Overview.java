@@ -27,7 +27,7 @@ final class Overview {
     /** Which runs these are. */
     static String scope(Scan<?> scan, Context context) {
         Window asked = context.runs().selection().window();
-        Window window = asked.open() ? scan.census().span() : asked;
+        Window window = asked.open() ? scan.coverage().span() : asked;
         ZoneId zone = context.zone();
         String since = window.since() == null
                 ? ""

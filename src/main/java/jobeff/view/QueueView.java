@@ -31,8 +31,8 @@ public final class QueueView {
     private QueueView() {}
 
     public static Content of(Snapshot snapshot, Health health, Context context) {
-        List<Snapshot.Row> rows = context.choices().arrange(QueueColumns.CATALOGUE, snapshot.users());
-        Table<Snapshot.Row> users = context.choices().forPrograms(QueueColumns.CATALOGUE, rows);
+        List<Snapshot.UserLoad> rows = context.choices().arrange(QueueColumns.CATALOGUE, snapshot.users());
+        Table<Snapshot.UserLoad> users = context.choices().forPrograms(QueueColumns.CATALOGUE, rows);
         return new Content(
                 () -> List.of(users, Table.figures("totals", QueueColumns.totals(health), snapshot.total())),
                 () -> page(snapshot, rows, health, context),
@@ -47,15 +47,15 @@ public final class QueueView {
                 });
     }
 
-    private static List<Block> page(Snapshot snapshot, List<Snapshot.Row> rows, Health health, Context context) {
-        Snapshot.Row total = snapshot.total();
-        List<Column<Snapshot.Row>> usual = QueueColumns.CATALOGUE.all().stream()
+    private static List<Block> page(Snapshot snapshot, List<Snapshot.UserLoad> rows, Health health, Context context) {
+        Snapshot.UserLoad total = snapshot.total();
+        List<Column<Snapshot.UserLoad>> usual = QueueColumns.CATALOGUE.all().stream()
                 .filter(column -> column.key().equals("user")
                         || (column.kind() != Kind.TIME && rows.stream().anyMatch(row -> holdsSomething(column, row))))
                 .toList();
-        List<Snapshot.Row> shown = new ArrayList<>(rows);
+        List<Snapshot.UserLoad> shown = new ArrayList<>(rows);
         if (rows.size() > 1 && !context.web()) {
-            shown.add(new Snapshot.Row(total.time(), "(all)", total.load(), total.priority()));
+            shown.add(new Snapshot.UserLoad(total.time(), "(all)", total.load(), total.priority()));
         }
         Block.Grid grid = context.choices()
                 .forPeople(
@@ -125,7 +125,7 @@ public final class QueueView {
     }
 
     /** An efficiency of zero is the very thing to see. */
-    private static boolean holdsSomething(Column<Snapshot.Row> column, Snapshot.Row row) {
+    private static boolean holdsSomething(Column<Snapshot.UserLoad> column, Snapshot.UserLoad row) {
         Object value = column.of(row);
         return value instanceof Number number
                 ? number.doubleValue() != 0 || column.kind() == Kind.EFFICIENCY
@@ -159,7 +159,7 @@ public final class QueueView {
                             Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT,
                             ":"));
         }
-        for (Column<Snapshot.Row> column : QueueColumns.CATALOGUE.pick(
+        for (Column<Snapshot.UserLoad> column : QueueColumns.CATALOGUE.pick(
                 "cpus", "gpus", "mem_peak_bytes", "mem_requested_bytes", "wait_seconds", "longest_wait_seconds")) {
             if (column.of(snapshot.total()) instanceof Number value) {
                 data.add(column.key() + "=" + Math.round(value.doubleValue())

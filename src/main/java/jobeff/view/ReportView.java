@@ -86,8 +86,8 @@ public final class ReportView {
         return RunColumns.CATALOGUE.pick(Stream.of(
                         "job_id",
                         steps ? "step" : "",
-                        scan.census().clusters().size() > 1 ? "cluster" : "",
-                        scan.census().severalUsers() ? "user" : "",
+                        scan.coverage().clusters().size() > 1 ? "cluster" : "",
+                        scan.coverage().severalUsers() ? "user" : "",
                         "name",
                         "state",
                         "elapsed_seconds",

@@ -72,7 +72,7 @@ public final class SummaryView {
             page.addAll(EnergyPart.of(totals, context.site()));
             page.addAll(SummaryPictures.of(scan, distributions, context));
         }
-        if (scan.census().selected() > 0) {
+        if (scan.coverage().selected() > 0) {
             page.addAll(List.of(new Block.Heading("Jobs"), counts()));
         }
         if (totals.runs() > 0) {

@@ -64,9 +64,9 @@ class AdvicePropertiesTest {
         double risk = bold ? 5 : 1;
         JsonNode advice =
                 log.json("advise", "--risk", Double.toString(risk)).rows().get(0);
-        assertThat(Answer.number(advice, "killed_for_mem_runs")).isLessThanOrEqualTo(1.25 * risk / 100 * runs);
-        assertThat(Answer.number(advice, "killed_for_time_runs")).isLessThanOrEqualTo(1.25 * risk / 100 * runs);
-        assertThat(Answer.number(advice, "saved_mem_gib_seconds"))
+        assertThat(Reply.number(advice, "killed_for_mem_runs")).isLessThanOrEqualTo(1.25 * risk / 100 * runs);
+        assertThat(Reply.number(advice, "killed_for_time_runs")).isLessThanOrEqualTo(1.25 * risk / 100 * runs);
+        assertThat(Reply.number(advice, "saved_mem_gib_seconds"))
                 .isGreaterThan(0.7 * log.json("waste").total("mem_waste_gib_seconds"));
     }
 }

@@ -1,8 +1,8 @@
 package jobeff.cli;
 
-import static jobeff.cli.Answer.number;
-import static jobeff.cli.Answer.texts;
 import static jobeff.cli.Jobeff.GIB;
+import static jobeff.cli.Reply.number;
+import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -73,7 +73,7 @@ class AdviseTest {
 
     @Test
     void itNeverAdvisesFewerCpusThanThePartitionGrants() {
-        Answer answer = new Log()
+        Reply answer = new Log()
                 .job("cpus", 2, "asked", 1, "name", "other")
                 .jobs(10, "cpus", 8)
                 .json("advise");

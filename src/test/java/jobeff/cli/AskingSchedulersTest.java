@@ -54,7 +54,7 @@ class AskingSchedulersTest {
 
     @Test
     void thousandsOfJobsThatCrossTheEdgeAreAskedForAgainInBatches() throws IOException {
-        Answer report =
+        Reply report =
                 standIn("sacct", HEADER + """
                 ids=$(seq 2500) cpu=00:00:01
                 [[ $* =~ --jobs=([0-9,]+) ]] && ids=${BASH_REMATCH[1]//,/ } cpu=00:00:09
@@ -66,7 +66,7 @@ class AskingSchedulersTest {
 
     @Test
     void aRangeThatTheSiteRefusesIsSplit() throws IOException {
-        Answer report = standIn("sacct", HEADER + """
+        Reply report = standIn("sacct", HEADER + """
                 [[ $* =~ uts([0-9]+).*uts([0-9]+) ]] && from=${BASH_REMATCH[1]} to=${BASH_REMATCH[2]}
                 ((to - from <= 86400)) || { echo 'sacct: error: Too wide of a date range in query' >&2; exit 1; }
                 for ((t = from / 3600 * 3600 + 3600; t <= to; t += 3600)); do printf "$((t / 3600))\\037alice\\037COMPLETED\\037$((t - 1))\\037$t\\0371\\037\\037\\n"; done

@@ -92,7 +92,7 @@ class CommandLineTest {
 
     @Test
     void nothingMatchedIsNoFailureAndIsExplained() {
-        Answer answer = Jobeff.file(CAPTURE, "-u", "nobody");
+        Reply answer = Jobeff.file(CAPTURE, "-u", "nobody");
         assertThat(answer.rows()).isEmpty();
         assertThat(answer.err()).contains("nothing matched", "nobody");
         assertThat(Jobeff.file(CAPTURE, "--comment", "x").err()).contains("records no comment");
@@ -160,7 +160,7 @@ class CommandLineTest {
         for (String name : List.of("slurm-19_4.out", "align_8.out", "run_2_11.out", "notes.txt", "slurm-999.out")) {
             Files.writeString(directory.resolve(name), "hello\n");
         }
-        Answer all = Jobeff.file(CAPTURE, directory.toString());
+        Reply all = Jobeff.file(CAPTURE, directory.toString());
         assertThat(all.column("job_id")).containsExactly("8", "11", "19_4");
         assertThat(all.warnings()).containsExactly("job-not-found");
         assertThat(Jobeff.file(CAPTURE, "job", directory.resolve("align_8.out").toString())
@@ -178,7 +178,7 @@ class CommandLineTest {
 
     @Test
     void aMissingJobFailsWithoutCostingTheOthers() {
-        Answer answer = new Log().job().text("job", "100", "555");
+        Reply answer = new Log().job().text("job", "100", "555");
         assertThat(answer.status()).isEqualTo(1);
         assertThat(answer.out()).contains("Job ID: 100");
         assertThat(answer.err()).contains("job 555 not found");

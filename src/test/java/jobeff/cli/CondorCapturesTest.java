@@ -1,8 +1,8 @@
 package jobeff.cli;
 
-import static jobeff.cli.Answer.number;
-import static jobeff.cli.Answer.texts;
 import static jobeff.cli.Jobeff.MIB;
+import static jobeff.cli.Reply.number;
+import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -34,7 +34,7 @@ class CondorCapturesTest {
     @ParameterizedTest
     @ValueSource(strings = {"23.9.6", "25.14.1"})
     void eachJobMatchesItsOwnMeasurement(String version) {
-        Answer report = Jobeff.file("htcondor-" + version + "/history.json.gz");
+        Reply report = Jobeff.file("htcondor-" + version + "/history.json.gz");
         Map<String, JsonNode> jobs = CondorTruth.check(report, Jobeff.text("htcondor-" + version + "/runs.tsv"), 3);
         assertThat(number(jobs.get("memory-default"), "mem_allocated_bytes")).isEqualTo(128 * MIB);
         assertThat(number(jobs.get("memory-expression"), "mem_allocated_bytes")).isEqualTo(512 * MIB);
@@ -82,7 +82,7 @@ class CondorCapturesTest {
 
     @Test
     void theQueueCountsResourcesForRunningJobsOnly() {
-        Answer queue = Jobeff.file(
+        Reply queue = Jobeff.file(
                 "htcondor-23.9.6/queue.json.gz", "queue", "--priorities", "testdata/htcondor-23.9.6/userprio.long");
         JsonNode ada = queue.only("user", "ada");
         assertThat(List.of("running", "cpus", "gpus", "remote_jobs", "priority"))

@@ -1,6 +1,6 @@
 package jobeff.cli;
 
-import static jobeff.cli.Answer.number;
+import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -15,7 +15,7 @@ public final class CondorTruth {
     private CondorTruth() {}
 
     /** {@code wallSlack} is how much longer than its process a start may take. Returns the rows by the lab's job names. */
-    public static Map<String, JsonNode> check(Answer report, String truth, double wallSlack) {
+    public static Map<String, JsonNode> check(Reply report, String truth, double wallSlack) {
         Map<String, List<String[]>> starts = truth.lines()
                 .skip(1)
                 .map(line -> line.split("\t"))
@@ -49,7 +49,7 @@ public final class CondorTruth {
                         .isBetween(wall - 3.0 * own.size(), wall + wallSlack * own.size());
             }
             if (name.equals("memory-exceeded")) {
-                assertThat(Answer.texts(row, "notes")).contains("memory-lower-bound");
+                assertThat(Reply.texts(row, "notes")).contains("memory-lower-bound");
             } else if (wall > 4) {
                 assertThat(number(row, "mem_peak_bytes") / Jobeff.MIB)
                         .as("memory of %s", name)

@@ -24,7 +24,7 @@ class ExportTest {
     void anExportReadsBackToTheSameReportInAnyZone(String capture) {
         String file = directory.resolve("day.jsonl.gz").toString();
         assertThat(new Jobeff().run("export", "--custom-logs", "testdata/" + capture, "--output", file))
-                .isEqualTo(new Answer(0, "", ""));
+                .isEqualTo(new Reply(0, "", ""));
         assertThat(new Jobeff()
                         .run("--custom-logs", file, "--steps", "-s", "all", "--format", "json")
                         .json())
@@ -91,7 +91,7 @@ class ExportTest {
 
     @Test
     void theFirstFormatKeepsOpening() {
-        Answer stored = Jobeff.file("export-format-1.jsonl.gz", "-s", "all");
+        Reply stored = Jobeff.file("export-format-1.jsonl.gz", "-s", "all");
         assertThat(stored.total("skipped_records")).isZero();
         assertThat(stored.where("cluster", "lab"))
                 .isEqualTo(

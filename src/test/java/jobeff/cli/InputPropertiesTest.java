@@ -100,7 +100,7 @@ class InputPropertiesTest {
                         "export")
                 .get(random.nextInt(7))
                 .split(" ");
-        Answer answer = org.junit.jupiter.api.Assertions.assertTimeoutPreemptively(
+        Reply answer = org.junit.jupiter.api.Assertions.assertTimeoutPreemptively(
                 Duration.ofMinutes(1), () -> Jobeff.on(text.toString(), command));
         assertThat(answer.err()).doesNotContain("\tat ", "this is a bug");
         assertThat(answer.status()).isIn(0, 1);

@@ -34,16 +34,16 @@ public final class Jobeff {
     private @Nullable OutputStream output;
 
     /** Reads the text as a saved file. */
-    public static Answer on(String text, String... arguments) {
+    public static Reply on(String text, String... arguments) {
         return new Jobeff().reading(text.getBytes(UTF_8), arguments);
     }
 
     /** The report of the text, as JSON. */
-    public static Answer report(String text, String... options) {
+    public static Reply report(String text, String... options) {
         return on(text, with(options, "--format", "json"));
     }
 
-    public static Answer file(String path, String... arguments) {
+    public static Reply file(String path, String... arguments) {
         return new Jobeff().run(with(arguments, "--custom-logs", "testdata/" + path, "--format", "json"));
     }
 
@@ -87,12 +87,12 @@ public final class Jobeff {
         return this;
     }
 
-    public Answer reading(byte[] bytes, String... arguments) {
+    public Reply reading(byte[] bytes, String... arguments) {
         input = bytes;
         return run(with(arguments, "--custom-logs", "-"));
     }
 
-    public Answer run(String... arguments) {
+    public Reply run(String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = new Application(new Environment(
@@ -105,6 +105,6 @@ public final class Jobeff {
                         terminal,
                         2))
                 .run(arguments);
-        return new Answer(status, out.toString(UTF_8), err.toString(UTF_8));
+        return new Reply(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 }

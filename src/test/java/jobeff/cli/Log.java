@@ -113,11 +113,11 @@ public final class Log {
         return this;
     }
 
-    public Answer json(String... arguments) {
+    public Reply json(String... arguments) {
         return Jobeff.report(toString(), arguments);
     }
 
-    public Answer text(String... arguments) {
+    public Reply text(String... arguments) {
         return Jobeff.on(toString(), arguments);
     }
 

@@ -1,9 +1,9 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static jobeff.cli.Answer.number;
-import static jobeff.cli.Answer.texts;
 import static jobeff.cli.Jobeff.GIB;
+import static jobeff.cli.Reply.number;
+import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,7 +19,7 @@ class PeerFaultsTest {
             "JobID|State|Elapsed|Timelimit|AllocCPUS|NNodes|NTasks|ReqMem|MaxRSS|TotalCPU|AllocTRES|TRESUsageInTot|AdminComment|JobName\n";
     private static final String HOUR = "1|COMPLETED|01:00:00|02:00:00|4|1||32G||";
 
-    private static Answer report(String... rows) {
+    private static Reply report(String... rows) {
         return Jobeff.report(HEADER + String.join("\n", rows) + "\n");
     }
 
@@ -36,7 +36,7 @@ class PeerFaultsTest {
 
     @Test
     void aCancelledRangeIsTasksThatNeverRan() {
-        Answer report = report("2_[5-99%4]|CANCELLED by 7|00:00:00|01:00:00|1|1||1G||00:00:00||||a");
+        Reply report = report("2_[5-99%4]|CANCELLED by 7|00:00:00|01:00:00|1|1||1G||00:00:00||||a");
         assertThat(report.column("job_id")).containsExactly("2_[5-99%4]");
         assertThat(report.total("never_started")).isEqualTo(95);
         assertThat(report.total("runs")).isZero();
@@ -53,7 +53,7 @@ class PeerFaultsTest {
 
     @Test
     void noReadingIsUnknown() {
-        Answer report = report(HOUR + "00:00:00||||a", "1.batch|COMPLETED|01:00:00||4|1|1|||00:00:00||||batch");
+        Reply report = report(HOUR + "00:00:00||||a", "1.batch|COMPLETED|01:00:00||4|1|1|||00:00:00||||batch");
         assertThat(report.job("1").get("mem_efficiency").isNull()).isTrue();
         assertThat(report.job("1").get("cpu_efficiency").isNull()).isTrue();
         assertThat(report.json().path("totals").get("cpu_waste_core_seconds").isNull())
@@ -81,7 +81,7 @@ class PeerFaultsTest {
 
     @Test
     void twoAttemptsKeepTheirOwnFigures() {
-        Answer report = report(
+        Reply report = report(
                 "1|REQUEUED|00:10:00|02:00:00|1|1||4G||00:01:00||||a",
                 "1.batch|CANCELLED|00:10:00||1|1|1||1G|00:01:00||||batch",
                 "1|COMPLETED|01:00:00|02:00:00|1|1||4G||00:30:00||||a",
@@ -147,7 +147,7 @@ class PeerFaultsTest {
         String rows = HEADER
                 + "1|COMPLETED|01:00:00|INVALID|4|1||32G||02:00:00||||a\n2|COMPLETED|01:00:00|02:00:00|4|1||0?||02:00:00||||b\n"
                 + "3|COMPLETED|01:00:00|02:00:00|4|1||32G||02:00:00||||café\n4|COMPLETED|01:00:00|02:00:00|4|1||32G||02:00:00|||JS1:H4sIAAAA|d\n";
-        Answer report = new Jobeff().reading(rows.getBytes(ISO_8859_1), "--format", "json");
+        Reply report = new Jobeff().reading(rows.getBytes(ISO_8859_1), "--format", "json");
         assertThat(report.column("cpu_efficiency")).containsExactly("0.5", "0.5", "0.5", "0.5");
         assertThat(report.job("3").path("name").asText()).isEqualTo("caf\uFFFD");
         assertThat(report.err()).contains(":2: Timelimit 'INVALID'", ":3: ReqMem '0?'", ":5: the Jobstats comment");
@@ -164,7 +164,7 @@ class PeerFaultsTest {
 
     @Test
     void aRunawayRecordHidesNoOtherJobsIdleness() {
-        Answer report = new Log().job("busy", 50).job("busy", 0).json();
+        Reply report = new Log().job("busy", 50).job("busy", 0).json();
         assertThat(report.total("cpu_efficiency")).isEqualTo(0.5);
         assertThat(texts(report.job("100"), "notes")).contains("cpu-over-allocation");
     }
@@ -189,7 +189,7 @@ class PeerFaultsTest {
     @CsvSource({"00:00:59, 1", "00:00:58, 2"})
     void stepsThatShareOnlyABoundarySecondAreNotAdded(String secondStart, int gib) {
         String day = "2026-01-01T";
-        Answer report = Jobeff.report("JobID|Start|End|NCPUS|NTasks|MaxRSS\n1|" + day + "00:00:00|" + day
+        Reply report = Jobeff.report("JobID|Start|End|NCPUS|NTasks|MaxRSS\n1|" + day + "00:00:00|" + day
                 + "00:02:00|2||\n1.0|" + day + "00:00:00|" + day + "00:01:00|1|1|1G\n1.1|" + day + secondStart + "|"
                 + day + "00:02:00|1|1|1G\n");
         assertThat(number(report.job("1"), "mem_peak_bytes")).isEqualTo(gib * GIB);

@@ -58,7 +58,7 @@ class QueueTest {
     @ParameterizedTest
     @MethodSource("verdicts")
     void checkPrintsOneLineAndExitsWithTheVerdict(String ads, int status, String start) {
-        Answer answer = Jobeff.on(ads, "queue", "--check");
+        Reply answer = Jobeff.on(ads, "queue", "--check");
         assertThat(answer.out())
                 .startsWith("JOBEFF " + start)
                 .contains(" | idle=0 running=")
@@ -69,7 +69,7 @@ class QueueTest {
     @ParameterizedTest
     @ValueSource(strings = {"--bogus", "--custom-logs=/no/such/file", "--days=1", "--scheduler=htcondor"})
     void everyFailureOfACheckIsUnknown(String option) {
-        Answer answer = new Jobeff().run("queue", "--check", option);
+        Reply answer = new Jobeff().run("queue", "--check", option);
         assertThat(answer.status()).isEqualTo(3);
         assertThat(answer.out()).startsWith("JOBEFF UNKNOWN - ").hasLineCount(1);
     }

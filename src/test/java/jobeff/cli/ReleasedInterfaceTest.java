@@ -29,7 +29,7 @@ class ReleasedInterfaceTest {
                 .map(sides -> Arguments.of(sides[0], List.of(sides[1].split(" "))));
     }
 
-    private static Answer run(String command, String... more) {
+    private static Reply run(String command, String... more) {
         return new Jobeff().run(Jobeff.with(command.split(" "), more));
     }
 
@@ -41,7 +41,7 @@ class ReleasedInterfaceTest {
     @MethodSource
     void options(String command, List<String> names) {
         for (String name : names) {
-            Answer answer = name.endsWith("=")
+            Reply answer = name.endsWith("=")
                     ? run(command, name.replace("=", ""), "1", "--help")
                     : run(command, name, "--help");
             assertThat(answer.status())
@@ -157,7 +157,7 @@ class ReleasedInterfaceTest {
     @ValueSource(strings = {"slurm", "htcondor", "demo-anonymised"})
     void anExportOpensWhole(String name) throws IOException {
         String file = RELEASE + name + ".jsonl.gz";
-        Answer again = run("export", "--custom-logs", "testdata/" + file);
+        Reply again = run("export", "--custom-logs", "testdata/" + file);
         List<String> before = Jobeff.text(file).lines().skip(1).toList();
         List<String> after = again.out().lines().skip(1).toList();
         assertThat(again.err()).isEmpty();
@@ -172,7 +172,7 @@ class ReleasedInterfaceTest {
     @Test
     void everySettingKeepsItsMeaning() {
         String settings = "testdata/" + RELEASE + "settings.yaml";
-        Answer report = Jobeff.report("""
+        Reply report = Jobeff.report("""
                 JobID|Cluster|Partition|State|Elapsed|Timelimit|AllocTRES|TotalCPU|MaxRSS
                 1|old|cpu|TIMEOUT|01:00:00|01:00:00|cpu=2,mem=8G|01:00:00|1048576
                 2|annex|gpu|COMPLETED|01:00:00|01:00:00|cpu=2,gres/gpu=1,mem=8G|01:00:00|1G
@@ -197,12 +197,12 @@ class ReleasedInterfaceTest {
                         "energy_cost",
                         kwh * 0.5)
                 .forEach((key, value) ->
-                        assertThat(Answer.number(plain, key)).as(key).isCloseTo(value, within(1e-9)));
-        assertThat(Answer.texts(plain, "notes")).contains("too-short");
-        assertThat(Answer.number(report.job("2"), "energy_kwh"))
+                        assertThat(Reply.number(plain, key)).as(key).isCloseTo(value, within(1e-9)));
+        assertThat(Reply.texts(plain, "notes")).contains("too-short");
+        assertThat(Reply.number(report.job("2"), "energy_kwh"))
                 .isCloseTo((20 + 300 + 8 * 0.3725) * 3 / 1000, within(1e-9));
-        assertThat(Answer.number(report.job("2"), "weighted_waste")).isEqualTo((2 + 7) * 3600);
-        assertThat(Answer.number(report.job("3"), "mem_waste_gib_seconds")).isZero();
+        assertThat(Reply.number(report.job("2"), "weighted_waste")).isEqualTo((2 + 7) * 3600);
+        assertThat(Reply.number(report.job("3"), "mem_waste_gib_seconds")).isZero();
         assertThat(run("queue --demo --check --config", settings).out()).contains("held=0;1;2", ";80:;40:");
         assertThat(run("summary --demo --format html --config", settings).out()).contains("Old Site · old", "NOK");
     }

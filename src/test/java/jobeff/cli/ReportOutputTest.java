@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import jobeff.cli.output.Destination;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,7 +77,7 @@ class ReportOutputTest {
                 .jobs(3, "name", "a\u001b[2Jb\u009bc\u202ed")
                 .toString()
                 .getBytes(UTF_8);
-        Answer answer = new Jobeff().terminal(200).variable("NO_COLOR", "1").reading(log, command.split(" "));
+        Reply answer = new Jobeff().terminal(200).variable("NO_COLOR", "1").reading(log, command.split(" "));
         assertThat(answer.out()).contains("Jb").doesNotContain("\u001b", "\u009b", "\u202e");
     }
 
@@ -172,9 +173,9 @@ class ReportOutputTest {
     @Test
     void csvDirectoryWritesThreeFilesForEachUserAndSaysNothing() throws IOException {
         Path target = directory.resolve("week");
-        Answer answer =
+        Reply answer =
                 new Log().job().job("busy", 0.5).job("user", "../../evil").text("--csv-dir", target.toString());
-        assertThat(answer).isEqualTo(new Answer(0, "", ""));
+        assertThat(answer).isEqualTo(new Reply(0, "", ""));
         assertThat(Stream.of("eff", "loweff", "alleff"))
                 .map(kind ->
                         Files.readAllLines(target.resolve(kind + "_ann.csv")).size())
@@ -209,7 +210,7 @@ class ReportOutputTest {
     void aClosedPipeEndsQuietlyAndAFullDiskDoesNot(String fault, int status, String message) {
         OutputStream failing = new org.apache.commons.io.output.BrokenOutputStream((Throwable) new IOException(fault));
         for (String format : List.of("table", "json", "html")) {
-            Answer answer = new Jobeff().writingTo(failing).run("--demo", "--format", format);
+            Reply answer = new Jobeff().writingTo(failing).run("--demo", "--format", format);
             assertThat(answer.status()).isEqualTo(status);
             assertThat(answer.err().strip()).isEqualTo(message);
         }

@@ -1,8 +1,8 @@
 package jobeff.cli;
 
-import static jobeff.cli.Answer.number;
 import static jobeff.cli.Jobeff.GIB;
 import static jobeff.cli.Jobeff.MIB;
+import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -35,7 +35,7 @@ class SavedFormsTest {
     @TempDir
     Path directory;
 
-    private static void assertClean(Answer report) {
+    private static void assertClean(Reply report) {
         assertThat(report.column("cpu_efficiency")).containsExactly("0.5", "0.5");
         assertThat(report.column("mem_efficiency")).containsExactly("0.25", "0.5");
         assertThat(report.column("name")).containsExactly("fit", "plot");
@@ -104,7 +104,7 @@ class SavedFormsTest {
 
     @Test
     void joinedDumpsMayChangeTheirColumns() {
-        Answer report = Jobeff.report(CLEAN + "Elapsed|JobID|CPUTimeRAW|TimelimitRaw\n00:10:00|9|1800|20\n");
+        Reply report = Jobeff.report(CLEAN + "Elapsed|JobID|CPUTimeRAW|TimelimitRaw\n00:10:00|9|1800|20\n");
         assertThat(number(report.job("9"), "cpus")).isEqualTo(3);
         assertThat(number(report.job("9"), "time_efficiency")).isEqualTo(0.5);
         assertThat(report.total("runs")).isEqualTo(3);
@@ -120,7 +120,7 @@ class SavedFormsTest {
                 directory.resolve("c"),
                 "JobID|State|Start|Elapsed|NCPUS\n5_[2-3]|PENDING|Unknown|00:00:00|1\n5_2|RUNNING|2026-03-01T10:00:00|00:20:00|1\n");
         Files.writeString(directory.resolve("notes.txt"), "Kept for the audit.\n");
-        Answer report = new Jobeff().run("--custom-logs", directory.toString(), "--format", "json");
+        Reply report = new Jobeff().run("--custom-logs", directory.toString(), "--format", "json");
         assertClean(report);
         assertThat(report.total("unfinished")).isEqualTo(2);
         assertThat(report.err()).contains("notes.txt is not sacct output");
@@ -148,17 +148,17 @@ class SavedFormsTest {
 
     @Test
     void textsWithPipesAndLineBreaksAreMendedOnlyWhereTheFiguresHaveOneReading() {
-        Answer mended = Jobeff.report(CLEAN.replace("7|fit", "7|a|b\n\nc|4"));
+        Reply mended = Jobeff.report(CLEAN.replace("7|fit", "7|a|b\n\nc|4"));
         assertThat(mended.job("7").path("name").asText()).isEqualTo("a|b\n\nc|4");
         assertThat(number(mended.job("7"), "cpu_efficiency")).isEqualTo(0.5);
-        Answer ambiguous = Jobeff.report("JobID|JobName|NCPUS|Comment|Elapsed\n1|a|2|4|b|01:00:00\n2|a|2|b|01:00:00\n");
+        Reply ambiguous = Jobeff.report("JobID|JobName|NCPUS|Comment|Elapsed\n1|a|2|4|b|01:00:00\n2|a|2|b|01:00:00\n");
         assertThat(ambiguous.column("job_id")).containsExactly("2");
         assertThat(ambiguous.err()).contains(":2: record skipped");
     }
 
     @Test
     void whatASpreadsheetDestroyedIsNamed() {
-        Answer report = Jobeff.report(CLEAN.replace("|", ";")
+        Reply report = Jobeff.report(CLEAN.replace("|", ";")
                 .replace(";01:00:00;4;02", ";01/01/1900 01:00;4;02")
                 .replace("7.0;", "7;"));
         assertThat(report.err()).contains("Elapsed '01/01/1900 01:00'", "spreadsheet", "step 7.0");
@@ -167,22 +167,22 @@ class SavedFormsTest {
 
     @Test
     void aCutOffFileKeepsWhatIsWhole() throws IOException {
-        Answer text = Jobeff.report(CLEAN + "9|late|ann|COMPL");
+        Reply text = Jobeff.report(CLEAN + "9|late|ann|COMPL");
         assertThat(text.column("job_id")).containsExactly("7", "8");
         assertThat(text.err()).contains(":7: record skipped", "cut off");
         String json = Jobeff.text("slurm-26.05/sacct-duplicates.json.gz");
-        Answer half = Jobeff.report(json.substring(0, json.indexOf("\"name\": \"timeout\"")));
+        Reply half = Jobeff.report(json.substring(0, json.indexOf("\"name\": \"timeout\"")));
         assertThat(half.column("job_id")).containsExactly("1", "2", "3");
         assertThat(half.err()).contains("cut off");
         byte[] zipped = Jobeff.gzip(new Log().jobs(3000).toString());
-        Answer partial = new Jobeff().reading(Arrays.copyOf(zipped, zipped.length / 2), "--format", "json");
+        Reply partial = new Jobeff().reading(Arrays.copyOf(zipped, zipped.length / 2), "--format", "json");
         assertThat(partial.total("runs")).isBetween(1000.0, 2000.0);
         assertThat(partial.warnings()).contains("cut-off");
     }
 
     @Test
     void theRepeatedHourIsToldApartByTheElapsedTime() {
-        Answer report = Jobeff.report(
+        Reply report = Jobeff.report(
                 "JobID|Submit|Start|End|Elapsed\n1|2026-10-25T01:00:00|2026-10-25T02:40:00|2026-10-25T02:10:00|00:30:00\n"
                         + "2|2026-10-25T01:00:00|2026-10-25T02:40:00|2026-10-25T03:10:00|00:30:00\n",
                 "--timezone",
@@ -193,7 +193,7 @@ class SavedFormsTest {
 
     @Test
     void aCutIdBelongsToTheJobAboveOnlyIfTheRowIsAStep() {
-        Answer report = Jobeff.report("""
+        Reply report = Jobeff.report("""
                 JobID           JobName    Elapsed  AllocCPUS     MaxRSS   TotalCPU
                 ------------ ---------- ---------- ---------- ---------- ----------
                 12345678_100        fit   01:00:00          2              01:00:00
@@ -217,7 +217,7 @@ class SavedFormsTest {
 
     @Test
     void repeatedWarningsAreCappedAndCounted() {
-        Answer report = Jobeff.report(CLEAN + "9|short\n".repeat(100));
+        Reply report = Jobeff.report(CLEAN + "9|short\n".repeat(100));
         assertThat(report.total("skipped_records")).isEqualTo(100);
         assertThat(report.err()).hasLineCount(6).contains("95 more");
     }

@@ -1,7 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static jobeff.cli.Answer.number;
+import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -18,7 +18,7 @@ class SettingsTest {
     @TempDir
     Path directory;
 
-    private Answer with(String yaml, Log log, String... arguments) throws IOException {
+    private Reply with(String yaml, Log log, String... arguments) throws IOException {
         return log.json(Jobeff.with(
                 arguments,
                 "--config",
@@ -27,7 +27,7 @@ class SettingsTest {
 
     @Test
     void theExampleLoadsCleanlyAndGivesTheDemoItsEnergy() {
-        Answer named =
+        Reply named =
                 new Jobeff().run("summary", "--demo", "--config", "cluster_info.example.yaml", "--format", "json");
         assertThat(named.err()).isEmpty();
         assertThat(named.total("energy_kwh"))
@@ -65,7 +65,7 @@ class SettingsTest {
 
     @Test
     void unknownKeysAndPartitionsAreOneWarningEach() throws IOException {
-        Answer answer =
+        Reply answer =
                 with("PUEE: 2\nother: 1\ntexts_intro: {CPU: hello}\npartitions: {big: {TDP: 5}}", new Log().jobs(3));
         assertThat(answer.warnings()).containsExactly("unknown-setting", "unknown-partition");
         assertThat(answer.err()).contains("did you mean 'PUE'");
@@ -75,7 +75,7 @@ class SettingsTest {
     @Test
     void wholeNodesWeightsAndSuccessStatesChangeWaste() throws IOException {
         Log log = new Log().job("cpus", 2, "state", "TIMEOUT").job("cpus", 2, "partition", "no");
-        Answer answer = with(
+        Reply answer = with(
                 "waste_weights: {cpu: 2, memory: 1}\nsuccess_states: [TO]\npartitions: {no: {whole_node: yes}, cpu: }",
                 log);
         assertThat(answer.column("weighted_waste")).containsExactly("" + (2 * 3600 + 7 * 3600), "" + 2 * 3600);
@@ -88,7 +88,7 @@ class SettingsTest {
         Path file = Files.writeString(
                 directory.resolve("site.yaml"),
                 "PUE: 2\npartitions: {p: {TDP: 10}}\nclusters: {b: {partitions: {p: {TDP: 30}}}}\ndefault_unit_RSS: K");
-        Answer answer = new Jobeff()
+        Reply answer = new Jobeff()
                 .variable("JOBEFF_CONFIG", file)
                 .reading(
                         "JobID|Cluster|Partition|Elapsed|NCPUS|MaxRSS\n1|a|p|01:00:00|1|\n1|b|p|01:00:00|1|\n1.batch|b||01:00:00|1|2048\n"
@@ -106,7 +106,7 @@ class SettingsTest {
                 .job("cpus", 4, "busy", 2, "seconds", 36_000, "mib", 20 * 1024, "peak", 3 * 1024)
                 .job("partition", "gpu", "gpus", 2, "state", "FAILED", "mib", 10 * 1024, "peak", 10 * 1024)
                 .job("partition", "other");
-        Answer summary = with("""
+        Reply summary = with("""
                 granularity_memory_request: 5
                 PUE: 1.5
                 CI: 200

@@ -1,8 +1,8 @@
 package jobeff.cli;
 
-import static jobeff.cli.Answer.number;
-import static jobeff.cli.Answer.texts;
 import static jobeff.cli.Jobeff.MIB;
+import static jobeff.cli.Reply.number;
+import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -23,7 +23,7 @@ class SlurmCapturesTest {
             "JobID,JobIDRaw,Cluster,User,Group,UID,Account,Partition,QOS,State,ExitCode,Submit,Eligible,Start,End,Elapsed,Suspended,"
                     + "Timelimit,NNodes,NCPUS,ReqCPUS,NTasks,ReqMem,MaxRSS,AveRSS,TotalCPU,CPUTime,ReqTRES,AllocTRES,TRESUsageInTot,TRESUsageInMax,NodeList,WorkDir,JobName";
 
-    private static Answer text(String version) {
+    private static Reply text(String version) {
         return Jobeff.file("slurm-" + version + "/rich-exact.usv");
     }
 
@@ -81,7 +81,7 @@ class SlurmCapturesTest {
         Matcher card = Pattern.compile(
                         "Job ID: (\\d+)\n(?:(?!===).*\n)*?CPU Utilized: 00:(\\d+):(\\d+)\n(?:.*\n){2}Memory Utilized: ([\\d.]+) (.)B")
                 .matcher(Jobeff.text("slurm-" + version + "/seff.txt"));
-        Answer report = text(version);
+        Reply report = text(version);
         int compared = 0;
         while (card.find()) {
             for (JsonNode row : report.where("job_id_raw", card.group(1))) {
@@ -104,7 +104,7 @@ class SlurmCapturesTest {
 
     @Test
     void theTrapsComeOutRight() {
-        Answer report = text("26.05");
+        Reply report = text("26.05");
         assertThat(number(report.job("4"), "cpu_seconds")).isEqualTo(2.0);
         assertThat(texts(report.job("4"), "notes")).contains("cpu-from-tres");
         assertThat(number(report.job("8"), "mem_peak_bytes") / MIB).isCloseTo(507, within(1.0));
@@ -146,7 +146,7 @@ class SlurmCapturesTest {
 
     @Test
     void longTimesAndLargeSizesAreExact() {
-        Answer report = Jobeff.file("slurm-26.05/stretched.psv");
+        Reply report = Jobeff.file("slurm-26.05/stretched.psv");
         assertThat(number(report.job("9001"), "cpu_seconds")).isEqualTo(3599.5);
         assertThat(number(report.job("9002"), "mem_peak_bytes")).isEqualTo(123_456_790_528.0);
         assertThat(number(report.job("9003"), "cpu_seconds")).isEqualTo(803_723);
@@ -166,8 +166,8 @@ class SlurmCapturesTest {
         String[] options = option == null
                 ? new String[0]
                 : new String[] {option.equals("--fields") ? "--fields=" + FIELDS : option};
-        Answer form = Jobeff.file("slurm-26.05/" + file, options);
-        Answer clean = Jobeff.file("slurm-26.05/rich.psv");
+        Reply form = Jobeff.file("slurm-26.05/" + file, options);
+        Reply clean = Jobeff.file("slurm-26.05/rich.psv");
         for (String key : List.of("job_id", "state", "core_seconds", "mem_peak_bytes", "wait_seconds")) {
             assertThat(form.column(key)).as(key).isEqualTo(clean.column(key));
         }
@@ -179,7 +179,7 @@ class SlurmCapturesTest {
 
     @Test
     void fixedWidthCompletesWhatHasOneReadingAndMarksBounds() {
-        Answer report = Jobeff.file("slurm-26.05/rich-fixed-width.txt.gz");
+        Reply report = Jobeff.file("slurm-26.05/rich-fixed-width.txt.gz");
         assertThat(report.job("17").path("state").asText()).isEqualTo("OUT_OF_MEMORY");
         assertThat(report.job("36").path("name").asText()).isEqualTo("new\nline");
         assertThat(report.job("27").get("gpus").isNull()).isTrue();
@@ -199,14 +199,14 @@ class SlurmCapturesTest {
     void dumpsWithoutUseSayWhatIsMissing() {
         assertThat(Jobeff.file("slurm-26.05/default.txt").err()).contains("Elapsed,TotalCPU,MaxRSS,ReqMem,Timelimit");
         assertThat(Jobeff.file("slurm-26.05/default.txt").total("runs")).isEqualTo(45);
-        Answer allocations = Jobeff.file("slurm-26.05/rich-allocations.psv.gz");
+        Reply allocations = Jobeff.file("slurm-26.05/rich-allocations.psv.gz");
         assertThat(allocations.err()).contains("sacct -X");
         assertThat(allocations.column("cpu_efficiency")).containsOnly("null");
     }
 
     @Test
     void unreadableTimesLoseOnlyTheTimesAndRefuseAWindow() {
-        Answer report = Jobeff.file("slurm-26.05/rich-time-custom.psv.gz");
+        Reply report = Jobeff.file("slurm-26.05/rich-time-custom.psv.gz");
         assertThat(report.warnings()).contains("time-format").hasSizeLessThan(10);
         assertThat(number(report.job("1"), "cpu_seconds")).isCloseTo(15, within(0.1));
         assertThat(texts(report.job("11"), "notes"))

@@ -1,6 +1,6 @@
 package jobeff.cli;
 
-import static jobeff.cli.Answer.number;
+import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -18,7 +18,7 @@ public final class SlurmTruth {
 
     private SlurmTruth() {}
 
-    public static void check(Answer report, String truth) {
+    public static void check(Reply report, String truth) {
         Map<String, List<String[]>> processes =
                 truth.lines().map(line -> line.split("\t")).collect(Collectors.groupingBy(fields -> fields[0]));
         List<JsonNode> rows = report.rows().stream()

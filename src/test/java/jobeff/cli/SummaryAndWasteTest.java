@@ -1,7 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static jobeff.cli.Answer.number;
+import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -23,7 +23,7 @@ class SummaryAndWasteTest {
 
     @Test
     void statisticsCoverTheRunsThatSucceeded() {
-        Answer summary = new Log()
+        Reply summary = new Log()
                 .job("wait", 0)
                 .job("wait", 10)
                 .job("wait", 100)
@@ -45,7 +45,7 @@ class SummaryAndWasteTest {
 
     @Test
     void countsIncludeWaitingTasksAndFailuresComeCostliestFirst() {
-        Answer summary = Jobeff.file("slurm-26.05/rich-exact.usv", "summary", "--top", "2");
+        Reply summary = Jobeff.file("slurm-26.05/rich-exact.usv", "summary", "--top", "2");
         assertThat(summary.section("counts"))
                 .extracting(row -> row.path("value").asText() + row.path("jobs").asInt())
                 .contains("RUNNING3", "PENDING70", "FAILED2", "high2");
@@ -56,7 +56,7 @@ class SummaryAndWasteTest {
 
     @Test
     void groupsComeWorstFirstWithTheirShare() {
-        Answer waste = LEDGER.json("waste");
+        Reply waste = LEDGER.json("waste");
         assertThat(waste.column("user")).containsExactly("bo", "a.b c");
         assertThat(waste.column("weighted_waste"))
                 .containsExactly("" + (9 * 3600 + 7 * 900), "" + (3 * 3600 + 7 * 900));

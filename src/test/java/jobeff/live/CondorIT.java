@@ -1,7 +1,7 @@
 package jobeff.live;
 
-import static jobeff.cli.Answer.number;
 import static jobeff.cli.Jobeff.MIB;
+import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -11,9 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import jobeff.cli.Answer;
 import jobeff.cli.CondorTruth;
 import jobeff.cli.Jobeff;
+import jobeff.cli.Reply;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -36,7 +36,7 @@ class CondorIT {
 
     private static final Shell SHELL =
             Shell.PLAIN.with("HTCONDOR_LAB_DIR", POOL).onPath(POOL.resolve("bin"));
-    private static Answer checkWhenEmpty;
+    private static Reply checkWhenEmpty;
 
     @BeforeAll
     static void startThePool() throws IOException {
@@ -59,12 +59,12 @@ class CondorIT {
         SHELL.output(LAB, "down");
     }
 
-    private static Answer json(String... arguments) {
+    private static Reply json(String... arguments) {
         return SHELL.json(Jobeff.with(arguments, "--scheduler", "htcondor"));
     }
 
-    private static Answer saved(String name) throws IOException {
-        return new Answer(0, Files.readString(directory.resolve("midway." + name)), "");
+    private static Reply saved(String name) throws IOException {
+        return new Reply(0, Files.readString(directory.resolve("midway." + name)), "");
     }
 
     @Test
@@ -75,7 +75,7 @@ class CondorIT {
 
     @Test
     void finishedJobsMatchTheirOwnMeasurement() throws IOException {
-        Answer local = json("report", "-a");
+        Reply local = json("report", "-a");
         // Start-up counts as wall time, and takes as long as the machine needs.
         CondorTruth.check(local, Files.readString(POOL.resolve("root/srv/runs.tsv")), 60);
         assertThat(local.warnings()).containsExactly("short-history");
@@ -175,10 +175,10 @@ class CondorIT {
     @Order(Order.DEFAULT + 2)
     void aScheddThatIsDownIsNamed() throws IOException {
         withDead("condor_schedd", "ap2", () -> {
-            Answer report = json("report", "-a", "-M", "all");
+            Reply report = json("report", "-a", "-M", "all");
             assertThat(report.err()).contains("schedd ap2.example.org did not answer");
             assertThat(report.column("cluster")).containsOnly("ap1.example.org");
-            Answer check = SHELL.jobeff("queue", "--check", "--scheduler", "htcondor");
+            Reply check = SHELL.jobeff("queue", "--check", "--scheduler", "htcondor");
             assertThat(check.out()).startsWith("JOBEFF UNKNOWN").contains("ap2.example.org");
             assertThat(check.status()).isEqualTo(3);
         });

@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import jobeff.cli.Answer;
 import jobeff.cli.Jobeff;
 import jobeff.cli.Log;
+import jobeff.cli.Reply;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,7 +47,7 @@ class InstallationIT {
     }
 
     /** In cron's empty environment. The limit on processes counts all of a user's, so it needs a user of its own. */
-    private Answer locked(Path launcher, String variables, String script) {
+    private Reply locked(Path launcher, String variables, String script) {
         String command = "cd \"$1\" && ulimit -v 2000000 " + (ROOT ? "-u 64" : "") + " && exec env -i LANG=C "
                 + variables + " /bin/bash -c '" + script + "' \"$0\"";
         String[] user =
@@ -64,7 +64,7 @@ class InstallationIT {
         Files.writeString(
                 home.resolve("sacct.txt"),
                 new Log().jobs(8000, "name", "数据").toString().replace('|', '\u001f'));
-        Answer answer = locked(
+        Reply answer = locked(
                 launcher,
                 JAVA_HOME + " HOME=/nonexistent PATH=\"$1\"",
                 "\"$0\" report -a --name \"$(printf \"\\346\\225\\260*\")\" -S 2026-01-01 -E 2030-01-01 -j 100,101 --format json");
@@ -89,8 +89,7 @@ class InstallationIT {
         org.junit.jupiter.api.Assumptions.assumeTrue(Files.exists(Path.of("target/runtime")));
         Path launcher = install("jobeff-*-with-java-*.tar.gz", "my apps");
         for (String format : List.of("table", "csv", "json", "html")) {
-            Answer answer =
-                    locked(launcher, "HOME=\"$1\" PATH=/nonexistent", "\"$0\" report --demo --format " + format);
+            Reply answer = locked(launcher, "HOME=\"$1\" PATH=/nonexistent", "\"$0\" report --demo --format " + format);
             assertThat(answer.out()).as(answer.err()).contains("md_run");
         }
         assertThat(locked(launcher, "HOME=\"$1\" JOBEFF_OPTS=-Xlog:class+load", "\"$0\" --version")
@@ -187,6 +186,6 @@ class InstallationIT {
                         "-c",
                         "\"$0\" report --demo --steps --format json | head -c 1",
                         Shell.LAUNCHER))
-                .isEqualTo(new Answer(0, "{", ""));
+                .isEqualTo(new Reply(0, "{", ""));
     }
 }

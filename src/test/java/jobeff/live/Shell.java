@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import jobeff.cli.Answer;
 import jobeff.cli.Jobeff;
+import jobeff.cli.Reply;
 
 /** Runs programs, the real launcher among them, with some variables added to the test's own. */
 record Shell(Map<String, String> variables) {
@@ -42,7 +42,7 @@ record Shell(Map<String, String> variables) {
         return builder;
     }
 
-    Answer run(String... command) {
+    Reply run(String... command) {
         try {
             Path out = Files.createTempFile("jobeff", ".out");
             Path err = Files.createTempFile("jobeff", ".err");
@@ -54,7 +54,7 @@ record Shell(Map<String, String> variables) {
                 assertThat(process.waitFor(15, TimeUnit.MINUTES))
                         .as("%s ends", List.of(command))
                         .isTrue();
-                return new Answer(process.exitValue(), Files.readString(out), Files.readString(err));
+                return new Reply(process.exitValue(), Files.readString(out), Files.readString(err));
             } finally {
                 process.destroyForcibly();
                 Files.delete(out);
@@ -67,18 +67,18 @@ record Shell(Map<String, String> variables) {
 
     /** The output of a command that must succeed. */
     String output(String... command) {
-        Answer answer = run(command);
+        Reply answer = run(command);
         assertThat(answer.status())
                 .as("%s: %s%s", List.of(command), answer.out(), answer.err())
                 .isZero();
         return answer.out();
     }
 
-    Answer jobeff(String... arguments) {
+    Reply jobeff(String... arguments) {
         return run(Jobeff.with(new String[] {LAUNCHER}, arguments));
     }
 
-    Answer json(String... arguments) {
+    Reply json(String... arguments) {
         return jobeff(Jobeff.with(arguments, "--format", "json"));
     }
 

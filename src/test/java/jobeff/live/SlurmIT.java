@@ -1,7 +1,7 @@
 package jobeff.live;
 
-import static jobeff.cli.Answer.number;
 import static jobeff.cli.Jobeff.MIB;
+import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.OffsetDateTime;
 import java.util.List;
-import jobeff.cli.Answer;
 import jobeff.cli.Jobeff;
+import jobeff.cli.Reply;
 import jobeff.cli.SlurmTruth;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -56,7 +56,7 @@ class SlurmIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void reportAndJobMatchWhatTheJobsMeasuredOfThemselves(boolean json) throws IOException {
-        Answer report = shell.json(mode(json, "report", "-a"));
+        Reply report = shell.json(mode(json, "report", "-a"));
         SlurmTruth.check(report, Files.readString(directory.resolve("truth.tsv")));
         assertThat(report.column("name")).contains("pipe|in|name", "new\nline", "café-数据-🧬");
         assertThat(report.only("name", "new\nline").path("workdir").asText()).endsWith("/new\nline");
@@ -80,7 +80,7 @@ class SlurmIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aWindowThatCutsThroughAJobStillGivesItWhole(boolean json) {
-        Answer all = shell.json(mode(json, "report", "-a"));
+        Reply all = shell.json(mode(json, "report", "-a"));
         for (String name : List.of("steps-sequential-100-300-200M", "resized-2-nodes-to-1")) {
             JsonNode whole = all.only("name", name);
             OffsetDateTime end = OffsetDateTime.parse(whole.path("end").asText());
@@ -100,7 +100,7 @@ class SlurmIT {
 
     @Test
     void runningJobsShowTheirUseSoFarAndTheQueueCountsHeldOnes() {
-        Answer all = shell.json("report", "-a", "--state", "all");
+        Reply all = shell.json("report", "-a", "--state", "all");
         JsonNode running = shell.json(
                         "job", all.only("name", "still-running").path("job_id").asText())
                 .rows()
@@ -108,7 +108,7 @@ class SlurmIT {
         assertThat(number(running, "mem_peak_bytes") / MIB).isCloseTo(152, within(8.0));
         assertThat(number(running, "cpu_seconds")).isBetween(1.9, 3.6);
         assertThat(all.where("name", "cancelled-never-eligible")).hasSize(1);
-        Answer queue = shell.json("queue");
+        Reply queue = shell.json("queue");
         assertThat(List.of("running", "held", "idle")).map(queue::total).containsExactly(3.0, 1.0, 98.0 + 1 + 50 + 35);
         assertThat(number(queue.only("user", "alice"), "mem_peak_bytes") / MIB).isCloseTo(152, within(8.0));
         String waiting =

@@ -12,8 +12,8 @@ import java.time.YearMonth;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jobeff.cli.Answer;
 import jobeff.cli.Jobeff;
+import jobeff.cli.Reply;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -40,13 +40,13 @@ class SyntheticLogIT {
         truth = new ObjectMapper().readTree(new File(log + ".json"));
     }
 
-    private static Answer waste(Shell shell, String... options) {
+    private static Reply waste(Shell shell, String... options) {
         return shell.json(Jobeff.with(new String[] {"waste", "--custom-logs", log, "--timezone", "UTC"}, options));
     }
 
     @Test
     void totalsEqualTheTruthAndTheGroupsAddUpToThem() {
-        Answer waste = waste(Shell.PLAIN);
+        Reply waste = waste(Shell.PLAIN);
         assertThat(waste.total("runs")).isEqualTo(truth.get("jobs").asDouble());
         assertThat(waste.total("cpu_seconds")).isEqualTo(truth.get("cpu_ms").asLong() / 1000.0);
         assertThat(waste.total("core_seconds"))
@@ -62,7 +62,7 @@ class SyntheticLogIT {
                         withinPercentage(1e-9));
         for (String key : List.of("runs", "core_seconds", "cpu_seconds", "weighted_waste")) {
             assertThat(waste.rows().stream()
-                            .mapToDouble(row -> Answer.number(row, key))
+                            .mapToDouble(row -> Reply.number(row, key))
                             .sum())
                     .isCloseTo(waste.total(key), withinPercentage(1e-9));
         }
@@ -70,7 +70,7 @@ class SyntheticLogIT {
 
     @Test
     void twelveMonthsAndTheRestAddUpToTheWhole() {
-        List<Answer> parts = Stream.concat(
+        List<Reply> parts = Stream.concat(
                         IntStream.rangeClosed(1, 12).mapToObj(month -> "--period=" + YearMonth.of(2025, month)),
                         Stream.of("--since=2026-01-01"))
                 .map(window -> waste(Shell.PLAIN, window, "--top", "1"))

@@ -16,19 +16,19 @@ final class Advisor {
     private static final double CPU_HEADROOM = 1.2;
     private static final double LEAST_STRETCH = 1.25;
 
-    private final Shape shape;
+    private final JobShape shape;
     private final int fewestRuns;
     private final Limit memory;
     private final Limit time;
     private final Limit disk;
-    private final Recent busyCpus = new Recent(200);
+    private final LatestValues busyCpus = new LatestValues(200);
     private long succeeded;
     private long bounded;
     private long tooShort;
     private long atLimit;
     private boolean tasks;
 
-    Advisor(Shape shape, Site site, double risk, int fewestRuns) {
+    Advisor(JobShape shape, Site site, double risk, int fewestRuns) {
         this.shape = shape;
         this.fewestRuns = fewestRuns;
         memory = new Limit(risk, fewestRuns, bytes -> RoundValues.bytes(bytes, site.granularityBytes()));

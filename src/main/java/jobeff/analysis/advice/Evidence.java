@@ -6,7 +6,7 @@ import jobeff.model.Amount;
 
 /** What some advice would have done to runs that succeeded. A killed run saves nothing. */
 public final class Evidence {
-    private final Shape shape;
+    private final JobShape shape;
     private long runs;
     private long killed;
     private long killedForMemory;
@@ -15,7 +15,7 @@ public final class Evidence {
     private double coreSeconds;
     private double limitSeconds;
 
-    Evidence(Shape shape) {
+    Evidence(JobShape shape) {
         this.shape = shape;
     }
 

@@ -16,7 +16,7 @@ public record Finding(String code, String sentence) {
     private static final int VERY_MANY = 1000;
     private static final int AGAIN_AND_AGAIN = 5;
 
-    static List<Finding> of(Shape shape, List<Sample> runs, Site site) {
+    static List<Finding> of(JobShape shape, List<Sample> runs, Site site) {
         double worth = site.threshold(Threshold.FINDING_HOURS) * 3600;
         List<Finding> findings = new ArrayList<>();
         List<Sample> measured = only(runs, run -> !Float.isNaN(run.busyCpus()));

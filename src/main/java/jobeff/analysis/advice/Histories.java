@@ -27,7 +27,7 @@ public final class Histories implements Tally<Histories> {
     public static final int FEWEST_RUNS = 3;
 
     private final Function<Run, @Nullable String> subject;
-    private final Map<Shape, List<Sample>> histories = new LinkedHashMap<>();
+    private final Map<JobShape, List<Sample>> histories = new LinkedHashMap<>();
     private final Map<String, Granule> granules = new HashMap<>();
 
     /** When a partition was first seen to round CPUs up to two threads for each core. */
@@ -39,7 +39,7 @@ public final class Histories implements Tally<Histories> {
 
     /** The advice that a run would have been given. */
     public record Replayed(
-            long handle, int position, Shape shape, long cpus, long nodeBytes, long seconds, boolean inFileOrder) {}
+            long handle, int position, JobShape shape, long cpus, long nodeBytes, long seconds, boolean inFileOrder) {}
 
     public Histories(Function<Run, @Nullable String> subject) {
         this.subject = subject;
@@ -51,7 +51,7 @@ public final class Histories implements Tally<Histories> {
             return;
         }
         histories
-                .computeIfAbsent(Shape.of(run, subject.apply(run)), shape -> new ArrayList<>(2))
+                .computeIfAbsent(JobShape.of(run, subject.apply(run)), shape -> new ArrayList<>(2))
                 .add(Sample.of(run, handle));
         long asked = run.job().requested().cpus();
         long given = run.job().allocated().cpus();
@@ -73,7 +73,7 @@ public final class Histories implements Tally<Histories> {
 
     /** Largest saving first. {@code risk} is a fraction. */
     public List<Recommendation> recommend(RunTable table, double risk, int fewestRuns) {
-        List<Shape> shapes = List.copyOf(histories.keySet());
+        List<JobShape> shapes = List.copyOf(histories.keySet());
         return (shapes.size() > 100 ? shapes.parallelStream() : shapes.stream())
                 .map(shape -> advise(shape, table, risk, fewestRuns, null))
                 .sorted(Comparator.comparingDouble((Recommendation one) -> -one.weightedSaving())
@@ -90,7 +90,7 @@ public final class Histories implements Tally<Histories> {
     }
 
     private Recommendation advise(
-            Shape shape, RunTable table, double risk, int fewestRuns, @Nullable List<Replayed> rows) {
+            JobShape shape, RunTable table, double risk, int fewestRuns, @Nullable List<Replayed> rows) {
         List<Sample> samples = requireNonNull(histories.get(shape));
         long array = samples.get(0).array();
         boolean inFileOrder = (known(array) && samples.stream().allMatch(run -> run.array() == array))

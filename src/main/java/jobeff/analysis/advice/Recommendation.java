@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import jobeff.analysis.Workload;
 import jobeff.model.Amount;
-import jobeff.model.Request;
+import jobeff.model.Changes;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param outliers rare runs that hit a limit, and need a larger request of their own
  */
 public record Recommendation(
-        Shape shape,
+        JobShape shape,
         int runs,
         Run latest,
         Advice advice,
@@ -39,11 +39,11 @@ public record Recommendation(
     }
 
     /** What to write into the job. */
-    public Request request() {
-        Workload workload = requireNonNullElse(Workload.of(latest), new Workload("", Request.Engine.NONE));
-        return new Request(
+    public Changes request() {
+        Workload workload = requireNonNullElse(Workload.of(latest), new Workload("", Changes.Workflow.NONE));
+        return new Changes(
                 latest.job().scheduler(),
-                workload.engine(),
+                workload.workflow(),
                 workload.name(),
                 advice.cpus().change(),
                 advice.memory().change(),

@@ -8,8 +8,8 @@ final class TailBound {
     private static final double MARGIN_FOR_EACH_MISS = 0.03;
 
     private final double risk;
-    private final Recent history;
-    private final Recent latest = new Recent(LATEST);
+    private final LatestValues history;
+    private final LatestValues latest = new LatestValues(LATEST);
     private long count;
     private double largest;
     /** Misses beyond what the risk allows, which widen the margin until they are made up for. */
@@ -19,7 +19,7 @@ final class TailBound {
 
     TailBound(double risk) {
         this.risk = risk;
-        history = new Recent(risk == 0 ? 1 : (int) Math.min(20_000, Math.max(1_000, 10 / risk)));
+        history = new LatestValues(risk == 0 ? 1 : (int) Math.min(20_000, Math.max(1_000, 10 / risk)));
     }
 
     void observe(double value) {

@@ -15,9 +15,9 @@ import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /** The queue at one moment: a row for each user, and one for all. */
-public record Snapshot(List<Row> users, Row total) {
+public record Snapshot(List<UserLoad> users, UserLoad total) {
     /** One user's jobs, or everyone's. */
-    public record Row(
+    public record UserLoad(
             long time,
             @Nullable String user,
             Load load,
@@ -42,9 +42,9 @@ public record Snapshot(List<Row> users, Row total) {
             latest = Math.max(latest, Amount.or(run.extras().snapshot(), Math.max(times.submit(), times.endOrReach())));
         }
         long time = Amount.or(now, latest);
-        List<Row> users = new ArrayList<>();
+        List<UserLoad> users = new ArrayList<>();
         loads.forEach((user, load) ->
-                users.add(new Row(time, user.isEmpty() ? null : user, load, load.worstPriority(priorities))));
-        return new Snapshot(users, new Row(time, null, all, all.worstPriority(priorities)));
+                users.add(new UserLoad(time, user.isEmpty() ? null : user, load, load.worstPriority(priorities))));
+        return new Snapshot(users, new UserLoad(time, null, all, all.worstPriority(priorities)));
     }
 }

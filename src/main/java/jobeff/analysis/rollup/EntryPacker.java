@@ -78,13 +78,13 @@ final class EntryPacker {
         number(END);
     }
 
-    Page page() {
-        return new Page(Arrays.copyOf(bytes, size), texts.toArray(String[]::new));
+    PackedPage page() {
+        return new PackedPage(Arrays.copyOf(bytes, size), texts.toArray(String[]::new));
     }
 
     /** Packed entries and the texts that they refer to. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Page(byte[] bytes, String[] texts) {}
+    record PackedPage(byte[] bytes, String[] texts) {}
 
     void job(Job job) {
         makeRoom();

@@ -48,7 +48,7 @@ final class EntryUnpacker {
     private int at;
     private Times last = NO_TIMES;
 
-    EntryUnpacker(EntryPacker.Page page, int offset) {
+    EntryUnpacker(EntryPacker.PackedPage page, int offset) {
         bytes = page.bytes();
         texts = page.texts();
         at = offset;

@@ -21,14 +21,14 @@ import jobeff.model.TaskRange;
 public final class RunTable {
     private static final int INDEX_BITS = 23;
 
-    private final List<EntryPacker.Page> pages;
+    private final List<EntryPacker.PackedPage> pages;
     private final int[] firstOnPage;
     private final long[] keys;
     private final int[] offsets;
     private final int[] order;
     private final Settings settings;
 
-    RunTable(List<EntryPacker.Page> pages, int[] firstOnPage, long[] keys, int[] offsets, Settings settings) {
+    RunTable(List<EntryPacker.PackedPage> pages, int[] firstOnPage, long[] keys, int[] offsets, Settings settings) {
         this.pages = pages;
         this.firstOnPage = firstOnPage;
         this.keys = keys;

@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class RunTableBuilder implements EntrySink {
     private static final int PAGE_BYTES = 1 << 20;
 
-    private final List<Sheet> sheets = new ArrayList<>();
+    private final List<IndexedPage> sheets = new ArrayList<>();
 
     /** A page, with the key and offset of each sequence of entries on it. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Sheet(EntryPacker.Page page, long[] keys, int[] offsets) {}
+    private record IndexedPage(EntryPacker.PackedPage page, long[] keys, int[] offsets) {}
 
     @Override
     public Batch newBatch() {
@@ -34,11 +34,11 @@ public final class RunTableBuilder implements EntrySink {
         long[] keys = new long[count];
         int[] offsets = new int[count];
         int[] firstOnPage = new int[sheets.size()];
-        List<EntryPacker.Page> pages = new ArrayList<>();
+        List<EntryPacker.PackedPage> pages = new ArrayList<>();
         int at = 0;
         Collections.reverse(sheets);
         while (!sheets.isEmpty()) {
-            Sheet sheet = sheets.remove(sheets.size() - 1);
+            IndexedPage sheet = sheets.remove(sheets.size() - 1);
             System.arraycopy(sheet.keys, 0, keys, at, sheet.keys.length);
             System.arraycopy(sheet.offsets, 0, offsets, at, sheet.offsets.length);
             firstOnPage[pages.size()] = at;
@@ -49,7 +49,7 @@ public final class RunTableBuilder implements EntrySink {
     }
 
     private final class PackingBatch implements Batch {
-        private final List<Sheet> full = new ArrayList<>();
+        private final List<IndexedPage> full = new ArrayList<>();
         private final LongArrayList keys = new LongArrayList();
         private final IntArrayList offsets = new IntArrayList();
         private EntryPacker packer = new EntryPacker();
@@ -82,7 +82,7 @@ public final class RunTableBuilder implements EntrySink {
 
         private void turnPage() {
             packer.close();
-            full.add(new Sheet(packer.page(), keys.toLongArray(), offsets.toIntArray()));
+            full.add(new IndexedPage(packer.page(), keys.toLongArray(), offsets.toIntArray()));
             keys.clear();
             offsets.clear();
         }

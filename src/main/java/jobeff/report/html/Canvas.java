@@ -13,7 +13,7 @@ final class Canvas {
     static final int TOP = 46;
 
     private final String title;
-    private final List<Drawing.Shape> shapes = new ArrayList<>();
+    private final List<Drawing.Mark> shapes = new ArrayList<>();
 
     Canvas(String title, String unit) {
         this.title = title;
@@ -28,12 +28,12 @@ final class Canvas {
     }
 
     void box(double x, double y, double width, double height, String style, String tooltip) {
-        shapes.add(
-                new Drawing.Shape(number(x), number(y), number(width), number(height), style, Page.shortened(tooltip)));
+        shapes.add(new Drawing.Mark(
+                number(x), number(y), number(width), number(height), style, WebPage.shortened(tooltip)));
     }
 
     void text(double x, double y, String style, String text) {
-        shapes.add(new Drawing.Shape(number(x), number(y), "", "", style, Page.shortened(text)));
+        shapes.add(new Drawing.Mark(number(x), number(y), "", "", style, WebPage.shortened(text)));
     }
 
     /** Draws a key from {@code top} down, and returns where it ends. */

@@ -37,7 +37,7 @@ public final class HtmlReporter implements Reporter {
                         .orElseThrow(() -> Failure.usage("this output has no chart to write as SVG"));
                 JtechartGenerated.render(output, null, Charts.of(chart, report.zone()), true);
             } else {
-                JtepageGenerated.render(output, null, Page.of(report, blocks));
+                JtepageGenerated.render(output, null, WebPage.of(report, blocks));
             }
         } catch (UncheckedIOException cause) {
             throw requireNonNull(cause.getCause());

@@ -10,16 +10,16 @@ final class GridLayout {
     private static final int ROOMY_TEXT = 20;
     private static final int NARROW_TEXT = 10;
 
-    private final List<Slot> slots;
+    private final List<ColumnWidth> slots;
     private final List<String> hidden = new ArrayList<>();
     private final int room;
     private String gap = " | ";
     private boolean stacked;
 
     /** A column with the width of its widest value. */
-    record Slot(int index, String key, String heading, Kind kind, int content) {}
+    record ColumnWidth(int index, String key, String heading, Kind kind, int content) {}
 
-    GridLayout(List<Slot> measured, List<String> expendable, int room) {
+    GridLayout(List<ColumnWidth> measured, List<String> expendable, int room) {
         this.slots = new ArrayList<>(measured);
         this.room = room;
         if (room == 0 || fits(Integer.MAX_VALUE)) {
@@ -42,10 +42,10 @@ final class GridLayout {
             longest++;
         }
         int cap = longest;
-        slots.replaceAll(slot -> new Slot(slot.index, slot.key, slot.heading, slot.kind, capped(slot, cap)));
+        slots.replaceAll(slot -> new ColumnWidth(slot.index, slot.key, slot.heading, slot.kind, capped(slot, cap)));
     }
 
-    private static int capped(Slot slot, int longestText) {
+    private static int capped(ColumnWidth slot, int longestText) {
         return switch (slot.kind) {
             case TEXT, LIST -> Math.min(slot.content, longestText);
             case ID -> Math.min(slot.content, Math.max(longestText, ROOMY_TEXT + 4));
@@ -55,29 +55,29 @@ final class GridLayout {
 
     private boolean fits(int longestText) {
         int total = gap.length() * (slots.size() - 1) + margin().length();
-        for (Slot slot : slots) {
+        for (ColumnWidth slot : slots) {
             total += Math.max(capped(slot, longestText), headingWidth(slot));
         }
         return total <= room;
     }
 
-    private int headingWidth(Slot slot) {
+    private int headingWidth(ColumnWidth slot) {
         return heading(slot).stream().mapToInt(Screen::width).max().orElse(0);
     }
 
     /** One line, or two where headings are stacked. */
-    List<String> heading(Slot slot) {
+    List<String> heading(ColumnWidth slot) {
         int space = slot.heading.lastIndexOf(' ');
         return stacked
                 ? List.of(slot.heading.substring(0, Math.max(0, space)), slot.heading.substring(space + 1))
                 : List.of(slot.heading);
     }
 
-    int width(Slot slot) {
+    int width(ColumnWidth slot) {
         return Math.max(slot.content, headingWidth(slot));
     }
 
-    List<Slot> slots() {
+    List<ColumnWidth> slots() {
         return slots;
     }
 

@@ -33,7 +33,7 @@ final class GridWriter<T> {
 
     void write(List<String> expendable, Writer out) throws IOException {
         GridLayout layout = new GridLayout(measure(), expendable, style.width());
-        List<GridLayout.Slot> slots = layout.slots();
+        List<GridLayout.ColumnWidth> slots = layout.slots();
         int[] widths = slots.stream().mapToInt(layout::width).toArray();
         if (style.header()) {
             for (int line = 0; line < layout.heading(slots.get(0)).size(); line++) {
@@ -69,7 +69,7 @@ final class GridWriter<T> {
         }
     }
 
-    private List<GridLayout.Slot> measure() throws IOException {
+    private List<GridLayout.ColumnWidth> measure() throws IOException {
         List<Column<T>> columns = table.columns();
         int[] widest = new int[columns.size()];
         Chunks.each(
@@ -86,9 +86,9 @@ final class GridWriter<T> {
                     return widths;
                 },
                 widths -> Arrays.setAll(widest, index -> Math.max(widest[index], widths[index])));
-        List<GridLayout.Slot> slots = new ArrayList<>();
+        List<GridLayout.ColumnWidth> slots = new ArrayList<>();
         for (Column<T> column : columns) {
-            slots.add(new GridLayout.Slot(
+            slots.add(new GridLayout.ColumnWidth(
                     slots.size(), column.key(), column.heading(), column.kind(), widest[slots.size()]));
         }
         return slots;
@@ -103,10 +103,10 @@ final class GridWriter<T> {
         return column.kind().numeric() ? cell : new Human.Cell(Human.printable(cell.text()), cell.tone());
     }
 
-    private String line(GridLayout layout, int[] widths, Function<GridLayout.Slot, Human.Cell> cells) {
+    private String line(GridLayout layout, int[] widths, Function<GridLayout.ColumnWidth, Human.Cell> cells) {
         StringBuilder line = new StringBuilder(160).append(layout.margin());
         for (int place = 0; place < widths.length; place++) {
-            GridLayout.Slot slot = layout.slots().get(place);
+            GridLayout.ColumnWidth slot = layout.slots().get(place);
             Human.Cell cell = cells.apply(slot);
             String text = cell.text();
             int width = Screen.width(text);

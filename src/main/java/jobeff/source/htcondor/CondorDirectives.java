@@ -2,13 +2,13 @@ package jobeff.source.htcondor;
 
 import java.util.ArrayList;
 import java.util.List;
-import jobeff.model.Request;
+import jobeff.model.Changes;
 import jobeff.source.Directives;
 
 /** Requests as lines for a submit file. */
 public final class CondorDirectives implements Directives {
     @Override
-    public List<String> lines(Request request) {
+    public List<String> lines(Changes request) {
         List<String> lines = new ArrayList<>();
         if (request.cpus() != null) {
             lines.add("request_cpus = " + request.cpus());

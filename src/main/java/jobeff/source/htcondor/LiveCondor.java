@@ -88,7 +88,7 @@ public final class LiveCondor implements JobSource {
             return named.isEmpty() ? List.of(LOCAL) : named;
         }
         Set<String> listed = new TreeSet<>();
-        CommandRunner.Result result = runner.run(
+        CommandRunner.Ending result = runner.run(
                 List.of("condor_status", "-schedd", "-af", "Name"),
                 Map.of(),
                 input -> new String(input.readNBytes(1 << 20), UTF_8)
@@ -118,7 +118,7 @@ public final class LiveCondor implements JobSource {
         Diagnostics own = new Diagnostics();
         String why;
         try {
-            CommandRunner.Result result =
+            CommandRunner.Ending result =
                     runner.run(command, Map.of(), input -> input.readAs(new CondorJson(), query, sink, own));
             if (result.status() == 0) {
                 diagnostics.absorb(own, 0);
@@ -205,7 +205,7 @@ public final class LiveCondor implements JobSource {
         Map<String, Double> priorities = new HashMap<>();
         String why;
         try {
-            CommandRunner.Result result = runner.run(
+            CommandRunner.Ending result = runner.run(
                     List.of("condor_userprio", "-allusers", "-long", "-modular"),
                     Map.of(),
                     input -> priorities.putAll(Priorities.read(input)));

@@ -18,14 +18,14 @@ import jobeff.source.JsonInput;
 import org.jspecify.annotations.Nullable;
 
 /** The summary that Princeton's Jobstats leaves in AdminComment: {@code JS1:} and base64 of gzipped JSON. */
-final class Jobstats {
-    static final String PREFIX = "JS1:";
+public final class Jobstats {
+    public static final String PREFIX = "JS1:";
     private static final int INFLATED_BYTES = 4 << 20;
 
     private Jobstats() {}
 
     /** Null where the comment has no figures; {@code problem} hears of one that is broken. */
-    static @Nullable Measured decode(String comment, Consumer<String> problem) {
+    public static @Nullable Measured decode(String comment, Consumer<String> problem) {
         String payload = comment.substring(PREFIX.length()).strip();
         if (payload.equals("Short") || payload.equals("None")) {
             return null;

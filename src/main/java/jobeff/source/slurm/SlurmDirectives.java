@@ -4,13 +4,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import jobeff.model.Request;
+import jobeff.model.Changes;
 import jobeff.source.Directives;
 
 /** Requests as lines for an sbatch script. */
 public final class SlurmDirectives implements Directives {
     @Override
-    public List<String> lines(Request request) {
+    public List<String> lines(Changes request) {
         List<String> lines = new ArrayList<>();
         if (request.cpus() != null) {
             lines.add("#SBATCH --cpus-per-task=" + request.cpus());

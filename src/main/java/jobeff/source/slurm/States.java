@@ -8,10 +8,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import jobeff.model.JobState;
+import jobeff.source.text.ByteWords;
 import org.jspecify.annotations.Nullable;
 
 /** Slurm's spellings of a state. */
-final class States {
+public final class States {
     private static final Map<String, JobState> OTHER_NAMES = Map.of(
             "REQUEUE_HOLD",
             JobState.REQUEUED,
@@ -31,13 +32,13 @@ final class States {
             JobState.FAILED);
     private static final JobState[] ALL = JobState.values();
 
-    private static final long COMPLETE = Words.of("COMPLETE");
+    private static final long COMPLETE = ByteWords.of("COMPLETE");
 
     private States() {}
 
     /** Drops {@code by 5002}, and completes a name cut with {@code +} if only one state fits. */
-    static @Nullable JobState parse(byte[] bytes, int from, int to) {
-        if (to - from == 9 && Words.at(bytes, from) == COMPLETE && bytes[from + 8] == 'D') {
+    public static @Nullable JobState parse(byte[] bytes, int from, int to) {
+        if (to - from == 9 && ByteWords.at(bytes, from) == COMPLETE && bytes[from + 8] == 'D') {
             return JobState.COMPLETED;
         }
         for (JobState state : ALL) {
@@ -49,7 +50,7 @@ final class States {
         return parse(new String(bytes, from, to - from, ISO_8859_1));
     }
 
-    static @Nullable JobState parse(String text) {
+    public static @Nullable JobState parse(String text) {
         if (text.endsWith("+")) {
             String start = text.substring(0, text.length() - 1).strip().toUpperCase(Locale.ROOT);
             List<JobState> fitting = Arrays.stream(ALL)
@@ -62,7 +63,7 @@ final class States {
     }
 
     /** Whether a job with no elapsed time and no other sign either way has run. */
-    static boolean impliesStart(JobState state) {
+    public static boolean impliesStart(JobState state) {
         return !Set.of(JobState.PENDING, JobState.HELD, JobState.CANCELLED, JobState.DEADLINE, JobState.REVOKED)
                 .contains(state);
     }

@@ -8,19 +8,20 @@ import jobeff.model.Amount;
 import jobeff.model.Note;
 import jobeff.model.Notes;
 import jobeff.model.Resources;
+import jobeff.source.text.ByteWords;
 
 /** A list such as {@code cpu=4,mem=1G,gres/gpu=2}, either an allocation or a step's use. It is reused from row to row. */
-final class Tres {
-    private static final long LOWER_CASE = 0x20 * Words.ONES;
-    private static final int CPU = (int) Words.of("cpu=");
-    private static final int MEMORY = (int) Words.of("mem=");
-    private static final long NODE = Words.of("node=") << 24;
-    private static final long BILLING = Words.of("billing=");
-    private static final long ENERGY = Words.of("energy=") << 8;
-    private static final long DISK = Words.of("fs/disk=");
-    private static final long PAGES = Words.of("pages=") << 16;
-    private static final long VIRTUAL = Words.of("vmem=") << 24;
-    private static final long GPU = Words.of("gres/gpu");
+public final class Tres {
+    private static final long LOWER_CASE = 0x20 * ByteWords.ONES;
+    private static final int CPU = (int) ByteWords.of("cpu=");
+    private static final int MEMORY = (int) ByteWords.of("mem=");
+    private static final long NODE = ByteWords.of("node=") << 24;
+    private static final long BILLING = ByteWords.of("billing=");
+    private static final long ENERGY = ByteWords.of("energy=") << 8;
+    private static final long DISK = ByteWords.of("fs/disk=");
+    private static final long PAGES = ByteWords.of("pages=") << 16;
+    private static final long VIRTUAL = ByteWords.of("vmem=") << 24;
+    private static final long GPU = ByteWords.of("gres/gpu");
 
     private long cpu;
     private long memory;
@@ -33,24 +34,24 @@ final class Tres {
     private boolean slice;
     private boolean complete;
 
-    Tres() {
+    public Tres() {
         clear();
     }
 
-    void clear() {
+    public void clear() {
         cpu = memory = nodes = billing = gpus = typedGpus = gpuPercent = gpuMemory = UNKNOWN;
         slice = false;
         complete = false;
     }
 
     /** Returns false if an item that matters is unreadable. The last item of a list cut with {@code +} is left out. */
-    boolean parse(byte[] bytes, int from, int to, boolean usage) {
+    public boolean parse(byte[] bytes, int from, int to, boolean usage) {
         clear();
         boolean cut = to > from && bytes[to - 1] == '+';
         boolean readable = true;
         int start = from;
         while (start < to) {
-            int end = Words.find(bytes, start, to, ',');
+            int end = ByteWords.find(bytes, start, to, ',');
             if (cut && end == to) {
                 break;
             }
@@ -63,7 +64,7 @@ final class Tres {
     }
 
     private long take(byte[] bytes, int key, int end, boolean usage) {
-        long start = Words.of(bytes, key, end) | LOWER_CASE;
+        long start = ByteWords.of(bytes, key, end) | LOWER_CASE;
         if ((int) start == CPU) {
             // Slurm prints an unset 64-bit counter as millions of years.
             cpu = !usage
@@ -87,7 +88,7 @@ final class Tres {
     }
 
     private long takeOther(byte[] bytes, int key, int end, long start) {
-        int equals = Words.find(bytes, key, end, '=');
+        int equals = ByteWords.find(bytes, key, end, '=');
         if (start == GPU && equals < end) {
             gpu(new String(bytes, key + 8, equals - key - 8, ISO_8859_1), Values.size(bytes, equals + 1, end, 1));
         }
@@ -110,7 +111,7 @@ final class Tres {
     }
 
     /** Takes one item of sacct's JSON, where an allocation's memory is in MiB. */
-    void item(String type, String name, long count, boolean usage) {
+    public void item(String type, String name, long count, boolean usage) {
         complete = true;
         switch (type) {
             case "cpu" -> cpu = count;
@@ -125,7 +126,7 @@ final class Tres {
         }
     }
 
-    Resources resources() {
+    public Resources resources() {
         long allGpus = Amount.or(gpus, Amount.or(typedGpus, complete ? 0 : UNKNOWN));
         return new Resources(
                 Amount.positive(nodes),
@@ -135,23 +136,23 @@ final class Tres {
                 Amount.or(billing, UNKNOWN));
     }
 
-    long cpuMillis() {
+    public long cpuMillis() {
         return Amount.or(cpu, UNKNOWN);
     }
 
-    long memory() {
+    public long memory() {
         return Amount.or(memory, UNKNOWN);
     }
 
-    long gpuPercent() {
+    public long gpuPercent() {
         return Amount.or(gpuPercent, UNKNOWN);
     }
 
-    long gpuMemory() {
+    public long gpuMemory() {
         return Amount.or(gpuMemory, UNKNOWN);
     }
 
-    Notes notes() {
+    public Notes notes() {
         return Notes.NONE.withIf(slice, Note.GPU_SLICE);
     }
 }

@@ -5,17 +5,18 @@ import static jobeff.model.Amount.known;
 
 import jobeff.model.Amount;
 import jobeff.model.Times;
+import jobeff.source.text.ByteWords;
 
 /** sacct's counts, durations and sizes, read straight from bytes. Empty text is unknown; wrong text is {@link #BAD}. */
-final class Values {
-    static final long BAD = -3;
+public final class Values {
+    public static final long BAD = -3;
     /** Beyond any real count or number of seconds, and small enough to multiply. */
     private static final long LARGEST = 1L << 42;
 
     private Values() {}
 
     /** Digits only. */
-    static long digits(byte[] bytes, int from, int to) {
+    public static long digits(byte[] bytes, int from, int to) {
         if (to <= from || to - from > 18) {
             return BAD;
         }
@@ -31,14 +32,14 @@ final class Values {
     }
 
     /** sacct abbreviates large counts as it does sizes: {@code 2K} is 2048. */
-    static long count(byte[] bytes, int from, int to) {
+    public static long count(byte[] bytes, int from, int to) {
         long value = digits(bytes, from, to);
         value = value == BAD ? size(bytes, from, to, 1) : value;
         return value == BAD ? word(bytes, from, to) : value > LARGEST ? BAD : value;
     }
 
     /** A size in bytes. {@code bareUnit} is the unit of a number with no suffix. */
-    static long size(byte[] bytes, int from, int to, long bareUnit) {
+    public static long size(byte[] bytes, int from, int to, long bareUnit) {
         if (from == to) {
             return UNKNOWN;
         }
@@ -73,8 +74,8 @@ final class Values {
     }
 
     /** {@code [D-]HH:MM:SS} or {@code MM:SS}, with any fraction, in milliseconds. */
-    static long millis(byte[] bytes, int from, int to) {
-        int clock = to - from == Long.BYTES ? Words.clock(Words.at(bytes, from)) : -1;
+    public static long millis(byte[] bytes, int from, int to) {
+        int clock = to - from == Long.BYTES ? ByteWords.clock(ByteWords.at(bytes, from)) : -1;
         return clock >= 0 ? clock * 1000L : millisOfAnyForm(bytes, from, to);
     }
 
@@ -119,7 +120,7 @@ final class Values {
     }
 
     /** The words that stand in place of a value. */
-    static long word(byte[] bytes, int from, int to) {
+    public static long word(byte[] bytes, int from, int to) {
         if (from == to
                 || is(bytes, from, to, "Unknown")
                 || is(bytes, from, to, "None")
@@ -131,11 +132,11 @@ final class Values {
     }
 
     /** Compares with ASCII text, in any letter case. */
-    static boolean is(byte[] bytes, int from, int to, String text) {
+    public static boolean is(byte[] bytes, int from, int to, String text) {
         return to - from == text.length() && startsWith(bytes, from, to, text);
     }
 
-    static boolean startsWith(byte[] bytes, int from, int to, String text) {
+    public static boolean startsWith(byte[] bytes, int from, int to, String text) {
         if (to - from < text.length()) {
             return false;
         }
@@ -148,8 +149,8 @@ final class Values {
     }
 
     /** -1 where it is absent. */
-    static int indexOf(byte[] bytes, int from, int to, char wanted) {
-        int at = Words.find(bytes, from, to, wanted);
+    public static int indexOf(byte[] bytes, int from, int to, char wanted) {
+        int at = ByteWords.find(bytes, from, to, wanted);
         return at < to ? at : -1;
     }
 }

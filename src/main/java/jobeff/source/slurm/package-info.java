@@ -1,4 +1,4 @@
-/** Slurm: asking sacct, sstat and squeue, and reading sacct's output in every form in which it is saved. */
+/** Slurm: what it brings to jobeff, and the spellings of values that its text and JSON share. */
 @NullMarked
 package jobeff.source.slurm;
 

@@ -1,0 +1,173 @@
+package jobeff.analysis;
+
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import jobeff.model.Amount;
+import jobeff.model.JobSelector;
+import jobeff.model.Label;
+import jobeff.model.Run;
+import jobeff.model.Window;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a selection, and remembers enough about all that it saw to explain an empty or doubtful answer. */
+public final class Coverage {
+    private final Set<JobSelector> found = new HashSet<>();
+    private final Set<String> clusters = new TreeSet<>();
+    private final Set<String> unknownPartitions = new TreeSet<>();
+    private final Set<String> someUsers = new TreeSet<>();
+    private final Set<String> selectedUsers = new HashSet<>();
+    private final Set<Label> recorded = EnumSet.noneOf(Label.class);
+    private @Nullable String lastCluster;
+    private long seen;
+    private long selected;
+    private long dated;
+    private long undated;
+    private long orphanSteps;
+    private long earliestEnd = Long.MAX_VALUE;
+    private long latestEnd = UNKNOWN;
+
+    boolean admits(Run run, Selection selection) {
+        seen++;
+        noteOwner(run);
+        if (selected == 0) {
+            selection.labels().stream()
+                    .filter(label -> run.label(label) != null)
+                    .forEach(recorded::add);
+        }
+        if (!selection.jobs().isEmpty()) {
+            List<JobSelector> naming = selection.naming(run.job());
+            found.addAll(naming);
+            if (naming.isEmpty()) {
+                return false;
+            }
+        }
+        if (!selection.describes(run) || !inWindow(run, selection.window())) {
+            return false;
+        }
+        selected++;
+        if (selectedUsers.size() < 2 && run.label(Label.USER) != null) {
+            selectedUsers.add(run.label(Label.USER));
+        }
+        if (run.counted()) {
+            noteCounted(run);
+        }
+        return true;
+    }
+
+    private void noteOwner(Run run) {
+        String cluster = run.label(Label.CLUSTER);
+        if (cluster != null && !cluster.equals(lastCluster)) {
+            clusters.add(cluster);
+            lastCluster = cluster;
+        }
+        if (someUsers.size() < 2 && run.label(Label.USER) != null) {
+            someUsers.add(run.label(Label.USER));
+        }
+    }
+
+    private void noteCounted(Run run) {
+        String partition = run.label(Label.PARTITION);
+        if (partition != null && !run.site().partitions().isEmpty() && run.partition() == null) {
+            unknownPartitions.add(partition);
+        }
+        if (known(run.end())) {
+            earliestEnd = Math.min(earliestEnd, run.end());
+            latestEnd = Math.max(latestEnd, run.end());
+        }
+    }
+
+    private boolean inWindow(Run run, Window window) {
+        if (window.open()) {
+            return true;
+        }
+        long submit = run.job().times().submit();
+        if (!run.state().finished()) {
+            return window.endsAfter(submit);
+        }
+        long end = Amount.or(run.end(), run.job().started() ? UNKNOWN : submit);
+        dated += known(end) ? 1 : 0;
+        undated += known(end) ? 0 : 1;
+        return known(end) && window.contains(end);
+    }
+
+    void orphans(int steps) {
+        orphanSteps += steps;
+    }
+
+    void merge(Coverage later) {
+        found.addAll(later.found);
+        clusters.addAll(later.clusters);
+        unknownPartitions.addAll(later.unknownPartitions);
+        someUsers.addAll(later.someUsers);
+        selectedUsers.addAll(later.selectedUsers);
+        recorded.addAll(later.recorded);
+        seen += later.seen;
+        selected += later.selected;
+        dated += later.dated;
+        undated += later.undated;
+        orphanSteps += later.orphanSteps;
+        earliestEnd = Math.min(earliestEnd, later.earliestEnd);
+        latestEnd = Math.max(latestEnd, later.latestEnd);
+    }
+
+    public boolean found(JobSelector job) {
+        return found.contains(job);
+    }
+
+    public Set<String> clusters() {
+        return clusters;
+    }
+
+    public Set<String> unknownPartitions() {
+        return unknownPartitions;
+    }
+
+    /** Whether there were runs, and all of them this user's. */
+    public boolean onlyOf(String user) {
+        return someUsers.equals(Set.of(user));
+    }
+
+    public boolean severalUsers() {
+        return selectedUsers.size() > 1;
+    }
+
+    /** Whether any run had a label that the selection looks at. Only kept up while nothing is selected. */
+    public boolean recorded(Label label) {
+        return recorded.contains(label);
+    }
+
+    public long seen() {
+        return seen;
+    }
+
+    public long selected() {
+        return selected;
+    }
+
+    /** Finished runs that a window could be applied to. */
+    public long dated() {
+        return dated;
+    }
+
+    public long undated() {
+        return undated;
+    }
+
+    public long orphanSteps() {
+        return orphanSteps;
+    }
+
+    /** The smallest window that holds every selected run's end. */
+    public Window span() {
+        return known(latestEnd)
+                ? new Window(Instant.ofEpochSecond(earliestEnd), Instant.ofEpochSecond(latestEnd + 1))
+                : Window.OPEN;
+    }
+}

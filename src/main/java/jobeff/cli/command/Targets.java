@@ -1,0 +1,108 @@
+package jobeff.cli.command;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobeff.cli.Application;
+import jobeff.cli.Schedulers;
+import jobeff.model.Failure;
+import jobeff.model.JobSelector;
+import jobeff.source.SavedFiles;
+import jobeff.source.TextOptions;
+import jobeff.spelling.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts a command's arguments into job ids, jobs' output files, directories of those, and accounting data. */
+final class Targets {
+    private static final Pattern OUTPUT =
+            Pattern.compile("(?:(.*?)[-_.]o?)??(\\d{1,10})(?:_(\\d{1,7}))?(\\.out|\\.err|\\.log)?");
+
+    private final Subcommand options;
+    private final Set<JobSelector> fromDirectories = new HashSet<>();
+
+    private Targets(Subcommand options) {
+        this.options = options;
+    }
+
+    /** Adds them to the options, and returns the jobs that were only guessed from a directory's file names. */
+    static Set<JobSelector> add(List<String> arguments, Subcommand options) {
+        Targets targets = new Targets(options);
+        arguments.forEach(targets::take);
+        return targets.fromDirectories;
+    }
+
+    private void take(String argument) {
+        List<String> ids = List.of(argument.split(",", -1));
+        if (ids.stream().allMatch(id -> JobSelector.parse(id) != null)) {
+            options.selection.jobs.addAll(ids);
+            return;
+        }
+        Path path = Path.of(argument);
+        String id = path.getFileName() == null ? null : idOf(path.getFileName().toString());
+        if (Files.isDirectory(path)) {
+            takeDirectory(path);
+        } else if (id != null && (path.getFileName().toString().startsWith("slurm-") || !accounting(path))) {
+            options.selection.jobs.add(id);
+        } else if (argument.equals("-") || Files.exists(path)) {
+            options.source.paths.add(argument);
+        } else {
+            String suggestion = Spelling.suggest(argument, Application.COMMANDS);
+            boolean fileLike = argument.contains("/") || argument.contains(".");
+            throw fileLike
+                    ? Failure.of("cannot read " + argument + ": no such file or directory")
+                    : Failure.usage("'" + argument + "' is not a command, job id, file or directory" + suggestion
+                            + (suggestion.isEmpty() ? "; for a user's jobs, use --user" : ""));
+        }
+    }
+
+    private void takeDirectory(Path directory) {
+        List<Path> outputs;
+        try (Stream<Path> files = Files.list(directory)) {
+            outputs = files.filter(file -> idOf(file.getFileName().toString()) != null && Files.isRegularFile(file))
+                    .sorted()
+                    .toList();
+        } catch (IOException cause) {
+            throw Failure.of("cannot list " + directory, cause);
+        }
+        if (outputs.stream().limit(3).allMatch(Targets::accounting)) {
+            options.source.paths.add(directory.toString());
+            return;
+        }
+        for (Path file : outputs) {
+            String id = requireNonNull(idOf(file.getFileName().toString()));
+            options.selection.jobs.add(id);
+            fromDirectories.add(JobSelector.parse(id));
+        }
+    }
+
+    /** The job in a name such as {@code slurm-123_4.out} or {@code align_123.out}. */
+    private static @Nullable String idOf(String name) {
+        Matcher parts = OUTPUT.matcher(name);
+        if (!parts.matches() || (parts.group(1) == null && parts.group(4) == null)) {
+            return null;
+        }
+        String task = parts.group(3);
+        // In run_2_48100.out the 2 is part of the name; arrays have longer ids than tasks.
+        boolean array = task != null
+                && ("slurm".equals(parts.group(1)) || parts.group(2).length() >= task.length());
+        return array ? parts.group(2) + "_" + task : requireNonNullElse(task, parts.group(2));
+    }
+
+    private static boolean accounting(Path file) {
+        return Files.isRegularFile(file)
+                && SavedFiles.recognised(
+                        file,
+                        Schedulers.formats(
+                                new TextOptions(List.of(), null, ZoneOffset.UTC, 1, 1, TextOptions.BLOCK_BYTES)));
+    }
+}

@@ -1,0 +1,81 @@
+package jobeff.cli.option;
+
+import static jobeff.cli.option.Options.Listed.RARE;
+import static jobeff.cli.option.Options.Listed.USUAL;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.cli.Environment;
+import jobeff.cli.output.Destination;
+import jobeff.cli.output.Format;
+import jobeff.model.Failure;
+import jobeff.report.Style;
+import jobeff.view.RowChoices;
+
+/** What to write, how, and where. */
+public final class OutputOptions extends Options {
+    public final Option<String> format =
+            text(USUAL, "--format", "NAME", "table, csv, tsv, json, jsonl, markdown, html.");
+    public final Option<Path> file =
+            value(USUAL, "--output", "FILE", Path.class, "Write to a file; its extension picks a format.");
+    public final List<String> columns =
+            list(USUAL, "-o --columns", "LIST", "These columns, or +these too (--list-columns).");
+    public final Option<Boolean> listColumns = flag(RARE, "--list-columns", "List the columns and what they mean.");
+    public final List<String> sort = list(USUAL, "--sort", "LIST", "Sort by columns; -name puts the largest first.");
+    public final Option<Integer> top =
+            value(RARE, "--top", "N", Integer.class, "Only the first N rows; totals still cover all.");
+    public final Option<String> section =
+            text(RARE, "--section", "NAME", "Print this section, such as totals, and not the rows.");
+    public final Option<Boolean> noHeader = flag(RARE, "-n --no-header --noheader", "Print the rows alone.");
+    public final Option<String> color =
+            optionalText(RARE, "--color", "WHEN", "always", "auto, always or never; auto honours NO_COLOR.");
+
+    public Format format(String command, Set<Format> more) {
+        String name = format.get();
+        Path path = file.get();
+        Format chosen = name != null ? Format.named(name) : path != null ? Format.ofFile(path) : Format.TABLE;
+        if (!Format.COMMON.contains(chosen) && !more.contains(chosen)) {
+            throw Failure.usage(command + " has no " + chosen.key() + " format; it has "
+                    + Stream.of(Format.values())
+                            .filter(one -> Format.COMMON.contains(one) || more.contains(one))
+                            .map(Format::key)
+                            .collect(Collectors.joining(", ")));
+        }
+        return chosen;
+    }
+
+    public RowChoices choices() {
+        if (top.or(1) < 1) {
+            throw Failure.usage("--top must be at least 1");
+        }
+        return new RowChoices(columns, sort, top.or(0));
+    }
+
+    public boolean toTerminal(Environment environment) {
+        return !file.given() && environment.terminal().output();
+    }
+
+    public Style style(Environment environment, String prefix) {
+        String when = color.or("auto");
+        if (!List.of("auto", "always", "never").contains(when)) {
+            throw Failure.usage("--color must be auto, always or never, not '" + when + "'");
+        }
+        boolean terminal = toTerminal(environment);
+        boolean wanted =
+                terminal && environment.variable("NO_COLOR") == null && !"dumb".equals(environment.variable("TERM"));
+        return new Style(
+                !noHeader.given(),
+                when.equals("always") || (when.equals("auto") && wanted),
+                !file.given() ? environment.terminal().columns() : 0,
+                terminal,
+                section.get(),
+                prefix);
+    }
+
+    public Destination destination(Environment environment) {
+        return Destination.of(file.get(), environment);
+    }
+}

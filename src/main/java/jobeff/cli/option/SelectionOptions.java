@@ -1,0 +1,132 @@
+package jobeff.cli.option;
+
+import static jobeff.cli.option.Options.Listed.RARE;
+import static jobeff.cli.option.Options.Listed.USUAL;
+
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.analysis.Glob;
+import jobeff.analysis.Selection;
+import jobeff.model.Failure;
+import jobeff.model.JobSelector;
+import jobeff.model.JobState;
+import jobeff.model.Label;
+import jobeff.model.Window;
+import jobeff.spelling.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/** Whose jobs, and which. Lists are comma-separated. */
+public final class SelectionOptions extends Options {
+    public final List<String> users = list(USUAL, "-u --user", "LIST", "These users' jobs; live, yours by default.");
+    public final Option<Boolean> allUsers = flag(USUAL, "-a --all-users --allusers", "Everyone's jobs.");
+    public final List<String> accounts =
+            list(USUAL, "-A --account --accounts", "LIST", "The jobs of all users in these accounts.");
+    public final List<String> partitions = list(RARE, "-r --partition", "LIST", "Only these partitions.");
+    public final List<String> qos = list(RARE, "-q --qos", "LIST", "Only these QOS.");
+    public final List<String> clusters =
+            list(RARE, "-M --clusters --cluster", "LIST", "These clusters or schedds, or all.");
+    public final List<String> jobs = list(RARE, "-j --jobs", "LIST", "These jobs; an array's id takes its tasks.");
+    public final List<String> states =
+            list(USUAL, "-s --state", "LIST", "Only these states (FAILED, TO, ...), or all.");
+    public final List<String> notStates = list(RARE, "--not-state", "LIST", "Leave out these states.");
+    public final List<String> names = repeated(RARE, "--name", "GLOB", "Only names that match, such as 'align*'.");
+    public final List<String> comments = repeated(RARE, "--comment", "GLOB", "Only comments that match.");
+    public final Option<Path> workdir =
+            value(RARE, "--workdir", "DIR", Path.class, "Only jobs run in or below this directory.");
+    public final Option<String> minElapsed =
+            text(RARE, "--min-elapsed", "TIME", "Only runs at least this long, such as 5m.");
+
+    public boolean allClusters() {
+        return clusters.stream().anyMatch("all"::equalsIgnoreCase);
+    }
+
+    public List<JobSelector> selectors() {
+        return jobs.stream()
+                .map(text -> Optional.ofNullable(JobSelector.parse(text.strip()))
+                        .orElseThrow(() ->
+                                Failure.usage("'" + text + "' is not a job id; write 123, 123_4, 123+1 or 123.0")))
+                .distinct()
+                .toList();
+    }
+
+    /** {@code caller} stands in where no one is named; null leaves the users open. */
+    public Map<Label, Set<String>> texts(@Nullable String caller) {
+        boolean unnamed = users.isEmpty() && !allUsers.given() && accounts.isEmpty() && jobs.isEmpty();
+        Map<Label, Set<String>> texts = new EnumMap<>(Label.class);
+        Map.of(
+                        Label.USER,
+                        unnamed && caller != null ? List.of(caller) : users,
+                        Label.ACCOUNT,
+                        accounts,
+                        Label.PARTITION,
+                        partitions,
+                        Label.QOS,
+                        qos,
+                        Label.CLUSTER,
+                        allClusters() ? List.<String>of() : clusters)
+                .forEach((label, values) -> {
+                    if (values.stream().anyMatch(String::isBlank)) {
+                        throw Failure.usage("a " + label.key() + " cannot be empty; is a shell variable unset?");
+                    }
+                    if (!values.isEmpty()) {
+                        texts.put(
+                                label,
+                                values.stream().map(String::strip).collect(Collectors.toCollection(TreeSet::new)));
+                    }
+                });
+        return texts;
+    }
+
+    public Selection selection(Window window, Map<Label, Set<String>> texts, List<JobSelector> selectors) {
+        Set<JobState> wanted =
+                states.isEmpty() && !notStates.isEmpty() ? EnumSet.allOf(JobState.class) : states("--state", states);
+        if (wanted.removeAll(states("--not-state", notStates)) && wanted.isEmpty()) {
+            throw Failure.usage("--state and --not-state leave no state to show");
+        }
+        Path directory = workdir.get();
+        String shortest = minElapsed.get();
+        return new Selection(
+                window,
+                texts,
+                selectors.stream().collect(Collectors.groupingBy(JobSelector::number)),
+                wanted,
+                names.isEmpty() ? null : new Glob(names),
+                comments.isEmpty() ? null : new Glob(comments),
+                directory == null
+                        ? null
+                        : directory.toAbsolutePath().normalize().toString(),
+                shortest == null
+                        ? 0
+                        : TimeArguments.duration("--min-elapsed", shortest).toSeconds(),
+                null,
+                null);
+    }
+
+    static Set<JobState> states(String option, List<String> names) {
+        Set<JobState> states = EnumSet.noneOf(JobState.class);
+        for (String name : names) {
+            JobState state = JobState.named(name.strip());
+            if (state == null && !name.equalsIgnoreCase("all")) {
+                throw Failure.usage(option + " '" + name + "' is not a state"
+                        + Spelling.suggest(
+                                name,
+                                Stream.of(JobState.values())
+                                        .map(JobState::shown)
+                                        .filter(Objects::nonNull)
+                                        .toList())
+                        + "; use names or codes such as COMPLETED, F, TO, OOM, or all");
+            }
+            states.addAll(state == null ? EnumSet.allOf(JobState.class) : EnumSet.of(state));
+        }
+        return states;
+    }
+}

@@ -1,0 +1,127 @@
+package jobeff.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import jobeff.cli.Environment;
+import jobeff.model.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Standard output, or a file that is written whole or not at all. */
+public final class Destination {
+    private static final int BUFFER = 1 << 16;
+
+    private final @Nullable Path file;
+    private final OutputStream standardOutput;
+    private final boolean followsLinks;
+
+    /** Writes something to a stream or writer. */
+    public interface Filler<T> {
+        void fill(T target) throws IOException;
+    }
+
+    /** The reader has seen enough, as with {@code | head}. */
+    public static final class ClosedPipe extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private Destination(@Nullable Path file, OutputStream standardOutput, boolean followsLinks) {
+        this.file = file;
+        this.standardOutput = standardOutput;
+        this.followsLinks = followsLinks;
+    }
+
+    public static Destination standardOutput(OutputStream stream) {
+        return new Destination(null, stream, false);
+    }
+
+    /** A file that the user named, or standard output for none or {@code -}. */
+    public static Destination of(@Nullable Path file, Environment environment) {
+        return new Destination(
+                file == null || List.of("-", "/dev/stdout").contains(file.toString()) ? null : file,
+                environment.out(),
+                true);
+    }
+
+    /** A file whose name jobeff chose. A link in its place is replaced, not followed. */
+    public static Destination replacing(Path file) {
+        return new Destination(file, OutputStream.nullOutputStream(), false);
+    }
+
+    public void writeText(Filler<Writer> filler) {
+        write(stream -> {
+            Writer writer = new OutputStreamWriter(stream, UTF_8) {
+                /** Large reports come in large pieces, which a string encodes several times faster than a writer. */
+                @Override
+                public void write(String text) throws IOException {
+                    if (text.length() < BUFFER / 8) {
+                        super.write(text);
+                    } else {
+                        flush();
+                        stream.write(text.getBytes(UTF_8));
+                    }
+                }
+            };
+            filler.fill(writer);
+            writer.flush();
+        });
+    }
+
+    public void write(Filler<OutputStream> filler) {
+        try {
+            if (file == null) {
+                fill(standardOutput, false, filler);
+            } else if (followsLinks && Files.exists(file) && !Files.isRegularFile(file)) {
+                try (OutputStream device = Files.newOutputStream(file)) {
+                    fill(device, false, filler);
+                }
+            } else {
+                replace(followsLinks && Files.exists(file) ? file.toRealPath() : file, filler);
+            }
+        } catch (IOException cause) {
+            if (String.valueOf(cause.getMessage()).contains("Broken pipe")) {
+                throw new ClosedPipe();
+            }
+            throw Failure.of("cannot write " + (file == null ? "the output" : file), cause);
+        }
+    }
+
+    private static void replace(Path target, Filler<OutputStream> filler) throws IOException {
+        Path draft = target.resolveSibling(".jobeff-"
+                + Long.toHexString(
+                        java.util.concurrent.ThreadLocalRandom.current().nextLong()) + ".tmp");
+        draft.toFile().deleteOnExit();
+        try {
+            try (OutputStream stream = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW)) {
+                if (Files.isRegularFile(target, LinkOption.NOFOLLOW_LINKS)) {
+                    Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+                }
+                fill(stream, target.toString().endsWith(".gz"), filler);
+            }
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static void fill(OutputStream stream, boolean gzip, Filler<OutputStream> filler) throws IOException {
+        OutputStream buffered = new BufferedOutputStream(gzip ? new GZIPOutputStream(stream, BUFFER) : stream, BUFFER);
+        filler.fill(buffered);
+        if (gzip) {
+            buffered.close();
+        } else {
+            buffered.flush();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package jobeff.cli.output;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import jobeff.column.RunColumns;
+import jobeff.model.Failure;
+import jobeff.report.Reporter;
+import jobeff.report.csv.CsvReporter;
+import jobeff.report.html.HtmlReporter;
+import jobeff.report.json.JsonReporter;
+import jobeff.report.metrics.GraphiteReporter;
+import jobeff.report.metrics.PrometheusReporter;
+import jobeff.report.text.MarkdownReporter;
+import jobeff.report.text.TableReporter;
+import jobeff.spelling.Spelling;
+
+/** The output formats, with the extensions that pick them. A reporter's libraries load only when it is used. */
+public enum Format {
+    TABLE("txt"),
+    CSV("csv"),
+    TSV("tsv"),
+    JSON("json"),
+    JSONL("jsonl ndjson"),
+    MARKDOWN("md markdown"),
+    HTML("html htm"),
+    SVG("svg"),
+    PROMETHEUS("prom"),
+    GRAPHITE("graphite");
+
+    public static final Set<Format> COMMON = Set.of(TABLE, CSV, TSV, JSON, JSONL, MARKDOWN, HTML);
+
+    private final String extensions;
+
+    Format(String extensions) {
+        this.extensions = extensions;
+    }
+
+    public static Format named(String name) {
+        for (Format format : values()) {
+            if (format.key().equalsIgnoreCase(name) || format.has(name)) {
+                return format;
+            }
+        }
+        List<String> keys = Stream.of(values()).map(Format::key).toList();
+        boolean columns = name.contains(",")
+                || name.startsWith("+")
+                || name.contains("%")
+                || RunColumns.CATALOGUE.all().stream()
+                        .anyMatch(column -> column.key().equalsIgnoreCase(name)
+                                || column.aliases().stream().anyMatch(name::equalsIgnoreCase));
+        throw Failure.usage(
+                columns
+                        ? "--format chooses table, csv, json and so on; to choose columns, use --columns " + name
+                        : "there is no format '" + name + "'" + Spelling.suggest(name, keys) + "; there are "
+                                + String.join(", ", keys));
+    }
+
+    public static Format ofFile(Path file) {
+        String name = file.toString().endsWith(".gz")
+                ? file.toString().substring(0, file.toString().length() - 3)
+                : file.toString();
+        return Stream.of(values())
+                .filter(format -> format.has(name.substring(name.lastIndexOf('.') + 1)))
+                .findFirst()
+                .orElse(TABLE);
+    }
+
+    private boolean has(String extension) {
+        return List.of(extensions.split(" ", -1)).contains(extension.toLowerCase(Locale.ROOT));
+    }
+
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean web() {
+        return this == HTML || this == SVG;
+    }
+
+    public Reporter reporter() {
+        return switch (this) {
+            case TABLE -> new TableReporter();
+            case CSV, TSV -> new CsvReporter(this == TSV);
+            case JSON, JSONL -> new JsonReporter(this == JSONL);
+            case MARKDOWN -> new MarkdownReporter();
+            case HTML, SVG -> new HtmlReporter(this == SVG);
+            case PROMETHEUS -> new PrometheusReporter();
+            case GRAPHITE -> new GraphiteReporter();
+        };
+    }
+}

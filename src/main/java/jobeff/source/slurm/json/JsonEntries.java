@@ -1,0 +1,265 @@
+package jobeff.source.slurm.json;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import jobeff.model.Amount;
+import jobeff.model.Job;
+import jobeff.model.JobId;
+import jobeff.model.JobState;
+import jobeff.model.Label;
+import jobeff.model.Labels;
+import jobeff.model.Outcome;
+import jobeff.model.Resources;
+import jobeff.model.Scheduler;
+import jobeff.model.Step;
+import jobeff.model.TaskRange;
+import jobeff.model.Times;
+import jobeff.source.slurm.Jobstats;
+import jobeff.source.slurm.States;
+import jobeff.source.slurm.Tres;
+import org.jspecify.annotations.Nullable;
+
+/** Builds jobs and steps from Slurm's JSON. It follows each value's shape, since the version in {@code meta} can mislead. */
+final class JsonEntries {
+    /** Slurm's 32-bit "no value"; one more is "infinite". */
+    private static final long NO_VALUE = 0xFFFF_FFFEL;
+
+    private static final double LARGEST = 0x1p60;
+
+    private JsonEntries() {}
+
+    /** A step that is read before its job's id. */
+    record StepParts(
+            String step,
+            @Nullable String name,
+            Outcome outcome,
+            Times times,
+            long nodes,
+            long cpus,
+            long tasks,
+            Step.Usage usage) {
+        Step of(Job job) {
+            return new Step(job.id(), job.cluster(), step, name, outcome, times, nodes, cpus, tasks, usage);
+        }
+    }
+
+    /** Null where the object is no job. */
+    static @Nullable Job job(JsonNode job, Set<Label> wanted, Consumer<String> problem) {
+        long raw = number(job.path("job_id"));
+        JobState state = state(job.path("state").path("current"));
+        if (!known(raw) || state == null || !job.path("time").isObject()) {
+            return null;
+        }
+        JsonNode time = job.path("time");
+        Tres given = tres(job.path("tres").path("allocated"));
+        Resources allocated = given.resources();
+        long start = moment(time.path("start"));
+        long elapsed = number(time.path("elapsed"));
+        boolean started = state != JobState.PENDING && (elapsed > 0 || (known(start) && known(allocated.cpus())));
+        Resources requested = requested(job);
+        if (!known(allocated.memoryBytes())) {
+            allocated = allocated.largest(new Resources(UNKNOWN, UNKNOWN, UNKNOWN, requested.memoryBytes(), UNKNOWN));
+        }
+        String administrator = job.path("comment").path("administrator").asText("");
+        return new Job(
+                Scheduler.SLURM,
+                id(job, raw),
+                raw,
+                UNKNOWN,
+                new Labels(label -> wanted.contains(label) ? label(job, label) : null),
+                outcome(state, job.path("exit_code")),
+                started,
+                new Times(
+                        moment(time.path("submission")),
+                        started ? start : UNKNOWN,
+                        moment(time.path("end")),
+                        elapsed,
+                        limit(time.path("limit"))),
+                requested,
+                started ? allocated : Resources.NONE,
+                cpuMillis(time),
+                administrator.startsWith(Jobstats.PREFIX) ? Jobstats.decode(administrator, problem) : null,
+                null,
+                given.notes());
+    }
+
+    static StepParts step(JsonNode step, Map<String, Tres> lists, boolean named) {
+        JsonNode time = step.path("time");
+        Tres none = new Tres();
+        Tres total = lists.getOrDefault("total", none);
+
+        Step.Usage usage = new Step.Usage(
+                cpuMillis(time),
+                total.cpuMillis(),
+                total.memory(),
+                lists.getOrDefault("max", none).memory(),
+                lists.getOrDefault("min", none).memory(),
+                total.gpuPercent(),
+                total.gpuMemory());
+        return new StepParts(
+                stepId(step.path("step").path("id")),
+                named ? text(step.path("step").path("name")) : null,
+                outcome(requireNonNullElse(state(step.path("state")), JobState.UNSTATED), step.path("exit_code")),
+                new Times(
+                        UNKNOWN,
+                        moment(time.path("start")),
+                        moment(time.path("end")),
+                        number(time.path("elapsed")),
+                        UNKNOWN),
+                Amount.positive(number(step.path("nodes").path("count"))),
+                lists.getOrDefault("allocated", none).resources().cpus(),
+                Amount.positive(number(step.path("tasks").path("count"))),
+                usage);
+    }
+
+    /** {@code "batch"} or {@code 0} up to 22.05, an object in 23.02, then {@code "12.batch"}. */
+    private static String stepId(JsonNode id) {
+        String text = (id.isObject() ? id.path("step_id") : id).asText("?");
+        return text.substring(text.indexOf('.') + 1);
+    }
+
+    private static JobId id(JsonNode job, long raw) {
+        JsonNode array = job.path("array");
+        long arrayId = number(array.path("job_id"));
+        long task = number(array.path("task_id"));
+        String waiting = array.path("task").asText("");
+        if (arrayId > 0 && known(task)) {
+            return JobId.task(arrayId, task);
+        }
+        if (!waiting.isEmpty()) {
+            long throttle =
+                    number(array.path("limits").path("max").path("running").path("tasks"));
+            return JobId.range(
+                    arrayId > 0 ? arrayId : raw,
+                    tasks(waiting) + (throttle > 0 && !waiting.contains("%") ? "%" + throttle : ""));
+        }
+        long leader = number(job.path("het").path("job_id"));
+        long offset = number(job.path("het").path("job_offset"));
+        return leader > 0 && known(offset) ? new JobId(JobId.Form.COMPONENT, leader, offset, null) : JobId.plain(raw);
+    }
+
+    /** A waiting range is a bitmap in hexadecimal. */
+    private static String tasks(String text) {
+        if (!text.startsWith("0x")) {
+            return text;
+        }
+        int last = text.length() - 1;
+        return TaskRange.format(LongStream.range(0, (last - 1) * 4L)
+                .filter(task ->
+                        (Math.max(0, Character.digit(text.charAt(last - (int) (task / 4)), 16)) >> (int) (task % 4) & 1)
+                                == 1));
+    }
+
+    private static @Nullable String label(JsonNode job, Label label) {
+        return switch (label) {
+            case CLUSTER -> text(job.path("cluster"));
+            case USER ->
+                text(
+                        job.path("user").isTextual()
+                                ? job.path("user")
+                                : job.path("association").path("user"));
+            case UID -> null;
+            case GROUP -> text(job.path("group"));
+            case ACCOUNT -> text(job.path("account"));
+            case PARTITION -> text(job.path("partition"));
+            case QOS -> text(job.path("qos"));
+            case NAME -> text(job.path("name"));
+            case COMMENT -> text(job.path("comment").path("job"));
+            case WORKDIR -> text(job.path("working_directory"));
+            case NODE_LIST -> "None assigned".equals(text(job.path("nodes"))) ? null : text(job.path("nodes"));
+        };
+    }
+
+    private static @Nullable String text(JsonNode node) {
+        return node.isTextual() && !node.textValue().isEmpty() ? node.textValue() : null;
+    }
+
+    /** {@code required.memory} does not say whether it is for each CPU or node, so only the explicit members stand in for TRES. */
+    private static Resources requested(JsonNode job) {
+        Resources tres = tres(job.path("tres").path("requested")).resources();
+        JsonNode required = job.path("required");
+        long cpus = Amount.or(tres.cpus(), Amount.positive(number(required.path("CPUs"))));
+        long nodes = Amount.or(tres.nodes(), Amount.positive(number(job.path("allocation_nodes"))));
+        long mebibytes = Math.max(
+                Amount.times(number(required.path("memory_per_cpu")), cpus),
+                Amount.times(number(required.path("memory_per_node")), nodes));
+        return new Resources(
+                nodes,
+                cpus,
+                tres.gpus(),
+                Amount.or(tres.memoryBytes(), Amount.positive(Amount.times(mebibytes, Amount.MIB))),
+                tres.billing());
+    }
+
+    private static Tres tres(JsonNode list) {
+        Tres tres = new Tres();
+        list.forEach(item -> tres.item(
+                item.path("type").asText(""), item.path("name").asText(""), amount(item.path("count")), false));
+        return tres;
+    }
+
+    /** From 23.11 a list, in which a flag such as REQUEUED wins over the PENDING before it. */
+    private static @Nullable JobState state(JsonNode node) {
+        JobState state = node.isTextual() ? States.parse(node.textValue()) : null;
+        for (JsonNode item : node) {
+            JobState next = States.parse(item.asText());
+            state = state == null || next == JobState.REQUEUED || next == JobState.RESIZING || next == JobState.REVOKED
+                    ? next
+                    : state;
+        }
+        return state;
+    }
+
+    private static Outcome outcome(JobState state, JsonNode exit) {
+        JsonNode signal = exit.path("signal");
+        long number = Math.max(number(signal.path("signal_id")), number(signal.path("id")));
+        long code = number > 0 ? 0 : number(exit.path("return_code"));
+        return known(code) ? new Outcome(state, code, Math.max(0, number)) : Outcome.of(state);
+    }
+
+    /** Microseconds can exceed a million. Up to 22.05 a job's total is always 0, which its steps make up for. */
+    private static long cpuMillis(JsonNode time) {
+        long micros = Math.max(
+                micros(time.path("total")), Amount.plus(micros(time.path("user")), micros(time.path("system"))));
+        return known(micros) ? micros / 1000 : UNKNOWN;
+    }
+
+    private static long micros(JsonNode span) {
+        return Amount.plus(Amount.times(amount(span.path("seconds")), 1_000_000), amount(span.path("microseconds")));
+    }
+
+    private static long limit(JsonNode minutes) {
+        boolean unlimited = minutes.path("infinite").asBoolean()
+                || minutes.asText("").equals("Infinity")
+                || minutes.asLong() == NO_VALUE + 1;
+        return unlimited ? Times.UNLIMITED : Amount.times(Amount.positive(number(minutes)), 60);
+    }
+
+    private static long moment(JsonNode node) {
+        return Amount.positive(number(node));
+    }
+
+    /** A 32-bit quantity. */
+    private static long number(JsonNode node) {
+        long value = amount(node);
+        return value >= NO_VALUE ? UNKNOWN : value;
+    }
+
+    /** A plain number, or from 23.02 {@code {set, infinite, number}}. Slurm's "no value" is negative or huge. */
+    static long amount(JsonNode node) {
+        JsonNode value = node.isObject()
+                        && node.path("set").asBoolean()
+                        && !node.path("infinite").asBoolean()
+                ? node.path("number")
+                : node;
+        double number = value.isNumber() || value.isTextual() ? value.asDouble(-1) : -1;
+        return number >= 0 && number < LARGEST ? value.isIntegralNumber() ? value.longValue() : (long) number : UNKNOWN;
+    }
+}

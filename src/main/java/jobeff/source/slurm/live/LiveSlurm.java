@@ -1,0 +1,211 @@
+package jobeff.source.slurm.live;
+
+import static java.util.Objects.requireNonNull;
+import static jobeff.model.Amount.known;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import jobeff.model.EntrySink;
+import jobeff.model.Failure;
+import jobeff.model.Job;
+import jobeff.model.JobId;
+import jobeff.model.JobSelector;
+import jobeff.model.JobState;
+import jobeff.model.Label;
+import jobeff.model.Times;
+import jobeff.model.Window;
+import jobeff.source.CommandRunner;
+import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
+import jobeff.source.Query;
+import jobeff.source.TextOptions;
+import jobeff.source.WatchedSink;
+import jobeff.source.slurm.text.SacctText;
+
+/** A live Slurm cluster. Jobs that cross the window's edge are asked for again, so that they come with all their steps. */
+public final class LiveSlurm implements JobSource {
+    private static final int JOBS_AT_ONCE = 1000;
+    private static final long NARROWEST_SECONDS = 600;
+
+    private final Sacct sacct;
+    private final SlurmQueue queue;
+    private final Instant now;
+
+    public LiveSlurm(
+            CommandRunner runner,
+            TextOptions options,
+            boolean json,
+            List<String> passedOn,
+            String caller,
+            Instant now) {
+        PassedArguments.check(passedOn);
+        TextOptions live = new TextOptions(
+                List.of(), SacctText.DELIMITER, options.zone(), 1, options.threads(), options.blockBytes());
+        this.sacct = new Sacct(runner, live, json, passedOn);
+        this.queue = new SlurmQueue(runner, live, caller);
+        this.now = now;
+    }
+
+    @Override
+    public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
+        boolean sampling = query.needs(Query.Need.RUNNING_USE);
+        WatchedSink unfinished = new WatchedSink(
+                sink, entry -> sampling && !entry.outcome().state().finished());
+        if (!query.jobs().isEmpty()) {
+            readJobs(query, unfinished, diagnostics);
+        } else if (query.needs(Query.Need.QUEUE)) {
+            readQueue(query, unfinished, diagnostics);
+        } else {
+            readWindow(query, unfinished, diagnostics);
+        }
+        if (sampling) {
+            queue.addRunningUse(unfinished.kept(), query, sink, diagnostics);
+        }
+    }
+
+    private void readJobs(Query query, EntrySink sink, Diagnostics diagnostics) {
+        Set<String> parts = query.jobs().stream()
+                .filter(job -> job.separator() == '_' || job.separator() == '+')
+                .map(JobSelector::shown)
+                .collect(Collectors.toSet());
+        WatchedSink found = new WatchedSink(
+                sink, entry -> entry instanceof Job && parts.contains(entry.id().label()));
+        askByIds(
+                query.jobs().stream()
+                        .map(job -> parts.contains(job.shown()) ? job.shown() : Long.toString(job.number()))
+                        .toList(),
+                query,
+                found,
+                diagnostics);
+        // A task that still waits exists only in its array's range.
+        Set<String> answered =
+                found.kept().stream().map(job -> job.id().label()).collect(Collectors.toSet());
+        askByIds(
+                query.jobs().stream()
+                        .filter(job -> parts.contains(job.shown()) && !answered.contains(job.shown()))
+                        .map(job -> Long.toString(job.number()))
+                        .toList(),
+                query,
+                sink,
+                diagnostics);
+    }
+
+    private void readQueue(Query query, EntrySink sink, Diagnostics diagnostics) {
+        SlurmQueue.Waiting waiting = queue.waiting(query, diagnostics);
+        EntrySink marking = waiting.markingHeld(sink);
+        long second = now.getEpochSecond();
+        WatchedSink jobs = new WatchedSink(
+                marking,
+                entry -> entry instanceof Job && !entry.outcome().state().finished());
+        askWindow(second - 1, second + 1, List.of(), query, jobs, diagnostics);
+        // A window misses the jobs that are not yet eligible, and the finished steps of running ones.
+        Set<String> again = new TreeSet<>(waiting.ids());
+        jobs.kept()
+                .forEach(job -> again.remove(
+                        job.id().form() == JobId.Form.PLAIN ? job.id().label() : ""));
+        jobs.kept().stream().map(Job.class::cast).filter(Job::started).forEach(job -> again.add(idFor(job)));
+        askByIds(List.copyOf(again), query, marking, diagnostics);
+    }
+
+    private void readWindow(Query query, EntrySink sink, Diagnostics diagnostics) {
+        Window window = query.window();
+        long since = Math.max(0, requireNonNull(window.since()).getEpochSecond());
+        long until = Math.min(requireNonNull(window.until()).getEpochSecond(), now.getEpochSecond() + 1);
+        if (since >= until) {
+            return;
+        }
+        WatchedSink crossing = new WatchedSink(sink, entry -> entry instanceof Job job && crosses(job, since, window));
+        askWindow(since, until, List.of(), query, crossing, diagnostics);
+        if (query.needs(Query.Need.NEVER_ELIGIBLE)) {
+            askWindow(since, until, List.of("--state=CANCELLED"), query, crossing, diagnostics);
+        }
+        askByIds(crossing.kept().stream().map(job -> idFor((Job) job)).toList(), query, sink, diagnostics);
+    }
+
+    /**
+     * Whether a window may have hidden part of a run that matters: its early steps, or a segment. The later segment
+     * of a resized job is submitted when it starts, so it can be told only by the first lying outside the window.
+     */
+    private static boolean crosses(Job job, long since, Window window) {
+        Times times = job.times();
+        JobState state = job.outcome().state();
+        if (state == JobState.RESIZING) {
+            return true;
+        }
+        boolean mayBeSegment = times.submit() >= times.start()
+                && job.cpuMillis() <= 0
+                && job.allocated().cpus() < job.requested().cpus();
+        return job.started()
+                && state.finished()
+                && window.contains(times.endOrReach())
+                && (times.start() <= since || mayBeSegment);
+    }
+
+    /** An array's last task has the array's own raw id, which would fetch every task. */
+    private static String idFor(Job job) {
+        return job.id().form() == JobId.Form.TASK || !known(job.rawId())
+                ? job.id().label()
+                : Long.toString(job.rawId());
+    }
+
+    /** Halves the span until the site accepts it (MaxQueryTimeRange), then goes on with that span. */
+    private void askWindow(
+            long since, long until, List<String> extra, Query query, EntrySink sink, Diagnostics diagnostics) {
+        long span = until - since;
+        long from = since;
+        while (from < until) {
+            long to = Math.min(until, from + span);
+            List<String> selection = new ArrayList<>(List.of("--starttime=uts" + from, "--endtime=uts" + to));
+            selection.addAll(extra);
+            selection.add(
+                    query.wanted(Label.USER).isEmpty() ? "--allusers" : option("--user", query.wanted(Label.USER)));
+            Map.of("--accounts", Label.ACCOUNT, "--partition", Label.PARTITION, "--qos", Label.QOS)
+                    .forEach((name, label) -> {
+                        if (!query.wanted(label).isEmpty()) {
+                            selection.add(option(name, query.wanted(label)));
+                        }
+                    });
+            selection.addAll(clusters(query));
+            if (sacct.ask(selection, query, sink, diagnostics)) {
+                from = to;
+            } else if (span > NARROWEST_SECONDS) {
+                span = (span + 1) / 2;
+            } else {
+                throw Failure.of("sacct refuses even a range of " + span
+                        + " s as too wide; ask the cluster's support about MaxQueryTimeRange");
+            }
+        }
+    }
+
+    private void askByIds(List<String> ids, Query query, EntrySink sink, Diagnostics diagnostics) {
+        List<String> distinct = List.copyOf(new LinkedHashSet<>(ids));
+        for (int from = 0; from < distinct.size(); from += JOBS_AT_ONCE) {
+            List<String> selection = new ArrayList<>(List.of(
+                    "--allusers",
+                    option("--jobs", distinct.subList(from, Math.min(distinct.size(), from + JOBS_AT_ONCE)))));
+            selection.addAll(clusters(query));
+            if (!sacct.ask(selection, query, sink, diagnostics)) {
+                throw Failure.of(
+                        "sacct refuses a query by job id as too wide; ask the cluster's support about MaxQueryTimeRange");
+            }
+        }
+    }
+
+    static List<String> clusters(Query query) {
+        Set<String> named = query.wanted(Label.CLUSTER);
+        return query.allClusters()
+                ? List.of("--clusters=all")
+                : named.isEmpty() ? List.of() : List.of(option("--clusters", named));
+    }
+
+    private static String option(String name, Collection<String> values) {
+        return name + "=" + String.join(",", values);
+    }
+}

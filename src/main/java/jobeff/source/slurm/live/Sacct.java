@@ -1,0 +1,151 @@
+package jobeff.source.slurm.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import jobeff.model.EntrySink;
+import jobeff.model.Failure;
+import jobeff.source.CommandRunner;
+import jobeff.source.Diagnostics;
+import jobeff.source.Query;
+import jobeff.source.TextOptions;
+import jobeff.source.slurm.json.SacctJson;
+import jobeff.source.slurm.text.SacctField;
+import jobeff.source.slurm.text.SacctText;
+import org.jspecify.annotations.Nullable;
+
+/** Runs sacct in a form that loses nothing, and reads its answer. */
+final class Sacct {
+
+    private static final List<SacctField> FIELDS = List.of(
+            SacctField.JOB_ID,
+            SacctField.JOB_ID_RAW,
+            SacctField.CLUSTER,
+            SacctField.USER,
+            SacctField.UID,
+            SacctField.GROUP,
+            SacctField.ACCOUNT,
+            SacctField.PARTITION,
+            SacctField.QOS,
+            SacctField.STATE,
+            SacctField.EXIT_CODE,
+            SacctField.SUBMIT,
+            SacctField.START,
+            SacctField.END,
+            SacctField.ELAPSED,
+            SacctField.TIME_LIMIT,
+            SacctField.NODES,
+            SacctField.ADMIN_COMMENT,
+            SacctField.CPUS,
+            SacctField.REQUESTED_CPUS,
+            SacctField.TASKS,
+            SacctField.REQUESTED_MEMORY,
+            SacctField.COMMENT,
+            SacctField.MAX_RSS,
+            SacctField.TOTAL_CPU,
+            SacctField.WORKDIR,
+            SacctField.REQUESTED_TRES,
+            SacctField.ALLOCATED_TRES,
+            SacctField.USAGE_TOTAL,
+            SacctField.USAGE_MIN,
+            SacctField.NODE_LIST,
+            SacctField.NAME);
+
+    private final CommandRunner runner;
+    private final TextOptions options;
+    private final boolean json;
+    private final List<String> passedOn;
+    private @Nullable String format;
+
+    Sacct(CommandRunner runner, TextOptions options, boolean json, List<String> passedOn) {
+        this.runner = runner;
+        this.options = options;
+        this.json = json;
+        this.passedOn = passedOn;
+    }
+
+    /** Returns false if the site refuses so wide a range of time. */
+    boolean ask(List<String> selection, Query query, EntrySink sink, Diagnostics diagnostics) {
+        List<String> command = new ArrayList<>(List.of("sacct", "--duplicates"));
+        // With a closing delimiter, a line break at the end of the last text cannot be mistaken for the end of the row.
+        command.addAll(
+                json
+                        ? List.of("--json")
+                        : List.of(
+                                "--parsable",
+                                "--delimiter=" + SacctText.DELIMITER,
+                                "--noconvert",
+                                "--format=" + format()));
+        command.addAll(selection);
+        command.addAll(passedOn);
+        // With SLURM_TIME_FORMAT set, 22.05's JSON has no jobs.
+        Map<String, String> pinned = Map.of(
+                "SLURM_TIME_FORMAT",
+                json ? "" : "%s",
+                "SLURM_BITSTR_LEN",
+                "0",
+                "SACCT_FORMAT",
+                "",
+                "SLURM_JSON",
+                "compact");
+        Diagnostics own = new Diagnostics();
+        boolean[] answered = {false};
+        CommandRunner.Ending result = runner.run(
+                command,
+                pinned,
+                input -> answered[0] = input.readAs(json ? new SacctJson() : new SacctText(options), query, sink, own));
+        if (result.errors().contains("Too wide of a date range")) {
+            return false;
+        }
+        if (result.status() != 0 || (!answered[0] && (json || result.errors().contains("error")))) {
+            throw failure(result);
+        }
+        if (result.errors().contains("error")) {
+            diagnostics.gap("scheduler-error", "sacct reported: " + result.complaint());
+        }
+        diagnostics.absorb(own, 0);
+        return true;
+    }
+
+    /** One unknown name fails the whole command, so only the fields that this sacct lists are asked for. */
+    private String format() {
+        if (format == null) {
+            Set<String> offered = new HashSet<>();
+            runner.run(
+                    List.of("sacct", "--helpformat"),
+                    Map.of(),
+                    input -> offered.addAll(List.of(new String(input.readNBytes(1 << 20), UTF_8)
+                            .toLowerCase(Locale.ROOT)
+                            .split("\\s+", -1))));
+            format = FIELDS.stream()
+                    .map(SacctField::sacctName)
+                    .filter(name -> !offered.contains("jobid") || offered.contains(name.toLowerCase(Locale.ROOT)))
+                    .collect(Collectors.joining(","));
+        }
+        return format;
+    }
+
+    private Failure failure(CommandRunner.Ending result) {
+        String errors = result.errors();
+        Matcher user = Pattern.compile("Invalid user id: (.*)").matcher(errors);
+        if (user.find()) {
+            return Failure.of(
+                    "Slurm knows no user " + Diagnostics.quote(user.group(1)) + "; check the spelling of --user");
+        }
+        Matcher database =
+                Pattern.compile("Problem talking to the database: (.*)").matcher(errors);
+        if (database.find()) {
+            return Failure.of("sacct cannot reach the accounting database, slurmdbd (" + database.group(1)
+                    + "); try later, or tell the cluster's support");
+        }
+        return Failure.of("sacct failed: " + result.complaint() + (json ? "; try without --sacct-json" : ""));
+    }
+}

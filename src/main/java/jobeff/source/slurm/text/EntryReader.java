@@ -1,0 +1,282 @@
+package jobeff.source.slurm.text;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobeff.model.Amount;
+import jobeff.model.EntrySink;
+import jobeff.model.Job;
+import jobeff.model.JobId;
+import jobeff.model.JobState;
+import jobeff.model.Label;
+import jobeff.model.Labels;
+import jobeff.model.Measured;
+import jobeff.model.Notes;
+import jobeff.model.Resources;
+import jobeff.model.Scheduler;
+import jobeff.model.Step;
+import jobeff.model.Times;
+import jobeff.source.slurm.Jobstats;
+import jobeff.source.slurm.States;
+import jobeff.source.slurm.Tres;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a job or a step from whichever columns a row has, deriving what follows from the others. */
+final class EntryReader {
+    private static final Pattern GRES =
+            Pattern.compile("(?:^|,)(?:gpu|7696487)(?::[A-Za-z][^:,]*)?(?::(\\d{1,9}))?(?=,|\\(|$)");
+
+    private final Cells cells;
+    private final int rawIdColumn;
+    private final Label[] wanted;
+    private final boolean stepNames;
+    private final long bareMemoryUnit;
+    private final Tres tres = new Tres();
+
+    EntryReader(Layout layout, Cells cells, Set<Label> wanted, long bareMemoryUnit) {
+        this.cells = cells;
+        this.rawIdColumn = layout.column(SacctField.JOB_ID_RAW);
+        this.wanted = wanted.toArray(Label[]::new);
+        this.stepNames = wanted.contains(Label.NAME);
+        this.bareMemoryUnit = bareMemoryUnit;
+    }
+
+    void readJob(JobId id, JobState stated, EntrySink.Batch batch) {
+        Times times = times(true);
+        JobState state = stated == JobState.UNSTATED ? impliedState(times) : stated;
+        boolean started = started(state, times);
+        cells.tres(SacctField.REQUESTED_TRES, tres, false);
+        Resources asked = tres.resources();
+        if (!cells.alike(SacctField.REQUESTED_TRES, SacctField.ALLOCATED_TRES)) {
+            cells.tres(SacctField.ALLOCATED_TRES, tres, false);
+        }
+        Resources given = tres.resources();
+        Notes notes = tres.notes();
+        long askedCpus = asked.cpus() > 0 ? asked.cpus() : Amount.positive(cells.count(SacctField.REQUESTED_CPUS));
+        long cpus = given.cpus() > 0 ? given.cpus() : Amount.or(cpus(times), askedCpus);
+        long nodes = given.nodes() > 0
+                ? given.nodes()
+                : Amount.or(Amount.positive(cells.count(SacctField.NODES)), cpus == 1 ? 1 : asked.nodes());
+        long askedBytes =
+                asked.memoryBytes() > 0 ? asked.memoryBytes() : requestedMemory(nodes, Amount.or(askedCpus, cpus));
+        long bytes =
+                given.memoryBytes() > 0 ? given.memoryBytes() : Amount.or(requestedMemory(nodes, cpus), askedBytes);
+        long askedGpus = Math.max(asked.gpus(), gres(SacctField.REQUESTED_GRES));
+        long gpus = Amount.or(Math.max(given.gpus(), gres(SacctField.ALLOCATED_GRES)), askedGpus);
+        RowId raw = rawIdColumn < 0
+                        || (id.form() == JobId.Form.PLAIN && cells.alike(SacctField.JOB_ID, SacctField.JOB_ID_RAW))
+                ? null
+                : cells.id(rawIdColumn);
+        Job job = new Job(
+                Scheduler.SLURM,
+                id,
+                raw != null && !raw.cut() ? raw.job().number() : id.form() == JobId.Form.PLAIN ? id.number() : UNKNOWN,
+                UNKNOWN,
+                labels(),
+                cells.outcome(state),
+                started,
+                started ? times : new Times(times.submit(), UNKNOWN, times.end(), times.elapsed(), times.limit()),
+                new Resources(
+                        Amount.or(asked.nodes(), nodes),
+                        started ? askedCpus : Amount.or(askedCpus, cpus),
+                        askedGpus,
+                        askedBytes,
+                        asked.billing()),
+                started ? new Resources(nodes, cpus, gpus, bytes, given.billing()) : Resources.NONE,
+                reportedCpu(),
+                jobstats(),
+                null,
+                notes);
+        // Before 22.05 a lone srun could be one merged row, and other tools merge rows too.
+        Step merged = cells.filled(SacctField.MAX_RSS) || cells.filled(SacctField.USAGE_TOTAL)
+                ? step(id, "merged", state)
+                : null;
+        batch.add(job);
+        if (merged != null) {
+            batch.add(merged);
+        }
+    }
+
+    Step step(JobId id, String step, JobState state) {
+        Times times = times(false);
+        cells.tres(SacctField.USAGE_MIN, tres, true);
+        long smallest = tres.memory();
+        cells.tres(SacctField.USAGE_TOTAL, tres, true);
+        long sampledCpu = tres.cpuMillis();
+        long total = tres.memory();
+        long gpuPercent = tres.gpuPercent();
+        long gpuMemory = tres.gpuMemory();
+        long largest = cells.size(SacctField.MAX_RSS, known(total) ? 1 : bareMemoryUnit);
+        if (cells.has(SacctField.USAGE_MAX) && (!known(largest) || !cells.has(SacctField.USAGE_TOTAL))) {
+            cells.tres(SacctField.USAGE_MAX, tres, true);
+            largest = Amount.or(largest, tres.memory());
+            gpuPercent = Amount.or(gpuPercent, tres.gpuPercent());
+            gpuMemory = Amount.or(gpuMemory, tres.gpuMemory());
+        }
+        long cpus = cpus(times);
+        long nodes = Amount.positive(cells.count(SacctField.NODES));
+        if (!known(cpus) || !known(nodes)) {
+            cells.tres(SacctField.ALLOCATED_TRES, tres, false);
+            cpus = Amount.or(cpus, tres.resources().cpus());
+            nodes = Amount.or(nodes, tres.resources().nodes());
+        }
+        return new Step(
+                id,
+                cells.word(SacctField.CLUSTER),
+                step,
+                stepNames ? cells.text(SacctField.NAME) : null,
+                cells.outcome(state),
+                times,
+                nodes,
+                cpus,
+                Amount.positive(cells.count(SacctField.TASKS)),
+                new Step.Usage(reportedCpu(), sampledCpu, total, largest, smallest, gpuPercent, gpuMemory));
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private Labels labels() {
+        @Nullable String[] values = new String[Labels.count()];
+        for (Label label : wanted) {
+            values[label.ordinal()] = label(label);
+        }
+        return Labels.of(values);
+    }
+
+    private @Nullable String label(Label label) {
+        return switch (label) {
+            case CLUSTER -> cells.word(SacctField.CLUSTER);
+            case USER -> whole(SacctField.USER);
+            case UID -> Objects.toString(Amount.orNull(cells.count(SacctField.UID)), null);
+            case GROUP -> cells.word(SacctField.GROUP);
+            case ACCOUNT -> whole(SacctField.ACCOUNT);
+            case PARTITION -> whole(SacctField.PARTITION);
+            case QOS -> cells.word(SacctField.QOS);
+            case NAME -> cells.unquoted(SacctField.NAME);
+            case COMMENT -> cells.text(SacctField.COMMENT);
+            case WORKDIR -> cells.unquoted(SacctField.WORKDIR);
+            case NODE_LIST ->
+                cells.startsWith(SacctField.NODE_LIST, "None assigned") ? null : cells.text(SacctField.NODE_LIST);
+        };
+    }
+
+    private @Nullable String whole(SacctField field) {
+        if (cells.suffix(field) == '+') {
+            cells.remarkOnce(
+                    "cut-value",
+                    field.sacctName() + " is cut short with '+', so different ones may be pooled; sacct -P never cuts");
+        }
+        return cells.word(field);
+    }
+
+    private Times times(boolean job) {
+        long submit = job || !cells.has(SacctField.START) ? cells.time(SacctField.SUBMIT) : UNKNOWN;
+        long start = cells.time(SacctField.START);
+        long end = cells.time(SacctField.END);
+        long elapsed = Amount.or(
+                cells.filled(SacctField.ELAPSED_RAW)
+                        ? cells.count(SacctField.ELAPSED_RAW)
+                        : cells.seconds(SacctField.ELAPSED),
+                UNKNOWN);
+        if (known(start) && (start < submit || (known(end) && end - start != elapsed))) {
+            // When clocks go back an hour's times come twice; the elapsed time shows which was meant.
+            long span = known(elapsed) ? elapsed : 0;
+            end = known(end) && end - start < span ? cells.laterReading(end) : end;
+            boolean early = start < submit || (known(end) && known(elapsed) && end - start >= elapsed + 3600);
+            start = early ? cells.laterReading(start) : start;
+            end = known(end) && end - start < span ? cells.laterReading(end) : end;
+        }
+        if (!known(elapsed) && known(start) && end >= start) {
+            elapsed = Math.max(0, end - start - Math.max(0, cells.seconds(SacctField.SUSPENDED)));
+        }
+        return new Times(submit, start, end, elapsed, job ? limit() : UNKNOWN);
+    }
+
+    private long limit() {
+        if (!cells.filled(SacctField.TIME_LIMIT_RAW)) {
+            return cells.seconds(SacctField.TIME_LIMIT);
+        }
+        long minutes = cells.count(SacctField.TIME_LIMIT_RAW);
+        return known(minutes) ? minutes * 60 : minutes;
+    }
+
+    private JobState impliedState(Times times) {
+        if (!cells.startsWith(SacctField.END, "Unknown")) {
+            return JobState.UNSTATED;
+        }
+        return times.elapsed() > 0 || known(times.start()) ? JobState.RUNNING : JobState.PENDING;
+    }
+
+    /** Up to 23.11 a job that ended while waiting may have Start equal to End, so the nodes decide first. */
+    private boolean started(JobState state, Times times) {
+        if (state == JobState.PENDING || times.elapsed() > 0) {
+            return state != JobState.PENDING;
+        }
+        if (cells.startsWith(SacctField.START, "None")
+                || cells.startsWith(SacctField.START, "Unknown")
+                || cells.startsWith(SacctField.NODE_LIST, "None")
+                || cells.count(SacctField.CPUS) == 0) {
+            return false;
+        }
+        return cells.filled(SacctField.ALLOCATED_TRES)
+                || cells.filled(SacctField.NODE_LIST)
+                || States.impliesStart(state)
+                || (!known(times.elapsed()) && times.start() != times.end());
+    }
+
+    private long cpus(Times times) {
+        long cpus = Amount.positive(cells.count(SacctField.CPUS));
+        // A count abbreviated as 1.02K is rounded, and CPUTime is not.
+        if ((known(cpus) && cells.suffix(SacctField.CPUS) != 'K') || times.elapsed() <= 0) {
+            return cpus;
+        }
+        long coreSeconds = cells.filled(SacctField.CPU_TIME_RAW)
+                ? cells.count(SacctField.CPU_TIME_RAW)
+                : cells.seconds(SacctField.CPU_TIME);
+        return coreSeconds > 0 ? Math.round((double) coreSeconds / times.elapsed()) : cpus;
+    }
+
+    /** Up to 20.11 the request is for each node ({@code 4Gn}) or each CPU ({@code 500Mc}). */
+    private long requestedMemory(long nodes, long cpus) {
+        long bytes = Amount.positive(cells.size(SacctField.REQUESTED_MEMORY, 1));
+        int per = cells.suffix(SacctField.REQUESTED_MEMORY) | 0x20;
+        if (per == 'n' && known(bytes) && !known(nodes)) {
+            cells.remarkOnce(
+                    "missing-fields",
+                    "ReqMem is for each node, and the number of nodes is unknown; add NNodes to sacct's --format");
+        }
+        return per == 'n' ? Amount.times(bytes, nodes) : per == 'c' ? Amount.times(bytes, cpus) : bytes;
+    }
+
+    private long gres(SacctField field) {
+        if (!cells.has(field)) {
+            return UNKNOWN;
+        }
+        long gpus = 0;
+        for (Matcher item = GRES.matcher(requireNonNullElse(cells.text(field), "")); item.find(); ) {
+            gpus += item.group(1) == null ? 1 : Long.parseLong(item.group(1));
+        }
+        return gpus;
+    }
+
+    private long reportedCpu() {
+        long total = cells.millis(SacctField.TOTAL_CPU);
+        return known(total)
+                ? total
+                : Amount.or(
+                        Amount.plus(cells.millis(SacctField.USER_CPU), cells.millis(SacctField.SYSTEM_CPU)), UNKNOWN);
+    }
+
+    private @Nullable Measured jobstats() {
+        if (!cells.startsWith(SacctField.ADMIN_COMMENT, Jobstats.PREFIX)) {
+            return null;
+        }
+        return Jobstats.decode(
+                requireNonNull(cells.text(SacctField.ADMIN_COMMENT)), why -> cells.gap("bad-jobstats", why));
+    }
+}

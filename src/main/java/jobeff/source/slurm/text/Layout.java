@@ -1,0 +1,135 @@
+package jobeff.source.slurm.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import jobeff.model.Failure;
+import jobeff.source.Diagnostics;
+
+/** The columns of some sacct output, and what separates them. */
+@SuppressWarnings("EnumOrdinal")
+final class Layout {
+    private final List<SacctField> fields;
+    private final byte[] delimiter;
+    private final boolean trailing;
+    private final boolean padded;
+    private final int width;
+    private final boolean endsInText;
+    private final int[] columns = new int[SacctField.values().length];
+
+    /**
+     * @param delimiter a character for each of its bytes
+     * @param trailing whether rows end with the delimiter, which makes one more, empty column
+     * @param padded whether spaces around values are padding
+     */
+    Layout(List<SacctField> named, String delimiter, boolean trailing, boolean padded) {
+        this.fields = trailing
+                ? Stream.concat(named.stream(), Stream.of(SacctField.OTHER)).toList()
+                : named;
+        this.delimiter = delimiter.getBytes(ISO_8859_1);
+        this.trailing = trailing;
+        this.padded = padded;
+        width = fields.size();
+        endsInText = fields.get(width - 1).type() == SacctField.Syntax.TEXT;
+        for (SacctField field : SacctField.values()) {
+            columns[field.ordinal()] = fields.indexOf(field);
+        }
+    }
+
+    int width() {
+        return width;
+    }
+
+    SacctField field(int column) {
+        return fields.get(column);
+    }
+
+    /** -1 where the field is absent. */
+    int column(SacctField field) {
+        return columns[field.ordinal()];
+    }
+
+    boolean has(SacctField field) {
+        return column(field) >= 0;
+    }
+
+    int idColumn() {
+        return has(SacctField.JOB_ID) ? column(SacctField.JOB_ID) : column(SacctField.JOB_ID_RAW);
+    }
+
+    byte[] delimiter() {
+        return delimiter;
+    }
+
+    boolean trailing() {
+        return trailing;
+    }
+
+    boolean padded() {
+        return padded;
+    }
+
+    boolean endsInText() {
+        return endsInText;
+    }
+
+    /** Whether a spreadsheet may have written it, and so may have quoted or mangled values. */
+    boolean spreadsheet() {
+        return delimiter.length == 1 && (delimiter[0] == ',' || delimiter[0] == ';' || delimiter[0] == '\t');
+    }
+
+    boolean sameAs(Layout other) {
+        return fields.equals(other.fields) && Arrays.equals(delimiter, other.delimiter) && padded == other.padded;
+    }
+
+    /** Refuses columns that cannot tell jobs from steps, and says which others would give more figures. */
+    void check(String file, Diagnostics diagnostics) {
+        if (idColumn() < 0 && !has(SacctField.USER)) {
+            throw Failure.of(
+                    file
+                            + " has neither a JobID nor a User column, so jobs cannot be told from their steps; add JobID to sacct's --format");
+        }
+        Map<String, String> missing = new LinkedHashMap<>();
+        need(missing, "states", SacctField.STATE);
+        if (!has(SacctField.START) || !has(SacctField.END)) {
+            need(missing, "elapsed time", SacctField.ELAPSED, SacctField.ELAPSED_RAW);
+        }
+        need(
+                missing,
+                "CPU counts",
+                SacctField.CPUS,
+                SacctField.ALLOCATED_TRES,
+                SacctField.REQUESTED_CPUS,
+                SacctField.CPU_TIME,
+                SacctField.CPU_TIME_RAW,
+                SacctField.REQUESTED_TRES);
+        need(missing, "CPU use", SacctField.TOTAL_CPU, SacctField.USER_CPU, SacctField.USAGE_TOTAL);
+        need(missing, "memory use", SacctField.MAX_RSS, SacctField.USAGE_TOTAL, SacctField.USAGE_MAX);
+        need(
+                missing,
+                "memory requests",
+                SacctField.REQUESTED_MEMORY,
+                SacctField.ALLOCATED_TRES,
+                SacctField.REQUESTED_TRES);
+        need(missing, "time limits", SacctField.TIME_LIMIT, SacctField.TIME_LIMIT_RAW);
+        if (!missing.isEmpty()) {
+            diagnostics.remark(
+                    "missing-fields",
+                    "the input has no columns for " + String.join(", ", missing.keySet()) + "; to get them, add "
+                            + String.join(",", missing.values()) + " to sacct's --format");
+        }
+    }
+
+    private void need(Map<String, String> missing, String figure, SacctField... anyOf) {
+        for (SacctField field : anyOf) {
+            if (has(field)) {
+                return;
+            }
+        }
+        missing.put(figure, anyOf[0].sacctName());
+    }
+}

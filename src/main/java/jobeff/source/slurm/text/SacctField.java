@@ -1,0 +1,129 @@
+package jobeff.source.slurm.text;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The sacct columns that jobeff reads, with the other names that they go by. */
+public enum SacctField {
+    JOB_ID(Syntax.ID, "JobID"),
+    JOB_ID_RAW(Syntax.ID, "JobIDRaw"),
+    CLUSTER(Syntax.WORD, "Cluster"),
+    USER(Syntax.WORD, "User"),
+    UID(Syntax.COUNT, "UID"),
+    GROUP(Syntax.WORD, "Group"),
+    ACCOUNT(Syntax.WORD, "Account"),
+    PARTITION(Syntax.WORD, "Partition"),
+    QOS(Syntax.WORD, "QOS"),
+    STATE(Syntax.STATE, "State"),
+    EXIT_CODE(Syntax.EXIT_CODE, "ExitCode"),
+    SUBMIT(Syntax.TIME, "Submit"),
+    START(Syntax.TIME, "Start"),
+    END(Syntax.TIME, "End"),
+    ELAPSED(Syntax.DURATION, "Elapsed"),
+    ELAPSED_RAW(Syntax.COUNT, "ElapsedRaw"),
+    SUSPENDED(Syntax.DURATION, "Suspended"),
+    TIME_LIMIT(Syntax.DURATION, "Timelimit"),
+    TIME_LIMIT_RAW(Syntax.COUNT, "TimelimitRaw"),
+    NODES(Syntax.COUNT, "NNodes", "AllocNodes"),
+    CPUS(Syntax.COUNT, "NCPUS", "AllocCPUS"),
+    REQUESTED_CPUS(Syntax.COUNT, "ReqCPUS"),
+    TASKS(Syntax.COUNT, "NTasks"),
+    REQUESTED_MEMORY(Syntax.SIZE, "ReqMem"),
+    MAX_RSS(Syntax.SIZE, "MaxRSS"),
+    TOTAL_CPU(Syntax.DURATION, "TotalCPU"),
+    USER_CPU(Syntax.DURATION, "UserCPU"),
+    SYSTEM_CPU(Syntax.DURATION, "SystemCPU"),
+    CPU_TIME(Syntax.DURATION, "CPUTime"),
+    CPU_TIME_RAW(Syntax.COUNT, "CPUTimeRAW"),
+    REQUESTED_TRES(Syntax.TRES, "ReqTRES"),
+    ALLOCATED_TRES(Syntax.TRES, "AllocTRES"),
+    REQUESTED_GRES(Syntax.WORD, "ReqGRES"),
+    ALLOCATED_GRES(Syntax.WORD, "AllocGRES"),
+    USAGE_TOTAL(Syntax.TRES, "TRESUsageInTot"),
+    USAGE_MAX(Syntax.TRES, "TRESUsageInMax"),
+    USAGE_MIN(Syntax.TRES, "TRESUsageInMin"),
+    NODE_LIST(Syntax.WORD, "NodeList"),
+    ADMIN_COMMENT(Syntax.TEXT, "AdminComment"),
+    COMMENT(Syntax.TEXT, "Comment"),
+    WORKDIR(Syntax.TEXT, "WorkDir"),
+    NAME(Syntax.TEXT, "JobName"),
+    OTHER_TEXT(
+            Syntax.TEXT,
+            "Constraints",
+            "SubmitLine",
+            "SystemComment",
+            "Extra",
+            "StdIn",
+            "StdOut",
+            "StdErr",
+            "Container"),
+    OTHER(Syntax.WORD);
+
+    /** How a column's values are written. Only {@code TEXT} can hold a delimiter or a line break. */
+    enum Syntax {
+        ID,
+        STATE,
+        EXIT_CODE,
+        TIME,
+        DURATION,
+        COUNT,
+        SIZE,
+        TRES,
+        WORD,
+        TEXT
+    }
+
+    private static final Map<String, SacctField> BY_NAME = new HashMap<>();
+
+    static {
+        for (SacctField field : values()) {
+            field.names.forEach(name -> BY_NAME.put(name.toLowerCase(Locale.ROOT), field));
+        }
+    }
+
+    private final Syntax type;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<String> names;
+
+    SacctField(Syntax type, String... names) {
+        this.type = type;
+        this.names = List.of(names);
+    }
+
+    /** Ignores letter case, spaces, underscores and a width such as {@code %20}. */
+    static SacctField named(String name) {
+        return BY_NAME.getOrDefault(plain(name), OTHER);
+    }
+
+    /** The field that a fixed-width heading was cut from, if only one fits. */
+    static SacctField completing(String heading) {
+        String start = plain(heading);
+        List<SacctField> fitting = BY_NAME.entrySet().stream()
+                .filter(entry -> entry.getKey().startsWith(start))
+                .map(Map.Entry::getValue)
+                .distinct()
+                .toList();
+        return fitting.size() == 1 ? fitting.get(0) : named(heading);
+    }
+
+    private static String plain(String name) {
+        StringBuilder letters = new StringBuilder();
+        for (int at = 0; at < name.length() && name.charAt(at) != '%'; at++) {
+            if (name.charAt(at) < 128 && Character.isLetterOrDigit(name.charAt(at))) {
+                letters.append(Character.toLowerCase(name.charAt(at)));
+            }
+        }
+        return letters.toString();
+    }
+
+    Syntax type() {
+        return type;
+    }
+
+    public String sacctName() {
+        return names.get(0);
+    }
+}

@@ -1,0 +1,148 @@
+package jobeff.source.slurm.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobeff.model.EntrySink;
+import jobeff.model.Failure;
+import jobeff.source.Diagnostics;
+import jobeff.source.Input;
+import jobeff.source.Query;
+import jobeff.source.SavedFormat;
+import jobeff.source.TextOptions;
+import org.jspecify.annotations.Nullable;
+
+/** sacct's text in any form: delimited, quoted or fixed-width, below a header or with its columns named by the user. */
+public final class SacctText implements SavedFormat {
+    /** The unit separator, which nobody types. */
+    public static final String DELIMITER = "\u001f";
+
+    private static final int PREAMBLE_LINES = 40;
+    private static final List<String> USUAL_DELIMITERS = List.of("\u001f", "^|^", "|", "\t", ";", ",");
+
+    private final TextOptions options;
+
+    public SacctText(TextOptions options) {
+        this.options = options;
+    }
+
+    @Override
+    public @Nullable Reading recognise(String head) {
+        String given = options.delimiter() == null
+                ? null
+                : new String(options.delimiter().getBytes(UTF_8), ISO_8859_1);
+        List<String> lines = new ArrayList<>();
+        int offset = 0;
+        while (offset < head.length() && lines.size() < PREAMBLE_LINES) {
+            String line = lineAt(head, offset);
+            int start = offset;
+            int before = lines.size();
+            offset = Math.min(
+                    head.length(), offset + line.length() + (head.startsWith("\r\n", offset + line.length()) ? 2 : 1));
+            if (FixedWidthReader.Columns.of(line, lineAt(head, offset)) != null) {
+                return (input, query, sink, diagnostics) ->
+                        new FixedWidthReader(context(input, start, query, sink), diagnostics).read(before);
+            }
+            Layout layout = Headers.parse(line, given);
+            if (layout != null) {
+                boolean lonelyReturn = head.startsWith("\r", start + line.length())
+                        && !head.startsWith("\n", start + line.length() + 1);
+
+                return delimited(layout, offset, before + 1, lonelyReturn || line.contains("\""));
+            }
+            lines.add(line);
+        }
+        return withoutHeader(lines, given);
+    }
+
+    private static String lineAt(String head, int offset) {
+        int end = offset;
+        while (end < head.length() && head.charAt(end) != '\n' && head.charAt(end) != '\r') {
+            end++;
+        }
+        return head.substring(offset, end);
+    }
+
+    private Reading delimited(Layout layout, int offset, int linesBefore, boolean quoted) {
+        return (input, query, sink, diagnostics) -> {
+            layout.check(input.name(), diagnostics);
+            TextContext context = context(input, offset, query, sink);
+            if (quoted || layout.spreadsheet()) {
+                new QuotedReader(context, layout, diagnostics).read(linesBefore);
+            } else {
+                new BlockReader(context, layout, linesBefore, diagnostics).read();
+            }
+        };
+    }
+
+    private TextContext context(Input input, int offset, Query query, EntrySink sink) throws IOException {
+        input.skipNBytes(offset);
+        return new TextContext(input, options, query.labels(), sink, new RowReader.Sequence());
+    }
+
+    private @Nullable Reading withoutHeader(List<String> lines, @Nullable String given) {
+        List<SacctField> fields =
+                options.fields().stream().map(SacctField::named).toList();
+        List<String> rows = lines.stream().filter(line -> !line.isBlank()).toList();
+        for (String delimiter : given != null ? List.of(given) : candidates(rows)) {
+            for (boolean trailing : fields.isEmpty() ? List.<Boolean>of() : List.of(true, false)) {
+                long fitting = rows.stream()
+                        .filter(row -> count(row, delimiter) == fields.size() + (trailing ? 1 : 0)
+                                && (!trailing || row.endsWith(delimiter)))
+                        .count();
+                if (fitting * 2 > rows.size()) {
+                    return delimited(new Layout(fields, delimiter, trailing, false), 0, 0, false);
+                }
+            }
+        }
+        if (mostly(rows, Pattern.compile(" *\\d[\\w.+\\[\\],%-]* {2,}\\S.*"))) {
+            return refusal(
+                    " looks like sacct's fixed-width output without its header, which is what shows the columns; keep the header, or use sacct -P");
+        }
+        if (!fields.isEmpty()) {
+            String delimiter = given != null
+                    ? given
+                    : candidates(rows).stream()
+                            .filter(rows.get(0)::contains)
+                            .findFirst()
+                            .orElse("|");
+            return refusal(": --fields names " + fields.size() + " columns, but the first row has "
+                    + count(rows.get(0), delimiter) + " between "
+                    + Diagnostics.quote(new String(delimiter.getBytes(ISO_8859_1), UTF_8))
+                    + "; check --fields and --delimiter");
+        }
+        return mostly(rows, Pattern.compile(".*\\d\\d:\\d\\d:\\d\\d[|\u001f;,\t\u0080-\u00ff^].*", Pattern.DOTALL))
+                ? refusal(
+                        " has no header; name its columns with --fields JobID,State,... in the order of sacct's --format")
+                : null;
+    }
+
+    /** The usual delimiters, and whatever follows a job id at the start of the first row. */
+    private static List<String> candidates(List<String> rows) {
+        Matcher afterId = Pattern.compile("\\d[\\d_]*+([^\\w .]{1,8}+)").matcher(rows.isEmpty() ? "" : rows.get(0));
+        return afterId.lookingAt()
+                ? Stream.concat(Stream.of(afterId.group(1)), USUAL_DELIMITERS.stream())
+                        .toList()
+                : USUAL_DELIMITERS;
+    }
+
+    private static int count(String row, String delimiter) {
+        return row.split(Pattern.quote(delimiter), -1).length;
+    }
+
+    private static boolean mostly(List<String> rows, Pattern form) {
+        return rows.stream().filter(row -> form.matcher(row).matches()).count() * 2 > rows.size();
+    }
+
+    private static Reading refusal(String why) {
+        return (input, query, sink, diagnostics) -> {
+            throw Failure.of(input.name() + why);
+        };
+    }
+}

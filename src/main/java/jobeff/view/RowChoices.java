@@ -1,0 +1,40 @@
+package jobeff.view;
+
+import java.util.List;
+import java.util.stream.Stream;
+import jobeff.column.Catalogue;
+import jobeff.column.Column;
+import jobeff.report.Block;
+import jobeff.report.Table;
+
+/** What {@code --columns}, {@code --sort} and {@code --top} ask for. A {@code top} of 0 is no limit. */
+public record RowChoices(List<String> columns, List<String> sort, int top) {
+    /** Fails on a name that the catalogue lacks, before any data is read. */
+    public void check(Catalogue<?> catalogue) {
+        catalogue.choose(columns, List.of());
+        catalogue.ordering(sort);
+    }
+
+    int limit() {
+        return top > 0 ? top : Integer.MAX_VALUE;
+    }
+
+    <T> List<T> arrange(Catalogue<T> catalogue, List<T> rows) {
+        List<T> sorted = sort.isEmpty() ? rows : catalogue.ordering(sort).sorted(rows);
+        return sorted.subList(0, Math.min(limit(), sorted.size()));
+    }
+
+    /** Every column, unless some were named. */
+    <T> Table<T> forPrograms(Catalogue<T> catalogue, List<T> rows) {
+        return Table.of(Table.ROWS, catalogue.choose(columns, catalogue.all()), rows);
+    }
+
+    /** Columns that were asked for by name never make way on a narrow terminal. */
+    <T> Block.Grid forPeople(Catalogue<T> catalogue, List<Column<T>> usual, List<T> rows, String... expendable) {
+        List<String> named =
+                catalogue.choose(columns, List.of()).stream().map(Column::key).toList();
+        return new Block.Grid(
+                Table.of(Table.ROWS, catalogue.choose(columns, usual), rows),
+                Stream.of(expendable).filter(key -> !named.contains(key)).toList());
+    }
+}
