@@ -20,6 +20,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jte.version>3.2.5</jte.version>
     <excluded.tests>live</excluded.tests>
+    <coverage.agent/>
   </properties>
 
   <dependencyManagement>
@@ -170,7 +171,7 @@
         <version>3.5.4</version>
         <configuration>
           <!-- A decimal-comma locale and an odd zone show any output that depends on them. -->
-          <argLine>-Duser.language=de -Duser.country=DE -Duser.timezone=Asia/Kathmandu</argLine>
+          <argLine>@{coverage.agent} -Duser.language=de -Duser.country=DE -Duser.timezone=Asia/Kathmandu</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -339,6 +340,25 @@
               <execution>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <configuration>
+              <propertyName>coverage.agent</propertyName>
+              <includes>
+                <include>jobeff/**</include>
+              </includes>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                  <goal>report</goal>
                 </goals>
               </execution>
             </executions>

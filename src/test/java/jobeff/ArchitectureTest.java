@@ -3,14 +3,22 @@ package jobeff;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures;
+import java.io.PrintStream;
+import java.util.Arrays;
 import java.util.List;
-import jobeff.model.Scheduler;
+import jobeff.analysis.RunStore;
+import jobeff.analysis.Scan;
+import jobeff.analysis.Totals;
+import jobeff.analysis.rollup.RollUp;
+import jobeff.cli.Schedulers;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -18,32 +26,32 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("jobeff");
 
+    /** Each package, and then those that it may use. */
+    private static final List<String> LAYERS = List.of(
+            "model",
+            "spelling",
+            "source model",
+            "analysis model",
+            "store analysis model",
+            "config model spelling",
+            "column analysis model spelling",
+            "engine source store analysis model",
+            "report column analysis model",
+            "view report column analysis model",
+            "cli view report engine column config store analysis source spelling model",
+            "packaging cli");
+
     @Test
     void dataFlowsOneWay() {
-        com.tngtech.archunit.library.Architectures.LayeredArchitecture layers =
-                layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String layer : List.of(
-                "model", "spelling", "source", "analysis", "column", "report", "view", "config", "cli", "packaging")) {
-            layers = layers.layer(layer).definedBy("jobeff." + layer + "..");
+        Architectures.LayeredArchitecture layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
+        for (String line : LAYERS) {
+            String[] names = line.split(" ");
+            layers = layers.layer(names[0]).definedBy("jobeff." + names[0] + "..");
+            layers = names.length == 1
+                    ? layers.whereLayer(names[0]).mayNotAccessAnyLayer()
+                    : layers.whereLayer(names[0]).mayOnlyAccessLayers(Arrays.copyOfRange(names, 1, names.length));
         }
-        layers.ensureAllClassesAreContainedInArchitecture()
-                .whereLayer("model")
-                .mayNotAccessAnyLayer()
-                .whereLayer("spelling")
-                .mayNotAccessAnyLayer()
-                .whereLayer("source")
-                .mayOnlyAccessLayers("model")
-                .whereLayer("analysis")
-                .mayOnlyAccessLayers("model")
-                .whereLayer("config")
-                .mayOnlyAccessLayers("model", "spelling")
-                .whereLayer("column")
-                .mayOnlyAccessLayers("analysis", "model", "spelling")
-                .whereLayer("report")
-                .mayOnlyAccessLayers("column", "analysis", "model")
-                .whereLayer("view")
-                .mayOnlyAccessLayers("report", "column", "analysis", "model")
-                .check(CODE);
+        layers.ensureAllClassesAreContainedInArchitecture().check(CODE);
     }
 
     @Test
@@ -69,14 +77,51 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlySourcesAndTheirWiringAskWhichSchedulerItIs() {
+    void onlyTheListOfSchedulersNamesOne() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("jobeff.source..", "jobeff.model", "jobeff.cli..")
+                .resideOutsideOfPackage("jobeff.source..")
+                .and()
+                .doNotBelongToAnyOf(Schedulers.class)
                 .should()
-                .accessField(Scheduler.class, "SLURM")
-                .orShould()
-                .accessField(Scheduler.class, "HTCONDOR")
+                .dependOnClassesThat()
+                .resideInAnyPackage("jobeff.source.slurm..", "jobeff.source.htcondor..")
                 .check(CODE);
+    }
+
+    @Test
+    void onlyTheCommandLineKnowsOfOneOrPrints() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("jobeff.cli..", "jobeff.packaging")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("picocli..")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(PrintStream.class)
+                .check(CODE);
+    }
+
+    @Test
+    void analysisEndsBeforeAViewBegins() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("jobeff.view", "jobeff.column", "jobeff.report..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(RunStore.class, Scan.class, RollUp.class)
+                .orShould()
+                .callConstructor(Totals.class)
+                .check(CODE);
+    }
+
+    @Test
+    void aClassNameHasOneMeaning() {
+        assertThat(CODE.stream()
+                        .filter(type -> type.isTopLevelClass() || type.isMemberClass())
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 }

@@ -2,10 +2,12 @@ package jobeff.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import jobeff.model.Label;
+import jobeff.model.Field;
 import jobeff.model.Run;
 
 /** Each user's runs. Those with no user are under the empty name. */
@@ -13,13 +15,21 @@ public final class ByUser implements Tally<ByUser> {
     private final Supplier<Listing> listings;
     private final Map<String, Listing> users = new TreeMap<>();
 
-    public ByUser(Supplier<Listing> listings) {
+    private ByUser(Supplier<Listing> listings) {
         this.listings = listings;
+    }
+
+    public static Analysis<ByUser, Map<String, List<Run>>> analysis(Set<Field> fields, Supplier<Listing> listings) {
+        return new Analysis<>(fields, () -> new ByUser(listings), scan -> {
+            Map<String, List<Run>> runs = new TreeMap<>();
+            scan.tally().users.forEach((user, listing) -> runs.put(user, listing.runs(scan.store())));
+            return runs;
+        });
     }
 
     @Override
     public void add(Run run, long handle) {
-        users.computeIfAbsent(requireNonNullElse(run.label(Label.USER), ""), user -> listings.get())
+        users.computeIfAbsent(requireNonNullElse(run.text(Field.USER), ""), user -> listings.get())
                 .add(run, handle);
     }
 
@@ -27,9 +37,5 @@ public final class ByUser implements Tally<ByUser> {
     public void merge(ByUser later) {
         later.users.forEach((user, runs) ->
                 users.computeIfAbsent(user, key -> listings.get()).merge(runs));
-    }
-
-    public Map<String, Listing> users() {
-        return users;
     }
 }

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import jobeff.model.Amount;
+import jobeff.model.Dialect;
+import jobeff.model.Field;
 import jobeff.model.JobSelector;
-import jobeff.model.Label;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,9 @@ public final class Coverage {
     private final Set<String> unknownPartitions = new TreeSet<>();
     private final Set<String> someUsers = new TreeSet<>();
     private final Set<String> selectedUsers = new HashSet<>();
-    private final Set<Label> recorded = EnumSet.noneOf(Label.class);
+    private final Set<Field> recorded = EnumSet.noneOf(Field.class);
     private @Nullable String lastCluster;
+    private @Nullable Dialect dialect;
     private long seen;
     private long selected;
     private long dated;
@@ -35,14 +37,13 @@ public final class Coverage {
 
     boolean admits(Run run, Selection selection) {
         seen++;
+        dialect = run.id().dialect();
         noteOwner(run);
         if (selected == 0) {
-            selection.labels().stream()
-                    .filter(label -> run.label(label) != null)
-                    .forEach(recorded::add);
+            selection.fields().stream().filter(label -> run.text(label) != null).forEach(recorded::add);
         }
         if (!selection.jobs().isEmpty()) {
-            List<JobSelector> naming = selection.naming(run.job());
+            List<JobSelector> naming = selection.jobs().naming(run.job());
             found.addAll(naming);
             if (naming.isEmpty()) {
                 return false;
@@ -52,8 +53,8 @@ public final class Coverage {
             return false;
         }
         selected++;
-        if (selectedUsers.size() < 2 && run.label(Label.USER) != null) {
-            selectedUsers.add(run.label(Label.USER));
+        if (selectedUsers.size() < 2 && run.text(Field.USER) != null) {
+            selectedUsers.add(run.text(Field.USER));
         }
         if (run.counted()) {
             noteCounted(run);
@@ -62,18 +63,18 @@ public final class Coverage {
     }
 
     private void noteOwner(Run run) {
-        String cluster = run.label(Label.CLUSTER);
+        String cluster = run.text(Field.CLUSTER);
         if (cluster != null && !cluster.equals(lastCluster)) {
             clusters.add(cluster);
             lastCluster = cluster;
         }
-        if (someUsers.size() < 2 && run.label(Label.USER) != null) {
-            someUsers.add(run.label(Label.USER));
+        if (someUsers.size() < 2 && run.text(Field.USER) != null) {
+            someUsers.add(run.text(Field.USER));
         }
     }
 
     private void noteCounted(Run run) {
-        String partition = run.label(Label.PARTITION);
+        String partition = run.text(Field.PARTITION);
         if (partition != null && !run.site().partitions().isEmpty() && run.partition() == null) {
             unknownPartitions.add(partition);
         }
@@ -97,7 +98,12 @@ public final class Coverage {
         return known(end) && window.contains(end);
     }
 
-    void orphans(int steps) {
+    /** The scheduler of some run that was seen. */
+    public @Nullable Dialect dialect() {
+        return dialect;
+    }
+
+    void orphans(long steps) {
         orphanSteps += steps;
     }
 
@@ -109,6 +115,7 @@ public final class Coverage {
         selectedUsers.addAll(later.selectedUsers);
         recorded.addAll(later.recorded);
         seen += later.seen;
+        dialect = dialect == null ? later.dialect : dialect;
         selected += later.selected;
         dated += later.dated;
         undated += later.undated;
@@ -139,7 +146,7 @@ public final class Coverage {
     }
 
     /** Whether any run had a label that the selection looks at. Only kept up while nothing is selected. */
-    public boolean recorded(Label label) {
+    public boolean recorded(Field label) {
         return recorded.contains(label);
     }
 

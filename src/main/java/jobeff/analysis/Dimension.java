@@ -9,29 +9,29 @@ import java.time.ZoneId;
 import java.time.temporal.IsoFields;
 import java.util.Locale;
 import java.util.Set;
-import jobeff.model.Label;
+import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** What runs can be grouped by. */
 public enum Dimension {
-    USER(Label.USER),
-    ACCOUNT(Label.ACCOUNT),
-    PARTITION(Label.PARTITION),
-    QOS(Label.QOS),
-    CLUSTER(Label.CLUSTER),
+    USER(Field.USER),
+    ACCOUNT(Field.ACCOUNT),
+    PARTITION(Field.PARTITION),
+    QOS(Field.QOS),
+    CLUSTER(Field.CLUSTER),
     STATE(null),
-    NAME(Label.NAME),
+    NAME(Field.NAME),
     WORKLOAD(null),
     ARRAY(null),
-    COMMENT(Label.COMMENT),
+    COMMENT(Field.COMMENT),
     DAY(null),
     WEEK(null),
     MONTH(null);
 
-    private final @Nullable Label label;
+    private final @Nullable Field label;
 
-    Dimension(@Nullable Label label) {
+    Dimension(@Nullable Field label) {
         this.label = label;
     }
 
@@ -39,13 +39,13 @@ public enum Dimension {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    public Set<Label> labels() {
-        return this == WORKLOAD ? Set.of(Label.NAME, Label.COMMENT) : label == null ? Set.of() : Set.of(label);
+    public Set<Field> fields() {
+        return this == WORKLOAD ? Workload.FIELDS : label == null ? Set.of() : Set.of(label);
     }
 
     public @Nullable String of(Run run, ZoneId zone) {
         return switch (this) {
-            case USER, ACCOUNT, PARTITION, QOS, CLUSTER, NAME, COMMENT -> run.label(requireNonNull(label));
+            case USER, ACCOUNT, PARTITION, QOS, CLUSTER, NAME, COMMENT -> run.text(requireNonNull(label));
             case STATE -> run.state().shown();
             case WORKLOAD -> Workload.nameOf(run);
             case ARRAY -> run.id().inArray() ? Long.toString(run.id().number()) : null;

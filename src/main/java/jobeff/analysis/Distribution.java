@@ -2,8 +2,6 @@ package jobeff.analysis;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** The known values of one measure, in ascending order. */
@@ -20,13 +18,11 @@ public final class Distribution {
         Arrays.sort(values);
     }
 
-    public static Distribution of(Measure measure, List<Run> runs) {
-        double[] values = runs.stream()
-                .map(measure::of)
-                .filter(Objects::nonNull)
-                .mapToDouble(Number::doubleValue)
-                .toArray();
-        return new Distribution(measure, values, runs.size() - (long) values.length);
+    /** Of the values that are numbers, among so many runs. */
+    public static Distribution of(Measure measure, double[] values, long runs) {
+        double[] known =
+                Arrays.stream(values).filter(value -> !Double.isNaN(value)).toArray();
+        return new Distribution(measure, known, runs - known.length);
     }
 
     public Measure measure() {

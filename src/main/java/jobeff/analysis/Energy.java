@@ -29,7 +29,7 @@ public record Energy(
         if (partition == null || partition.wattsPerCore() == null || coreSeconds == null || !run.counted()) {
             return null;
         }
-        double elapsed = (double) run.job().times().elapsed();
+        double elapsed = (double) run.job().elapsed();
         Double busy = run.used().cpuSeconds();
         Double gpuSeconds = run.held().gpuSeconds();
         double cpu = requireNonNullElse(busy, coreSeconds) * partition.wattsPerCore() / WATT_SECONDS_PER_KWH;

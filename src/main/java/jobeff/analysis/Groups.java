@@ -3,10 +3,13 @@ package jobeff.analysis;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jobeff.model.Amount;
+import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,13 @@ public final class Groups implements Tally<Groups> {
         this.zone = zone;
     }
 
+    public static Analysis<Groups, List<Group>> analysis(List<Dimension> dimensions, ZoneId zone) {
+        Set<Field> fields = EnumSet.noneOf(Field.class);
+        dimensions.forEach(dimension -> fields.addAll(dimension.fields()));
+        return new Analysis<>(
+                fields, () -> new Groups(dimensions, zone), scan -> scan.tally().worstFirst(scan.totals()));
+    }
+
     @Override
     public void add(Run run, long handle) {
         if (run.counted()) {
@@ -72,8 +82,17 @@ public final class Groups implements Tally<Groups> {
         groups.values().forEach(totals::merge);
     }
 
-    public List<Dimension> dimensions() {
-        return dimensions;
+    /** The same runs in fewer groups, by some of the dimensions. */
+    public Groups by(Dimension... some) {
+        Groups coarser = new Groups(List.of(some), zone);
+        groups.forEach((key, totals) -> {
+            @Nullable String[] values = new String[some.length];
+            Arrays.setAll(values, index -> key.values[dimensions.indexOf(some[index])]);
+            coarser.groups
+                    .computeIfAbsent(new Combination(values), absent -> new Totals())
+                    .merge(totals);
+        });
+        return coarser;
     }
 
     public List<Group> worstFirst(Totals all) {

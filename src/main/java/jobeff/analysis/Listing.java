@@ -7,8 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import jobeff.analysis.rollup.RunTable;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -16,17 +14,26 @@ import org.jspecify.annotations.Nullable;
 public final class Listing implements Tally<Listing> {
     private final Predicate<Run> listed;
     private final Ordering<Run> ordering;
-    private final LongArrayList handles = new LongArrayList();
-    private final List<@Nullable Object> keys = new ArrayList<>();
+    private final int limit;
+    private LongArrayList handles = new LongArrayList();
+    private List<@Nullable Object> keys = new ArrayList<>();
+    private int matched;
 
-    public Listing(Predicate<Run> listed, Ordering<Run> ordering) {
+    /** Keeps the first {@code limit} in order. */
+    public Listing(Predicate<Run> listed, Ordering<Run> ordering, int limit) {
         this.listed = listed;
         this.ordering = ordering;
+        this.limit = limit;
+    }
+
+    public Listing(Predicate<Run> listed, Ordering<Run> ordering) {
+        this(listed, ordering, Integer.MAX_VALUE);
     }
 
     @Override
     public void add(Run run, long handle) {
         if (listed.test(run)) {
+            matched++;
             handles.add(handle);
             for (Ordering.Key<Run> key : ordering.keys()) {
                 keys.add(key.value().apply(run));
@@ -38,23 +45,39 @@ public final class Listing implements Tally<Listing> {
     public void merge(Listing later) {
         handles.addAll(later.handles);
         keys.addAll(later.keys);
+        matched += later.matched;
+        if (handles.size() > 2L * limit + 50_000) {
+            keepFirst();
+        }
     }
 
+    /** How many runs were to be listed, whatever the limit. */
     public int size() {
-        return handles.size();
+        return matched;
     }
 
-    /** The first {@code limit} runs in order. */
-    public List<Run> runs(RunTable table, int limit) {
-        int[] order = IntStream.range(0, handles.size()).toArray();
-        if (!ordering.keys().isEmpty()) {
+    public List<Run> runs(RunStore store) {
+        keepFirst();
+        return new RunList(store, handles);
+    }
+
+    private void keepFirst() {
+        int width = ordering.keys().size();
+        int[] order = new int[handles.size()];
+        Arrays.setAll(order, row -> row);
+        if (width > 0) {
             IntArrays.parallelQuickSort(order, comparator());
         }
-        LongArrayList sorted = new LongArrayList(Math.min(limit, order.length));
+        LongArrayList firstHandles = new LongArrayList(Math.min(limit, order.length));
+        List<@Nullable Object> firstKeys = new ArrayList<>();
         for (int rank = 0; rank < Math.min(limit, order.length); rank++) {
-            sorted.add(handles.getLong(order[rank]));
+            firstHandles.add(handles.getLong(order[rank]));
+            for (int key = 0; key < width; key++) {
+                firstKeys.add(keys.get(order[rank] * width + key));
+            }
         }
-        return new RunList(table, sorted);
+        handles = firstHandles;
+        keys = firstKeys;
     }
 
     private IntComparator comparator() {

@@ -1,58 +1,58 @@
 package jobeff.analysis;
 
-import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import jobeff.analysis.rollup.RunTable;
-import jobeff.model.Run;
+import jobeff.model.Settings;
+import jobeff.model.Site;
 
-/** One pass over the selected runs: a command's own tally, the totals, and what the input held besides. */
-public record Scan<T extends Tally<T>>(T result, Totals totals, Coverage coverage) {
-    /** Fixed, so that sums are added in the same order on any number of threads. */
-    private static final int PART = 16_384;
+/**
+ * One pass over the selected runs: an analysis's own tally, the totals, and what the input held besides.
+ *
+ * @param site the settings of the one cluster that was read, or else the general ones
+ */
+public record Scan<T extends Tally<T>>(T tally, Totals totals, Coverage coverage, RunStore store, Site site) {
+    private static final int PARTS_AT_ONCE = 8;
 
-    private static final int PARTS_AT_ONCE = 16;
-
-    static <T extends Tally<T>> Scan<T> of(RunTable table, Selection selection, Supplier<T> tallies) {
-        int parts = (table.slots() + PART - 1) / PART;
-        if (parts <= 1) {
-            return part(table, selection, tallies, 0);
+    public static <T extends Tally<T>> Scan<T> of(
+            RunStore store, Selection selection, Supplier<T> tallies, Settings settings) {
+        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new Coverage(), store, settings.general());
+        if (store.parts() == 1) {
+            whole.take(0, selection);
         }
-        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new Coverage());
-        for (int first = 0; first < parts; first += PARTS_AT_ONCE) {
-            List<Scan<T>> done = IntStream.range(first, Math.min(parts, first + PARTS_AT_ONCE))
+        for (int first = 0; store.parts() > 1 && first < store.parts(); first += PARTS_AT_ONCE) {
+            IntStream.range(first, Math.min(store.parts(), first + PARTS_AT_ONCE))
                     .parallel()
-                    .mapToObj(part -> part(table, selection, tallies, part * PART))
-                    .toList();
-            for (Scan<T> part : done) {
-                whole.result.merge(part.result);
-                whole.totals.merge(part.totals);
-                whole.coverage.merge(part.coverage);
-            }
+                    .mapToObj(part -> new Scan<>(tallies.get(), new Totals(), new Coverage(), store, settings.general())
+                            .take(part, selection))
+                    .toList()
+                    .forEach(whole::merge);
         }
-        return whole;
+        Set<String> clusters = whole.coverage.clusters();
+        return new Scan<>(
+                whole.tally,
+                whole.totals,
+                whole.coverage,
+                store,
+                settings.of(clusters.size() == 1 ? clusters.iterator().next() : null));
     }
 
-    private static <T extends Tally<T>> Scan<T> part(
-            RunTable table, Selection selection, Supplier<T> tallies, int from) {
-        Scan<T> scan = new Scan<>(tallies.get(), new Totals(), new Coverage());
-        for (int slot = from; slot < Math.min(table.slots(), from + PART); slot++) {
-            scan.take(table.slot(slot), slot, selection);
-        }
-        scan.result.addUpInto(scan.totals);
-        return scan;
-    }
-
-    private void take(RunTable.Slot content, int slot, Selection selection) {
-        coverage.orphans(content.orphanSteps());
-        for (int index = 0; index < content.runs().size(); index++) {
-            Run run = content.runs().get(index);
+    private Scan<T> take(int part, Selection selection) {
+        coverage.orphans(store.scan(part, (run, handle) -> {
             if (coverage.admits(run, selection)) {
-                if (!result.addsUp(run)) {
+                if (!tally.addsUp(run)) {
                     totals.add(run);
                 }
-                result.add(run, RunList.handle(slot, index));
+                tally.add(run, handle);
             }
-        }
+        }));
+        tally.addUpInto(totals);
+        return this;
+    }
+
+    private void merge(Scan<T> later) {
+        tally.merge(later.tally);
+        totals.merge(later.totals);
+        coverage.merge(later.coverage);
     }
 }

@@ -2,16 +2,13 @@ package jobeff.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import jobeff.model.Job;
-import jobeff.model.JobSelector;
+import jobeff.model.Field;
 import jobeff.model.JobState;
-import jobeff.model.Label;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Selection(
         Window window,
-        Map<Label, Set<String>> texts,
-        Map<Long, List<JobSelector>> jobs,
+        Map<Field, Set<String>> texts,
+        NamedJobs jobs,
         Set<JobState> states,
         @Nullable Glob name,
         @Nullable Glob comment,
@@ -38,53 +35,52 @@ public record Selection(
         return new Selection(window, texts, jobs, states, name, comment, workdir, minElapsed, below, minWaste);
     }
 
-    /** The labels that this selection looks at. */
-    public Set<Label> labels() {
-        Set<Label> labels = EnumSet.noneOf(Label.class);
-        labels.addAll(texts.keySet());
+    /** The texts that this selection looks at. */
+    public Set<Field> fields() {
+        Set<Field> fields = EnumSet.noneOf(Field.class);
+        fields.addAll(texts.keySet());
         if (name != null) {
-            labels.add(Label.NAME);
+            fields.add(Field.NAME);
         }
         if (comment != null) {
-            labels.add(Label.COMMENT);
+            fields.add(Field.COMMENT);
         }
         if (workdir != null) {
-            labels.add(Label.WORKDIR);
+            fields.add(Field.WORKDIR);
         }
-        return labels;
+        return fields;
     }
 
-    /** The selectors that name this job. */
-    List<JobSelector> naming(Job job) {
-        List<JobSelector> naming = new ArrayList<>(jobs.getOrDefault(job.id().number(), List.of()));
-        naming.addAll(jobs.getOrDefault(job.rawId(), List.of()));
-        naming.removeIf(selector -> !selector.matches(job));
-        return naming;
+    public Selection withoutText(Field field) {
+        Map<Field, Set<String>> rest = new HashMap<>(texts);
+        rest.remove(field);
+        return new Selection(
+                window, rest, jobs, states, name, comment, workdir, minElapsed, belowEfficiency, minWasteSeconds);
     }
 
     /** Everything but the window and the job ids. */
     boolean describes(Run run) {
         return (states.isEmpty() || states.contains(run.state()))
                 && (texts.isEmpty() || hasTexts(run))
-                && (name == null || name.matches(run.label(Label.NAME)))
-                && (comment == null || comment.matches(run.label(Label.COMMENT)))
-                && (workdir == null || within(workdir, run.label(Label.WORKDIR)))
-                && (minElapsed <= 0 || run.job().times().elapsed() >= minElapsed)
+                && (name == null || name.matches(run.text(Field.NAME)))
+                && (comment == null || comment.matches(run.text(Field.COMMENT)))
+                && (workdir == null || within(workdir, run.text(Field.WORKDIR)))
+                && (minElapsed <= 0 || run.job().elapsed() >= minElapsed)
                 && (belowEfficiency == null || requireNonNullElse(run.cpuEfficiency(), Double.NaN) < belowEfficiency)
                 && (minWasteSeconds == null || requireNonNullElse(run.cpuWaste(), Double.NaN) >= minWasteSeconds);
     }
 
     private boolean hasTexts(Run run) {
-        for (Map.Entry<Label, Set<String>> wanted : texts.entrySet()) {
-            String value = requireNonNullElse(run.label(wanted.getKey()), "");
+        for (Map.Entry<Field, Set<String>> wanted : texts.entrySet()) {
+            String value = requireNonNullElse(run.text(wanted.getKey()), "");
             Set<String> allowed = wanted.getValue();
             boolean found = allowed.contains(value)
                     || switch (wanted.getKey()) {
-                        case USER -> allowed.contains(requireNonNullElse(run.label(Label.UID), ""));
+                        case USER -> allowed.contains(requireNonNullElse(run.text(Field.UID), ""));
                         // A job that never started lists every partition that it could have used.
                         case PARTITION -> Arrays.stream(value.split(",", -1)).anyMatch(allowed::contains);
                         case ACCOUNT, QOS, CLUSTER -> allowed.stream().anyMatch(value::equalsIgnoreCase);
-                        case UID, GROUP, NAME, COMMENT, WORKDIR, NODE_LIST -> false;
+                        default -> false;
                     };
             if (!found) {
                 return false;

@@ -2,17 +2,17 @@ package jobeff.analysis;
 
 /** The amounts that {@link Totals} adds up. */
 public enum Sum {
-    CPU_SECONDS,
+    CPU_SECONDS(Adding.MILLIS),
     CORE_SECONDS,
     NODE_SECONDS,
     GPU_SECONDS,
     MEMORY_GIB_SECONDS,
     BILLING_SECONDS,
     ELAPSED_SECONDS,
-    MEASURED_CORE_SECONDS,
-    CPU_WASTE,
-    UNCERTAIN_WASTE,
-    MEASURED_MEMORY,
+    MEASURED_CORE_SECONDS(Adding.SUBSET),
+    CPU_WASTE(Adding.MILLIS),
+    UNCERTAIN_WASTE(Adding.MILLIS),
+    MEASURED_MEMORY(Adding.SUBSET),
     MEMORY_WASTE,
     UNUSED_MEMORY,
     NEEDED_MEMORY,
@@ -30,20 +30,46 @@ public enum Sum {
     LIMITED_SECONDS,
     CHARGED_CORE_SECONDS,
     CHARGED_GPU_SECONDS,
-    KWH,
-    CPU_KWH,
-    GPU_KWH,
-    MEMORY_KWH,
-    OVERHEAD_KWH,
-    GRAMS,
-    COST,
-    FAILED_KWH,
-    FAILED_GRAMS,
-    FAILED_COST,
-    UNNEEDED_KWH,
-    UNNEEDED_GRAMS,
-    UNNEEDED_COST,
-    ENERGY_RUNS,
-    FULL_USE_RUNS,
-    ONE_GPU_RUNS
+    KWH(Adding.ESTIMATE),
+    CPU_KWH(Adding.ESTIMATE),
+    GPU_KWH(Adding.ESTIMATE),
+    MEMORY_KWH(Adding.ESTIMATE),
+    OVERHEAD_KWH(Adding.ESTIMATE),
+    GRAMS(Adding.ESTIMATE),
+    COST(Adding.ESTIMATE),
+    FAILED_KWH(Adding.ESTIMATE),
+    FAILED_GRAMS(Adding.ESTIMATE),
+    FAILED_COST(Adding.ESTIMATE),
+    UNNEEDED_KWH(Adding.ESTIMATE),
+    UNNEEDED_GRAMS(Adding.ESTIMATE),
+    UNNEEDED_COST(Adding.ESTIMATE),
+    ENERGY_RUNS(Adding.ESTIMATE),
+    FULL_USE_RUNS(Adding.ESTIMATE),
+    ONE_GPU_RUNS(Adding.ESTIMATE);
+
+    /** How a sum is kept, and what it is when no run could add to it. */
+    enum Adding {
+        /** Zero where there are no runs, and otherwise unknown. */
+        PLAIN,
+        /** The same, and added as whole milliseconds, which is exact. */
+        MILLIS,
+        /** It covers only some runs by its nature, and so is zero. */
+        SUBSET,
+        /** It needs settings, and so is unknown. */
+        ESTIMATE
+    }
+
+    private final Adding adding;
+
+    Sum() {
+        this(Adding.PLAIN);
+    }
+
+    Sum(Adding adding) {
+        this.adding = adding;
+    }
+
+    Adding adding() {
+        return adding;
+    }
 }

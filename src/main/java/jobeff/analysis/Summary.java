@@ -7,7 +7,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -15,21 +17,24 @@ import org.jspecify.annotations.Nullable;
 public final class Summary implements Tally<Summary> {
     private static final List<Dimension> COUNTED =
             List.of(Dimension.STATE, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.QOS);
+    public static final Set<Field> FIELDS = Set.of(Field.ACCOUNT, Field.QOS);
     private static final List<Measure> MEASURES = List.of(Measure.values());
 
     private final List<Map<@Nullable String, long[]>> counts = new ArrayList<>();
     /** Each part keeps its own values, so that they are copied once, into arrays of the right size. */
     private final List<DoubleArrayList[]> parts = new ArrayList<>();
 
-    private final Listing failures = new Listing(
-            run -> run.counted() && run.state().failure() && !run.succeeded(),
-            Ordering.largestFirst(run -> run.held().coreSeconds()));
+    private final Listing failures;
     private long succeeded;
 
     /** How many jobs have one value of a dimension. */
     public record Count(Dimension by, @Nullable String value, long jobs) {}
 
-    public Summary() {
+    public Summary(int mostFailures) {
+        failures = new Listing(
+                run -> run.counted() && run.state().failure() && !run.succeeded(),
+                Ordering.largestFirst(run -> run.held().coreSeconds()),
+                mostFailures);
         COUNTED.forEach(dimension -> counts.add(new HashMap<>()));
         parts.add(MEASURES.stream().map(measure -> new DoubleArrayList()).toArray(DoubleArrayList[]::new));
     }

@@ -19,7 +19,7 @@ public final class Totals implements Tally<Totals> {
     private static final int SUMS = Sum.values().length;
 
     private final double[] sums = new double[SUMS];
-    private long added;
+    private final boolean[] added = new boolean[SUMS];
     private long runs;
     private long neverStarted;
     private long unfinished;
@@ -78,7 +78,7 @@ public final class Totals implements Tally<Totals> {
         Site.Weights weights = run.site().weights();
         Double cpuSeconds = run.used().cpuSeconds();
         if (cpuSeconds != null) {
-            // Added as whole milliseconds, which is exact.
+
             plus(Sum.CPU_SECONDS, Math.rint(cpuSeconds * 1000));
         }
         Double cpu = run.cpuWaste();
@@ -92,7 +92,7 @@ public final class Totals implements Tally<Totals> {
         if (unused != null) {
             plus(Sum.MEASURED_MEMORY, held.memoryGibSeconds());
             plus(Sum.UNUSED_MEMORY, unused);
-            double gibSeconds = (double) run.job().times().elapsed() / Amount.GIB;
+            double gibSeconds = (double) run.job().elapsed() / Amount.GIB;
             plus(Sum.NEEDED_MEMORY, requireNonNull(run.memoryNeededBytes()) * gibSeconds);
             plus(Sum.REQUESTED_MEMORY, run.request() * gibSeconds);
         }
@@ -142,15 +142,15 @@ public final class Totals implements Tally<Totals> {
 
     private void plus(Sum sum, double amount) {
         sums[sum.ordinal()] += amount;
-        added |= 1L << sum.ordinal();
+        added[sum.ordinal()] = true;
     }
 
     @Override
     public void merge(Totals later) {
         for (int index = 0; index < SUMS; index++) {
             sums[index] += later.sums[index];
+            added[index] |= later.added[index];
         }
-        added |= later.added;
         runs += later.runs;
         neverStarted += later.neverStarted;
         unfinished += later.unfinished;
@@ -158,14 +158,12 @@ public final class Totals implements Tally<Totals> {
     }
 
     public @Nullable Double get(Sum sum) {
-        if ((added & (1L << sum.ordinal())) != 0) {
-            boolean millis = sum == Sum.CPU_SECONDS || sum == Sum.CPU_WASTE || sum == Sum.UNCERTAIN_WASTE;
-            return sums[sum.ordinal()] / (millis ? 1000 : 1);
+        if (added[sum.ordinal()]) {
+            return sums[sum.ordinal()] / (sum.adding() == Sum.Adding.MILLIS ? 1000 : 1);
         }
         boolean noGpusToWaste =
                 (sum == Sum.GPU_WASTE || sum == Sum.WEIGHTED_GPU_WASTE) && Objects.equals(get(Sum.GPU_SECONDS), 0.0);
-        boolean nothingToAdd =
-                runs == 0 ? sum.compareTo(Sum.KWH) < 0 : sum == Sum.MEASURED_CORE_SECONDS || sum == Sum.MEASURED_MEMORY;
+        boolean nothingToAdd = sum.adding() == Sum.Adding.SUBSET || (runs == 0 && sum.adding() != Sum.Adding.ESTIMATE);
         return noGpusToWaste || nothingToAdd ? Double.valueOf(0) : null;
     }
 

@@ -40,8 +40,7 @@ public final class Trends implements Tally<Trends> {
         }
         Double held = run.held().coreSeconds();
         long end = run.end();
-        long start =
-                Amount.or(run.job().times().start(), end - run.job().times().elapsed());
+        long start = Amount.or(run.job().times().start(), end - run.job().elapsed());
         if (held != null && known(start) && end > start) {
             Double waste = run.cpuWaste();
             double[] cores = {held, waste == null ? 0 : held - waste, waste == null ? held : 0};

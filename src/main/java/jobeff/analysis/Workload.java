@@ -1,16 +1,19 @@
 package jobeff.analysis;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.Changes;
-import jobeff.model.Label;
+import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** What recurs: a workflow's rule or process, or a job name without the parts that change from run to run. */
 public record Workload(String name, Changes.Workflow workflow) {
+    public static final Set<Field> FIELDS = Set.of(Field.NAME, Field.COMMENT);
+
     private static final Pattern SNAKEMAKE = Pattern.compile("rule_(\\w+?)(?:_wildcards_.*)?", Pattern.DOTALL);
     private static final Pattern NEXTFLOW = Pattern.compile("nf-([\\w:]+?)(?:_\\(.*)?", Pattern.DOTALL);
     private static final Pattern CHANGING = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"
@@ -19,14 +22,14 @@ public record Workload(String name, Changes.Workflow workflow) {
     private static final Map<String, Workload> BY_NAME = new ConcurrentHashMap<>();
 
     public static @Nullable Workload of(Run run) {
-        String comment = run.label(Label.COMMENT);
+        String comment = run.text(Field.COMMENT);
         if (comment != null && comment.startsWith("rule_")) {
             Matcher rule = SNAKEMAKE.matcher(comment);
             if (rule.matches()) {
                 return new Workload(rule.group(1), Changes.Workflow.SNAKEMAKE);
             }
         }
-        String name = run.label(Label.NAME);
+        String name = run.text(Field.NAME);
         if (name == null) {
             return null;
         }

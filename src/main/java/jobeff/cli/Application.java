@@ -3,27 +3,24 @@ package jobeff.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import jobeff.cli.command.AdviseCommand;
-import jobeff.cli.command.ExportCommand;
-import jobeff.cli.command.JobCommand;
+import jobeff.cli.command.Commands;
 import jobeff.cli.command.QueueCommand;
-import jobeff.cli.command.ReportCommand;
 import jobeff.cli.command.Subcommand;
-import jobeff.cli.command.SummaryCommand;
-import jobeff.cli.command.WasteCommand;
 import jobeff.cli.output.Destination;
 import jobeff.model.Failure;
-import jobeff.model.JobSelector;
-import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /** Picks the command, runs it, and turns every failure into a message and an exit status. */
 public final class Application {
-    public static final List<String> COMMANDS =
-            List.of("report", "job", "summary", "waste", "advise", "queue", "export");
+
     private static final int FAILED = 1;
     private static final int WRONG_USAGE = 2;
     private static final int CANNOT_TELL = 3;
@@ -34,35 +31,54 @@ public final class Application {
         this.environment = environment;
     }
 
-    /** Only the command that runs is built, since describing options to picocli is much of the start-up time. */
-    public static Subcommand command(String name) {
-        return switch (name) {
-            case "job" -> new JobCommand();
-            case "summary" -> new SummaryCommand();
-            case "waste" -> new WasteCommand();
-            case "advise" -> new AdviseCommand();
-            case "queue" -> new QueueCommand();
-            case "export" -> new ExportCommand();
-            default -> new ReportCommand();
-        };
+    /** Takes the command's word out. It may follow options, unless it is the value of one, or the name of a file. */
+    private static Commands command(List<String> words) {
+        for (int at = 0; at < words.size(); at++) {
+            Commands named = Commands.named(words.get(at));
+            if (named != null
+                    && (at == 0
+                            || (words.get(0).startsWith("-")
+                                    && !takesValue(words.get(at - 1), named)
+                                    && !Files.exists(Path.of(words.get(at)))))) {
+                words.remove(at);
+                return named;
+            }
+        }
+        return !words.isEmpty() && Schedulers.selector(words.get(0).split(",", -1)[0]) != null
+                ? Commands.JOB
+                : Commands.REPORT;
+    }
+
+    private static boolean takesValue(String word, Commands command) {
+        // In a bundle such as -au, the last letter decides.
+        String name = word.matches("-[a-zA-Z]{2,}") ? "-" + word.charAt(word.length() - 1) : word;
+        return Commands.parser(command, command == Commands.REPORT ? Commands.JOB : Commands.REPORT)
+                .getSubcommands()
+                .values()
+                .stream()
+                .map(one -> one.getCommandSpec().optionsMap().get(name))
+                .anyMatch(option -> option != null && option.arity().min() > 0);
     }
 
     public int run(String... arguments) {
         List<String> words = new ArrayList<>(List.of(arguments));
-        String first = words.isEmpty() ? "" : words.get(0);
-        String name = COMMANDS.contains(first)
-                ? words.remove(0)
-                : JobSelector.parse(first.split(",", -1)[0]) != null ? "job" : "report";
-        boolean monitored = name.equals("queue") && words.contains("--check");
+        if (!words.isEmpty() && List.of("help", "--help", "-h").contains(words.get(0))) {
+            words = words.size() > 1 && Commands.named(words.get(1)) != null
+                    ? new ArrayList<>(List.of(words.get(1), "--help"))
+                    : new ArrayList<>(List.of("help"));
+        }
+        Commands command = command(words);
+        String name = command.word();
+        boolean monitored = command == Commands.QUEUE && words.contains("--check");
         try {
-            if (List.of("help", "--help", "-h").contains(first)) {
-                environment.print(
-                        words.size() > 1 && COMMANDS.contains(words.get(1))
-                                ? Help.of(parser(command(words.get(1))), false)
-                                : Help.overview());
+            if (words.equals(List.of("help"))) {
+                environment.print(Help.overview());
                 return 0;
             }
-            return execute(command(name), words);
+            words.add(0, name);
+            return execute(Commands.parser(command)
+                    .parseArgs(words.toArray(String[]::new))
+                    .subcommand());
         } catch (Destination.ClosedPipe closed) {
             return monitored ? CANNOT_TELL : 0;
         } catch (Failure failure) {
@@ -87,17 +103,17 @@ public final class Application {
         }
     }
 
-    public static CommandLine parser(Subcommand command) {
-        // A job or file name may start with @, and a later option overrides one from an alias.
-        return new CommandLine(command.specification()).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
-    }
-
-    private int execute(Subcommand command, List<String> words) {
-        CommandLine parser = parser(command);
-        parser.parseArgs(words.toArray(String[]::new));
-        command.fillAll();
+    private int execute(ParseResult parsed) {
+        for (ArgSpec argument : parsed.matchedArgs()) {
+            // An empty path would mean the working directory.
+            if (argument.stringValues().contains("") && argument.paramLabel().matches(".*(PATH|FILE|DIR)")) {
+                throw Failure.usage((argument instanceof OptionSpec option ? option.longestName() : "an argument")
+                        + " cannot be empty; is a shell variable unset?");
+            }
+        }
+        Subcommand command = (Subcommand) parsed.commandSpec().userObject();
         if (command.general.help.given() || command.general.helpAll.given()) {
-            environment.print(Help.of(parser, command.general.helpAll.given()));
+            environment.print(Help.of(parsed.commandSpec(), command.general.helpAll.given()));
         } else if (command.general.version.given()) {
             environment.print("jobeff " + Help.version() + "\n");
         } else {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import jobeff.cli.command.Commands;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.report.Screen;
@@ -46,10 +47,13 @@ public final class Help {
                 ask for next time.
 
                 """);
-        for (String name : Application.COMMANDS) {
-            text.append(String.format(
-                    Locale.ROOT, "  %-9s%s\n", name, Application.command(name).purpose()));
-        }
+        Commands.parser(Commands.values())
+                .getSubcommands()
+                .forEach((name, command) -> text.append(String.format(
+                        Locale.ROOT,
+                        "  %-9s%s\n",
+                        name,
+                        command.getCommandSpec().usageMessage().description()[0])));
         return text.append("""
 
                 'jobeff COMMAND --help' shows a command's options. With no command, a job id
@@ -65,8 +69,7 @@ public final class Help {
     }
 
     /** The rarer options are hidden unless {@code all} is set. */
-    static String of(CommandLine parser, boolean all) {
-        CommandSpec spec = parser.getCommandSpec();
+    static String of(CommandSpec spec, boolean all) {
         CommandSpec shown = CommandSpec.create().name("jobeff " + spec.name());
         shown.usageMessage()
                 .description(spec.usageMessage().description())

@@ -4,11 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import jobeff.analysis.Dimension;
-import jobeff.analysis.advice.Finding;
 import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.model.Amount;
-import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of advice, and of its replay. */
@@ -17,12 +15,8 @@ public final class AdviceColumns {
 
     private AdviceColumns() {}
 
-    /** A replayed run with its advice. */
-    public record Replay(Run run, Histories.Replayed advice) {}
-
-    /** {@code lines} writes a request in its scheduler's words, and {@code evidence} the replay in a sentence. */
-    public static Catalogue<Recommendation> catalogue(
-            Dimension by, Function<Recommendation, List<String>> lines, Function<Recommendation, String> evidence) {
+    /** {@code evidence} writes the replay in a sentence. */
+    public static Catalogue<Recommendation> catalogue(Dimension by, Function<Recommendation, String> evidence) {
         List<Column<Recommendation>> columns = new ArrayList<>(List.of(
                 of(
                         by.key(),
@@ -43,12 +37,12 @@ public final class AdviceColumns {
                         "time_limit_seconds",
                         "disk_requested_bytes")
                 .forEach(column -> columns.add(column.from(Recommendation::latest)));
-        columns.addAll(advice(lines));
+        columns.addAll(advice());
         columns.addAll(evidence(evidence));
         return new Catalogue<>(columns);
     }
 
-    private static List<Column<Recommendation>> advice(Function<Recommendation, List<String>> lines) {
+    private static List<Column<Recommendation>> advice() {
         return List.of(
                 of(
                         "verdict",
@@ -104,7 +98,7 @@ public final class AdviceColumns {
                         Kind.TEXT,
                         "The same for time",
                         row -> row.advice().time().decision().code()),
-                of("lines", "Lines", Kind.LIST, "The lines to paste", lines::apply),
+                of("lines", "Lines", Kind.LIST, "The lines to paste", Recommendation::lines),
                 of(
                         "weighted_saving",
                         "Weighted saving",
@@ -178,11 +172,13 @@ public final class AdviceColumns {
                         "Findings",
                         Kind.LIST,
                         "serial, idle-nodes, idle-gpu, short-jobs or repeated-failure",
-                        row -> row.findings().stream().map(Finding::code).toList()));
+                        row -> row.findings().stream()
+                                .map(finding -> finding.rule().code())
+                                .toList()));
     }
 
-    public static Catalogue<Replay> replay() {
-        List<Column<Replay>> columns = new ArrayList<>();
+    public static Catalogue<Histories.Replay> replay() {
+        List<Column<Histories.Replay>> columns = new ArrayList<>();
         RunColumns.CATALOGUE
                 .pick(
                         "job_id",
@@ -196,33 +192,33 @@ public final class AdviceColumns {
                         "mem_peak_bytes",
                         "time_limit_seconds",
                         "elapsed_seconds")
-                .forEach(column -> columns.add(column.from(Replay::run)));
+                .forEach(column -> columns.add(column.from(Histories.Replay::run)));
         columns.addAll(List.of(
                 Column.of(
                         "advised_cpus",
                         "Advised CPUs",
                         Kind.COUNT,
                         "The CPUs that the run would have been advised",
-                        row -> Amount.orNull(row.advice.cpus())),
+                        row -> Amount.orNull(row.advice().cpus())),
                 Column.of(
                         "advised_mem_bytes",
                         "Advised mem",
                         Kind.BYTES,
                         "The memory, over all nodes",
                         row -> Amount.orNull(Amount.times(
-                                row.advice.nodeBytes(), row.advice.shape().nodeCount()))),
+                                row.advice().nodeBytes(), row.advice().shape().nodeCount()))),
                 Column.of(
                         "advised_time_seconds",
                         "Advised time",
                         Kind.DURATION,
                         "The time limit",
-                        row -> Amount.orNull(row.advice.seconds())),
+                        row -> Amount.orNull(row.advice().seconds())),
                 Column.of(
                         "replay_order",
                         "Order",
                         Kind.TEXT,
                         "time, or file for a lone array or a log with no times",
-                        row -> order(row.advice.inFileOrder()))));
+                        row -> order(row.advice().inFileOrder()))));
         return new Catalogue<>(columns);
     }
 

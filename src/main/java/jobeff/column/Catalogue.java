@@ -52,10 +52,7 @@ public record Catalogue<T>(List<Column<T>> all) {
     /** A leading {@code -} puts the largest first. */
     public Ordering<T> ordering(List<String> names) {
         return new Ordering<>(names.stream()
-                .map(name -> new Ordering.Key<>(
-                        named(name.startsWith("-") || name.startsWith("+") ? name.substring(1) : name)
-                                .value(),
-                        name.startsWith("-")))
+                .map(name -> new Ordering.Key<>(sortedBy(name).value(), name.startsWith("-")))
                 .toList());
     }
 
@@ -63,5 +60,9 @@ public record Catalogue<T>(List<Column<T>> all) {
         List<Column<W>> columns = new ArrayList<>();
         all.forEach(column -> columns.add(column.from(part)));
         return columns;
+    }
+
+    public Column<T> sortedBy(String name) {
+        return named(name.startsWith("-") || name.startsWith("+") ? name.substring(1) : name);
     }
 }

@@ -1,7 +1,9 @@
 package jobeff.column;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import jobeff.model.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key its name in machine formats and on the command line
  * @param value null where it is unknown
+ * @param needs the optional raw fields that it is made from
  * @param mark what stands before the value for people, to show a bound
  * @param shownAs the kind for people, where that differs from row to row
  */
@@ -20,7 +23,8 @@ public record Column<T>(
         Function<T, @Nullable Object> value,
         List<String> aliases,
         Function<T, String> mark,
-        Function<T, Kind> shownAs) {
+        Function<T, Kind> shownAs,
+        Set<Field> needs) {
 
     public static <T> Column<T> of(
             String key,
@@ -29,15 +33,19 @@ public record Column<T>(
             String help,
             Function<T, @Nullable Object> value,
             String... aliases) {
-        return new Column<>(key, heading, kind, help, value, List.of(aliases), row -> "", row -> kind);
+        return new Column<>(key, heading, kind, help, value, List.of(aliases), row -> "", row -> kind, Set.of());
+    }
+
+    public Column<T> needing(Set<Field> fields) {
+        return new Column<>(key, heading, kind, help, value, aliases, mark, shownAs, fields);
     }
 
     public Column<T> marked(Function<T, String> newMark) {
-        return new Column<>(key, heading, kind, help, value, aliases, newMark, shownAs);
+        return new Column<>(key, heading, kind, help, value, aliases, newMark, shownAs, needs);
     }
 
     public Column<T> shownAs(Function<T, Kind> newKind) {
-        return new Column<>(key, heading, kind, help, value, aliases, mark, newKind);
+        return new Column<>(key, heading, kind, help, value, aliases, mark, newKind, needs);
     }
 
     /** The same column, for rows that hold this one's rows. */
@@ -50,7 +58,8 @@ public record Column<T>(
                 row -> value.apply(part.apply(row)),
                 aliases,
                 part.andThen(mark),
-                part.andThen(shownAs));
+                part.andThen(shownAs),
+                needs);
     }
 
     public @Nullable Object of(T row) {

@@ -75,7 +75,7 @@ public final class QueueColumns {
         return Column.of(key, heading, kind, help, row -> value.apply(row.load()));
     }
 
-    public static List<Column<Snapshot.UserLoad>> totals(Health health) {
+    public static List<Column<Snapshot.UserLoad>> totals(Health health, List<String> reasons) {
         List<Column<Snapshot.UserLoad>> columns = new ArrayList<>(CATALOGUE.all());
         columns.removeIf(column -> column.key().equals("user"));
         columns.add(of("jobs", "Jobs", Kind.COUNT, "All jobs in the queue", Load::jobs));
@@ -85,7 +85,7 @@ public final class QueueColumns {
                 Kind.STATE,
                 "OK, WARNING or CRITICAL",
                 row -> health.level().name()));
-        columns.add(Column.of("reasons", "Reasons", Kind.LIST, "Why it is not OK", row -> health.reasons()));
+        columns.add(Column.of("reasons", "Reasons", Kind.LIST, "Why it is not OK", row -> reasons));
         return columns;
     }
 }

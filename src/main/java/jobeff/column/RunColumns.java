@@ -5,13 +5,14 @@ import static jobeff.model.Amount.known;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Energy;
 import jobeff.analysis.Workload;
 import jobeff.model.Amount;
-import jobeff.model.Label;
+import jobeff.model.Field;
 import jobeff.model.MemorySource;
 import jobeff.model.Note;
 import jobeff.model.Run;
@@ -36,8 +37,9 @@ public final class RunColumns {
         return Column.of(key, heading, kind, help, value, aliases);
     }
 
-    private static Column<Run> label(Label label, String heading, String help, String... aliases) {
-        return of(label.key(), heading, Kind.TEXT, help, run -> run.label(label), aliases);
+    private static Column<Run> label(Field label, String heading, String help, String... aliases) {
+        return of(label.key(), heading, Kind.TEXT, help, run -> run.text(label), aliases)
+                .needing(Set.of(label));
     }
 
     private static List<Column<Run>> identity() {
@@ -60,23 +62,24 @@ public final class RunColumns {
                         Kind.TEXT,
                         "The array, or HTCondor cluster, that the run belongs to",
                         run -> Dimension.ARRAY.of(run, ZoneOffset.UTC)),
-                label(Label.CLUSTER, "Cluster", "The Slurm cluster or HTCondor schedd"),
-                label(Label.USER, "User", "The owner's login"),
-                label(Label.UID, "UID", "The owner's number"),
-                label(Label.GROUP, "Group", "The owner's Unix group"),
-                label(Label.ACCOUNT, "Account", "The Slurm account or HTCondor accounting group"),
-                label(Label.PARTITION, "Partition", "The partition"),
-                label(Label.QOS, "QOS", "The quality of service"),
-                label(Label.NAME, "Name", "The job's name; in HTCondor the batch name or executable", "JobName"),
+                label(Field.CLUSTER, "Cluster", "The Slurm cluster or HTCondor schedd"),
+                label(Field.USER, "User", "The owner's login"),
+                label(Field.UID, "UID", "The owner's number"),
+                label(Field.GROUP, "Group", "The owner's Unix group"),
+                label(Field.ACCOUNT, "Account", "The Slurm account or HTCondor accounting group"),
+                label(Field.PARTITION, "Partition", "The partition"),
+                label(Field.QOS, "QOS", "The quality of service"),
+                label(Field.NAME, "Name", "The job's name; in HTCondor the batch name or executable", "JobName"),
                 of(
-                        "workload",
-                        "Workload",
-                        Kind.TEXT,
-                        "The Snakemake rule, Nextflow process, or name with digits and hashes folded to #",
-                        Workload::nameOf),
-                label(Label.COMMENT, "Comment", "The job's comment"),
-                label(Label.WORKDIR, "Directory", "The working directory"),
-                label(Label.NODE_LIST, "Node list", "The nodes that it ran on", "NodeList"));
+                                "workload",
+                                "Workload",
+                                Kind.TEXT,
+                                "The Snakemake rule, Nextflow process, or name with digits and hashes folded to #",
+                                Workload::nameOf)
+                        .needing(Workload.FIELDS),
+                label(Field.COMMENT, "Comment", "The job's comment"),
+                label(Field.WORKDIR, "Directory", "The working directory"),
+                label(Field.NODE_LIST, "Node list", "The nodes that it ran on", "NodeList"));
     }
 
     private static List<Column<Run>> life() {
@@ -149,13 +152,13 @@ public final class RunColumns {
                         "Starts",
                         Kind.COUNT,
                         "How often HTCondor started it",
-                        run -> Amount.orNull(run.extras().starts())),
+                        run -> Amount.orNull(run.amount(Field.STARTS))),
                 of(
                         "hold_reason",
                         "Hold reason",
                         Kind.TEXT,
                         "Why HTCondor last held it",
-                        run -> run.extras().holdReason()));
+                        run -> run.text(Field.HOLD_REASON)));
     }
 
     private static List<Column<Run>> cpu() {
@@ -283,13 +286,13 @@ public final class RunColumns {
                         "Disk asked",
                         Kind.BYTES,
                         "Scratch disk asked of HTCondor",
-                        run -> Amount.orNull(run.extras().diskRequestedBytes())),
+                        run -> Amount.orNull(run.amount(Field.DISK_REQUESTED_BYTES))),
                 of(
                         "disk_used_bytes",
                         "Disk used",
                         Kind.BYTES,
                         "The peak of its scratch disk",
-                        run -> Amount.orNull(run.extras().diskUsedBytes())));
+                        run -> Amount.orNull(run.amount(Field.DISK_USED_BYTES))));
     }
 
     private static List<Column<Run>> gpu() {

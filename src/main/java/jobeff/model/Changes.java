@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * @param rule the workflow rule or process that the jobs belong to
  */
 public record Changes(
-        Scheduler scheduler,
         Workflow workflow,
         String rule,
         @Nullable Long cpus,
@@ -21,5 +20,14 @@ public record Changes(
         NONE,
         SNAKEMAKE,
         NEXTFLOW
+    }
+
+    /** A size as {@code 500M} or {@code 4G}, which every scheduler reads in powers of 1024. */
+    public static String size(long bytes) {
+        return bytes % Amount.GIB == 0 ? bytes / Amount.GIB + "G" : mebibytes(bytes) + "M";
+    }
+
+    public static long mebibytes(long bytes) {
+        return (bytes + Amount.MIB - 1) / Amount.MIB;
     }
 }

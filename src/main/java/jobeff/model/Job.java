@@ -1,75 +1,66 @@
 package jobeff.model;
 
+import static jobeff.model.Amount.known;
+
 import org.jspecify.annotations.Nullable;
 
-/**
- * One attempt at a job, or one segment of a resized one, before its steps are rolled into it.
- *
- * @param attempt the attempt's number, where the source knows it
- * @param cpuMillis the scheduler's own total over the steps
- * @param measured use that was measured for the job as a whole, which wins over its steps
- */
-public record Job(
-        Scheduler scheduler,
-        JobId id,
-        long rawId,
-        long attempt,
-        Labels labels,
-        Outcome outcome,
-        boolean started,
-        Times times,
-        Resources requested,
-        Resources allocated,
-        long cpuMillis,
-        @Nullable Measured measured,
-        @Nullable Extras extras,
-        Notes notes)
-        implements Entry {
+/** One attempt at a job, or one segment of a resized one, before its steps are rolled into it. */
+public final class Job extends Entry {
+    private static final MemorySource[] SOURCES = MemorySource.values();
 
-    @Override
-    public @Nullable String cluster() {
-        return labels.get(Label.CLUSTER);
+    Job(JobId id, long[] amounts, @Nullable String[] texts) {
+        super(Slots.JOB, id, amounts, texts);
     }
 
-    public Job with(Outcome newOutcome, Times newTimes, Resources newAllocation, long newCpuMillis) {
-        return new Job(
-                scheduler,
-                id,
-                rawId,
-                attempt,
-                labels,
-                newOutcome,
-                started,
-                newTimes,
-                requested,
-                newAllocation,
-                newCpuMillis,
-                measured,
-                extras,
-                notes);
+    public static EntryBuilder of(JobId id) {
+        return new EntryBuilder(Slots.JOB, id);
     }
 
-    public Job startedAsRequested() {
-        return new Job(
-                scheduler, id, rawId, attempt, labels, outcome, true, times, requested, requested, cpuMillis, measured,
-                extras, notes);
+    public long rawId() {
+        return amount(Field.JOB_ID_RAW);
     }
 
-    public Job with(long newAttempt, Labels newLabels, @Nullable Extras newExtras) {
-        return new Job(
-                scheduler,
-                id,
-                rawId,
-                newAttempt,
-                newLabels,
-                outcome,
-                started,
-                times,
-                requested,
-                allocated,
-                cpuMillis,
-                measured,
-                newExtras,
-                notes);
+    public boolean started() {
+        return flag(Field.STARTED);
+    }
+
+    /** The scheduler's own total over the steps. */
+    public long cpuMillis() {
+        return amount(Field.CPU_MILLIS);
+    }
+
+    public Resources requested() {
+        return new Resources(
+                amount(Field.REQUESTED_NODES),
+                amount(Field.REQUESTED_CPUS),
+                amount(Field.REQUESTED_GPUS),
+                amount(Field.REQUESTED_MEM_BYTES),
+                amount(Field.REQUESTED_BILLING));
+    }
+
+    public Resources allocated() {
+        return new Resources(
+                amount(Field.ALLOCATED_NODES),
+                amount(Field.ALLOCATED_CPUS),
+                amount(Field.ALLOCATED_GPUS),
+                amount(Field.ALLOCATED_MEM_BYTES),
+                amount(Field.ALLOCATED_BILLING));
+    }
+
+    public @Nullable Measured measured() {
+        long source = amount(Field.MEASURED_BY);
+        return !known(source)
+                ? null
+                : new Measured(
+                        SOURCES[(int) source],
+                        amount(Field.MEASURED_CPU_MILLIS),
+                        amount(Field.MEASURED_MEM_BYTES),
+                        amount(Field.MEASURED_NODE_MEM_BYTES),
+                        amount(Field.MEASURED_GPU_MILLIONTHS),
+                        amount(Field.MEASURED_GPU_MEM_BYTES));
+    }
+
+    public Notes notes() {
+        return flag(Field.NOTES) ? new Notes(amount(Field.NOTES)) : Notes.NONE;
     }
 }

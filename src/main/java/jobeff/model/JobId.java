@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param text the tasks of a {@link Form#RANGE}, or what is left of an id that its file cut short
  */
 public record JobId(
-        Form form, long number, long index, @Nullable String text) implements Comparable<JobId> {
+        Dialect dialect,
+        Form form,
+        long number,
+        long index,
+        @Nullable String text) implements Comparable<JobId> {
     /** What the id stands for. */
     public enum Form {
         PLAIN,
@@ -23,28 +27,21 @@ public record JobId(
         UNNAMED
     }
 
-    public static JobId plain(long number) {
-        return new JobId(Form.PLAIN, number, 0, null);
+    public static JobId plain(Dialect dialect, long number) {
+        return new JobId(dialect, Form.PLAIN, number, 0, null);
     }
 
-    public static JobId task(long array, long task) {
-        return new JobId(Form.TASK, array, task, null);
+    public static JobId task(Dialect dialect, long array, long task) {
+        return new JobId(dialect, Form.TASK, array, task, null);
     }
 
-    public static JobId range(long array, String tasks) {
-        return new JobId(Form.RANGE, array, 0, tasks);
+    public static JobId range(Dialect dialect, long array, String tasks) {
+        return new JobId(dialect, Form.RANGE, array, 0, tasks);
     }
 
     /** The id as the scheduler shows it; null when the input had none. */
     public @Nullable String shown() {
-        return switch (form) {
-            case PLAIN -> Long.toString(number);
-            case TASK -> number + "_" + index;
-            case RANGE -> number + "_[" + text + "]";
-            case COMPONENT -> number + "+" + index;
-            case PROCESS -> number + "." + index;
-            case UNNAMED -> text;
-        };
+        return form == Form.UNNAMED ? text : dialect.shown(this);
     }
 
     public String label() {
@@ -56,7 +53,11 @@ public record JobId(
     }
 
     public boolean sameAs(JobId other) {
-        return number == other.number && index == other.index && form == other.form && Objects.equals(text, other.text);
+        return number == other.number
+                && index == other.index
+                && form == other.form
+                && dialect == other.dialect
+                && Objects.equals(text, other.text);
     }
 
     @Override
@@ -64,6 +65,7 @@ public record JobId(
         int order = Long.compare(number, other.number);
         order = order != 0 ? order : form.compareTo(other.form);
         order = order != 0 ? order : Long.compare(index, other.index);
-        return order != 0 ? order : requireNonNullElse(text, "").compareTo(requireNonNullElse(other.text, ""));
+        order = order != 0 ? order : requireNonNullElse(text, "").compareTo(requireNonNullElse(other.text, ""));
+        return order != 0 ? order : dialect.key().compareTo(other.dialect.key());
     }
 }

@@ -2,13 +2,12 @@ package jobeff.model;
 
 import java.util.Locale;
 
-/** Why a figure is unknown, bounded or doubtful, or differs from seff's. The codes are part of the output's contract. */
+/** Why a figure is unknown, bounded or doubtful. The codes are part of the output's contract. */
 public enum Note {
-    CPU_NOT_RECORDED("No CPU use was recorded, so CPU efficiency is unknown (seff prints 0%)."),
-    MEMORY_NOT_RECORDED("No memory use was recorded, so memory efficiency is unknown (seff prints 0%)."),
+    CPU_NOT_RECORDED("No CPU use was recorded, so CPU efficiency is unknown."),
+    MEMORY_NOT_RECORDED("No memory use was recorded, so memory efficiency is unknown."),
     NOT_FINISHED("The job has not ended; any use shown is its use so far."),
-    CPU_FROM_TRES(
-            "CPU time comes from Slurm's samples, because TotalCPU, which seff prints, missed part of it, as happens when processes are killed."),
+    CPU_FROM_TRES("CPU time comes from the scheduler's samples, because killed processes were missed by its counter."),
     CPU_LOWER_BOUND("CPU time is a lower bound: a step was killed or lost before all its time was counted."),
     CPU_OVER_ALLOCATION(
             "The job used more CPU time than its CPUs could give: it ran more threads than it had reserved, or the record is faulty."),
@@ -19,21 +18,18 @@ public enum Note {
     MEMORY_UPPER_BOUND(
             "Memory is an upper bound: only the largest task's peak is known, and it was multiplied by the number of tasks."),
     MEMORY_LOWER_BOUND("Memory is a lower bound: the job was stopped for memory, or part of it was not measured."),
-    MEMORY_SUMS_TASKS(
-            "Memory is the sum of each task's own peak; seff before 24.11 multiplies the largest task instead, and prints more."),
-    TASK_MEMORY_MISSING(
-            "Some tasks recorded no memory (a fault of Slurm before 23.11.1), so each is taken to be as large as the largest."),
-    CONCURRENT_STEPS("Steps ran at the same time, so their memory peaks are added; seff prints only the largest."),
+    MEMORY_SUMS_TASKS("Memory is the sum of each task's own peak."),
+    TASK_MEMORY_MISSING("Some tasks recorded no memory, so each is taken to be as large as the largest."),
+    CONCURRENT_STEPS("Steps ran at the same time, so their memory peaks are added."),
     MEMORY_OVER_ALLOCATION(
             "The memory peak is above the allocation: the limit is not enforced, or shared pages were counted more than once."),
     PEAK_AT_LIMIT(
             "Memory reached the limit but the job was not killed, so the peak may be page cache rather than real need."),
     STEP_OUT_OF_MEMORY("A step ran out of memory, although the job's state does not say so."),
     TOO_SHORT("The run was too short to be sampled reliably, so its memory and GPU peaks may be too low."),
-    RESIZED(
-            "The job was resized while it ran: its figures add up the segments and are approximate (seff shows one segment)."),
-    JOBSTATS("Use comes from the site's Jobstats record, which is sampled apart from Slurm and can differ from seff."),
-    GPU_SLICE("The job had a slice of a GPU (MIG), for which Slurm records no utilisation."),
+    RESIZED("The job was resized while it ran: its figures add up the segments and are approximate."),
+    JOBSTATS("Use comes from the site's Jobstats record, which is sampled apart from the scheduler."),
+    GPU_SLICE("The job had a slice of a GPU (MIG), for which no utilisation is recorded."),
     RESTARTED("The job started more than once; its time and CPU use cover all starts."),
     WORKFLOW_MANAGER("The job manages other jobs on the access point and holds no cores."),
     HELD_FOR_MEMORY("The job was put on hold for using more memory than it had asked for.");

@@ -6,15 +6,6 @@ import static jobeff.model.Amount.UNKNOWN;
 public record Resources(long nodes, long cpus, long gpus, long memoryBytes, long billing) {
     public static final Resources NONE = new Resources(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
 
-    /** As {@code equals}, whose first call in a record is slow to link. */
-    public boolean sameAs(Resources other) {
-        return nodes == other.nodes
-                && cpus == other.cpus
-                && gpus == other.gpus
-                && memoryBytes == other.memoryBytes
-                && billing == other.billing;
-    }
-
     public Resources largest(Resources other) {
         return new Resources(
                 Math.max(nodes, other.nodes),

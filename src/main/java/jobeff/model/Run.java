@@ -57,15 +57,15 @@ public record Run(
     }
 
     public JobState state() {
-        return job.outcome().state();
+        return job.state();
     }
 
-    public @Nullable String label(Label label) {
-        return job.labels().get(label);
+    public @Nullable String text(Field field) {
+        return job.text(field);
     }
 
-    public Extras extras() {
-        return requireNonNullElse(job.extras(), Extras.NONE);
+    public long amount(Field field) {
+        return job.amount(field);
     }
 
     public boolean has(Note note) {
@@ -92,7 +92,7 @@ public record Run(
     }
 
     public @Nullable Long elapsedSeconds() {
-        return Amount.orNull(job.times().elapsed());
+        return Amount.orNull(job.elapsed());
     }
 
     public @Nullable Long waitSeconds() {
@@ -100,7 +100,7 @@ public record Run(
         return known(times.submit()) && known(times.start()) ? Amount.orNull(times.start() - times.submit()) : null;
     }
 
-    /** Null for a failure that reports success, as sacct's JSON does before 23.11. */
+    /** Null for a failure that reports success, which has lost its code. */
     public @Nullable Long exitCode() {
         Outcome outcome = job.outcome();
         boolean lost = state() == JobState.FAILED && outcome.exitCode() == 0 && outcome.signal() <= 0;
@@ -165,7 +165,7 @@ public record Run(
             return null;
         }
         return succeeded()
-                ? (double) Math.max(0, extras().evictedSeconds())
+                ? (double) Math.max(0, amount(Field.EVICTED_SECONDS))
                         * job.allocated().cpus()
                 : held.coreSeconds;
     }
@@ -193,7 +193,7 @@ public record Run(
     public Site.@Nullable Partition partition() {
         return site.partitions().isEmpty()
                 ? null
-                : site.partitions().get(requireNonNullElse(label(Label.PARTITION), ""));
+                : site.partitions().get(requireNonNullElse(text(Field.PARTITION), ""));
     }
 
     public boolean wholeNode() {

@@ -1,25 +1,11 @@
 package jobeff.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import org.jspecify.annotations.Nullable;
 
-/**
- * A part of a job whose use was recorded on its own.
- *
- * @param step {@code batch}, {@code extern}, a number, or another short name
- */
-public record Step(
-        JobId id,
-        @Nullable String cluster,
-        String step,
-        @Nullable String name,
-        Outcome outcome,
-        Times times,
-        long nodes,
-        long cpus,
-        long tasks,
-        Usage usage)
-        implements Entry {
-
+/** A part of a job whose use was recorded on its own. */
+public final class Step extends Entry {
     public static final String BATCH = "batch";
     public static final String EXTERN = "extern";
 
@@ -39,27 +25,57 @@ public record Step(
             long smallestTaskBytes,
             long gpuPeakPercent,
             long gpuMemoryBytes) {
-
         public boolean hasMemory() {
             return memoryBytes > 0 || largestTaskBytes > 0;
         }
     }
 
+    Step(JobId id, long[] amounts, @Nullable String[] texts) {
+        super(Slots.STEP, id, amounts, texts);
+    }
+
+    public static EntryBuilder of(JobId job, String step) {
+        return new EntryBuilder(Slots.STEP, job).set(Field.STEP, step);
+    }
+
+    public String step() {
+        return requireNonNullElse(text(Field.STEP), "");
+    }
+
+    public long nodes() {
+        return amount(Field.NODES);
+    }
+
+    public long cpus() {
+        return amount(Field.CPUS);
+    }
+
+    public long tasks() {
+        return amount(Field.TASKS);
+    }
+
+    public Usage usage() {
+        return new Usage(
+                amount(Field.CPU_MILLIS),
+                amount(Field.SAMPLED_CPU_MILLIS),
+                amount(Field.MEM_BYTES),
+                amount(Field.LARGEST_TASK_BYTES),
+                amount(Field.SMALLEST_TASK_BYTES),
+                amount(Field.GPU_PEAK_PERCENT),
+                amount(Field.GPU_MEM_BYTES));
+    }
+
     /** The step that only holds stray processes, such as a login to the node. */
     public boolean extern() {
-        return step.equals(EXTERN);
+        return step().equals(EXTERN);
     }
 
     /** The job's script or shell, which is always one task on the first node. */
     public boolean script() {
-        return step.equals(BATCH) || step.equals("interactive");
+        return step().equals(BATCH) || step().equals("interactive");
     }
 
     public boolean numbered() {
         return !extern() && !script();
-    }
-
-    public Step with(@Nullable String newCluster, @Nullable String newName, long newTasks, Usage newUsage) {
-        return new Step(id, newCluster, step, newName, outcome, times, nodes, cpus, newTasks, newUsage);
     }
 }

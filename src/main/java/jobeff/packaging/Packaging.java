@@ -5,8 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import jobeff.cli.Application;
 import jobeff.cli.Help;
+import jobeff.cli.command.Commands;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,8 +24,9 @@ public final class Packaging {
         }
         CommandLine all = new CommandLine(CommandSpec.create().name("jobeff"));
         Path share = Path.of(arguments[1]);
-        for (String name : Application.COMMANDS) {
-            CommandLine command = Application.parser(Application.command(name));
+        for (CommandLine command :
+                Commands.parser(Commands.values()).getSubcommands().values()) {
+            String name = command.getCommandName();
             write(share.resolve("man/man1/jobeff-" + name + ".1"), manual(command.getCommandSpec()));
             CommandSpec visible = CommandSpec.create().name(name);
             command.getCommandSpec()
@@ -38,7 +39,7 @@ public final class Packaging {
                 share.resolve("man/man1/jobeff.1"),
                 heading("jobeff", "how well batch jobs used what they reserved") + ".SH DESCRIPTION\n.nf\n"
                         + roff(Help.overview()) + ".fi\n.SH SEE ALSO\n"
-                        + Application.COMMANDS.stream()
+                        + Commands.words().stream()
                                 .map(name -> ".BR jobeff\\-" + name + " (1)")
                                 .collect(Collectors.joining(",\n"))
                         + "\n");
@@ -88,7 +89,7 @@ public final class Packaging {
 
     private static String zsh(CommandLine all) {
         StringBuilder script = new StringBuilder(
-                "#compdef jobeff\nif (( CURRENT == 2 )); then\n  compadd " + String.join(" ", Application.COMMANDS)
+                "#compdef jobeff\nif (( CURRENT == 2 )); then\n  compadd " + String.join(" ", Commands.words())
                         + "\n  return\nfi\nshift words\n(( CURRENT-- ))\ncase $words[1] in\n");
         all.getSubcommands().forEach((name, command) -> {
             script.append("  ").append(name).append(") _arguments");

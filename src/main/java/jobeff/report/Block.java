@@ -7,6 +7,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A piece of a page for people. Its texts are raw, and each format escapes them. */
 public sealed interface Block {
+    /** Where some blocks stand. */
+    enum Placement {
+        /** At the top of a web page, which is read from there; in their place in text, whose end stays on the screen. */
+        LEAD,
+        /** Only on a web page. */
+        WEB,
+        /** Only in text. */
+        TEXT
+    }
+
+    /** Blocks that each medium places for itself. */
+    record Placed(Placement placement, List<Block> blocks) implements Block {}
+
+    static Block lead(Block... blocks) {
+        return new Placed(Placement.LEAD, List.of(blocks));
+    }
+
     /** Starts a part of the page. */
     record Heading(String text) implements Block {}
 

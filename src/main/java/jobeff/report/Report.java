@@ -2,6 +2,7 @@ package jobeff.report;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import jobeff.model.Failure;
@@ -25,8 +26,32 @@ public record Report(
                         + sections.stream().map(Table::name).collect(Collectors.joining(", "))));
     }
 
+    public List<Block> textPage(Style style) {
+        List<Block> blocks = new ArrayList<>();
+        page(style).forEach(block -> blocks.addAll(unless(Block.Placement.WEB, block)));
+        return blocks;
+    }
+
+    public List<Block> webPage(Style style) {
+        List<Block> leading = new ArrayList<>();
+        List<Block> rest = new ArrayList<>();
+        for (Block block : page(style)) {
+            boolean leads = block instanceof Block.Headline
+                    || (block instanceof Block.Placed placed && placed.placement() == Block.Placement.LEAD);
+            (leads ? leading : rest).addAll(unless(Block.Placement.TEXT, block));
+        }
+        leading.addAll(rest);
+        return leading;
+    }
+
+    private static List<Block> unless(Block.Placement unwanted, Block block) {
+        return block instanceof Block.Placed placed
+                ? placed.placement() == unwanted ? List.of() : placed.blocks()
+                : List.of(block);
+    }
+
     /** The page, or only the table of the section that was asked for. */
-    public List<Block> page(Style style) {
+    private List<Block> page(Style style) {
         return style.section() == null
                 ? content.page().get()
                 : List.of(new Block.Grid(section(style.section()), List.of()));

@@ -12,4 +12,14 @@ public interface JobSource {
     default Map<String, Double> priorities(Diagnostics diagnostics) {
         return Map.of();
     }
+
+    /** A clause on the setting by which a site hides other users' jobs, or nothing. */
+    default String whyHidden() {
+        return "";
+    }
+
+    /** Whether it asks a scheduler, and so gives only what a query asks for. */
+    default boolean live() {
+        return false;
+    }
 }

@@ -7,18 +7,14 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.Failure;
@@ -98,43 +94,22 @@ public final class JsonInput {
         Parsers.read(input, diagnostics, walker);
     }
 
-    /** The value at the parser, with only the members whose names pass. */
-    public static JsonNode tree(JsonParser parser, Predicate<String> wanted) throws IOException {
-        JsonNodeFactory nodes = JsonNodeFactory.instance;
-        JsonToken token = parser.currentToken();
-        if (token == JsonToken.START_OBJECT) {
-            ObjectNode object = nodes.objectNode();
-            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                parser.nextToken();
-                if (wanted.test(name)) {
-                    object.set(name, tree(parser, wanted));
-                } else {
-                    parser.skipChildren();
-                }
-            }
-            return object;
-        }
-        if (token == JsonToken.START_ARRAY) {
-            ArrayNode array = nodes.arrayNode();
-            while (parser.nextToken() != JsonToken.END_ARRAY) {
-                array.add(tree(parser, wanted));
-            }
-            return array;
-        }
-        if (token.isNumeric()) {
-            return parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER || token == JsonToken.VALUE_NUMBER_FLOAT
-                    ? nodes.numberNode(parser.getDoubleValue())
-                    : nodes.numberNode(parser.getLongValue());
-        }
-        return token == JsonToken.VALUE_STRING
-                ? nodes.textNode(parser.getText())
-                : token.isBoolean() ? nodes.booleanNode(token == JsonToken.VALUE_TRUE) : nodes.nullNode();
+    /** Apart from the parsers, since HTCondor's ads need no trees. */
+    private static final class Trees {
+        static final ObjectMapper MAPPER = new ObjectMapper();
+
+        private Trees() {}
+    }
+
+    /** The value at the parser. */
+    public static JsonNode tree(JsonParser parser) throws IOException {
+        return Trees.MAPPER.readTree(parser);
     }
 
     /** A small document that is in memory. */
     public static JsonNode tree(byte[] json) throws IOException {
         try (JsonParser parser = Parsers.FACTORY.createParser(json)) {
-            return parser.nextToken() == null ? MissingNode.getInstance() : tree(parser, name -> true);
+            return parser.nextToken() == null ? MissingNode.getInstance() : tree(parser);
         }
     }
 }

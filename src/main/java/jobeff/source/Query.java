@@ -3,22 +3,22 @@ package jobeff.source;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jobeff.model.Field;
 import jobeff.model.JobSelector;
-import jobeff.model.Label;
 import jobeff.model.Window;
 
 /**
  * What a command wants of a source.
  *
  * @param texts the wanted users, accounts, partitions, QOS and clusters; an absent label is not restricted
- * @param labels the texts that the command will look at
+ * @param fields the raw fields that the answer needs; a source may leave out the others
  */
 public record Query(
         Window window,
-        Map<Label, Set<String>> texts,
+        Map<Field, Set<String>> texts,
         boolean allClusters,
         List<JobSelector> jobs,
-        Set<Label> labels,
+        Set<Field> fields,
         Set<Need> needs) {
 
     /** What costs a source extra work, and so is done only on request. */
@@ -30,7 +30,7 @@ public record Query(
         NEVER_ELIGIBLE
     }
 
-    public Set<String> wanted(Label label) {
+    public Set<String> wanted(Field label) {
         return texts.getOrDefault(label, Set.of());
     }
 

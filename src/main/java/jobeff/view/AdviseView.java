@@ -8,21 +8,19 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
-import jobeff.analysis.RunList;
-import jobeff.analysis.Scan;
 import jobeff.analysis.advice.Advice;
 import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.Verdict;
-import jobeff.analysis.rollup.RunTable;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
 import jobeff.model.Changes;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -31,82 +29,71 @@ import jobeff.report.Plain;
 
 /** {@code jobeff advise}: lines to paste for each workload, with the evidence for them. */
 public final class AdviseView {
-    public static final double USUAL_RISK = 0.01;
+
     private static final int WORKLOADS_SHOWN = 20;
     private static final int IDS_SHOWN = 8;
 
     private AdviseView() {}
 
-    public static Catalogue<Recommendation> catalogue(Dimension by, Function<Changes, List<String>> lines) {
-        return AdviceColumns.catalogue(
-                by,
-                one -> one.advice().changesSomething() ? lines.apply(one.request()) : List.of(),
-                AdviseView::evidence);
+    public static Catalogue<Recommendation> catalogue(Dimension by) {
+        return AdviceColumns.catalogue(by, AdviseView::evidence);
     }
 
-    public static Content of(Scan<Histories> scan, Context context, Dimension by, double risk) {
-        Catalogue<Recommendation> catalogue = catalogue(by, context.lines());
-        List<Recommendation> all = scan.result().recommend(context.runs().table(), risk, Histories.FEWEST_RUNS);
-        List<Recommendation> rows = context.choices().arrange(catalogue, all);
+    public static Content of(Answer<List<Recommendation>> answer, RowChoices choices, Dimension by, double risk) {
+        Catalogue<Recommendation> catalogue = catalogue(by);
+        List<Recommendation> all = answer.result();
+        List<Recommendation> rows = choices.arrange(catalogue, all);
         return Content.of(
-                () -> List.of(context.choices().forPrograms(catalogue, rows), context.totals(scan, List.of())), () -> {
-                    List<Recommendation> shown = context.choices().top() > 0
-                            ? rows
-                            : rows.subList(0, Math.min(WORKLOADS_SHOWN, rows.size()));
+                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())), () -> {
+                    List<Recommendation> shown =
+                            choices.top() > 0 ? rows : rows.subList(0, Math.min(WORKLOADS_SHOWN, rows.size()));
                     List<Block> page = new ArrayList<>();
-                    if (context.choices().columns().isEmpty()) {
-                        shown.forEach(one -> page.add(
-                                tip(one, context.lines(), scan.coverage().severalUsers())));
+                    if (choices.columns().isEmpty()) {
+                        shown.forEach(one -> page.add(tip(one, answer.coverage().severalUsers())));
                     } else {
-                        page.add(context.choices()
-                                .forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
+                        page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
                     }
                     List<String> closing = new ArrayList<>(List.of(
-                            Overview.scope(scan, context),
+                            Overview.scope(answer),
                             risk == 0
                                     ? "The advice covers every run seen, with a margin."
                                     : "The advice may kill " + Plain.number(Math.rint(risk * 1e6) / 1e4)
                                             + "% of good runs for memory, and as many for time (--risk)."));
-                    if (shown.size() < all.size() && context.choices().columns().isEmpty()) {
+                    if (shown.size() < all.size() && choices.columns().isEmpty()) {
                         closing.add(Human.count(all.size() - shown.size(), "more workload")
                                 + " not shown; --top N shows more.");
                     }
-                    page.add(context.web() ? 0 : page.size(), new Block.Lines(closing));
+                    page.add(Block.lead(new Block.Lines(closing)));
                     return page;
                 });
     }
 
-    public static Content ofReplay(Scan<Histories> scan, Context context, double risk) {
-        Catalogue<AdviceColumns.Replay> catalogue = AdviceColumns.replay();
-        RunTable table = context.runs().table();
-        List<AdviceColumns.Replay> all = new MappedList<>(
-                scan.result().replay(table, risk),
-                advice -> new AdviceColumns.Replay(RunList.find(table, advice.handle()), advice));
-        List<AdviceColumns.Replay> rows = context.choices().arrange(catalogue, all);
+    public static Content ofReplay(Answer<List<Histories.Replay>> answer, RowChoices choices) {
+        Catalogue<Histories.Replay> catalogue = AdviceColumns.replay();
+        List<Histories.Replay> rows = choices.arrange(catalogue, answer.result());
         return Content.of(
-                () -> List.of(context.choices().forPrograms(catalogue, rows), context.totals(scan, List.of())),
+                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())),
                 () -> List.of(
-                        context.choices()
-                                .forPeople(
-                                        catalogue,
-                                        catalogue.pick(
-                                                "job_id",
-                                                "workload",
-                                                "state",
-                                                "mem_allocated_bytes",
-                                                "mem_peak_bytes",
-                                                "advised_mem_bytes",
-                                                "time_limit_seconds",
-                                                "elapsed_seconds",
-                                                "advised_time_seconds"),
-                                        rows,
+                        choices.forPeople(
+                                catalogue,
+                                catalogue.pick(
+                                        "job_id",
                                         "workload",
+                                        "state",
+                                        "mem_allocated_bytes",
+                                        "mem_peak_bytes",
+                                        "advised_mem_bytes",
                                         "time_limit_seconds",
-                                        "mem_allocated_bytes"),
-                        Block.Lines.of(Overview.scope(scan, context))));
+                                        "elapsed_seconds",
+                                        "advised_time_seconds"),
+                                rows,
+                                "workload",
+                                "time_limit_seconds",
+                                "mem_allocated_bytes"),
+                        Block.Lines.of(Overview.scope(answer))));
     }
 
-    static Block.Tip tip(Recommendation one, Function<Changes, List<String>> lines, boolean withUser) {
+    static Block.Tip tip(Recommendation one, boolean withUser) {
         JobShape shape = one.shape();
         Advice advice = one.advice();
         String title = requireNonNullElse(shape.subject(), "Unnamed jobs") + " ("
@@ -115,7 +102,7 @@ public final class AdviseView {
                 + (shape.cpus() > 0 ? ", " + Human.count(shape.cpus(), "CPU") : "")
                 + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "") + ")";
         List<String> remarks = reasons(one);
-        one.findings().forEach(finding -> remarks.add(finding.sentence()));
+        remarks.addAll(FindingSentences.of(one));
         if (!one.outliers().isEmpty()) {
             remarks.add(Human.count(one.outliers().size(), "run")
                     + " hit a limit, which is rare here; give such jobs a larger request of their own: "
@@ -128,7 +115,7 @@ public final class AdviseView {
         if (advice.changesSomething()) {
             remarks.add(evidence(one));
         }
-        return new Block.Tip(title, advice.changesSomething() ? lines.apply(one.request()) : List.of(), remarks);
+        return new Block.Tip(title, one.lines(), remarks);
     }
 
     private static List<String> reasons(Recommendation one) {
@@ -170,7 +157,7 @@ public final class AdviseView {
                         + Human.duration(advice.time().value()));
         say.accept(
                 Map.entry("disk request", advice.disk()),
-                Human.shortBytes(one.latest().extras().diskRequestedBytes()) + " → "
+                Human.shortBytes(one.latest().amount(Field.DISK_REQUESTED_BYTES)) + " → "
                         + Human.shortBytes(advice.disk().value()));
         unchanged.forEach((decision, resources) -> reasons.add("The " + String.join(" and the ", resources) + " "
                 + (resources.size() > 1

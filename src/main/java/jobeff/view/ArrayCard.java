@@ -4,22 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jobeff.analysis.ArrayOutcome;
 import jobeff.analysis.Distribution;
 import jobeff.analysis.Measure;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
+import jobeff.analysis.story.ArrayOutcome;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
-import jobeff.model.Note;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Site;
@@ -36,13 +33,9 @@ final class ArrayCard {
 
     private ArrayCard() {}
 
-    static List<Block> of(ArrayOutcome array, Context context) {
+    static List<Block> of(ArrayOutcome array) {
         List<Block> blocks = new ArrayList<>(List.of(card(array)));
-        List<Distribution> spreads = Stream.concat(
-                        EFFICIENCIES.stream(), Stream.of(Measure.ELAPSED_SECONDS, Measure.WAIT_SECONDS))
-                .map(measure -> Distribution.of(measure, array.finished()))
-                .filter(spread -> spread.count() > 0)
-                .toList();
+        List<Distribution> spreads = array.spreads();
         List<Column<Distribution>> columns =
                 SummaryColumns.CATALOGUE.pick("count", "min", "median", "mean", "p90", "max");
         columns.add(0, SummaryColumns.HEADING);
@@ -59,16 +52,14 @@ final class ArrayCard {
                     new Block.Grid(Table.of("outliers", shown, outliers), List.of("state"))));
         }
         for (ArrayOutcome.Failed failed : array.failures()) {
-            String option = context.resubmission().apply(failed.example(), failed.tasks());
+            String option = array.first().id().dialect().resubmission(failed.tasks());
             blocks.add(new Block.Heading(Human.count(failed.count(), "task") + " ended " + failed.how()
                     + (option == null ? ":" : ". To run again:")));
             blocks.add(new Block.Code(List.of(requireNonNullElse(option, failed.tasks()))));
         }
-        Map<Note, Long> notes = new EnumMap<>(Note.class);
-        array.finished().forEach(run -> run.notes().list().forEach(note -> notes.merge(note, 1L, Long::sum)));
-        blocks.add(new Block.Bullets(notes.entrySet().stream()
+        blocks.add(new Block.Bullets(array.notes().entrySet().stream()
                 .map(note -> Human.count(note.getValue(), "run") + ": "
-                        + note.getKey().sentence())
+                        + array.first().id().dialect().sentence(note.getKey()))
                 .toList()));
         return blocks;
     }

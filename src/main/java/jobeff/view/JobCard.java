@@ -8,16 +8,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import jobeff.analysis.Energy;
-import jobeff.analysis.rollup.RollUp;
+import jobeff.analysis.StepRows;
 import jobeff.column.RunColumns;
 import jobeff.model.Amount;
-import jobeff.model.Extras;
+import jobeff.model.Field;
 import jobeff.model.JobId;
-import jobeff.model.Label;
 import jobeff.model.Note;
 import jobeff.model.Resources;
 import jobeff.model.Run;
-import jobeff.model.Step;
 import jobeff.model.Times;
 import jobeff.report.Block;
 import jobeff.report.Human;
@@ -48,7 +46,7 @@ final class JobCard {
             card.request();
         }
         List<Block> blocks = new ArrayList<>(List.of(new Block.Card(card.items)));
-        List<Step> steps = run.steps()
+        List<Run> steps = StepRows.ofOne(run)
                 .subList(
                         0,
                         allSteps
@@ -68,7 +66,7 @@ final class JobCard {
                                     "cpu_seconds",
                                     "cpu_efficiency",
                                     "mem_peak_bytes"),
-                            new MappedList<>(steps, step -> RollUp.ofStep(run, step))),
+                            steps),
                     List.of("exit_code", "cpus", "cpu_seconds")));
         }
         if (steps.size() < run.steps().size()) {
@@ -76,7 +74,7 @@ final class JobCard {
                     + "; --expand lists them."));
         }
         blocks.add(new Block.Bullets(
-                run.notes().list().stream().map(Note::sentence).toList()));
+                run.notes().list().stream().map(run.id().dialect()::sentence).toList()));
         return blocks;
     }
 
@@ -93,14 +91,14 @@ final class JobCard {
                 && run.id().form() != JobId.Form.RANGE;
         add("Raw Job ID", other ? run.job().rawId() : null);
         add("Attempt", attempts > 1 ? run.attempt() + " of " + attempts : null);
-        add("Name", run.label(Label.NAME));
-        add("Cluster", run.label(Label.CLUSTER));
-        String group = run.label(Label.GROUP);
+        add("Name", run.text(Field.NAME));
+        add("Cluster", run.text(Field.CLUSTER));
+        String group = run.text(Field.GROUP);
         add(
                 "User/Group",
-                run.label(Label.USER) == null ? null : run.label(Label.USER) + (group == null ? "" : "/" + group));
-        add("Account", run.label(Label.ACCOUNT));
-        add("Partition", run.label(Label.PARTITION));
+                run.text(Field.USER) == null ? null : run.text(Field.USER) + (group == null ? "" : "/" + group));
+        add("Account", run.text(Field.ACCOUNT));
+        add("Partition", run.text(Field.PARTITION));
     }
 
     private void life(ZoneId zone) {
@@ -117,7 +115,7 @@ final class JobCard {
                                 + (run.jobs() > 1 ? ", " + Human.count(run.jobs(), "task") : "")
                                 + (run.job().started() || !run.state().finished() ? "" : ", never started"))
                 .toned(Tone.ofState(state)));
-        add("Hold reason", run.extras().holdReason());
+        add("Hold reason", run.text(Field.HOLD_REASON));
         Times times = run.job().times();
         add("Submitted", known(times.submit()) ? Human.time(times.submit(), zone) : null);
         add("Started", known(times.start()) ? Human.time(times.start(), zone) : null);
@@ -125,9 +123,9 @@ final class JobCard {
         add("Wait time", run.waitSeconds() == null ? null : Human.duration(run.waitSeconds()));
         add(
                 "Starts",
-                run.extras().starts() > 1
-                        ? run.extras().starts() + " ("
-                                + Human.duration(run.extras().evictedSeconds()) + " spent on those that did not count)"
+                run.amount(Field.STARTS) > 1
+                        ? run.amount(Field.STARTS) + " (" + Human.duration(run.amount(Field.EVICTED_SECONDS))
+                                + " spent on those that did not count)"
                         : null);
     }
 
@@ -151,7 +149,7 @@ final class JobCard {
                 "Nodes",
                 given.nodes() > 0
                         ? given.nodes()
-                                + (run.label(Label.NODE_LIST) == null ? "" : " (" + run.label(Label.NODE_LIST) + ")")
+                                + (run.text(Field.NODE_LIST) == null ? "" : " (" + run.text(Field.NODE_LIST) + ")")
                         : null);
         add(
                 "Cores",
@@ -220,14 +218,14 @@ final class JobCard {
                             ? null
                             : Human.bytes(run.used().gpuMemoryBytes()));
         }
-        Extras extras = run.extras();
+
         add(
                 "Disk Utilized",
-                !known(extras.diskUsedBytes())
+                !known(run.amount(Field.DISK_USED_BYTES))
                         ? null
-                        : Human.bytes(extras.diskUsedBytes())
-                                + (known(extras.diskRequestedBytes())
-                                        ? " of " + Human.bytes(extras.diskRequestedBytes())
+                        : Human.bytes(run.amount(Field.DISK_USED_BYTES))
+                                + (known(run.amount(Field.DISK_REQUESTED_BYTES))
+                                        ? " of " + Human.bytes(run.amount(Field.DISK_REQUESTED_BYTES))
                                         : ""));
         Energy energy = Energy.of(run);
         add("Energy", energy == null ? null : "about " + Human.number(energy.kwh()) + " kWh");

@@ -7,13 +7,16 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import jobeff.analysis.Scan;
+import jobeff.analysis.Answer;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
+import jobeff.column.Column;
+import jobeff.column.TotalColumns;
 import jobeff.model.Site;
 import jobeff.model.Window;
 import jobeff.report.Block;
 import jobeff.report.Human;
+import jobeff.report.Table;
 import jobeff.report.Tone;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +28,10 @@ final class Overview {
     private Overview() {}
 
     /** Which runs these are. */
-    static String scope(Scan<?> scan, Context context) {
-        Window asked = context.runs().selection().window();
-        Window window = asked.open() ? scan.coverage().span() : asked;
-        ZoneId zone = context.zone();
+    static String scope(Answer<?> answer) {
+        Window asked = answer.window();
+        Window window = asked.open() ? answer.coverage().span() : asked;
+        ZoneId zone = answer.zone();
         String since = window.since() == null
                 ? ""
                 : " from " + Human.time(window.since().getEpochSecond(), zone);
@@ -37,13 +40,13 @@ final class Overview {
                 : (since.isEmpty() ? " before " : " to ")
                         + Human.time(window.until().getEpochSecond() - (asked.open() ? 1 : 0), zone);
         String name = zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
-        return Human.count(scan.totals().runs(), "run") + " ended" + since + until + (window.open() ? "" : " " + name)
+        return Human.count(answer.totals().runs(), "run") + " ended" + since + until + (window.open() ? "" : " " + name)
                 + ".";
     }
 
-    static Block.Lines sentences(Scan<?> scan, Context context, String... more) {
-        Totals totals = scan.totals();
-        List<String> lines = new ArrayList<>(List.of(scope(scan, context)));
+    static Block.Lines sentences(Answer<?> answer, String... more) {
+        Totals totals = answer.totals();
+        List<String> lines = new ArrayList<>(List.of(scope(answer)));
         if (totals.runs() > 0) {
             lines.add(efficiency(
                     "CPU",
@@ -150,10 +153,16 @@ final class Overview {
     }
 
     /** A web page opens with the figures, where a terminal ends with them. */
-    static List<Block> around(List<Block> body, Scan<?> scan, Context context, String... more) {
+    static List<Block> around(List<Block> body, Answer<?> answer, String... more) {
         List<Block> page = new ArrayList<>(body);
-        page.add(context.web() ? 0 : page.size(), sentences(scan, context, more));
-        page.add(0, headline(scan.totals(), context.site()));
+        page.add(Block.lead(sentences(answer, more)));
+        page.add(0, headline(answer.totals(), answer.site()));
         return page;
+    }
+
+    static Table<Totals> totals(Answer<?> answer, List<Column<Totals>> more) {
+        List<Column<Totals>> columns = TotalColumns.overall(answer.skippedRecords());
+        columns.addAll(more);
+        return Table.figures("totals", columns, answer.totals());
     }
 }

@@ -7,8 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.analysis.Answer;
 import jobeff.analysis.queue.Health;
 import jobeff.analysis.queue.Load;
 import jobeff.analysis.queue.QueueStatus;
@@ -30,12 +32,15 @@ import jobeff.report.Tone;
 public final class QueueView {
     private QueueView() {}
 
-    public static Content of(Snapshot snapshot, Health health, Context context) {
-        List<Snapshot.UserLoad> rows = context.choices().arrange(QueueColumns.CATALOGUE, snapshot.users());
-        Table<Snapshot.UserLoad> users = context.choices().forPrograms(QueueColumns.CATALOGUE, rows);
+    public static Content of(Answer<Snapshot> answer, RowChoices choices) {
+        Snapshot snapshot = answer.result();
+        Health health = answer.firstGap().isPresent() ? snapshot.health().partlySeen() : snapshot.health();
+        List<Snapshot.UserLoad> rows = choices.arrange(QueueColumns.CATALOGUE, snapshot.users());
+        Table<Snapshot.UserLoad> users = choices.forPrograms(QueueColumns.CATALOGUE, rows);
         return new Content(
-                () -> List.of(users, Table.figures("totals", QueueColumns.totals(health), snapshot.total())),
-                () -> page(snapshot, rows, health, context),
+                () -> List.of(
+                        users, Table.figures("totals", QueueColumns.totals(health, reasons(health)), snapshot.total())),
+                () -> page(answer, rows, health, choices),
                 () -> {
                     List<Series> series = new ArrayList<>(List.of(
                             new Series("status", List.of(), health.level().code()),
@@ -47,36 +52,36 @@ public final class QueueView {
                 });
     }
 
-    private static List<Block> page(Snapshot snapshot, List<Snapshot.UserLoad> rows, Health health, Context context) {
-        Snapshot.UserLoad total = snapshot.total();
+    private static List<Block> page(
+            Answer<Snapshot> answer, List<Snapshot.UserLoad> rows, Health health, RowChoices choices) {
+        Snapshot.UserLoad total = answer.result().total();
         List<Column<Snapshot.UserLoad>> usual = QueueColumns.CATALOGUE.all().stream()
                 .filter(column -> column.key().equals("user")
                         || (column.kind() != Kind.TIME && rows.stream().anyMatch(row -> holdsSomething(column, row))))
                 .toList();
         List<Snapshot.UserLoad> shown = new ArrayList<>(rows);
-        if (rows.size() > 1 && !context.web()) {
+        if (rows.size() > 1) {
             shown.add(new Snapshot.UserLoad(total.time(), "(all)", total.load(), total.priority()));
         }
-        Block.Grid grid = context.choices()
-                .forPeople(
-                        QueueColumns.CATALOGUE,
-                        usual,
-                        shown,
-                        "input_transferred_bytes",
-                        "network_out_bytes",
-                        "network_in_bytes",
-                        "remote_jobs",
-                        "sites",
-                        "priority",
-                        "wait_seconds",
-                        "completed",
-                        "removed",
-                        "transferring",
-                        "suspended",
-                        "gpus",
-                        "longest_wait_seconds",
-                        "mem_requested_bytes",
-                        "mem_peak_bytes");
+        Function<List<Snapshot.UserLoad>, Block> grid = some -> choices.forPeople(
+                QueueColumns.CATALOGUE,
+                usual,
+                some,
+                "input_transferred_bytes",
+                "network_out_bytes",
+                "network_in_bytes",
+                "remote_jobs",
+                "sites",
+                "priority",
+                "wait_seconds",
+                "completed",
+                "removed",
+                "transferring",
+                "suspended",
+                "gpus",
+                "longest_wait_seconds",
+                "mem_requested_bytes",
+                "mem_peak_bytes");
         List<Block.Bar> bars = rows.stream()
                 .map(row -> new Block.Bar(
                         requireNonNullElse(row.user(), "unknown"),
@@ -95,13 +100,10 @@ public final class QueueView {
                 .toned(Tone.ofState(health.level().name()));
         Block.Card card = new Block.Card(List.of(
                 Block.Item.of(
-                        known(total.time()) ? "At " + Human.time(total.time(), context.zone()) : "Queue",
+                        known(total.time()) ? "At " + Human.time(total.time(), answer.zone()) : "Queue",
                         counts(total.load())),
                 verdict));
-        Block.Bullets reasons = new Block.Bullets(health.reasons());
-        if (!context.web()) {
-            return rows.isEmpty() ? List.of(card, reasons) : List.of(grid, chart, card, reasons);
-        }
+        Block.Bullets reasons = new Block.Bullets(reasons(health));
         Load load = total.load();
         return List.of(
                 new Block.Headline(List.of(
@@ -114,10 +116,35 @@ public final class QueueView {
                                 "cpu_efficiency",
                                 load.cpuEfficiency(),
                                 Human.percent(load.cpuEfficiency())))),
-                reasons,
-                new Block.Card(card.items().subList(0, 1)),
-                grid,
-                chart);
+                new Block.Placed(
+                        Block.Placement.WEB,
+                        List.of(reasons, new Block.Card(card.items().subList(0, 1)), grid.apply(rows), chart)),
+                new Block.Placed(
+                        Block.Placement.TEXT,
+                        rows.isEmpty() ? List.of(card, reasons) : List.of(grid.apply(shown), chart, card, reasons)));
+    }
+
+    private static List<String> reasons(Health health) {
+        return health.reasons().stream().map(QueueView::sentence).toList();
+    }
+
+    /** A value is rounded away from its threshold, so that the two never read alike. */
+    private static String sentence(Health.Reason reason) {
+        double value = reason.value();
+        String threshold = Plain.number(reason.threshold());
+        return switch (reason.check()) {
+            case CPU_EFFICIENCY_PERCENT ->
+                "CPU efficiency is "
+                        + Plain.number(Math.min(Math.rint(value * 10), Math.ceil(reason.threshold() * 10) - 1) / 10)
+                        + "%, under " + threshold + "%";
+            case HELD_JOBS -> Plain.number(value) + " jobs are held, over " + threshold;
+            case MEMORY_RATIO ->
+                "running jobs use " + Plain.number(Math.ceil(value * 100) / 100)
+                        + " times the memory that they asked for";
+            case MEAN_WAIT_SECONDS ->
+                "running jobs waited " + Plain.number(Math.floor(value / 360) / 10) + " hours on average";
+            case PARTLY_SEEN -> "part of the queue could not be read";
+        };
     }
 
     private static Block.Item count(String label, QueueStatus status, Load load) {
@@ -142,7 +169,8 @@ public final class QueueView {
     }
 
     /** One line for Nagios and its relatives, with performance data. */
-    public static String checkLine(Snapshot snapshot, Health health, Site site) {
+    public static String checkLine(Snapshot snapshot, Site site) {
+        Health health = snapshot.health();
         Load load = snapshot.total().load();
         StringJoiner data = new StringJoiner(" ");
         for (QueueStatus status : QueueStatus.values()) {
@@ -166,8 +194,8 @@ public final class QueueView {
                         + (column.kind() == Kind.BYTES ? "B" : column.kind() == Kind.DURATION ? "s" : ""));
             }
         }
-        return health.level() + " - "
-                + (health.reasons().isEmpty() ? counts(load) : String.join("; ", health.reasons())) + " | " + data;
+        return health.level() + " - " + (health.reasons().isEmpty() ? counts(load) : String.join("; ", reasons(health)))
+                + " | " + data;
     }
 
     private static String limits(Site site, Threshold warning, Threshold critical, String range) {

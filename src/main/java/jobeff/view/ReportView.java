@@ -1,13 +1,19 @@
 package jobeff.view;
 
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import jobeff.analysis.Answer;
+import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
-import jobeff.analysis.Scan;
+import jobeff.analysis.Ordering;
+import jobeff.analysis.StepRows;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.column.Column;
 import jobeff.column.RunColumns;
+import jobeff.model.Field;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -34,30 +40,33 @@ public final class ReportView {
     private ReportView() {}
 
     /** Unfinished jobs are listed only when their state is asked for. */
-    public static Listing listing(Context context, boolean unfinishedToo) {
-        return new Listing(
-                run -> unfinishedToo || run.state().finished(),
-                RunColumns.CATALOGUE.ordering(context.choices().sort()));
+    public static Supplier<Listing> listing(RowChoices choices, boolean unfinishedToo) {
+        Ordering<Run> ordering = RunColumns.CATALOGUE.ordering(choices.sort());
+        return () -> new Listing(run -> unfinishedToo || run.state().finished(), ordering, choices.limit());
     }
 
-    public static Content of(Scan<Listing> scan, Context context, boolean steps, boolean fold) {
-        List<Run> runs =
-                scan.result().runs(context.runs().table(), context.choices().limit());
+    /** The raw fields behind the columns of the page, or of the rows for programs. */
+    public static Set<Field> needs(RowChoices choices, boolean page) {
+        return choices.needs(
+                RunColumns.CATALOGUE, page ? RunColumns.CATALOGUE.pick(EXPENDABLE) : RunColumns.CATALOGUE.all());
+    }
+
+    public static Content of(Answer<ListedRuns> answer, RowChoices choices, boolean steps) {
+        List<Run> runs = answer.result().runs();
+        boolean fold = !answer.result().folds().isEmpty();
         List<Run> rows = steps ? StepRows.of(runs) : runs;
         return Content.of(
-                () -> List.of(
-                        context.choices().forPrograms(RunColumns.CATALOGUE, rows), context.totals(scan, List.of())),
+                () -> List.of(choices.forPrograms(RunColumns.CATALOGUE, rows), Overview.totals(answer, List.of())),
                 () -> {
-                    List<Column<Run>> usual = usualColumns(scan, steps);
-                    Block.Grid grid = context.choices().forPeople(RunColumns.CATALOGUE, usual, rows, EXPENDABLE);
+                    List<Column<Run>> usual = usualColumns(answer, steps);
+                    Block.Grid grid = choices.forPeople(RunColumns.CATALOGUE, usual, rows, EXPENDABLE);
                     Block.Grid folded = fold
                             ? FoldedArrays.fold(
-                                    RunColumns.CATALOGUE.choose(
-                                            context.choices().columns(), usual),
-                                    rows,
+                                    RunColumns.CATALOGUE.choose(choices.columns(), usual),
+                                    answer.result().folds(),
                                     grid.expendable())
                             : grid;
-                    Totals totals = scan.totals();
+                    Totals totals = answer.totals();
                     boolean muchToSave = totals.orZero(Sum.WEIGHTED_WASTE)
                             >= Math.max(MUCH_TO_SAVE_SECONDS, 0.2 * totals.orZero(Sum.CORE_SECONDS));
                     boolean bounds = runs.stream()
@@ -65,11 +74,10 @@ public final class ReportView {
                             .anyMatch(run -> !(RunColumns.cpuMark(run) + RunColumns.memoryMark(run)).isEmpty());
                     return Overview.around(
                             List.of(folded),
-                            scan,
-                            context,
-                            runs.size() < scan.result().size()
+                            answer,
+                            runs.size() < answer.result().matched()
                                     ? "The table shows the first " + Human.count(runs.size()) + " of "
-                                            + Human.count(scan.result().size()) + "."
+                                            + Human.count(answer.result().matched()) + "."
                                     : "",
                             folded.table().rows().size() < rows.size()
                                     ? "An array's row has its mean time and largest memory; --expand lists the tasks."
@@ -79,15 +87,15 @@ public final class ReportView {
                 });
     }
 
-    static List<Column<Run>> usualColumns(Scan<?> scan, boolean steps) {
-        Totals totals = scan.totals();
+    static List<Column<Run>> usualColumns(Answer<?> answer, boolean steps) {
+        Totals totals = answer.totals();
         boolean gpus = totals.orZero(Sum.GPU_SECONDS) > 0;
         boolean averages = totals.get(Sum.AVERAGED_GPU_SECONDS) != null;
         return RunColumns.CATALOGUE.pick(Stream.of(
                         "job_id",
                         steps ? "step" : "",
-                        scan.coverage().clusters().size() > 1 ? "cluster" : "",
-                        scan.coverage().severalUsers() ? "user" : "",
+                        answer.coverage().clusters().size() > 1 ? "cluster" : "",
+                        answer.coverage().severalUsers() ? "user" : "",
                         "name",
                         "state",
                         "elapsed_seconds",

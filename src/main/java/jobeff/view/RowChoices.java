@@ -1,9 +1,12 @@
 package jobeff.view;
 
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
+import jobeff.model.Field;
 import jobeff.report.Block;
 import jobeff.report.Table;
 
@@ -15,7 +18,15 @@ public record RowChoices(List<String> columns, List<String> sort, int top) {
         catalogue.ordering(sort);
     }
 
-    int limit() {
+    /** The raw fields behind the columns that are chosen or sorted by, where {@code usual} are shown unless others are named. */
+    <T> Set<Field> needs(Catalogue<T> catalogue, List<Column<T>> usual) {
+        Set<Field> fields = EnumSet.noneOf(Field.class);
+        catalogue.choose(columns, usual).forEach(column -> fields.addAll(column.needs()));
+        sort.forEach(name -> fields.addAll(catalogue.sortedBy(name).needs()));
+        return fields;
+    }
+
+    public int limit() {
         return top > 0 ? top : Integer.MAX_VALUE;
     }
 

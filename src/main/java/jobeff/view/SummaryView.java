@@ -2,17 +2,20 @@ package jobeff.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Distribution;
-import jobeff.analysis.Scan;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Summary;
 import jobeff.analysis.Totals;
+import jobeff.analysis.story.PeriodSummary;
 import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
@@ -29,66 +32,70 @@ public final class SummaryView {
     private static final int FAILURES = 10;
     private static final int VALUES_SHOWN = 8;
 
-    private final Scan<Summary> scan;
-    private final Context context;
+    private final Answer<PeriodSummary> answer;
+    private final RowChoices choices;
     private final Totals totals;
     private final List<Distribution> distributions;
     private final List<Distribution> rows;
     private final Table<Run> failures;
 
-    private SummaryView(Scan<Summary> scan, Context context) {
-        this.scan = scan;
-        this.context = context;
-        totals = scan.totals();
-        distributions = scan.result().distributions();
-        rows = SummaryColumns.CATALOGUE.ordering(context.choices().sort()).sorted(distributions);
-        failures = Table.of(
-                "failures",
-                RunColumns.CATALOGUE.all(),
-                scan.result()
-                        .failures()
-                        .runs(
-                                context.runs().table(),
-                                context.choices().top() > 0 ? context.choices().top() : FAILURES));
+    private SummaryView(Answer<PeriodSummary> answer, RowChoices choices) {
+        this.answer = answer;
+        this.choices = choices;
+        totals = answer.totals();
+        distributions = answer.result().distributions();
+        rows = SummaryColumns.CATALOGUE.ordering(choices.sort()).sorted(distributions);
+        failures =
+                Table.of("failures", RunColumns.CATALOGUE.all(), answer.result().failures());
     }
 
-    public static Content of(Scan<Summary> scan, Context context) {
-        SummaryView view = new SummaryView(scan, context);
+    /** A page lists runs by name alone, where programs get all their columns. */
+    public static Analysis<?, PeriodSummary> analysis(RowChoices choices, boolean page, boolean pictures, ZoneId zone) {
+        return PeriodSummary.analysis(
+                ReportView.needs(new RowChoices(List.of(), List.of(), 0), page),
+                choices.top() > 0 ? choices.top() : FAILURES,
+                pictures,
+                zone);
+    }
+
+    public static Content of(Answer<PeriodSummary> answer, RowChoices choices) {
+        SummaryView view = new SummaryView(answer, choices);
         return new Content(
                 () -> List.of(
-                        context.choices().forPrograms(SummaryColumns.CATALOGUE, view.rows),
-                        context.totals(scan, TotalColumns.SUMMARY),
-                        Table.of("counts", SummaryColumns.COUNTS, scan.result().counts()),
+                        choices.forPrograms(SummaryColumns.CATALOGUE, view.rows),
+                        Overview.totals(answer, TotalColumns.SUMMARY),
+                        Table.of(
+                                "counts", SummaryColumns.COUNTS, answer.result().counts()),
                         view.failures),
                 view::page,
                 view::series);
     }
 
     private List<Block> page() {
-        List<Block> page =
-                new ArrayList<>(List.of(Overview.headline(totals, context.site()), Overview.sentences(scan, context)));
-        if (context.web() && totals.runs() > 0) {
-            page.addAll(SummaryPictures.savings(context));
-            page.addAll(EnergyPart.of(totals, context.site()));
-            page.addAll(SummaryPictures.of(scan, distributions, context));
+        List<Block> page = new ArrayList<>(
+                List.of(Overview.headline(totals, answer.site()), Block.lead(Overview.sentences(answer))));
+        PeriodSummary.Detail detail = answer.result().detail();
+        if (detail != null && totals.runs() > 0) {
+            page.add(new Block.Placed(Block.Placement.LEAD, SummaryPictures.savings(detail)));
+            page.addAll(SummaryPictures.of(answer, detail));
         }
-        if (scan.coverage().selected() > 0) {
+        if (answer.coverage().selected() > 0) {
             page.addAll(List.of(new Block.Heading("Jobs"), counts()));
         }
         if (totals.runs() > 0) {
             page.addAll(List.of(new Block.Heading("Allocation"), allocation()));
         }
-        if (scan.result().succeeded() > 0) {
+        if (answer.result().succeeded() > 0) {
             List<Column<Distribution>> usual = new ArrayList<>(SummaryColumns.CATALOGUE.all());
             usual.set(0, SummaryColumns.HEADING);
             usual.removeIf(
                     column -> column.key().equals("unknown") && rows.stream().allMatch(row -> row.unknown() == 0));
-            page.add(new Block.Heading("The " + Human.count(scan.result().succeeded(), "run") + " that succeeded"));
-            page.add(context.choices()
-                    .forPeople(SummaryColumns.CATALOGUE, usual, rows, "min", "count", "geomean", "mean", "unknown"));
+            page.add(new Block.Heading("The " + Human.count(answer.result().succeeded(), "run") + " that succeeded"));
+            page.add(choices.forPeople(
+                    SummaryColumns.CATALOGUE, usual, rows, "min", "count", "geomean", "mean", "unknown"));
         }
         if (!failures.rows().isEmpty()) {
-            int all = scan.result().failures().size();
+            int all = answer.result().failedRuns();
             page.add(new Block.Heading(
                     all > failures.rows().size()
                             ? "The costliest " + failures.rows().size() + " of " + Human.count(all, "failed run")
@@ -111,14 +118,12 @@ public final class SummaryView {
                             failures.rows()),
                     List.of("gpu_seconds", "mem_gib_seconds", "time_efficiency", "wait_seconds", "name")));
         }
-        if (!context.web()) {
-            page.addAll(EnergyPart.of(totals, context.site()));
-        }
+        page.add(new Block.Placed(Block.Placement.LEAD, EnergyPart.of(totals, answer.site())));
         return page;
     }
 
     private Block.Card counts() {
-        Map<Dimension, List<Summary.Count>> counts = scan.result().counts().stream()
+        Map<Dimension, List<Summary.Count>> counts = answer.result().counts().stream()
                 .collect(Collectors.groupingBy(Summary.Count::by, LinkedHashMap::new, Collectors.toList()));
         List<Block.Item> items = new ArrayList<>();
         counts.forEach((by, values) -> {
@@ -165,8 +170,8 @@ public final class SummaryView {
 
     private List<Series> series() {
         List<Series> series =
-                Series.of(context.totals(scan, TotalColumns.SUMMARY).columns(), totals, List.of());
-        for (Summary.Count count : scan.result().counts()) {
+                Series.of(Overview.totals(answer, TotalColumns.SUMMARY).columns(), totals, List.of());
+        for (Summary.Count count : answer.result().counts()) {
             series.add(new Series(
                     "jobs",
                     List.of(

@@ -9,9 +9,9 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
-import jobeff.analysis.Scan;
 import jobeff.analysis.Sum;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
@@ -29,13 +29,13 @@ public final class WasteView {
     private WasteView() {}
 
     /** {@code siteNames} asks for the metric names that sites' Graphite dashboards already use. */
-    public static Content of(Scan<Groups> scan, Context context, boolean siteNames) {
-        List<Dimension> by = scan.result().dimensions();
+    public static Content of(
+            Answer<List<Groups.Group>> answer, RowChoices choices, List<Dimension> by, boolean siteNames) {
         Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
-        List<Groups.Group> all = scan.result().worstFirst(scan.totals());
-        List<Groups.Group> rows = context.choices().arrange(catalogue, all);
+        List<Groups.Group> all = answer.result();
+        List<Groups.Group> rows = choices.arrange(catalogue, all);
         return new Content(
-                () -> List.of(context.choices().forPrograms(catalogue, rows), context.totals(scan, List.of())),
+                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())),
                 () -> {
                     List<String> usual =
                             new ArrayList<>(by.stream().map(Dimension::key).toList());
@@ -47,30 +47,28 @@ public final class WasteView {
                             "mem_efficiency",
                             "cpu_waste_core_seconds",
                             "mem_waste_gib_seconds"));
-                    if (scan.totals().orZero(Sum.GPU_WASTE) > 0) {
+                    if (answer.totals().orZero(Sum.GPU_WASTE) > 0) {
                         usual.add("gpu_waste_seconds");
                     }
                     usual.addAll(List.of("weighted_waste", "waste_share"));
-                    List<Block> body =
-                            new ArrayList<>(context.web() ? List.of(bars("Who or what wastes most", rows)) : List.of());
-                    body.add(context.choices()
-                            .forPeople(
-                                    catalogue,
-                                    catalogue.pick(usual),
-                                    rows,
-                                    "mem_efficiency",
-                                    "runs",
-                                    "cpu_efficiency",
-                                    "core_seconds",
-                                    "mem_waste_gib_seconds",
-                                    "gpu_waste_seconds",
-                                    "cpu_waste_core_seconds",
-                                    "measured_share"));
-                    Site.Weights weights = context.site().weights();
+                    List<Block> body = new ArrayList<>(List.of(
+                            new Block.Placed(Block.Placement.WEB, List.of(bars("Who or what wastes most", rows)))));
+                    body.add(choices.forPeople(
+                            catalogue,
+                            catalogue.pick(usual),
+                            rows,
+                            "mem_efficiency",
+                            "runs",
+                            "cpu_efficiency",
+                            "core_seconds",
+                            "mem_waste_gib_seconds",
+                            "gpu_waste_seconds",
+                            "cpu_waste_core_seconds",
+                            "measured_share"));
+                    Site.Weights weights = answer.site().weights();
                     return Overview.around(
                             body,
-                            scan,
-                            context,
+                            answer,
                             rows.size() < all.size()
                                     ? "The table shows " + rows.size() + " of " + Human.count(all.size(), "group") + "."
                                     : "",
@@ -83,7 +81,7 @@ public final class WasteView {
                 () -> {
                     List<Column<Groups.Group>> columns = siteNames
                             ? siteColumns()
-                            : context.choices().forPrograms(catalogue, rows).columns();
+                            : choices.forPrograms(catalogue, rows).columns();
                     return rows.stream()
                             .flatMap(group -> Series.of(
                                     columns,

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.Jobeff.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -127,5 +128,43 @@ class AskingSchedulersTest {
         assertThat(calls("condor_q").get(0)).contains("-constraint true -json");
         assertThat(calls("condor_q").get(1)).contains("Owner == \"ada\"");
         jobeff.run("-M=-pool").isRefusal(2, "not a schedd's name");
+    }
+
+    /** A cluster on which job 1 has run for an hour on two CPUs, 2 is held, and 3 waits. */
+    private Jobeff busyCluster() throws IOException {
+        standIn(
+                "squeue",
+                "echo '1 RUNNING None'; echo '2 PENDING JobHeldUser'; echo '3 PENDING Priority'; echo 'CLUSTER: noise'");
+        standIn(
+                "sstat",
+                "echo 'JobID|NTasks|MaxRSS|TRESUsageInTot|TRESUsageInMin'; echo '1.batch|1|801M|cpu=01:30:00,mem=801M|mem=801M'");
+        return standIn(
+                "sacct",
+                HEADER
+                        + "tr '|' '\\037' <<END\n1|alice|RUNNING|%d|Unknown|2|00:00:00|\n1.batch||RUNNING|%<d|Unknown|2|00:00:00|\n"
+                                .formatted(NOW - 3600)
+                        + "2|alice|PENDING|Unknown|Unknown|1|00:00:00|\n3|bob|PENDING|Unknown|Unknown|1|00:00:00|\nEND\n");
+    }
+
+    @Test
+    void squeueSaysWhichJobsAreHeldAndSstatWhatRunningOnesHaveUsed() throws IOException {
+        Reply queue = busyCluster().run("queue", "--format", "json");
+
+        assertThat(List.of("running", "held", "idle", "mem_peak_bytes"))
+                .map(queue::total)
+                .containsExactly(1.0, 1.0, 1.0, 801 * MIB);
+        assertThat(calls("sstat")).singleElement().asString().endsWith("--jobs=1");
+    }
+
+    @Test
+    void onlyTheColumnsThatACommandShowsAreAskedFor() throws IOException {
+        Files.writeString(directory.resolve("sacct"), "#!/bin/bash\necho \"$*\" >>\"$0.calls\"\n" + HEADER)
+                .toFile()
+                .setExecutable(true);
+        new Jobeff().variable("PATH", directory).run("waste", "-a", "--by", "account");
+
+        assertThat(calls("sacct").get(calls("sacct").size() - 1))
+                .contains("Account")
+                .doesNotContain("WorkDir", "JobName", "Group", ",Comment");
     }
 }

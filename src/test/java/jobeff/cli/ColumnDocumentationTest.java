@@ -56,8 +56,7 @@ class ColumnDocumentationTest {
                         + table("`counts` (`summary`)", SummaryColumns.COUNTS)
                         + table(
                                 "A workload (`advise`)",
-                                AdviseView.catalogue(Dimension.WORKLOAD, Schedulers::lines)
-                                        .all())
+                                AdviseView.catalogue(Dimension.WORKLOAD).all())
                         + table(
                                 "A run (`advise --replay`)",
                                 AdviceColumns.replay().all())

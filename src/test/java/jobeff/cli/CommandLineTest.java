@@ -12,6 +12,7 @@ import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.IntStream;
+import jobeff.cli.command.Commands;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -186,7 +187,7 @@ class CommandLineTest {
 
     @Test
     void eachHelpFitsAScreenAndEndsWithExamplesThatParse() {
-        for (String command : Application.COMMANDS) {
+        for (String command : Commands.words()) {
             List<String> lines =
                     new Jobeff().run(command, "--help").out().lines().toList();
             assertThat(lines)
@@ -198,12 +199,26 @@ class CommandLineTest {
                         .split(" {2,}| >>")[0]
                         .replace("$(date +%F)", "day")
                         .split(" "));
-                assertThat(Application.parser(Application.command(words.get(1)))
-                                .parseArgs(words.subList(2, words.size()).toArray(String[]::new))
+                assertThat(Commands.parser(Commands.values())
+                                .parseArgs(words.subList(1, words.size()).toArray(String[]::new))
+                                .subcommand()
                                 .unmatched())
                         .isEmpty();
             }
             assertThat(new Jobeff().run(command, "--help-all").out()).contains("--timezone", "--starttime");
         }
+    }
+
+    @Test
+    void aCommandMayFollowOptionsUnlessItIsTheValueOfOne() {
+        assertThat(new Jobeff().run("-a", "--demo", "waste").out())
+                .isNotEmpty()
+                .isEqualTo(new Jobeff().run("waste", "-a", "--demo").out());
+        assertThat(new Jobeff()
+                        .run("--demo", "--user", "waste", "--format", "json")
+                        .json()
+                        .path("command")
+                        .asText())
+                .isEqualTo("report");
     }
 }

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,5 +109,17 @@ class CondorCapturesTest {
                                 .only("user", "ben"),
                         "priority"))
                 .isBetween(500.0, 510.0);
+    }
+
+    @Test
+    void anHtcondorUserNeverReadsOfSlurm() {
+        String ad = "[{\"ClusterId\":1,\"JobStatus\":4,\"RemoteWallClockTime\":900,\"RequestCpus\":1}]";
+
+        assertThat(Stream.of("job 1", "report", "summary", "advise")
+                        .map(command -> Jobeff.on(ad, command.split(" ")))
+                        .map(reply -> reply.out() + reply.err())
+                        .collect(Collectors.joining()))
+                .contains("No CPU use was recorded", "no run has a record")
+                .doesNotContain("sacct", "seff", "Slurm");
     }
 }

@@ -1,9 +1,12 @@
 package jobeff.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,6 +19,26 @@ public final class Log {
             "JobID|User|Account|Partition|State|ExitCode|Submit|Start|End|ElapsedRaw|TimelimitRaw|ReqCPUS|AllocTRES|"
                     + "TotalCPU|MaxRSS|Comment|JobName\n");
     private long next = 100;
+    private static final Set<String> KEYS = Set.of(
+            "user",
+            "account",
+            "partition",
+            "state",
+            "exit",
+            "name",
+            "comment",
+            "cpus",
+            "gpus",
+            "nodes",
+            "id",
+            "submit",
+            "wait",
+            "seconds",
+            "limit",
+            "asked",
+            "mib",
+            "busy",
+            "peak");
 
     /** A job to describe, and then to {@link #add}. */
     public final class Line {
@@ -44,6 +67,7 @@ public final class Log {
         /** Also id, submit, wait, seconds, limit (minutes), asked (CPUs), mib, busy (CPUs) and peak (MiB). */
         public Line set(Object... keysAndValues) {
             for (int index = 0; index < keysAndValues.length; index += 2) {
+                assertThat(keysAndValues[index]).as("a key of a made-up job").isIn(KEYS);
                 values.put((String) keysAndValues[index], keysAndValues[index + 1]);
             }
             return this;

@@ -11,10 +11,29 @@ import jobeff.model.Note;
 import jobeff.model.Site;
 import jobeff.model.Threshold;
 
-/** A habit that costs something, in plain words. */
-public record Finding(String code, String sentence) {
+/**
+ * A habit that costs something.
+ *
+ * @param subject how the runs ended, for a repeated failure
+ * @param value what the rule measured: resource-seconds, or for short jobs their number
+ * @param threshold the value from which it is a finding; for short jobs, the seconds under which a run is short
+ */
+public record Finding(Rule rule, String subject, long runs, double value, double threshold) {
     private static final int VERY_MANY = 1000;
     private static final int AGAIN_AND_AGAIN = 5;
+
+    /** The habits that are looked for. */
+    public enum Rule {
+        SERIAL,
+        IDLE_NODES,
+        IDLE_GPU,
+        SHORT_JOBS,
+        REPEATED_FAILURE;
+
+        public String code() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
 
     static List<Finding> of(JobShape shape, List<Sample> runs, Site site) {
         double worth = site.threshold(Threshold.FINDING_HOURS) * 3600;
@@ -23,57 +42,35 @@ public record Finding(String code, String sentence) {
         List<Sample> serial = only(
                 measured,
                 run -> run.busyCpus() >= 0.5 && run.busyCpus() <= 1.05 && run.requestedCpus() != 1 && !run.tasks());
-        double spare = seconds(serial) * (shape.cpus() - 1);
-        if (shape.nodes() <= 1
-                && shape.cpus() > 1
-                && serial.size() >= 0.8 * measured.size()
-                && spare > 0
-                && spare >= worth) {
-            findings.add(new Finding(
-                    "serial",
-                    "The program keeps one core busy and holds " + shape.cpus() + ": " + hours(spare)
-                            + " core-hours went unused. Ask for one, or tell it to use more threads."));
+        if (shape.nodes() <= 1 && serial.size() >= 0.8 * measured.size()) {
+            findings.add(of(Rule.SERIAL, "", serial, shape.cpus() - 1.0, worth));
         }
-        double idleNodes =
-                seconds(only(runs, run -> run.has(Note.ONE_NODE_USED))) * shape.cpus() * (1 - 1.0 / shape.nodeCount());
-        if (idleNodes > 0 && idleNodes >= worth) {
-            findings.add(new Finding(
-                    "idle-nodes",
-                    "Work was accounted on one of " + shape.nodes() + " nodes; the others held " + hours(idleNodes)
-                            + " core-hours. Ask for one node, or start the tasks with the scheduler's launcher."));
-        }
-        double idleGpus = seconds(only(runs, Sample::idleGpus)) * shape.gpus();
-        if (idleGpus > 0 && idleGpus >= worth) {
-            findings.add(new Finding(
-                    "idle-gpu",
-                    "GPUs were never used for " + hours(idleGpus)
-                            + " GPU-hours. Check that the program finds them, or ask for none."));
-        }
+        findings.add(of(
+                Rule.IDLE_NODES,
+                "",
+                only(runs, run -> run.has(Note.ONE_NODE_USED)),
+                shape.cpus() * (1 - 1.0 / shape.nodeCount()),
+                worth));
+        findings.add(of(Rule.IDLE_GPU, "", only(runs, Sample::idleGpus), (double) shape.gpus(), worth));
         int brief = only(runs, run -> run.has(Note.TOO_SHORT)).size();
         if (brief >= VERY_MANY) {
-            findings.add(new Finding(
-                    "short-jobs",
-                    String.format(
-                            Locale.ROOT,
-                            "%,d runs were shorter than %.0f seconds, so starting them "
-                                    + "cost about as much as their work. Put several into each job.",
-                            brief,
-                            site.threshold(Threshold.SHORT_RUN_SECONDS))));
+            findings.add(new Finding(Rule.SHORT_JOBS, "", brief, brief, site.threshold(Threshold.SHORT_RUN_SECONDS)));
         }
         failures(runs).forEach((how, alike) -> {
-            double lost = seconds(alike) * Math.max(1, shape.cpus());
-            if (alike.size() >= AGAIN_AND_AGAIN && lost >= worth) {
-                findings.add(new Finding(
-                        "repeated-failure",
-                        String.format(
-                                Locale.ROOT,
-                                "%,d runs ended %s, at a cost of %s core-hours. Find the cause on one before submitting more.",
-                                alike.size(),
-                                how,
-                                hours(lost))));
+            if (alike.size() >= AGAIN_AND_AGAIN) {
+                findings.add(of(Rule.REPEATED_FAILURE, how, alike, (double) Math.max(1, shape.cpus()), worth));
             }
         });
+        findings.removeIf(one -> one.rule != Rule.SHORT_JOBS && (one.value <= 0 || one.value < one.threshold));
         return findings;
+    }
+
+    private static Finding of(Rule rule, String subject, List<Sample> runs, double held, double threshold) {
+        double seconds = 0;
+        for (Sample run : runs) {
+            seconds += (double) Math.max(0, run.elapsed());
+        }
+        return new Finding(rule, subject, runs.size(), seconds * held, threshold);
     }
 
     private static Map<String, List<Sample>> failures(List<Sample> runs) {
@@ -96,17 +93,5 @@ public record Finding(String code, String sentence) {
             }
         }
         return kept;
-    }
-
-    private static double seconds(List<Sample> runs) {
-        double seconds = 0;
-        for (Sample run : runs) {
-            seconds += (double) Math.max(0, run.elapsed());
-        }
-        return seconds;
-    }
-
-    private static String hours(double seconds) {
-        return String.format(Locale.ROOT, seconds < 36_000 ? "%.1f" : "%,.0f", seconds / 3600);
     }
 }

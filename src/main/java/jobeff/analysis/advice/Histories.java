@@ -4,19 +4,25 @@ import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.known;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.MappedList;
 import jobeff.analysis.RunList;
+import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
-import jobeff.analysis.rollup.RunTable;
+import jobeff.analysis.Workload;
 import jobeff.model.Amount;
-import jobeff.model.Label;
+import jobeff.model.Field;
 import jobeff.model.Note;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Histories implements Tally<Histories> {
     /** Fewer runs than this say too little about the next. */
     public static final int FEWEST_RUNS = 3;
+
+    public static final double USUAL_RISK = 0.01;
 
     private final Function<Run, @Nullable String> subject;
     private final Map<JobShape, List<Sample>> histories = new LinkedHashMap<>();
@@ -61,7 +69,7 @@ public final class Histories implements Tally<Histories> {
     }
 
     private static String place(Run run) {
-        return run.label(Label.CLUSTER) + " " + run.label(Label.PARTITION);
+        return run.text(Field.CLUSTER) + " " + run.text(Field.PARTITION);
     }
 
     @Override
@@ -71,33 +79,56 @@ public final class Histories implements Tally<Histories> {
         later.granules.forEach((place, granule) -> granules.merge(place, granule, Granule::earlier));
     }
 
+    /** Jobs that are in no array, or have no comment, have nothing in common through that. */
+    private static Histories by(Dimension by, ZoneId zone) {
+        return new Histories(run -> Optional.ofNullable(by.of(run, zone))
+                .orElseGet(() -> by == Dimension.ARRAY ? run.id().shown() : Workload.nameOf(run)));
+    }
+
+    public static Analysis<Histories, List<Recommendation>> advice(Dimension by, ZoneId zone, double risk) {
+        return new Analysis<>(
+                Workload.FIELDS, () -> by(by, zone), scan -> scan.tally().recommend(scan.store(), risk, FEWEST_RUNS));
+    }
+
+    /** A run, and the advice that it would have had. */
+    public record Replay(Run run, Replayed advice) {}
+
+    public static Analysis<Histories, List<Replay>> replays(Dimension by, ZoneId zone, double risk) {
+        return new Analysis<>(
+                Workload.FIELDS,
+                () -> by(by, zone),
+                scan -> new MappedList<>(
+                        scan.tally().replay(scan.store(), risk),
+                        advice -> new Replay(scan.store().find(advice.handle), advice)));
+    }
+
     /** Largest saving first. {@code risk} is a fraction. */
-    public List<Recommendation> recommend(RunTable table, double risk, int fewestRuns) {
+    public List<Recommendation> recommend(RunStore store, double risk, int fewestRuns) {
         List<JobShape> shapes = List.copyOf(histories.keySet());
         return (shapes.size() > 100 ? shapes.parallelStream() : shapes.stream())
-                .map(shape -> advise(shape, table, risk, fewestRuns, null))
+                .map(shape -> advise(shape, store, risk, fewestRuns, null))
                 .sorted(Comparator.comparingDouble((Recommendation one) -> -one.weightedSaving())
                         .thenComparingInt(one -> -one.runs()))
                 .toList();
     }
 
     /** In the order of the input. */
-    public List<Replayed> replay(RunTable table, double risk) {
+    private List<Replayed> replay(RunStore store, double risk) {
         List<Replayed> rows = new ArrayList<>();
-        histories.keySet().forEach(shape -> advise(shape, table, risk, FEWEST_RUNS, rows));
+        histories.keySet().forEach(shape -> advise(shape, store, risk, FEWEST_RUNS, rows));
         rows.sort(Comparator.comparingInt(Replayed::position).thenComparingLong(Replayed::handle));
         return rows;
     }
 
     private Recommendation advise(
-            JobShape shape, RunTable table, double risk, int fewestRuns, @Nullable List<Replayed> rows) {
+            JobShape shape, RunStore store, double risk, int fewestRuns, @Nullable List<Replayed> rows) {
         List<Sample> samples = requireNonNull(histories.get(shape));
         long array = samples.get(0).array();
         boolean inFileOrder = (known(array) && samples.stream().allMatch(run -> run.array() == array))
                 || samples.stream().noneMatch(run -> known(run.submit()) && known(run.end()));
         List<Sample> submitted = sorted(samples, inFileOrder ? Sample::position : Sample::submit);
         List<Sample> ended = inFileOrder ? submitted : sorted(samples, run -> Amount.or(run.end(), Long.MAX_VALUE));
-        Run first = RunList.find(table, submitted.get(0).handle());
+        Run first = store.find(submitted.get(0).handle());
         Advisor advisor = new Advisor(shape, first.site(), risk, fewestRuns);
         Granule granule = granules.get(place(first));
         Evidence replay = new Evidence(shape);
@@ -128,7 +159,7 @@ public final class Histories implements Tally<Histories> {
         }
         ended.subList(learnt, ended.size()).forEach(advisor::observe);
         Sample current = submitted.get(submitted.size() - 1);
-        Run latest = RunList.find(table, current.handle());
+        Run latest = store.find(current.handle());
         Advice advice = advisor.advise(current, granules.containsKey(place(latest)) ? 2 : 1);
         Evidence hindsight = new Evidence(shape);
         LongArrayList outliers = new LongArrayList();
@@ -146,7 +177,7 @@ public final class Histories implements Tally<Histories> {
                 replay,
                 inFileOrder,
                 hindsight,
-                new RunList(table, outliers),
+                new RunList(store, outliers),
                 Finding.of(shape, samples, latest.site()));
     }
 

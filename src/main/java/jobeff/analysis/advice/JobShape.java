@@ -1,7 +1,7 @@
 package jobeff.analysis.advice;
 
 import java.util.Objects;
-import jobeff.model.Label;
+import jobeff.model.Field;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,8 @@ public record JobShape(
     static JobShape of(Run run, @Nullable String subject) {
         Resources given = run.job().allocated();
         return new JobShape(
-                run.label(Label.USER),
-                run.label(Label.CLUSTER),
+                run.text(Field.USER),
+                run.text(Field.CLUSTER),
                 subject,
                 given.nodes(),
                 given.cpus(),

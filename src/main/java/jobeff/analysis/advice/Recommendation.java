@@ -42,12 +42,20 @@ public record Recommendation(
     public Changes request() {
         Workload workload = requireNonNullElse(Workload.of(latest), new Workload("", Changes.Workflow.NONE));
         return new Changes(
-                latest.job().scheduler(),
                 workload.workflow(),
                 workload.name(),
                 advice.cpus().change(),
                 advice.memory().change(),
                 advice.time().change(),
                 advice.disk().change());
+    }
+
+    /** The changes as lines to paste, for the workflow engine or else for the scheduler. */
+    public List<String> lines() {
+        return !advice.changesSomething()
+                ? List.of()
+                : requireNonNullElse(
+                        WorkflowLines.forWorkflow(request()),
+                        latest.id().dialect().lines(request()));
     }
 }

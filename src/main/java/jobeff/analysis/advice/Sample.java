@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobState;
 import jobeff.model.Note;
@@ -44,8 +45,7 @@ record Sample(
     static Sample of(Run run, long handle) {
         Job job = run.job();
         long memory = job.allocated().memoryBytes();
-        Double busy =
-                run.has(Note.CPU_LOWER_BOUND) || job.times().elapsed() < RATIO_SECONDS ? null : run.effectiveCpus();
+        Double busy = run.has(Note.CPU_LOWER_BOUND) || job.elapsed() < RATIO_SECONDS ? null : run.effectiveCpus();
         Double gpuSeconds = run.held().gpuSeconds();
         boolean idleGpus =
                 gpuSeconds != null && gpuSeconds > 0 && requireNonNullElse(run.gpuWaste(), 0.0) >= 0.99 * gpuSeconds;
@@ -55,12 +55,12 @@ record Sample(
                 run.id().inArray() ? run.id().number() : UNKNOWN,
                 job.times().submit(),
                 run.end(),
-                job.times().elapsed(),
+                job.elapsed(),
                 job.times().limit(),
                 known(memory) ? memory / Math.max(1, job.allocated().nodes()) : UNKNOWN,
                 run.used().nodePeakBytes(),
-                run.extras().diskRequestedBytes(),
-                run.extras().diskUsedBytes(),
+                run.amount(Field.DISK_REQUESTED_BYTES),
+                run.amount(Field.DISK_USED_BYTES),
                 busy == null ? Float.NaN : busy.floatValue(),
                 (int) job.requested().cpus(),
                 run.used().tasks() > 1 || run.has(Note.CONCURRENT_STEPS),

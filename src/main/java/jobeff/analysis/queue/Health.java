@@ -1,14 +1,16 @@
 package jobeff.analysis.queue;
 
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import jobeff.model.Site;
 import jobeff.model.Threshold;
 
 /** A verdict on the whole queue, with its reasons, the gravest first. */
-public record Health(Level level, List<String> reasons) {
+public record Health(List<Reason> reasons) {
     /** With a monitoring plugin's exit codes. */
     public enum Level {
         OK(0),
@@ -26,50 +28,58 @@ public record Health(Level level, List<String> reasons) {
         }
     }
 
-    /** A queue that was only partly seen is not known to be well. */
-    public Health partlySeen() {
-        return new Health(
-                level == Level.OK ? Level.WARNING : level,
-                Stream.concat(reasons.stream(), Stream.of("part of the queue could not be read"))
-                        .toList());
+    /** What is checked. */
+    public enum Check {
+        CPU_EFFICIENCY_PERCENT,
+        HELD_JOBS,
+        MEMORY_RATIO,
+        MEAN_WAIT_SECONDS,
+        PARTLY_SEEN
     }
 
-    public static Health of(Load load, Site site) {
-        List<String> critical = new ArrayList<>();
-        List<String> warnings = new ArrayList<>();
-        Double efficiency = load.cpuEfficiency();
-        if (efficiency != null) {
-            double grave = site.threshold(Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT);
-            double limit =
-                    efficiency * 100 < grave ? grave : site.threshold(Threshold.QUEUE_EFFICIENCY_WARNING_PERCENT);
-            if (efficiency * 100 < limit) {
-                (limit == grave ? critical : warnings)
-                        .add("CPU efficiency is "
-                                + plain(Math.min(Math.rint(efficiency * 1000), Math.ceil(limit * 10) - 1) / 10)
-                                + "%, under " + plain(limit) + "%");
-            }
+    /** A value on the wrong side of its threshold. */
+    public record Reason(Check check, Level level, double value, double threshold) {}
+
+    public Level level() {
+        return reasons.isEmpty() ? Level.OK : reasons.get(0).level;
+    }
+
+    /** A queue that was only partly seen is not known to be well. */
+    public Health partlySeen() {
+        return new Health(Stream.concat(reasons.stream(), Stream.of(new Reason(Check.PARTLY_SEEN, Level.WARNING, 0, 0)))
+                .toList());
+    }
+
+    static Health of(Load load, Site site) {
+        List<Reason> reasons = new ArrayList<>();
+        double percent = requireNonNullElse(load.cpuEfficiency(), Double.NaN) * 100;
+        boolean poor = percent < site.threshold(Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT);
+        double least = site.threshold(
+                poor ? Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT : Threshold.QUEUE_EFFICIENCY_WARNING_PERCENT);
+        if (percent < least) {
+            reasons.add(
+                    new Reason(Check.CPU_EFFICIENCY_PERCENT, poor ? Level.CRITICAL : Level.WARNING, percent, least));
         }
-        long held = load.jobs(QueueStatus.HELD);
-        boolean manyHeld = held > site.threshold(Threshold.QUEUE_HELD_CRITICAL);
-        double heldLimit = site.threshold(manyHeld ? Threshold.QUEUE_HELD_CRITICAL : Threshold.QUEUE_HELD_WARNING);
-        if (held > heldLimit) {
-            (manyHeld ? critical : warnings).add(held + " jobs are held, over " + plain(heldLimit));
+        double held = (double) load.jobs(QueueStatus.HELD);
+        boolean many = held > site.threshold(Threshold.QUEUE_HELD_CRITICAL);
+        double most = site.threshold(many ? Threshold.QUEUE_HELD_CRITICAL : Threshold.QUEUE_HELD_WARNING);
+        if (held > most) {
+            reasons.add(new Reason(Check.HELD_JOBS, many ? Level.CRITICAL : Level.WARNING, held, most));
         }
         Double memory = load.memoryRatio();
         if (memory != null && memory > site.threshold(Threshold.QUEUE_MEMORY_WARNING_RATIO)) {
-            warnings.add("running jobs use " + plain(Math.ceil(memory * 100) / 100)
-                    + " times the memory that they asked for");
+            reasons.add(new Reason(
+                    Check.MEMORY_RATIO, Level.WARNING, memory, site.threshold(Threshold.QUEUE_MEMORY_WARNING_RATIO)));
         }
         Double wait = load.meanWait();
         if (wait != null && wait >= site.threshold(Threshold.QUEUE_WAIT_CRITICAL_SECONDS)) {
-            critical.add("running jobs waited " + plain(Math.floor(wait / 360) / 10) + " hours on average");
+            reasons.add(new Reason(
+                    Check.MEAN_WAIT_SECONDS,
+                    Level.CRITICAL,
+                    wait,
+                    site.threshold(Threshold.QUEUE_WAIT_CRITICAL_SECONDS)));
         }
-        Level level = !critical.isEmpty() ? Level.CRITICAL : !warnings.isEmpty() ? Level.WARNING : Level.OK;
-        return new Health(
-                level, Stream.concat(critical.stream(), warnings.stream()).toList());
-    }
-
-    private static String plain(double number) {
-        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+        reasons.sort(Comparator.comparingInt(reason -> -reason.level.code));
+        return new Health(List.copyOf(reasons));
     }
 }

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import jobeff.model.Amount;
-import jobeff.model.Extras;
+import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -38,19 +38,19 @@ public final class Load {
 
     void add(Run run) {
         QueueStatus status = QueueStatus.of(run);
-        Extras extras = run.extras();
+
         jobs.merge(status, run.jobs(), Long::sum);
-        remoteJobs += extras.remote() ? 1 : 0;
-        networkInBytes = Amount.plus(networkInBytes, extras.networkInBytes());
-        networkOutBytes = Amount.plus(networkOutBytes, extras.networkOutBytes());
+        remoteJobs += run.job().flag(Field.REMOTE) ? 1 : 0;
+        networkInBytes = Amount.plus(networkInBytes, run.amount(Field.NETWORK_IN_BYTES));
+        networkOutBytes = Amount.plus(networkOutBytes, run.amount(Field.NETWORK_OUT_BYTES));
         if (run.job().started()) {
-            inputBytes = Amount.plus(inputBytes, extras.inputBytes());
+            inputBytes = Amount.plus(inputBytes, run.amount(Field.INPUT_BYTES));
         }
-        if (extras.site() != null) {
-            sites.add(extras.site());
+        if (run.text(Field.SITE) != null) {
+            sites.add(run.text(Field.SITE));
         }
-        if (extras.submitter() != null) {
-            submitters.add(extras.submitter());
+        if (run.text(Field.SUBMITTER) != null) {
+            submitters.add(run.text(Field.SUBMITTER));
         }
         if (status == QueueStatus.IDLE && known(run.job().times().submit())) {
             firstIdleSubmit = Math.min(firstIdleSubmit, run.job().times().submit());

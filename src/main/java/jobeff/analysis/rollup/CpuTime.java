@@ -31,8 +31,8 @@ record CpuTime(long millis, Notes notes) {
             time = usable ? ofSteps(job, steps) : NOT_KNOWN;
         }
         boolean notYetReported = time.millis == 0
-                && !job.outcome().state().finished()
-                && job.times().elapsed() < site.threshold(Threshold.QUEUE_GRACE_SECONDS);
+                && !job.state().finished()
+                && job.elapsed() < site.threshold(Threshold.QUEUE_GRACE_SECONDS);
         return notYetReported ? NOT_KNOWN : time;
     }
 
@@ -53,7 +53,7 @@ record CpuTime(long millis, Notes notes) {
         if (best < 0 || (best == 0 && !sampled)) {
             return NOT_KNOWN;
         }
-        boolean finished = job.outcome().state().finished();
+        boolean finished = job.state().finished();
         return new CpuTime(
                 best,
                 Notes.NONE

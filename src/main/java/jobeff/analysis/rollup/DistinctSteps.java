@@ -2,14 +2,13 @@ package jobeff.analysis.rollup;
 
 import static jobeff.model.Amount.known;
 
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
 import jobeff.model.Step;
 
-/** Keeps each step of one attempt once, in its latest and fullest form. */
+/** Keeps each step of one attempt once, with all that was read of it. */
 final class DistinctSteps {
     private static final int FEW = 8;
 
@@ -31,21 +30,16 @@ final class DistinctSteps {
     }
 
     private static List<Step> merged(List<Step> steps) {
-        Comparator<Step> later = Comparator.<Step, Boolean>comparing(
-                        step -> step.outcome().state().finished())
-                .thenComparing(step -> known(step.usage().sampledCpuMillis()))
-                .thenComparing(step -> known(step.usage().smallestTaskBytes()))
-                .thenComparing(step -> step.usage().hasMemory())
-                .thenComparingLong(step -> step.usage().cpuMillis())
-                .thenComparingLong(step -> step.usage().sampledCpuMillis());
         // A spreadsheet turns step 10 into step 1; their start times keep the two apart.
         boolean dated = steps.stream().allMatch(step -> known(step.times().start()));
-        Map<String, Step> distinct = new LinkedHashMap<>();
+        Map<String, List<Step>> readings = new LinkedHashMap<>();
         for (Step step : steps) {
             String key =
                     dated && step.numbered() ? step.step() + "@" + step.times().start() : step.step();
-            distinct.merge(key, step, BinaryOperator.maxBy(later));
+            readings.computeIfAbsent(key, absent -> new ArrayList<>(2)).add(step);
         }
-        return List.copyOf(distinct.values());
+        return readings.values().stream()
+                .map(alike -> (Step) Readings.merged(alike))
+                .toList();
     }
 }

@@ -6,7 +6,6 @@ import static jobeff.model.Amount.known;
 import java.util.List;
 import jobeff.model.Amount;
 import jobeff.model.Job;
-import jobeff.model.JobId;
 import jobeff.model.Measured;
 import jobeff.model.MemorySource;
 import jobeff.model.Note;
@@ -49,7 +48,7 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
             }
             partial |= !step.extern()
                     && (peak.notes.has(Note.MEMORY_LOWER_BOUND)
-                            || (!known(peak.bytes) && step.times().elapsed() > 2 * SAMPLED_SECONDS));
+                            || (!known(peak.bytes) && step.elapsed() > 2 * SAMPLED_SECONDS));
         }
         if (!known(largest.bytes)) {
             return NOT_KNOWN;
@@ -76,8 +75,7 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
                 ? Amount.or(Amount.positive(step.tasks()), 1)
                 : Amount.positive(step.tasks());
         long onOneNode = Amount.times(task, known(tasks) ? (tasks + nodes - 1) / nodes : UNKNOWN);
-        boolean missing =
-                total > 0 && tasksMissing(usage, tasks, nodes, job.id().form() == JobId.Form.COMPONENT);
+        boolean missing = total > 0 && job.id().dialect().quirks().tasksUnmeasured(step, tasks, nodes);
         if (total > 0 && !missing) {
             boolean uneven = tasks > 1 && (double) task * tasks > total * 1.05;
             return new MemoryPeak(
@@ -98,23 +96,5 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
         }
         return new MemoryPeak(
                 task, task, MemorySource.MAXRSS, Notes.NONE.withIf(!known(tasks), Note.MEMORY_LOWER_BOUND));
-    }
-
-    /**
-     * Before 23.11.1 the cgroup plugin records no memory for tasks beyond the first node or component. The smallest task shows it;
-     * where that column is missing, so does a total of exactly one task, or of one node's equal tasks.
-     */
-    private static boolean tasksMissing(Step.Usage usage, long tasks, long nodes, boolean component) {
-        long task = usage.largestTaskBytes();
-        if (tasks < 2 || task <= 0) {
-            return false;
-        }
-        if (known(usage.smallestTaskBytes())) {
-            return usage.smallestTaskBytes() == 0;
-        }
-        long perNode = (tasks + nodes - 1) / nodes;
-        double share = usage.memoryBytes() / ((double) task * perNode);
-        return (usage.memoryBytes() == task && (nodes > 1 || component))
-                || (nodes > 1 && perNode > 1 && share > 0.98 && share <= 1);
     }
 }

@@ -19,9 +19,9 @@ final class Overlap {
     static boolean unplaceable(Job job, List<Step> steps) {
         long seconds = steps.stream()
                 .filter(step -> step.numbered() && !known(step.times().start()))
-                .mapToLong(step -> Math.max(0, step.times().elapsed() - 2))
+                .mapToLong(step -> Math.max(0, step.elapsed() - 2))
                 .sum();
-        return known(job.times().elapsed()) && seconds > job.times().elapsed() * 1.05;
+        return known(job.elapsed()) && seconds > job.elapsed() * 1.05;
     }
 
     /** Times are whole seconds, so steps that share only a boundary second ran one after the other. */

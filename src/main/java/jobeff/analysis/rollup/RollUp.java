@@ -3,20 +3,25 @@ package jobeff.analysis.rollup;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import jobeff.model.Amount;
+import jobeff.model.Entry;
+import jobeff.model.EntryBuilder;
+import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobId;
 import jobeff.model.JobState;
-import jobeff.model.Label;
-import jobeff.model.Labels;
 import jobeff.model.Measured;
 import jobeff.model.MemorySource;
 import jobeff.model.Note;
 import jobeff.model.Notes;
 import jobeff.model.Resources;
 import jobeff.model.Run;
+import jobeff.model.Settings;
 import jobeff.model.Site;
+import jobeff.model.Slots;
 import jobeff.model.Step;
 import jobeff.model.Threshold;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +35,28 @@ public final class RollUp {
 
     private RollUp() {}
 
-    static Run of(Attempt attempt, long jobs, Site site, int position) {
+    /** The runs that some entries make, and the number of steps among them that have no job. */
+    public record Rolled(List<Run> runs, int orphanSteps) {}
+
+    /**
+     * Rolls up all the entries of an id, in any order and with any repeats.
+     *
+     * @param waitingTasks how many tasks a range that never started stands for
+     */
+    public static Rolled of(List<Entry> entries, Settings settings, ToLongFunction<Job> waitingTasks, int position) {
+        Attempts attempts = Attempts.of(entries);
+        List<Run> runs = new ArrayList<>(attempts.all().size());
+        for (Attempt attempt : attempts.all()) {
+            Job job = attempt.last();
+            long jobs = job.id().form() == JobId.Form.RANGE && !job.started() ? waitingTasks.applyAsLong(job) : 1;
+            if (jobs > 0) {
+                runs.add(of(attempt, jobs, settings.of(job.cluster()), position));
+            }
+        }
+        return new Rolled(runs, attempts.orphanSteps());
+    }
+
+    private static Run of(Attempt attempt, long jobs, Site site, int position) {
         boolean resized = attempt.segments().size() > 1;
         Segments whole = Segments.of(attempt);
         return run(
@@ -47,29 +73,22 @@ public final class RollUp {
     /** One step of a run, shown as a run of its own. Its memory is set against the whole job's. */
     public static Run ofStep(Run run, Step step) {
         Job parent = run.job();
-        Labels labels = new Labels(
-                label -> label == Label.NAME ? step.name() : label == Label.NODE_LIST ? null : run.label(label));
+
         Resources allocated = new Resources(
                 step.nodes(),
                 Amount.or(step.cpus(), parent.allocated().cpus()),
                 parent.allocated().gpus(),
                 parent.allocated().memoryBytes(),
                 UNKNOWN);
-        Job job = new Job(
-                parent.scheduler(),
-                parent.id(),
-                parent.rawId(),
-                UNKNOWN,
-                labels,
-                step.outcome(),
-                true,
-                step.times(),
-                Resources.NONE,
-                allocated,
-                UNKNOWN,
-                null,
-                null,
-                Notes.NONE);
+        EntryBuilder alone = Job.of(parent.id());
+        Slots.JOB.texts().forEach(field -> alone.set(field, field.ofStep() ? step.text(field) : parent.text(field)));
+        Job job = alone.set(Field.CLUSTER, parent.cluster())
+                .set(Field.JOB_ID_RAW, parent.rawId())
+                .outcome(step.outcome())
+                .set(Field.STARTED, true)
+                .times(step.times())
+                .allocated(allocated)
+                .job();
         return run(
                 job,
                 new Attempt(run.attempt(), List.of(), List.of(step)),
@@ -91,7 +110,7 @@ public final class RollUp {
             Site site,
             int position) {
         List<Step> steps = attempt.steps();
-        boolean finished = job.outcome().state().finished();
+        boolean finished = job.state().finished();
         if (!job.started()) {
             Run.Used nothing = new Run.Used(null, null, null, UNKNOWN, UNKNOWN, null, null, null);
             return new Run(
@@ -103,13 +122,13 @@ public final class RollUp {
         CpuTime cpu = CpuTime.of(job, counted, usable, site);
         MemoryPeak memory = MemoryPeak.of(job, counted);
         Run.Used used = used(job, counted, cpu, memory, facts.tasks());
-        boolean killedForMemory = facts.outOfMemory() || job.outcome().state() == JobState.OUT_OF_MEMORY;
+        boolean killedForMemory = facts.outOfMemory() || job.state() == JobState.OUT_OF_MEMORY;
         boolean stepsMissing = facts.fallShortOf(job.cpuMillis());
         Notes notes = given.and(cpu.notes())
                 .and(memory.notes())
                 .and(doubts(job, held, used, killedForMemory, site))
                 .withIf(!finished, Note.NOT_FINISHED)
-                .withIf(facts.outOfMemory() && job.outcome().state() != JobState.OUT_OF_MEMORY, Note.STEP_OUT_OF_MEMORY)
+                .withIf(facts.outOfMemory() && job.state() != JobState.OUT_OF_MEMORY, Note.STEP_OUT_OF_MEMORY)
                 .withIf(
                         job.allocated().nodes() > 1
                                 && job.measured() == null
@@ -160,13 +179,13 @@ public final class RollUp {
 
     private static Notes doubts(Job job, Run.Held held, Run.Used used, boolean killedForMemory, Site site) {
         Resources allocated = job.allocated();
-        boolean finished = job.outcome().state().finished();
+        boolean finished = job.state().finished();
         boolean holdsCores = allocated.cpus() != 0;
         Double cpu = used.cpuSeconds();
         Double cores = held.coreSeconds();
         Long peak = used.peakBytes();
         double filled = peak == null || allocated.memoryBytes() <= 0 ? 0 : (double) peak / allocated.memoryBytes();
-        long elapsed = job.times().elapsed();
+        long elapsed = job.elapsed();
         return Notes.NONE
                 .withIf(cpu == null && finished && holdsCores, Note.CPU_NOT_RECORDED)
                 .withIf(peak == null && finished && holdsCores, Note.MEMORY_NOT_RECORDED)

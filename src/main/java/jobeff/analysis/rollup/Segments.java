@@ -3,13 +3,12 @@ package jobeff.analysis.rollup;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
-import java.util.List;
-import java.util.function.LongUnaryOperator;
 import jobeff.model.Amount;
+import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.Quirks;
 import jobeff.model.Resources;
 import jobeff.model.Run;
-import jobeff.model.Step;
 import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -21,57 +20,52 @@ record Segments(Job job, Run.Held held) {
     static Segments of(Attempt attempt) {
         Job job = attempt.last();
         boolean ranAfterAll = !job.started()
-                && !known(job.times().elapsed())
-                && job.outcome().state().finished()
+                && !known(job.elapsed())
+                && job.state().finished()
                 && !attempt.steps().isEmpty();
-        return attempt.segments().size() > 1 ? join(attempt) : of(ranAfterAll ? job.startedAsRequested() : job);
+        return attempt.segments().size() > 1
+                ? join(attempt)
+                : of(
+                        ranAfterAll
+                                ? job.edit()
+                                        .set(Field.STARTED, true)
+                                        .allocated(job.requested())
+                                        .job()
+                                : job);
     }
 
     static Segments of(Job job) {
-        return new Segments(
-                job, job.started() ? held(job.allocated(), job.times().elapsed()) : NOTHING);
+        return new Segments(job, job.started() ? held(job.allocated(), job.elapsed()) : NOTHING);
     }
 
     /** Adds up the segments of a resized job, each second once. */
     private static Segments join(Attempt attempt) {
         Job first = attempt.segments().get(0);
-        Resources largest = firstAllocation(first, attempt.steps());
-        long elapsed = first.times().elapsed();
+        Quirks quirks = first.id().dialect().quirks();
+        Resources largest = quirks.firstAllocation(first, attempt.steps());
+        long elapsed = first.elapsed();
         long cpuMillis = first.cpuMillis();
         Run.Held held = held(largest, elapsed);
         Times previous = first.times();
         for (Job segment : attempt.segments().subList(1, attempt.segments().size())) {
             Times times = segment.times();
-            // Up to 23.02 a later segment keeps the job's first start, so its Elapsed covers the earlier ones too.
-            boolean covers = known(times.start()) && times.start() < previous.endOrReach();
-            long seconds = covers ? Math.max(0, times.elapsed() - elapsed) : times.elapsed();
+            long seconds = quirks.addedSeconds(times, previous, elapsed);
             held = sum(held, held(segment.allocated(), seconds));
             elapsed = Amount.plus(elapsed, seconds);
             cpuMillis = Amount.plus(cpuMillis, segment.cpuMillis());
             largest = largest.largest(segment.allocated());
             previous = times;
         }
-        long end = attempt.last().outcome().state().finished() ? previous.endOrReach() : UNKNOWN;
+        long end = attempt.last().state().finished() ? previous.endOrReach() : UNKNOWN;
         Times whole = new Times(first.times().submit(), first.times().start(), end, elapsed, previous.limit());
-        return new Segments(first.with(attempt.last().outcome(), whole, largest, cpuMillis), held);
-    }
-
-    /** Slurm 26.05 writes the shrunken size into the first segment too; the extern step still has the original. */
-    private static Resources firstAllocation(Job first, List<Step> steps) {
-        Resources given = first.allocated();
-        for (Step step : steps) {
-            if (step.extern() && given.cpus() > 0 && step.cpus() > given.cpus()) {
-                double scale = (double) step.cpus() / given.cpus();
-                LongUnaryOperator scaled = amount -> known(amount) ? Math.round(amount * scale) : UNKNOWN;
-                return new Resources(
-                        Math.max(given.nodes(), step.nodes()),
-                        step.cpus(),
-                        given.gpus(),
-                        scaled.applyAsLong(given.memoryBytes()),
-                        scaled.applyAsLong(given.billing()));
-            }
-        }
-        return given;
+        return new Segments(
+                first.edit()
+                        .outcome(attempt.last().outcome())
+                        .times(whole)
+                        .allocated(largest)
+                        .set(Field.CPU_MILLIS, cpuMillis)
+                        .job(),
+                held);
     }
 
     private static Run.Held held(Resources allocated, long seconds) {

@@ -23,7 +23,7 @@ final class StepFacts {
     StepFacts(List<Step> steps) {
         for (Step step : steps) {
             Step.Usage usage = step.usage();
-            outOfMemory |= step.outcome().state() == JobState.OUT_OF_MEMORY;
+            outOfMemory |= step.state() == JobState.OUT_OF_MEMORY;
             cpuMillis = Amount.plus(cpuMillis, Math.max(usage.cpuMillis(), usage.sampledCpuMillis()));
             if (step.extern()) {
                 externRecorded |= usage.hasMemory();
@@ -34,7 +34,7 @@ final class StepFacts {
             boolean recorded = usage.hasMemory() || usage.cpuMillis() > 0 || known(usage.sampledCpuMillis());
             work++;
             workRecorded += recorded ? 1 : 0;
-            runningUnsampled += !recorded && !step.outcome().state().finished() ? 1 : 0;
+            runningUnsampled += !recorded && !step.state().finished() ? 1 : 0;
             if (step.numbered()) {
                 mayBeSpread |= step.nodes() != 1 || launchedTasks;
                 launchedTasks = true;

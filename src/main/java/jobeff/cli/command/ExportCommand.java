@@ -3,30 +3,30 @@ package jobeff.cli.command;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import jobeff.analysis.Answer;
+import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
-import jobeff.analysis.Runs;
 import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Destination;
+import jobeff.model.Field;
 import jobeff.model.JobSelector;
-import jobeff.model.Label;
 import jobeff.model.Run;
 import jobeff.source.export.Anonymiser;
 import jobeff.source.export.ExportWriter;
 
-public final class ExportCommand extends Subcommand {
+final class ExportCommand extends Subcommand {
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<Path> file =
             value(USUAL, "--output", "FILE", Path.class, "Where to write; gzipped if it ends in .gz.");
     private final Option<Boolean> anonymise =
             flag(USUAL, "--anonymise --anonymize", "Replace names, paths and hosts; keep figures.");
 
-    public ExportCommand() {
+    ExportCommand() {
         super(
                 "export",
                 "Save accounting for later, elsewhere or a bug report.",
@@ -38,19 +38,18 @@ public final class ExportCommand extends Subcommand {
     @Override
     public int run(Environment environment) {
         Set<JobSelector> guessed = Targets.add(targets, this);
-        Session session = new Session(environment, this, EnumSet.allOf(Label.class), Set.of());
-        Runs runs = session.read();
+
         // The input's order is kept, because a replay may follow it.
         Ordering<Run> asRead = new Ordering<>(List.of(new Ordering.Key<>(Run::position, false)));
-        List<Run> selected = session.scan(runs, () -> new Listing(run -> true, asRead), guessed)
-                .result()
-                .runs(runs.table(), Integer.MAX_VALUE);
+        Answer<ListedRuns> answer = engine(environment, Set.of(), guessed, UnaryOperator.identity())
+                .answer(ListedRuns.analysis(Field.all(), () -> new Listing(run -> true, asRead), false));
+        requireJobs(answer, environment);
         Destination.of(file.get(), environment)
                 .write(stream -> ExportWriter.write(
-                        selected,
-                        session.window(),
+                        answer.result().runs(),
+                        answer.window(),
                         anonymise.given() ? new Anonymiser() : UnaryOperator.identity(),
                         stream));
-        return session.finish();
+        return finish(answer, environment, false);
     }
 }

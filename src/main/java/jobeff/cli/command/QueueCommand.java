@@ -6,24 +6,22 @@ import static jobeff.model.Amount.known;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import jobeff.analysis.Listing;
-import jobeff.analysis.Ordering;
-import jobeff.analysis.Runs;
-import jobeff.analysis.queue.Health;
+import java.util.function.UnaryOperator;
+import jobeff.analysis.Answer;
 import jobeff.analysis.queue.Snapshot;
 import jobeff.cli.Environment;
+import jobeff.cli.Schedulers;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
 import jobeff.column.Catalogue;
 import jobeff.column.QueueColumns;
+import jobeff.engine.Engine;
 import jobeff.model.Failure;
-import jobeff.model.Warning;
 import jobeff.report.Human;
 import jobeff.source.Query;
-import jobeff.source.htcondor.Priorities;
 import jobeff.view.QueueView;
 
 public final class QueueCommand extends MetricCommand {
@@ -32,7 +30,7 @@ public final class QueueCommand extends MetricCommand {
     private final Option<Path> priorities =
             value(USUAL, "--priorities", "FILE", Path.class, "Saved output of condor_userprio -long.");
 
-    public QueueCommand() {
+    QueueCommand() {
         super(
                 "queue",
                 "What is running and waiting now, and is it healthy?",
@@ -62,36 +60,30 @@ public final class QueueCommand extends MetricCommand {
             throw Failure.usage("queue shows the present, and takes no window; 'jobeff summary' covers a period");
         }
         String prefix = metrics.prefix(name());
-        Session session = new Session(environment, this, Set.of(), Set.of(Query.Need.QUEUE, Query.Need.RUNNING_USE));
-        Runs runs = session.read();
-        Listing queued = session.scan(runs, () -> new Listing(Snapshot::holds, Ordering.none()))
-                .result();
-        Path saved = priorities.get();
-        Map<String, Double> ranks = saved != null
-                ? Priorities.ofFile(saved)
-                : check.given() || queued.size() == 0 ? Map.of() : session.priorities();
-        Snapshot snapshot = Snapshot.of(
-                queued.runs(runs.table(), Integer.MAX_VALUE),
-                source.paths.isEmpty() ? session.now().getEpochSecond() : UNKNOWN,
-                ranks);
-        Health health = Health.of(snapshot.total().load(), session.site());
-        Optional<Warning> gap = session.diagnostics().warnings().stream()
-                .filter(Warning::incomplete)
-                .findFirst();
-        if (check.given()) {
-            if (gap.isPresent()) {
-                throw Failure.of(gap.get().message());
-            }
-            environment.print(PLUGIN + QueueView.checkLine(snapshot, health, session.site()) + "\n");
-            return health.level().code();
+        Engine engine = engine(
+                environment, Set.of(Query.Need.QUEUE, Query.Need.RUNNING_USE), Set.of(), UnaryOperator.identity());
+        Path file = priorities.get();
+        Map<String, Double> saved = new HashMap<>();
+        if (file != null) {
+            Schedulers.ALL.forEach(scheduler -> saved.putAll(scheduler.priorities(file)));
         }
-        Instant stamp = known(snapshot.total().time())
-                ? Instant.ofEpochSecond(snapshot.total().time())
-                : session.now();
+        Answer<Snapshot> answer = engine.answer(Snapshot.analysis(
+                source.paths.isEmpty() ? engine.request().now().getEpochSecond() : UNKNOWN,
+                file != null || check.given() ? () -> saved : engine::priorities));
+        if (check.given()) {
+            requireJobs(answer, environment);
+            answer.firstGap().ifPresent(gap -> {
+                throw Failure.of(gap.message());
+            });
+            environment.print(PLUGIN + QueueView.checkLine(answer.result(), answer.site()) + "\n");
+            return answer.result().health().level().code();
+        }
+        long time = answer.result().total().time();
         return write(
-                session,
-                QueueView.of(snapshot, gap.isPresent() ? health.partlySeen() : health, context(session, runs)),
+                answer,
+                QueueView.of(answer, output.choices()),
+                environment,
                 prefix,
-                stamp);
+                known(time) ? Instant.ofEpochSecond(time) : answer.now());
     }
 }

@@ -4,26 +4,28 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 import static jobeff.model.Amount.known;
 
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import jobeff.analysis.Answer;
 import jobeff.analysis.ByUser;
+import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
-import jobeff.analysis.Runs;
-import jobeff.analysis.Scan;
 import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.CsvDirectory;
 import jobeff.cli.output.Format;
 import jobeff.column.Catalogue;
 import jobeff.column.RunColumns;
+import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
-import jobeff.model.Label;
-import jobeff.view.Context;
+import jobeff.model.Run;
 import jobeff.view.ReportView;
+import jobeff.view.RowChoices;
 
-public final class ReportCommand extends ViewCommand {
+final class ReportCommand extends ViewCommand {
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<Boolean> steps = flag(USUAL, "--steps", "Add a row for each step.");
     private final Option<Double> below =
@@ -34,7 +36,7 @@ public final class ReportCommand extends ViewCommand {
     private final Option<Path> csvDirectory =
             value(USUAL, "--csv-dir", "DIR", Path.class, "Write three CSV files for each user, silently.");
 
-    public ReportCommand() {
+    ReportCommand() {
         super(
                 "report",
                 "How did my jobs do? A row for each finished run.",
@@ -60,21 +62,22 @@ public final class ReportCommand extends ViewCommand {
             throw Failure.usage("--csv-dir writes its own CSV files; leave out --output and --format");
         }
         Set<JobSelector> guessed = Targets.add(targets, this);
-        Session session = new Session(environment, this, EnumSet.allOf(Label.class), Set.of());
         Double fraction = below == null ? null : below / 100;
-        Runs runs = session.read(session.selection()
-                .withEfficiency(csvDirectory == null ? fraction : null, minWaste == null ? null : minWaste * 3600));
-        Context context = context(session, runs);
+        Engine engine = engine(
+                environment,
+                Set.of(),
+                guessed,
+                selected -> selected.withEfficiency(
+                        csvDirectory == null ? fraction : null, minWaste == null ? null : minWaste * 3600));
+        RowChoices choices = output.choices();
         boolean stateNamed = !selection.states.isEmpty();
+        Supplier<Listing> listing = ReportView.listing(choices, stateNamed);
         if (csvDirectory != null) {
-            ByUser users = session.scan(runs, () -> new ByUser(() -> ReportView.listing(context, stateNamed)), guessed)
-                    .result();
-            new CsvDirectory(csvDirectory, context, fraction).write(users);
-            return session.finish(true);
-        }
-        Scan<Listing> scan = session.scan(runs, () -> ReportView.listing(context, stateNamed), guessed);
-        if (scan.result().size() == 0) {
-            session.explainEmptiness("no job has finished yet; --state all lists those that are running or waiting");
+            Answer<Map<String, List<Run>>> answer =
+                    engine.answer(ByUser.analysis(ReportView.needs(choices, false), listing));
+            requireJobs(answer, environment);
+            new CsvDirectory(csvDirectory, answer, choices, fraction).write();
+            return finish(answer, environment, true);
         }
         boolean narrowed = stateNamed
                 || !selection.notStates.isEmpty()
@@ -88,6 +91,10 @@ public final class ReportCommand extends ViewCommand {
                 && !expand.given()
                 && !steps.given()
                 && !narrowed;
-        return write(session, ReportView.of(scan, context(session, runs), steps.given(), fold));
+        Answer<ListedRuns> found = engine.answer(ListedRuns.analysis(ReportView.needs(choices, page()), listing, fold));
+        Answer<ListedRuns> answer = found.emptyIf(
+                found.result().matched() == 0,
+                "no job has finished yet; --state all lists those that are running or waiting");
+        return write(answer, ReportView.of(answer, choices, steps.given()), environment);
     }
 }

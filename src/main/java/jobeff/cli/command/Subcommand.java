@@ -1,13 +1,31 @@
 package jobeff.cli.command;
 
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import jobeff.analysis.Answer;
+import jobeff.analysis.Selection;
 import jobeff.cli.Environment;
 import jobeff.cli.option.GeneralOptions;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.SelectionOptions;
 import jobeff.cli.option.SourceOptions;
 import jobeff.cli.option.WindowOptions;
+import jobeff.engine.Engine;
+import jobeff.engine.Request;
+import jobeff.model.Failure;
+import jobeff.model.JobSelector;
+import jobeff.model.JobState;
+import jobeff.model.Settings;
+import jobeff.model.Window;
+import jobeff.source.Diagnostics;
+import jobeff.source.Query;
+import jobeff.source.demo.DemoCluster;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** What every command has: where the data comes from, and which of it. */
@@ -30,17 +48,13 @@ public abstract class Subcommand extends Options {
         return name;
     }
 
-    public final String purpose() {
-        return purpose;
-    }
-
     /** The groups of options for its output. */
     List<Options> outputOptions() {
         return List.of();
     }
 
     public final CommandSpec specification() {
-        CommandSpec command = CommandSpec.create().name(name);
+        CommandSpec command = CommandSpec.wrapWithoutInspection(this).name(name);
         command.usageMessage()
                 .description(purpose)
                 .footer(examples.stream().map(example -> "  " + example).toArray(String[]::new));
@@ -48,16 +62,79 @@ public abstract class Subcommand extends Options {
         return command;
     }
 
-    /** Called once picocli has parsed the command line. */
-    public final void fillAll() {
-        groups().forEach(Options::fill);
-    }
-
     private List<Options> groups() {
         List<Options> groups = new ArrayList<>(List.of(this, selection, window, source));
         groups.addAll(outputOptions());
         groups.add(general);
         return groups;
+    }
+
+    /** The engine for the runs that the options select. {@code guessed} are the jobs that may well not exist. */
+    final Engine engine(
+            Environment environment,
+            Set<Query.Need> needs,
+            Set<JobSelector> guessed,
+            UnaryOperator<Selection> narrowing) {
+        boolean queue = needs.contains(Query.Need.QUEUE);
+        List<JobSelector> jobs = selection.selectors();
+        ZoneId zone = source.zone(environment);
+        Instant now = source.demo.given()
+                ? DemoCluster.NOW.minusSeconds(1)
+                : environment.clock().instant().truncatedTo(ChronoUnit.SECONDS);
+        Window span =
+                window.window(now.atZone(zone), !queue && jobs.isEmpty() && (source.live() || source.demo.given()));
+        Selection selected = narrowing.apply(
+                selection.selection(span, selection.texts(source.live() && !queue ? environment.user() : null), jobs));
+        Set<Query.Need> all = new HashSet<>(needs);
+        if (!selection.states.isEmpty() && selected.states().contains(JobState.CANCELLED)) {
+            all.add(Query.Need.NEVER_ELIGIBLE);
+        }
+        Diagnostics diagnostics = new Diagnostics();
+        Settings settings = source.settings(environment, diagnostics);
+        return new Engine(
+                new Request(
+                        source.source(general, environment, zone, settings, now),
+                        selected,
+                        selection.allClusters(),
+                        guessed,
+                        all,
+                        settings,
+                        zone,
+                        now,
+                        environment.user()),
+                diagnostics);
+    }
+
+    final Engine engine(Environment environment) {
+        return engine(environment, Set.of(), Set.of(), UnaryOperator.identity());
+    }
+
+    /** Fails where none of the jobs that were named exists, so that nothing is written. */
+    final void requireJobs(Answer<?> answer, Environment environment) {
+        if (!answer.errors().isEmpty() && answer.coverage().selected() == 0) {
+            warn(answer, environment, true);
+            throw Failure.of(answer.errors().get(0));
+        }
+    }
+
+    private void warn(Answer<?> answer, Environment environment, boolean onlyTrouble) {
+        answer.warnings().stream()
+                .filter(warning -> !general.quiet.given() && (warning.incomplete() || !onlyTrouble))
+                .forEach(warning -> environment.say("warning: " + warning.message()));
+    }
+
+    /** Prints the warnings, and returns the exit status. With {@code onlyTrouble}, a complete answer is silent, so that cron sends no mail. */
+    final int finish(Answer<?> answer, Environment environment, boolean onlyTrouble) {
+        warn(answer, environment, onlyTrouble);
+        if (answer.emptiness() != null && !onlyTrouble && !general.quiet.given()) {
+            environment.say(answer.emptiness());
+        }
+        List<String> errors = new ArrayList<>(answer.errors());
+        if (general.strict.given() && answer.firstGap().isPresent()) {
+            errors.add("the answer is incomplete, and --strict is set");
+        }
+        errors.forEach(environment::say);
+        return errors.isEmpty() ? 0 : 1;
     }
 
     /** Returns the exit status. */

@@ -1,18 +1,16 @@
 package jobeff.cli.command;
 
-import java.util.EnumSet;
-import java.util.Set;
-import jobeff.analysis.Runs;
-import jobeff.analysis.Scan;
-import jobeff.analysis.Summary;
+import jobeff.analysis.Answer;
+import jobeff.analysis.story.PeriodSummary;
 import jobeff.cli.Environment;
+import jobeff.cli.output.Format;
 import jobeff.column.Catalogue;
 import jobeff.column.SummaryColumns;
-import jobeff.model.Label;
+import jobeff.engine.Engine;
 import jobeff.view.SummaryView;
 
-public final class SummaryCommand extends MetricCommand {
-    public SummaryCommand() {
+final class SummaryCommand extends MetricCommand {
+    SummaryCommand() {
         super(
                 "summary",
                 "What does the whole period look like?",
@@ -29,9 +27,12 @@ public final class SummaryCommand extends MetricCommand {
     @Override
     int show(Environment environment) {
         String prefix = metrics.prefix(name());
-        Session session = new Session(environment, this, EnumSet.allOf(Label.class), Set.of());
-        Runs runs = session.read();
-        Scan<Summary> scan = session.scan(runs, Summary::new);
-        return write(session, SummaryView.of(scan, context(session, runs)), prefix, session.stamp(scan));
+        Engine engine = engine(environment);
+        Answer<PeriodSummary> answer = engine.answer(SummaryView.analysis(
+                output.choices(),
+                page(),
+                page() && format() == Format.HTML,
+                engine.request().zone()));
+        return write(answer, SummaryView.of(answer, output.choices()), environment, prefix, answer.stamp());
     }
 }

@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import jobeff.cli.Application;
 import jobeff.cli.Schedulers;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
@@ -43,7 +42,7 @@ final class Targets {
 
     private void take(String argument) {
         List<String> ids = List.of(argument.split(",", -1));
-        if (ids.stream().allMatch(id -> JobSelector.parse(id) != null)) {
+        if (ids.stream().allMatch(id -> Schedulers.selector(id) != null)) {
             options.selection.jobs.addAll(ids);
             return;
         }
@@ -56,7 +55,7 @@ final class Targets {
         } else if (argument.equals("-") || Files.exists(path)) {
             options.source.paths.add(argument);
         } else {
-            String suggestion = Spelling.suggest(argument, Application.COMMANDS);
+            String suggestion = Spelling.suggest(argument, Commands.words());
             boolean fileLike = argument.contains("/") || argument.contains(".");
             throw fileLike
                     ? Failure.of("cannot read " + argument + ": no such file or directory")
@@ -81,7 +80,7 @@ final class Targets {
         for (Path file : outputs) {
             String id = requireNonNull(idOf(file.getFileName().toString()));
             options.selection.jobs.add(id);
-            fromDirectories.add(JobSelector.parse(id));
+            fromDirectories.add(Schedulers.selector(id));
         }
     }
 

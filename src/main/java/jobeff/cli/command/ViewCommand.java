@@ -3,10 +3,9 @@ package jobeff.cli.command;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import jobeff.analysis.Runs;
+import jobeff.analysis.Answer;
 import jobeff.cli.Environment;
 import jobeff.cli.Help;
-import jobeff.cli.Schedulers;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.OutputOptions;
 import jobeff.cli.output.Format;
@@ -14,7 +13,6 @@ import jobeff.column.Catalogue;
 import jobeff.report.Content;
 import jobeff.report.Report;
 import jobeff.report.Style;
-import jobeff.view.Context;
 
 /** A command that shows a view of the runs, in any of the formats that fit it. */
 abstract class ViewCommand extends Subcommand {
@@ -55,38 +53,30 @@ abstract class ViewCommand extends Subcommand {
         return show(environment);
     }
 
-    final Context context(Session session, Runs runs) {
-        return new Context(
-                runs,
-                session.zone(),
-                session.site(),
-                output.choices(),
-                session.diagnostics().skipped(),
-                format().web(),
-                Schedulers::lines,
-                Schedulers::resubmission);
+    /** Whether the output is the page for people, and no section of it for programs. */
+    final boolean page() {
+        return format().forPeople() && !output.section.given();
     }
 
-    final int write(Session session, Content content) {
-        return write(session, content, name(), session.now());
+    final int write(Answer<?> answer, Content content, Environment environment) {
+        return write(answer, content, environment, name(), answer.now());
     }
 
     /** Writes the report, then the warnings, and returns the exit status. */
-    final int write(Session session, Content content, String prefix, Instant stamp) {
-        Report report = new Report(
-                name(),
-                session.window(),
-                stamp,
-                session.zone(),
-                session.site(),
-                content,
-                session.diagnostics().warnings());
-        Style style = output.style(session.environment(), prefix);
+    final int write(Answer<?> answer, Content content, Environment environment, String prefix, Instant stamp) {
+        requireJobs(answer, environment);
+        Report report =
+                new Report(name(), answer.window(), stamp, answer.zone(), answer.site(), content, answer.warnings());
+        Style style = output.style(environment, prefix);
         if (style.section() != null) {
             report.section(style.section());
         }
-        output.destination(session.environment())
-                .writeText(writer -> format().reporter().write(report, style, writer));
-        return session.finish();
+        output.destination(environment).writeText(writer -> format().reporter().write(report, style, writer));
+        return finish(answer, environment, false);
+    }
+
+    /** For the commands that count only runs. */
+    static <R> Answer<R> explained(Answer<R> answer) {
+        return answer.emptyIf(answer.totals().runs() == 0, "no selected job has both started and ended");
     }
 }

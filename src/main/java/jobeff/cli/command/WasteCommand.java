@@ -3,29 +3,27 @@ package jobeff.cli.command;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
-import jobeff.analysis.Runs;
-import jobeff.analysis.Scan;
 import jobeff.cli.Environment;
 import jobeff.cli.output.Format;
 import jobeff.column.Catalogue;
 import jobeff.column.TotalColumns;
+import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.spelling.Spelling;
 import jobeff.view.WasteView;
 
-public final class WasteCommand extends MetricCommand {
+final class WasteCommand extends MetricCommand {
     private final List<String> by = list(
             USUAL,
             "--by",
             "LIST",
             "user (default), account, partition, qos, cluster, state, name, workload, array, comment, day, week, month.");
 
-    public WasteCommand() {
+    WasteCommand() {
         super(
                 "waste",
                 "Who or what wastes most? A row for each group.",
@@ -66,20 +64,14 @@ public final class WasteCommand extends MetricCommand {
     int show(Environment environment) {
         String prefix = metrics.prefix(name());
         List<Dimension> dimensions = dimensions();
-        Session session = new Session(
-                environment,
-                this,
-                dimensions.stream().flatMap(one -> one.labels().stream()).collect(Collectors.toSet()),
-                Set.of());
-        Runs runs = session.read();
-        Scan<Groups> scan = session.scan(runs, () -> new Groups(dimensions, session.zone()));
-        if (scan.totals().runs() == 0) {
-            session.explainEmptiness("no selected job has both started and ended");
-        }
+        Engine engine = engine(environment);
+        Answer<List<Groups.Group>> answer = explained(
+                engine.answer(Groups.analysis(dimensions, engine.request().zone())));
         return write(
-                session,
-                WasteView.of(scan, context(session, runs), format() == Format.GRAPHITE),
+                answer,
+                WasteView.of(answer, output.choices(), dimensions, format() == Format.GRAPHITE),
+                environment,
                 prefix,
-                session.stamp(scan));
+                answer.stamp());
     }
 }

@@ -3,13 +3,21 @@ package jobeff.cli.option;
 import static java.util.Objects.requireNonNullElse;
 
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.ISetter;
 
-/** The value that the command line gave for one option. */
-public final class Option<T> {
+/** The value that the command line gave for one option. picocli sets it. */
+public final class Option<T> implements ISetter {
+    private final Class<T> type;
     private @Nullable T value;
 
-    void set(T given) {
-        value = given;
+    Option(Class<T> type) {
+        this.type = type;
+    }
+
+    @Override
+    public <V> V set(V given) {
+        value = type.cast(given);
+        return given;
     }
 
     /** Whether it was given, and not as {@code --flag=false}. */
@@ -17,8 +25,7 @@ public final class Option<T> {
         return value != null && !value.equals(false);
     }
 
-    @Nullable
-    public T get() {
+    public @Nullable T get() {
         return value;
     }
 

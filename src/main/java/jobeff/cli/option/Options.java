@@ -2,12 +2,13 @@ package jobeff.cli.option;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Stack;
-import java.util.function.Consumer;
-import jobeff.model.Failure;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.IGetter;
+import picocli.CommandLine.Model.ISetter;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParameterException;
@@ -17,7 +18,7 @@ import picocli.CommandLine.ParameterException;
  * annotations would do the same, but reading them takes a fifth of a small command's time.
  */
 public abstract class Options {
-    private final List<Declared<?>> declared = new ArrayList<>();
+    private final List<ArgSpec> declared = new ArrayList<>();
 
     /** Whether {@code --help} lists an option, or only {@code --help-all}. */
     public enum Listed {
@@ -25,17 +26,25 @@ public abstract class Options {
         RARE
     }
 
-    private record Declared<T>(ArgSpec argument, Consumer<T> field) {
-        void fill() {
-            // An empty path would mean the working directory.
-            if (argument.stringValues().contains("") && argument.paramLabel().matches(".*(PATH|FILE|DIR)")) {
-                throw Failure.usage((argument instanceof OptionSpec option ? option.longestName() : "an argument")
-                        + " cannot be empty; is a shell variable unset?");
+    /** Keeps a list equal to the values that picocli has gathered for an option. */
+    private static final class Gathered implements IGetter, ISetter {
+        private final List<String> values = new ArrayList<>();
+
+        @Override
+        @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+        public <V> V get() {
+            return (V) new ArrayList<>(values);
+        }
+
+        @Override
+        public <V> V set(V given) {
+            values.clear();
+            if (given instanceof List<?> all) {
+                all.forEach(value -> values.add((String) value));
+            } else if (Objects.equals(given, true)) {
+                values.add("");
             }
-            T value = argument.getValue();
-            if (value != null) {
-                field.accept(value);
-            }
+            return given;
         }
     }
 
@@ -59,16 +68,19 @@ public abstract class Options {
     }
 
     public final void addTo(CommandSpec command) {
-        declared.forEach(option -> command.add(option.argument));
-    }
-
-    /** Puts what picocli has parsed into the fields. */
-    public final void fill() {
-        declared.forEach(Declared::fill);
+        declared.forEach(command::add);
     }
 
     public final Option<Boolean> flag(Listed listed, String names, String help) {
-        return single(option(listed, names, help).type(boolean.class));
+        return single(option(listed, names, help).type(boolean.class), Boolean.class);
+    }
+
+    /** A flag, as a list that is empty unless it is given. */
+    final List<String> flagAsList(Listed listed, String names, String help) {
+        Gathered gathered = new Gathered();
+        declared.add(
+                option(listed, names, help).type(boolean.class).setter(gathered).build());
+        return gathered.values;
     }
 
     public final Option<String> text(Listed listed, String names, String label, String help) {
@@ -76,40 +88,43 @@ public abstract class Options {
     }
 
     public final <T> Option<T> value(Listed listed, String names, String label, Class<T> type, String help) {
-        return single(option(listed, names, help).paramLabel(label).type(type));
+        return single(option(listed, names, help).paramLabel(label).type(type), type);
     }
 
     /** The option alone means {@code bare}. */
     public final Option<String> optionalText(Listed listed, String names, String label, String bare, String help) {
-        return single(option(listed, names, help)
-                .paramLabel(label)
-                .type(String.class)
-                .arity("0..1")
-                .fallbackValue(bare));
+        return single(
+                option(listed, names, help)
+                        .paramLabel(label)
+                        .type(String.class)
+                        .arity("0..1")
+                        .fallbackValue(bare),
+                String.class);
     }
 
     /** Values between commas, from every use of the option. */
     public final List<String> list(Listed listed, String names, String label, String help) {
-        return several(listOption(listed, names, label, help).splitRegex(",").build());
+        return several(listOption(listed, names, label, help).splitRegex(","));
     }
 
     /** One value from each use of the option. */
     public final List<String> repeated(Listed listed, String names, String label, String help) {
-        return several(listOption(listed, names, label, help).build());
+        return several(listOption(listed, names, label, help));
     }
 
     /** As {@link #repeated}, but takes the next word even if it looks like one of jobeff's own options. */
     public final List<String> verbatim(Listed listed, String names, String label, String whenMissing, String help) {
         List<String> values = new ArrayList<>();
-        several(listOption(listed, names, label, help)
-                .parameterConsumer(new Verbatim(values, whenMissing))
-                .build());
+        several(listOption(listed, names, label, help).parameterConsumer(new Verbatim(values, whenMissing)));
         return values;
     }
 
     /** The words that belong to no option. */
     public final List<String> arguments(String label, String help) {
-        return several(PositionalParamSpec.builder()
+        Gathered gathered = new Gathered();
+        declared.add(PositionalParamSpec.builder()
+                .getter(gathered)
+                .setter(gathered)
                 .paramLabel(label)
                 .description(help)
                 .index("*")
@@ -117,6 +132,7 @@ public abstract class Options {
                 .type(List.class)
                 .auxiliaryTypes(String.class)
                 .build());
+        return gathered.values;
     }
 
     private static OptionSpec.Builder option(Listed listed, String names, String help) {
@@ -127,15 +143,15 @@ public abstract class Options {
         return option(listed, names, help).paramLabel(label).type(List.class).auxiliaryTypes(String.class);
     }
 
-    private List<String> several(ArgSpec argument) {
-        List<String> values = new ArrayList<>();
-        declared.add(new Declared<List<String>>(argument, values::addAll));
-        return values;
+    private List<String> several(OptionSpec.Builder option) {
+        Gathered gathered = new Gathered();
+        declared.add(option.getter(gathered).setter(gathered).build());
+        return gathered.values;
     }
 
-    private <T> Option<T> single(OptionSpec.Builder option) {
-        Option<T> value = new Option<>();
-        declared.add(new Declared<T>(option.build(), value::set));
+    private <T> Option<T> single(OptionSpec.Builder option, Class<T> type) {
+        Option<T> value = new Option<>(type);
+        declared.add(option.setter(value).build());
         return value;
     }
 }

@@ -15,11 +15,13 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Glob;
+import jobeff.analysis.NamedJobs;
 import jobeff.analysis.Selection;
+import jobeff.cli.Schedulers;
 import jobeff.model.Failure;
+import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
-import jobeff.model.Label;
 import jobeff.model.Window;
 import jobeff.spelling.Spelling;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +53,7 @@ public final class SelectionOptions extends Options {
 
     public List<JobSelector> selectors() {
         return jobs.stream()
-                .map(text -> Optional.ofNullable(JobSelector.parse(text.strip()))
+                .map(text -> Optional.ofNullable(Schedulers.selector(text.strip()))
                         .orElseThrow(() ->
                                 Failure.usage("'" + text + "' is not a job id; write 123, 123_4, 123+1 or 123.0")))
                 .distinct()
@@ -59,19 +61,19 @@ public final class SelectionOptions extends Options {
     }
 
     /** {@code caller} stands in where no one is named; null leaves the users open. */
-    public Map<Label, Set<String>> texts(@Nullable String caller) {
+    public Map<Field, Set<String>> texts(@Nullable String caller) {
         boolean unnamed = users.isEmpty() && !allUsers.given() && accounts.isEmpty() && jobs.isEmpty();
-        Map<Label, Set<String>> texts = new EnumMap<>(Label.class);
+        Map<Field, Set<String>> texts = new EnumMap<>(Field.class);
         Map.of(
-                        Label.USER,
+                        Field.USER,
                         unnamed && caller != null ? List.of(caller) : users,
-                        Label.ACCOUNT,
+                        Field.ACCOUNT,
                         accounts,
-                        Label.PARTITION,
+                        Field.PARTITION,
                         partitions,
-                        Label.QOS,
+                        Field.QOS,
                         qos,
-                        Label.CLUSTER,
+                        Field.CLUSTER,
                         allClusters() ? List.<String>of() : clusters)
                 .forEach((label, values) -> {
                     if (values.stream().anyMatch(String::isBlank)) {
@@ -86,7 +88,7 @@ public final class SelectionOptions extends Options {
         return texts;
     }
 
-    public Selection selection(Window window, Map<Label, Set<String>> texts, List<JobSelector> selectors) {
+    public Selection selection(Window window, Map<Field, Set<String>> texts, List<JobSelector> selectors) {
         Set<JobState> wanted =
                 states.isEmpty() && !notStates.isEmpty() ? EnumSet.allOf(JobState.class) : states("--state", states);
         if (wanted.removeAll(states("--not-state", notStates)) && wanted.isEmpty()) {
@@ -97,7 +99,7 @@ public final class SelectionOptions extends Options {
         return new Selection(
                 window,
                 texts,
-                selectors.stream().collect(Collectors.groupingBy(JobSelector::number)),
+                new NamedJobs(selectors),
                 wanted,
                 names.isEmpty() ? null : new Glob(names),
                 comments.isEmpty() ? null : new Glob(comments),

@@ -8,15 +8,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import jobeff.cli.Environment;
+import jobeff.cli.Schedulers;
+import jobeff.cli.output.ProgressLine;
 import jobeff.config.SettingsFile;
 import jobeff.model.Failure;
 import jobeff.model.Settings;
+import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
+import jobeff.source.Progress;
+import jobeff.source.SavedFiles;
+import jobeff.source.Scheduler;
+import jobeff.source.TextOptions;
+import jobeff.source.demo.DemoCluster;
 import org.jspecify.annotations.Nullable;
 
 /** Where the data comes from, and how to read it. */
@@ -29,14 +41,8 @@ public final class SourceOptions extends Options {
     public final Option<String> timezone =
             text(RARE, "--timezone", "ZONE", "The zone of times with no offset, and for display.");
     public final Option<String> scheduler =
-            text(RARE, "--scheduler", "NAME", "slurm or htcondor; by default, the one on PATH.");
-    public final Option<Boolean> json = flag(RARE, "--sacct-json", "Ask sacct for JSON in place of text.");
-    public final List<String> sacctArguments = verbatim(
-            RARE,
-            "--sacct-arg",
-            "ARG",
-            "--sacct-arg needs an option for sacct, such as --sacct-arg=--federation",
-            "Pass an option on to sacct (repeatable).");
+            text(RARE, "--scheduler", "NAME", Schedulers.names() + "; by default, the one on PATH.");
+    private final Map<String, List<String>> schedulersOwn = schedulersOwn();
     private final Option<String> timeout =
             text(RARE, "--timeout", "TIME", "How long a scheduler may stay silent (2m).");
     public final Option<Path> config =
@@ -48,7 +54,62 @@ public final class SourceOptions extends Options {
         return paths.isEmpty() && !demo.given();
     }
 
-    public Duration timeout() {
+    private Map<String, List<String>> schedulersOwn() {
+        Map<String, List<String>> given = new HashMap<>();
+        for (Scheduler one : Schedulers.ALL) {
+            for (Scheduler.OwnOption option : one.options()) {
+                given.put(
+                        option.name(),
+                        option.label() == null
+                                ? flagAsList(RARE, option.name(), option.help())
+                                : verbatim(
+                                        RARE,
+                                        option.name(),
+                                        option.label(),
+                                        option.name() + " needs " + option.example(),
+                                        option.help()));
+            }
+        }
+        return given;
+    }
+
+    public JobSource source(
+            GeneralOptions general, Environment environment, ZoneId zone, Settings settings, Instant now) {
+        String between = delimiter.get();
+        Scheduler named = scheduler.given() ? Schedulers.named(scheduler.or("")) : null;
+        if (demo.given() && !paths.isEmpty()) {
+            throw Failure.usage("--demo and --custom-logs both say where the data is; give one");
+        }
+        if (between != null && (between.isEmpty() || between.contains("\n"))) {
+            throw Failure.usage("--delimiter cannot be empty or hold a line break");
+        }
+        if (demo.given()) {
+            return new DemoCluster(Schedulers.ALL.get(0).dialect());
+        }
+        Progress progress = environment.terminal().errors() && !general.quiet.given()
+                ? new ProgressLine(environment.err())
+                : Progress.NONE;
+        TextOptions text = new TextOptions(
+                fields,
+                "\\t".equals(between) ? "\t" : between,
+                zone,
+                settings.general().bareMemoryUnit(),
+                environment.threads(),
+                TextOptions.BLOCK_BYTES);
+        if (!live()) {
+            return new SavedFiles(paths, Schedulers.formats(text), environment.in(), progress);
+        }
+        CommandRunner runner = new CommandRunner(
+                environment.variables(),
+                timeout(),
+                general.verbose.given() ? line -> environment.say("running " + line) : line -> {},
+                progress);
+        Map<String, List<String>> given = new HashMap<>(schedulersOwn);
+        given.values().removeIf(List::isEmpty);
+        return Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
+    }
+
+    private Duration timeout() {
         String text = timeout.or("2m");
         return TimeArguments.duration("--timeout", text.matches("\\d+") ? text + "s" : text);
     }

@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import jobeff.analysis.ByUser;
+import java.util.Map;
+import jobeff.analysis.Answer;
+import jobeff.analysis.StepRows;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
@@ -20,8 +22,7 @@ import jobeff.model.Window;
 import jobeff.report.Style;
 import jobeff.report.Table;
 import jobeff.report.csv.CsvReporter;
-import jobeff.view.Context;
-import jobeff.view.StepRows;
+import jobeff.view.RowChoices;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each user's runs, their poor ones, and their runs with steps, and last an index of what was written. */
@@ -29,7 +30,8 @@ public final class CsvDirectory {
     private static final int LONGEST_NAME = 200;
 
     private final Path directory;
-    private final Context context;
+    private final Answer<Map<String, List<Run>>> answer;
+    private final RowChoices choices;
     private final @Nullable Double below;
 
     private record Written(String user, int runs, int lowRuns) {
@@ -39,13 +41,15 @@ public final class CsvDirectory {
     }
 
     /** {@code below} is a fraction; without it each site's threshold holds. */
-    public CsvDirectory(Path directory, Context context, @Nullable Double below) {
+    public CsvDirectory(
+            Path directory, Answer<Map<String, List<Run>>> answer, RowChoices choices, @Nullable Double below) {
         this.directory = directory;
-        this.context = context;
+        this.answer = answer;
+        this.choices = choices;
         this.below = below;
     }
 
-    public void write(ByUser users) {
+    public void write() {
         try {
             if (!Files.isDirectory(directory)) {
                 Files.createDirectories(directory);
@@ -53,13 +57,9 @@ public final class CsvDirectory {
         } catch (IOException cause) {
             throw Failure.of("cannot create " + directory, cause);
         }
-        List<Column<Run>> columns =
-                RunColumns.CATALOGUE.choose(context.choices().columns(), RunColumns.CATALOGUE.all());
+        List<Column<Run>> columns = RunColumns.CATALOGUE.choose(choices.columns(), RunColumns.CATALOGUE.all());
         List<Written> index = new ArrayList<>();
-        users.users().forEach((user, listing) -> {
-            List<Run> runs = listing.runs(
-                    context.runs().table(),
-                    context.choices().top() > 0 ? context.choices().top() : Integer.MAX_VALUE);
+        answer.result().forEach((user, runs) -> {
             if (!runs.isEmpty()) {
                 List<Run> low = runs.stream().filter(this::low).toList();
                 Written written = new Written(user, runs.size(), low.size());
@@ -69,7 +69,7 @@ public final class CsvDirectory {
                 index.add(written);
             }
         });
-        Window window = context.runs().selection().window();
+        Window window = answer.window();
         write(
                 "index.csv",
                 List.of(
@@ -100,7 +100,7 @@ public final class CsvDirectory {
     private <T> void write(String name, List<Column<T>> columns, List<T> rows) {
         Destination.replacing(directory.resolve(name))
                 .writeText(out -> new CsvReporter(false)
-                        .write(Table.of(Table.ROWS, columns, rows), context.zone(), Style.FILE, out));
+                        .write(Table.of(Table.ROWS, columns, rows), answer.zone(), Style.FILE, out));
     }
 
     /** Percent-encoding leaves no separator in a name, and no two users with one file. */

@@ -76,8 +76,8 @@ public enum Format {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    public boolean web() {
-        return this == HTML || this == SVG;
+    public boolean forPeople() {
+        return this == TABLE || this == MARKDOWN || this == HTML;
     }
 
     public Reporter reporter() {

@@ -26,7 +26,7 @@ public final class HtmlReporter implements Reporter {
 
     @Override
     public void write(Report report, Style style, Writer out) throws IOException {
-        List<Block> blocks = report.page(style);
+        List<Block> blocks = report.webPage(style);
         OwaspHtmlTemplateOutput output = new OwaspHtmlTemplateOutput(new WriterOutput(out));
         try {
             if (chartAlone) {

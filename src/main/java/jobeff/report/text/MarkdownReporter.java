@@ -23,7 +23,7 @@ public final class MarkdownReporter implements Reporter {
     @Override
     public void write(Report report, Style style, Writer out) throws IOException {
         String gap = "";
-        for (Block block : report.page(style)) {
+        for (Block block : report.textPage(style)) {
             List<String> lines = lines(block);
             if (block instanceof Block.Grid grid) {
                 out.write(gap);

@@ -14,7 +14,7 @@ import jobeff.report.Style;
 public final class TableReporter implements Reporter {
     @Override
     public void write(Report report, Style style, Writer out) throws IOException {
-        List<Block> page = report.page(style);
+        List<Block> page = report.textPage(style);
         List<Block> main = page.stream()
                 .filter(block ->
                         block instanceof Block.Grid grid && grid.table().name().equals(style.flatSection()))

@@ -8,17 +8,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import jobeff.model.Amount;
+import jobeff.model.Dialect;
+import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
-import jobeff.model.Labels;
 import jobeff.model.Measured;
 import jobeff.model.MemorySource;
-import jobeff.model.Notes;
 import jobeff.model.Outcome;
 import jobeff.model.Resources;
-import jobeff.model.Scheduler;
 import jobeff.model.Step;
 import jobeff.model.Times;
 import jobeff.source.Diagnostics;
@@ -70,6 +70,12 @@ public final class DemoCluster implements JobSource {
 
     private final Random random = new Random(7);
 
+    private final Dialect dialect;
+
+    public DemoCluster(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
     private record Submission(Habit habit, int serial, long time) {}
 
     @Override
@@ -99,7 +105,7 @@ public final class DemoCluster implements JobSource {
             for (int task = 1; task <= submission.habit.tasks; task++) {
                 add(
                         submission,
-                        submission.habit.tasks > 1 ? JobId.task(number, task) : JobId.plain(number),
+                        submission.habit.tasks > 1 ? JobId.task(dialect, number, task) : JobId.plain(dialect, number),
                         number + task - 1,
                         batch);
             }
@@ -142,36 +148,30 @@ public final class DemoCluster implements JobSource {
                         UNKNOWN,
                         (long) (habit.gpuBusy * 1e6 * spread(0.04)),
                         (long) (habit.gpuBusy * habit.gpus * 36 * Amount.GIB));
-        batch.add(new Job(
-                Scheduler.SLURM,
-                id,
-                rawId,
-                UNKNOWN,
-                labels(submission, started),
-                outcome,
-                started,
-                times,
-                resources,
-                started ? resources : Resources.NONE,
-                cpuMillis,
-                gpus,
-                null,
-                Notes.NONE));
+        batch.add(described(id, submission, started)
+                .set(Field.JOB_ID_RAW, rawId)
+                .outcome(outcome)
+                .set(Field.STARTED, started)
+                .times(times)
+                .requested(resources)
+                .allocated(started ? resources : Resources.NONE)
+                .set(Field.CPU_MILLIS, cpuMillis)
+                .measured(gpus)
+                .job());
         if (started) {
             boolean mpi = habit.name.equals("md_run");
             long tasks = mpi ? habit.cpus : 1;
             long bytes = Math.min(peak, memory) / (tasks * Amount.KIB) * Amount.KIB;
-            batch.add(new Step(
-                    id,
-                    "demo",
-                    mpi ? "0" : Step.BATCH,
-                    mpi ? "md" : Step.BATCH,
-                    outcome,
-                    times,
-                    mpi ? habit.nodes : 1,
-                    mpi ? habit.cpus : habit.cpus / habit.nodes,
-                    tasks,
-                    new Step.Usage(cpuMillis, cpuMillis, bytes * tasks, bytes, bytes, UNKNOWN, UNKNOWN)));
+            batch.add(Step.of(id, mpi ? "0" : Step.BATCH)
+                    .set(Field.CLUSTER, "demo")
+                    .set(Field.NAME, mpi ? "md" : Step.BATCH)
+                    .outcome(outcome)
+                    .times(times)
+                    .set(Field.NODES, mpi ? habit.nodes : 1)
+                    .set(Field.CPUS, mpi ? habit.cpus : habit.cpus / habit.nodes)
+                    .set(Field.TASKS, tasks)
+                    .usage(new Step.Usage(cpuMillis, cpuMillis, bytes * tasks, bytes, bytes, UNKNOWN, UNKNOWN))
+                    .step());
         }
     }
 
@@ -179,21 +179,18 @@ public final class DemoCluster implements JobSource {
         return StrictMath.exp(random.nextGaussian() * deviation);
     }
 
-    private static Labels labels(Submission submission, boolean started) {
+    private static EntryBuilder described(JobId id, Submission submission, boolean started) {
         Habit habit = submission.habit;
-        return new Labels(label -> switch (label) {
-            case CLUSTER -> "demo";
-            case USER -> habit.user;
-            case GROUP, ACCOUNT -> habit.account;
-            case PARTITION -> habit.gpus > 0 ? "gpu" : "cpu";
-            case QOS -> "normal";
-            case NAME -> habit.name.replace("sample", "s" + submission.serial);
-            case WORKDIR -> "/scratch/" + habit.user;
-            case NODE_LIST ->
-                !started
-                        ? null
-                        : habit.gpus > 0 ? "gpu01" : habit.nodes > 1 ? "node[01-0" + habit.nodes + "]" : "node07";
-            case UID, COMMENT -> null;
-        });
+        String nodes = habit.gpus > 0 ? "gpu01" : habit.nodes > 1 ? "node[01-0" + habit.nodes + "]" : "node07";
+        return Job.of(id)
+                .set(Field.CLUSTER, "demo")
+                .set(Field.USER, habit.user)
+                .set(Field.GROUP, habit.account)
+                .set(Field.ACCOUNT, habit.account)
+                .set(Field.PARTITION, habit.gpus > 0 ? "gpu" : "cpu")
+                .set(Field.QOS, "normal")
+                .set(Field.NAME, habit.name.replace("sample", "s" + submission.serial))
+                .set(Field.WORKDIR, "/scratch/" + habit.user)
+                .set(Field.NODE_LIST, started ? nodes : null);
     }
 }

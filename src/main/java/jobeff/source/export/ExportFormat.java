@@ -1,5 +1,7 @@
 package jobeff.source.export;
 
+import java.util.List;
+import jobeff.model.Dialect;
 import jobeff.model.EntrySink;
 import jobeff.source.JsonInput;
 import jobeff.source.SavedFormat;
@@ -7,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link ExportWriter} of this or any earlier release wrote. */
 public final class ExportFormat implements SavedFormat {
+    private final List<Dialect> dialects;
+
+    public ExportFormat(List<Dialect> dialects) {
+        this.dialects = dialects;
+    }
+
     @Override
     public @Nullable Reading recognise(String head) {
         int start = JsonInput.start(head);
@@ -15,7 +23,7 @@ public final class ExportFormat implements SavedFormat {
         }
         return (input, query, sink, diagnostics) -> {
             EntrySink.Batch batch = sink.newBatch();
-            JsonInput.read(input, start, diagnostics, new ExportRecords(input, batch, diagnostics)::read);
+            JsonInput.read(input, start, diagnostics, new ExportRecords(input, dialects, batch, diagnostics)::read);
             batch.commit();
         };
     }

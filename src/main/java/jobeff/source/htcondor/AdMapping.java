@@ -6,21 +6,19 @@ import static jobeff.model.Amount.known;
 
 import java.util.Locale;
 import jobeff.model.Amount;
+import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
-import jobeff.model.Extras;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
-import jobeff.model.Label;
-import jobeff.model.Labels;
 import jobeff.model.Measured;
 import jobeff.model.MemorySource;
 import jobeff.model.Note;
 import jobeff.model.Notes;
 import jobeff.model.Outcome;
 import jobeff.model.Resources;
-import jobeff.model.Scheduler;
 import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -54,11 +52,17 @@ final class AdMapping {
     private static @Nullable JobId id(Ad ad) {
         if (known(ad.number(Attribute.ClusterId))) {
             return new JobId(
-                    JobId.Form.PROCESS, ad.number(Attribute.ClusterId), Math.max(0, ad.number(Attribute.ProcId)), null);
+                    Condor.DIALECT,
+                    JobId.Form.PROCESS,
+                    ad.number(Attribute.ClusterId),
+                    Math.max(0, ad.number(Attribute.ProcId)),
+                    null);
         }
         String[] global = requireNonNullElse(ad.text(Attribute.GlobalJobId), "").split("#", -1);
-        JobSelector id = global.length > 1 ? JobSelector.parse(global[1]) : null;
-        return id == null ? null : new JobId(JobId.Form.PROCESS, id.number(), Math.max(0, id.index()), null);
+        JobSelector id = global.length > 1 ? Condor.parse(global[1]) : null;
+        return id == null
+                ? null
+                : new JobId(Condor.DIALECT, JobId.Form.PROCESS, id.number(), Math.max(0, id.index()), null);
     }
 
     /** Exit attributes go stale when a job restarts, so the status decides first, and then ExitBySignal. */
@@ -127,21 +131,15 @@ final class AdMapping {
                 .withIf(ad.number(Attribute.NumJobStarts) > 1, Note.RESTARTED)
                 .withIf(heldForMemory(ad), Note.HELD_FOR_MEMORY)
                 .withIf(state == JobState.HELD && heldForMemory(ad), Note.MEMORY_LOWER_BOUND);
-        return new Job(
-                Scheduler.HTCONDOR,
-                id,
-                UNKNOWN,
-                UNKNOWN,
-                new Labels(this::label),
-                outcome(),
-                started,
-                new Times(ad.time(Attribute.QDate), start, end, started ? elapsed : 0, UNKNOWN),
-                requested,
-                started ? allocated : Resources.NONE,
-                UNKNOWN,
-                started && !manager ? measured(allocated.gpus()) : null,
-                extras(elapsed, universe),
-                notes);
+        EntryBuilder job = Job.of(id)
+                .outcome(outcome())
+                .set(Field.STARTED, started)
+                .times(new Times(ad.time(Attribute.QDate), start, end, started ? elapsed : 0, UNKNOWN))
+                .requested(requested)
+                .allocated(started ? allocated : Resources.NONE)
+                .measured(started && !manager ? measured(allocated.gpus()) : null)
+                .notes(notes);
+        return texts(extras(job, elapsed, universe)).job();
     }
 
     /** RemoteWallClockTime covers the starts that have ended, and CumulativeSuspensionTime the suspensions that have. */
@@ -189,45 +187,47 @@ final class AdMapping {
                 ad.amount(Attribute.GPUsMemoryUsage, Amount.MIB));
     }
 
-    private Extras extras(long elapsed, long universe) {
+    private EntryBuilder extras(EntryBuilder job, long elapsed, long universe) {
         long committed = ad.number(Attribute.CommittedTime);
         long evicted = ad.number(Attribute.NumJobStarts) > 1 && committed > 0
                 ? Math.max(0, elapsed - committed + Math.max(0, ad.number(Attribute.CommittedSuspensionTime)))
                 : 0;
-        String user = requireNonNullElse(ad.text(Attribute.User), "");
-        String group = ad.text(Attribute.AccountingGroup);
-        return new Extras(
-                ad.number(Attribute.NumJobStarts),
-                evicted,
-                ad.amount(Attribute.RequestDisk, Amount.KIB),
-                Amount.or(ad.amount(Attribute.DiskUsage_RAW, Amount.KIB), ad.amount(Attribute.DiskUsage, Amount.KIB)),
-                ad.amount(Attribute.NetworkInputMb, 1_000_000),
-                ad.amount(Attribute.NetworkOutputMb, 1_000_000),
-                ad.amount(Attribute.TransferInputSizeMB, Amount.MIB),
-                ad.time(Attribute.ServerTime),
-                ad.text(Attribute.HoldReason, Attribute.LastHoldReason),
-                ad.text(Attribute.MachineAttrCloudSite0),
-                group == null
-                        ? ad.text(Attribute.User)
-                        : group + (user.contains("@") ? user.substring(user.indexOf('@')) : ""),
-                ad.flag(Attribute.RemoteJob),
-                universe == GRID_UNIVERSE);
+        return job.set(Field.EXTRAS, true)
+                .set(Field.STARTS, ad.number(Attribute.NumJobStarts))
+                .set(Field.EVICTED_SECONDS, evicted)
+                .set(Field.DISK_REQUESTED_BYTES, ad.amount(Attribute.RequestDisk, Amount.KIB))
+                .set(
+                        Field.DISK_USED_BYTES,
+                        Amount.or(
+                                ad.amount(Attribute.DiskUsage_RAW, Amount.KIB),
+                                ad.amount(Attribute.DiskUsage, Amount.KIB)))
+                .set(Field.NETWORK_IN_BYTES, ad.amount(Attribute.NetworkInputMb, 1_000_000))
+                .set(Field.NETWORK_OUT_BYTES, ad.amount(Attribute.NetworkOutputMb, 1_000_000))
+                .set(Field.INPUT_BYTES, ad.amount(Attribute.TransferInputSizeMB, Amount.MIB))
+                .set(Field.SNAPSHOT, ad.time(Attribute.ServerTime))
+                .set(Field.REMOTE, ad.flag(Attribute.RemoteJob))
+                .set(Field.FORWARDED, universe == GRID_UNIVERSE);
     }
 
-    private @Nullable String label(Label label) {
-        return switch (label) {
-            case CLUSTER -> before(ad.text(Attribute.GlobalJobId), '#');
-            case USER -> before(ad.text(Attribute.Owner, Attribute.User), '@');
-            case ACCOUNT -> ad.text(Attribute.AcctGroup);
-            case NAME ->
-                ad.text(Attribute.JobBatchName) != null
-                        ? ad.text(Attribute.JobBatchName)
-                        : after(ad.text(Attribute.Cmd), '/');
-            case COMMENT -> ad.text(Attribute.JobDescription);
-            case WORKDIR -> ad.text(Attribute.Iwd);
-            case NODE_LIST -> after(ad.text(Attribute.RemoteHost, Attribute.LastRemoteHost), '@');
-            case UID, GROUP, PARTITION, QOS -> null;
-        };
+    private EntryBuilder texts(EntryBuilder job) {
+        String user = requireNonNullElse(ad.text(Attribute.User), "");
+        String group = ad.text(Attribute.AccountingGroup);
+        return job.set(Field.CLUSTER, before(ad.text(Attribute.GlobalJobId), '#'))
+                .set(Field.USER, before(ad.text(Attribute.Owner, Attribute.User), '@'))
+                .set(Field.ACCOUNT, ad.text(Attribute.AcctGroup))
+                .set(
+                        Field.NAME,
+                        ad.text(Attribute.JobBatchName) != null
+                                ? ad.text(Attribute.JobBatchName)
+                                : after(ad.text(Attribute.Cmd), '/'))
+                .set(Field.COMMENT, ad.text(Attribute.JobDescription))
+                .set(Field.WORKDIR, ad.text(Attribute.Iwd))
+                .set(Field.NODE_LIST, after(ad.text(Attribute.RemoteHost, Attribute.LastRemoteHost), '@'))
+                .set(Field.HOLD_REASON, ad.text(Attribute.HoldReason, Attribute.LastHoldReason))
+                .set(Field.SITE, ad.text(Attribute.MachineAttrCloudSite0))
+                .set(
+                        Field.SUBMITTER,
+                        group == null ? user : group + (user.contains("@") ? user.substring(user.indexOf('@')) : ""));
     }
 
     private static @Nullable String before(@Nullable String text, char mark) {

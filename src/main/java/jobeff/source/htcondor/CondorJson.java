@@ -15,7 +15,7 @@ import jobeff.source.SavedFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Job ads from {@code -json} or {@code -jsonl}. */
-public final class CondorJson implements SavedFormat {
+final class CondorJson implements SavedFormat {
     private static final Pattern MARK =
             Pattern.compile("(?i)\"(?:ClusterId|GlobalJobId|JobStatus)\"\\s*:|\\A\\s*\\[\\s*]?\\s*\\z");
 

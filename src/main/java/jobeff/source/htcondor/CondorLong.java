@@ -8,7 +8,7 @@ import jobeff.source.SavedFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Job ads from {@code -long}, or a schedd's history file itself. */
-public final class CondorLong implements SavedFormat {
+final class CondorLong implements SavedFormat {
     private static final Pattern MARK = Pattern.compile("(?im)^(?:ClusterId|JobStatus) *= *\\d+\\s*$");
 
     @Override

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
-import jobeff.model.Label;
+import jobeff.model.Field;
 import jobeff.model.Window;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
@@ -25,7 +25,7 @@ import jobeff.source.Query;
 import jobeff.source.WatchedSink;
 
 /** A live pool. Each schedd is asked by name, because {@code -global} can hide that one did not answer. */
-public final class LiveCondor implements JobSource {
+final class LiveCondor implements JobSource {
     /** No escape is safe in a ClassAd string on a command line, so any other name is filtered after reading. */
     private static final Pattern PLAIN_NAME = Pattern.compile("\\w[\\w.@-]*");
 
@@ -34,7 +34,7 @@ public final class LiveCondor implements JobSource {
 
     private final CommandRunner runner;
 
-    public LiveCondor(CommandRunner runner) {
+    LiveCondor(CommandRunner runner) {
         this.runner = runner;
     }
 
@@ -77,7 +77,7 @@ public final class LiveCondor implements JobSource {
     }
 
     private Collection<String> schedds(Query query) {
-        Set<String> named = query.wanted(Label.CLUSTER);
+        Set<String> named = query.wanted(Field.CLUSTER);
         for (String name : named) {
             if (!PLAIN_NAME.matcher(name).matches()) {
                 throw Failure.usage(
@@ -175,7 +175,7 @@ public final class LiveCondor implements JobSource {
 
     private static String constraint(Query query) {
         StringJoiner all = new StringJoiner(" && ").add("true");
-        Set<String> users = query.wanted(Label.USER);
+        Set<String> users = query.wanted(Field.USER);
         if (!users.isEmpty()
                 && users.stream().allMatch(user -> PLAIN_NAME.matcher(user).matches())) {
             all.add(users.stream()
@@ -217,5 +217,10 @@ public final class LiveCondor implements JobSource {
             diagnostics.remark("no-priorities", "priorities are unknown: " + why);
         }
         return priorities;
+    }
+
+    @Override
+    public boolean live() {
+        return true;
     }
 }

@@ -12,12 +12,12 @@ import jobeff.source.Input;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** The output of {@code condor_userprio -long}: an ad for each record, or up to 23.9 one ad with numbered attributes. */
-public final class Priorities {
+final class Priorities {
     private static final Pattern NUMBERED = Pattern.compile("(?i)(Name|Priority)(\\d*)");
 
     private Priorities() {}
 
-    public static Map<String, Double> ofFile(Path file) {
+    static Map<String, Double> ofFile(Path file) {
         try (InputStream stream = BOMInputStream.builder().setPath(file).get()) {
             Map<String, Double> priorities = read(new Input(file.toString(), stream));
             if (priorities.isEmpty()) {

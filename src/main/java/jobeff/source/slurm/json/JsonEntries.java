@@ -10,18 +10,19 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import jobeff.model.Amount;
+import jobeff.model.EntryBuilder;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
-import jobeff.model.Label;
-import jobeff.model.Labels;
 import jobeff.model.Outcome;
 import jobeff.model.Resources;
-import jobeff.model.Scheduler;
+import jobeff.model.Slots;
 import jobeff.model.Step;
 import jobeff.model.TaskRange;
 import jobeff.model.Times;
 import jobeff.source.slurm.Jobstats;
+import jobeff.source.slurm.Slurm;
 import jobeff.source.slurm.States;
 import jobeff.source.slurm.Tres;
 import org.jspecify.annotations.Nullable;
@@ -35,23 +36,8 @@ final class JsonEntries {
 
     private JsonEntries() {}
 
-    /** A step that is read before its job's id. */
-    record StepParts(
-            String step,
-            @Nullable String name,
-            Outcome outcome,
-            Times times,
-            long nodes,
-            long cpus,
-            long tasks,
-            Step.Usage usage) {
-        Step of(Job job) {
-            return new Step(job.id(), job.cluster(), step, name, outcome, times, nodes, cpus, tasks, usage);
-        }
-    }
-
     /** Null where the object is no job. */
-    static @Nullable Job job(JsonNode job, Set<Label> wanted, Consumer<String> problem) {
+    static @Nullable Job job(JsonNode job, Set<Field> wanted, Consumer<String> problem) {
         long raw = number(job.path("job_id"));
         JobState state = state(job.path("state").path("current"));
         if (!known(raw) || state == null || !job.path("time").isObject()) {
@@ -68,29 +54,29 @@ final class JsonEntries {
             allocated = allocated.largest(new Resources(UNKNOWN, UNKNOWN, UNKNOWN, requested.memoryBytes(), UNKNOWN));
         }
         String administrator = job.path("comment").path("administrator").asText("");
-        return new Job(
-                Scheduler.SLURM,
-                id(job, raw),
-                raw,
-                UNKNOWN,
-                new Labels(label -> wanted.contains(label) ? label(job, label) : null),
-                outcome(state, job.path("exit_code")),
-                started,
-                new Times(
+        EntryBuilder entry = Job.of(id(job, raw))
+                .set(Field.JOB_ID_RAW, raw)
+                .outcome(outcome(state, job.path("exit_code")))
+                .set(Field.STARTED, started)
+                .times(new Times(
                         moment(time.path("submission")),
                         started ? start : UNKNOWN,
                         moment(time.path("end")),
                         elapsed,
-                        limit(time.path("limit"))),
-                requested,
-                started ? allocated : Resources.NONE,
-                cpuMillis(time),
-                administrator.startsWith(Jobstats.PREFIX) ? Jobstats.decode(administrator, problem) : null,
-                null,
-                given.notes());
+                        limit(time.path("limit"))))
+                .requested(requested)
+                .allocated(started ? allocated : Resources.NONE)
+                .set(Field.CPU_MILLIS, cpuMillis(time))
+                .measured(administrator.startsWith(Jobstats.PREFIX) ? Jobstats.decode(administrator, problem) : null)
+                .notes(given.notes());
+        for (Field field : Slots.JOB.texts()) {
+            entry.set(field, wanted.contains(field) ? label(job, field) : null);
+        }
+        return entry.job();
     }
 
-    static StepParts step(JsonNode step, Map<String, Tres> lists, boolean named) {
+    /** A step comes before its job's id, which is set later. */
+    static EntryBuilder step(JsonNode step, Map<String, Tres> lists, boolean named) {
         JsonNode time = step.path("time");
         Tres none = new Tres();
         Tres total = lists.getOrDefault("total", none);
@@ -103,20 +89,19 @@ final class JsonEntries {
                 lists.getOrDefault("min", none).memory(),
                 total.gpuPercent(),
                 total.gpuMemory());
-        return new StepParts(
-                stepId(step.path("step").path("id")),
-                named ? text(step.path("step").path("name")) : null,
-                outcome(requireNonNullElse(state(step.path("state")), JobState.UNSTATED), step.path("exit_code")),
-                new Times(
-                        UNKNOWN,
-                        moment(time.path("start")),
-                        moment(time.path("end")),
-                        number(time.path("elapsed")),
-                        UNKNOWN),
-                Amount.positive(number(step.path("nodes").path("count"))),
-                lists.getOrDefault("allocated", none).resources().cpus(),
-                Amount.positive(number(step.path("tasks").path("count"))),
-                usage);
+        return Step.of(JobId.plain(Slurm.DIALECT, 0), stepId(step.path("step").path("id")))
+                .set(Field.NAME, named ? text(step.path("step").path("name")) : null)
+                .outcome(outcome(
+                        requireNonNullElse(state(step.path("state")), JobState.UNSTATED), step.path("exit_code")))
+                .set(Field.START, moment(time.path("start")))
+                .set(Field.END, moment(time.path("end")))
+                .set(Field.ELAPSED_SECONDS, number(time.path("elapsed")))
+                .set(Field.NODES, Amount.positive(number(step.path("nodes").path("count"))))
+                .set(
+                        Field.CPUS,
+                        lists.getOrDefault("allocated", none).resources().cpus())
+                .set(Field.TASKS, Amount.positive(number(step.path("tasks").path("count"))))
+                .usage(usage);
     }
 
     /** {@code "batch"} or {@code 0} up to 22.05, an object in 23.02, then {@code "12.batch"}. */
@@ -131,18 +116,21 @@ final class JsonEntries {
         long task = number(array.path("task_id"));
         String waiting = array.path("task").asText("");
         if (arrayId > 0 && known(task)) {
-            return JobId.task(arrayId, task);
+            return JobId.task(Slurm.DIALECT, arrayId, task);
         }
         if (!waiting.isEmpty()) {
             long throttle =
                     number(array.path("limits").path("max").path("running").path("tasks"));
             return JobId.range(
+                    Slurm.DIALECT,
                     arrayId > 0 ? arrayId : raw,
                     tasks(waiting) + (throttle > 0 && !waiting.contains("%") ? "%" + throttle : ""));
         }
         long leader = number(job.path("het").path("job_id"));
         long offset = number(job.path("het").path("job_offset"));
-        return leader > 0 && known(offset) ? new JobId(JobId.Form.COMPONENT, leader, offset, null) : JobId.plain(raw);
+        return leader > 0 && known(offset)
+                ? new JobId(Slurm.DIALECT, JobId.Form.COMPONENT, leader, offset, null)
+                : JobId.plain(Slurm.DIALECT, raw);
     }
 
     /** A waiting range is a bitmap in hexadecimal. */
@@ -157,7 +145,7 @@ final class JsonEntries {
                                 == 1));
     }
 
-    private static @Nullable String label(JsonNode job, Label label) {
+    private static @Nullable String label(JsonNode job, Field label) {
         return switch (label) {
             case CLUSTER -> text(job.path("cluster"));
             case USER ->
@@ -165,7 +153,7 @@ final class JsonEntries {
                         job.path("user").isTextual()
                                 ? job.path("user")
                                 : job.path("association").path("user"));
-            case UID -> null;
+
             case GROUP -> text(job.path("group"));
             case ACCOUNT -> text(job.path("account"));
             case PARTITION -> text(job.path("partition"));
@@ -174,6 +162,7 @@ final class JsonEntries {
             case COMMENT -> text(job.path("comment").path("job"));
             case WORKDIR -> text(job.path("working_directory"));
             case NODE_LIST -> "None assigned".equals(text(job.path("nodes"))) ? null : text(job.path("nodes"));
+            default -> null;
         };
     }
 

@@ -13,9 +13,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jobeff.model.Amount;
+import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
+import jobeff.model.Field;
 import jobeff.model.Job;
-import jobeff.model.Label;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.JsonInput;
@@ -45,14 +47,13 @@ final class JsonJobs {
             "user",
             "working_directory");
     private static final Set<String> STEP_MEMBERS = Set.of("time", "exit_code", "nodes", "tasks", "state", "step");
-    private static final Set<String> NEVER_NEEDED = Set.of("list", "planned", "eligible", "stdin", "stdout", "stderr");
 
     private final Input input;
-    private final Set<Label> labels;
+    private final Set<Field> labels;
     private final EntrySink.Batch batch;
     private final Diagnostics diagnostics;
 
-    JsonJobs(Input input, Set<Label> labels, EntrySink.Batch batch, Diagnostics diagnostics) {
+    JsonJobs(Input input, Set<Field> labels, EntrySink.Batch batch, Diagnostics diagnostics) {
         this.input = input;
         this.labels = labels;
         this.batch = batch;
@@ -69,14 +70,14 @@ final class JsonJobs {
         }
         long line = parser.currentLocation().getLineNr();
         ObjectNode job = JsonNodeFactory.instance.objectNode();
-        List<JsonEntries.StepParts> steps = new ArrayList<>();
+        List<EntryBuilder> steps = new ArrayList<>();
         boolean answer = false;
         boolean object = parser.currentToken() == JsonToken.START_OBJECT;
         for (String name = object ? parser.nextFieldName() : null; name != null; name = parser.nextFieldName()) {
             boolean list = parser.nextToken() == JsonToken.START_ARRAY;
             answer |= name.equals("jobs") || name.equals("meta");
             if (JOB_MEMBERS.contains(name)) {
-                job.set(name, tree(parser));
+                job.set(name, JsonInput.tree(parser));
             } else if (list && name.equals("steps")) {
                 while (parser.nextToken() == JsonToken.START_OBJECT) {
                     steps.add(readStep(parser));
@@ -84,7 +85,7 @@ final class JsonJobs {
             } else if (list && name.equals("jobs")) {
                 readDocument(parser);
             } else if (list && name.equals("errors")) {
-                tree(parser).forEach(this::reportError);
+                JsonInput.tree(parser).forEach(this::reportError);
             } else {
                 parser.skipChildren();
             }
@@ -95,18 +96,15 @@ final class JsonJobs {
         }
     }
 
-    private static JsonNode tree(JsonParser parser) throws IOException {
-        return JsonInput.tree(parser, name -> !NEVER_NEEDED.contains(name));
-    }
-
-    private void add(JsonNode node, List<JsonEntries.StepParts> steps, long line) {
+    private void add(JsonNode node, List<EntryBuilder> steps, long line) {
         Job job = JsonEntries.job(node, labels, why -> diagnostics.gap("bad-jobstats", input.name(), line, why));
         if (job == null) {
             diagnostics.skip(input.name(), line, "it has no job_id, time and state as sacct --json writes them");
             return;
         }
         batch.add(job);
-        steps.forEach(step -> batch.add(step.of(job)));
+        steps.forEach(step ->
+                batch.add(step.id(job.id()).set(Field.CLUSTER, job.cluster()).step()));
     }
 
     /** 22.05 reports an empty result as error 9003. */
@@ -120,13 +118,13 @@ final class JsonJobs {
         }
     }
 
-    private JsonEntries.StepParts readStep(JsonParser parser) throws IOException {
+    private EntryBuilder readStep(JsonParser parser) throws IOException {
         ObjectNode step = JsonNodeFactory.instance.objectNode();
         Map<String, Tres> lists = new HashMap<>();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
             if (STEP_MEMBERS.contains(name)) {
-                step.set(name, tree(parser));
+                step.set(name, JsonInput.tree(parser));
             } else if (name.equals("tres")) {
                 readTres(parser, lists);
             } else {
@@ -134,7 +132,7 @@ final class JsonJobs {
             }
         }
         input.nextRecord();
-        return JsonEntries.step(step, lists, labels.contains(Label.NAME));
+        return JsonEntries.step(step, lists, labels.contains(Field.NAME));
     }
 
     /** A step's use is under {@code requested}; {@code consumed} is its output traffic. */
@@ -169,12 +167,14 @@ final class JsonJobs {
                 } else if (token == JsonToken.VALUE_STRING && member.equals("name")) {
                     name = parser.getText();
                 } else if (member.equals("count")) {
-                    count = JsonEntries.amount(tree(parser));
+                    count = token == JsonToken.VALUE_NUMBER_INT && parser.getTextLength() < 18
+                            ? parser.getLongValue()
+                            : JsonEntries.amount(JsonInput.tree(parser));
                 } else {
                     parser.skipChildren();
                 }
             }
-            tres.item(type, name, count, usage);
+            tres.item(type, name, Amount.or(count, UNKNOWN), usage);
         }
         return tres;
     }

@@ -16,7 +16,7 @@ public final class SacctJson implements SavedFormat {
         }
         return (input, query, sink, diagnostics) -> {
             EntrySink.Batch batch = sink.newBatch();
-            JsonJobs jobs = new JsonJobs(input, query.labels(), batch, diagnostics);
+            JsonJobs jobs = new JsonJobs(input, query.fields(), batch, diagnostics);
             JsonInput.read(input, start, diagnostics, jobs::readDocument);
             batch.commit();
         };

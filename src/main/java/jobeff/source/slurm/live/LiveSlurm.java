@@ -14,11 +14,11 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
-import jobeff.model.Label;
 import jobeff.model.Times;
 import jobeff.model.Window;
 import jobeff.source.CommandRunner;
@@ -56,8 +56,8 @@ public final class LiveSlurm implements JobSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         boolean sampling = query.needs(Query.Need.RUNNING_USE);
-        WatchedSink unfinished = new WatchedSink(
-                sink, entry -> sampling && !entry.outcome().state().finished());
+        WatchedSink unfinished =
+                new WatchedSink(sink, entry -> sampling && !entry.state().finished());
         if (!query.jobs().isEmpty()) {
             readJobs(query, unfinished, diagnostics);
         } else if (query.needs(Query.Need.QUEUE)) {
@@ -72,7 +72,7 @@ public final class LiveSlurm implements JobSource {
 
     private void readJobs(Query query, EntrySink sink, Diagnostics diagnostics) {
         Set<String> parts = query.jobs().stream()
-                .filter(job -> job.separator() == '_' || job.separator() == '+')
+                .filter(job -> job.form() == JobId.Form.TASK || job.form() == JobId.Form.COMPONENT)
                 .map(JobSelector::shown)
                 .collect(Collectors.toSet());
         WatchedSink found = new WatchedSink(
@@ -102,8 +102,7 @@ public final class LiveSlurm implements JobSource {
         EntrySink marking = waiting.markingHeld(sink);
         long second = now.getEpochSecond();
         WatchedSink jobs = new WatchedSink(
-                marking,
-                entry -> entry instanceof Job && !entry.outcome().state().finished());
+                marking, entry -> entry instanceof Job && !entry.state().finished());
         askWindow(second - 1, second + 1, List.of(), query, jobs, diagnostics);
         // A window misses the jobs that are not yet eligible, and the finished steps of running ones.
         Set<String> again = new TreeSet<>(waiting.ids());
@@ -135,7 +134,7 @@ public final class LiveSlurm implements JobSource {
      */
     private static boolean crosses(Job job, long since, Window window) {
         Times times = job.times();
-        JobState state = job.outcome().state();
+        JobState state = job.state();
         if (state == JobState.RESIZING) {
             return true;
         }
@@ -165,8 +164,8 @@ public final class LiveSlurm implements JobSource {
             List<String> selection = new ArrayList<>(List.of("--starttime=uts" + from, "--endtime=uts" + to));
             selection.addAll(extra);
             selection.add(
-                    query.wanted(Label.USER).isEmpty() ? "--allusers" : option("--user", query.wanted(Label.USER)));
-            Map.of("--accounts", Label.ACCOUNT, "--partition", Label.PARTITION, "--qos", Label.QOS)
+                    query.wanted(Field.USER).isEmpty() ? "--allusers" : option("--user", query.wanted(Field.USER)));
+            Map.of("--accounts", Field.ACCOUNT, "--partition", Field.PARTITION, "--qos", Field.QOS)
                     .forEach((name, label) -> {
                         if (!query.wanted(label).isEmpty()) {
                             selection.add(option(name, query.wanted(label)));
@@ -199,7 +198,7 @@ public final class LiveSlurm implements JobSource {
     }
 
     static List<String> clusters(Query query) {
-        Set<String> named = query.wanted(Label.CLUSTER);
+        Set<String> named = query.wanted(Field.CLUSTER);
         return query.allClusters()
                 ? List.of("--clusters=all")
                 : named.isEmpty() ? List.of() : List.of(option("--clusters", named));
@@ -207,5 +206,15 @@ public final class LiveSlurm implements JobSource {
 
     private static String option(String name, Collection<String> values) {
         return name + "=" + String.join(",", values);
+    }
+
+    @Override
+    public String whyHidden() {
+        return " (Slurm's PrivateData)";
+    }
+
+    @Override
+    public boolean live() {
+        return true;
     }
 }

@@ -83,7 +83,7 @@ final class Sacct {
                                 "--parsable",
                                 "--delimiter=" + SacctText.DELIMITER,
                                 "--noconvert",
-                                "--format=" + format()));
+                                "--format=" + format(query)));
         command.addAll(selection);
         command.addAll(passedOn);
         // With SLURM_TIME_FORMAT set, 22.05's JSON has no jobs.
@@ -116,7 +116,7 @@ final class Sacct {
     }
 
     /** One unknown name fails the whole command, so only the fields that this sacct lists are asked for. */
-    private String format() {
+    private String format(Query query) {
         if (format == null) {
             Set<String> offered = new HashSet<>();
             runner.run(
@@ -126,6 +126,7 @@ final class Sacct {
                             .toLowerCase(Locale.ROOT)
                             .split("\\s+", -1))));
             format = FIELDS.stream()
+                    .filter(column -> column.neededFor(query.fields()))
                     .map(SacctField::sacctName)
                     .filter(name -> !offered.contains("jobid") || offered.contains(name.toLowerCase(Locale.ROOT)))
                     .collect(Collectors.joining(","));

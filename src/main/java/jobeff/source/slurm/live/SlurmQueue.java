@@ -20,10 +20,10 @@ import jobeff.model.Amount;
 import jobeff.model.Entry;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
-import jobeff.model.Label;
 import jobeff.model.Outcome;
 import jobeff.model.Step;
 import jobeff.source.CommandRunner;
@@ -51,13 +51,11 @@ final class SlurmQueue {
                     public void add(Entry entry) {
                         batch.add(
                                 entry instanceof Job job
-                                                && job.outcome().state() == JobState.PENDING
+                                                && job.state() == JobState.PENDING
                                                 && held.contains(job.rawId())
-                                        ? job.with(
-                                                Outcome.of(JobState.HELD),
-                                                job.times(),
-                                                job.allocated(),
-                                                job.cpuMillis())
+                                        ? job.edit()
+                                                .outcome(Outcome.of(JobState.HELD))
+                                                .job()
                                         : entry);
                     }
 
@@ -84,13 +82,12 @@ final class SlurmQueue {
                     "squeue is not on PATH, so held jobs and others that are not yet eligible are not counted");
             return waiting;
         }
-        List<String> command =
-                new ArrayList<>(List.of("squeue", "--all", "--noheader", "--states=PENDING", "--format=%A %r"));
+        List<String> command = new ArrayList<>(List.of("squeue", "--all", "--noheader", "--format=%A %T %r"));
         command.addAll(LiveSlurm.clusters(query));
         Map<String, String> pinned = Stream.of("ARRAY", "USERS", "ACCOUNT", "PARTITION", "QOS", "NAMES", "FORMAT2")
                 .collect(Collectors.toMap(name -> "SQUEUE_" + name, name -> ""));
         CommandRunner.Ending result = runner.run(command, pinned, input -> {
-            Pattern form = Pattern.compile("(\\d{1,10}) (.*)");
+            Pattern form = Pattern.compile("(\\d{1,10}) PENDING (.*)");
             new BufferedReader(new InputStreamReader(input, UTF_8))
                     .lines()
                     .map(form::matcher)
@@ -117,7 +114,7 @@ final class SlurmQueue {
             if (entry instanceof Job job
                     && job.started()
                     && known(job.rawId())
-                    && (privileged || caller.equals(job.labels().get(Label.USER)))) {
+                    && (privileged || caller.equals(job.text(Field.USER)))) {
                 rawIds.put(job.id(), job.rawId());
             }
         }
@@ -135,8 +132,10 @@ final class SlurmQueue {
                 Step sample = sampled.getOrDefault(
                         step.id().label() + "." + step.step(), sampled.get(rawIds.get(step.id()) + "." + step.step()));
                 if (sample != null) {
-                    batch.add(step.with(
-                            step.cluster(), step.name(), Amount.or(step.tasks(), sample.tasks()), sample.usage()));
+                    batch.add(step.edit()
+                            .set(Field.TASKS, Amount.or(step.tasks(), sample.tasks()))
+                            .usage(sample.usage())
+                            .step());
                 }
             }
         }

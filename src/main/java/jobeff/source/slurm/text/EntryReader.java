@@ -5,21 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.Amount;
+import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
-import jobeff.model.Label;
-import jobeff.model.Labels;
 import jobeff.model.Measured;
 import jobeff.model.Notes;
 import jobeff.model.Resources;
-import jobeff.model.Scheduler;
 import jobeff.model.Step;
 import jobeff.model.Times;
 import jobeff.source.slurm.Jobstats;
@@ -34,16 +35,22 @@ final class EntryReader {
 
     private final Cells cells;
     private final int rawIdColumn;
-    private final Label[] wanted;
+    private final SacctField[] copied;
     private final boolean stepNames;
     private final long bareMemoryUnit;
     private final Tres tres = new Tres();
 
-    EntryReader(Layout layout, Cells cells, Set<Label> wanted, long bareMemoryUnit) {
+    EntryReader(Layout layout, Cells cells, Set<Field> wanted, long bareMemoryUnit) {
         this.cells = cells;
         this.rawIdColumn = layout.column(SacctField.JOB_ID_RAW);
-        this.wanted = wanted.toArray(Label[]::new);
-        this.stepNames = wanted.contains(Label.NAME);
+        List<SacctField> present = new ArrayList<>();
+        for (SacctField column : SacctField.values()) {
+            if (column.copiedTo() != null && layout.has(column) && column.neededFor(wanted)) {
+                present.add(column);
+            }
+        }
+        this.copied = present.toArray(new SacctField[0]);
+        this.stepNames = wanted.contains(Field.NAME);
         this.bareMemoryUnit = bareMemoryUnit;
     }
 
@@ -73,31 +80,34 @@ final class EntryReader {
                         || (id.form() == JobId.Form.PLAIN && cells.alike(SacctField.JOB_ID, SacctField.JOB_ID_RAW))
                 ? null
                 : cells.id(rawIdColumn);
-        Job job = new Job(
-                Scheduler.SLURM,
-                id,
-                raw != null && !raw.cut() ? raw.job().number() : id.form() == JobId.Form.PLAIN ? id.number() : UNKNOWN,
-                UNKNOWN,
-                labels(),
-                cells.outcome(state),
-                started,
-                started ? times : new Times(times.submit(), UNKNOWN, times.end(), times.elapsed(), times.limit()),
-                new Resources(
+        EntryBuilder job = Job.of(id)
+                .set(
+                        Field.JOB_ID_RAW,
+                        raw != null && !raw.cut()
+                                ? raw.job().number()
+                                : id.form() == JobId.Form.PLAIN ? id.number() : UNKNOWN)
+                .outcome(cells.outcome(state))
+                .set(Field.STARTED, started)
+                .times(times)
+                .set(Field.START, started ? times.start() : UNKNOWN)
+                .requested(new Resources(
                         Amount.or(asked.nodes(), nodes),
                         started ? askedCpus : Amount.or(askedCpus, cpus),
                         askedGpus,
                         askedBytes,
-                        asked.billing()),
-                started ? new Resources(nodes, cpus, gpus, bytes, given.billing()) : Resources.NONE,
-                reportedCpu(),
-                jobstats(),
-                null,
-                notes);
+                        asked.billing()))
+                .allocated(started ? new Resources(nodes, cpus, gpus, bytes, given.billing()) : Resources.NONE)
+                .set(Field.CPU_MILLIS, reportedCpu())
+                .measured(jobstats())
+                .notes(notes);
+        for (SacctField column : copied) {
+            job.set(requireNonNull(column.copiedTo()), text(column));
+        }
         // Before 22.05 a lone srun could be one merged row, and other tools merge rows too.
         Step merged = cells.filled(SacctField.MAX_RSS) || cells.filled(SacctField.USAGE_TOTAL)
                 ? step(id, "merged", state)
                 : null;
-        batch.add(job);
+        batch.add(job.job());
         if (merged != null) {
             batch.add(merged);
         }
@@ -126,42 +136,25 @@ final class EntryReader {
             cpus = Amount.or(cpus, tres.resources().cpus());
             nodes = Amount.or(nodes, tres.resources().nodes());
         }
-        return new Step(
-                id,
-                cells.word(SacctField.CLUSTER),
-                step,
-                stepNames ? cells.text(SacctField.NAME) : null,
-                cells.outcome(state),
-                times,
-                nodes,
-                cpus,
-                Amount.positive(cells.count(SacctField.TASKS)),
-                new Step.Usage(reportedCpu(), sampledCpu, total, largest, smallest, gpuPercent, gpuMemory));
+        return Step.of(id, step)
+                .set(Field.CLUSTER, cells.word(SacctField.CLUSTER))
+                .set(Field.NAME, stepNames ? cells.text(SacctField.NAME) : null)
+                .outcome(cells.outcome(state))
+                .times(times)
+                .set(Field.NODES, nodes)
+                .set(Field.CPUS, cpus)
+                .set(Field.TASKS, Amount.positive(cells.count(SacctField.TASKS)))
+                .usage(new Step.Usage(reportedCpu(), sampledCpu, total, largest, smallest, gpuPercent, gpuMemory))
+                .step();
     }
 
-    @SuppressWarnings("EnumOrdinal")
-    private Labels labels() {
-        @Nullable String[] values = new String[Labels.count()];
-        for (Label label : wanted) {
-            values[label.ordinal()] = label(label);
-        }
-        return Labels.of(values);
-    }
-
-    private @Nullable String label(Label label) {
-        return switch (label) {
-            case CLUSTER -> cells.word(SacctField.CLUSTER);
-            case USER -> whole(SacctField.USER);
-            case UID -> Objects.toString(Amount.orNull(cells.count(SacctField.UID)), null);
-            case GROUP -> cells.word(SacctField.GROUP);
-            case ACCOUNT -> whole(SacctField.ACCOUNT);
-            case PARTITION -> whole(SacctField.PARTITION);
-            case QOS -> cells.word(SacctField.QOS);
-            case NAME -> cells.unquoted(SacctField.NAME);
-            case COMMENT -> cells.text(SacctField.COMMENT);
-            case WORKDIR -> cells.unquoted(SacctField.WORKDIR);
-            case NODE_LIST ->
-                cells.startsWith(SacctField.NODE_LIST, "None assigned") ? null : cells.text(SacctField.NODE_LIST);
+    private @Nullable String text(SacctField column) {
+        return switch (column) {
+            case USER, ACCOUNT, PARTITION -> whole(column);
+            case UID -> Objects.toString(Amount.orNull(cells.count(column)), null);
+            case NAME, WORKDIR -> cells.unquoted(column);
+            case NODE_LIST -> cells.startsWith(column, "None assigned") ? null : cells.text(column);
+            default -> column.type() == SacctField.Syntax.TEXT ? cells.text(column) : cells.word(column);
         };
     }
 

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import jobeff.model.JobId;
 import jobeff.model.Step;
+import jobeff.source.slurm.Slurm;
 import jobeff.source.slurm.Values;
 import jobeff.source.text.ByteWords;
 import jobeff.source.text.TextCache;
@@ -43,10 +44,11 @@ record RowId(JobId job, @Nullable String step, boolean cut) {
             if (index == Values.BAD) {
                 return null;
             }
-            job = new JobId(bytes[at] == '_' ? JobId.Form.TASK : JobId.Form.COMPONENT, number, index, null);
+            job = new JobId(
+                    Slurm.DIALECT, bytes[at] == '_' ? JobId.Form.TASK : JobId.Form.COMPONENT, number, index, null);
             at = end;
         } else {
-            job = JobId.plain(number);
+            job = JobId.plain(Slurm.DIALECT, number);
         }
         return withStep(job, bytes, at, to, texts);
     }
@@ -89,10 +91,17 @@ record RowId(JobId job, @Nullable String step, boolean cut) {
         int close = Values.indexOf(bytes, from, to, ']');
         if (close >= 0) {
             return withStep(
-                    JobId.range(array, new String(bytes, from, close - from, UTF_8)), bytes, close + 1, to, texts);
+                    JobId.range(Slurm.DIALECT, array, new String(bytes, from, close - from, UTF_8)),
+                    bytes,
+                    close + 1,
+                    to,
+                    texts);
         }
         return to > from && bytes[to - 1] == '+'
-                ? new RowId(JobId.range(array, new String(bytes, from, to - 1 - from, UTF_8) + "..."), null, false)
+                ? new RowId(
+                        JobId.range(Slurm.DIALECT, array, new String(bytes, from, to - 1 - from, UTF_8) + "..."),
+                        null,
+                        false)
                 : null;
     }
 

@@ -10,6 +10,7 @@ import jobeff.model.JobId;
 import jobeff.model.JobState;
 import jobeff.model.Step;
 import jobeff.source.Diagnostics;
+import jobeff.source.slurm.Slurm;
 import jobeff.source.text.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ final class RowReader {
         private int nameless;
 
         private JobId unnamed(@Nullable String shown) {
-            return new JobId(JobId.Form.UNNAMED, 0, SERIAL.incrementAndGet(), shown);
+            return new JobId(Slurm.DIALECT, JobId.Form.UNNAMED, 0, SERIAL.incrementAndGet(), shown);
         }
     }
 

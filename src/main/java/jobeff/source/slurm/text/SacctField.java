@@ -4,18 +4,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import jobeff.model.Field;
+import org.jspecify.annotations.Nullable;
 
 /** The sacct columns that jobeff reads, with the other names that they go by. */
 public enum SacctField {
     JOB_ID(Syntax.ID, "JobID"),
     JOB_ID_RAW(Syntax.ID, "JobIDRaw"),
-    CLUSTER(Syntax.WORD, "Cluster"),
-    USER(Syntax.WORD, "User"),
-    UID(Syntax.COUNT, "UID"),
-    GROUP(Syntax.WORD, "Group"),
-    ACCOUNT(Syntax.WORD, "Account"),
-    PARTITION(Syntax.WORD, "Partition"),
-    QOS(Syntax.WORD, "QOS"),
+    CLUSTER(Syntax.WORD, Field.CLUSTER, "Cluster"),
+    USER(Syntax.WORD, Field.USER, "User"),
+    UID(Syntax.COUNT, Field.UID, "UID"),
+    GROUP(Syntax.WORD, Field.GROUP, "Group"),
+    ACCOUNT(Syntax.WORD, Field.ACCOUNT, "Account"),
+    PARTITION(Syntax.WORD, Field.PARTITION, "Partition"),
+    QOS(Syntax.WORD, Field.QOS, "QOS"),
     STATE(Syntax.STATE, "State"),
     EXIT_CODE(Syntax.EXIT_CODE, "ExitCode"),
     SUBMIT(Syntax.TIME, "Submit"),
@@ -44,11 +47,11 @@ public enum SacctField {
     USAGE_TOTAL(Syntax.TRES, "TRESUsageInTot"),
     USAGE_MAX(Syntax.TRES, "TRESUsageInMax"),
     USAGE_MIN(Syntax.TRES, "TRESUsageInMin"),
-    NODE_LIST(Syntax.WORD, "NodeList"),
+    NODE_LIST(Syntax.WORD, Field.NODE_LIST, "NodeList"),
     ADMIN_COMMENT(Syntax.TEXT, "AdminComment"),
-    COMMENT(Syntax.TEXT, "Comment"),
-    WORKDIR(Syntax.TEXT, "WorkDir"),
-    NAME(Syntax.TEXT, "JobName"),
+    COMMENT(Syntax.TEXT, Field.COMMENT, "Comment"),
+    WORKDIR(Syntax.TEXT, Field.WORKDIR, "WorkDir"),
+    NAME(Syntax.TEXT, Field.NAME, "JobName"),
     OTHER_TEXT(
             Syntax.TEXT,
             "Constraints",
@@ -88,7 +91,15 @@ public enum SacctField {
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> names;
 
+    private final @Nullable Field copiedTo;
+
     SacctField(Syntax type, String... names) {
+        this(type, null, names);
+    }
+
+    /** A column whose value becomes a raw field as it stands. */
+    SacctField(Syntax type, @Nullable Field copiedTo, String... names) {
+        this.copiedTo = copiedTo;
         this.type = type;
         this.names = List.of(names);
     }
@@ -125,5 +136,15 @@ public enum SacctField {
 
     public String sacctName() {
         return names.get(0);
+    }
+
+    /** Whether a query for these raw fields needs the column. */
+    public boolean neededFor(Set<Field> fields) {
+        return copiedTo == null || fields.contains(copiedTo);
+    }
+
+    @Nullable
+    Field copiedTo() {
+        return copiedTo;
     }
 }

@@ -83,7 +83,7 @@ public final class SacctText implements SavedFormat {
 
     private TextContext context(Input input, int offset, Query query, EntrySink sink) throws IOException {
         input.skipNBytes(offset);
-        return new TextContext(input, options, query.labels(), sink, new RowReader.Sequence());
+        return new TextContext(input, options, query.fields(), sink, new RowReader.Sequence());
     }
 
     private @Nullable Reading withoutHeader(List<String> lines, @Nullable String given) {

@@ -2,7 +2,7 @@ package jobeff.source.slurm.text;
 
 import java.util.Set;
 import jobeff.model.EntrySink;
-import jobeff.model.Label;
+import jobeff.model.Field;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.TextOptions;
@@ -10,7 +10,7 @@ import jobeff.source.text.Row;
 import jobeff.source.text.TextCache;
 
 /** What the readers of one input's text share. */
-record TextContext(Input input, TextOptions options, Set<Label> labels, EntrySink sink, RowReader.Sequence sequence) {
+record TextContext(Input input, TextOptions options, Set<Field> labels, EntrySink sink, RowReader.Sequence sequence) {
     RowReader reader(
             Layout layout,
             Row row,

@@ -13,16 +13,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.IntStream;
-import jobeff.analysis.rollup.RunTable;
-import jobeff.analysis.rollup.RunTableBuilder;
-import jobeff.model.Label;
+import jobeff.model.Field;
+import jobeff.model.Run;
 import jobeff.model.Settings;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.Query;
 import jobeff.source.TextOptions;
+import jobeff.store.RunTable;
+import jobeff.store.RunTableBuilder;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -62,20 +62,20 @@ class BlockReaderTest {
         new Input("test", new ByteArrayInputStream(text.getBytes(UTF_8)))
                 .readAs(
                         new SacctText(new TextOptions(List.of(), null, ZoneOffset.UTC, 1, threads, blockBytes)),
-                        new Query(Window.OPEN, Map.of(), false, List.of(), Set.of(Label.NAME), Set.of()),
+                        new Query(Window.OPEN, Map.of(), false, List.of(), Set.of(Field.NAME), Set.of()),
                         builder,
                         diagnostics);
         RunTable table = builder.build(Settings.DEFAULT);
 
-        assertThat(IntStream.range(0, table.slots())
-                        .mapToObj(table::slot)
-                        .flatMap(slot -> slot.runs().stream())
+        List<Run> runs = new ArrayList<>();
+        table.scan(0, (run, handle) -> runs.add(run));
+        assertThat(runs.stream()
                         .map(run -> new Written(
                                 run.id().label(),
                                 run.job().times().submit(),
                                 run.state().name(),
                                 run.job().allocated().cpus(),
-                                requireNonNullElse(run.label(Label.NAME), ""),
+                                requireNonNullElse(run.text(Field.NAME), ""),
                                 Math.round(run.used().cpuSeconds()))))
                 .isEqualTo(expected);
         assertThat(diagnostics.skipped()).isEqualTo(1);

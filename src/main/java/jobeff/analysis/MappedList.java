@@ -1,4 +1,4 @@
-package jobeff.view;
+package jobeff.analysis;
 
 import java.util.AbstractList;
 import java.util.List;
@@ -6,11 +6,11 @@ import java.util.RandomAccess;
 import java.util.function.Function;
 
 /** A list whose elements are made from another's when they are read. */
-final class MappedList<S, T> extends AbstractList<T> implements RandomAccess {
+public final class MappedList<S, T> extends AbstractList<T> implements RandomAccess {
     private final List<S> source;
     private final Function<S, T> make;
 
-    MappedList(List<S> source, Function<S, T> make) {
+    public MappedList(List<S> source, Function<S, T> make) {
         this.source = source;
         this.make = make;
     }

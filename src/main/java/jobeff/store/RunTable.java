@@ -1,4 +1,4 @@
-package jobeff.analysis.rollup;
+package jobeff.store;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,18 +7,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
+import jobeff.analysis.RunStore;
+import jobeff.analysis.rollup.RollUp;
 import jobeff.model.Entry;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Run;
 import jobeff.model.Settings;
 import jobeff.model.TaskRange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that was read, packed and ordered by job id. Runs are rolled up when they are asked for, from all the
  * entries of their id, so neither the order of the input nor repeats in it can change them.
  */
-public final class RunTable {
+public final class RunTable implements RunStore {
+    /** Fixed, so that sums are added in the same order on any number of threads. */
+    private static final int PART = 16_384;
+
+    private static final RollUp.Rolled EMPTY = new RollUp.Rolled(List.of(), 0);
     private static final int INDEX_BITS = 23;
 
     private final List<EntryPacker.PackedPage> pages;
@@ -27,6 +35,12 @@ public final class RunTable {
     private final int[] offsets;
     private final int[] order;
     private final Settings settings;
+    private final ToLongFunction<Job> waitingTasks = this::waitingTasks;
+
+    /** The last id with several runs, so that finding them in turn rolls it up once. */
+    private volatile @Nullable LastFound last;
+
+    private record LastFound(int slot, List<Run> runs) {}
 
     RunTable(List<EntryPacker.PackedPage> pages, int[] firstOnPage, long[] keys, int[] offsets, Settings settings) {
         this.pages = pages;
@@ -48,46 +62,62 @@ public final class RunTable {
         return (id.number() << 3 | id.form().ordinal()) << INDEX_BITS | (id.index() & ((1 << INDEX_BITS) - 1));
     }
 
-    /** The number of slots. The runs of an id are all in its first slot. */
-    public int slots() {
-        return order.length;
+    @Override
+    public int parts() {
+        return (order.length + PART - 1) / PART;
     }
 
-    /** The runs in a slot, and how many steps there have no job. */
-    public record Slot(List<Run> runs, int orphanSteps) {
-        private static final Slot EMPTY = new Slot(List.of(), 0);
+    @Override
+    public long scan(int part, Visitor visitor) {
+        long orphans = 0;
+        for (int slot = part * PART; slot < Math.min(order.length, (part + 1) * PART); slot++) {
+            orphans += visit(slot, visitor);
+        }
+        return orphans;
     }
 
-    public Slot slot(int slot) {
+    private int visit(int slot, Visitor visitor) {
+        RollUp.Rolled rolled = slot(slot);
+        for (int index = 0; index < rolled.runs().size(); index++) {
+            visitor.visit(rolled.runs().get(index), (long) slot << 32 | index);
+        }
+        return rolled.orphanSteps();
+    }
+
+    @Override
+    public Run find(long handle) {
+        int slot = (int) (handle >> 32);
+        LastFound found = last;
+        List<Run> runs =
+                found != null && found.slot == slot ? found.runs : slot(slot).runs();
+        if (runs.size() > 1) {
+            last = new LastFound(slot, runs);
+        }
+        return runs.get((int) handle);
+    }
+
+    /** The runs of an id are all in its first slot. */
+    private RollUp.Rolled slot(int slot) {
         long key = keys[order[slot]];
         if (slot > 0 && keys[order[slot - 1]] == key) {
-            return Slot.EMPTY;
+            return EMPTY;
         }
         List<Entry> entries = new ArrayList<>(4);
         for (int next = slot; next < order.length && keys[order[next]] == key; next++) {
             int found = Arrays.binarySearch(firstOnPage, order[next]);
             new EntryUnpacker(pages.get(found >= 0 ? found : -found - 2), offsets[order[next]]).readInto(entries);
         }
-        Attempts attempts = Attempts.of(entries);
-        List<Run> runs = new ArrayList<>(attempts.all().size());
-        for (Attempt attempt : attempts.all()) {
-            Job job = attempt.last();
-            long jobs = job.id().form() == JobId.Form.RANGE && !job.started() ? waitingTasks(job) : 1;
-            if (jobs > 0) {
-                runs.add(RollUp.of(attempt, jobs, settings.of(job.cluster()), order[slot]));
-            }
-        }
-        return new Slot(runs, attempts.orphanSteps());
+        return RollUp.of(entries, settings, waitingTasks, order[slot]);
     }
 
     /** An older dump's waiting range may still list tasks that a newer one shows on their own. */
     private long waitingTasks(Job range) {
         TaskRange tasks = TaskRange.parse(requireNonNull(range.id().text()));
         long size = Math.max(1, tasks.size());
-        if (range.outcome().state().finished()) {
+        if (range.state().finished()) {
             return size;
         }
-        long first = key(JobId.task(range.id().number(), 0));
+        long first = key(JobId.task(range.id().dialect(), range.id().number(), 0));
         for (int slot = firstSlotFrom(first);
                 slot < order.length && keys[order[slot]] >> INDEX_BITS == first >> INDEX_BITS;
                 slot++) {

@@ -1,4 +1,4 @@
-package jobeff.view;
+package jobeff.analysis;
 
 import java.util.AbstractList;
 import java.util.Arrays;
@@ -16,33 +16,50 @@ public final class StepRows extends AbstractList<Run> implements RandomAccess {
     /** A run's steps are read one after another, and rolling it up for each would take their number squared. */
     private volatile Map.@Nullable Entry<Integer, Run> recent;
 
-    private StepRows(List<Run> runs) {
+    private final int ownRows;
+
+    private StepRows(List<Run> runs, int ownRows) {
+        this.ownRows = ownRows;
         this.runs = runs;
         firstRows = new int[runs.size() + 1];
         for (int index = 0; index < runs.size(); index++) {
             firstRows[index + 1] =
-                    firstRows[index] + 1 + runs.get(index).steps().size();
+                    firstRows[index] + ownRows + runs.get(index).steps().size();
         }
     }
 
     public static List<Run> of(List<Run> runs) {
-        return new StepRows(runs);
+        return new StepRows(runs, 1);
+    }
+
+    /** The steps without their runs. */
+    public static List<Run> alone(List<Run> runs) {
+        return new StepRows(runs, 0);
     }
 
     @Override
     public Run get(int row) {
         int found = Arrays.binarySearch(firstRows, row);
         int index = found >= 0 ? found : -found - 2;
+        while (firstRows[index + 1] == row) {
+            index++;
+        }
         Map.Entry<Integer, Run> last = recent;
         Run run = last != null && last.getKey() == index ? last.getValue() : runs.get(index);
         if (run.steps().size() > 8) {
             recent = Map.entry(index, run);
         }
-        return found >= 0 ? run : RollUp.ofStep(run, run.steps().get(row - firstRows[index] - 1));
+        int step = row - firstRows[index] - ownRows;
+        return step < 0 ? run : RollUp.ofStep(run, run.steps().get(step));
     }
 
     @Override
     public int size() {
         return firstRows[runs.size()];
+    }
+
+    /** A run's steps alone, each as a run of its own. */
+    public static List<Run> ofOne(Run run) {
+        return new MappedList<>(run.steps(), step -> RollUp.ofStep(run, step));
     }
 }

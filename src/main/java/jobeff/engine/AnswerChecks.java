@@ -1,8 +1,12 @@
-package jobeff.cli.command;
+package jobeff.engine;
+
+import static java.util.Objects.requireNonNull;
 
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobeff.analysis.Coverage;
@@ -11,15 +15,15 @@ import jobeff.analysis.Selection;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.model.Failure;
+import jobeff.model.Field;
 import jobeff.model.JobSelector;
-import jobeff.model.Label;
 import jobeff.model.Window;
-import jobeff.report.Human;
 import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
 import jobeff.source.Query;
 
 /** What the runs as a whole show to be missing or suspect. */
-record Doubts(Scan<?> scan, Query query, boolean live, String caller, Diagnostics diagnostics) {
+record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, Diagnostics diagnostics) {
     private static final int NAMED = 10;
 
     void report() {
@@ -32,13 +36,13 @@ record Doubts(Scan<?> scan, Query query, boolean live, String caller, Diagnostic
         if (coverage.undated() > 0) {
             diagnostics.gap(
                     "undated-runs",
-                    "left out " + Human.count(coverage.undated(), "run")
+                    "left out " + counted(coverage.undated(), "run")
                             + " with no readable end time to place in the window");
         }
         if (coverage.orphanSteps() > 0) {
             diagnostics.gap(
                     "orphan-steps",
-                    "left out " + Human.count(coverage.orphanSteps(), "step row")
+                    "left out " + counted(coverage.orphanSteps(), "step row")
                             + " whose job, which holds the allocation, has no row in the input");
         }
         if (!coverage.unknownPartitions().isEmpty()) {
@@ -57,9 +61,10 @@ record Doubts(Scan<?> scan, Query query, boolean live, String caller, Diagnostic
                         .noneMatch(warning -> warning.code().equals("missing-fields"))) {
             diagnostics.remark(
                     "no-usage",
-                    "no run has a record of its CPU or memory use; that is in the steps, which sacct -X leaves out, and needs accounting to be gathered");
+                    "no run has a record of its CPU or memory use"
+                            + requireNonNull(coverage.dialect()).whyNoUsage());
         }
-        for (String cluster : query.wanted(Label.CLUSTER)) {
+        for (String cluster : query.wanted(Field.CLUSTER)) {
             if (coverage.clusters().stream()
                             .noneMatch(seen -> seen.equalsIgnoreCase(cluster) || seen.startsWith(cluster + "."))
                     && !query.needs(Query.Need.QUEUE)) {
@@ -70,42 +75,61 @@ record Doubts(Scan<?> scan, Query query, boolean live, String caller, Diagnostic
     }
 
     private void reportPrivacy(Coverage coverage) {
-        Set<String> users = query.wanted(Label.USER);
+        Set<String> users = query.wanted(Field.USER);
         boolean aboutOthers = users.isEmpty() || !users.equals(Set.of(caller));
         boolean hidden = coverage.onlyOf(caller) || (coverage.seen() == 0 && !users.isEmpty());
-        if (live && query.jobs().isEmpty() && aboutOthers && hidden && !caller.equals("root")) {
+        if (source.live() && query.jobs().isEmpty() && aboutOthers && hidden && !caller.equals("root")) {
             diagnostics.remark(
                     "private-data",
-                    "no jobs of other users came back; the site may hide them from you (Slurm's PrivateData)");
+                    "no jobs of other users came back; the site may hide them from you" + source.whyHidden());
         }
     }
 
-    String notFound(List<JobSelector> jobs) {
+    /** The errors for the named jobs that were not found. Where they were only guessed at, that is a warning. */
+    List<String> missingJobs(Set<JobSelector> mayBeMissing) {
+        List<JobSelector> missing =
+                query.jobs().stream().filter(job -> !scan.coverage().found(job)).toList();
+        if (!mayBeMissing.containsAll(missing)) {
+            return List.of(notFound(missing));
+        }
+        if (!missing.isEmpty()) {
+            diagnostics.gap("job-not-found", notFound(missing));
+        }
+        return List.of();
+    }
+
+    private static String counted(long count, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    }
+
+    private String notFound(List<JobSelector> jobs) {
         return (jobs.size() == 1 ? "job " : "jobs ")
                 + listed(jobs.stream().map(JobSelector::shown).toList()) + " not found"
-                + (live ? "; check the id, and --clusters if it ran elsewhere" : " in the input");
+                + (source.live() ? "; check the id, and --clusters if it ran elsewhere" : " in the input");
     }
 
     String nothingMatched(Selection selection, ZoneId zone) {
         Coverage coverage = scan.coverage();
-        List<String> unrecorded = selection.labels().stream()
+        List<String> unrecorded = selection.fields().stream()
                 .filter(label -> !coverage.recorded(label))
-                .map(Label::key)
+                .map(Field::key)
                 .toList();
         if (coverage.seen() > 0 && !unrecorded.isEmpty()) {
             return "nothing matched: the input records no " + String.join(" or ", unrecorded) + " to select by";
         }
         Window window = selection.window();
-        Set<String> users = query.wanted(Label.USER);
+        Set<String> users = query.wanted(Field.USER);
         String asked = (users.isEmpty() ? "" : " of " + listed(users))
                 + (window.since() == null
                         ? ""
-                        : " since " + Human.time(window.since().getEpochSecond(), zone));
+                        : " since "
+                                + DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+                                        .format(window.since().atZone(zone)));
         if (coverage.seen() > 0) {
-            return "nothing matched: of " + Human.count(coverage.seen(), "run") + " read, none fits the selection"
+            return "nothing matched: of " + counted(coverage.seen(), "run") + " read, none fits the selection"
                     + (asked.isEmpty() ? "" : " (jobs" + asked + ")");
         }
-        return live
+        return source.live()
                 ? "no jobs" + asked + "; try a longer window with --days" + (users.isEmpty() ? "" : ", or --all-users")
                 : "the input holds no jobs";
     }

@@ -1,16 +1,13 @@
-package jobeff.analysis.rollup;
+package jobeff.store;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import jobeff.model.Entry;
 import jobeff.model.EntrySink;
-import jobeff.model.Job;
 import jobeff.model.Settings;
-import jobeff.model.Step;
 import org.jspecify.annotations.Nullable;
 
 /** Collects entries from any number of threads, packed, and then orders them by job. */
@@ -57,14 +54,10 @@ public final class RunTableBuilder implements EntrySink {
 
         @Override
         public void add(Entry entry) {
-            if (last == null || !last.id().sameAs(entry.id()) || !Objects.equals(last.cluster(), entry.cluster())) {
+            if (last == null || !last.id().sameAs(entry.id())) {
                 open(entry);
             }
-            if (entry instanceof Job job) {
-                packer.job(job);
-            } else {
-                packer.step((Step) entry);
-            }
+            packer.add(entry);
         }
 
         private void open(Entry entry) {
@@ -76,7 +69,7 @@ public final class RunTableBuilder implements EntrySink {
             }
             keys.add(RunTable.key(entry.id()));
             offsets.add(packer.size());
-            packer.open(entry.id(), entry.cluster());
+            packer.open(entry.id());
             last = entry;
         }
 

@@ -1,0 +1,50 @@
+package jobeff.analysis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import jobeff.model.Site;
+import jobeff.model.Warning;
+import jobeff.model.Window;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an analysis found, and all that a reader should know about it. Nothing is left to work out.
+ *
+ * @param skippedRecords those that could not be read, and steps with no job
+ * @param errors what was asked for by name and not found
+ * @param emptiness why nothing was selected
+ */
+public record Answer<R>(
+        R result,
+        Totals totals,
+        Coverage coverage,
+        Window window,
+        Instant now,
+        ZoneId zone,
+        Site site,
+        long skippedRecords,
+        List<Warning> warnings,
+        List<String> errors,
+        @Nullable String emptiness) {
+    public Optional<Warning> firstGap() {
+        return warnings.stream().filter(Warning::incomplete).findFirst();
+    }
+
+    /** The window's end or, where it has none, the end of the last run. */
+    public Instant stamp() {
+        return requireNonNullElse(
+                window.until(), requireNonNullElse(coverage.span().until(), now));
+    }
+
+    /** Says why there are no rows, unless that is known already. */
+    public Answer<R> emptyIf(boolean empty, String why) {
+        return !empty || emptiness != null
+                ? this
+                : new Answer<>(
+                        result, totals, coverage, window, now, zone, site, skippedRecords, warnings, errors, why);
+    }
+}

@@ -1,0 +1,92 @@
+package jobeff.analysis.story;
+
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.Both;
+import jobeff.analysis.Listing;
+import jobeff.analysis.NamedJobs;
+import jobeff.analysis.RunList;
+import jobeff.analysis.RunStore;
+import jobeff.analysis.Tally;
+import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.model.Field;
+import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happened to each job or array that was named.
+ *
+ * @param rows the runs in the order, and up to the limit, that was asked for
+ */
+public record JobStories(List<Run> rows, List<Story> stories, Function<Run, String> subject) {
+    /** One run says little, so a suggestion covers all that was seen, with a margin. */
+    private static final double NO_RISK = 0;
+
+    /** One job with its attempts, or a whole array. {@code array} is null for a job. */
+    public record Story(String key, @Nullable ArrayOutcome array, List<Recommendation> suggestions) {}
+
+    public static Analysis<?, JobStories> analysis(NamedJobs named, Supplier<Listing> rows) {
+        Function<Run, String> subject =
+                run -> run.id().inArray() && named.whole(run.id().number())
+                        ? Long.toString(run.id().number())
+                        : run.id().label();
+        return new Analysis<Both<Both<Listing, Subjects>, Histories>, JobStories>(
+                Field.all(),
+                () -> new Both<>(new Both<>(rows.get(), new Subjects(subject)), new Histories(subject)),
+                scan -> new JobStories(
+                        scan.tally().first().first().runs(scan.store()),
+                        scan.tally()
+                                .first()
+                                .second()
+                                .stories(scan.store(), scan.tally().second().recommend(scan.store(), NO_RISK, 1)),
+                        subject));
+    }
+
+    /** The key of the story that a run belongs to. */
+    public String keyOf(Run run) {
+        return subject.apply(run) + " " + run.job().cluster();
+    }
+
+    private static final class Subjects implements Tally<Subjects> {
+        private final Function<Run, String> subject;
+        private final Map<String, LongArrayList> handles = new LinkedHashMap<>();
+
+        Subjects(Function<Run, String> subject) {
+            this.subject = subject;
+        }
+
+        @Override
+        public void add(Run run, long handle) {
+            handles.computeIfAbsent(subject.apply(run) + " " + run.job().cluster(), key -> new LongArrayList(1))
+                    .add(handle);
+        }
+
+        @Override
+        public void merge(Subjects later) {
+            later.handles.forEach((key, more) ->
+                    handles.computeIfAbsent(key, absent -> new LongArrayList(1)).addAll(more));
+        }
+
+        List<Story> stories(RunStore store, List<Recommendation> suggestions) {
+            Map<String, List<Recommendation>> byKey = suggestions.stream()
+                    .collect(Collectors.groupingBy(
+                            one -> one.shape().subject() + " " + one.shape().cluster()));
+            List<Story> stories = new ArrayList<>();
+            handles.forEach((key, found) -> {
+                List<Run> runs = new RunList(store, found);
+                boolean array =
+                        !runs.get(0).id().sameAs(runs.get(runs.size() - 1).id());
+                stories.add(new Story(key, array ? ArrayOutcome.of(runs) : null, byKey.getOrDefault(key, List.of())));
+            });
+            return stories;
+        }
+    }
+}

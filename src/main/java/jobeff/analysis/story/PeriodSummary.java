@@ -1,0 +1,140 @@
+package jobeff.analysis.story;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.Both;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.Distribution;
+import jobeff.analysis.Groups;
+import jobeff.analysis.Listing;
+import jobeff.analysis.Ordering;
+import jobeff.analysis.RunStore;
+import jobeff.analysis.Summary;
+import jobeff.analysis.Tally;
+import jobeff.analysis.Totals;
+import jobeff.analysis.Trends;
+import jobeff.analysis.Workload;
+import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.model.Field;
+import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A period at a glance.
+ *
+ * @param failures the costliest of the {@code failedRuns}
+ * @param detail null unless it was asked for
+ */
+public record PeriodSummary(
+        List<Distribution> distributions,
+        List<Summary.Count> counts,
+        long succeeded,
+        List<Run> failures,
+        int failedRuns,
+        @Nullable Detail detail) {
+    private static final int SAVINGS = 3;
+    private static final int SPANS = 60;
+    private static final int WORST = 20;
+
+    /** Where the allocation went, and what would save most. Groups come worst first. */
+    public record Detail(
+            List<Recommendation> savings,
+            List<Trends.Span> spans,
+            Map<Trends.MemoryCell, Long> memory,
+            List<Groups.Group> users,
+            List<Groups.Group> workloads,
+            List<Groups.Group> states,
+            List<Run> worst) {}
+
+    /** {@code shown} are the fields of the runs that are listed. */
+    public static Analysis<?, PeriodSummary> analysis(
+            Set<Field> shown, int mostFailures, boolean detailed, ZoneId zone) {
+        Set<Field> fields = new HashSet<>(shown);
+        fields.addAll(Summary.FIELDS);
+        if (!detailed) {
+            return new Analysis<>(
+                    fields, () -> new Summary(mostFailures), scan -> of(scan.tally(), scan.store(), null));
+        }
+        fields.addAll(Workload.FIELDS);
+        return new Analysis<Both<DetailTally, Summary>, PeriodSummary>(
+                fields,
+                () -> new Both<>(new DetailTally(zone), new Summary(mostFailures)),
+                scan -> of(
+                        scan.tally().second(),
+                        scan.store(),
+                        scan.tally().first().detail(scan.store(), scan.totals())));
+    }
+
+    private static PeriodSummary of(Summary summary, RunStore store, @Nullable Detail detail) {
+        return new PeriodSummary(
+                summary.distributions(),
+                summary.counts(),
+                summary.succeeded(),
+                summary.failures().runs(store),
+                summary.failures().size(),
+                detail);
+    }
+
+    private static final class DetailTally implements Tally<DetailTally> {
+        private final Groups groups;
+        private final Trends trends = new Trends();
+        private final Histories histories = new Histories(Workload::nameOf);
+        private final Listing worst = new Listing(
+                run -> requireNonNullElse(run.weightedWaste(), 0.0) > 0,
+                Ordering.largestFirst(Run::weightedWaste),
+                WORST);
+
+        DetailTally(ZoneId zone) {
+            groups = new Groups(List.of(Dimension.USER, Dimension.WORKLOAD, Dimension.STATE), zone);
+        }
+
+        @Override
+        public void add(Run run, long handle) {
+            groups.add(run, handle);
+            trends.add(run, handle);
+            histories.add(run, handle);
+            worst.add(run, handle);
+        }
+
+        @Override
+        public void merge(DetailTally later) {
+            groups.merge(later.groups);
+            trends.merge(later.trends);
+            histories.merge(later.histories);
+            worst.merge(later.worst);
+        }
+
+        @Override
+        public boolean addsUp(Run run) {
+            return groups.addsUp(run);
+        }
+
+        @Override
+        public void addUpInto(Totals totals) {
+            groups.addUpInto(totals);
+        }
+
+        Detail detail(RunStore store, Totals totals) {
+            List<Recommendation> savings =
+                    histories.recommend(store, Histories.USUAL_RISK, Histories.FEWEST_RUNS).stream()
+                            .filter(one -> one.advice().changesSomething() && one.weightedSaving() > 0)
+                            .limit(SAVINGS)
+                            .toList();
+            return new Detail(
+                    savings,
+                    trends.spans(SPANS),
+                    trends.memory(),
+                    groups.by(Dimension.USER).worstFirst(totals),
+                    groups.by(Dimension.USER, Dimension.WORKLOAD).worstFirst(totals),
+                    groups.by(Dimension.STATE).worstFirst(totals),
+                    worst.runs(store));
+        }
+    }
+}

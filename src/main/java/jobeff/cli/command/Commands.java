@@ -1,0 +1,54 @@
+package jobeff.cli.command;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The list of commands. Only the one that runs is built, since describing options to picocli is much of the start-up time. */
+public enum Commands {
+    REPORT,
+    JOB,
+    SUMMARY,
+    WASTE,
+    ADVISE,
+    QUEUE,
+    EXPORT;
+
+    public static List<String> words() {
+        return Stream.of(values()).map(Commands::word).toList();
+    }
+
+    public static @Nullable Commands named(String word) {
+        int place = words().indexOf(word);
+        return place < 0 ? null : values()[place];
+    }
+
+    /** picocli's parser for jobeff with these commands. */
+    public static CommandLine parser(Commands... commands) {
+        CommandLine root = new CommandLine(CommandSpec.create().name("jobeff"));
+        for (Commands command : commands) {
+            root.addSubcommand(command.word(), command.create().specification());
+        }
+        // A job or file name may start with @, and a later option overrides one from an alias.
+        return root.setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
+    }
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    private Subcommand create() {
+        return switch (this) {
+            case REPORT -> new ReportCommand();
+            case JOB -> new JobCommand();
+            case SUMMARY -> new SummaryCommand();
+            case WASTE -> new WasteCommand();
+            case ADVISE -> new AdviseCommand();
+            case QUEUE -> new QueueCommand();
+            case EXPORT -> new ExportCommand();
+        };
+    }
+}

@@ -1,0 +1,35 @@
+package jobeff.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How one scheduler spells things, and the faults in its records. Each job's id carries its scheduler's dialect. */
+public interface Dialect {
+    /** Its name in stored data. */
+    String key();
+
+    /** An id as the scheduler's users type it. */
+    String shown(JobId id);
+
+    /** A request as lines for a job's script. */
+    List<String> lines(Changes changes);
+
+    /** The option that submits these tasks of an array again, if there is one. */
+    default @Nullable String resubmission(String tasks) {
+        return null;
+    }
+
+    /** A note, with whatever this scheduler's users should know besides. */
+    default String sentence(Note note) {
+        return note.sentence();
+    }
+
+    /** A clause on why a whole input may lack any record of use, or nothing. */
+    default String whyNoUsage() {
+        return "";
+    }
+
+    default Quirks quirks() {
+        return Quirks.NONE;
+    }
+}

@@ -1,0 +1,23 @@
+package jobeff.model;
+
+import java.util.List;
+
+/** The faults of a scheduler's releases, which the roll-up asks about. */
+public interface Quirks {
+    Quirks NONE = new Quirks() {};
+
+    /** Whether a step's memory total leaves out some of its tasks. */
+    default boolean tasksUnmeasured(Step step, long tasks, long nodes) {
+        return false;
+    }
+
+    /** What a resized job held before its first change of size. */
+    default Resources firstAllocation(Job first, List<Step> steps) {
+        return first.allocated();
+    }
+
+    /** The time that a later segment of a resized job adds to the {@code elapsed} of those before it. */
+    default long addedSeconds(Times segment, Times previous, long elapsed) {
+        return segment.elapsed();
+    }
+}

@@ -1,0 +1,35 @@
+package jobeff.source.htcondor;
+
+import java.util.ArrayList;
+import java.util.List;
+import jobeff.model.Changes;
+import jobeff.model.Dialect;
+import jobeff.model.JobId;
+
+/** HTCondor's ids, and the lines of a submit file. */
+final class CondorDialect implements Dialect {
+    @Override
+    public String key() {
+        return "HTCONDOR";
+    }
+
+    @Override
+    public String shown(JobId id) {
+        return id.number() + "." + id.index();
+    }
+
+    @Override
+    public List<String> lines(Changes changes) {
+        List<String> lines = new ArrayList<>();
+        if (changes.cpus() != null) {
+            lines.add("request_cpus = " + changes.cpus());
+        }
+        if (changes.memoryPerNodeBytes() != null) {
+            lines.add("request_memory = " + Changes.size(changes.memoryPerNodeBytes()) + "B");
+        }
+        if (changes.diskBytes() != null) {
+            lines.add("request_disk = " + Changes.size(changes.diskBytes()) + "B");
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,38 @@
+package jobeff.view;
+
+import java.util.List;
+import jobeff.analysis.advice.Finding;
+import jobeff.analysis.advice.JobShape;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.report.Human;
+
+/** Findings in plain words. */
+final class FindingSentences {
+    private FindingSentences() {}
+
+    static List<String> of(Recommendation workload) {
+        return workload.findings().stream()
+                .map(finding -> sentence(finding, workload.shape()))
+                .toList();
+    }
+
+    private static String sentence(Finding finding, JobShape shape) {
+        String hours = Human.fixed(finding.value() / 3600, finding.value() < 36_000 ? 1 : 0);
+        return switch (finding.rule()) {
+            case SERIAL ->
+                "The program keeps one core busy and holds " + shape.cpus() + ": " + hours
+                        + " core-hours went unused. Ask for one, or tell it to use more threads.";
+            case IDLE_NODES ->
+                "Work was accounted on one of " + shape.nodes() + " nodes; the others held " + hours
+                        + " core-hours. Ask for one node, or start the tasks with the scheduler's launcher.";
+            case IDLE_GPU ->
+                "GPUs were never used for " + hours + " GPU-hours. Check that the program finds them, or ask for none.";
+            case SHORT_JOBS ->
+                Human.count(finding.runs()) + " runs were shorter than " + Human.fixed(finding.threshold(), 0)
+                        + " seconds, so starting them cost about as much as their work. Put several into each job.";
+            case REPEATED_FAILURE ->
+                Human.count(finding.runs()) + " runs ended " + finding.subject() + ", at a cost of " + hours
+                        + " core-hours. Find the cause on one before submitting more.";
+        };
+    }
+}
