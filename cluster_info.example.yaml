@@ -17,6 +17,7 @@ partitions:
   gpu:
     type: GPU
     model: 40 GB accelerator
+    gpu_use_recorded: true  # false where GPUs always record 0, as MIG slices do: their use is then unknown
     TDP: 250              # watts for each GPU
     model_CPU: 32-core server processor
     TDP_CPU: 6.5          # watts for each core

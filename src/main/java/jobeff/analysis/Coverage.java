@@ -13,6 +13,7 @@ import jobeff.model.Amount;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
+import jobeff.model.Note;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class Coverage {
     private final Set<Field> recorded = EnumSet.noneOf(Field.class);
     private @Nullable String lastCluster;
     private @Nullable Dialect dialect;
+    private boolean cutRanges;
     private long seen;
     private long selected;
     private long dated;
@@ -43,7 +45,7 @@ public final class Coverage {
             selection.fields().stream().filter(label -> run.text(label) != null).forEach(recorded::add);
         }
         if (!selection.jobs().isEmpty()) {
-            List<JobSelector> naming = selection.jobs().naming(run.job());
+            List<JobSelector> naming = selection.jobs().naming(run);
             found.addAll(naming);
             if (naming.isEmpty()) {
                 return false;
@@ -53,6 +55,7 @@ public final class Coverage {
             return false;
         }
         selected++;
+        cutRanges |= run.has(Note.TASKS_LOWER_BOUND);
         if (selectedUsers.size() < 2 && run.text(Field.USER) != null) {
             selectedUsers.add(run.text(Field.USER));
         }
@@ -115,6 +118,7 @@ public final class Coverage {
         selectedUsers.addAll(later.selectedUsers);
         recorded.addAll(later.recorded);
         seen += later.seen;
+        cutRanges |= later.cutRanges;
         dialect = dialect == null ? later.dialect : dialect;
         selected += later.selected;
         dated += later.dated;
@@ -176,5 +180,10 @@ public final class Coverage {
         return known(latestEnd)
                 ? new Window(Instant.ofEpochSecond(earliestEnd), Instant.ofEpochSecond(latestEnd + 1))
                 : Window.OPEN;
+    }
+
+    /** Whether a selected range of tasks was cut short, so that counts of tasks are lower bounds. */
+    public boolean cutRanges() {
+        return cutRanges;
     }
 }

@@ -1,6 +1,7 @@
 package jobeff.analysis;
 
 import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,13 +10,18 @@ import java.util.Map;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
+import jobeff.model.Run;
 
 /** The jobs that were asked for by id, indexed so that naming every task of a large array costs no more than naming one. */
 public final class NamedJobs {
     private final List<JobSelector> all;
     private final Map<Long, Map<Long, List<JobSelector>>> byNumber = new HashMap<>();
 
-    public NamedJobs(List<JobSelector> all) {
+    private final Map<Long, Long> cutOffs;
+
+    /** A run that ended before its number's cut-off is of an earlier job with that number. */
+    public NamedJobs(List<JobSelector> all, Map<Long, Long> cutOffs) {
+        this.cutOffs = cutOffs;
         this.all = all;
         for (JobSelector job : all) {
             byNumber.computeIfAbsent(job.number(), number -> new HashMap<>(2))
@@ -37,7 +43,11 @@ public final class NamedJobs {
         return byNumber.getOrDefault(number, Map.of()).containsKey(UNKNOWN);
     }
 
-    List<JobSelector> naming(Job job) {
+    List<JobSelector> naming(Run run) {
+        if (known(run.end()) && run.end() < cutOffs.getOrDefault(run.id().number(), UNKNOWN)) {
+            return List.of();
+        }
+        Job job = run.job();
         JobId id = job.id();
         List<JobSelector> naming = new ArrayList<>();
         Map<Long, List<JobSelector>> own = byNumber.getOrDefault(id.number(), Map.of());

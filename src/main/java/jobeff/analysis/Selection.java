@@ -51,6 +51,11 @@ public record Selection(
         return fields;
     }
 
+    public Selection withJobs(NamedJobs named) {
+        return new Selection(
+                window, texts, named, states, name, comment, workdir, minElapsed, belowEfficiency, minWasteSeconds);
+    }
+
     public Selection withoutText(Field field) {
         Map<Field, Set<String>> rest = new HashMap<>(texts);
         rest.remove(field);

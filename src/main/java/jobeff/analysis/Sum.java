@@ -14,6 +14,7 @@ public enum Sum {
     UNCERTAIN_WASTE(Adding.MILLIS),
     MEASURED_MEMORY(Adding.SUBSET),
     MEMORY_WASTE,
+    UNCERTAIN_MEMORY_WASTE,
     UNUSED_MEMORY,
     NEEDED_MEMORY,
     REQUESTED_MEMORY,
@@ -60,6 +61,10 @@ public enum Sum {
     }
 
     private final Adding adding;
+
+    boolean money() {
+        return this == COST || this == FAILED_COST || this == UNNEEDED_COST;
+    }
 
     Sum() {
         this(Adding.PLAIN);

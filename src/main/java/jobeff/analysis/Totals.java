@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.Note;
@@ -25,6 +28,9 @@ public final class Totals implements Tally<Totals> {
     private long unfinished;
     private long running;
 
+    /** The settings that the runs went by, each once. */
+    private final List<Site> sites = new ArrayList<>(1);
+
     @Override
     public void add(Run run, long handle) {
         add(run);
@@ -38,6 +44,7 @@ public final class Totals implements Tally<Totals> {
             neverStarted += run.jobs();
         } else {
             runs++;
+            addSite(run.site());
             addHeld(run);
             addWaste(run);
             Energy energy = Energy.of(run);
@@ -45,6 +52,25 @@ public final class Totals implements Tally<Totals> {
                 addEnergy(run, energy);
             }
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each cluster's settings are one object.
+    private void addSite(Site site) {
+        for (int index = 0; index < sites.size(); index++) {
+            if (sites.get(index) == site) {
+                return;
+            }
+        }
+        sites.add(site);
+    }
+
+    /** A setting, where all the runs went by the same. */
+    public <T> @Nullable T common(Function<Site, @Nullable T> setting) {
+        return agree(setting) && !sites.isEmpty() ? setting.apply(sites.get(0)) : null;
+    }
+
+    private boolean agree(Function<Site, ?> setting) {
+        return sites.size() < 2 || sites.stream().map(setting).distinct().count() == 1;
     }
 
     private void addHeld(Run run) {
@@ -99,6 +125,7 @@ public final class Totals implements Tally<Totals> {
         Double memory = run.wholeNode() ? Double.valueOf(0) : unused;
         if (memory != null) {
             plus(Sum.MEMORY_WASTE, memory);
+            plus(Sum.UNCERTAIN_MEMORY_WASTE, run.memoryUncertain() ? memory : 0);
             plus(Sum.WEIGHTED_MEMORY_WASTE, memory * weights.memory());
         }
         Double gpu = run.job().allocated().gpus() > 0 ? run.gpuWaste() : null;
@@ -152,12 +179,16 @@ public final class Totals implements Tally<Totals> {
             added[index] |= later.added[index];
         }
         runs += later.runs;
+        later.sites.forEach(this::addSite);
         neverStarted += later.neverStarted;
         unfinished += later.unfinished;
         running += later.running;
     }
 
     public @Nullable Double get(Sum sum) {
+        if (sum.money() && !agree(site -> site.power().currency())) {
+            return null;
+        }
         if (added[sum.ordinal()]) {
             return sums[sum.ordinal()] / (sum.adding() == Sum.Adding.MILLIS ? 1000 : 1);
         }

@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import jobeff.cli.command.Commands;
 import jobeff.cli.command.QueueCommand;
 import jobeff.cli.command.Subcommand;
@@ -98,7 +99,9 @@ public final class Application {
                     FAILED,
                     monitored);
         } catch (RuntimeException bug) {
-            bug.printStackTrace(environment.err());
+            if (!stopping()) {
+                bug.printStackTrace(environment.err());
+            }
             return fail("this is a bug in jobeff; please report it with the lines above", FAILED, monitored);
         }
     }
@@ -122,7 +125,21 @@ public final class Application {
         return 0;
     }
 
+    /** Whether a signal is ending the process, whose clean-up makes whatever was under way fail. */
+    private static boolean stopping() {
+        try {
+            return Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+        } catch (IllegalStateException shuttingDown) {
+            return true;
+        }
+    }
+
     private int fail(String message, int status, boolean monitored) {
+        if (stopping()) {
+            // Exiting now could replace the signal's status with ours.
+            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(5));
+            return status;
+        }
         if (monitored) {
             new PrintStream(environment.out(), true, UTF_8).println(QueueCommand.unknown(message));
             return CANNOT_TELL;

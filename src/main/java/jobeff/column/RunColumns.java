@@ -34,7 +34,7 @@ public final class RunColumns {
             String help,
             Function<Run, @Nullable Object> value,
             String... aliases) {
-        return Column.of(key, heading, kind, help, value, aliases);
+        return Column.of(key, heading, kind, help, value, aliases).judgedBy(Run::site);
     }
 
     private static Column<Run> label(Field label, String heading, String help, String... aliases) {
@@ -346,8 +346,13 @@ public final class RunColumns {
                                 Kind.HOURS,
                                 "GiB held above the peak, times elapsed; 0 on a whole-node partition",
                                 Run::memoryWaste)
-                        .marked(run -> opposite(memoryMark(run))),
-                of("gpu_waste_seconds", "Idle GPU-h", Kind.HOURS, "GPU time known to be idle", Run::gpuWaste),
+                        .marked(run -> run.outOfMemory() ? "" : opposite(memoryMark(run))),
+                of(
+                        "gpu_waste_seconds",
+                        "Idle GPU-h",
+                        Kind.HOURS,
+                        "GPU time that was idle, or for which no use was recorded",
+                        Run::gpuWaste),
                 of(
                         "weighted_waste",
                         "Weighted waste",
@@ -409,9 +414,9 @@ public final class RunColumns {
     }
 
     public static String memoryMark(Run run) {
-        return run.has(Note.MEMORY_LOWER_BOUND)
-                ? run.has(Note.MEMORY_UPPER_BOUND) ? "~" : "≥"
-                : run.has(Note.MEMORY_UPPER_BOUND) ? "≤" : "";
+        boolean lower = run.has(Note.MEMORY_LOWER_BOUND);
+        boolean upper = run.has(Note.MEMORY_UPPER_BOUND);
+        return run.has(Note.TASK_MEMORY_MISSING) || (lower && upper) ? "~" : lower ? "≥" : upper ? "≤" : "";
     }
 
     private static String opposite(String mark) {

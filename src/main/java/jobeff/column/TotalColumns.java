@@ -7,6 +7,8 @@ import jobeff.analysis.Groups;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.model.Run;
+import jobeff.model.Site;
+import org.jspecify.annotations.Nullable;
 
 /** The columns of totals, and so of each row of {@code waste}. */
 public final class TotalColumns {
@@ -26,11 +28,12 @@ public final class TotalColumns {
                     totals -> totals.ratio(Sum.MEASURED_CORE_SECONDS, Sum.CORE_SECONDS)),
             like(Sum.CPU_SECONDS, "cpu_seconds").shownAs(totals -> Kind.DURATION),
             Column.of(
-                    "cpu_efficiency",
-                    "CPU eff",
-                    Kind.EFFICIENCY,
-                    "1 less CPU waste over measured core time",
-                    Totals::cpuEfficiency),
+                            "cpu_efficiency",
+                            "CPU eff",
+                            Kind.EFFICIENCY,
+                            "1 less CPU waste over measured core time",
+                            Totals::cpuEfficiency)
+                    .judgedBy(TotalColumns::site),
             like(Sum.CPU_WASTE, "cpu_waste_core_seconds"),
             hours(
                     Sum.UNCERTAIN_WASTE,
@@ -44,11 +47,12 @@ public final class TotalColumns {
                     "Measured GiB-h",
                     "GiB-seconds of the runs whose memory peak is known"),
             Column.of(
-                    "mem_efficiency",
-                    "Mem eff",
-                    Kind.EFFICIENCY,
-                    "1 less unused over measured GiB-seconds",
-                    Totals::memoryEfficiency),
+                            "mem_efficiency",
+                            "Mem eff",
+                            Kind.EFFICIENCY,
+                            "1 less unused over measured GiB-seconds",
+                            Totals::memoryEfficiency)
+                    .judgedBy(TotalColumns::site),
             like(Sum.MEMORY_WASTE, "mem_waste_gib_seconds"),
             like(Sum.GPU_SECONDS, "gpu_seconds"),
             Column.of(
@@ -59,11 +63,12 @@ public final class TotalColumns {
                     totals -> totals.ratio(Sum.BUSY_GPU_SECONDS, Sum.AVERAGED_GPU_SECONDS)),
             like(Sum.GPU_WASTE, "gpu_waste_seconds"),
             Column.of(
-                    "time_efficiency",
-                    "Time eff",
-                    Kind.EFFICIENCY,
-                    "Elapsed time over time limits, for the runs that have one",
-                    totals -> totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS)),
+                            "time_efficiency",
+                            "Time eff",
+                            Kind.EFFICIENCY,
+                            "Elapsed time over time limits, for the runs that have one",
+                            (Totals totals) -> totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS))
+                    .judgedBy(TotalColumns::site),
             like(Sum.NODE_SECONDS, "node_seconds"),
             like(Sum.BILLING_SECONDS, "billing_seconds"),
             like(Sum.WEIGHTED_WASTE, "weighted_waste"),
@@ -112,7 +117,18 @@ public final class TotalColumns {
             number(Sum.FULL_USE_RUNS, "energy_assumed_full_use_runs", "Those for which full CPU use was assumed"),
             number(Sum.ONE_GPU_RUNS, "energy_assumed_one_gpu_runs", "Those for which one GPU was assumed"));
 
+    /** What releases after the first have added. They stand last in every table, since scripts count CSV columns. */
+    public static final Catalogue<Totals> ADDED = new Catalogue<>(List.of(hours(
+            Sum.UNCERTAIN_MEMORY_WASTE,
+            "uncertain_waste_gib_seconds",
+            "Uncertain GiB-h",
+            "The part of memory waste that rests on lower bounds and estimates")));
+
     private TotalColumns() {}
+
+    private static @Nullable Site site(Totals totals) {
+        return totals.common(site -> site);
+    }
 
     /** The columns of a report's totals, which also count what is in no row. */
     public static List<Column<Totals>> overall(long skippedRecords) {
@@ -153,6 +169,7 @@ public final class TotalColumns {
         columns.addAll(CATALOGUE.from(Groups.Group::totals));
         columns.add(Column.of(
                 "waste_share", "Share", Kind.SHARE, "The group's share of all weighted waste", Groups.Group::share));
+        columns.addAll(ADDED.from(Groups.Group::totals));
         return new Catalogue<>(columns);
     }
 

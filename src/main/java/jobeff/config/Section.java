@@ -123,4 +123,9 @@ final class Section {
         return Failure.of(file + ": " + path + key + " must be " + expected
                 + (get(key) instanceof String text ? ", not '" + text + "'" : ""));
     }
+
+    boolean flag(String key, boolean otherwise) {
+        int place = choice(key, "false", "true", "no", "yes");
+        return place < 0 ? otherwise : place % 2 == 1;
+    }
 }

@@ -80,12 +80,13 @@ final class SiteReader {
         Map<String, Site.Partition> partitions = new HashMap<>(base);
         for (String name : section.keys()) {
             Section one = section.section(name)
-                    .allowing(List.of("type", "model", "TDP", "model_CPU", "TDP_CPU", "whole_node"));
-            Site.Partition old = base.getOrDefault(name, new Site.Partition(null, null, null, false));
+                    .allowing(
+                            List.of("type", "model", "TDP", "model_CPU", "TDP_CPU", "whole_node", "gpu_use_recorded"));
+            Site.Partition old = base.getOrDefault(name, new Site.Partition(null, null, null, false, true));
             int type = one.choice("type", "CPU", "GPU");
             Boolean gpu = type < 0 ? old.gpu() : Boolean.valueOf(type == 1);
             boolean onGpus = Objects.equals(gpu, true);
-            int whole = one.choice("whole_node", "false", "true", "no", "yes");
+
             // On a GPU partition TDP is a GPU's, and TDP_CPU a core's.
             partitions.put(
                     name,
@@ -93,7 +94,8 @@ final class SiteReader {
                             gpu,
                             one.number(onGpus ? "TDP_CPU" : "TDP", 0, old.wattsPerCore()),
                             onGpus ? one.number("TDP", 0, old.wattsPerGpu()) : null,
-                            whole < 0 ? old.wholeNode() : whole % 2 == 1));
+                            one.flag("whole_node", old.wholeNode()),
+                            one.flag("gpu_use_recorded", old.gpuUseRecorded())));
         }
         return Map.copyOf(partitions);
     }

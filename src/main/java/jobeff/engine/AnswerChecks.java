@@ -45,6 +45,11 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
                     "left out " + counted(coverage.orphanSteps(), "step row")
                             + " whose job, which holds the allocation, has no row in the input");
         }
+        if (coverage.cutRanges() && query.needs(Query.Need.QUEUE)) {
+            diagnostics.remark(
+                    "cut-range",
+                    "a range of tasks is cut short in the input, so the count of tasks that did not start is a lower bound");
+        }
         if (!coverage.unknownPartitions().isEmpty()) {
             diagnostics.remark(
                     "unknown-partition",

@@ -1,10 +1,15 @@
 package jobeff.engine;
 
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
+import jobeff.analysis.NamedJobs;
+import jobeff.analysis.ReusedIds;
+import jobeff.analysis.RunStore;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
@@ -32,10 +37,9 @@ public final class Engine {
         Query query = query(analysis.fields());
         RunTableBuilder builder = new RunTableBuilder();
         request.source().read(query, builder, diagnostics);
-        // A live source asks only the clusters named, and one can answer under a longer name.
-        Selection selection =
-                request.source().live() ? request.selection().withoutText(Field.CLUSTER) : request.selection();
-        Scan<T> scan = Scan.of(builder.build(request.settings()), selection, analysis.tallies(), request.settings());
+        RunStore store = builder.build(request.settings());
+        Selection selection = request.source().live() ? asAsked(store) : request.selection();
+        Scan<T> scan = Scan.of(store, selection, analysis.tallies(), request.settings());
 
         AnswerChecks checks = new AnswerChecks(scan, query, request.source(), request.caller(), diagnostics);
         checks.report();
@@ -56,6 +60,23 @@ public final class Engine {
                 diagnostics.warnings(),
                 errors,
                 emptiness);
+    }
+
+    /** A scheduler is asked only for the clusters named, and one can answer under a longer name. An id means its latest job. */
+    private Selection asAsked(RunStore store) {
+        Selection selection = request.selection().withoutText(Field.CLUSTER);
+        if (selection.jobs().isEmpty() || !selection.window().open()) {
+            return selection;
+        }
+        Map<Long, Long> cutOffs = Scan.of(store, selection, ReusedIds::new, request.settings())
+                .tally()
+                .cutOffs();
+        cutOffs.forEach((number, time) -> diagnostics.remark(
+                "reused-id",
+                "an earlier job had the id " + number + " too; add --until "
+                        + LocalDate.ofInstant(Instant.ofEpochSecond(time), request.zone())
+                                .plusDays(1) + " to see it"));
+        return selection.withJobs(new NamedJobs(selection.jobs().all(), cutOffs));
     }
 
     /** Fair-share priorities by submitter, where the source has them. */

@@ -10,6 +10,9 @@ public final class Amount {
     /** Below every real value, so {@link Math#max} prefers whichever side is known. */
     public static final long UNKNOWN = -1;
 
+    /** Stands for a reading that is no amount at all, so that the roll-up flags it like any other impossible one. */
+    public static final long IMPOSSIBLE = 1L << 59;
+
     public static final long KIB = 1L << 10;
     public static final long MIB = 1L << 20;
     public static final long GIB = 1L << 30;

@@ -1,5 +1,7 @@
 package jobeff.model;
 
+import java.util.function.UnaryOperator;
+
 /** Where a source puts what it reads. */
 public interface EntrySink {
     /** May be called on any thread; a batch is filled by one. */
@@ -11,5 +13,23 @@ public interface EntrySink {
 
         /** Called once, on the thread that drives the source. */
         void commit();
+    }
+
+    /** A sink that changes each entry on its way to this one. */
+    default EntrySink changing(UnaryOperator<Entry> change) {
+        return () -> {
+            Batch batch = newBatch();
+            return new Batch() {
+                @Override
+                public void add(Entry entry) {
+                    batch.add(change.apply(entry));
+                }
+
+                @Override
+                public void commit() {
+                    batch.commit();
+                }
+            };
+        };
     }
 }

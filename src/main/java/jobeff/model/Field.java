@@ -13,18 +13,20 @@ public enum Field {
     START(both(Type.TIME).merged(Merge.EARLIEST)),
     END(both(Type.TIME).merged(Merge.LATEST).near(START)),
     ELAPSED_SECONDS(both(Type.SECONDS).merged(Merge.LATEST)),
-    CPU_MILLIS(both(Type.COUNT).merged(Merge.LATEST)),
+    CPU_MILLIS(both(Type.MILLIS).merged(Merge.LATEST)),
     SUBMIT(both(Type.TIME).near(START)),
     TIME_LIMIT_SECONDS(both(Type.SECONDS)),
     STATE(both(Type.STATE).merged(Merge.LATEST)),
-    EXIT_CODE(both(Type.COUNT).merged(Merge.LATEST)),
+    EXIT_CODE(both(Type.CODE).merged(Merge.LATEST)),
     SIGNAL(both(Type.COUNT).merged(Merge.LATEST)),
     TIME_UNLIMITED(both(Type.FLAG)),
+    /** When clocks went back, if a time was read from the hour before that, and so may be an hour early. */
+    CLOCK_CHANGE(both(Type.TIME)),
     CLUSTER(both(Type.TEXT).hiddenAs("cluster")),
     NAME(both(Type.TEXT).hiddenAs("name").onRequest()),
     NODE_LIST(both(Type.TEXT).hiddenAs("hosts").onRequest()),
 
-    JOB_ID_RAW(job(Type.COUNT)),
+    JOB_ID_RAW(job(Type.CODE)),
     STARTED(job(Type.FLAG)),
     REQUESTED_NODES(job(Type.COUNT)),
     REQUESTED_CPUS(job(Type.COUNT)),
@@ -41,7 +43,7 @@ public enum Field {
     NOTES(job(Type.NOTES).merged(Merge.LATEST)),
     /** Set where use was measured for the job as a whole, which wins over its steps. */
     MEASURED_BY(job(Type.MEMORY_SOURCE).merged(Merge.LATEST)),
-    MEASURED_CPU_MILLIS(job(Type.COUNT).merged(Merge.LATEST)),
+    MEASURED_CPU_MILLIS(job(Type.MILLIS).merged(Merge.LATEST)),
     MEASURED_MEM_BYTES(job(Type.BYTES).merged(Merge.LATEST)),
     MEASURED_NODE_MEM_BYTES(job(Type.BYTES).merged(Merge.LATEST).near(MEASURED_MEM_BYTES)),
     MEASURED_GPU_MILLIONTHS(job(Type.COUNT).merged(Merge.LATEST)),
@@ -80,16 +82,21 @@ public enum Field {
     NODES(step(Type.COUNT)),
     CPUS(step(Type.COUNT)),
     TASKS(step(Type.COUNT)),
-    SAMPLED_CPU_MILLIS(step(Type.COUNT).merged(Merge.LATEST).near(CPU_MILLIS)),
+    SAMPLED_CPU_MILLIS(step(Type.MILLIS).merged(Merge.LATEST).near(CPU_MILLIS)),
     MEM_BYTES(step(Type.BYTES).merged(Merge.LATEST)),
     LARGEST_TASK_BYTES(step(Type.BYTES).merged(Merge.LATEST).near(MEM_BYTES)),
     SMALLEST_TASK_BYTES(step(Type.BYTES).merged(Merge.LATEST).near(LARGEST_TASK_BYTES)),
     GPU_PEAK_PERCENT(step(Type.COUNT).merged(Merge.LATEST)),
-    GPU_MEM_BYTES(step(Type.BYTES).merged(Merge.LATEST));
+    GPU_MEM_BYTES(step(Type.BYTES).merged(Merge.LATEST)),
+    /** It ran on other nodes than the script. Stored, since anonymous data has no hosts to show it. */
+    BESIDE_SCRIPT(step(Type.FLAG));
 
     /** What a field holds. All but text are amounts, which are {@link Amount#UNKNOWN} where absent or false. */
     public enum Type {
         COUNT,
+        /** A number that measures nothing. */
+        CODE,
+        MILLIS,
         SECONDS,
         TIME,
         BYTES,

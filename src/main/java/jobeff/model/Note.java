@@ -8,7 +8,7 @@ public enum Note {
     MEMORY_NOT_RECORDED("No memory use was recorded, so memory efficiency is unknown."),
     NOT_FINISHED("The job has not ended; any use shown is its use so far."),
     CPU_FROM_TRES("CPU time comes from the scheduler's samples, because killed processes were missed by its counter."),
-    CPU_LOWER_BOUND("CPU time is a lower bound: a step was killed or lost before all its time was counted."),
+    CPU_LOWER_BOUND("CPU time is a lower bound: part of it was not recorded, as when a step is killed or lost."),
     CPU_OVER_ALLOCATION(
             "The job used more CPU time than its CPUs could give: it ran more threads than it had reserved, or the record is faulty."),
     MORE_CPUS_THAN_REQUESTED(
@@ -19,7 +19,8 @@ public enum Note {
             "Memory is an upper bound: only the largest task's peak is known, and it was multiplied by the number of tasks."),
     MEMORY_LOWER_BOUND("Memory is a lower bound: the job was stopped for memory, or part of it was not measured."),
     MEMORY_SUMS_TASKS("Memory is the sum of each task's own peak."),
-    TASK_MEMORY_MISSING("Some tasks recorded no memory, so each is taken to be as large as the largest."),
+    TASK_MEMORY_MISSING(
+            "Memory is an estimate: some tasks recorded none, so each is taken to be as large as the largest that did."),
     CONCURRENT_STEPS("Steps ran at the same time, so their memory peaks are added."),
     MEMORY_OVER_ALLOCATION(
             "The memory peak is above the allocation: the limit is not enforced, or shared pages were counted more than once."),
@@ -29,10 +30,15 @@ public enum Note {
     TOO_SHORT("The run was too short to be sampled reliably, so its memory and GPU peaks may be too low."),
     RESIZED("The job was resized while it ran: its figures add up the segments and are approximate."),
     JOBSTATS("Use comes from the site's Jobstats record, which is sampled apart from the scheduler."),
-    GPU_SLICE("The job had a slice of a GPU (MIG), for which no utilisation is recorded."),
+    GPU_SLICE("The job had a slice of a GPU (MIG, a shard or MPS), so how busy it was is unknown."),
     RESTARTED("The job started more than once; its time and CPU use cover all starts."),
     WORKFLOW_MANAGER("The job manages other jobs on the access point and holds no cores."),
-    HELD_FOR_MEMORY("The job was put on hold for using more memory than it had asked for.");
+    HELD_FOR_MEMORY("The job was put on hold for using more memory than it had asked for."),
+    MEMORY_NOT_SCHEDULED("The cluster does not schedule memory, so the job held none and can have wasted none."),
+    IMPOSSIBLE_VALUE("The record holds a value that cannot be true, which counts as unknown here and in every total."),
+    RUNAWAY(
+            "The queue no longer has this job, although accounting never saw it end; the cluster's support can close the record."),
+    TASKS_LOWER_BOUND("The list of tasks is cut short in the input, so their number is a lower bound.");
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String sentence;

@@ -20,4 +20,9 @@ public interface Quirks {
     default long addedSeconds(Times segment, Times previous, long elapsed) {
         return segment.elapsed();
     }
+
+    /** Whether a step ran only on other nodes than the job's script, so that their use adds up. */
+    default boolean besideScript(Step step, Step script) {
+        return false;
+    }
 }

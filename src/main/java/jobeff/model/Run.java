@@ -1,6 +1,5 @@
 package jobeff.model;
 
-import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -136,13 +135,20 @@ public record Run(
         return wholeNode() && counted() ? Double.valueOf(0) : unusedMemory();
     }
 
-    /** GiB-seconds allocated and never used, whether or not anyone else could have had them. */
+    /** GiB-seconds allocated and never used, whether or not anyone else could have had them. A run killed for memory needed all. */
     public @Nullable Double unusedMemory() {
         long allocated = job.allocated().memoryBytes();
         if (!counted() || used.peakBytes == null || held.memoryGibSeconds == null || allocated <= 0) {
             return null;
         }
-        return held.memoryGibSeconds * ((double) Math.max(0, allocated - used.peakBytes) / allocated);
+        return outOfMemory()
+                ? 0
+                : held.memoryGibSeconds * ((double) Math.max(0, allocated - used.peakBytes) / allocated);
+    }
+
+    /** Whether the run may have used more memory than its peak says. */
+    public boolean memoryUncertain() {
+        return has(Note.MEMORY_LOWER_BOUND) || has(Note.TASK_MEMORY_MISSING);
     }
 
     public @Nullable Double gpuWaste() {
@@ -175,6 +181,9 @@ public record Run(
         if (used.peakBytes == null) {
             return null;
         }
+        if (outOfMemory()) {
+            return Math.max(request, used.peakBytes);
+        }
         long unit = Amount.or(site.granularityBytes(), Amount.GIB);
         long rounded = (used.peakBytes / unit + 1) * unit;
         return known(request) && used.peakBytes <= request ? Math.min(request, rounded) : rounded;
@@ -191,9 +200,7 @@ public record Run(
     }
 
     public Site.@Nullable Partition partition() {
-        return site.partitions().isEmpty()
-                ? null
-                : site.partitions().get(requireNonNullElse(text(Field.PARTITION), ""));
+        return site.partition(text(Field.PARTITION));
     }
 
     public boolean wholeNode() {

@@ -40,7 +40,8 @@ public record Site(
             @Nullable Boolean gpu,
             @Nullable Double wattsPerCore,
             @Nullable Double wattsPerGpu,
-            boolean wholeNode) {}
+            boolean wholeNode,
+            boolean gpuUseRecorded) {}
 
     /** The data centre's overhead factor, and what its electricity emits and costs. */
     public record Power(
@@ -60,6 +61,10 @@ public record Site(
                     + (gib == null ? 0 : memory * gib)
                     + (gpus == null ? 0 : gpu * gpus);
         }
+    }
+
+    public @Nullable Partition partition(@Nullable String name) {
+        return name == null || partitions.isEmpty() ? null : partitions.get(name);
     }
 
     public double threshold(Threshold threshold) {

@@ -2,6 +2,7 @@ package jobeff.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a job whose use was recorded on its own. */
@@ -77,5 +78,21 @@ public final class Step extends Entry {
 
     public boolean numbered() {
         return !extern() && !script();
+    }
+
+    /** Whether it ran only on other nodes than the script among these steps. */
+    public boolean beside(@Nullable Step script) {
+        return script != null
+                && numbered()
+                && (flag(Field.BESIDE_SCRIPT) || id().dialect().quirks().besideScript(this, script));
+    }
+
+    public static @Nullable Step scriptOf(List<Step> steps) {
+        for (Step step : steps) {
+            if (step.script()) {
+                return step;
+            }
+        }
+        return null;
     }
 }

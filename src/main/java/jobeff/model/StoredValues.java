@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A field's value as stored formats hold it: a number, a truth value or a text, with names for whatever is enumerated. */
+@SuppressWarnings("EnumOrdinal") // Entries hold numbers, and this is where they become names.
 public final class StoredValues {
     private static final long LAST_EPOCH_SECOND = 1L << 36;
 
@@ -16,7 +17,7 @@ public final class StoredValues {
     /** A Long, Boolean or String; null for what is unknown or false. */
     public static @Nullable Object of(Entry entry, Field field) {
         return switch (field.type()) {
-            case COUNT, SECONDS, TIME, BYTES -> Amount.orNull(entry.amount(field));
+            case COUNT, CODE, MILLIS, SECONDS, TIME, BYTES -> Amount.orNull(entry.amount(field));
             case FLAG -> entry.flag(field) ? Boolean.TRUE : null;
             case STATE -> entry.state().name();
             case MEMORY_SOURCE ->
@@ -33,7 +34,7 @@ public final class StoredValues {
     /** Whether the field is stored as a text. */
     public static boolean textual(Field field) {
         return switch (field.type()) {
-            case COUNT, SECONDS, TIME, BYTES, FLAG -> false;
+            case COUNT, CODE, MILLIS, SECONDS, TIME, BYTES, FLAG -> false;
             case STATE, MEMORY_SOURCE, NOTES, TEXT -> true;
         };
     }

@@ -58,4 +58,8 @@ public record TaskRange(List<Stretch> spans) {
         return spans.stream()
                 .anyMatch(span -> task >= span.first && task <= span.last && (task - span.first) % span.stride == 0);
     }
+
+    public static boolean cutShort(String text) {
+        return text.endsWith("...");
+    }
 }

@@ -40,7 +40,11 @@ public final class Human {
         String mark = column.mark().apply(row);
         return new Cell(
                 mark.isEmpty() ? text : mark + text,
-                kind == Kind.EFFICIENCY ? Tone.ofEfficiency(number.doubleValue(), report.site()) : Tone.PLAIN);
+                kind == Kind.EFFICIENCY
+                        ? Tone.ofEfficiency(
+                                number.doubleValue(),
+                                requireNonNullElse(column.site().apply(row), report.site()))
+                        : Tone.PLAIN);
     }
 
     /** With thousands separators. */

@@ -42,15 +42,23 @@ public final class Screen {
     /** Breaks at spaces; later lines start with {@code indent}. A width of 0 breaks nothing. */
     public static String wrapped(String text, int cells, String indent) {
         StringBuilder lines = new StringBuilder();
-        String rest = text;
-        while (cells > indent.length() + 1 && fitting(rest, cells) < rest.length()) {
+        int from = 0;
+        for (String start = ""; cells > indent.length() + 1; start = indent) {
+            // Only about a line is looked at, so that a text of megabytes takes no longer for each line.
+            String rest = start + text.substring(from, Math.min(text.length(), from + 8 * cells));
             int room = fitting(rest, cells);
+            if (from + room - start.length() == text.length()) {
+                return lines.append(rest).toString();
+            }
             int space = rest.lastIndexOf(' ', room);
             int end = space > indent.length() ? space : room;
             lines.append(rest, 0, end).append('\n');
-            rest = indent + rest.substring(end).stripLeading();
+            from += end - start.length();
+            while (from < text.length() && text.charAt(from) == ' ') {
+                from++;
+            }
         }
-        return lines.append(rest).toString();
+        return text;
     }
 
     public static String toned(String text, Tone tone, Style style) {

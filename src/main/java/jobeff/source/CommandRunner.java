@@ -1,27 +1,20 @@
 package jobeff.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import jobeff.model.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a scheduler's commands without a shell, streams their output, and never leaves one behind. */
 public final class CommandRunner {
-    private static final int ERROR_BYTES = 16 << 10;
 
     private final Map<String, String> environment;
     private final Duration patience;
@@ -72,27 +65,23 @@ public final class CommandRunner {
         Process process = start(command, pinned);
         Thread onInterrupt = new Thread(() -> kill(process));
         Runtime.getRuntime().addShutdownHook(onInterrupt);
-        Watchdog watchdog = new Watchdog(process.getInputStream(), patience, () -> kill(process));
-        FutureTask<String> errors = new FutureTask<>(() -> drain(process.getErrorStream()));
-        Thread draining = new Thread(errors, program + " errors");
-        draining.setDaemon(true);
-        draining.start();
-        try (InputStream stream = progress.watch(program, watchdog)) {
+        ProcessOutput printed = new ProcessOutput(process, patience);
+        try (InputStream stream = progress.watch(program, printed)) {
             Failure unreadable = consume(new Input(program, stream), output);
-            boolean ended = process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS);
-            if (!ended || watchdog.fired()) {
+            String errors = String.join("\n", printed.complaints());
+            if (printed.timedOut()) {
                 throw Failure.of(program + " gave no answer for " + patience.toSeconds() + " s, so it was stopped;"
-                        + " the scheduler may be busy or down (--timeout waits longer)");
+                        + " the scheduler may be busy or down (--timeout waits longer)"
+                        + (errors.isEmpty() ? "" : "; it said: " + new Ending(1, errors).complaint()));
             }
-            draining.join(1000);
-            Ending result = new Ending(process.exitValue(), errors.isDone() ? errors.get() : "");
+            Ending result = new Ending(process.waitFor(), errors);
             if (unreadable != null && result.status == 0) {
                 throw unreadable;
             }
             return result;
         } catch (IOException cause) {
             throw Failure.of("cannot read from " + program, cause);
-        } catch (InterruptedException | ExecutionException cause) {
+        } catch (InterruptedException cause) {
             throw Failure.of(program + " was interrupted");
         } finally {
             kill(process);
@@ -132,12 +121,6 @@ public final class CommandRunner {
         }
     }
 
-    private static String drain(InputStream errors) throws IOException {
-        String first = new String(errors.readNBytes(ERROR_BYTES), UTF_8);
-        errors.transferTo(OutputStream.nullOutputStream());
-        return first;
-    }
-
     /** Sites often wrap these commands in scripts, so the children go too. A second caller waits until they have. */
     private static synchronized void kill(Process process) {
         if (process.isAlive()) {
@@ -147,12 +130,12 @@ public final class CommandRunner {
         }
     }
 
+    /** Ctrl-C kills the command too. Its failure is then no news, and the caller does not report it. */
     private static void forget(Thread hook) {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException shuttingDown) {
-            // Ctrl-C killed the command. Its failure is no news, and the process is about to end.
-            java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(5));
+            throw Failure.of("interrupted");
         }
     }
 }

@@ -1,5 +1,7 @@
 package jobeff.source;
 
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import jobeff.model.EntrySink;
 
@@ -21,5 +23,10 @@ public interface JobSource {
     /** Whether it asks a scheduler, and so gives only what a query asks for. */
     default boolean live() {
         return false;
+    }
+
+    /** The files that accounting was read from, which no output may replace. */
+    default List<Path> filesRead() {
+        return List.of();
     }
 }

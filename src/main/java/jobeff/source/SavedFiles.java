@@ -1,18 +1,16 @@
 package jobeff.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import org.apache.commons.io.input.BOMInputStream;
@@ -24,6 +22,7 @@ public final class SavedFiles implements JobSource {
     private final List<SavedFormat> formats;
     private final InputStream standardInput;
     private final Progress progress;
+    private final List<Path> opened = new ArrayList<>();
 
     public SavedFiles(List<String> paths, List<SavedFormat> formats, InputStream standardInput, Progress progress) {
         this.paths = paths;
@@ -47,44 +46,41 @@ public final class SavedFiles implements JobSource {
         for (String path : paths) {
             if (!path.equals("-") && Files.isDirectory(Path.of(path))) {
                 readDirectory(path, query, sink, diagnostics);
-            } else {
-                readFile(path, query, sink, diagnostics);
+            } else if (!readFile(path, query, sink, diagnostics)) {
+                throw Failure.of(path
+                        + " is a report that jobeff wrote, not accounting; to keep accounting, use 'jobeff export'");
             }
         }
     }
 
+    @Override
+    public List<Path> filesRead() {
+        return opened;
+    }
+
     private void readDirectory(String directory, Query query, EntrySink sink, Diagnostics diagnostics) {
-        Path root = Path.of(directory);
-        List<Path> files;
-        try (Stream<Path> tree = Files.walk(root.resolve("."))) {
-            files = tree.filter(Files::isRegularFile)
-                    .map(Path::normalize)
-                    .filter(file -> !("/" + root.normalize().relativize(file)).contains("/."))
-                    .sorted()
-                    .toList();
-        } catch (IOException | UncheckedIOException cause) {
-            throw Failure.of(
-                    "cannot list " + directory,
-                    cause instanceof UncheckedIOException wrapped
-                            ? requireNonNull(wrapped.getCause())
-                            : (IOException) cause);
-        }
+        List<Path> files = FileTree.below(Path.of(directory), diagnostics);
         List<String> unread = new ArrayList<>();
+        int reports = 0;
         for (Path file : files) {
             try {
-                readFile(file.toString(), query, sink, diagnostics);
+                if (!readFile(file.toString(), query, sink, diagnostics)) {
+                    reports++;
+                    diagnostics.remark("own-report", file + " is a report that jobeff wrote, and is skipped");
+                }
             } catch (Failure failure) {
                 unread.add(failure.text());
             }
         }
-        if (unread.size() == files.size()) {
+        if (unread.size() + reports == files.size()) {
             throw Failure.of(
                     directory + " holds no accounting files" + (unread.isEmpty() ? "" : " (" + unread.get(0) + ")"));
         }
         unread.forEach(why -> diagnostics.gap("unread-file", why));
     }
 
-    private void readFile(String path, Query query, EntrySink sink, Diagnostics diagnostics) {
+    /** Returns false, having read nothing, for one of jobeff's own reports. */
+    private boolean readFile(String path, Query query, EntrySink sink, Diagnostics diagnostics) {
         String name = path.equals("-") ? "standard input" : path;
         try (InputStream raw = path.equals("-") ? standardInput : new java.io.FileInputStream(readable(path))) {
             BufferedInputStream bytes = new BufferedInputStream(progress.watch(name, raw));
@@ -97,14 +93,23 @@ public final class SavedFiles implements JobSource {
             if (inflating != null) {
                 inflating.onBreak(input::markBrokenOff);
             }
-            if (head.isBlank()) {
+            if (OwnReports.startWith(head)) {
+                return false;
+            } else if (head.isBlank() && input.brokeOff()) {
+                throw new EOFException();
+            } else if (head.isBlank()) {
                 diagnostics.remark("empty-input", name + " is empty");
             } else {
-                readWhole(recognise(name, head), input, query, sink, diagnostics);
+                SavedFormat.Reading reading = recognise(name, head);
+                opened.add(Path.of(path.equals("-") ? "/dev/stdin" : path));
+                readWhole(reading, input, query, sink, diagnostics);
             }
             if (input.brokeOff()) {
                 diagnostics.gap("cut-off", name + ": the gzip data breaks off; the records before that point are kept");
             }
+            return true;
+        } catch (EOFException cutShort) {
+            throw Failure.of(name + ": the gzip data is cut short before its first record");
         } catch (IOException cause) {
             throw Failure.of("cannot read " + name, cause);
         }
@@ -127,7 +132,8 @@ public final class SavedFiles implements JobSource {
                 return reading;
             }
         }
-        throw Failure.of(name + " is not sacct output with a header, Slurm JSON, HTCondor job ads or a jobeff export;"
+        throw Failure.of(name
+                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads or a jobeff export;"
                 + " for sacct output with no header, name its columns with --fields");
     }
 

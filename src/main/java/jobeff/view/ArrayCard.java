@@ -17,6 +17,7 @@ import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
+import jobeff.model.Note;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Site;
@@ -90,7 +91,8 @@ final class ArrayCard {
         }
         items.add(Block.Item.of(
                 "Tasks",
-                Human.count(array.states().values().stream()
+                (array.notes().containsKey(Note.TASKS_LOWER_BOUND) ? "at least " : "")
+                        + Human.count(array.states().values().stream()
                                 .mapToLong(Long::longValue)
                                 .sum()) + " ("
                         + array.states().entrySet().stream()

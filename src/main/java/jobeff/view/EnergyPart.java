@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
-import jobeff.model.Site;
 import jobeff.report.Block;
 import jobeff.report.Human;
 
@@ -15,7 +14,7 @@ final class EnergyPart {
     private EnergyPart() {}
 
     /** Nothing where the settings give no power figures. */
-    static List<Block> of(Totals totals, Site site) {
+    static List<Block> of(Totals totals) {
         if (totals.get(Sum.KWH) == null) {
             return List.of();
         }
@@ -36,7 +35,7 @@ final class EnergyPart {
         return List.of(
                 new Block.Heading("Energy"),
                 new Block.Card(List.of(
-                        Block.Item.of("In all", footprint(totals, Sum.KWH, Sum.GRAMS, Sum.COST, site)),
+                        Block.Item.of("In all", footprint(totals, Sum.KWH, Sum.GRAMS, Sum.COST)),
                         Block.Item.of(
                                 "By part, in kWh",
                                 "CPU " + Human.number(totals.orZero(Sum.CPU_KWH)) + ", GPU "
@@ -45,19 +44,20 @@ final class EnergyPart {
                                         + Human.number(totals.orZero(Sum.OVERHEAD_KWH))),
                         Block.Item.of(
                                 "Runs that did not succeed",
-                                footprint(totals, Sum.FAILED_KWH, Sum.FAILED_GRAMS, Sum.FAILED_COST, site)),
+                                footprint(totals, Sum.FAILED_KWH, Sum.FAILED_GRAMS, Sum.FAILED_COST)),
                         Block.Item.of(
                                 "Memory asked for and not needed",
-                                footprint(totals, Sum.UNNEEDED_KWH, Sum.UNNEEDED_GRAMS, Sum.UNNEEDED_COST, site)))),
+                                footprint(totals, Sum.UNNEEDED_KWH, Sum.UNNEEDED_GRAMS, Sum.UNNEEDED_COST)))),
                 new Block.Lines(remarks));
     }
 
-    private static String footprint(Totals totals, Sum kwh, Sum grams, Sum cost, Site site) {
+    private static String footprint(Totals totals, Sum kwh, Sum grams, Sum cost) {
         return Human.number(totals.orZero(kwh)) + " kWh"
                 + (totals.get(grams) == null ? "" : ", " + Human.number(totals.orZero(grams) / 1000) + " kg CO2e")
                 + (totals.get(cost) == null
                         ? ""
                         : ", " + Human.fixed(totals.orZero(cost), 2) + " "
-                                + requireNonNullElse(site.power().currency(), "in cost"));
+                                + requireNonNullElse(
+                                        totals.common(site -> site.power().currency()), "in cost"));
     }
 }

@@ -26,13 +26,17 @@ final class FindingSentences {
                 "Work was accounted on one of " + shape.nodes() + " nodes; the others held " + hours
                         + " core-hours. Ask for one node, or start the tasks with the scheduler's launcher.";
             case IDLE_GPU ->
-                "GPUs were never used for " + hours + " GPU-hours. Check that the program finds them, or ask for none.";
+                "No GPU use was recorded for " + hours
+                        + " GPU-hours. Check that the program finds them, or ask for none.";
             case SHORT_JOBS ->
                 Human.count(finding.runs()) + " runs were shorter than " + Human.fixed(finding.threshold(), 0)
                         + " seconds, so starting them cost about as much as their work. Put several into each job.";
             case REPEATED_FAILURE ->
-                Human.count(finding.runs()) + " runs ended " + finding.subject() + ", at a cost of " + hours
-                        + " core-hours. Find the cause on one before submitting more.";
+                Human.count(finding.runs()) + " runs ended " + finding.subject()
+                        + (shape.cpus() > 0
+                                ? ", at a cost of " + hours + " core-hours"
+                                : ", after " + hours + " hours in all")
+                        + ". Find the cause on one before submitting more.";
         };
     }
 }

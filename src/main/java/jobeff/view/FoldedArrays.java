@@ -31,6 +31,7 @@ final class FoldedArrays {
                                 column.kind(),
                                 column.help(),
                                 row -> row.array == null ? column.of(row.run) : row.array.get(column.key()))
+                        .judgedBy(row -> row.run.site())
                         .marked(row -> row.array == null ? column.mark().apply(row.run) : ""))
                 .toList();
         return new Block.Grid(

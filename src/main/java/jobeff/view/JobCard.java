@@ -112,7 +112,10 @@ final class JobCard {
                         "State",
                         state
                                 + exit
-                                + (run.jobs() > 1 ? ", " + Human.count(run.jobs(), "task") : "")
+                                + (run.jobs() > 1
+                                        ? (run.has(Note.TASKS_LOWER_BOUND) ? ", at least " : ", ")
+                                                + Human.count(run.jobs(), "task")
+                                        : "")
                                 + (run.job().started() || !run.state().finished() ? "" : ", never started"))
                 .toned(Tone.ofState(state)));
         add("Hold reason", run.text(Field.HOLD_REASON));
@@ -124,8 +127,11 @@ final class JobCard {
         add(
                 "Starts",
                 run.amount(Field.STARTS) > 1
-                        ? run.amount(Field.STARTS) + " (" + Human.duration(run.amount(Field.EVICTED_SECONDS))
-                                + " spent on those that did not count)"
+                        ? run.amount(Field.STARTS)
+                                + (known(run.amount(Field.EVICTED_SECONDS))
+                                        ? " (" + Human.duration(run.amount(Field.EVICTED_SECONDS))
+                                                + " spent on those that did not count)"
+                                        : "")
                         : null);
     }
 
@@ -190,7 +196,7 @@ final class JobCard {
                 RunColumns.memoryMark(run),
                 run.memoryEfficiency(),
                 !known(given.memoryBytes())
-                        ? "an unknown allocation"
+                        ? run.has(Note.MEMORY_NOT_SCHEDULED) ? "memory that is not scheduled" : "an unknown allocation"
                         : Human.bytes(given.memoryBytes())
                                 + (given.nodes() > 1
                                         ? " (" + Human.bytes(given.memoryBytes() / given.nodes()) + "/node)"
@@ -200,18 +206,22 @@ final class JobCard {
 
     private void gpusDiskAndEnergy() {
         Resources given = run.job().allocated();
-        if (given.gpus() > 0) {
-            add("GPUs", given.gpus());
+        if (given.gpus() > 0 || run.has(Note.GPU_SLICE)) {
+            add("GPUs", given.gpus() > 0 ? given.gpus() : "a slice");
             efficiency(
                     "GPU Efficiency",
                     "",
                     run.used().gpuEfficiency(),
-                    Human.duration(run.held().gpuSeconds()) + " GPU-walltime");
+                    run.held().gpuSeconds() == null
+                            ? "a slice"
+                            : Human.duration(run.held().gpuSeconds()) + " GPU-walltime");
             add(
                     "GPU peak utilization",
                     run.used().gpuPeak() == null
                             ? null
-                            : Human.percent(run.used().gpuPeak()) + " (a peak, not an average)");
+                            : run.used().gpuPeak() == 0
+                                    ? "no GPU use was recorded"
+                                    : Human.percent(run.used().gpuPeak()) + " (a peak, not an average)");
             add(
                     "GPU memory peak",
                     run.used().gpuMemoryBytes() == null

@@ -71,11 +71,15 @@ final class Overview {
             lines.add("GPUs: " + Human.hours(totals.get(Sum.GPU_SECONDS)) + " GPU-hours, "
                     + (totals.get(Sum.GPU_WASTE) == null
                             ? "with no record of how busy they were."
-                            : Human.hours(totals.get(Sum.GPU_WASTE)) + " of them known to be idle."));
+                            : Human.hours(totals.get(Sum.GPU_WASTE)) + " of them idle, or with no GPU use recorded."));
         }
         if (requireNonNullElse(totals.ratio(Sum.UNCERTAIN_WASTE, Sum.CPU_WASTE), 0.0) > LARGE_SHARE) {
             lines.add(Human.hours(totals.get(Sum.UNCERTAIN_WASTE))
                     + " of the wasted core-hours are uncertain: killed jobs may have used more than was recorded.");
+        }
+        if (requireNonNullElse(totals.ratio(Sum.UNCERTAIN_MEMORY_WASTE, Sum.MEMORY_WASTE), 0.0) > LARGE_SHARE) {
+            lines.add(Human.hours(totals.get(Sum.UNCERTAIN_MEMORY_WASTE))
+                    + " of the unused GiB-hours are uncertain: part of those jobs' memory was not measured.");
         }
         List<String> others = Stream.of(
                         Human.count(totals.running()) + " running",
@@ -84,7 +88,8 @@ final class Overview {
                 .filter(count -> !count.startsWith("0"))
                 .toList();
         if (!others.isEmpty()) {
-            lines.add("Not in these figures: " + String.join(", ", others) + ".");
+            lines.add("Not in these figures: " + (answer.coverage().cutRanges() ? "at least " : "")
+                    + String.join(", ", others) + ".");
         }
         Stream.of(more).filter(line -> !line.isEmpty()).forEach(lines::add);
         return new Block.Lines(lines);
@@ -163,6 +168,7 @@ final class Overview {
     static Table<Totals> totals(Answer<?> answer, List<Column<Totals>> more) {
         List<Column<Totals>> columns = TotalColumns.overall(answer.skippedRecords());
         columns.addAll(more);
+        columns.addAll(TotalColumns.ADDED.all());
         return Table.figures("totals", columns, answer.totals());
     }
 }

@@ -82,7 +82,9 @@ public final class ReportView {
                             folded.table().rows().size() < rows.size()
                                     ? "An array's row has its mean time and largest memory; --expand lists the tasks."
                                     : "",
-                            bounds ? "≥ and ≤ mark bounds, and - is unknown; 'jobeff job ID' says why." : "",
+                            bounds
+                                    ? "≥ and ≤ mark bounds, ~ an estimate, and - unknown; 'jobeff job ID' says why."
+                                    : "",
                             muchToSave ? "'jobeff advise' with the same options says what to ask for next time." : "");
                 });
     }

@@ -118,7 +118,7 @@ public final class SummaryView {
                             failures.rows()),
                     List.of("gpu_seconds", "mem_gib_seconds", "time_efficiency", "wait_seconds", "name")));
         }
-        page.add(new Block.Placed(Block.Placement.LEAD, EnergyPart.of(totals, answer.site())));
+        page.add(new Block.Placed(Block.Placement.LEAD, EnergyPart.of(totals)));
         return page;
     }
 

@@ -65,7 +65,7 @@ public final class WasteView {
                             "gpu_waste_seconds",
                             "cpu_waste_core_seconds",
                             "measured_share"));
-                    Site.Weights weights = answer.site().weights();
+                    Site.Weights weights = answer.totals().common(Site::weights);
                     return Overview.around(
                             body,
                             answer,
@@ -74,9 +74,12 @@ public final class WasteView {
                                     : "",
                             rows.isEmpty()
                                     ? ""
-                                    : "Weighted waste, in hours: " + Plain.number(weights.cpu()) + " × core + "
-                                            + Plain.number(weights.memory()) + " × GiB + " + Plain.number(weights.gpu())
-                                            + " × GPU.");
+                                    : weights == null
+                                            ? "Weighted waste goes by each cluster's own weights."
+                                            : "Weighted waste, in hours: " + Plain.number(weights.cpu()) + " × core + "
+                                                    + Plain.number(weights.memory()) + " × GiB + "
+                                                    + Plain.number(weights.gpu())
+                                                    + " × GPU.");
                 },
                 () -> {
                     List<Column<Groups.Group>> columns = siteNames

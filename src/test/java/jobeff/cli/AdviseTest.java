@@ -175,7 +175,7 @@ class AdviseTest {
         assertThat(texts(advice(new Log().jobs(3, "cpus", 4, "seconds", 100)), "findings"))
                 .isEmpty();
         assertThat(new Jobeff().run("advise", "--demo", "--name", "notebook").out())
-                .contains("GPUs were never used");
+                .contains("No GPU use was recorded");
     }
 
     @Test

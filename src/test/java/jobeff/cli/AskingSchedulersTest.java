@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,30 +131,32 @@ class AskingSchedulersTest {
         jobeff.run("-M=-pool").isRefusal(2, "not a schedd's name");
     }
 
-    /** A cluster on which job 1 has run for an hour on two CPUs, 2 is held, and 3 waits. */
+    /** A cluster on which job 1 has run for an hour on two CPUs, 2 is held, 3 waits, and 4 ended unseen. */
     private Jobeff busyCluster() throws IOException {
         standIn(
                 "squeue",
-                "echo '1 RUNNING None'; echo '2 PENDING JobHeldUser'; echo '3 PENDING Priority'; echo 'CLUSTER: noise'");
+                "echo \"$SLURM_CLUSTERS\" >$0.env; echo '1 RUNNING alice None'; echo '2 PENDING alice JobHeldUser'; echo '3 PENDING bob Priority'; echo 'CLUSTER: noise'");
         standIn(
                 "sstat",
-                "echo 'JobID|NTasks|MaxRSS|TRESUsageInTot|TRESUsageInMin'; echo '1.batch|1|801M|cpu=01:30:00,mem=801M|mem=801M'");
+                "echo 'JobID|NTasks|MaxRSS|TRESUsageInTot|TRESUsageInMin'; echo '1.batch|1|801M|cpu=01:30:00,mem=21M|mem=21M'");
         return standIn(
                 "sacct",
                 HEADER
                         + "tr '|' '\\037' <<END\n1|alice|RUNNING|%d|Unknown|2|00:00:00|\n1.batch||RUNNING|%<d|Unknown|2|00:00:00|\n"
                                 .formatted(NOW - 3600)
-                        + "2|alice|PENDING|Unknown|Unknown|1|00:00:00|\n3|bob|PENDING|Unknown|Unknown|1|00:00:00|\nEND\n");
+                        + "2|alice|PENDING|Unknown|Unknown|1|00:00:00|\n3|bob|PENDING|Unknown|Unknown|1|00:00:00|\n4|alice|RUNNING|1700000000|Unknown|9|00:00:00|\nEND\n");
     }
 
     @Test
     void squeueSaysWhichJobsAreHeldAndSstatWhatRunningOnesHaveUsed() throws IOException {
-        Reply queue = busyCluster().run("queue", "--format", "json");
+        Reply queue = busyCluster().variable("SLURM_CLUSTERS", "other").run("queue", "--format", "json");
 
         assertThat(List.of("running", "held", "idle", "mem_peak_bytes"))
                 .map(queue::total)
                 .containsExactly(1.0, 1.0, 1.0, 801 * MIB);
         assertThat(calls("sstat")).singleElement().asString().endsWith("--jobs=1");
+        assertThat(queue.warnings()).contains("runaway-jobs");
+        assertThat(directory.resolve("squeue.env")).content().isBlank();
     }
 
     @Test
@@ -165,6 +168,49 @@ class AskingSchedulersTest {
 
         assertThat(calls("sacct").get(calls("sacct").size() - 1))
                 .contains("Account")
-                .doesNotContain("WorkDir", "JobName", "Group", ",Comment");
+                .doesNotContain("WorkDir", "Group", ",Comment");
+    }
+
+    @Test
+    void theErrorLineReachesTheUserThroughAnyChatterOrLingeringChild() throws IOException {
+        standIn("sacct", "seq 90000 >&2; echo 'sacct: error: it broke' >&2; seq 9 >&2; sleep 20 & exit 1")
+                .run("--timeout", "5s")
+                .isRefusal(1, "it broke");
+    }
+
+    @Test
+    void anAnswerIsWholeWhenItsCommandEndsThoughAChildLingers() throws IOException {
+        assertThat(standIn("sacct", HEADER + "sleep 20 & sleep 0.3")
+                        .run("--timeout", "5s")
+                        .status())
+                .isZero();
+    }
+
+    @Test
+    void anIdMeansItsLatestJobAndTheEarlierOneIsMentioned() throws IOException {
+        Reply job = standIn(
+                        "sacct",
+                        "echo 'JobID|State|Submit|End|Elapsed|JobName\n9|FAILED|1600000000|1600000060|00:01:00|old\n9|COMPLETED|1790000000|1790000060|00:01:00|new' | tr '|' '\\037'")
+                .run("job", "9", "--format", "json");
+
+        assertThat(job.column("name")).containsExactly("new");
+        assertThat(job.warnings()).contains("reused-id");
+    }
+
+    @Test
+    void onlyTheLargestRunningJobsAreSampled() throws IOException {
+        standIn("sstat", "");
+        Reply queue = standIn(
+                        "sacct",
+                        HEADER + "for id in $(seq 600); do echo \"$id|alice|RUNNING|" + (NOW - 60)
+                                + "|Unknown|$((id > 100 ? 9 : 5))||\"; done | tr '|' '\\037'")
+                .run("queue");
+
+        assertThat(calls("sstat").stream()
+                        .flatMap(call -> Stream.of(call.split("--jobs=")[1].split(",")))
+                        .map(Integer::valueOf))
+                .hasSize(500)
+                .allMatch(id -> id > 100);
+        assertThat(queue.err()).contains("500 largest of 600 running jobs, which hold 90% of their CPUs");
     }
 }

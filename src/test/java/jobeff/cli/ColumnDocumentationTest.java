@@ -48,9 +48,12 @@ class ColumnDocumentationTest {
                                 .map(note -> "| `" + note.code() + "` | " + note.sentence() + " |\n")
                                 .collect(Collectors.joining())
                         + table("Totals", TotalColumns.overall(0))
+                        + table("Last in all totals and groups", TotalColumns.ADDED.all())
                         + table(
                                 "A group (`waste`): its `--by` keys, the totals up to `energy_cost`, and",
-                                group.subList(group.size() - 1, group.size()))
+                                group.stream()
+                                        .filter(column -> column.key().equals("waste_share"))
+                                        .toList())
                         + table("What `summary` adds to the totals", TotalColumns.SUMMARY)
                         + table("A measure (`summary`)", SummaryColumns.CATALOGUE.all())
                         + table("`counts` (`summary`)", SummaryColumns.COUNTS)

@@ -164,7 +164,7 @@ class PeerFaultsTest {
 
     @Test
     void aRunawayRecordHidesNoOtherJobsIdleness() {
-        Reply report = new Log().job("busy", 50).job("busy", 0).json();
+        Reply report = new Log().job("busy", 5).job("busy", 0).json();
         assertThat(report.total("cpu_efficiency")).isEqualTo(0.5);
         assertThat(texts(report.job("100"), "notes")).contains("cpu-over-allocation");
     }

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import jobeff.cli.Jobeff;
 import jobeff.cli.Log;
@@ -108,7 +109,7 @@ class InstallationIT {
                 .allMatch(line -> line.matches("jobeff \\d.*"));
         File[] archives = home.resolve(".cache/jobeff")
                 .toFile()
-                .listFiles((folder, name) -> !name.endsWith(".java") && !name.endsWith(".jar"));
+                .listFiles((folder, name) -> !name.matches(".*\\.(java|jar|made)"));
         assertThat(archives).hasSize(1);
         assertThat(locked(launcher, variables + " JOBEFF_OPTS=-Xlog:class+load", "\"$0\" --version")
                         .out())
@@ -116,6 +117,48 @@ class InstallationIT {
         Files.delete(archives[0].toPath());
         Files.writeString(archives[0].toPath(), "damaged");
         assertThat(locked(launcher, variables, "\"$0\" --version").out()).matches("jobeff \\d.*\n");
+    }
+
+    @Test
+    void aCutOrMissingArchiveIsMadeAgain() throws IOException {
+        String[] version = {
+            "env", "XDG_CACHE_HOME=" + home, JAVA_HOME, installForArchive().toString(), "--version"
+        };
+        Shell.PLAIN.output(version);
+        Path archive = home.resolve("jobeff")
+                .toFile()
+                .listFiles((folder, name) -> name.endsWith(".jsa"))[0]
+                .toPath();
+        byte[] half = Arrays.copyOf(Files.readAllBytes(archive), (int) Files.size(archive) / 2);
+        for (boolean cut : List.of(true, false)) {
+            Files.delete(archive);
+            if (cut) {
+                Files.write(archive, half);
+            }
+            assertThat(Shell.PLAIN.output(version)).startsWith("jobeff ");
+            assertThat(Files.size(archive)).isGreaterThan(half.length);
+        }
+    }
+
+    @Test
+    void aJavaThatCrashesSaysSo() {
+        Reply crashed = Shell.PLAIN.run(
+                "bash",
+                "-c",
+                "\"$0\" --version >/dev/null; \"$0\" --custom-logs - < <(sleep 9) & sleep 3; kill -SEGV $!; wait $!",
+                Shell.LAUNCHER);
+
+        assertThat(crashed.status()).isNotZero();
+        assertThat(crashed.err()).contains("jobeff: Java crashed");
+    }
+
+    @Test
+    void outputToStandardErrorAddsToTheLogThatItLeadsTo() throws IOException {
+        Path log = Files.writeString(home.resolve("log"), "earlier\n");
+        Shell.PLAIN.output(
+                "bash", "-c", "\"$0\" waste --demo --output /dev/stderr 2>>\"$1\"", Shell.LAUNCHER, log.toString());
+
+        assertThat(log).content().startsWith("earlier\n").contains("alice");
     }
 
     @Test

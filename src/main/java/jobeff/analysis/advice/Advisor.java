@@ -24,6 +24,7 @@ final class Advisor {
     private final LatestValues busyCpus = new LatestValues(200);
     private long succeeded;
     private long bounded;
+    private long estimated;
     private long tooShort;
     private long atLimit;
     private boolean tasks;
@@ -64,6 +65,7 @@ final class Advisor {
                 run.has(Note.MEMORY_LOWER_BOUND) || run.has(Note.TASK_MEMORY_MISSING) || run.has(Note.ONE_NODE_USED);
         boolean isShort = run.has(Note.TOO_SHORT);
         bounded += isBound ? 1 : 0;
+        estimated += run.has(Note.TASK_MEMORY_MISSING) ? 1 : 0;
         tooShort += isShort ? 1 : 0;
         atLimit += run.has(Note.PEAK_AT_LIMIT) || run.has(Note.MEMORY_OVER_ALLOCATION) ? 1 : 0;
         if (isBound || isShort) {
@@ -101,7 +103,7 @@ final class Advisor {
             return Verdict.none(Verdict.Decision.WHOLE_NODE);
         }
         if (bounded > TOLERATED * succeeded) {
-            return Verdict.none(Verdict.Decision.LOWER_BOUND);
+            return Verdict.none(2 * estimated > bounded ? Verdict.Decision.ESTIMATE : Verdict.Decision.LOWER_BOUND);
         }
         if (succeeded >= fewestRuns && decision == Verdict.Decision.TOO_FEW) {
             return Verdict.none(tooShort > 0 ? Verdict.Decision.TOO_SHORT : Verdict.Decision.NOT_RECORDED);

@@ -18,6 +18,7 @@ public record Verdict(Decision decision, long value) {
         TOO_FEW("is not judged: too few runs succeeded"),
         NOT_RECORDED("is not judged: its use was not recorded"),
         LOWER_BOUND("is not lowered: only a lower bound of its use is known"),
+        ESTIMATE("is not lowered: only an estimate of its use is known"),
         TOO_SHORT("is not lowered: the runs were too short to be sampled"),
         PAGE_CACHE("is left alone: the peaks reach the limit without a kill, and may be page cache"),
         WHOLE_NODE("is not lowered: the jobs get whole nodes"),

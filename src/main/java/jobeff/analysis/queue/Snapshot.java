@@ -15,6 +15,7 @@ import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
 import jobeff.model.Amount;
 import jobeff.model.Field;
+import jobeff.model.Note;
 import jobeff.model.Run;
 import jobeff.model.Site;
 import jobeff.model.Times;
@@ -32,7 +33,8 @@ public record Snapshot(List<UserLoad> users, UserLoad total, Health health) {
     /** A finished job is in the queue only if it was seen there. */
     private static boolean holds(Run run) {
         return (!run.state().finished() || known(run.amount(Field.SNAPSHOT)))
-                && !run.job().flag(Field.FORWARDED);
+                && !run.job().flag(Field.FORWARDED)
+                && !run.has(Note.RUNAWAY);
     }
 
     /** Takes the moment from the runs themselves where {@code now} is unknown, as for a saved file. */

@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
 /** Sorts the entries of one id into attempts: repeats go, segments join, and each step finds its job. */
 record Attempts(List<Attempt> all, int orphanSteps) {
 
-    static Attempts of(List<Entry> entries) {
+    /** A requeue stamps a new submission at once, so a longer gap shows that the id came round again. */
+    private static final long LONGEST_GAP = 30 * 86_400L;
+
+    static Attempts of(List<Entry> read) {
+        List<Entry> entries = RepeatedHour.resolved(read);
         Attempt lone = loneAttempt(entries);
         if (lone != null) {
             return new Attempts(List.of(lone), 0);
@@ -154,15 +158,21 @@ record Attempts(List<Attempt> all, int orphanSteps) {
             if (previous != null && previous.last().state() == JobState.RESIZING) {
                 previous.segments().add(job);
             } else {
-                // Ids wrap around, and another user's job is no earlier attempt.
-                boolean again =
-                        previous != null && Objects.equals(previous.last().text(Field.USER), job.text(Field.USER));
+                boolean again = previous != null && follows(job, previous.last());
                 int number = (int)
                         Math.max(job.amount(Field.ATTEMPT), previous != null && again ? previous.number() + 1 : 1);
                 attempts.add(new Attempt(number, new ArrayList<>(List.of(job)), new ArrayList<>()));
             }
         }
         return attempts;
+    }
+
+    /** Ids wrap around, and neither another user's job nor one from long before is an earlier attempt. */
+    private static boolean follows(Job job, Job earlier) {
+        long began = Amount.or(job.times().submit(), job.times().start());
+        long ended = earlier.times().endOrReach();
+        return Objects.equals(earlier.text(Field.USER), job.text(Field.USER))
+                && (!known(ended) || began - ended < LONGEST_GAP);
     }
 
     /** Whether the step is from an earlier attempt that is not in the input. A minute allows for clocks that differ. */

@@ -37,10 +37,17 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
         long launchedNodeBytes = 0;
         boolean partial = false;
         int numbered = 0;
+        Step script = job.allocated().nodes() == 1 ? null : Step.scriptOf(steps);
+        MemoryPeak beside = NOT_KNOWN;
+        long besideNodeBytes = 0;
         for (Step step : steps) {
             MemoryPeak peak = ofStep(job, step);
             largest = peak.bytes > largest.bytes ? peak : largest;
-            if (step.numbered()) {
+            if (step.beside(script)) {
+                numbered++;
+                beside = peak.bytes > beside.bytes ? peak : beside;
+                besideNodeBytes = Math.max(besideNodeBytes, peak.nodeBytes);
+            } else if (step.numbered()) {
                 numbered++;
                 launchedNodeBytes = Math.max(launchedNodeBytes, peak.nodeBytes);
             } else {
@@ -57,12 +64,19 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
         Notes notes = largest.notes.withIf(
                 partial || (numbered > 1 && Overlap.unplaceable(job, steps)), Note.MEMORY_LOWER_BOUND);
         if (together > largest.bytes) {
-            launchedNodeBytes = Overlap.largestSum(steps, step -> ofStep(job, step).nodeBytes);
+            launchedNodeBytes =
+                    Overlap.largestSum(steps, step -> step.beside(script) ? 0 : ofStep(job, step).nodeBytes);
             notes = notes.with(Note.CONCURRENT_STEPS);
         }
+        long withScript =
+                script == null || !known(beside.bytes) ? UNKNOWN : Amount.plus(beside.bytes, ofStep(job, script).bytes);
+        boolean adds = withScript > Math.max(together, largest.bytes);
         // The script waits on the first node while its steps run, and both count against that node's limit.
         return new MemoryPeak(
-                Math.max(together, largest.bytes), scriptBytes + launchedNodeBytes, largest.source, notes);
+                Math.max(withScript, Math.max(together, largest.bytes)),
+                Math.max(besideNodeBytes, scriptBytes + Math.max(0, launchedNodeBytes)),
+                adds ? beside.source : largest.source,
+                adds ? notes.and(beside.notes) : notes);
     }
 
     private static MemoryPeak ofStep(Job job, Step step) {
@@ -92,7 +106,9 @@ record MemoryPeak(long bytes, long nodeBytes, @Nullable MemorySource source, Not
                     Amount.times(task, tasks),
                     onOneNode,
                     MemorySource.MAXRSS_X_TASKS,
-                    Notes.NONE.withIf(tasks > 1, Note.MEMORY_UPPER_BOUND).withIf(missing, Note.TASK_MEMORY_MISSING));
+                    Notes.NONE
+                            .withIf(tasks > 1 && !missing, Note.MEMORY_UPPER_BOUND)
+                            .withIf(missing, Note.TASK_MEMORY_MISSING));
         }
         return new MemoryPeak(
                 task, task, MemorySource.MAXRSS, Notes.NONE.withIf(!known(tasks), Note.MEMORY_LOWER_BOUND));

@@ -1,11 +1,13 @@
 package jobeff.analysis.rollup;
 
+import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import jobeff.model.Amount;
 import jobeff.model.Entry;
 import jobeff.model.EntryBuilder;
@@ -23,6 +25,7 @@ import jobeff.model.Settings;
 import jobeff.model.Site;
 import jobeff.model.Slots;
 import jobeff.model.Step;
+import jobeff.model.TaskRange;
 import jobeff.model.Threshold;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +68,14 @@ public final class RollUp {
                 null,
                 jobs,
                 whole.held(),
-                whole.job().notes().withIf(resized, Note.RESIZED),
+                whole.job()
+                        .notes()
+                        .withIf(resized, Note.RESIZED)
+                        .withIf(
+                                whole.job().id().form() == JobId.Form.RANGE
+                                        && TaskRange.cutShort(
+                                                requireNonNull(whole.job().id().text())),
+                                Note.TASKS_LOWER_BOUND),
                 site,
                 position);
     }
@@ -82,20 +92,20 @@ public final class RollUp {
                 UNKNOWN);
         EntryBuilder alone = Job.of(parent.id());
         Slots.JOB.texts().forEach(field -> alone.set(field, field.ofStep() ? step.text(field) : parent.text(field)));
-        Job job = alone.set(Field.CLUSTER, parent.cluster())
+        Job job = Segments.checked(alone.set(Field.CLUSTER, parent.cluster())
                 .set(Field.JOB_ID_RAW, parent.rawId())
                 .outcome(step.outcome())
                 .set(Field.STARTED, true)
                 .times(step.times())
                 .allocated(allocated)
-                .job();
+                .job());
         return run(
                 job,
                 new Attempt(run.attempt(), List.of(), List.of(step)),
                 step.step(),
                 1,
                 Segments.of(job).held(),
-                Notes.NONE,
+                job.notes(),
                 run.site(),
                 run.position());
     }
@@ -116,18 +126,28 @@ public final class RollUp {
             return new Run(
                     job, attempt.segments(), attempt.number(), step, steps, jobs, held, nothing, given, site, position);
         }
-        StepFacts facts = new StepFacts(steps);
+        List<Step> plausible = Plausibility.of(steps, job);
+        boolean impossible = !Plausibility.same(plausible, steps) || given.has(Note.IMPOSSIBLE_VALUE);
+        StepFacts facts = new StepFacts(job, plausible);
         boolean usable = finished ? !facts.workUnrecorded() : facts.sampledWhileRunning();
-        List<Step> counted = usable ? steps : List.of();
-        CpuTime cpu = CpuTime.of(job, counted, usable, site);
-        MemoryPeak memory = MemoryPeak.of(job, counted);
-        Run.Used used = used(job, counted, cpu, memory, facts.tasks());
+        List<Step> counted = usable ? plausible : List.of();
+        // What the other steps used must not stand for the whole.
+        CpuTime cpu = CpuTime.of(
+                job,
+                counted,
+                usable && !(impossible && lost(steps, plausible, Field.CPU_MILLIS, Field.SAMPLED_CPU_MILLIS)),
+                site);
+        MemoryPeak memory = MemoryPeak.of(
+                job,
+                impossible && lost(steps, plausible, Field.MEM_BYTES, Field.LARGEST_TASK_BYTES) ? List.of() : counted);
+        Run.Used used = used(job, counted, cpu, memory, facts.tasks(), site);
         boolean killedForMemory = facts.outOfMemory() || job.state() == JobState.OUT_OF_MEMORY;
         boolean stepsMissing = facts.fallShortOf(job.cpuMillis());
         Notes notes = given.and(cpu.notes())
                 .and(memory.notes())
                 .and(doubts(job, held, used, killedForMemory, site))
                 .withIf(!finished, Note.NOT_FINISHED)
+                .withIf(impossible, Note.IMPOSSIBLE_VALUE)
                 .withIf(facts.outOfMemory() && job.state() != JobState.OUT_OF_MEMORY, Note.STEP_OUT_OF_MEMORY)
                 .withIf(
                         job.allocated().nodes() > 1
@@ -142,15 +162,28 @@ public final class RollUp {
         return new Run(job, attempt.segments(), attempt.number(), step, steps, jobs, held, used, notes, site, position);
     }
 
-    private static Run.Used used(Job job, List<Step> steps, CpuTime cpu, MemoryPeak memory, long tasks) {
+    /** Whether some step had a figure only in values that were impossible. */
+    private static boolean lost(List<Step> read, List<Step> plausible, Field one, Field other) {
+        return IntStream.range(0, read.size())
+                .anyMatch(index -> Math.max(
+                                        plausible.get(index).amount(one),
+                                        plausible.get(index).amount(other))
+                                <= 0
+                        && Math.max(read.get(index).amount(one), read.get(index).amount(other)) > 0);
+    }
+
+    private static Run.Used used(Job job, List<Step> steps, CpuTime cpu, MemoryPeak memory, long tasks, Site site) {
         Double seconds = known(cpu.millis()) ? cpu.millis() / 1000.0 : null;
         Long peak = Amount.orNull(memory.bytes());
         long gpus = job.allocated().gpus();
         Measured measured = job.measured();
-        if (gpus == 0 || (gpus < 0 && measured == null)) {
+        boolean slice = job.notes().has(Note.GPU_SLICE);
+        if (!slice && (gpus == 0 || (gpus < 0 && measured == null))) {
             return new Run.Used(seconds, peak, memory.source(), memory.nodeBytes(), tasks, null, null, null);
         }
-        long percent = job.notes().has(Note.GPU_SLICE)
+        Site.Partition partition = site.partition(job.text(Field.PARTITION));
+        boolean recorded = partition == null || partition.gpuUseRecorded();
+        long percent = slice || !recorded
                 ? UNKNOWN
                 : gpuPeak(steps, step -> step.usage().gpuPeakPercent());
         long gpuBytes = Amount.or(
@@ -162,7 +195,7 @@ public final class RollUp {
                 memory.source(),
                 memory.nodeBytes(),
                 tasks,
-                measured != null && known(measured.gpuMillionths()) ? measured.gpuMillionths() / 1e6 : null,
+                recorded && measured != null && known(measured.gpuMillionths()) ? measured.gpuMillionths() / 1e6 : null,
                 known(percent) && gpus > 0 ? Math.min(1, percent / 100.0 / gpus) : null,
                 Amount.orNull(gpuBytes));
     }

@@ -6,6 +6,7 @@ import static jobeff.model.Amount.known;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.Note;
 import jobeff.model.Quirks;
 import jobeff.model.Resources;
 import jobeff.model.Run;
@@ -18,7 +19,7 @@ record Segments(Job job, Run.Held held) {
 
     /** Where the columns cannot show whether a cancelled job ran, its steps do. */
     static Segments of(Attempt attempt) {
-        Job job = attempt.last();
+        Job job = checked(attempt.last());
         boolean ranAfterAll = !job.started()
                 && !known(job.elapsed())
                 && job.state().finished()
@@ -34,20 +35,39 @@ record Segments(Job job, Run.Held held) {
                                 : job);
     }
 
+    /** The record as figures may use it. */
+    static Job checked(Job record) {
+        // A reading with fewer columns may have taken the request for an allocation.
+        Job job = record.notes().has(Note.MEMORY_NOT_SCHEDULED)
+                ? record.edit()
+                        .set(Field.REQUESTED_MEM_BYTES, UNKNOWN)
+                        .set(Field.ALLOCATED_MEM_BYTES, UNKNOWN)
+                        .job()
+                : record;
+        Job plausible = Plausibility.of(job);
+        return Plausibility.same(plausible, job)
+                ? job
+                : plausible
+                        .edit()
+                        .notes(job.notes().with(Note.IMPOSSIBLE_VALUE))
+                        .job();
+    }
+
     static Segments of(Job job) {
         return new Segments(job, job.started() ? held(job.allocated(), job.elapsed()) : NOTHING);
     }
 
     /** Adds up the segments of a resized job, each second once. */
     private static Segments join(Attempt attempt) {
-        Job first = attempt.segments().get(0);
+        Job first = checked(attempt.segments().get(0));
         Quirks quirks = first.id().dialect().quirks();
         Resources largest = quirks.firstAllocation(first, attempt.steps());
         long elapsed = first.elapsed();
         long cpuMillis = first.cpuMillis();
         Run.Held held = held(largest, elapsed);
         Times previous = first.times();
-        for (Job segment : attempt.segments().subList(1, attempt.segments().size())) {
+        for (Job segment :
+                attempt.segments().stream().skip(1).map(Segments::checked).toList()) {
             Times times = segment.times();
             long seconds = quirks.addedSeconds(times, previous, elapsed);
             held = sum(held, held(segment.allocated(), seconds));

@@ -5,7 +5,9 @@ import static jobeff.model.Amount.known;
 
 import java.util.List;
 import jobeff.model.Amount;
+import jobeff.model.Job;
 import jobeff.model.JobState;
+import jobeff.model.Resources;
 import jobeff.model.Step;
 
 /** What a run's steps show about it, apart from amounts. "Work" is every step but the extern one. */
@@ -20,7 +22,9 @@ final class StepFacts {
     private long tasks = UNKNOWN;
     private long cpuMillis = UNKNOWN;
 
-    StepFacts(List<Step> steps) {
+    StepFacts(Job job, List<Step> steps) {
+        Resources given = job.allocated();
+        Step script = given.nodes() > 1 ? Step.scriptOf(steps) : null;
         for (Step step : steps) {
             Step.Usage usage = step.usage();
             outOfMemory |= step.state() == JobState.OUT_OF_MEMORY;
@@ -36,13 +40,17 @@ final class StepFacts {
             workRecorded += recorded ? 1 : 0;
             runningUnsampled += !recorded && !step.state().finished() ? 1 : 0;
             if (step.numbered()) {
-                mayBeSpread |= step.nodes() != 1 || launchedTasks;
+                mayBeSpread |= step.nodes() != 1 || launchedTasks || step.beside(script);
                 launchedTasks = true;
                 tasks = Math.max(tasks, Amount.or(step.tasks(), step.cpus()));
             } else {
                 tasks = Math.max(tasks, 1);
             }
         }
+        // More was done than one node's CPUs could have.
+        mayBeSpread |= given.nodes() > 1
+                && given.cpus() > 0
+                && cpuMillis > 1050.0 * (job.elapsed() + 1) * given.cpus() / given.nodes();
     }
 
     /** The work's records were lost, and the extern step's few kilobytes must not stand for the job. */

@@ -98,7 +98,7 @@ public record ArrayOutcome(
                 Number value = run.counted() ? MEASURES.get(measure).of(run) : null;
                 values[measure][index] = value == null ? Double.NaN : value.doubleValue();
             }
-            if (run.counted()) {
+            if (run.counted() || run.has(Note.TASKS_LOWER_BOUND)) {
                 run.notes().list().forEach(note -> notes.merge(note, 1L, Long::sum));
             }
             if (last || !next.id().sameAs(run.id())) {

@@ -2,7 +2,6 @@ package jobeff.cli.command;
 
 import static jobeff.cli.option.Options.Listed.USUAL;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -12,7 +11,6 @@ import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
 import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
-import jobeff.cli.output.Destination;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
@@ -21,8 +19,7 @@ import jobeff.source.export.ExportWriter;
 
 final class ExportCommand extends Subcommand {
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
-    private final Option<Path> file =
-            value(USUAL, "--output", "FILE", Path.class, "Where to write; gzipped if it ends in .gz.");
+    private final Option<String> file = text(USUAL, "--output", "FILE", "Where to write; gzipped if it ends in .gz.");
     private final Option<Boolean> anonymise =
             flag(USUAL, "--anonymise --anonymize", "Replace names, paths and hosts; keep figures.");
 
@@ -44,7 +41,7 @@ final class ExportCommand extends Subcommand {
         Answer<ListedRuns> answer = engine(environment, Set.of(), guessed, UnaryOperator.identity())
                 .answer(ListedRuns.analysis(Field.all(), () -> new Listing(run -> true, asRead), false));
         requireJobs(answer, environment);
-        Destination.of(file.get(), environment)
+        destination(file.get(), environment)
                 .write(stream -> ExportWriter.write(
                         answer.result().runs(),
                         answer.window(),

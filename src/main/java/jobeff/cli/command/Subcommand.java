@@ -1,5 +1,6 @@
 package jobeff.cli.command;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -7,7 +8,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Selection;
 import jobeff.cli.Environment;
@@ -16,6 +19,7 @@ import jobeff.cli.option.Options;
 import jobeff.cli.option.SelectionOptions;
 import jobeff.cli.option.SourceOptions;
 import jobeff.cli.option.WindowOptions;
+import jobeff.cli.output.Destination;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
 import jobeff.model.Failure;
@@ -24,8 +28,10 @@ import jobeff.model.JobState;
 import jobeff.model.Settings;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
 import jobeff.source.Query;
 import jobeff.source.demo.DemoCluster;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** What every command has: where the data comes from, and which of it. */
@@ -34,6 +40,7 @@ public abstract class Subcommand extends Options {
     final WindowOptions window = new WindowOptions();
     public final SourceOptions source = new SourceOptions();
     public final GeneralOptions general = new GeneralOptions();
+    private Supplier<List<Path>> inputs = List::of;
     private final String name;
     private final String purpose;
     private final List<String> examples;
@@ -91,9 +98,13 @@ public abstract class Subcommand extends Options {
         }
         Diagnostics diagnostics = new Diagnostics();
         Settings settings = source.settings(environment, diagnostics);
+        source.checkZone(environment, diagnostics);
+        JobSource origin = source.source(general, environment, zone, settings, now);
+        inputs = () -> Stream.concat(origin.filesRead().stream(), Stream.ofNullable(source.settingsFile(environment)))
+                .toList();
         return new Engine(
                 new Request(
-                        source.source(general, environment, zone, settings, now),
+                        origin,
                         selected,
                         selection.allClusters(),
                         guessed,
@@ -107,6 +118,11 @@ public abstract class Subcommand extends Options {
 
     final Engine engine(Environment environment) {
         return engine(environment, Set.of(), Set.of(), UnaryOperator.identity());
+    }
+
+    /** Called once the input has been read. */
+    final Destination destination(@Nullable String file, Environment environment) {
+        return Destination.of(file, inputs.get(), environment);
     }
 
     /** Fails where none of the jobs that were named exists, so that nothing is written. */

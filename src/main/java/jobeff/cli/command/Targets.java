@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import jobeff.cli.Schedulers;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
+import jobeff.model.Settings;
 import jobeff.source.SavedFiles;
 import jobeff.source.TextOptions;
 import jobeff.spelling.Spelling;
@@ -101,7 +102,7 @@ final class Targets {
         return Files.isRegularFile(file)
                 && SavedFiles.recognised(
                         file,
-                        Schedulers.formats(
-                                new TextOptions(List.of(), null, ZoneOffset.UTC, 1, 1, TextOptions.BLOCK_BYTES)));
+                        Schedulers.formats(new TextOptions(
+                                List.of(), null, ZoneOffset.UTC, Settings.DEFAULT, 1, TextOptions.BLOCK_BYTES)));
     }
 }

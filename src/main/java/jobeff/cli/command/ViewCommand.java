@@ -71,7 +71,11 @@ abstract class ViewCommand extends Subcommand {
         if (style.section() != null) {
             report.section(style.section());
         }
-        output.destination(environment).writeText(writer -> format().reporter().write(report, style, writer));
+        destination(output.file.get(), environment)
+                .writeText(writer -> format().reporter().write(report, style, writer));
+        if (output.misleadingName() != null && !general.quiet.given()) {
+            environment.say("warning: " + output.misleadingName());
+        }
         return finish(answer, environment, false);
     }
 

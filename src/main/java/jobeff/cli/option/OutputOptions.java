@@ -1,26 +1,26 @@
 package jobeff.cli.option;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.cli.Environment;
-import jobeff.cli.output.Destination;
 import jobeff.cli.output.Format;
 import jobeff.model.Failure;
 import jobeff.report.Style;
 import jobeff.view.RowChoices;
+import org.jspecify.annotations.Nullable;
 
 /** What to write, how, and where. */
 public final class OutputOptions extends Options {
     public final Option<String> format =
             text(USUAL, "--format", "NAME", "table, csv, tsv, json, jsonl, markdown, html.");
-    public final Option<Path> file =
-            value(USUAL, "--output", "FILE", Path.class, "Write to a file; its extension picks a format.");
+    public final Option<String> file =
+            text(USUAL, "--output", "FILE", "Write to a file; its extension picks a format.");
     public final List<String> columns =
             list(USUAL, "-o --columns", "LIST", "These columns, or +these too (--list-columns).");
     public final Option<Boolean> listColumns = flag(RARE, "--list-columns", "List the columns and what they mean.");
@@ -35,8 +35,10 @@ public final class OutputOptions extends Options {
 
     public Format format(String command, Set<Format> more) {
         String name = format.get();
-        Path path = file.get();
-        Format chosen = name != null ? Format.named(name) : path != null ? Format.ofFile(path) : Format.TABLE;
+        String path = file.get();
+        Format chosen = name != null
+                ? Format.named(name)
+                : path != null ? requireNonNullElse(Format.ofFile(path), Format.TABLE) : Format.TABLE;
         if (!Format.COMMON.contains(chosen) && !more.contains(chosen)) {
             throw Failure.usage(command + " has no " + chosen.key() + " format; it has "
                     + Stream.of(Format.values())
@@ -75,7 +77,13 @@ public final class OutputOptions extends Options {
                 prefix);
     }
 
-    public Destination destination(Environment environment) {
-        return Destination.of(file.get(), environment);
+    /** What to say where a file's name promises a format that it will not have. */
+    public @Nullable String misleadingName() {
+        String path = file.or("");
+        return !format.given()
+                        && Format.ofFile(path) == null
+                        && path.matches(".*[^/.]\\.(?!log$|out$|text$|tmp$|gz$)[A-Za-z][A-Za-z0-9]*(\\.gz)?")
+                ? path + " gets a text table, since its extension is no format of jobeff's; .csv opens in a spreadsheet"
+                : null;
     }
 }

@@ -99,7 +99,7 @@ public final class SelectionOptions extends Options {
         return new Selection(
                 window,
                 texts,
-                new NamedJobs(selectors),
+                new NamedJobs(selectors, Map.of()),
                 wanted,
                 names.isEmpty() ? null : new Glob(names),
                 comments.isEmpty() ? null : new Glob(comments),

@@ -93,7 +93,7 @@ public final class SourceOptions extends Options {
                 fields,
                 "\\t".equals(between) ? "\t" : between,
                 zone,
-                settings.general().bareMemoryUnit(),
+                settings,
                 environment.threads(),
                 TextOptions.BLOCK_BYTES);
         if (!live()) {
@@ -130,7 +130,7 @@ public final class SourceOptions extends Options {
     }
 
     public Settings settings(Environment environment, Diagnostics diagnostics) {
-        Path file = config.given() || demo.given() ? config.get() : settingsFile(environment);
+        Path file = settingsFile(environment);
         Settings settings = file != null
                 ? SettingsFile.read(file, text -> diagnostics.remark("unknown-setting", text))
                 : demo.given() ? SettingsFile.example() : Settings.DEFAULT;
@@ -139,7 +139,25 @@ public final class SourceOptions extends Options {
                 : settings.alsoSucceeding(SelectionOptions.states("--success-states", successStates));
     }
 
-    private static @Nullable Path settingsFile(Environment environment) {
+    /** Java reads a POSIX rule as the offset of the moment, all year round. */
+    public void checkZone(Environment environment, Diagnostics diagnostics) {
+        String rule = environment.variable("TZ");
+        if (rule != null
+                && !timezone.given()
+                && !demo.given()
+                && rule.matches("[^/]*\\d[A-Za-z<][^/,]*(,.*)?")
+                && !ZoneId.getAvailableZoneIds().contains(rule)) {
+            diagnostics.remark(
+                    "time-zone",
+                    "TZ is the rule '" + rule
+                            + "', whose summer time cannot be followed, so some times may be an hour off; name the zone with --timezone, such as Europe/Berlin");
+        }
+    }
+
+    public @Nullable Path settingsFile(Environment environment) {
+        if (config.given() || demo.given()) {
+            return config.get();
+        }
         String named = environment.variable("JOBEFF_CONFIG");
         if (named != null) {
             return Path.of(named);

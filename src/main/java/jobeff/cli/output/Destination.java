@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -46,12 +47,24 @@ public final class Destination {
         return new Destination(null, stream, false);
     }
 
-    /** A file that the user named, or standard output for none or {@code -}. */
-    public static Destination of(@Nullable Path file, Environment environment) {
-        return new Destination(
-                file == null || List.of("-", "/dev/stdout").contains(file.toString()) ? null : file,
-                environment.out(),
-                true);
+    /** A file that the user named, or standard output for none or {@code -}. It must not be one of the {@code inputs}. */
+    public static Destination of(@Nullable String name, List<Path> inputs, Environment environment) {
+        if (name == null || List.of("-", "/dev/stdout").contains(name)) {
+            return standardOutput(environment.out());
+        } else if (name.endsWith("/")) {
+            throw Failure.usage("--output " + name + " names a directory; give a file's name");
+        }
+        Path file = Path.of(name);
+        try {
+            for (Path input : Files.isRegularFile(file) ? inputs : List.<Path>of()) {
+                if (Files.exists(input) && Files.isSameFile(input, file)) {
+                    throw Failure.usage("--output " + name + " would replace an input; choose another name");
+                }
+            }
+        } catch (IOException cause) {
+            throw Failure.of("cannot write " + name, cause);
+        }
+        return new Destination(file, environment.out(), true);
     }
 
     /** A file whose name jobeff chose. A link in its place is replaced, not followed. */
@@ -82,12 +95,19 @@ public final class Destination {
         try {
             if (file == null) {
                 fill(standardOutput, false, filler);
-            } else if (followsLinks && Files.exists(file) && !Files.isRegularFile(file)) {
-                try (OutputStream device = Files.newOutputStream(file)) {
+            } else if (followsLinks
+                    && Files.exists(file)
+                    && (!Files.isRegularFile(file)
+                            || file.toString().matches("/dev/stderr|/(dev|proc/self)/fd/\\d+"))) {
+                // A descriptor may lead to a log that the shell opened.
+                try (OutputStream device = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
                     fill(device, false, filler);
                 }
             } else {
-                replace(followsLinks && Files.exists(file) ? file.toRealPath() : file, filler);
+                replace(
+                        followsLinks && Files.exists(file) ? file.toRealPath() : file,
+                        file.toString().endsWith(".gz"),
+                        filler);
             }
         } catch (IOException cause) {
             if (String.valueOf(cause.getMessage()).contains("Broken pipe")) {
@@ -97,7 +117,7 @@ public final class Destination {
         }
     }
 
-    private static void replace(Path target, Filler<OutputStream> filler) throws IOException {
+    private static void replace(Path target, boolean gzip, Filler<OutputStream> filler) throws IOException {
         Path draft = target.resolveSibling(".jobeff-"
                 + Long.toHexString(
                         java.util.concurrent.ThreadLocalRandom.current().nextLong()) + ".tmp");
@@ -105,14 +125,25 @@ public final class Destination {
         try {
             try (OutputStream stream = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW)) {
                 if (Files.isRegularFile(target, LinkOption.NOFOLLOW_LINKS)) {
-                    Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+                    keepAccess(target, draft);
                 }
-                fill(stream, target.toString().endsWith(".gz"), filler);
+                fill(stream, gzip, filler);
             }
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    private static void keepAccess(Path old, Path draft) throws IOException {
+        for (String attribute : List.of("unix:gid", "unix:uid")) {
+            try {
+                Files.setAttribute(draft, attribute, Files.getAttribute(old, attribute));
+            } catch (FileSystemException notTheCallersToGive) {
+                break;
+            }
+        }
+        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(old));
     }
 
     private static void fill(OutputStream stream, boolean gzip, Filler<OutputStream> filler) throws IOException {

@@ -1,6 +1,5 @@
 package jobeff.cli.output;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -16,6 +15,7 @@ import jobeff.report.metrics.PrometheusReporter;
 import jobeff.report.text.MarkdownReporter;
 import jobeff.report.text.TableReporter;
 import jobeff.spelling.Spelling;
+import org.jspecify.annotations.Nullable;
 
 /** The output formats, with the extensions that pick them. A reporter's libraries load only when it is used. */
 public enum Format {
@@ -58,14 +58,12 @@ public enum Format {
                                 + String.join(", ", keys));
     }
 
-    public static Format ofFile(Path file) {
-        String name = file.toString().endsWith(".gz")
-                ? file.toString().substring(0, file.toString().length() - 3)
-                : file.toString();
+    public static @Nullable Format ofFile(String file) {
+        String name = file.endsWith(".gz") ? file.substring(0, file.length() - 3) : file;
         return Stream.of(values())
                 .filter(format -> format.has(name.substring(name.lastIndexOf('.') + 1)))
                 .findFirst()
-                .orElse(TABLE);
+                .orElse(null);
     }
 
     private boolean has(String extension) {

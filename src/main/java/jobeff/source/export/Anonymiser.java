@@ -23,6 +23,9 @@ public final class Anonymiser implements UnaryOperator<Entry> {
             String text = entry.text(field);
             if (field == Field.NAME && entry instanceof Step step) {
                 hidden.set(field, !step.numbered() ? step.step() : text == null ? null : standIn("step", text));
+            } else if (field == Field.NODE_LIST && entry instanceof Step) {
+                // Stand-ins would make lists that overlap look apart.
+                hidden.set(field, "");
             } else if (word != null && text != null) {
                 hidden.set(field, standIn(word, text));
             }

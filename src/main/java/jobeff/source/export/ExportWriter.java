@@ -47,8 +47,13 @@ public final class ExportWriter {
                                     job.edit().set(Field.ATTEMPT, run.attempt()).build()),
                             json);
                 }
+                Step script = Step.scriptOf(run.steps());
                 for (Step step : run.steps()) {
-                    write(change.apply(step), json);
+                    write(
+                            change.apply(step.edit()
+                                    .set(Field.BESIDE_SCRIPT, step.beside(script))
+                                    .build()),
+                            json);
                 }
             }
         }

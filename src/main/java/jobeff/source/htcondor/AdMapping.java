@@ -130,7 +130,11 @@ final class AdMapping {
                 .withIf(manager, Note.WORKFLOW_MANAGER)
                 .withIf(ad.number(Attribute.NumJobStarts) > 1, Note.RESTARTED)
                 .withIf(heldForMemory(ad), Note.HELD_FOR_MEMORY)
-                .withIf(state == JobState.HELD && heldForMemory(ad), Note.MEMORY_LOWER_BOUND);
+                // A parallel job's ad has the use of one of its nodes.
+                .withIf(
+                        (state == JobState.HELD && heldForMemory(ad)) || (started && nodes > 1),
+                        Note.MEMORY_LOWER_BOUND)
+                .withIf(started && !manager && (nodes > 1 || partOfCpu()), Note.CPU_LOWER_BOUND);
         EntryBuilder job = Job.of(id)
                 .outcome(outcome())
                 .set(Field.STARTED, started)
@@ -140,6 +144,26 @@ final class AdMapping {
                 .measured(started && !manager ? measured(allocated.gpus()) : null)
                 .notes(notes);
         return texts(extras(job, elapsed, universe)).job();
+    }
+
+    /** Without the cumulative figures, only the last start's CPU time is known. */
+    private boolean partOfCpu() {
+        return ad.number(Attribute.NumJobStarts) > 1
+                && ad.amount(Attribute.RemoteUserCpu, 1000) > 0
+                && ad.amount(Attribute.CumulativeRemoteUserCpu, 1000) <= 0;
+    }
+
+    /** Nothing is committed for a job that was removed or held, or that still runs. */
+    private long evicted(long elapsed) {
+        long committed = ad.number(Attribute.CommittedTime);
+        long ended = ad.number(Attribute.RemoteWallClockTime);
+        long last = ad.number(Attribute.LastRemoteWallClockTime);
+        if (ad.number(Attribute.NumJobStarts) <= 1) {
+            return 0;
+        } else if (committed > 0) {
+            return Math.max(0, elapsed - committed + Math.max(0, ad.number(Attribute.CommittedSuspensionTime)));
+        }
+        return active ? ended : known(last) ? ended - last : UNKNOWN;
     }
 
     /** RemoteWallClockTime covers the starts that have ended, and CumulativeSuspensionTime the suspensions that have. */
@@ -188,13 +212,9 @@ final class AdMapping {
     }
 
     private EntryBuilder extras(EntryBuilder job, long elapsed, long universe) {
-        long committed = ad.number(Attribute.CommittedTime);
-        long evicted = ad.number(Attribute.NumJobStarts) > 1 && committed > 0
-                ? Math.max(0, elapsed - committed + Math.max(0, ad.number(Attribute.CommittedSuspensionTime)))
-                : 0;
         return job.set(Field.EXTRAS, true)
                 .set(Field.STARTS, ad.number(Attribute.NumJobStarts))
-                .set(Field.EVICTED_SECONDS, evicted)
+                .set(Field.EVICTED_SECONDS, evicted(elapsed))
                 .set(Field.DISK_REQUESTED_BYTES, ad.amount(Attribute.RequestDisk, Amount.KIB))
                 .set(
                         Field.DISK_USED_BYTES,

@@ -41,6 +41,7 @@ enum Attribute {
     ServerTime,
     NumJobStarts,
     RemoteWallClockTime,
+    LastRemoteWallClockTime,
     CommittedTime,
     CumulativeSuspensionTime,
     CommittedSuspensionTime,

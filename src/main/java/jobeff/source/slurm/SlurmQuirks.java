@@ -1,10 +1,12 @@
 package jobeff.source.slurm;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Quirks;
@@ -58,5 +60,19 @@ final class SlurmQuirks implements Quirks {
     public long addedSeconds(Times segment, Times previous, long elapsed) {
         boolean covers = known(segment.start()) && segment.start() < previous.endOrReach();
         return covers ? Math.max(0, segment.elapsed() - elapsed) : segment.elapsed();
+    }
+
+    /** Open MPI runs the first node's ranks in the batch step, and the others under its daemon: orted, or prted from 5.0. */
+    @Override
+    public boolean besideScript(Step step, Step script) {
+        String nodes = step.text(Field.NODE_LIST);
+        String first = script.text(Field.NODE_LIST);
+        if (first != null && first.equals(nodes)) {
+            return false;
+        }
+        List<String> hosts = nodes == null || first == null ? List.of() : HostList.expand(nodes);
+        return hosts.isEmpty()
+                ? List.of("orted", "prted").contains(requireNonNullElse(step.text(Field.NAME), ""))
+                : !hosts.contains(first);
     }
 }

@@ -32,6 +32,7 @@ public final class Tres {
     private long gpuPercent;
     private long gpuMemory;
     private boolean slice;
+    private boolean shared;
     private boolean complete;
 
     public Tres() {
@@ -41,6 +42,7 @@ public final class Tres {
     public void clear() {
         cpu = memory = nodes = billing = gpus = typedGpus = gpuPercent = gpuMemory = UNKNOWN;
         slice = false;
+        shared = false;
         complete = false;
     }
 
@@ -92,6 +94,7 @@ public final class Tres {
         if (start == GPU && equals < end) {
             gpu(new String(bytes, key + 8, equals - key - 8, ISO_8859_1), Values.size(bytes, equals + 1, end, 1));
         }
+        shared |= Values.startsWith(bytes, key, end, "gres/shard") || Values.startsWith(bytes, key, end, "gres/mps");
         return equals < end ? 0 : Values.BAD;
     }
 
@@ -106,7 +109,8 @@ public final class Tres {
         } else if (suffix.equalsIgnoreCase("util")) {
             gpuPercent = amount;
         } else if (suffix.equalsIgnoreCase("mem")) {
-            gpuMemory = amount;
+            // A GPU that cannot report gives the largest 64-bit number.
+            gpuMemory = Amount.or(amount, Amount.IMPOSSIBLE);
         }
     }
 
@@ -119,6 +123,7 @@ public final class Tres {
             case "node" -> nodes = count;
             case "billing" -> billing = count;
             default -> {
+                shared |= type.equals("gres") && (name.startsWith("shard") || name.startsWith("mps"));
                 if (type.equals("gres") && name.startsWith("gpu")) {
                     gpu(name.substring(3), count);
                 }
@@ -127,7 +132,7 @@ public final class Tres {
     }
 
     public Resources resources() {
-        long allGpus = Amount.or(gpus, Amount.or(typedGpus, complete ? 0 : UNKNOWN));
+        long allGpus = Amount.or(gpus, Amount.or(typedGpus, complete && !shared ? 0 : UNKNOWN));
         return new Resources(
                 Amount.positive(nodes),
                 Amount.positive(cpu),
@@ -152,7 +157,10 @@ public final class Tres {
         return Amount.or(gpuMemory, UNKNOWN);
     }
 
+    /** Of an allocation. Memory is listed before nodes, and not at all where it is not scheduled (CR_Core, CR_CPU). */
     public Notes notes() {
-        return Notes.NONE.withIf(slice, Note.GPU_SLICE);
+        return Notes.NONE
+                .withIf(slice || shared, Note.GPU_SLICE)
+                .withIf(complete && cpu > 0 && nodes > 0 && !known(memory), Note.MEMORY_NOT_SCHEDULED);
     }
 }

@@ -1,8 +1,11 @@
 package jobeff.source.slurm;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jobeff.model.Amount;
 import jobeff.model.Times;
 import jobeff.source.text.ByteWords;
@@ -76,7 +79,20 @@ public final class Values {
     /** {@code [D-]HH:MM:SS} or {@code MM:SS}, with any fraction, in milliseconds. */
     public static long millis(byte[] bytes, int from, int to) {
         int clock = to - from == Long.BYTES ? ByteWords.clock(ByteWords.at(bytes, from)) : -1;
-        return clock >= 0 ? clock * 1000L : millisOfAnyForm(bytes, from, to);
+        return clock >= 0
+                ? clock * 1000L
+                : to > from && bytes[to - 1] == '+' ? cutMillis(bytes, from, to) : millisOfAnyForm(bytes, from, to);
+    }
+
+    /** A time with days that was cut only in its seconds is good to the minute. */
+    private static long cutMillis(byte[] bytes, int from, int to) {
+        Matcher cut = Pattern.compile("(\\d{1,7}-\\d\\d:\\d\\d)(?::[0-5]?)?\\+")
+                .matcher(new String(bytes, from, to - from, ISO_8859_1));
+        if (!cut.matches()) {
+            return word(bytes, from, to);
+        }
+        byte[] whole = (cut.group(1) + ":00").getBytes(ISO_8859_1);
+        return millisOfAnyForm(whole, 0, whole.length);
     }
 
     private static long millisOfAnyForm(byte[] bytes, int from, int to) {

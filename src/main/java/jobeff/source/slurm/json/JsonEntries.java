@@ -76,7 +76,7 @@ final class JsonEntries {
     }
 
     /** A step comes before its job's id, which is set later. */
-    static EntryBuilder step(JsonNode step, Map<String, Tres> lists, boolean named) {
+    static EntryBuilder step(JsonNode step, Map<String, Tres> lists) {
         JsonNode time = step.path("time");
         Tres none = new Tres();
         Tres total = lists.getOrDefault("total", none);
@@ -90,7 +90,8 @@ final class JsonEntries {
                 total.gpuPercent(),
                 total.gpuMemory());
         return Step.of(JobId.plain(Slurm.DIALECT, 0), stepId(step.path("step").path("id")))
-                .set(Field.NAME, named ? text(step.path("step").path("name")) : null)
+                .set(Field.NAME, text(step.path("step").path("name")))
+                .set(Field.NODE_LIST, text(step.path("nodes").path("range")))
                 .outcome(outcome(
                         requireNonNullElse(state(step.path("state")), JobState.UNSTATED), step.path("exit_code")))
                 .set(Field.START, moment(time.path("start")))

@@ -132,7 +132,7 @@ final class JsonJobs {
             }
         }
         input.nextRecord();
-        return JsonEntries.step(step, lists, labels.contains(Field.NAME));
+        return JsonEntries.step(step, lists);
     }
 
     /** A step's use is under {@code requested}; {@code consumed} is its output traffic. */

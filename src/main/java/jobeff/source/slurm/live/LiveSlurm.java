@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
@@ -19,6 +20,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
+import jobeff.model.Settings;
 import jobeff.model.Times;
 import jobeff.model.Window;
 import jobeff.source.CommandRunner;
@@ -35,7 +37,9 @@ public final class LiveSlurm implements JobSource {
     private static final long NARROWEST_SECONDS = 600;
 
     private final Sacct sacct;
-    private final SlurmQueue queue;
+    private final CommandRunner runner;
+    private final RunningUse runningUse;
+    private final String caller;
     private final Instant now;
 
     public LiveSlurm(
@@ -47,9 +51,16 @@ public final class LiveSlurm implements JobSource {
             Instant now) {
         PassedArguments.check(passedOn);
         TextOptions live = new TextOptions(
-                List.of(), SacctText.DELIMITER, options.zone(), 1, options.threads(), options.blockBytes());
+                List.of(),
+                SacctText.DELIMITER,
+                options.zone(),
+                Settings.DEFAULT,
+                options.threads(),
+                options.blockBytes());
         this.sacct = new Sacct(runner, live, json, passedOn);
-        this.queue = new SlurmQueue(runner, live, caller);
+        this.runner = runner;
+        this.runningUse = new RunningUse(runner, live, caller);
+        this.caller = caller;
         this.now = now;
     }
 
@@ -66,7 +77,7 @@ public final class LiveSlurm implements JobSource {
             readWindow(query, unfinished, diagnostics);
         }
         if (sampling) {
-            queue.addRunningUse(unfinished.kept(), query, sink, diagnostics);
+            runningUse.add(unfinished.kept(), query, sink, diagnostics);
         }
     }
 
@@ -98,19 +109,29 @@ public final class LiveSlurm implements JobSource {
     }
 
     private void readQueue(Query query, EntrySink sink, Diagnostics diagnostics) {
-        SlurmQueue.Waiting waiting = queue.waiting(query, diagnostics);
-        EntrySink marking = waiting.markingHeld(sink);
+        SlurmQueue queue = SlurmQueue.ask(runner, query, caller, now, diagnostics);
+        EntrySink marking = sink.changing(queue::corrected);
         long second = now.getEpochSecond();
         WatchedSink jobs = new WatchedSink(
                 marking, entry -> entry instanceof Job && !entry.state().finished());
         askWindow(second - 1, second + 1, List.of(), query, jobs, diagnostics);
         // A window misses the jobs that are not yet eligible, and the finished steps of running ones.
-        Set<String> again = new TreeSet<>(waiting.ids());
-        jobs.kept()
-                .forEach(job -> again.remove(
-                        job.id().form() == JobId.Form.PLAIN ? job.id().label() : ""));
-        jobs.kept().stream().map(Job.class::cast).filter(Job::started).forEach(job -> again.add(idFor(job)));
-        askByIds(List.copyOf(again), query, marking, diagnostics);
+        Set<Long> waiting = new TreeSet<>(queue.waitingIds());
+        jobs.kept().stream()
+                .filter(job -> job.id().form() == JobId.Form.PLAIN)
+                .forEach(job -> waiting.remove(job.id().number()));
+        // An array that is asked for by its number comes with its running tasks.
+        Stream<String> running = jobs.kept().stream()
+                .map(Job.class::cast)
+                .filter(job -> job.started() && !waiting.contains(job.id().number()))
+                .map(LiveSlurm::idFor);
+        askByIds(Stream.concat(waiting.stream().map(String::valueOf), running).toList(), query, marking, diagnostics);
+        if (queue.runaways() > 0) {
+            diagnostics.remark(
+                    "runaway-jobs",
+                    "left out " + queue.runaways() + (queue.runaways() == 1 ? " job" : " jobs")
+                            + " that accounting shows as unfinished and squeue no longer has; 'sacctmgr show runawayjobs' closes such records");
+        }
     }
 
     private void readWindow(Query query, EntrySink sink, Diagnostics diagnostics) {

@@ -115,7 +115,7 @@ final class Sacct {
         return true;
     }
 
-    /** One unknown name fails the whole command, so only the fields that this sacct lists are asked for. */
+    /** One unknown name fails the whole command, so only the fields that this sacct lists are asked for. Steps' names and nodes show which add up. */
     private String format(Query query) {
         if (format == null) {
             Set<String> offered = new HashSet<>();
@@ -126,7 +126,9 @@ final class Sacct {
                             .toLowerCase(Locale.ROOT)
                             .split("\\s+", -1))));
             format = FIELDS.stream()
-                    .filter(column -> column.neededFor(query.fields()))
+                    .filter(column -> column.neededFor(query.fields())
+                            || column == SacctField.NAME
+                            || column == SacctField.NODE_LIST)
                     .map(SacctField::sacctName)
                     .filter(name -> !offered.contains("jobid") || offered.contains(name.toLowerCase(Locale.ROOT)))
                     .collect(Collectors.joining(","));

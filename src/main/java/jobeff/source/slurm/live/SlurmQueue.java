@@ -5,169 +5,124 @@ import static jobeff.model.Amount.known;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jobeff.model.Amount;
 import jobeff.model.Entry;
-import jobeff.model.EntrySink;
-import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
+import jobeff.model.Note;
 import jobeff.model.Outcome;
-import jobeff.model.Step;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
-import jobeff.source.TextOptions;
-import jobeff.source.WatchedSink;
-import jobeff.source.slurm.text.SacctText;
 
-/** What sacct cannot tell about the queue: which jobs are held (squeue), and what running ones have used (sstat). */
+/** What the controller has now, by squeue. It decides which jobs are held, and which of accounting's unfinished ones exist. */
 final class SlurmQueue {
-    private static final int JOBS_AT_ONCE = 200;
+    private static final Pattern LINE = Pattern.compile("(\\d{1,10}) (\\S+) (\\S+) (.*)");
 
-    private final CommandRunner runner;
-    private final TextOptions options;
+    /** A job this new may have begun after squeue answered. */
+    private static final long RECENT_SECONDS = 120;
+
     private final String caller;
+    private final long now;
+    private final Set<Long> listed = new HashSet<>();
+    private final Map<Long, String> waiting = new TreeMap<>();
+    private final Set<JobId> runaways = ConcurrentHashMap.newKeySet();
+    private boolean answered;
+    private boolean othersListed;
 
-    /** The raw ids of the waiting jobs, and of those among them that are held. */
-    record Waiting(Set<String> ids, Set<Long> held) {
-        EntrySink markingHeld(EntrySink sink) {
-            return () -> {
-                EntrySink.Batch batch = sink.newBatch();
-                return new EntrySink.Batch() {
-                    @Override
-                    public void add(Entry entry) {
-                        batch.add(
-                                entry instanceof Job job
-                                                && job.state() == JobState.PENDING
-                                                && held.contains(job.rawId())
-                                        ? job.edit()
-                                                .outcome(Outcome.of(JobState.HELD))
-                                                .job()
-                                        : entry);
-                    }
-
-                    @Override
-                    public void commit() {
-                        batch.commit();
-                    }
-                };
-            };
-        }
-    }
-
-    SlurmQueue(CommandRunner runner, TextOptions options, String caller) {
-        this.runner = runner;
-        this.options = options;
+    private SlurmQueue(String caller, Instant now) {
         this.caller = caller;
+        this.now = now.getEpochSecond();
     }
 
-    Waiting waiting(Query query, Diagnostics diagnostics) {
-        Waiting waiting = new Waiting(new HashSet<>(), new HashSet<>());
+    static SlurmQueue ask(CommandRunner runner, Query query, String caller, Instant now, Diagnostics diagnostics) {
+        SlurmQueue queue = new SlurmQueue(caller, now);
         if (runner.find("squeue") == null) {
             diagnostics.remark(
                     "no-squeue",
                     "squeue is not on PATH, so held jobs and others that are not yet eligible are not counted");
-            return waiting;
+            return queue;
         }
-        List<String> command = new ArrayList<>(List.of("squeue", "--all", "--noheader", "--format=%A %T %r"));
+        List<String> command = new ArrayList<>(List.of("squeue", "--all", "--noheader", "--format=%A %T %u %r"));
         command.addAll(LiveSlurm.clusters(query));
-        Map<String, String> pinned = Stream.of("ARRAY", "USERS", "ACCOUNT", "PARTITION", "QOS", "NAMES", "FORMAT2")
-                .collect(Collectors.toMap(name -> "SQUEUE_" + name, name -> ""));
-        CommandRunner.Ending result = runner.run(command, pinned, input -> {
-            Pattern form = Pattern.compile("(\\d{1,10}) PENDING (.*)");
-            new BufferedReader(new InputStreamReader(input, UTF_8))
-                    .lines()
-                    .map(form::matcher)
-                    .filter(Matcher::matches)
-                    .forEach(line -> {
-                        waiting.ids.add(line.group(1));
-                        if (line.group(2).toLowerCase(Locale.ROOT).contains("held")
-                                || line.group(2).contains("Hold")) {
-                            waiting.held.add(Long.valueOf(line.group(1)));
-                        }
-                    });
-        });
-        if (result.status() != 0) {
-            diagnostics.gap("scheduler-down", "squeue failed, so held jobs are not counted: " + result.complaint());
+        // SLURM_CLUSTERS redirects squeue, but not sacct.
+        Map<String, String> pinned = Stream.concat(
+                        Stream.of("SLURM_CLUSTERS"),
+                        Stream.of(
+                                        "ARRAY",
+                                        "USERS",
+                                        "ACCOUNT",
+                                        "PARTITION",
+                                        "QOS",
+                                        "NAMES",
+                                        "STATES",
+                                        "LICENSES",
+                                        "FORMAT2")
+                                .map(name -> "SQUEUE_" + name))
+                .collect(Collectors.toMap(name -> name, name -> ""));
+        CommandRunner.Ending ending = runner.run(
+                command,
+                pinned,
+                input -> new BufferedReader(new InputStreamReader(input, UTF_8))
+                        .lines()
+                        .map(LINE::matcher)
+                        .filter(Matcher::matches)
+                        .forEach(queue::take));
+        queue.answered = ending.status() == 0;
+        if (!queue.answered) {
+            diagnostics.gap("scheduler-down", "squeue failed, so held jobs are not counted: " + ending.complaint());
         }
-        return waiting;
+        return queue;
     }
 
-    /** Adds the running steps again, with the use that sstat shows. Only a job's owner and Slurm's administrators may read it. */
-    void addRunningUse(List<Entry> unfinished, Query query, EntrySink sink, Diagnostics diagnostics) {
-        boolean privileged = caller.equals("root") || caller.equals("slurm");
-        Map<JobId, Long> rawIds = new HashMap<>();
-        for (Entry entry : unfinished) {
-            if (entry instanceof Job job
-                    && job.started()
-                    && known(job.rawId())
-                    && (privileged || caller.equals(job.text(Field.USER)))) {
-                rawIds.put(job.id(), job.rawId());
-            }
+    private void take(Matcher line) {
+        long rawId = Long.parseLong(line.group(1));
+        listed.add(rawId);
+        othersListed |= !line.group(3).equals(caller);
+        if (line.group(2).equals("PENDING")) {
+            waiting.put(rawId, line.group(4));
         }
-        // sstat asks the local cluster, where another's ids mean other jobs.
-        if (rawIds.isEmpty()
-                || runner.find("sstat") == null
-                || !LiveSlurm.clusters(query).isEmpty()) {
-            return;
-        }
-        Map<String, Step> sampled =
-                sample(rawIds.values().stream().sorted().map(String::valueOf).toList(), query, diagnostics);
-        EntrySink.Batch batch = sink.newBatch();
-        for (Entry entry : unfinished) {
-            if (entry instanceof Step step && rawIds.containsKey(step.id())) {
-                Step sample = sampled.getOrDefault(
-                        step.id().label() + "." + step.step(), sampled.get(rawIds.get(step.id()) + "." + step.step()));
-                if (sample != null) {
-                    batch.add(step.edit()
-                            .set(Field.TASKS, Amount.or(step.tasks(), sample.tasks()))
-                            .usage(sample.usage())
-                            .step());
-                }
-            }
-        }
-        batch.commit();
     }
 
-    private Map<String, Step> sample(List<String> ids, Query query, Diagnostics diagnostics) {
-        WatchedSink steps = WatchedSink.keepingAll();
-        try {
-            for (int from = 0; from < ids.size(); from += JOBS_AT_ONCE) {
-                runner.run(
-                        List.of(
-                                "sstat",
-                                "--allsteps",
-                                "--parsable2",
-                                "--noconvert",
-                                "--format=JobID,NTasks,MaxRSS,TRESUsageInTot,TRESUsageInMin",
-                                "--jobs="
-                                        + String.join(
-                                                ",", ids.subList(from, Math.min(ids.size(), from + JOBS_AT_ONCE)))),
-                        Map.of(),
-                        input -> input.readAs(new SacctText(options), query, steps, new Diagnostics()));
-            }
-        } catch (Failure failure) {
-            diagnostics.remark("no-live-use", "the use of some running jobs is unknown: " + failure.text());
+    Set<Long> waitingIds() {
+        return waiting.keySet();
+    }
+
+    int runaways() {
+        return runaways.size();
+    }
+
+    /** The record, with what the queue knows better. */
+    Entry corrected(Entry entry) {
+        if (!(entry instanceof Job job) || job.state().finished() || job.state() == JobState.RESIZING) {
+            return entry;
         }
-        Map<String, Step> sampled = new HashMap<>();
-        for (Entry entry : steps.kept()) {
-            if (entry instanceof Step step) {
-                sampled.put(step.id().label() + "." + step.step(), step);
-            }
+        String reason = waiting.getOrDefault(job.rawId(), "");
+        if (job.state() == JobState.PENDING
+                && (reason.toLowerCase(Locale.ROOT).contains("held") || reason.contains("Hold"))) {
+            return job.edit().outcome(Outcome.of(JobState.HELD)).build();
         }
-        return sampled;
+        // With PrivateData, squeue may hide jobs that sacct shows.
+        boolean visible = othersListed || RunningUse.privileged(caller) || caller.equals(job.text(Field.USER));
+        boolean settled = Math.max(job.times().submit(), job.times().start()) < now - RECENT_SECONDS;
+        if (answered && visible && settled && known(job.rawId()) && !listed.contains(job.rawId())) {
+            runaways.add(job.id());
+            return job.edit().notes(job.notes().with(Note.RUNAWAY)).build();
+        }
+        return job;
     }
 }

@@ -289,4 +289,8 @@ final class Cells {
     void gap(String code, String text) {
         diagnostics.gap(code, file, line, text);
     }
+
+    long clockChange() {
+        return times.takeClockChange();
+    }
 }

@@ -19,10 +19,13 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
 import jobeff.model.Measured;
+import jobeff.model.Note;
 import jobeff.model.Notes;
 import jobeff.model.Resources;
+import jobeff.model.Settings;
 import jobeff.model.Step;
 import jobeff.model.Times;
+import jobeff.source.slurm.HostList;
 import jobeff.source.slurm.Jobstats;
 import jobeff.source.slurm.States;
 import jobeff.source.slurm.Tres;
@@ -37,10 +40,10 @@ final class EntryReader {
     private final int rawIdColumn;
     private final SacctField[] copied;
     private final boolean stepNames;
-    private final long bareMemoryUnit;
+    private final Settings settings;
     private final Tres tres = new Tres();
 
-    EntryReader(Layout layout, Cells cells, Set<Field> wanted, long bareMemoryUnit) {
+    EntryReader(Layout layout, Cells cells, Set<Field> wanted, Settings settings) {
         this.cells = cells;
         this.rawIdColumn = layout.column(SacctField.JOB_ID_RAW);
         List<SacctField> present = new ArrayList<>();
@@ -51,7 +54,7 @@ final class EntryReader {
         }
         this.copied = present.toArray(new SacctField[0]);
         this.stepNames = wanted.contains(Field.NAME);
-        this.bareMemoryUnit = bareMemoryUnit;
+        this.settings = settings;
     }
 
     void readJob(JobId id, JobState stated, EntrySink.Batch batch) {
@@ -64,12 +67,13 @@ final class EntryReader {
             cells.tres(SacctField.ALLOCATED_TRES, tres, false);
         }
         Resources given = tres.resources();
-        Notes notes = tres.notes();
+        boolean halfOfCpu = !cells.has(SacctField.TOTAL_CPU)
+                && !cells.has(SacctField.USAGE_TOTAL)
+                && cells.has(SacctField.USER_CPU) != cells.has(SacctField.SYSTEM_CPU);
+        Notes notes = tres.notes().withIf(started && halfOfCpu, Note.CPU_LOWER_BOUND);
         long askedCpus = asked.cpus() > 0 ? asked.cpus() : Amount.positive(cells.count(SacctField.REQUESTED_CPUS));
         long cpus = given.cpus() > 0 ? given.cpus() : Amount.or(cpus(times), askedCpus);
-        long nodes = given.nodes() > 0
-                ? given.nodes()
-                : Amount.or(Amount.positive(cells.count(SacctField.NODES)), cpus == 1 ? 1 : asked.nodes());
+        long nodes = given.nodes() > 0 ? given.nodes() : Amount.or(nodes(), cpus == 1 ? 1 : asked.nodes());
         long askedBytes =
                 asked.memoryBytes() > 0 ? asked.memoryBytes() : requestedMemory(nodes, Amount.or(askedCpus, cpus));
         long bytes =
@@ -88,6 +92,7 @@ final class EntryReader {
                                 : id.form() == JobId.Form.PLAIN ? id.number() : UNKNOWN)
                 .outcome(cells.outcome(state))
                 .set(Field.STARTED, started)
+                .set(Field.CLOCK_CHANGE, cells.clockChange())
                 .times(times)
                 .set(Field.START, started ? times.start() : UNKNOWN)
                 .requested(new Resources(
@@ -122,7 +127,9 @@ final class EntryReader {
         long total = tres.memory();
         long gpuPercent = tres.gpuPercent();
         long gpuMemory = tres.gpuMemory();
-        long largest = cells.size(SacctField.MAX_RSS, known(total) ? 1 : bareMemoryUnit);
+        String cluster = cells.word(SacctField.CLUSTER);
+        long largest = cells.size(
+                SacctField.MAX_RSS, known(total) ? 1 : settings.of(cluster).bareMemoryUnit());
         if (cells.has(SacctField.USAGE_MAX) && (!known(largest) || !cells.has(SacctField.USAGE_TOTAL))) {
             cells.tres(SacctField.USAGE_MAX, tres, true);
             largest = Amount.or(largest, tres.memory());
@@ -130,15 +137,21 @@ final class EntryReader {
             gpuMemory = Amount.or(gpuMemory, tres.gpuMemory());
         }
         long cpus = cpus(times);
-        long nodes = Amount.positive(cells.count(SacctField.NODES));
+        long nodes = nodes();
         if (!known(cpus) || !known(nodes)) {
             cells.tres(SacctField.ALLOCATED_TRES, tres, false);
             cpus = Amount.or(cpus, tres.resources().cpus());
             nodes = Amount.or(nodes, tres.resources().nodes());
         }
         return Step.of(id, step)
-                .set(Field.CLUSTER, cells.word(SacctField.CLUSTER))
-                .set(Field.NAME, stepNames ? cells.text(SacctField.NAME) : null)
+                .set(Field.CLUSTER, cluster)
+                .set(
+                        Field.NAME,
+                        stepNames || !(step.equals(Step.BATCH) || step.equals(Step.EXTERN))
+                                ? cells.text(SacctField.NAME)
+                                : null)
+                .set(Field.NODE_LIST, cells.text(SacctField.NODE_LIST))
+                .set(Field.CLOCK_CHANGE, cells.clockChange())
                 .outcome(cells.outcome(state))
                 .times(times)
                 .set(Field.NODES, nodes)
@@ -146,6 +159,12 @@ final class EntryReader {
                 .set(Field.TASKS, Amount.positive(cells.count(SacctField.TASKS)))
                 .usage(new Step.Usage(reportedCpu(), sampledCpu, total, largest, smallest, gpuPercent, gpuMemory))
                 .step();
+    }
+
+    private long nodes() {
+        long count = Amount.positive(cells.count(SacctField.NODES));
+        String hosts = known(count) ? null : text(SacctField.NODE_LIST);
+        return hosts == null ? count : Amount.positive(HostList.expand(hosts).size());
     }
 
     private @Nullable String text(SacctField column) {

@@ -36,14 +36,17 @@ final class Headers {
         }
         List<SacctField> fields = names.stream().map(SacctField::named).toList();
         boolean padded = names.stream().anyMatch(name -> !name.equals(name.strip()));
-        return knownFields(fields) < 2 ? null : new Layout(fields, delimiter, trailing, padded);
+        return ofSacct(fields, !delimiter.equals(" ")) ? new Layout(fields, delimiter, trailing, padded) : null;
     }
 
-    static long knownFields(List<SacctField> fields) {
-        return fields.stream()
-                .filter(field -> field != SacctField.OTHER)
-                .distinct()
-                .count();
+    /** Whether these are a header's names. JobID is proof enough, except among words that only spaces keep apart. */
+    static boolean ofSacct(List<SacctField> fields, boolean delimited) {
+        return (delimited && fields.size() > 1 && fields.contains(SacctField.JOB_ID))
+                || fields.stream()
+                                .filter(field -> field != SacctField.OTHER)
+                                .distinct()
+                                .count()
+                        > 1;
     }
 
     /** The most frequent gap between words. A space counts only where nothing else does, since names may hold one. */

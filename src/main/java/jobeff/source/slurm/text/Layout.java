@@ -93,6 +93,22 @@ final class Layout {
                     file
                             + " has neither a JobID nor a User column, so jobs cannot be told from their steps; add JobID to sacct's --format");
         }
+        long foreign =
+                fields.stream().filter(field -> field == SacctField.OTHER).count() - (trailing ? 1 : 0);
+        if (spreadsheet()
+                && foreign > 0
+                && Stream.of(
+                                SacctField.ELAPSED,
+                                SacctField.ELAPSED_RAW,
+                                SacctField.START,
+                                SacctField.END,
+                                SacctField.TOTAL_CPU,
+                                SacctField.MAX_RSS)
+                        .noneMatch(this::has)) {
+            throw Failure.of(
+                    file
+                            + " has no time or use under sacct's names for them (Start, End, Elapsed, TotalCPU, MaxRSS); if its other columns hold those, rename them");
+        }
         Map<String, String> missing = new LinkedHashMap<>();
         need(missing, "states", SacctField.STATE);
         if (!has(SacctField.START) || !has(SacctField.END)) {

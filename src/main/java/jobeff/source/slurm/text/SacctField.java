@@ -30,7 +30,7 @@ public enum SacctField {
     TIME_LIMIT(Syntax.DURATION, "Timelimit"),
     TIME_LIMIT_RAW(Syntax.COUNT, "TimelimitRaw"),
     NODES(Syntax.COUNT, "NNodes", "AllocNodes"),
-    CPUS(Syntax.COUNT, "NCPUS", "AllocCPUS"),
+    CPUS(Syntax.COUNT, "NCPUS", "AllocCPUS", "Alloc"),
     REQUESTED_CPUS(Syntax.COUNT, "ReqCPUS"),
     TASKS(Syntax.COUNT, "NTasks"),
     REQUESTED_MEMORY(Syntax.SIZE, "ReqMem"),

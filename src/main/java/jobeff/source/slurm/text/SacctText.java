@@ -39,26 +39,43 @@ public final class SacctText implements SavedFormat {
                 : new String(options.delimiter().getBytes(UTF_8), ISO_8859_1);
         List<String> lines = new ArrayList<>();
         int offset = 0;
-        while (offset < head.length() && lines.size() < PREAMBLE_LINES) {
+        while (offset < head.length()
+                && (lines.size() < PREAMBLE_LINES || options.fields().isEmpty())) {
             String line = lineAt(head, offset);
             int start = offset;
             int before = lines.size();
             offset = Math.min(
                     head.length(), offset + line.length() + (head.startsWith("\r\n", offset + line.length()) ? 2 : 1));
             if (FixedWidthReader.Columns.of(line, lineAt(head, offset)) != null) {
-                return (input, query, sink, diagnostics) ->
-                        new FixedWidthReader(context(input, start, query, sink), diagnostics).read(before);
+                return below(
+                        lines,
+                        (input, query, sink, diagnostics) ->
+                                new FixedWidthReader(context(input, start, query, sink), diagnostics).read(before));
             }
             Layout layout = Headers.parse(line, given);
-            if (layout != null) {
+            // Far down in other text, such as a job's own output, only JobID shows a header.
+            if (layout != null && (before < PREAMBLE_LINES || layout.idColumn() >= 0)) {
                 boolean lonelyReturn = head.startsWith("\r", start + line.length())
                         && !head.startsWith("\n", start + line.length() + 1);
 
-                return delimited(layout, offset, before + 1, lonelyReturn || line.contains("\""));
+                return below(lines, delimited(layout, offset, before + 1, lonelyReturn || line.contains("\"")));
             }
             lines.add(line);
         }
-        return withoutHeader(lines, given);
+        return withoutHeader(lines.subList(0, Math.min(lines.size(), PREAMBLE_LINES)), given);
+    }
+
+    /** Titles above a header lose nothing, but rows do. */
+    private static Reading below(List<String> above, Reading reading) {
+        return (input, query, sink, diagnostics) -> {
+            for (int line = 0; line < above.size(); line++) {
+                if (above.get(line).matches("\\d[\\w.+]*+[|\u001f].*\\d\\d:\\d\\d.*")) {
+                    diagnostics.skip(
+                            input.name(), line + 1, "it stands above the first header, so its columns are unknown");
+                }
+            }
+            reading.read(input, query, sink, diagnostics);
+        };
     }
 
     private static String lineAt(String head, int offset) {
@@ -89,7 +106,12 @@ public final class SacctText implements SavedFormat {
     private @Nullable Reading withoutHeader(List<String> lines, @Nullable String given) {
         List<SacctField> fields =
                 options.fields().stream().map(SacctField::named).toList();
-        List<String> rows = lines.stream().filter(line -> !line.isBlank()).toList();
+        List<String> rows = lines.stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .toList();
+        if (rows.isEmpty()) {
+            return null;
+        }
         for (String delimiter : given != null ? List.of(given) : candidates(rows)) {
             for (boolean trailing : fields.isEmpty() ? List.<Boolean>of() : List.of(true, false)) {
                 long fitting = rows.stream()
@@ -100,6 +122,18 @@ public final class SacctText implements SavedFormat {
                     return delimited(new Layout(fields, delimiter, trailing, false), 0, 0, false);
                 }
             }
+        }
+        if (rows.stream()
+                .anyMatch(row -> row.contains("  ")
+                        && row.length() < 4000
+                        && Stream.of(row.split(" +", -1))
+                                        .map(SacctField::named)
+                                        .filter(field -> field != SacctField.OTHER)
+                                        .distinct()
+                                        .count()
+                                > 2)) {
+            return refusal(
+                    " looks like sacct's fixed-width output without the rule of dashes under its header, which is what shows the columns; keep that line, or use sacct -P");
         }
         if (mostly(rows, Pattern.compile(" *\\d[\\w.+\\[\\],%-]* {2,}\\S.*"))) {
             return refusal(

@@ -20,7 +20,7 @@ record TextContext(Input input, TextOptions options, Set<Field> labels, EntrySin
             RowReader.Sequence above) {
         Cells cells = new Cells(input.name(), layout, row, diagnostics, texts, options.zone());
         return new RowReader(
-                layout, row, cells, new EntryReader(layout, cells, labels, options.bareMemoryUnit()), batch, above);
+                layout, row, cells, new EntryReader(layout, cells, labels, options.settings()), batch, above);
     }
 
     /** Reports a line that is no record. A label or a shell prompt loses nothing; anything else may have been a job. */

@@ -30,6 +30,7 @@ final class TimeParser {
     private long lastMidnight;
     private int lastOffset;
     private boolean lastDaySteady;
+    private long clockChange = UNKNOWN;
 
     /** Spellings that a spreadsheet or SLURM_TIME_FORMAT gives and that have only one reading. */
     private static final class Spellings {
@@ -102,9 +103,21 @@ final class TimeParser {
         }
         int offset = lastDaySteady
                 ? lastOffset
-                : rules.getOffset(LocalDateTime.ofEpochSecond(lastMidnight + second, 0, ZoneOffset.UTC))
-                        .getTotalSeconds();
+                : offsetNearChange(LocalDateTime.ofEpochSecond(lastMidnight + second, 0, ZoneOffset.UTC));
         return Math.max(UNKNOWN, lastMidnight + second - offset);
+    }
+
+    private int offsetNearChange(LocalDateTime local) {
+        java.time.zone.ZoneOffsetTransition change = rules.getTransition(local);
+        clockChange = change != null && change.isOverlap() ? change.toEpochSecond() : clockChange;
+        return rules.getOffset(local).getTotalSeconds();
+    }
+
+    /** When clocks went back, if a time read since the last call was in the hour that this repeated. */
+    long takeClockChange() {
+        long taken = clockChange;
+        clockChange = UNKNOWN;
+        return taken;
     }
 
     private boolean moveTo(int date) {
@@ -144,6 +157,7 @@ final class TimeParser {
                                         + 1,
                         Integer.parseInt(parts.group("day")),
                         second);
+                clockChange = parts.group("offset") == null ? clockChange : UNKNOWN;
                 return parts.group("offset") == null || local == Values.BAD
                         ? local
                         : withOffset(lastMidnight + second, parts.group("offset"));

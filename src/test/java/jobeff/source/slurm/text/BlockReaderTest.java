@@ -61,7 +61,8 @@ class BlockReaderTest {
         String text = text(rows, random) + "77|cut\n";
         new Input("test", new ByteArrayInputStream(text.getBytes(UTF_8)))
                 .readAs(
-                        new SacctText(new TextOptions(List.of(), null, ZoneOffset.UTC, 1, threads, blockBytes)),
+                        new SacctText(new TextOptions(
+                                List.of(), null, ZoneOffset.UTC, Settings.DEFAULT, threads, blockBytes)),
                         new Query(Window.OPEN, Map.of(), false, List.of(), Set.of(Field.NAME), Set.of()),
                         builder,
                         diagnostics);

@@ -1,0 +1,60 @@
+package jobeff.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import jobeff.cli.Jobeff;
+
+/** A real Slurm cluster with no jobs yet, for one test class. */
+record SlurmLab(Path directory, Shell shell) {
+    private static final String LAB = "src/test/lab/slurm-lab";
+
+    static SlurmLab start(Path directory, Shell base) {
+        Shell shell = base.with("SLURM_LAB_DIR", directory).onPath(directory.resolve("client"));
+        shell.output(LAB, "up");
+        return new SlurmLab(directory, shell);
+    }
+
+    void stop() {
+        shell.output(LAB, "down");
+    }
+
+    /** Runs a command inside the cluster, where the directory is /srv. */
+    String run(String... command) {
+        return shell.output(Jobeff.with(new String[] {LAB, "run"}, command)).strip();
+    }
+
+    /** Submits as alice, and returns the job's id. */
+    String submit(String... arguments) {
+        return run(Jobeff.with(new String[] {"as", "alice", "sbatch", "--parsable"}, arguments));
+    }
+
+    void await(String id, String states) throws Exception {
+        Shell.await(
+                "job " + id + " is " + states,
+                () -> run("sacct", "-nXP", "-j", id, "-o", "State")
+                        .lines()
+                        .map(state -> state.matches(states))
+                        .reduce(Boolean::logicalAnd)
+                        .orElse(false));
+    }
+
+    JsonNode finished(String id) throws Exception {
+        await(id, "(?!PENDING|RUNNING).+");
+        Shell.await(
+                "job " + id + " has left the queue",
+                () -> !run("squeue", "-h", "-o", "%F").lines().toList().contains(id));
+        return shell.json("job", id).rows().get(0);
+    }
+
+    /** The peaks, in bytes, that the job's programs measured of themselves. */
+    List<Long> peaks(String id) throws IOException {
+        return Files.readAllLines(directory.resolve("truth.tsv")).stream()
+                .map(line -> line.split("\t"))
+                .filter(line -> line[0].equals(id))
+                .map(line -> Long.parseLong(line[5]) * 1024)
+                .toList();
+    }
+}
