@@ -14,6 +14,8 @@ partitions:
     model: 32-core server processor
     TDP: 6.5              # watts for each core
     whole_node: false     # true if a job always gets whole nodes: unused memory is then no waste
+    max_hours: 72         # advice stays within these; without them, it goes by sinfo
+    max_memory_gib: 256   # on one node
   gpu:
     type: GPU
     model: 40 GB accelerator

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What recurs: a workflow's rule or process, or a job name without the parts that change from run to run. */
 public record Workload(String name, Changes.Workflow workflow) {
-    public static final Set<Field> FIELDS = Set.of(Field.NAME, Field.COMMENT);
+    public static final Set<Field> FIELDS = Set.of(Field.NAME, Field.COMMENT, Field.PROGRAM);
 
     private static final Pattern SNAKEMAKE = Pattern.compile("rule_(\\w+?)(?:_wildcards_.*)?", Pattern.DOTALL);
     private static final Pattern NEXTFLOW = Pattern.compile("nf-([\\w:]+?)(?:_\\(.*)?", Pattern.DOTALL);
@@ -29,7 +29,7 @@ public record Workload(String name, Changes.Workflow workflow) {
                 return new Workload(rule.group(1), Changes.Workflow.SNAKEMAKE);
             }
         }
-        String name = run.text(Field.NAME);
+        String name = run.text(run.text(Field.PROGRAM) == null ? Field.NAME : Field.PROGRAM);
         if (name == null) {
             return null;
         }
@@ -48,7 +48,12 @@ public record Workload(String name, Changes.Workflow workflow) {
         return workload == null ? null : workload.name;
     }
 
-    private static Workload ofName(String name) {
+    public static Workload ofName(String name) {
+        if (name.length() == 36
+                && name.charAt(8) == '-'
+                && CHANGING.matcher(name).matches()) {
+            return new Workload("#", Changes.Workflow.SNAKEMAKE_WITHOUT_RULE);
+        }
         Matcher process = NEXTFLOW.matcher(name);
         return process.matches()
                 ? new Workload(process.group(1), Changes.Workflow.NEXTFLOW)

@@ -4,8 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import jobeff.analysis.Dimension;
+import jobeff.analysis.advice.Evidence;
+import jobeff.analysis.advice.FollowUp;
 import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.Verdict;
 import jobeff.model.Amount;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +27,7 @@ public final class AdviceColumns {
                         Kind.TEXT,
                         "What the runs have in common, under the key that --by names",
                         row -> row.shape().subject()),
-                of("runs", "Runs", Kind.COUNT, "Finished runs of this workload and shape", Recommendation::runs)));
+                of("runs", "Runs", Kind.COUNT, "Finished runs of this workload", Recommendation::runs)));
         RunColumns.CATALOGUE
                 .pick(
                         "user",
@@ -39,6 +42,7 @@ public final class AdviceColumns {
                 .forEach(column -> columns.add(column.from(Recommendation::latest)));
         columns.addAll(advice());
         columns.addAll(evidence(evidence));
+        columns.addAll(sureness());
         return new Catalogue<>(columns);
     }
 
@@ -175,6 +179,87 @@ public final class AdviceColumns {
                         row -> row.findings().stream()
                                 .map(finding -> finding.rule().code())
                                 .toList()));
+    }
+
+    private static List<Column<Recommendation>> sureness() {
+        return List.of(
+                of(
+                        "mem_certainty",
+                        "Mem certainty",
+                        Kind.TEXT,
+                        "For a cut: tentative if another is likely to follow, else firm",
+                        row -> certainty(row.advice().memory())),
+                of(
+                        "time_certainty",
+                        "Time certainty",
+                        Kind.TEXT,
+                        "The same for time",
+                        row -> certainty(row.advice().time())),
+                of(
+                        "killed_core_seconds",
+                        "Killed core-h",
+                        Kind.HOURS,
+                        "Core time that the replay's kills would have lost",
+                        row -> row.replay().killedCoreSeconds()),
+                followUp(
+                        "runs_since_change",
+                        "Since change",
+                        Kind.COUNT,
+                        "Runs since the request was last changed",
+                        FollowUp::runs),
+                followUp(
+                        "killed_since_change_runs",
+                        "Killed since",
+                        Kind.COUNT,
+                        "Those that hit a limit",
+                        FollowUp::killed),
+                followUp(
+                        "saved_since_change_core_seconds",
+                        "Core-h since",
+                        Kind.HOURS,
+                        "Core time that the change has saved",
+                        FollowUp::coreSeconds),
+                followUp(
+                        "saved_since_change_gib_seconds",
+                        "GiB-h since",
+                        Kind.HOURS,
+                        "Memory that it has saved",
+                        FollowUp::gibSeconds));
+    }
+
+    private static @Nullable String certainty(Verdict verdict) {
+        return verdict.decision() != Verdict.Decision.LOWER ? null : verdict.tentative() ? "tentative" : "firm";
+    }
+
+    private static Column<Recommendation> followUp(
+            String key, String heading, Kind kind, String help, Function<FollowUp, Object> value) {
+        return of(key, heading, kind, help, row -> row.followUp() == null ? null : value.apply(row.followUp()));
+    }
+
+    /** What advice adds to the totals. */
+    public static Catalogue<Evidence> totals() {
+        return new Catalogue<>(List.of(
+                Column.of(
+                        "cut_runs", "Cut", Kind.COUNT, "Good runs whose memory or time the replay cut", Evidence::cut),
+                Column.of("killed_runs", "Killed", Kind.COUNT, "Good runs that it would have killed", Evidence::killed),
+                Column.of(
+                        "killed_for_mem_runs",
+                        "Killed (mem)",
+                        Kind.COUNT,
+                        "Those killed for memory",
+                        Evidence::killedForMemory),
+                Column.of(
+                        "killed_for_time_runs",
+                        "Killed (time)",
+                        Kind.COUNT,
+                        "Those killed for time",
+                        Evidence::killedForTime),
+                Column.of(
+                        "killed_core_seconds",
+                        "Killed core-h",
+                        Kind.HOURS,
+                        "Core time that those kills would have lost",
+                        Evidence::killedCoreSeconds)));
     }
 
     public static Catalogue<Histories.Replay> replay() {

@@ -1,5 +1,7 @@
 package jobeff.config;
 
+import static jobeff.model.Amount.UNKNOWN;
+
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -12,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.JobState;
+import jobeff.model.PartitionLimits;
 import jobeff.model.Settings;
 import jobeff.model.Site;
 import jobeff.model.Threshold;
@@ -80,9 +83,18 @@ final class SiteReader {
         Map<String, Site.Partition> partitions = new HashMap<>(base);
         for (String name : section.keys()) {
             Section one = section.section(name)
-                    .allowing(
-                            List.of("type", "model", "TDP", "model_CPU", "TDP_CPU", "whole_node", "gpu_use_recorded"));
-            Site.Partition old = base.getOrDefault(name, new Site.Partition(null, null, null, false, true));
+                    .allowing(List.of(
+                            "type",
+                            "model",
+                            "TDP",
+                            "model_CPU",
+                            "TDP_CPU",
+                            "whole_node",
+                            "gpu_use_recorded",
+                            "max_hours",
+                            "max_memory_gib"));
+            Site.Partition old = base.getOrDefault(
+                    name, new Site.Partition(null, null, null, false, true, PartitionLimits.NOT_KNOWN));
             int type = one.choice("type", "CPU", "GPU");
             Boolean gpu = type < 0 ? old.gpu() : Boolean.valueOf(type == 1);
             boolean onGpus = Objects.equals(gpu, true);
@@ -95,9 +107,17 @@ final class SiteReader {
                             one.number(onGpus ? "TDP_CPU" : "TDP", 0, old.wattsPerCore()),
                             onGpus ? one.number("TDP", 0, old.wattsPerGpu()) : null,
                             one.flag("whole_node", old.wholeNode()),
-                            one.flag("gpu_use_recorded", old.gpuUseRecorded())));
+                            one.flag("gpu_use_recorded", old.gpuUseRecorded()),
+                            new PartitionLimits(
+                                            scaled(one, "max_hours", 3600), scaled(one, "max_memory_gib", Amount.GIB))
+                                    .or(old.limits())));
         }
         return Map.copyOf(partitions);
+    }
+
+    private static long scaled(Section section, String key, long unit) {
+        Double value = section.number(key, 0.001, null);
+        return value == null ? UNKNOWN : Math.round(value * unit);
     }
 
     private static Map<Threshold, Double> thresholds(Section section, Site base) {

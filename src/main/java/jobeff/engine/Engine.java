@@ -14,14 +14,17 @@ import jobeff.analysis.Scan;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
 import jobeff.model.Field;
+import jobeff.model.PartitionLimits;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
 import jobeff.store.RunTableBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one request: reads what its analysis needs, scans it once, and says what is missing or suspect. */
 public final class Engine {
     private final Request request;
     private final Diagnostics diagnostics;
+    private @Nullable Map<String, PartitionLimits> limits;
 
     /** The answer's warnings begin with those in {@code diagnostics}. */
     public Engine(Request request, Diagnostics diagnostics) {
@@ -77,6 +80,16 @@ public final class Engine {
                         + LocalDate.ofInstant(Instant.ofEpochSecond(time), request.zone())
                                 .plusDays(1) + " to see it"));
         return selection.withJobs(new NamedJobs(selection.jobs().all(), cutOffs));
+    }
+
+    /** A partition's limits by the scheduler, which is asked once, and only if this is called. Other clusters' are unknown. */
+    public synchronized PartitionLimits limits(String partition) {
+        if (limits == null) {
+            limits = request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER)
+                    ? Map.of()
+                    : request.source().partitionLimits();
+        }
+        return limits.getOrDefault(partition, PartitionLimits.NOT_KNOWN);
     }
 
     /** Fair-share priorities by submitter, where the source has them. */

@@ -5,20 +5,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The changes to a job's request that advice proposes. A null part stays as it is.
  *
- * @param rule the workflow rule or process that the jobs belong to
+ * @param before what the latest run held, over all its nodes
  */
 public record Changes(
-        Workflow workflow,
-        String rule,
+        Resources before,
+        long limitBefore,
+        long diskBefore,
         @Nullable Long cpus,
         @Nullable Long memoryPerNodeBytes,
         @Nullable Long timeSeconds,
         @Nullable Long diskBytes) {
-
     /** What submits the jobs. */
     public enum Workflow {
         NONE,
         SNAKEMAKE,
+        /** One job for several rules, whose resources Snakemake adds up. */
+        SNAKEMAKE_GROUP,
+        /** Snakemake names every job after its run's UUID, and the comment with the rule was not stored. */
+        SNAKEMAKE_WITHOUT_RULE,
         NEXTFLOW
     }
 

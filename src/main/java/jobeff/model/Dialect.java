@@ -14,6 +14,16 @@ public interface Dialect {
     /** A request as lines for a job's script. */
     List<String> lines(Changes changes);
 
+    /** A sentence on which of a script's lines those replace, or nothing where that is plain. */
+    default String replaced(Changes changes) {
+        return "";
+    }
+
+    /** A clause on why Snakemake's jobs may not show their rule, or nothing. */
+    default String whyNoComments() {
+        return "";
+    }
+
     /** The option that submits these tasks of an array again, if there is one. */
     default @Nullable String resubmission(String tasks) {
         return null;

@@ -76,6 +76,8 @@ public enum Field {
     ACCOUNT(job(Type.TEXT).hiddenAs("account").onRequest()),
     COMMENT(job(Type.TEXT).hiddenAs("comment").onRequest()),
     WORKDIR(job(Type.TEXT).hiddenAs("/directory").onRequest()),
+    /** Set where the name is that of a whole workflow, and so does not tell its programs apart. */
+    PROGRAM(job(Type.TEXT).hiddenAs("program").onRequest()),
 
     /** {@code batch}, {@code extern}, a number, or another short name. */
     STEP(step(Type.TEXT)),

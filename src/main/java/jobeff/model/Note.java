@@ -38,7 +38,8 @@ public enum Note {
     IMPOSSIBLE_VALUE("The record holds a value that cannot be true, which counts as unknown here and in every total."),
     RUNAWAY(
             "The queue no longer has this job, although accounting never saw it end; the cluster's support can close the record."),
-    TASKS_LOWER_BOUND("The list of tasks is cut short in the input, so their number is a lower bound.");
+    TASKS_LOWER_BOUND("The list of tasks is cut short in the input, so their number is a lower bound."),
+    HELD_FOR_DISK("The job was put on hold for using more disk than it had asked for.");
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String sentence;

@@ -86,6 +86,16 @@ public record Run(
         return state() == JobState.OUT_OF_MEMORY || has(Note.STEP_OUT_OF_MEMORY);
     }
 
+    /** Also a job that ended on a warning signal just before its limit: USR2 gives 140, which may be shown less 128. */
+    public boolean outOfTime() {
+        long limit = job.times().limit();
+        boolean warned = state() == JobState.FAILED
+                && (amount(Field.EXIT_CODE) % 128 == 12 || amount(Field.SIGNAL) == 12)
+                && limit > 0
+                && job.elapsed() >= limit - 120;
+        return (state() == JobState.TIMEOUT || warned) && !succeeded();
+    }
+
     public long end() {
         return state().finished() ? job.times().endOrReach() : UNKNOWN;
     }

@@ -41,7 +41,8 @@ public record Site(
             @Nullable Double wattsPerCore,
             @Nullable Double wattsPerGpu,
             boolean wholeNode,
-            boolean gpuUseRecorded) {}
+            boolean gpuUseRecorded,
+            PartitionLimits limits) {}
 
     /** The data centre's overhead factor, and what its electricity emits and costs. */
     public record Power(

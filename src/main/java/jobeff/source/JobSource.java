@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import jobeff.model.EntrySink;
+import jobeff.model.PartitionLimits;
 
 /** Somewhere that accounting comes from. */
 public interface JobSource {
@@ -28,5 +29,10 @@ public interface JobSource {
     /** The files that accounting was read from, which no output may replace. */
     default List<Path> filesRead() {
         return List.of();
+    }
+
+    /** The limits of each partition, where the scheduler tells them. */
+    default Map<String, PartitionLimits> partitionLimits() {
+        return Map.of();
     }
 }

@@ -45,4 +45,8 @@ public interface Scheduler {
     default Map<String, Double> priorities(Path file) {
         return Map.of();
     }
+
+    /** Null where the text, which has a character for each byte, is not this scheduler's kind of script. */
+    @Nullable
+    JobScript script(String text, String fileName);
 }

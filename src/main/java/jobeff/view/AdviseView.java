@@ -1,78 +1,93 @@
 package jobeff.view;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
-import jobeff.analysis.advice.Advice;
+import jobeff.analysis.Totals;
 import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.Verdict;
+import jobeff.analysis.advice.WorkflowLines;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
+import jobeff.column.Column;
+import jobeff.column.Kind;
 import jobeff.model.Changes;
-import jobeff.model.Field;
-import jobeff.model.Job;
+import jobeff.model.Failure;
 import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
 import jobeff.report.Plain;
+import jobeff.report.Table;
 
 /** {@code jobeff advise}: lines to paste for each workload, with the evidence for them. */
 public final class AdviseView {
-
     private static final int WORKLOADS_SHOWN = 20;
-    private static final int IDS_SHOWN = 8;
 
     private AdviseView() {}
 
     public static Catalogue<Recommendation> catalogue(Dimension by) {
-        return AdviceColumns.catalogue(by, AdviseView::evidence);
+        return AdviceColumns.catalogue(by, AdviceSentences::evidence);
     }
 
-    public static Content of(Answer<List<Recommendation>> answer, RowChoices choices, Dimension by, double risk) {
+    private static <T> Table<Totals> totals(Answer<Histories.Advised<T>> answer) {
+        List<Column<Totals>> columns =
+                new ArrayList<>(Overview.totals(answer, List.of()).columns());
+        columns.addAll(AdviceColumns.totals().from(totals -> answer.result().replay()));
+        return Table.figures("totals", columns, answer.totals());
+    }
+
+    public static Content of(
+            Answer<Histories.Advised<Recommendation>> answer, RowChoices choices, Dimension by, double risk) {
         Catalogue<Recommendation> catalogue = catalogue(by);
-        List<Recommendation> all = answer.result();
-        List<Recommendation> rows = choices.arrange(catalogue, all);
-        return Content.of(
-                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())), () -> {
-                    List<Recommendation> shown =
-                            choices.top() > 0 ? rows : rows.subList(0, Math.min(WORKLOADS_SHOWN, rows.size()));
-                    List<Block> page = new ArrayList<>();
-                    if (choices.columns().isEmpty()) {
-                        shown.forEach(one -> page.add(tip(one, answer.coverage().severalUsers())));
-                    } else {
-                        page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
-                    }
-                    List<String> closing = new ArrayList<>(List.of(
-                            Overview.scope(answer),
-                            risk == 0
-                                    ? "The advice covers every run seen, with a margin."
-                                    : "The advice may kill " + Plain.number(Math.rint(risk * 1e6) / 1e4)
-                                            + "% of good runs for memory, and as many for time (--risk)."));
-                    if (shown.size() < all.size() && choices.columns().isEmpty()) {
-                        closing.add(Human.count(all.size() - shown.size(), "more workload")
-                                + " not shown; --top N shows more.");
-                    }
-                    page.add(Block.lead(new Block.Lines(closing)));
-                    return page;
-                });
+        List<Recommendation> rows = choices.arrange(catalogue, answer.result().rows());
+        return Content.of(() -> List.of(choices.forPrograms(catalogue, rows), totals(answer)), () -> {
+            List<Block> page = new ArrayList<>();
+            List<String> closing = new ArrayList<>();
+            if (choices.columns().isEmpty()) {
+                Map<Boolean, List<Recommendation>> telling = (choices.sort().isEmpty()
+                                ? answer.result().rows()
+                                : rows)
+                        .stream().collect(Collectors.partitioningBy(AdviceSentences::worthSaying));
+                List<Recommendation> all = requireNonNull(telling.get(true));
+                List<Recommendation> shown =
+                        all.subList(0, Math.min(choices.top() > 0 ? choices.top() : WORKLOADS_SHOWN, all.size()));
+                shown.forEach(one -> page.add(tip(one, answer.coverage().severalUsers())));
+                if (shown.size() < all.size()) {
+                    closing.add(Human.count(all.size() - shown.size(), "more workload")
+                            + " not shown; --top N shows more.");
+                }
+                closing.addAll(AdviceSentences.nothingToSay(requireNonNull(telling.get(false))));
+                closing.addAll(AdviceSentences.sureness(shown));
+                closing.addAll(AdviceSentences.howToPaste(shown));
+            } else {
+                page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
+            }
+            closing.add(Overview.scope(answer));
+            closing.add(
+                    risk == 0
+                            ? "The advice covers every run seen, with a margin."
+                            : "The aim is that at most " + Plain.number(Math.rint(risk * 1e6) / 1e4)
+                                    + "% of the runs whose memory or time is cut are killed by it (--risk).");
+            page.add(Block.lead(new Block.Lines(closing)));
+            return page;
+        });
     }
 
-    public static Content ofReplay(Answer<List<Histories.Replay>> answer, RowChoices choices) {
+    public static Content ofReplay(Answer<Histories.Advised<Histories.Replay>> answer, RowChoices choices) {
         Catalogue<Histories.Replay> catalogue = AdviceColumns.replay();
-        List<Histories.Replay> rows = choices.arrange(catalogue, answer.result());
+        List<Histories.Replay> rows = choices.arrange(catalogue, answer.result().rows());
+        Evidence all = answer.result().replay();
         return Content.of(
-                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())),
+                () -> List.of(choices.forPrograms(catalogue, rows), totals(answer)),
                 () -> List.of(
                         choices.forPeople(
                                 catalogue,
@@ -90,107 +105,78 @@ public final class AdviseView {
                                 "workload",
                                 "time_limit_seconds",
                                 "mem_allocated_bytes"),
-                        Block.Lines.of(Overview.scope(answer))));
+                        Block.Lines.of(
+                                Overview.scope(answer),
+                                "The advice cut " + Human.count(all.cut(), "good run") + " and would have killed "
+                                        + Human.count(all.killed()) + ", at a cost of "
+                                        + Human.hours(all.killedCoreSeconds()) + " core-hours.")));
+    }
+
+    /** {@code outcome} says what became of the script. */
+    public static Content ofScript(
+            Answer<Histories.Advised<Recommendation>> answer,
+            RowChoices choices,
+            Recommendation workload,
+            List<String> diff,
+            String outcome) {
+        Block.Tip tip = tip(workload, false);
+        return Content.of(
+                () -> List.of(
+                        choices.forPrograms(catalogue(Dimension.WORKLOAD), List.of(workload)),
+                        totals(answer),
+                        Table.of(
+                                "diff",
+                                List.of(Column.of("line", "Line", Kind.TEXT, "", (String line) -> line)),
+                                diff)),
+                () -> List.of(
+                        new Block.Tip(tip.title(), diff, tip.remarks()),
+                        new Block.Lines(AdviceSentences.sureness(List.of(workload))),
+                        Block.Lines.of(outcome)));
+    }
+
+    /** A file for a workflow engine, for all of its processes or rules. */
+    public static Content ofWorkflow(Answer<Histories.Advised<Recommendation>> answer, Changes.Workflow workflow) {
+        boolean nextflow = workflow == Changes.Workflow.NEXTFLOW;
+        List<Recommendation> own = answer.result().rows().stream()
+                .filter(one -> one.workload().workflow() == workflow)
+                .toList();
+        if (own.isEmpty()) {
+            throw Failure.of("no run is of a " + (nextflow ? "Nextflow process" : "single, named Snakemake rule")
+                    + "; 'jobeff advise' without this format says more");
+        } else if (own.stream().map(one -> one.workload().name()).distinct().count() < own.size()) {
+            throw Failure.of(
+                    "a " + (nextflow ? "process" : "rule")
+                            + " has several answers, and the file can hold one; choose with --user or --clusters, and leave out --by");
+        }
+        List<Recommendation> changing = own.stream()
+                .filter(one -> one.advice().changesSomething())
+                .sorted(Comparator.comparing(one -> one.workload().name()))
+                .toList();
+        List<String> lines = new ArrayList<>(List.of(
+                nextflow
+                        ? "// From 'jobeff advise'. Use it with: nextflow run -c FILE"
+                        : "# From 'jobeff advise'. Save it as DIR/config.yaml, for: snakemake --profile DIR"));
+        lines.addAll(
+                nextflow
+                        ? WorkflowLines.nextflowFile(changing)
+                        : changing.isEmpty() ? List.of("{}") : WorkflowLines.snakemakeProfile(changing));
+        return Content.of(List::of, () -> List.of(new Block.Code(lines)));
     }
 
     static Block.Tip tip(Recommendation one, boolean withUser) {
         JobShape shape = one.shape();
-        Advice advice = one.advice();
-        String title = requireNonNullElse(shape.subject(), "Unnamed jobs") + " ("
-                + (withUser && shape.user() != null ? shape.user() + ", " : "") + Human.count(one.runs(), "run")
-                + (shape.nodes() > 1 ? ", " + shape.nodes() + " nodes" : "")
-                + (shape.cpus() > 0 ? ", " + Human.count(shape.cpus(), "CPU") : "")
-                + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "") + ")";
-        List<String> remarks = reasons(one);
-        remarks.addAll(FindingSentences.of(one));
-        if (!one.outliers().isEmpty()) {
-            remarks.add(Human.count(one.outliers().size(), "run")
-                    + " hit a limit, which is rare here; give such jobs a larger request of their own: "
-                    + one.outliers().stream()
-                            .limit(IDS_SHOWN)
-                            .map(run -> run.id().label() + " (" + (run.outOfMemory() ? "memory" : "time") + ")")
-                            .collect(Collectors.joining(", "))
-                    + (one.outliers().size() > IDS_SHOWN ? ", ..." : "."));
-        }
-        if (advice.changesSomething()) {
-            remarks.add(evidence(one));
-        }
-        return new Block.Tip(title, one.lines(), remarks);
-    }
-
-    private static List<String> reasons(Recommendation one) {
-        Advice advice = one.advice();
-        Job job = one.latest().job();
-        long nodes = one.shape().nodeCount();
-        if (!advice.changesSomething() && advice.time().decision() == Verdict.Decision.TOO_FEW) {
-            return new ArrayList<>(List.of("No advice: it takes " + Histories.FEWEST_RUNS + " runs that succeeded."));
-        }
-        List<String> reasons = new ArrayList<>();
-        Map<Verdict.Decision, List<String>> unchanged = new EnumMap<>(Verdict.Decision.class);
-        BiConsumer<Map.Entry<String, Verdict>, String> say = (resource, change) -> {
-            Verdict verdict = resource.getValue();
-            if (verdict.change() != null) {
-                reasons.add(
-                        "The " + resource.getKey() + " " + verdict.decision().sentence()
-                                + (verdict.decision() == Verdict.Decision.KEEP ? "." : " (" + change + ")."));
-            } else if (verdict.decision() != Verdict.Decision.NO_REQUEST
-                    || resource.getKey().startsWith("memory")) {
-                unchanged
-                        .computeIfAbsent(verdict.decision(), decision -> new ArrayList<>())
-                        .add(resource.getKey());
-            }
+        String name = switch (one.workload().workflow()) {
+            case SNAKEMAKE_WITHOUT_RULE -> "Snakemake jobs of unknown rules";
+            case SNAKEMAKE_GROUP -> "Snakemake group " + shape.subject();
+            case NONE, SNAKEMAKE, NEXTFLOW -> requireNonNullElse(shape.subject(), "Unnamed jobs");
         };
-        // Accounting does not show whether a script got its CPUs as one task's, or as tasks that it never launched.
-        boolean mayAskForTasks =
-                !one.latest().steps().isEmpty() && one.request().workflow() == Changes.Workflow.NONE;
-        say.accept(
-                Map.entry("CPU count", advice.cpus()),
-                job.allocated().cpus() + " → " + advice.cpus().value() + (mayAskForTasks ? ", in a single task" : ""));
-        say.accept(
-                Map.entry("memory request", advice.memory()),
-                Human.shortBytes(job.allocated().memoryBytes() / nodes) + " → "
-                        + Human.shortBytes(advice.memory().value())
-                        + (nodes > 1 ? " on each node, with tasks spread evenly" : ""));
-        say.accept(
-                Map.entry("time limit", advice.time()),
-                (known(job.times().limit()) ? Human.duration(job.times().limit()) : "unlimited") + " → "
-                        + Human.duration(advice.time().value()));
-        say.accept(
-                Map.entry("disk request", advice.disk()),
-                Human.shortBytes(one.latest().amount(Field.DISK_REQUESTED_BYTES)) + " → "
-                        + Human.shortBytes(advice.disk().value()));
-        unchanged.forEach((decision, resources) -> reasons.add("The " + String.join(" and the ", resources) + " "
-                + (resources.size() > 1
-                        ? decision.sentence().replaceFirst("^is", "are").replace("its use", "their use")
-                        : decision.sentence())
-                + "."));
-        return reasons;
-    }
-
-    private static String listed(List<String> items) {
-        int last = items.size() - 1;
-        return last == 0 ? items.get(0) : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
-    }
-
-    static String evidence(Recommendation one) {
-        Evidence replay = one.replay();
-        if (replay.runs() == 0) {
-            return "Not replayed: no good run was submitted after " + Histories.FEWEST_RUNS + " others had ended.";
-        }
-        List<String> saved = new ArrayList<>();
-        List<String> spent = new ArrayList<>();
-        List<Double> amounts = List.of(replay.gibSeconds(), replay.coreSeconds(), replay.limitSeconds());
-        for (int index = 0; index < amounts.size(); index++) {
-            if (amounts.get(index) != 0) {
-                (amounts.get(index) > 0 ? saved : spent)
-                        .add(Human.hours(Math.abs(amounts.get(index)))
-                                + List.of(" GiB-hours", " core-hours", " hours of time limit")
-                                        .get(index));
-            }
-        }
-        return "Replayed over " + Human.count(replay.runs(), "earlier run")
-                + (one.inFileOrder() ? ", in the order of the file" : "") + ": " + Human.count(replay.killed())
-                + " killed; " + (saved.isEmpty() ? "nothing" : listed(saved)) + " saved"
-                + (spent.isEmpty() ? "" : "; " + listed(spent) + " added") + ".";
+        return new Block.Tip(
+                name + " (" + (withUser && shape.user() != null ? shape.user() + ", " : "")
+                        + Human.count(one.runs(), "run")
+                        + (shape.nodes() > 1 ? ", " + shape.nodes() + " nodes" : "")
+                        + (shape.cpus() > 0 ? ", " + Human.count(shape.cpus(), "CPU") : "")
+                        + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "") + ")",
+                one.lines(),
+                AdviceSentences.remarks(one));
     }
 }

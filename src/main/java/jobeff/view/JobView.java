@@ -90,10 +90,11 @@ public final class JobView {
 
     private static void suggest(Recommendation suggestion, List<Block> page) {
         page.add(new Block.Bullets(FindingSentences.of(suggestion)));
-        if (suggestion.advice().changesSomething()) {
+        if (!suggestion.lines().isEmpty()) {
             page.add(new Block.Heading("Next time, going by " + (suggestion.runs() == 1 ? "this run" : "these runs")
                     + " alone ('jobeff advise' uses them all):"));
             page.add(new Block.Code(suggestion.lines()));
+            page.add(new Block.Lines(AdviceSentences.howToPaste(List.of(suggestion))));
         }
     }
 }

@@ -29,13 +29,19 @@ class AdviseTest {
     @Test
     void anOversizedSerialJobGetsLinesToPasteAndEvidence() {
         Log log = new Log().jobs(10, "cpus", 8);
-        // 1 GiB and an hour, with the margin for ten runs (1.17); time also allows a quarter more for fewer CPUs.
+        // Ten submissions are 10 + log2(11) = 13.46 of evidence, and the margin for ten runs is 1.17.
+        // Memory has the weight 2.02: 8192 * (1198 / 8192) ^ 0.669 = 2265 MiB.
+        // Time has 0.269, and allows a quarter more for fewer CPUs: 240 * (87.75 / 240) ^ 0.212 = 194 minutes.
         assertThat(texts(advice(log), "lines"))
-                .containsExactly("#SBATCH --cpus-per-task=1", "#SBATCH --mem=1250M", "#SBATCH --time=01:30:00");
+                .containsExactly("#SBATCH --cpus-per-task=1", "#SBATCH --mem=2500M", "#SBATCH --time=03:15:00");
+        assertThat(log.text("advise").out())
+                .contains(
+                        "(8G → 2.4G; tentative, heading for 1.2G)", "more will follow", "--mem replaces --mem-per-cpu");
         assertThat(texts(advice(log), "findings")).containsExactly("serial");
         assertThat(log.text("advise").out())
                 .contains("Replayed over 7 earlier runs: 0 killed;", "70 core-hours went unused");
-        assertThat(log.text("job", "100").out()).contains("keeps one core busy", "#SBATCH --mem=1750M");
+        assertThat(log.text("job", "100").out())
+                .contains("keeps one core busy", "#SBATCH --mem=5750M"); // 8192 * (1536 / 8192) ^ 0.231 = 5567
     }
 
     @Test
@@ -115,8 +121,9 @@ class AdviseTest {
                                 + ".0|COMPLETED|01:00:00|4|4|4||20G|cpu=04:00:00,mem=23G\n")
                         .collect(Collectors.joining());
         JsonNode advice = Jobeff.report(log, "advise").rows().get(0);
-        assertThat(texts(advice, "lines")).containsExactly("#SBATCH --mem=24G");
-        assertThat(number(advice, "advised_mem_bytes")).isEqualTo(4 * 24 * GIB);
+        // With no times each run is a submission: 64 * (20 * 1.17 / 64) ^ 0.669 = 32.7.
+        assertThat(texts(advice, "lines")).containsExactly("#SBATCH --mem=33G");
+        assertThat(number(advice, "advised_mem_bytes")).isEqualTo(4 * 33 * GIB);
     }
 
     @Test
@@ -140,9 +147,10 @@ class AdviseTest {
     }
 
     @Test
-    void shapesAreAdvisedApartAndTheLargestSavingComesFirst() {
+    void eachWorkloadHasOneCurrentAnswerAndTheLargestSavingComesFirst() {
         assertThat(new Log()
-                        .jobs(5, "cpus", 2)
+                        .jobs(5, "cpus", 2, "name", "small")
+                        .jobs(5, "cpus", 32)
                         .jobs(5, "cpus", 16)
                         .json("advise")
                         .column("cpus"))
@@ -151,17 +159,24 @@ class AdviseTest {
 
     @Test
     void workflowEnginesAndHtcondorGetTheirOwnSyntax() {
+        // Ten tasks have the weight 0.75 * sqrt(10): 8192 * (1198 / 8192) ^ 0.703 = 2119 MiB, and 240 * (70.2 / 240) ^
+        // 0.703 = 101 minutes.
         assertThat(texts(advice(new Log().jobs(10, "comment", "rule_map_wildcards_1")), "lines"))
-                .containsExactly("rule map:", "    resources:", "        mem_mb=1250,", "        runtime=75,");
+                .containsExactly(
+                        "set-resources:", "  - map:mem_mb=2250", "  - map:mem_mb_per_cpu=2250", "  - map:runtime=105");
         assertThat(texts(advice(new Log().jobs(10, "name", "nf-RNA_MAP_(a)")), "lines"))
-                .containsExactly("withName: 'RNA[_:]MAP' {", "    memory = '1250 MB'", "    time = '75m'", "}");
+                .startsWith(
+                        "withName: 'RNA[_:]MAP' {",
+                        "    memory = { 2250.MB * task.attempt }",
+                        "    time = { 105.m * task.attempt }");
+        // For disk, 9,000,000 KiB * (1170 / 9,000,000) ^ 0.669 = 22 MiB.
         String ads = IntStream.range(0, 10)
                 .mapToObj(id -> "ClusterId = " + id
                         + "\nJobStatus = 4\nRequestCpus = 4\nRequestMemory = 8192\nRequestDisk = 9000000\nDiskUsage = 1000\n"
                         + "RemoteWallClockTime = 900\nRemoteUserCpu = 890\nResidentSetSize = 1048576\n\n")
                 .collect(Collectors.joining());
         assertThat(texts(Jobeff.report(ads, "advise").rows().get(0), "lines"))
-                .containsExactly("request_cpus = 1", "request_memory = 1250MB", "request_disk = 100MB");
+                .containsExactly("request_cpus = 1", "request_memory = 2500MB", "request_disk = 100MB");
     }
 
     @Test
@@ -181,11 +196,15 @@ class AdviseTest {
     @Test
     void theReplayUsesOnlyRunsThatHadEndedAndAKilledRunSavesNothing() {
         Log log = new Log().jobs(3).job("submit", Log.START + 4 * 3600 + 3599).job("peak", 8000);
+        // The last run follows four submissions: 8192 * (1024 * 1.395 / 8192) ^ 0.487 = 3502 MiB.
         assertThat(log.json("advise", "--replay").column("advised_mem_bytes"))
-                .containsExactly("null", "null", "null", "null", "" + 1500L * 1024 * 1024);
+                .containsExactly("null", "null", "null", "null", "" + 3750L * 1024 * 1024);
         assertThat(List.of("replayed_runs", "killed_runs", "saved_mem_gib_seconds"))
                 .map(key -> number(advice(log), key))
                 .containsExactly(1.0, 1.0, 0.0);
+        assertThat(List.of("cut_runs", "killed_runs", "killed_core_seconds"))
+                .map(log.json("advise", "--replay")::total)
+                .containsExactly(1.0, 1.0, 3600.0);
     }
 
     @Test

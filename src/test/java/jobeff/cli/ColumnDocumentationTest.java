@@ -61,6 +61,9 @@ class ColumnDocumentationTest {
                                 "A workload (`advise`)",
                                 AdviseView.catalogue(Dimension.WORKLOAD).all())
                         + table(
+                                "What `advise` adds to the totals",
+                                AdviceColumns.totals().all())
+                        + table(
                                 "A run (`advise --replay`)",
                                 AdviceColumns.replay().all())
                         + table(

@@ -96,8 +96,14 @@ class ExportTest {
         assertThat(stored.where("cluster", "lab"))
                 .isEqualTo(
                         Jobeff.file("slurm-26.05/rich-exact.usv", "-s", "all").rows());
+        // That export does not hold a DAG node's program, so its workload is still the DAG's.
         assertThat(stored.where("cluster", "ap1.example.org"))
-                .isEqualTo(Jobeff.file("htcondor-25.14.1/history.json.gz").rows());
+                .map(Object::toString)
+                .isEqualTo(Jobeff.file("htcondor-25.14.1/history.json.gz").rows().stream()
+                        .map(row -> row.path("name").asText().startsWith("two.dag+")
+                                ? row.toString().replace("\"workload\":\"load\"", "\"workload\":\"two.dag+#\"")
+                                : row.toString())
+                        .toList());
     }
 
     @Test

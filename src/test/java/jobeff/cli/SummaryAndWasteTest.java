@@ -119,8 +119,8 @@ class SummaryAndWasteTest {
     void aWebPageShowsNamesAsTextAndStaysSmall() {
         Log log = new Log();
         IntStream.range(0, 5000)
-                .forEach(index ->
-                        log.job("name", "</script><img src=x>" + "\"".repeat(200) + index, "user", "<u" + index));
+                .forEach(index -> log.job(
+                        "cpus", 4, "name", "</script><img src=x>" + "\"".repeat(200) + index, "user", "<u" + index));
         for (String command : List.of("summary", "report", "waste", "advise --top 5000")) {
             String page = log.text(Jobeff.with(command.split(" "), "--format", "html"))
                     .out();

@@ -121,9 +121,8 @@ class InstallationIT {
 
     @Test
     void aCutOrMissingArchiveIsMadeAgain() throws IOException {
-        String[] version = {
-            "env", "XDG_CACHE_HOME=" + home, JAVA_HOME, installForArchive().toString(), "--version"
-        };
+        Path launcher = installForArchive();
+        String[] version = {"env", "XDG_CACHE_HOME=" + home, JAVA_HOME, launcher.toString(), "--version"};
         Shell.PLAIN.output(version);
         Path archive = home.resolve("jobeff")
                 .toFile()
@@ -154,7 +153,7 @@ class InstallationIT {
 
     @Test
     void outputToStandardErrorAddsToTheLogThatItLeadsTo() throws IOException {
-        Path log = Files.writeString(home.resolve("log"), "earlier\n");
+        Path log = Files.writeString(directory.resolve("log"), "earlier\n");
         Shell.PLAIN.output(
                 "bash", "-c", "\"$0\" waste --demo --output /dev/stderr 2>>\"$1\"", Shell.LAUNCHER, log.toString());
 

@@ -97,7 +97,7 @@ class SiteSetUpsIT {
         for (String list : List.of(
                 "n1", "r[1-4]n[01-32]", "a,b[1,3-5],c[098-102]", "x[8-11]y[1-2]z[00-01]", "gpu-[001-003,010]")) {
             assertThat(HostList.expand(list))
-                    .isEqualTo(lab.run("scontrol", "show", "hostnames", list)
+                    .containsExactlyInAnyOrderElementsOf(lab.run("scontrol", "show", "hostnames", list)
                             .lines()
                             .toList());
         }

@@ -132,11 +132,8 @@ class SlurmIT {
         shell.jobeff("99999").isRefusal(1, "job 99999 not found");
     }
 
-    private static String submit(List<String> directives) throws IOException {
-        Files.writeString(
-                directory.resolve("oversized.sh"),
-                "#!/bin/bash\n" + String.join("\n", directives) + "\nload 3 150 8\n");
-        return shell.output(LAB, "run", "as", "alice", "sbatch", "--parsable", "-J", "oversized", "/srv/oversized.sh")
+    private static String submit() {
+        return shell.output(LAB, "run", "as", "alice", "sbatch", "--parsable", "/srv/oversized.sh")
                 .strip();
     }
 
@@ -149,24 +146,48 @@ class SlurmIT {
 
     @Test
     @Order(Order.DEFAULT + 1)
-    void anOversizedJobStillCompletesWithTheAdvisedLines() throws Exception {
+    void aWastefulScriptStillCompletesOnceAdviceHasEditedIt() throws Exception {
         shell.output("bash", "-c", "scancel --user carol && scancel --user bob");
-        List<String> oversized = List.of("#SBATCH --cpus-per-task=4", "#SBATCH --mem=4G", "#SBATCH --time=02:00:00");
-        for (String id : List.of(submit(oversized), submit(oversized), submit(oversized))) {
+        Path script = Files.writeString(
+                directory.resolve("oversized.sh"),
+                "#!/bin/bash\n#SBATCH -n 4 -N 1 --mem-per-cpu=1G -t 120\nload 3 150 8\n");
+        for (String id : List.of(submit(), submit(), submit())) {
             finished(id);
         }
         Path sampledEverySecond =
                 Files.writeString(directory.resolve("site.yaml"), "thresholds: {short_run_seconds: 4}");
-        JsonNode run = finished(submit(
-                shell.jobeff("advise", "-u", "alice", "--name", "oversized", "--config", sampledEverySecond.toString())
-                        .out()
-                        .lines()
-                        .filter(line -> line.startsWith("#SBATCH"))
-                        .toList()));
+        shell.output(
+                Shell.LAUNCHER,
+                "advise",
+                "-u",
+                "alice",
+                "--script",
+                script.toString(),
+                "--write",
+                "--config",
+                sampledEverySecond.toString());
+        JsonNode run = finished(submit());
+
         assertThat(run.path("state").asText()).isEqualTo("COMPLETED");
         assertThat(number(run, "cpus")).isEqualTo(1);
-        assertThat(number(run, "mem_allocated_bytes") / MIB).isBetween(150.0, 400.0);
-        assertThat(number(run, "time_limit_seconds")).isLessThan(3600);
+        // One submission of three runs: 4096 * (230 / 4096) ^ 0.31 = 1677.
+        assertThat(number(run, "mem_allocated_bytes") / MIB).isEqualTo(1750);
+        assertThat(number(run, "time_limit_seconds")).isLessThan(7200);
+        assertThat(shell.jobeff("advise", "-u", "alice", "--name", "oversized.sh")
+                        .out())
+                .contains("1 run, none killed");
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 1)
+    void aRaiseStaysWithinTheLimitThatSinfoGives() {
+        shell.output(LAB, "run", "scontrol", "update", "PartitionName=cpu", "MaxTime=3");
+        try {
+            assertThat(shell.jobeff("advise", "-u", "bob", "--name", "timeout").out())
+                    .contains("#SBATCH --time=00:03:00");
+        } finally {
+            shell.output(LAB, "run", "scontrol", "update", "PartitionName=cpu", "MaxTime=UNLIMITED");
+        }
     }
 
     @Test

@@ -1,6 +1,6 @@
 package jobeff.analysis.advice;
 
-import java.util.stream.Stream;
+import java.util.List;
 
 /**
  * The advice on each resource. Memory is for each node.
@@ -8,14 +8,23 @@ import java.util.stream.Stream;
  * @param stretch how much longer a run may take on the advised CPUs
  */
 public record Advice(Verdict cpus, Verdict memory, Verdict time, Verdict disk, double stretch) {
-    public boolean changesSomething() {
-        return Stream.of(cpus, memory, time, disk).anyMatch(verdict -> verdict.change() != null);
+    public List<Verdict> verdicts() {
+        return List.of(cpus, memory, time, disk);
     }
 
-    /** {@code change}, {@code right} or {@code declined}. */
+    public boolean has(Verdict.Decision decision) {
+        return verdicts().stream().anyMatch(verdict -> verdict.decision() == decision);
+    }
+
+    public boolean changesSomething() {
+        return cpus.change() != null || memory.change() != null || time.change() != null || disk.change() != null;
+    }
+
+    /** {@code change}, {@code right} or {@code declined}. A request that may well be too large or small is not right. */
     public String outcome() {
-        boolean judged =
-                Stream.of(cpus, memory, time).anyMatch(verdict -> verdict.decision() == Verdict.Decision.RIGHT);
-        return changesSomething() ? "change" : judged ? "right" : "declined";
+        boolean right = has(Verdict.Decision.RIGHT)
+                && !has(Verdict.Decision.TOO_UNCERTAIN)
+                && !has(Verdict.Decision.PARTITION_LIMIT);
+        return changesSomething() ? "change" : right ? "right" : "declined";
     }
 }

@@ -3,156 +3,183 @@ package jobeff.analysis.advice;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import jobeff.model.Changes;
 import jobeff.model.Note;
+import jobeff.model.PartitionLimits;
 import jobeff.model.Site;
-import jobeff.model.Times;
 
 /** Learns from a workload's runs one at a time, and can advise at any point. Advice and its replay both use this. */
 final class Advisor {
-    /** The share of good runs whose memory may be only a bound before no cut is safe. */
-    private static final double TOLERATED = 0.05;
+    /** A workflow's tasks are steadier than runs by hand, but the quickest end first, so they count by the root of their number. */
+    private static final double TASK_PACE = 0.75;
 
-    private static final double ONE_CORE = 1.1;
-    private static final double CPU_HEADROOM = 1.2;
-    private static final double LEAST_STRETCH = 1.25;
+    private static final double MOST_FITTED = 0.25;
 
-    private final JobShape shape;
-    private final int fewestRuns;
-    private final Limit memory;
-    private final Limit time;
-    private final Limit disk;
-    private final LatestValues busyCpus = new LatestValues(200);
-    private long succeeded;
-    private long bounded;
-    private long estimated;
-    private long tooShort;
-    private long atLimit;
-    private boolean tasks;
+    /** How steeply evidence on time is discounted for an owner who fits each limit to its run. */
+    private static final int FITTING = 6;
 
-    Advisor(JobShape shape, Site site, double risk, int fewestRuns) {
-        this.shape = shape;
-        this.fewestRuns = fewestRuns;
-        memory = new Limit(risk, fewestRuns, bytes -> RoundValues.bytes(bytes, site.granularityBytes()));
-        time = new Limit(risk, fewestRuns, RoundValues::seconds);
-        disk = new Limit(risk, fewestRuns, bytes -> RoundValues.bytes(bytes, UNKNOWN));
+    private static final Resource[] RESOURCES = Resource.values();
+
+    private final Site site;
+    private final Policy policy;
+    private final Changes.Workflow workflow;
+    private final Map<JobShape, ShapeEvidence> shapes = new HashMap<>();
+    private final RecentSubmissions recent = new RecentSubmissions();
+
+    private static final class ShapeEvidence {
+        private final ShapeUse use;
+        private final Map<Resource, Map<Long, RequestSeries>> series = new EnumMap<>(Resource.class);
+
+        /** The requests that have killed runs, which later advice stays clear of. */
+        private final Map<Resource, RequestSeries> lastKilling = new EnumMap<>(Resource.class);
+
+        ShapeEvidence(JobShape shape) {
+            use = new ShapeUse(shape);
+        }
     }
 
-    void observe(Sample run) {
-        memory.ended(run.outOfMemory(), run.nodeBytes());
-        time.ended(run.timedOut(), run.limit());
-        tasks |= run.tasks();
-        if (!run.succeeded() || run.outOfMemory()) {
-            if (run.timedOut()) {
-                memory.neededAtLeast(run.nodePeakBytes());
+    Advisor(Site site, Policy policy, Changes.Workflow workflow) {
+        this.site = site;
+        this.policy = policy;
+        this.workflow = workflow;
+    }
+
+    private ShapeEvidence evidence(Sample run) {
+        return shapes.computeIfAbsent(run.shape(), ShapeEvidence::new);
+    }
+
+    private RequestSeries series(ShapeEvidence evidence, Resource resource, Sample run) {
+        Map<Long, RequestSeries> byRequest = evidence.series.computeIfAbsent(resource, absent -> new HashMap<>(2));
+        long asked = resource.asked(run);
+        RequestSeries series = byRequest.get(asked);
+        if (series == null) {
+            series = new RequestSeries(
+                    resource,
+                    asked,
+                    policy.risk(),
+                    (workflow == Changes.Workflow.NONE ? resource : Resource.MEMORY).commonKills());
+            byRequest.put(asked, series);
+        }
+        return series;
+    }
+
+    void started(Sample run) {
+        series(evidence(run), Resource.TIME, run).started(run);
+    }
+
+    void ended(Sample run, int submission) {
+        ShapeEvidence evidence = evidence(run);
+        evidence.use.observe(run);
+        for (Resource resource : RESOURCES) {
+            if (resource.asked(run) > 0) {
+                learn(evidence, resource, run, submission);
             }
-            return;
-        }
-        succeeded++;
-        if (known(run.elapsed())) {
-            time.needed(run.elapsed());
-        }
-        if (known(run.diskPeakBytes())) {
-            disk.needed(run.diskPeakBytes());
-        }
-        if (!Float.isNaN(run.busyCpus())) {
-            busyCpus.add(run.busyCpus());
-        }
-        observeMemory(run);
-    }
-
-    private void observeMemory(Sample run) {
-        boolean isBound =
-                run.has(Note.MEMORY_LOWER_BOUND) || run.has(Note.TASK_MEMORY_MISSING) || run.has(Note.ONE_NODE_USED);
-        boolean isShort = run.has(Note.TOO_SHORT);
-        bounded += isBound ? 1 : 0;
-        estimated += run.has(Note.TASK_MEMORY_MISSING) ? 1 : 0;
-        tooShort += isShort ? 1 : 0;
-        atLimit += run.has(Note.PEAK_AT_LIMIT) || run.has(Note.MEMORY_OVER_ALLOCATION) ? 1 : 0;
-        if (isBound || isShort) {
-            memory.neededAtLeast(run.nodePeakBytes());
-        } else if (known(run.nodePeakBytes())) {
-            memory.needed(run.nodePeakBytes());
         }
     }
 
-    /** The advice for a job that would otherwise ask for what {@code current} did. */
-    Advice advise(Sample current, int threadsPerCore) {
-        Verdict cpus = cpus(current, threadsPerCore);
-        boolean cut = cpus.decision() == Verdict.Decision.LOWER;
-        double stretch = cut ? stretch(cpus.value()) : 1;
-        Verdict bytes = memory(current.nodeBytes());
-        if (cut && bytes.change() == null && known(current.nodeBytes())) {
+    private void learn(ShapeEvidence evidence, Resource resource, Sample run, int submission) {
+        RequestSeries series = series(evidence, resource, run);
+        boolean killed = run.killedFor() == resource;
+        long used = resource.used(run);
+        series.ended(run.good(), killed);
+        if (killed) {
+            evidence.lastKilling.put(resource, series);
+        }
+        if (resource == Resource.TIME) {
+            recent.add(submission, series, used > series.asked() / 2);
+        }
+        boolean measured = run.good()
+                && (resource != Resource.MEMORY || !(ShapeUse.memoryIsBound(run) || run.has(Note.TOO_SHORT)));
+        if (known(used) && (measured || (killed && resource == Resource.TIME))) {
+            series.needed(used, submission);
+        } else if (!killed) {
+            series.neededAtLeast(used);
+        }
+    }
+
+    /** The advice, at the moment {@code now}, for a job that would otherwise ask for what {@code current} did. */
+    Advice advise(Sample current, long now, int threadsPerCore) {
+        if (workflow == Changes.Workflow.SNAKEMAKE_WITHOUT_RULE) {
+            Verdict pooled = Verdict.none(Verdict.Decision.UNKNOWN_RULE);
+            return new Advice(pooled, pooled, pooled, Verdict.none(Verdict.Decision.NO_REQUEST), 1);
+        }
+        ShapeEvidence evidence = evidence(current);
+        Verdict cpus = evidence.use.cpus(current, threadsPerCore, policy.fewestRuns());
+        double stretch = cpus.decision() == Verdict.Decision.LOWER ? evidence.use.stretch(cpus.value()) : 1;
+        Verdict time = judge(evidence, Resource.TIME, current, now, stretch);
+        if (stretch > 1 && time.decision() == Verdict.Decision.PARTITION_LIMIT) {
+            cpus = time;
+            stretch = 1;
+            time = judge(evidence, Resource.TIME, current, now, 1);
+        }
+        Verdict bytes = evidence.use.trusted(judge(evidence, Resource.MEMORY, current, now, 1));
+        if (stretch > 1 && bytes.change() == null && known(current.nodeBytes())) {
             // A request for each CPU would shrink with the CPUs.
-            bytes = new Verdict(Verdict.Decision.KEEP, current.nodeBytes());
+            bytes = Verdict.of(Verdict.Decision.KEEP, current.nodeBytes());
         }
-        long limit = current.limit() == Times.UNLIMITED ? Long.MAX_VALUE : current.limit();
-        return new Advice(cpus, bytes, judge(time, limit, stretch), judge(disk, current.diskBytes(), 1), stretch);
+        return new Advice(cpus, bytes, time, judge(evidence, Resource.DISK, current, now, 1), stretch);
     }
 
-    private static Verdict judge(Limit limit, long current, double stretch) {
-        return current > 0 ? limit.advise(current, stretch) : Verdict.none(Verdict.Decision.NO_REQUEST);
-    }
-
-    private Verdict memory(long current) {
-        Verdict verdict = judge(memory, current, 1);
-        Verdict.Decision decision = verdict.decision();
-        if (decision == Verdict.Decision.RAISE || decision == Verdict.Decision.NO_REQUEST) {
-            return verdict;
-        }
-        if (shape.wholeNode()) {
-            return Verdict.none(Verdict.Decision.WHOLE_NODE);
-        }
-        if (bounded > TOLERATED * succeeded) {
-            return Verdict.none(2 * estimated > bounded ? Verdict.Decision.ESTIMATE : Verdict.Decision.LOWER_BOUND);
-        }
-        if (succeeded >= fewestRuns && decision == Verdict.Decision.TOO_FEW) {
-            return Verdict.none(tooShort > 0 ? Verdict.Decision.TOO_SHORT : Verdict.Decision.NOT_RECORDED);
-        }
-        return decision == Verdict.Decision.RIGHT && atLimit > TOLERATED * succeeded
-                ? new Verdict(Verdict.Decision.PAGE_CACHE, UNKNOWN)
-                : verdict;
-    }
-
-    private Verdict cpus(Sample current, int threadsPerCore) {
-        if (shape.cpus() <= 0) {
+    private Verdict judge(ShapeEvidence evidence, Resource resource, Sample current, long now, double stretch) {
+        if (resource.asked(current) <= 0) {
             return Verdict.none(Verdict.Decision.NO_REQUEST);
         }
-        if (busyCpus.size() < fewestRuns) {
-            return Verdict.none(
-                    succeeded < fewestRuns
-                            ? Verdict.Decision.TOO_FEW
-                            : tooShort == succeeded ? Verdict.Decision.TOO_SHORT : Verdict.Decision.NOT_RECORDED);
+        RequestSeries series = series(evidence, resource, current);
+        boolean timing = resource == Resource.TIME;
+        // Where an owner fits each limit to its run, a timeout says that one guess was wrong, and not that the next is.
+        double fitted = timing && workflow == Changes.Workflow.NONE ? recent.fittedOtherThan(series) : 0;
+        if (series.killsAreCommon()
+                && series.asked() < Long.MAX_VALUE
+                && (fitted == 0 || (fitted <= MOST_FITTED && series.keepsKilling()))) {
+            return withinLimit(Verdict.Decision.RAISE, series.clearOfKills() * stretch, resource, current);
         }
-        long enough = RoundValues.up(busy() <= ONE_CORE ? 1 : (long) Math.ceil(busy() * CPU_HEADROOM), threadsPerCore);
-        if (enough > shape.cpus() * 0.75) {
-            return new Verdict(Verdict.Decision.RIGHT, shape.cpus());
+        int fewest = workflow == Changes.Workflow.NONE ? policy.fewestRuns() : 1;
+        if (series.measured() < fewest) {
+            return Verdict.none(series.succeeded() < fewest ? Verdict.Decision.TOO_FEW : Verdict.Decision.NOT_RECORDED);
         }
-        if (shape.wholeNode()
-                || (current.requestedCpus() > 0
-                        && shape.cpus() > RoundValues.up(current.requestedCpus(), threadsPerCore))) {
-            return Verdict.none(Verdict.Decision.WHOLE_NODE);
+        RequestSeries killing = evidence.lastKilling.get(resource);
+        double floor = killing != null && killing.asked() < series.asked() && killing.killsAreCommon()
+                ? killing.clearOfKills()
+                : 0;
+        double bound =
+                Math.max(Math.max(series.bound(), floor), timing ? 2.0 * series.longestRunning(now) : 0) * stretch
+                        + (timing ? allowance() : 0);
+        if (stretch > 1 && series.bound() * stretch > series.asked()) {
+            return withinLimit(Verdict.Decision.LONGER, Math.min(bound, series.asked() * stretch), resource, current);
         }
-        return tasks || shape.nodes() > 1
-                ? Verdict.none(Verdict.Decision.TASKS)
-                : new Verdict(Verdict.Decision.LOWER, enough);
+        double amount = workflow != Changes.Workflow.NONE
+                ? TASK_PACE * Math.sqrt((double) series.measured())
+                : resource.pace() * series.independentEvidence() * Math.pow(1 - fitted, FITTING);
+        return series.cut(
+                bound, amount * (policy.risk() > 0 ? Math.sqrt(policy.risk() / Policy.USUAL_RISK) : 1), floor, site);
     }
 
-    /** The 95th percentile of the CPUs that runs kept busy. */
-    private double busy() {
-        return busyCpus.largest(1 + busyCpus.size() / 20);
+    /** The time that a run needs beyond its own. */
+    long allowance() {
+        return workflow == Changes.Workflow.NEXTFLOW ? Sample.EARLY_SIGNAL_SECONDS : 0;
     }
 
-    /** Amdahl's law, with all use beyond one core taken to come from phases that filled every CPU. */
-    private double stretch(long cpus) {
-        double parallelShare = Math.max(0, busy() - 1) / (shape.cpus() - 1);
-        return Math.max(LEAST_STRETCH, 1 + parallelShare * ((double) shape.cpus() / cpus - 1));
+    /** A raise stops at the partition's limit. A longer run that does not fit it is no advice. */
+    private Verdict withinLimit(Verdict.Decision decision, double wanted, Resource resource, Sample current) {
+        PartitionLimits limits = policy.limitsOf(site, current.partition());
+        long most = resource == Resource.TIME
+                ? limits.seconds()
+                : resource == Resource.MEMORY ? limits.nodeBytes() : UNKNOWN;
+        long advised = resource.roundUp(wanted, site);
+        if (!known(most) || advised <= most) {
+            return Verdict.of(decision, advised);
+        }
+        return decision == Verdict.Decision.RAISE && most > resource.asked(current)
+                ? Verdict.of(decision, most)
+                : Verdict.none(Verdict.Decision.PARTITION_LIMIT);
     }
 
-    boolean memoryKillsAreRare() {
-        return !memory.killsAreCommon();
-    }
-
-    boolean timeKillsAreRare() {
-        return !time.killsAreCommon();
+    /** Whether the run was killed under a request that suits nearly all the others. */
+    boolean rareKill(Sample run) {
+        Resource resource = run.killedFor();
+        return resource != null && !series(evidence(run), resource, run).killsAreCommon();
     }
 }

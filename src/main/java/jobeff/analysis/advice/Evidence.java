@@ -2,24 +2,23 @@ package jobeff.analysis.advice;
 
 import static jobeff.model.Amount.known;
 
+import java.util.List;
 import jobeff.model.Amount;
 
 /** What some advice would have done to runs that succeeded. A killed run saves nothing. */
 public final class Evidence {
-    private final JobShape shape;
     private long runs;
+    private long cut;
     private long killed;
     private long killedForMemory;
     private long killedForTime;
+    private double killedCoreSeconds;
     private double gibSeconds;
     private double coreSeconds;
     private double limitSeconds;
 
-    Evidence(JobShape shape) {
-        this.shape = shape;
-    }
-
-    void add(Sample run, Advice advice) {
+    /** {@code allowance} is the time that a run needs beyond its own. */
+    void add(Sample run, Advice advice, long allowance) {
         long bytes = advice.memory().value();
         long seconds = advice.time().value();
         long cpus = advice.cpus().value();
@@ -27,28 +26,52 @@ public final class Evidence {
             return;
         }
         runs++;
-        boolean forMemory = known(bytes) && bytes < run.nodeBytes() && run.nodePeakBytes() > bytes;
-        boolean forTime = known(seconds) && seconds != run.limit() && run.elapsed() * advice.stretch() > seconds;
+        boolean lessMemory = known(bytes) && bytes < run.nodeBytes();
+        cut += lessMemory || (known(seconds) && seconds < Resource.TIME.asked(run)) ? 1 : 0;
+        boolean forMemory = lessMemory && run.nodePeakBytes() > bytes;
+        boolean forTime =
+                known(seconds) && seconds != run.limit() && run.elapsed() * advice.stretch() + allowance > seconds;
         killedForMemory += forMemory ? 1 : 0;
         killedForTime += forTime ? 1 : 0;
+        double elapsed = (double) Math.max(0, run.elapsed());
         if (forMemory || forTime) {
             killed++;
+            // When memory would have run out is not known, so the whole run counts.
+            killedCoreSeconds +=
+                    Math.max(0, Amount.or(cpus, run.shape().cpus())) * (forTime ? (double) seconds : elapsed);
             return;
         }
-        double elapsed = (double) Math.max(0, run.elapsed());
         if (known(bytes) && known(run.nodeBytes())) {
-            gibSeconds += (run.nodeBytes() - bytes) * elapsed * shape.nodeCount() / Amount.GIB;
+            gibSeconds += (run.nodeBytes() - bytes) * elapsed * run.shape().nodeCount() / Amount.GIB;
         }
         if (known(cpus)) {
-            coreSeconds += (shape.cpus() - cpus * advice.stretch()) * elapsed;
+            coreSeconds += (run.shape().cpus() - cpus * advice.stretch()) * elapsed;
         }
         if (known(seconds) && known(run.limit())) {
             limitSeconds += (double) (run.limit() - seconds);
         }
     }
 
+    /** The runs and kills of several workloads together. */
+    static Evidence kills(List<Evidence> parts) {
+        Evidence all = new Evidence();
+        for (Evidence part : parts) {
+            all.runs += part.runs;
+            all.cut += part.cut;
+            all.killed += part.killed;
+            all.killedForMemory += part.killedForMemory;
+            all.killedForTime += part.killedForTime;
+            all.killedCoreSeconds += part.killedCoreSeconds;
+        }
+        return all;
+    }
+
     public long runs() {
         return runs;
+    }
+
+    public long cut() {
+        return cut;
     }
 
     public long killed() {
@@ -61,6 +84,10 @@ public final class Evidence {
 
     public long killedForTime() {
         return killedForTime;
+    }
+
+    public double killedCoreSeconds() {
+        return killedCoreSeconds;
     }
 
     public double gibSeconds() {

@@ -6,7 +6,7 @@ import jobeff.model.Resources;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
-/** The runs that are advised together: one user's, of one workload, with the same nodes, CPUs and GPUs. */
+/** The runs that are evidence for each other: one user's, of one workload, with the same nodes, CPUs and GPUs. */
 public record JobShape(
         @Nullable String user,
         @Nullable String cluster,
@@ -28,6 +28,11 @@ public record JobShape(
                 run.wholeNode());
     }
 
+    /** What all shapes of its workload have in common. */
+    JobShape workload() {
+        return new JobShape(user, cluster, subject, 0, 0, 0, false);
+    }
+
     // A record's own equals and hashCode are linked at run time, which costs start-up time.
     @Override
     public boolean equals(@Nullable Object other) {
@@ -43,7 +48,7 @@ public record JobShape(
 
     @Override
     public int hashCode() {
-        return Objects.hash(user, subject, cpus);
+        return (Objects.hashCode(user) * 31 + Objects.hashCode(subject)) * 31 + (int) cpus;
     }
 
     /** Nodes, taking an unknown count as one. */

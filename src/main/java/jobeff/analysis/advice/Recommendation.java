@@ -1,26 +1,30 @@
 package jobeff.analysis.advice;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import jobeff.analysis.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
+import jobeff.model.Field;
+import jobeff.model.PartitionLimits;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The advice for one workload.
+ * The one current answer for a workload.
  *
- * @param latest the run whose request counts as the current one
+ * @param shape of the latest run, whose request counts as the current one
  * @param replay what the advice of each moment would have done to the run submitted then
  * @param inFileOrder whether the replay had no usable times, and followed the input's order
- * @param hindsight what today's advice would have done to all the runs
+ * @param hindsight what today's advice would have done to all the runs with today's request
  * @param outliers rare runs that hit a limit, and need a larger request of their own
+ * @param attempts how many times the advice must be multiplied to reach the most that any run needed
+ * @param limits of the partition, where a change could run into them
  */
 public record Recommendation(
         JobShape shape,
+        Workload workload,
         int runs,
         Run latest,
         Advice advice,
@@ -28,8 +32,10 @@ public record Recommendation(
         boolean inFileOrder,
         Evidence hindsight,
         List<Run> outliers,
-        List<Finding> findings) {
-
+        List<Finding> findings,
+        @Nullable FollowUp followUp,
+        long attempts,
+        PartitionLimits limits) {
     public double weightedSaving() {
         return requireNonNull(latest.site().weights().of(hindsight.coreSeconds(), hindsight.gibSeconds(), null));
     }
@@ -38,12 +44,11 @@ public record Recommendation(
         return Amount.orNull(Amount.times(advice.memory().value(), shape.nodeCount()));
     }
 
-    /** What to write into the job. */
-    public Changes request() {
-        Workload workload = requireNonNullElse(Workload.of(latest), new Workload("", Changes.Workflow.NONE));
+    public Changes changes() {
         return new Changes(
-                workload.workflow(),
-                workload.name(),
+                latest.job().allocated(),
+                latest.job().times().limit(),
+                latest.amount(Field.DISK_REQUESTED_BYTES),
                 advice.cpus().change(),
                 advice.memory().change(),
                 advice.time().change(),
@@ -54,8 +59,11 @@ public record Recommendation(
     public List<String> lines() {
         return !advice.changesSomething()
                 ? List.of()
-                : requireNonNullElse(
-                        WorkflowLines.forWorkflow(request()),
-                        latest.id().dialect().lines(request()));
+                : switch (workload.workflow()) {
+                    case NONE -> latest.id().dialect().lines(changes());
+                    case NEXTFLOW -> WorkflowLines.nextflowBlock(this);
+                    case SNAKEMAKE -> WorkflowLines.snakemakeProfile(List.of(this));
+                    case SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE -> List.of();
+                };
     }
 }

@@ -62,4 +62,9 @@ final class TailBound {
     double bound() {
         return bound;
     }
+
+    /** The largest of the latest values. */
+    double latestHigh() {
+        return count == 0 ? 0 : latest.largest(1);
+    }
 }

@@ -6,47 +6,53 @@ import java.util.Locale;
 import jobeff.model.Amount;
 import org.jspecify.annotations.Nullable;
 
-/** The advice on one resource. The value is known where the decision gives one. */
-public record Verdict(Decision decision, long value) {
-    /** What to do, or why nothing is advised. */
+/**
+ * The advice on one resource. The value is known where the decision gives one.
+ *
+ * @param goal for a cut, where it would end if the runs so far were all the evidence needed
+ */
+public record Verdict(Decision decision, long value, long goal) {
+    /** What to do, or why nothing is advised. docs/advice.md has their meanings. */
     public enum Decision {
-        LOWER("can be lower"),
-        RAISE("must be higher: runs keep hitting the limit"),
-        RIGHT("is right"),
-        KEEP("stays the same in total, although there are fewer CPUs"),
-        LONGER("allows for a longer run on fewer CPUs"),
-        TOO_FEW("is not judged: too few runs succeeded"),
-        NOT_RECORDED("is not judged: its use was not recorded"),
-        LOWER_BOUND("is not lowered: only a lower bound of its use is known"),
-        ESTIMATE("is not lowered: only an estimate of its use is known"),
-        TOO_SHORT("is not lowered: the runs were too short to be sampled"),
-        PAGE_CACHE("is left alone: the peaks reach the limit without a kill, and may be page cache"),
-        WHOLE_NODE("is not lowered: the jobs get whole nodes"),
-        TASKS("is not lowered: the jobs run several tasks, and average use does not show how many they need"),
-        NO_REQUEST("is not judged: the request is not recorded");
-
-        private final String sentence;
-
-        Decision(String sentence) {
-            this.sentence = sentence;
-        }
+        LOWER,
+        RAISE,
+        RIGHT,
+        KEEP,
+        LONGER,
+        TOO_UNCERTAIN,
+        TOO_FEW,
+        NOT_RECORDED,
+        LOWER_BOUND,
+        ESTIMATE,
+        TOO_SHORT,
+        PAGE_CACHE,
+        WHOLE_NODE,
+        FOR_MEMORY,
+        TASKS,
+        NO_REQUEST,
+        PARTITION_LIMIT,
+        UNKNOWN_RULE;
 
         public String code() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
+    }
 
-        /** Completes a sentence that begins with the resource. */
-        public String sentence() {
-            return sentence;
-        }
+    static Verdict of(Decision decision, long value) {
+        return new Verdict(decision, value, value);
     }
 
     static Verdict none(Decision why) {
-        return new Verdict(why, UNKNOWN);
+        return of(why, UNKNOWN);
     }
 
     /** The value, where it has to be written into the job. */
     public @Nullable Long change() {
         return decision == Decision.RIGHT ? null : Amount.orNull(value);
+    }
+
+    /** Whether the evidence is too thin for the whole cut, so that another is likely to follow. */
+    public boolean tentative() {
+        return decision == Decision.LOWER && goal <= value * RequestSeries.WORTH;
     }
 }

@@ -16,8 +16,10 @@ import jobeff.analysis.RunList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.model.Field;
+import jobeff.model.PartitionLimits;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,8 @@ public record JobStories(List<Run> rows, List<Story> stories, Function<Run, Stri
     /** One job with its attempts, or a whole array. {@code array} is null for a job. */
     public record Story(String key, @Nullable ArrayOutcome array, List<Recommendation> suggestions) {}
 
-    public static Analysis<?, JobStories> analysis(NamedJobs named, Supplier<Listing> rows) {
+    public static Analysis<?, JobStories> analysis(
+            NamedJobs named, Supplier<Listing> rows, Function<String, PartitionLimits> limits) {
         Function<Run, String> subject =
                 run -> run.id().inArray() && named.whole(run.id().number())
                         ? Long.toString(run.id().number())
@@ -46,7 +49,11 @@ public record JobStories(List<Run> rows, List<Story> stories, Function<Run, Stri
                         scan.tally()
                                 .first()
                                 .second()
-                                .stories(scan.store(), scan.tally().second().recommend(scan.store(), NO_RISK, 1)),
+                                .stories(
+                                        scan.store(),
+                                        scan.tally()
+                                                .second()
+                                                .recommend(scan.store(), new Policy(NO_RISK, 1, limits), true)),
                         subject));
     }
 

@@ -21,6 +21,7 @@ import jobeff.analysis.Totals;
 import jobeff.analysis.Trends;
 import jobeff.analysis.Workload;
 import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.model.Field;
 import jobeff.model.Run;
@@ -122,11 +123,11 @@ public record PeriodSummary(
         }
 
         Detail detail(RunStore store, Totals totals) {
-            List<Recommendation> savings =
-                    histories.recommend(store, Histories.USUAL_RISK, Histories.FEWEST_RUNS).stream()
-                            .filter(one -> one.advice().changesSomething() && one.weightedSaving() > 0)
-                            .limit(SAVINGS)
-                            .toList();
+            List<Recommendation> savings = histories.recommend(store, Policy.USUAL, false).stream()
+                    .filter(one -> one.advice().changesSomething() && one.weightedSaving() > 0)
+                    .limit(SAVINGS)
+                    .map(one -> histories.replayed(one, store, Policy.USUAL))
+                    .toList();
             return new Detail(
                     savings,
                     trends.spans(SPANS),

@@ -1,34 +1,45 @@
 package jobeff.cli.command;
 
+import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
+import jobeff.cli.output.Format;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
 import jobeff.engine.Engine;
+import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.view.AdviseView;
 
 final class AdviseCommand extends ViewCommand {
+    private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
+    private final Option<Path> script =
+            value(USUAL, "--script", "FILE", Path.class, "Show the advice as a diff of this job script.");
+    private final Option<Boolean> write = flag(USUAL, "--write", "Apply that diff, and keep a backup.");
     private final Option<Double> risk =
-            value(USUAL, "--risk", "PERCENT", Double.class, "Share of good runs that advice may kill (1).");
-    private final Option<String> by = text(USUAL, "--by", "WHAT", "workload (default), array, name or comment.");
-    private final Option<Boolean> replay = flag(USUAL, "--replay", "List the advice that each run would have had.");
+            value(USUAL, "--risk", "PERCENT", Double.class, "Share of the runs it cuts that it may kill (1).");
+    private final Option<String> by = text(RARE, "--by", "WHAT", "workload (default), array, name or comment.");
+    private final Option<Boolean> replay = flag(RARE, "--replay", "List the advice that each run would have had.");
 
     AdviseCommand() {
         super(
                 "advise",
                 "What should I ask for next time? Tested on your history.",
                 "jobeff advise --days 30",
-                "jobeff advise --name 'align*' --risk 0",
-                "jobeff advise --replay --format csv");
+                "jobeff advise --script job.sh --write",
+                "jobeff advise --output tuned.config   (or --format snakemake)");
     }
 
     @Override
@@ -42,21 +53,62 @@ final class AdviseCommand extends ViewCommand {
     }
 
     @Override
+    Set<Format> moreFormats() {
+        return replay.given() || script.given() ? Set.of() : Set.of(Format.NEXTFLOW, Format.SNAKEMAKE);
+    }
+
+    @Override
     int show(Environment environment) {
-        double percent = risk.or(Histories.USUAL_RISK * 100);
+        double percent = risk.or(Policy.USUAL_RISK * 100);
         if (!(percent >= 0 && percent <= 50)) {
             throw Failure.usage("--risk is a percentage from 0 to 50");
         }
         Dimension dimension = dimension();
-        Engine engine = engine(environment);
+        Path file = script.get();
+        if (file == null ? write.given() : replay.given() || by.given()) {
+            throw Failure.usage(
+                    file == null
+                            ? "--write applies the advice to the file that --script names"
+                            : "--script takes neither --replay nor --by");
+        }
+        ScriptFile edited = file == null ? null : new ScriptFile(file);
+        Engine engine = engine(environment, Set.of(), Targets.add(targets, this), UnaryOperator.identity());
         ZoneId zone = engine.request().zone();
+        Policy policy = new Policy(percent / 100, Policy.FEWEST_RUNS, engine::limits);
         if (replay.given()) {
-            Answer<List<Histories.Replay>> answer =
-                    explained(engine.answer(Histories.replays(dimension, zone, percent / 100)));
+            Answer<Histories.Advised<Histories.Replay>> answer =
+                    explained(engine.answer(Histories.replays(dimension, zone, policy)));
             return write(answer, AdviseView.ofReplay(answer, output.choices()), environment);
         }
-        Answer<List<Recommendation>> answer =
-                explained(engine.answer(Histories.advice(dimension, zone, percent / 100)));
-        return write(answer, AdviseView.of(answer, output.choices(), dimension, percent / 100), environment);
+        Answer<Histories.Advised<Recommendation>> answer =
+                explained(engine.answer(Histories.advice(dimension, zone, policy)));
+        if (edited != null) {
+            return apply(edited, answer, environment);
+        } else if (format() == Format.NEXTFLOW || format() == Format.SNAKEMAKE) {
+            return write(
+                    answer,
+                    AdviseView.ofWorkflow(
+                            answer,
+                            format() == Format.NEXTFLOW ? Changes.Workflow.NEXTFLOW : Changes.Workflow.SNAKEMAKE),
+                    environment);
+        }
+        return write(answer, AdviseView.of(answer, output.choices(), dimension, policy.risk()), environment);
+    }
+
+    private int apply(ScriptFile file, Answer<Histories.Advised<Recommendation>> answer, Environment environment) {
+        requireJobs(answer, environment);
+        Recommendation workload = file.workload(
+                answer.result().rows(), !selection.names.isEmpty() || !selection.jobs.isEmpty(), environment.user());
+        if (write.given() && general.strict.given() && answer.firstGap().isPresent()) {
+            throw file.unchanged("the answer is incomplete, and --strict is set");
+        }
+        String edited = file.edited(workload.changes());
+        List<String> diff = file.diff(edited);
+        String outcome = diff.isEmpty()
+                ? "The script needs no change."
+                : write.given()
+                        ? "Applied; the old script is " + file.write(edited, environment) + "."
+                        : "--write applies this.";
+        return write(answer, AdviseView.ofScript(answer, output.choices(), workload, diff, outcome), environment);
     }
 }

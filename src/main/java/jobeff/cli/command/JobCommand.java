@@ -43,8 +43,8 @@ final class JobCommand extends ViewCommand {
             throw Failure.usage("name a job, as in 'jobeff job 12345'; 'jobeff report' lists them");
         }
         Engine engine = engine(environment, Set.of(Query.Need.RUNNING_USE), guessed, UnaryOperator.identity());
-        Answer<JobStories> answer = engine.answer(
-                JobStories.analysis(engine.request().selection().jobs(), ReportView.listing(output.choices(), true)));
+        Answer<JobStories> answer = engine.answer(JobStories.analysis(
+                engine.request().selection().jobs(), ReportView.listing(output.choices(), true), engine::limits));
         return write(answer, JobView.of(answer, output.choices(), expand.given()), environment);
     }
 }

@@ -39,6 +39,9 @@ public final class OutputOptions extends Options {
         Format chosen = name != null
                 ? Format.named(name)
                 : path != null ? requireNonNullElse(Format.ofFile(path), Format.TABLE) : Format.TABLE;
+        if (name == null && chosen == Format.NEXTFLOW && !more.contains(chosen)) {
+            return Format.TABLE;
+        }
         if (!Format.COMMON.contains(chosen) && !more.contains(chosen)) {
             throw Failure.usage(command + " has no " + chosen.key() + " format; it has "
                     + Stream.of(Format.values())

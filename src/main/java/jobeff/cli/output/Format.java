@@ -12,6 +12,7 @@ import jobeff.report.html.HtmlReporter;
 import jobeff.report.json.JsonReporter;
 import jobeff.report.metrics.GraphiteReporter;
 import jobeff.report.metrics.PrometheusReporter;
+import jobeff.report.text.CodeReporter;
 import jobeff.report.text.MarkdownReporter;
 import jobeff.report.text.TableReporter;
 import jobeff.spelling.Spelling;
@@ -28,7 +29,9 @@ public enum Format {
     HTML("html htm"),
     SVG("svg"),
     PROMETHEUS("prom"),
-    GRAPHITE("graphite");
+    GRAPHITE("graphite"),
+    NEXTFLOW("config"),
+    SNAKEMAKE("snakemake");
 
     public static final Set<Format> COMMON = Set.of(TABLE, CSV, TSV, JSON, JSONL, MARKDOWN, HTML);
 
@@ -87,6 +90,7 @@ public enum Format {
             case HTML, SVG -> new HtmlReporter(this == SVG);
             case PROMETHEUS -> new PrometheusReporter();
             case GRAPHITE -> new GraphiteReporter();
+            case NEXTFLOW, SNAKEMAKE -> new CodeReporter();
         };
     }
 }

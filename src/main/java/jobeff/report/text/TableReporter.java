@@ -3,6 +3,8 @@ package jobeff.report.text;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Report;
@@ -55,7 +57,12 @@ public final class TableReporter implements Reporter {
         } else if (block instanceof Block.Code code) {
             // sbatch reads a directive only at the very start of a line.
             return code.lines().stream()
-                    .map(line -> Screen.painted(Human.printable(line), "36", style))
+                    .map(line -> Screen.painted(
+                            Stream.of(line.split("\t", -1))
+                                    .map(Human::printable)
+                                    .collect(Collectors.joining("\t")),
+                            "36",
+                            style))
                     .toList();
         } else if (block instanceof Block.Tip tip) {
             return tip.parts().stream()

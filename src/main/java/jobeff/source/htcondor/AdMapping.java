@@ -85,12 +85,20 @@ final class AdMapping {
 
     /** Code 34 is a cgroup's kill, unless its subcode 104 says disk; 21 with subcode 102 is the startd's memory policy. */
     private static boolean heldForMemory(Ad ad) {
+        return heldFor(ad, false);
+    }
+
+    private static boolean heldFor(Ad ad, boolean disk) {
         boolean current = ad.has(Attribute.HoldReasonCode);
         long code = ad.number(current ? Attribute.HoldReasonCode : Attribute.LastHoldReasonCode);
         long subcode = ad.number(current ? Attribute.HoldReasonSubCode : Attribute.LastHoldReasonSubCode);
         String reason = requireNonNullElse(ad.text(Attribute.HoldReason, Attribute.LastHoldReason), "")
                 .toLowerCase(Locale.ROOT);
         boolean byPolicy = code == 3 || code == 21 || code == 26;
+        if (disk) {
+            return ((code == 34 || code == 21) && subcode == 104)
+                    || (byPolicy && reason.contains("disk") && !reason.contains("memory"));
+        }
         return (code == 34 && subcode != 104)
                 || (code == 21 && subcode == 102)
                 || (byPolicy && reason.contains("memory") && !reason.contains("disk"));
@@ -130,6 +138,7 @@ final class AdMapping {
                 .withIf(manager, Note.WORKFLOW_MANAGER)
                 .withIf(ad.number(Attribute.NumJobStarts) > 1, Note.RESTARTED)
                 .withIf(heldForMemory(ad), Note.HELD_FOR_MEMORY)
+                .withIf(heldFor(ad, true), Note.HELD_FOR_DISK)
                 // A parallel job's ad has the use of one of its nodes.
                 .withIf(
                         (state == JobState.HELD && heldForMemory(ad)) || (started && nodes > 1),
@@ -240,6 +249,7 @@ final class AdMapping {
                         ad.text(Attribute.JobBatchName) != null
                                 ? ad.text(Attribute.JobBatchName)
                                 : after(ad.text(Attribute.Cmd), '/'))
+                .set(Field.PROGRAM, ad.has(Attribute.DAGNodeName) ? after(ad.text(Attribute.Cmd), '/') : null)
                 .set(Field.COMMENT, ad.text(Attribute.JobDescription))
                 .set(Field.WORKDIR, ad.text(Attribute.Iwd))
                 .set(Field.NODE_LIST, after(ad.text(Attribute.RemoteHost, Attribute.LastRemoteHost), '@'))

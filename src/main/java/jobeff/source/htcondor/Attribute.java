@@ -18,6 +18,7 @@ enum Attribute {
     AccountingGroup,
     JobBatchName,
     Cmd,
+    DAGNodeName,
     Iwd,
     JobDescription,
     RemoteHost,

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import jobeff.model.Dialect;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
+import jobeff.source.JobScript;
 import jobeff.source.JobSource;
 import jobeff.source.SavedFormat;
 import jobeff.source.Scheduler;
@@ -64,5 +65,10 @@ public final class Condor implements Scheduler {
     @Override
     public Map<String, Double> priorities(Path file) {
         return Priorities.ofFile(file);
+    }
+
+    @Override
+    public @Nullable JobScript script(String text, String fileName) {
+        return SubmitFile.of(text);
     }
 }

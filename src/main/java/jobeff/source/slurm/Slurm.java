@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import jobeff.model.Dialect;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
+import jobeff.source.JobScript;
 import jobeff.source.JobSource;
 import jobeff.source.SavedFormat;
 import jobeff.source.Scheduler;
@@ -84,5 +85,10 @@ public final class Slurm implements Scheduler {
                 number,
                 index,
                 number + id.group(2) + index);
+    }
+
+    @Override
+    public @Nullable JobScript script(String text, String fileName) {
+        return text.startsWith("#!") || text.contains("#SBATCH") ? new SbatchScript(text, fileName) : null;
     }
 }

@@ -1,9 +1,9 @@
 package jobeff.source.slurm;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.JobId;
@@ -39,20 +39,26 @@ final class SlurmDialect implements Dialect {
             lines.add("#SBATCH --mem=" + Changes.size(changes.memoryPerNodeBytes()));
         }
         if (changes.timeSeconds() != null) {
-            lines.add("#SBATCH --time=" + clock(changes.timeSeconds()));
+            lines.add("#SBATCH --time=" + SbatchValues.clock(changes.timeSeconds()));
         }
         return lines;
     }
 
-    static String clock(long seconds) {
-        Duration time = Duration.ofSeconds(seconds);
-        return String.format(
-                Locale.ROOT,
-                "%s%02d:%02d:%02d",
-                time.toDays() > 0 ? time.toDays() + "-" : "",
-                time.toHoursPart(),
-                time.toMinutesPart(),
-                time.toSecondsPart());
+    @Override
+    public String replaced(Changes changes) {
+        return Stream.of(
+                        changes.cpus() == null ? "" : "--cpus-per-task replaces -c, and an --ntasks above 1",
+                        changes.memoryPerNodeBytes() == null
+                                ? ""
+                                : "--mem replaces --mem-per-cpu and --mem-per-gpu too (sbatch refuses both)",
+                        changes.timeSeconds() == null ? "" : "--time replaces -t")
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("; ", "In your script, ", "."));
+    }
+
+    @Override
+    public String whyNoComments() {
+        return ": ask the cluster's support for AccountingStoreFlags=job_comment";
     }
 
     @Override

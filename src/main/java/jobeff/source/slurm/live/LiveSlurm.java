@@ -1,11 +1,15 @@
 package jobeff.source.slurm.live;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.known;
 
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.model.Amount;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
@@ -20,6 +25,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
+import jobeff.model.PartitionLimits;
 import jobeff.model.Settings;
 import jobeff.model.Times;
 import jobeff.model.Window;
@@ -29,6 +35,7 @@ import jobeff.source.JobSource;
 import jobeff.source.Query;
 import jobeff.source.TextOptions;
 import jobeff.source.WatchedSink;
+import jobeff.source.slurm.SbatchValues;
 import jobeff.source.slurm.text.SacctText;
 
 /** A live Slurm cluster. Jobs that cross the window's edge are asked for again, so that they come with all their steps. */
@@ -237,5 +244,31 @@ public final class LiveSlurm implements JobSource {
     @Override
     public boolean live() {
         return true;
+    }
+
+    /** Advice warns where it knows no limit, so a failure here needs no message. */
+    @Override
+    public Map<String, PartitionLimits> partitionLimits() {
+        Map<String, PartitionLimits> limits = new HashMap<>();
+        try {
+            runner.run(
+                    List.of("sinfo", "--all", "--noheader", "--exact", "--format=%R %l %m"),
+                    Map.of("SLURM_CLUSTERS", "", "SINFO_PARTITION", ""),
+                    input -> new BufferedReader(new InputStreamReader(input, UTF_8))
+                            .lines()
+                            .map(line -> line.split(" ", -1))
+                            .filter(words -> words.length == 3 && words[2].matches("\\d{1,10}\\+?"))
+                            .forEach(words -> limits.merge(
+                                    words[0],
+                                    new PartitionLimits(
+                                            words[1].equals("infinite")
+                                                    ? Long.MAX_VALUE
+                                                    : SbatchValues.seconds(words[1]),
+                                            Long.parseLong(words[2].replace("+", "")) * Amount.MIB),
+                                    (one, other) -> one.nodeBytes() > other.nodeBytes() ? one : other)));
+        } catch (Failure unavailable) {
+            return Map.of();
+        }
+        return limits;
     }
 }

@@ -1,0 +1,28 @@
+package jobeff.analysis.advice;
+
+import java.util.function.Function;
+import jobeff.model.PartitionLimits;
+import jobeff.model.Site;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How advice is given.
+ *
+ * @param risk the share of the runs whose request is cut that the cut may kill
+ * @param fewestRuns that must have succeeded with a request before it is judged
+ * @param limits of a partition, by its name, where the settings give none
+ */
+public record Policy(double risk, int fewestRuns, Function<String, PartitionLimits> limits) {
+    public static final double USUAL_RISK = 0.01;
+
+    /** Fewer runs than this say too little about the next. */
+    public static final int FEWEST_RUNS = 3;
+
+    public static final Policy USUAL = new Policy(USUAL_RISK, FEWEST_RUNS, partition -> PartitionLimits.NOT_KNOWN);
+
+    PartitionLimits limitsOf(Site site, @Nullable String partition) {
+        Site.Partition described = site.partition(partition);
+        PartitionLimits set = described == null ? PartitionLimits.NOT_KNOWN : described.limits();
+        return partition == null ? set : set.or(limits.apply(partition));
+    }
+}

@@ -1,0 +1,223 @@
+package jobeff.analysis.advice;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import jobeff.analysis.RunList;
+import jobeff.analysis.RunStore;
+import jobeff.analysis.Workload;
+import jobeff.model.Amount;
+import jobeff.model.Changes;
+import jobeff.model.Field;
+import jobeff.model.PartitionLimits;
+import jobeff.model.Run;
+
+/** Goes through one workload's runs in the order in which they were submitted, knowing at each only what had happened by then. */
+final class Walk {
+    /** Runs submitted closer together than this are one submission, for up to a day. */
+    private static final long SAME_SUBMISSION_SECONDS = 600;
+
+    private static final long LONGEST_SUBMISSION_SECONDS = 86_400;
+
+    private final RunStore store;
+    private final Policy policy;
+    private final BiPredicate<Sample, Boolean> pairsCpus;
+    private final boolean inFileOrder;
+    private final List<Sample> submitted;
+    private final int[] submissions;
+    private final int[] byStart;
+    private final int[] byEnd;
+    private final Workload workload;
+    private final Advisor advisor;
+    private int begun;
+    private int learnt;
+
+    /** {@code pairsCpus} tells whether a run's partition was known, by then, to give whole cores; its flag asks for the input's order. */
+    Walk(List<Sample> samples, RunStore store, Policy policy, BiPredicate<Sample, Boolean> pairsCpus) {
+        this.store = store;
+        this.policy = policy;
+        this.pairsCpus = pairsCpus;
+        long array = samples.get(0).array();
+        inFileOrder = (known(array) && samples.stream().allMatch(run -> run.array() == array))
+                || samples.stream().noneMatch(run -> known(run.submit()) && known(run.end()));
+        submitted = new ArrayList<>(samples);
+        submitted.sort(Comparator.comparingLong(inFileOrder ? Sample::position : Sample::submit));
+        submissions = submissions();
+        byStart = order(run -> Amount.or(run.start(), Long.MAX_VALUE));
+        byEnd = order(run -> Amount.or(run.end(), Long.MAX_VALUE));
+        Run first = store.find(submitted.get(0).handle());
+        workload = workload(first);
+        advisor = new Advisor(first.site(), policy, workload.workflow());
+    }
+
+    /** A rule with no wildcards runs once in each of Snakemake's runs, which name the jobs; a group has none either, and runs often. */
+    private Workload workload(Run first) {
+        Workload own = requireNonNullElse(Workload.of(first), new Workload("", Changes.Workflow.NONE));
+        boolean mayBeGroup = own.workflow() == Changes.Workflow.SNAKEMAKE
+                && own.name().contains("_")
+                && ("rule_" + own.name()).equals(first.text(Field.COMMENT));
+        IntOpenHashSet names = new IntOpenHashSet();
+        return mayBeGroup && submitted.stream().anyMatch(run -> run.good() && !names.add(run.nameHash()))
+                ? new Workload(own.name(), Changes.Workflow.SNAKEMAKE_GROUP)
+                : own;
+    }
+
+    private int[] submissions() {
+        int[] numbers = new int[submitted.size()];
+        long opened = submitted.get(0).submit();
+        for (int index = 1; index < numbers.length; index++) {
+            Sample run = submitted.get(index);
+            Sample previous = submitted.get(index - 1);
+            boolean together = known(run.submit())
+                    ? run.submit() - previous.submit() <= SAME_SUBMISSION_SECONDS
+                            && run.submit() - opened <= LONGEST_SUBMISSION_SECONDS
+                    : known(run.array()) && run.array() == previous.array();
+            numbers[index] = numbers[index - 1] + (together ? 0 : 1);
+            opened = together ? opened : run.submit();
+        }
+        return numbers;
+    }
+
+    private int[] order(ToLongFunction<Sample> time) {
+        int[] order = new int[submitted.size()];
+        long[] times = new long[order.length];
+        for (int index = 0; index < order.length; index++) {
+            order[index] = index;
+            times[index] = inFileOrder ? index : time.applyAsLong(submitted.get(index));
+        }
+        IntArrays.mergeSort(order, (left, right) -> Long.compare(times[left], times[right]));
+        return order;
+    }
+
+    /** Lets the advisor see what happened before a moment or, in the input's order, before a place. */
+    private void catchUp(long now, int place) {
+        for (;
+                begun < byStart.length
+                        && (now == Long.MAX_VALUE
+                                || (!inFileOrder
+                                        && before(submitted.get(byStart[begun]).start(), now)));
+                begun++) {
+            advisor.started(submitted.get(byStart[begun]));
+        }
+        for (;
+                learnt < byEnd.length
+                        && (now == Long.MAX_VALUE
+                                || (inFileOrder
+                                        ? learnt < place
+                                        : before(submitted.get(byEnd[learnt]).end(), now)));
+                learnt++) {
+            if (submitted.get(byEnd[learnt]).over()) {
+                advisor.ended(submitted.get(byEnd[learnt]), submissions[byEnd[learnt]]);
+            }
+        }
+    }
+
+    private static boolean before(long time, long now) {
+        return known(time) && time < now;
+    }
+
+    /** Gives each run the advice of its moment. It must come before {@link #conclude}, if at all. */
+    Evidence replay(Consumer<Histories.Replayed> rows) {
+        Evidence replay = new Evidence();
+        for (int place = 0; place < submitted.size(); place++) {
+            Sample run = submitted.get(place);
+            if (run.state().finished()) {
+                catchUp(run.submit(), place);
+                Advice advice = advisor.advise(run, run.submit(), pairsCpus.test(run, inFileOrder) ? 2 : 1);
+                replay.add(run, advice, advisor.allowance());
+                rows.accept(new Histories.Replayed(
+                        run.handle(),
+                        run.position(),
+                        run.shape(),
+                        advice.cpus().value(),
+                        advice.memory().value(),
+                        advice.time().value(),
+                        inFileOrder));
+            }
+        }
+        return replay;
+    }
+
+    Recommendation conclude(Evidence replay, Predicate<Sample> pairsCpusNow) {
+        catchUp(Long.MAX_VALUE, submitted.size());
+        List<Sample> chosen = withoutRetries();
+        Sample current = chosen.get(chosen.size() - 1);
+        Run latest = store.find(current.handle());
+        Advice advice = advisor.advise(current, Long.MAX_VALUE, pairsCpusNow.test(current) ? 2 : 1);
+        Evidence hindsight = new Evidence();
+        LongArrayList outliers = new LongArrayList();
+        List<Sample> alike = new ArrayList<>();
+        double attempts = 1;
+        for (Sample run : submitted) {
+            if (run.asksAs(current)) {
+                hindsight.add(run, advice, advisor.allowance());
+                if (advisor.rareKill(run)) {
+                    outliers.add(run.handle());
+                }
+            }
+            if (run.shape().equals(current.shape()) && run.state().finished()) {
+                alike.add(run);
+            }
+            attempts = Math.max(
+                    attempts,
+                    Math.max(
+                            multiple(run, Resource.MEMORY, advice.memory()),
+                            multiple(run, Resource.TIME, advice.time())));
+        }
+        boolean mayGrow = advice.has(Verdict.Decision.RAISE)
+                || advice.has(Verdict.Decision.LONGER)
+                || (workload.workflow() == Changes.Workflow.NEXTFLOW && advice.changesSomething());
+        return new Recommendation(
+                current.shape(),
+                workload,
+                (int) submitted.stream().filter(Sample::over).count(),
+                latest,
+                advice,
+                replay,
+                inFileOrder,
+                hindsight,
+                new RunList(store, outliers),
+                Finding.of(current.shape(), alike, latest.site()),
+                FollowUp.of(chosen, store),
+                (long) Math.ceil(attempts),
+                mayGrow ? policy.limitsOf(latest.site(), current.partition()) : PartitionLimits.NOT_KNOWN);
+    }
+
+    private static double multiple(Sample run, Resource resource, Verdict verdict) {
+        double need = run.killedFor() == resource ? 1.5 * resource.asked(run) : (double) resource.used(run);
+        return verdict.value() > 0 ? need / verdict.value() : 1;
+    }
+
+    /** A workflow retries a task under its name with more than the request that its owner chose. */
+    private List<Sample> withoutRetries() {
+        if (workload.workflow() == Changes.Workflow.NONE) {
+            return submitted;
+        }
+        Map<Integer, Sample> failed = new HashMap<>();
+        List<Sample> chosen = new ArrayList<>();
+        for (Sample run : submitted) {
+            Sample earlier = failed.remove(run.nameHash());
+            if (earlier == null
+                    || run.submit() - earlier.end() > SAME_SUBMISSION_SECONDS * 6
+                    || (run.nodeBytes() <= earlier.nodeBytes() && run.limit() <= earlier.limit())) {
+                chosen.add(run);
+            }
+            if (run.over() && !run.good()) {
+                failed.put(run.nameHash(), run);
+            }
+        }
+        return chosen;
+    }
+}

@@ -1,0 +1,12 @@
+package jobeff.model;
+
+import static jobeff.model.Amount.UNKNOWN;
+
+/** The most time, and memory on a node, that a partition's jobs may ask for. */
+public record PartitionLimits(long seconds, long nodeBytes) {
+    public static final PartitionLimits NOT_KNOWN = new PartitionLimits(UNKNOWN, UNKNOWN);
+
+    public PartitionLimits or(PartitionLimits fallback) {
+        return new PartitionLimits(Amount.or(seconds, fallback.seconds), Amount.or(nodeBytes, fallback.nodeBytes));
+    }
+}

@@ -1,0 +1,95 @@
+package jobeff.source.htcondor;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobeff.model.Amount;
+import jobeff.model.Changes;
+import jobeff.model.Failure;
+import jobeff.source.JobScript;
+import jobeff.source.ScriptText;
+import org.jspecify.annotations.Nullable;
+
+/** A submit file. Commands ignore letter case and underscores, and a comment is always a whole line. */
+final class SubmitFile implements JobScript {
+    private static final Pattern COMMAND =
+            Pattern.compile("(?m)^[ \\t]*+(?:\\+|(?i:my)\\.)?(\\w++)[ \\t]*+=[ \\t]*+((?:.*\\S)?)");
+    private static final Pattern QUEUE = Pattern.compile("(?im)^[ \\t]*+queue\\b(?![ \\t]*=)");
+
+    private final Map<String, List<ScriptText.Place>> commands = new HashMap<>();
+    private final ScriptText text;
+    private final int firstQueue;
+
+    private SubmitFile(String source, int firstQueue) {
+        this.text = new ScriptText(source);
+        this.firstQueue = firstQueue;
+        for (Matcher line = COMMAND.matcher(source); line.find(); ) {
+            commands.computeIfAbsent(
+                            line.group(1).replace("_", "").toLowerCase(Locale.ROOT), absent -> new ArrayList<>())
+                    .add(new ScriptText.Place(line.start(2), line.end(2), line.group(2)));
+        }
+    }
+
+    static @Nullable SubmitFile of(String source) {
+        Matcher queue = QUEUE.matcher(source);
+        return !source.startsWith("#!") && queue.find() ? new SubmitFile(source, queue.start()) : null;
+    }
+
+    private ScriptText.@Nullable Place only(String command) {
+        List<ScriptText.Place> places = commands.getOrDefault(command.replace("_", ""), List.of());
+        if (places.size() > 1) {
+            throw Failure.of(command + " is set more than once, so its jobs may differ");
+        }
+        return places.isEmpty() ? null : places.get(0);
+    }
+
+    @Override
+    public @Nullable String jobName() {
+        for (String command : List.of("batch_name", "job_batch_name", "executable")) {
+            ScriptText.Place place = only(command);
+            if (place != null) {
+                String name = new String(place.value().replace("\"", "").getBytes(ISO_8859_1), UTF_8);
+                // Numbers are folded out of a workload's name, so any stands for the job's own.
+                name = (command.equals("executable") ? name.substring(name.lastIndexOf('/') + 1) : name)
+                        .replaceAll("(?i)\\$\\((cluster|process|clusterid|procid)\\)", "0");
+                return name.contains("$(") ? null : name;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public String edited(Changes changes) {
+        edit("request_cpus", 1, changes.before().cpus(), changes.cpus());
+        edit(
+                "request_memory",
+                Amount.MIB,
+                changes.before().memoryBytes() / Math.max(1, changes.before().nodes()),
+                changes.memoryPerNodeBytes());
+        edit("request_disk", Amount.KIB, changes.diskBefore(), changes.diskBytes());
+        return text.edited();
+    }
+
+    private void edit(String command, long bareUnit, long before, @Nullable Long advised) {
+        if (advised == null) {
+            return;
+        }
+        ScriptText.Place place = only(command);
+        String value = bareUnit == 1 ? advised.toString() : Changes.size(advised) + "B";
+        if (place == null) {
+            text.insert(firstQueue, command + " = " + value);
+        } else if (!known(ScriptText.bytes(place.value(), bareUnit))) {
+            throw text.unreadable(place, command);
+        } else if (ScriptText.behind(ScriptText.bytes(place.value(), bareUnit), before, advised)) {
+            text.replace(place, value);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package jobeff.source.slurm;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobeff.model.Amount;
+import jobeff.model.Changes;
+import jobeff.model.Failure;
+import jobeff.model.Resources;
+import jobeff.source.JobScript;
+import jobeff.source.ScriptText;
+import org.jspecify.annotations.Nullable;
+
+/** A batch script, read as sbatch reads it: the directives above its first command, of which the last for each option holds. */
+final class SbatchScript implements JobScript {
+    private static final Pattern LINE = Pattern.compile("(?md)^.*\\n?");
+    private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|[^\\s\"'#]++)++|[#\"']");
+    private static final Map<Character, String> SHORT =
+            Map.of('J', "job-name", 'c', "cpus-per-task", 'n', "ntasks", 't', "time", 'N', "nodes");
+    private static final List<String> LONG = List.of(
+            "job-name",
+            "cpus-per-task",
+            "cpus-per-gpu",
+            "ntasks",
+            "ntasks-per-node",
+            "tasks-per-node",
+            "ntasks-per-gpu",
+            "time",
+            "time-min",
+            "mem",
+            "mem-per-cpu",
+            "mem-per-gpu",
+            "nodes");
+
+    private final Map<String, ScriptText.Place> options = new HashMap<>();
+    private final ScriptText text;
+    private final String fileName;
+    private int lastDirectiveEnd;
+
+    SbatchScript(String source, String fileName) {
+        this.text = new ScriptText(source);
+        this.fileName = fileName;
+        for (Matcher line = LINE.matcher(source);
+                line.find()
+                        && (line.group().isBlank()
+                                || line.group().stripLeading().startsWith("#")); ) {
+            if (line.group().startsWith("#SBATCH")) {
+                read(WORD.matcher(source).region(line.start() + "#SBATCH".length(), line.end()));
+            }
+            lastDirectiveEnd = line.group().startsWith("#SBATCH") || line.start() == 0 ? line.end() : lastDirectiveEnd;
+        }
+    }
+
+    private void read(Matcher word) {
+        while (word.find() && !word.group().equals("#")) {
+            String first = word.group();
+            if (first.matches("(?i)hetjob|packjob|[\"']")) {
+                throw first.length() == 1
+                        ? text.unreadable(place(word, 0), "the open quote")
+                        : Failure.of("it is a heterogeneous job, whose parts have to be edited one by one");
+            }
+            boolean isLong = first.startsWith("--");
+            int equals = first.indexOf('=');
+            String option = isLong
+                    ? longName(first.substring(2, equals < 0 ? first.length() : equals))
+                    : first.length() > 1 && first.startsWith("-") ? SHORT.get(first.charAt(1)) : null;
+            boolean attached = isLong ? equals >= 0 : first.length() > 2;
+            if (option != null && (attached || word.find())) {
+                options.put(
+                        option.equals("tasks-per-node") ? "ntasks-per-node" : option,
+                        place(word, !attached ? 0 : isLong ? equals + 1 : 2));
+            }
+        }
+    }
+
+    /** sbatch takes any start of an option that fits only that one. */
+    private static @Nullable String longName(String typed) {
+        List<String> fitting =
+                LONG.stream().filter(name -> name.startsWith(typed)).toList();
+        return fitting.contains(typed) ? typed : fitting.size() == 1 ? fitting.get(0) : null;
+    }
+
+    private static ScriptText.Place place(Matcher word, int skipped) {
+        String value = word.group().substring(skipped);
+        int quote = value.matches("\".*\"|'.*'") ? 1 : 0;
+        return new ScriptText.Place(
+                word.start() + skipped + quote, word.end() - quote, value.substring(quote, value.length() - quote));
+    }
+
+    @Override
+    public String jobName() {
+        ScriptText.Place name = options.get("job-name");
+        return name == null ? fileName : new String(name.value().getBytes(ISO_8859_1), UTF_8);
+    }
+
+    private long value(String option, ToLongFunction<String> reading, long otherwise) {
+        ScriptText.Place place = options.get(option);
+        long value = place == null ? otherwise : reading.applyAsLong(place.value());
+        if (place != null && !known(value)) {
+            throw text.unreadable(place, "--" + option);
+        }
+        return value;
+    }
+
+    private long count(String option, long otherwise) {
+        return value(option, digits -> digits.matches("0*[1-9]\\d{0,8}") ? Long.parseLong(digits) : UNKNOWN, otherwise);
+    }
+
+    private void set(String option, String value) {
+        ScriptText.Place place = options.get(option);
+        if (place == null) {
+            text.insert(lastDirectiveEnd, "#SBATCH --" + option + "=" + value);
+        } else {
+            text.replace(place, value);
+        }
+    }
+
+    /** Returns what the option is afterwards; one that is absent is 1. */
+    private long lower(String option, long most) {
+        if (count(option, 1) > most) {
+            set(option, Long.toString(most));
+        }
+        return Math.min(most, count(option, 1));
+    }
+
+    @Override
+    public String edited(Changes changes) {
+        Resources before = changes.before();
+        long nodes = Math.max(1, before.nodes());
+        long gpus = Math.max(1, before.gpus() / nodes);
+        long cpus = cpusOnEachNode(changes.cpus(), nodes, gpus, before.cpus());
+        String option = Stream.of("mem-per-cpu", "mem-per-gpu")
+                .filter(options::containsKey)
+                .findFirst()
+                .orElse("mem");
+        long shares = option.equals("mem") ? 1 : option.equals("mem-per-cpu") ? cpus : gpus;
+        long memory = value(option, SbatchValues::bytes, UNKNOWN);
+        Long bytes = changes.memoryPerNodeBytes();
+        if (bytes != null) {
+            long each = Changes.mebibytes((bytes + shares - 1) / shares) * Amount.MIB;
+            boolean newShares = option.equals("mem-per-cpu") && changes.cpus() != null;
+            if (!known(memory)
+                    || ScriptText.behind(memory, newShares ? each : before.memoryBytes() / nodes / shares, each)) {
+                set(option, Changes.size(each));
+            }
+        }
+        editTime(changes);
+        return text.edited();
+    }
+
+    /** Lowers whichever options hold the CPUs. Advice lowers them only for a job on one node that launches no tasks. */
+    private long cpusOnEachNode(@Nullable Long advised, long nodes, long gpus, long held) {
+        long tasks = Math.max(
+                count("ntasks-per-node", 1), Math.max(count("ntasks", 1) / nodes, count("ntasks-per-gpu", 0) * gpus));
+        long each = count("cpus-per-task", 1);
+        long asked = options.containsKey("cpus-per-gpu") ? count("cpus-per-gpu", 1) * gpus : tasks * each;
+        if (advised == null) {
+            return asked;
+        } else if (options.containsKey("cpus-per-gpu")) {
+            return lower("cpus-per-gpu", (advised + gpus - 1) / gpus) * gpus;
+        } else if (options.containsKey("ntasks-per-gpu")) {
+            return tasks * lower("cpus-per-task", (advised + tasks - 1) / tasks);
+        } else if (Stream.of("ntasks", "ntasks-per-node", "cpus-per-task").noneMatch(options::containsKey)
+                && held > 1) {
+            set("cpus-per-task", Long.toString(advised));
+            return advised;
+        }
+        long most = (advised + each - 1) / each;
+        return Math.max(lower("ntasks", most), lower("ntasks-per-node", most)) * lower("cpus-per-task", advised);
+    }
+
+    private void editTime(Changes changes) {
+        long limit = value("time", SbatchValues::seconds, UNKNOWN);
+        long least = value("time-min", SbatchValues::seconds, 0);
+        if (changes.timeSeconds() != null) {
+            // sbatch refuses a limit under --time-min.
+            long seconds = Math.max(changes.timeSeconds(), least == Long.MAX_VALUE ? 0 : least);
+            ScriptText.Place place = options.get("time");
+            if (place == null || ScriptText.behind(limit, changes.limitBefore(), seconds)) {
+                set(
+                        "time",
+                        place != null && place.value().matches("\\d+")
+                                ? Long.toString((seconds + 59) / 60)
+                                : SbatchValues.clock(seconds));
+            }
+        }
+    }
+}
