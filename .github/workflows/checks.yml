@@ -19,7 +19,7 @@ jobs:
           distribution: temurin
           java-version: 17
           cache: maven
-      - run: shellcheck bin/jobeff .ci/run src/build/link-runtime
+      - run: shellcheck bin/jobeff bin/compat/* .ci/run src/build/link-runtime
       - run: bin/jobeff report --demo && rm -rf target
       - run: mvn -B verify -Pruntime
       - uses: actions/upload-artifact@v4

@@ -5,6 +5,7 @@
       <outputDirectory>bin</outputDirectory>
       <includes>
         <include>jobeff</include>
+        <include>compat/*</include>
       </includes>
       <fileMode>0755</fileMode>
     </fileSet>

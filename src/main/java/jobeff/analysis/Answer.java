@@ -22,7 +22,7 @@ public record Answer<R>(
         R result,
         Totals totals,
         Coverage coverage,
-        Window window,
+        Selection selection,
         Instant now,
         ZoneId zone,
         Site site,
@@ -30,6 +30,10 @@ public record Answer<R>(
         List<Warning> warnings,
         List<String> errors,
         @Nullable String emptiness) {
+    public Window window() {
+        return selection.window();
+    }
+
     public Optional<Warning> firstGap() {
         return warnings.stream().filter(Warning::incomplete).findFirst();
     }
@@ -37,7 +41,7 @@ public record Answer<R>(
     /** The window's end or, where it has none, the end of the last run. */
     public Instant stamp() {
         return requireNonNullElse(
-                window.until(), requireNonNullElse(coverage.span().until(), now));
+                window().until(), requireNonNullElse(coverage.span().until(), now));
     }
 
     /** Says why there are no rows, unless that is known already. */
@@ -45,6 +49,6 @@ public record Answer<R>(
         return !empty || emptiness != null
                 ? this
                 : new Answer<>(
-                        result, totals, coverage, window, now, zone, site, skippedRecords, warnings, errors, why);
+                        result, totals, coverage, selection, now, zone, site, skippedRecords, warnings, errors, why);
     }
 }

@@ -18,7 +18,8 @@ public record Fold(Run first, @Nullable Tasks tasks) {
     private static final int LARGE = 10;
 
     /** The tasks of one array, taken together. */
-    public record Tasks(Totals totals, long count, long succeeded, Map<JobState, Long> states, long peakBytes) {}
+    public record Tasks(
+            Totals totals, long count, long succeeded, long failed, Map<JobState, Long> states, long peakBytes) {}
 
     /** The runs are in the order of their ids. */
     static List<Fold> of(List<Run> runs) {
@@ -50,14 +51,16 @@ public record Fold(Run first, @Nullable Tasks tasks) {
         long peak = UNKNOWN;
         long count = 0;
         long succeeded = 0;
+        long failed = 0;
         Map<JobState, Long> states = new EnumMap<>(JobState.class);
         for (Run task : tasks) {
             totals.add(task);
             peak = Math.max(peak, requireNonNullElse(task.used().peakBytes(), UNKNOWN));
             count += task.jobs();
             succeeded += task.succeeded() ? 1 : 0;
+            failed += task.failed() ? task.jobs() : 0;
             states.merge(task.state(), task.jobs(), Long::sum);
         }
-        return new Tasks(totals, count, succeeded, states, peak);
+        return new Tasks(totals, count, succeeded, failed, states, peak);
     }
 }

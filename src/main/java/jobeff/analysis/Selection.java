@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jobeff.model.Field;
@@ -96,5 +97,19 @@ public record Selection(
 
     private static boolean within(String directory, @Nullable String path) {
         return path != null && (path + "/").startsWith(directory.endsWith("/") ? directory : directory + "/");
+    }
+
+    /** The runs with these texts, in a window. */
+    public static Selection of(Window window, Map<Field, Set<String>> texts) {
+        return new Selection(
+                window, texts, new NamedJobs(List.of(), Map.of()), Set.of(), null, null, null, 0, null, null);
+    }
+
+    /** Whether it leaves out some of a cluster's jobs, whatever their time. */
+    public boolean narrows() {
+        return !jobs.isEmpty()
+                || !states.isEmpty()
+                || minElapsed > 0
+                || fields().stream().anyMatch(field -> field != Field.CLUSTER);
     }
 }

@@ -1,5 +1,7 @@
 package jobeff.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -58,5 +60,23 @@ public record Workload(String name, Changes.Workflow workflow) {
         return process.matches()
                 ? new Workload(process.group(1), Changes.Workflow.NEXTFLOW)
                 : new Workload(CHANGING.matcher(name).replaceAll("#"), Changes.Workflow.NONE);
+    }
+
+    /** What people know a run by: a workflow's rule or process with its sample, or else the job's name. */
+    public static @Nullable String title(Run run) {
+        Workload workload = of(run);
+        String name = run.text(Field.NAME);
+        if (workload == null || name == null) {
+            return name;
+        } else if (workload.workflow == Changes.Workflow.SNAKEMAKE) {
+            String rest = requireNonNull(run.text(Field.COMMENT)).substring("rule_".length() + workload.name.length());
+            return workload.name + (rest.isEmpty() ? "" : " (" + rest.substring("_wildcards_".length()) + ")");
+        }
+        // The scopes before a process are the same for many, and would push the sample out of a narrow column.
+        return workload.workflow != Changes.Workflow.NEXTFLOW
+                ? name
+                : workload.name.substring(workload.name.lastIndexOf(':') + 1)
+                        + name.substring("nf-".length() + workload.name.length())
+                                .replaceFirst("^_", " ");
     }
 }

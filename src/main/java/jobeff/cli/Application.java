@@ -45,7 +45,8 @@ public final class Application {
                 return named;
             }
         }
-        return !words.isEmpty() && Schedulers.selector(words.get(0).split(",", -1)[0]) != null
+        return (!words.isEmpty() && Schedulers.selector(words.get(0).split(",", -1)[0]) != null)
+                        || words.contains("--self")
                 ? Commands.JOB
                 : Commands.REPORT;
     }
@@ -62,6 +63,12 @@ public final class Application {
     }
 
     public int run(String... arguments) {
+        int status = attempt(arguments);
+        // As a script's last line, its status would be the job's.
+        return List.of(arguments).contains("--self") ? 0 : status;
+    }
+
+    private int attempt(String... arguments) {
         List<String> words = new ArrayList<>(List.of(arguments));
         if (!words.isEmpty() && List.of("help", "--help", "-h").contains(words.get(0))) {
             words = words.size() > 1 && Commands.named(words.get(1)) != null

@@ -4,8 +4,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
 import jobeff.cli.output.Destination;
+import jobeff.model.Failure;
 import jobeff.report.Human;
 import org.jspecify.annotations.Nullable;
 
@@ -32,5 +34,13 @@ public record Environment(
 
     public void print(String text) {
         Destination.standardOutput(out).writeText(writer -> writer.write(text));
+    }
+
+    public void pause(Duration time) {
+        try {
+            Thread.sleep(time.toMillis());
+        } catch (InterruptedException interrupted) {
+            throw Failure.of("interrupted");
+        }
     }
 }

@@ -51,7 +51,7 @@ public final class Help {
                 .getSubcommands()
                 .forEach((name, command) -> text.append(String.format(
                         Locale.ROOT,
-                        "  %-9s%s\n",
+                        "  %-12s%s\n",
                         name,
                         command.getCommandSpec().usageMessage().description()[0])));
         return text.append("""
@@ -62,6 +62,7 @@ public final class Help {
                 Examples:
                   jobeff                        your jobs of the last 7 days
                   jobeff 12345                  one job or array, and why
+                  jobeff last                   your latest finished job
                   jobeff advise                 what to ask for next time
                   jobeff waste -a --days 30     who wastes most
                   jobeff report --demo          try it without a cluster
@@ -127,7 +128,7 @@ public final class Help {
             text.append(Screen.wrapped(
                             String.format(
                                     Locale.ROOT,
-                                    "%-29s%-9s%s",
+                                    "%-29s%-12s%s",
                                     column.key(),
                                     column.kind().unit(),
                                     column.help() + aliases),

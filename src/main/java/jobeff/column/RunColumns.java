@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The columns of a run. */
 public final class RunColumns {
     public static final Catalogue<Run> CATALOGUE =
-            new Catalogue<>(Stream.of(identity(), life(), cpu(), memory(), gpu(), cost())
+            new Catalogue<>(Stream.of(identity(), life(), cpu(), memory(), gpu(), cost(), added())
                     .flatMap(List::stream)
                     .toList());
 
@@ -213,7 +213,7 @@ public final class RunColumns {
                                 "CPU time used",
                                 run -> run.used().cpuSeconds(),
                                 "TotalCPU")
-                        .marked(RunColumns::cpuMark),
+                        .marked(Bounds::cpu),
                 of(
                                 "cpu_efficiency",
                                 "CPU eff",
@@ -221,9 +221,9 @@ public final class RunColumns {
                                 "CPU time over core time; it can pass 1",
                                 Run::cpuEfficiency,
                                 "CPUEff")
-                        .marked(RunColumns::cpuMark),
+                        .marked(Bounds::cpu),
                 of("effective_cpus", "CPUs busy", Kind.NUMBER, "CPU efficiency times CPUs", Run::effectiveCpus)
-                        .marked(RunColumns::cpuMark));
+                        .marked(Bounds::cpu));
     }
 
     private static List<Column<Run>> memory() {
@@ -248,7 +248,7 @@ public final class RunColumns {
                                 "The memory peak, over all nodes",
                                 run -> run.used().peakBytes(),
                                 "MaxRSS")
-                        .marked(RunColumns::memoryMark),
+                        .marked(Bounds::memory),
                 of(
                         "mem_source",
                         "Mem source",
@@ -262,7 +262,7 @@ public final class RunColumns {
                                 "The peak over the memory held",
                                 Run::memoryEfficiency,
                                 "MemEff")
-                        .marked(RunColumns::memoryMark),
+                        .marked(Bounds::memory),
                 of(
                         "mem_gib_seconds",
                         "GiB hours",
@@ -339,14 +339,14 @@ public final class RunColumns {
                                 Kind.HOURS,
                                 "Core time less CPU time, at least 0",
                                 Run::cpuWaste)
-                        .marked(run -> opposite(cpuMark(run))),
+                        .marked(run -> Bounds.opposite(Bounds.cpu(run))),
                 of(
                                 "mem_waste_gib_seconds",
                                 "Idle GiB-h",
                                 Kind.HOURS,
                                 "GiB held above the peak, times elapsed; 0 on a whole-node partition",
                                 Run::memoryWaste)
-                        .marked(run -> run.outOfMemory() ? "" : opposite(memoryMark(run))),
+                        .marked(run -> run.outOfMemory() ? "" : Bounds.opposite(Bounds.memory(run))),
                 of(
                         "gpu_waste_seconds",
                         "Idle GPU-h",
@@ -391,6 +391,44 @@ public final class RunColumns {
                         RunColumns::notes));
     }
 
+    /** New columns go at the end of these, since scripts count CSV columns. */
+    private static List<Column<Run>> added() {
+        return List.of(
+                of(
+                                "measured_energy_joules",
+                                "Node joules",
+                                Kind.COUNT,
+                                "Measured energy of its whole nodes, shared or not",
+                                Run::measuredJoules,
+                                "ConsumedEnergy",
+                                "ConsumedEnergyRaw")
+                        .needing(Set.of(Field.ENERGY_JOULES)),
+                of(
+                                "read_bytes",
+                                "Read",
+                                Kind.BYTES,
+                                "Bytes that its processes read",
+                                run -> run.ofSteps(Field.READ_BYTES))
+                        .needing(Set.of(Field.READ_BYTES)),
+                of(
+                                "written_bytes",
+                                "Written",
+                                Kind.BYTES,
+                                "Bytes that they wrote",
+                                run -> run.ofSteps(Field.WRITTEN_BYTES))
+                        .needing(Set.of(Field.WRITTEN_BYTES)),
+                label(
+                        Field.WAIT_REASON,
+                        "Waits for",
+                        "Why it waits, in the scheduler's word; live, in job and with --state"),
+                of(
+                        "expected_start",
+                        "May start",
+                        Kind.TIME,
+                        "When the scheduler expects to start it",
+                        run -> Amount.orNull(run.amount(Field.EXPECTED_START))));
+    }
+
     private static List<String> notes(Run run) {
         List<String> codes = new ArrayList<>();
         for (Note note : run.notes().list()) {
@@ -407,19 +445,5 @@ public final class RunColumns {
     private static @Nullable Double energy(Run run, @Nullable Double rate) {
         Energy energy = Energy.of(run);
         return energy == null ? null : Energy.times(energy.kwh(), rate);
-    }
-
-    public static String cpuMark(Run run) {
-        return run.has(Note.CPU_LOWER_BOUND) ? "≥" : "";
-    }
-
-    public static String memoryMark(Run run) {
-        boolean lower = run.has(Note.MEMORY_LOWER_BOUND);
-        boolean upper = run.has(Note.MEMORY_UPPER_BOUND);
-        return run.has(Note.TASK_MEMORY_MISSING) || (lower && upper) ? "~" : lower ? "≥" : upper ? "≤" : "";
-    }
-
-    private static String opposite(String mark) {
-        return mark.equals("≥") ? "≤" : mark.equals("≤") ? "≥" : mark;
     }
 }

@@ -83,7 +83,12 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
         Set<String> users = query.wanted(Field.USER);
         boolean aboutOthers = users.isEmpty() || !users.equals(Set.of(caller));
         boolean hidden = coverage.onlyOf(caller) || (coverage.seen() == 0 && !users.isEmpty());
-        if (source.live() && query.jobs().isEmpty() && aboutOthers && hidden && !caller.equals("root")) {
+        if (source.live()
+                && query.jobs().isEmpty()
+                && aboutOthers
+                && hidden
+                && !(query.needs(Query.Need.QUEUE) && !users.isEmpty())
+                && !caller.equals("root")) {
             diagnostics.remark(
                     "private-data",
                     "no jobs of other users came back; the site may hide them from you" + source.whyHidden());

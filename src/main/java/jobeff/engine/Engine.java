@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
     private final Request request;
     private final Diagnostics diagnostics;
+    private @Nullable RunStore saved;
     private @Nullable Map<String, PartitionLimits> limits;
 
     /** The answer's warnings begin with those in {@code diagnostics}. */
@@ -38,9 +39,8 @@ public final class Engine {
 
     public <T extends Tally<T>, R> Answer<R> answer(Analysis<T, R> analysis) {
         Query query = query(analysis.fields());
-        RunTableBuilder builder = new RunTableBuilder();
-        request.source().read(query, builder, diagnostics);
-        RunStore store = builder.build(request.settings());
+        RunStore store = saved != null ? saved : read(query);
+        saved = request.source().live() ? null : store;
         Selection selection = request.source().live() ? asAsked(store) : request.selection();
         Scan<T> scan = Scan.of(store, selection, analysis.tallies(), request.settings());
 
@@ -55,7 +55,7 @@ public final class Engine {
                 result,
                 scan.totals(),
                 scan.coverage(),
-                selection.window(),
+                selection,
                 request.now(),
                 request.zone(),
                 scan.site(),
@@ -63,6 +63,34 @@ public final class Engine {
                 diagnostics.warnings(),
                 errors,
                 emptiness);
+    }
+
+    private RunStore read(Query query) {
+        RunTableBuilder builder = new RunTableBuilder();
+        request.source().read(query, builder, diagnostics);
+        return builder.build(request.settings());
+    }
+
+    /** An engine for other runs of the same source. Saved input is not read again, and has only the fields that were read first. */
+    public Engine about(Selection selection, Set<Query.Need> needs, Diagnostics warnings) {
+        Engine other = new Engine(
+                new Request(
+                        request.source(),
+                        selection,
+                        request.allClusters(),
+                        Set.of(),
+                        needs,
+                        request.settings(),
+                        request.zone(),
+                        request.now(),
+                        request.caller()),
+                warnings);
+        other.saved = saved;
+        return other;
+    }
+
+    public Diagnostics diagnostics() {
+        return diagnostics;
     }
 
     /** A scheduler is asked only for the clusters named, and one can answer under a longer name. An id means its latest job. */

@@ -42,4 +42,29 @@ public interface Dialect {
     default Quirks quirks() {
         return Quirks.NONE;
     }
+
+    /** What its users call a job that waits. */
+    default String waiting() {
+        return "pending";
+    }
+
+    /** Why a job waits, as a sentence that starts with "It", for one of the scheduler's reasons. */
+    default String whyWaiting(String reason) {
+        return "It waits, for the reason " + reason + ".";
+    }
+
+    /** The exit code that this one may stand for, where some releases lose a part of it; else the code itself. */
+    default long mayBeExitCode(long recorded) {
+        return recorded;
+    }
+
+    /** Which releases those are, as in "before Slurm 25.11". */
+    default String losingExitCodes() {
+        return "";
+    }
+
+    /** An output file's name for a job, from what the scheduler recorded, or its default for null; null if there is none. */
+    default @Nullable String outputFile(Job job, @Nullable String recorded) {
+        return recorded;
+    }
 }

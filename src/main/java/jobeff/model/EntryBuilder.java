@@ -93,7 +93,8 @@ public final class EntryBuilder {
                         .set(Field.MEASURED_MEM_BYTES, use.peakBytes())
                         .set(Field.MEASURED_NODE_MEM_BYTES, use.nodePeakBytes())
                         .set(Field.MEASURED_GPU_MILLIONTHS, use.gpuMillionths())
-                        .set(Field.MEASURED_GPU_MEM_BYTES, use.gpuMemoryBytes());
+                        .set(Field.MEASURED_GPU_MEM_BYTES, use.gpuMemoryBytes())
+                        .set(Field.MEASURED_GPU_CAPACITY_BYTES, use.gpuCapacityBytes());
     }
 
     public EntryBuilder usage(Step.Usage use) {

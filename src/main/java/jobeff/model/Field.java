@@ -20,6 +20,8 @@ public enum Field {
     EXIT_CODE(both(Type.CODE).merged(Merge.LATEST)),
     SIGNAL(both(Type.COUNT).merged(Merge.LATEST)),
     TIME_UNLIMITED(both(Type.FLAG)),
+    /** Of the whole nodes, whoever else ran on them. */
+    ENERGY_JOULES(both(Type.JOULES).merged(Merge.LATEST).onRequest()),
     /** When clocks went back, if a time was read from the hour before that, and so may be an hour early. */
     CLOCK_CHANGE(both(Type.TIME)),
     CLUSTER(both(Type.TEXT).hiddenAs("cluster")),
@@ -48,6 +50,7 @@ public enum Field {
     MEASURED_NODE_MEM_BYTES(job(Type.BYTES).merged(Merge.LATEST).near(MEASURED_MEM_BYTES)),
     MEASURED_GPU_MILLIONTHS(job(Type.COUNT).merged(Merge.LATEST)),
     MEASURED_GPU_MEM_BYTES(job(Type.BYTES).merged(Merge.LATEST)),
+    MEASURED_GPU_CAPACITY_BYTES(job(Type.BYTES).merged(Merge.LATEST)),
     /** Release 1.0.0 reads the fields from here to {@link #SUBMITTER} only where this is set. */
     EXTRAS(job(Type.FLAG)),
     STARTS(job(Type.COUNT).merged(Merge.LATEST)),
@@ -63,6 +66,16 @@ public enum Field {
     REMOTE(job(Type.FLAG)),
     /** The job stands for one that is queued elsewhere too. */
     FORWARDED(job(Type.FLAG)),
+    /** The memory was asked for by the CPU, and not by the node. */
+    MEM_PER_CPU(job(Type.FLAG).onRequest()),
+    EXPECTED_START(job(Type.TIME).merged(Merge.LATEST)),
+    /** In the scheduler's words. */
+    WAIT_REASON(job(Type.TEXT).merged(Merge.LATEST).hiddenAs("reason")),
+    /** A login, or a user's number. */
+    CANCELLED_BY(job(Type.TEXT).hiddenAs("canceller").onRequest()),
+    /** As the scheduler has it: perhaps relative, or a pattern. */
+    OUTPUT_PATH(job(Type.TEXT).hiddenAs("/output").onRequest()),
+    ERROR_PATH(job(Type.TEXT).hiddenAs("/output").onRequest()),
     HOLD_REASON(job(Type.TEXT).merged(Merge.LATEST).hiddenAs("reason")),
     SITE(job(Type.TEXT).hiddenAs("site")),
     /** The fair-share record that the job is charged to. */
@@ -88,6 +101,8 @@ public enum Field {
     MEM_BYTES(step(Type.BYTES).merged(Merge.LATEST)),
     LARGEST_TASK_BYTES(step(Type.BYTES).merged(Merge.LATEST).near(MEM_BYTES)),
     SMALLEST_TASK_BYTES(step(Type.BYTES).merged(Merge.LATEST).near(LARGEST_TASK_BYTES)),
+    READ_BYTES(step(Type.BYTES).merged(Merge.LATEST).onRequest()),
+    WRITTEN_BYTES(step(Type.BYTES).merged(Merge.LATEST).onRequest()),
     GPU_PEAK_PERCENT(step(Type.COUNT).merged(Merge.LATEST)),
     GPU_MEM_BYTES(step(Type.BYTES).merged(Merge.LATEST)),
     /** It ran on other nodes than the script. Stored, since anonymous data has no hosts to show it. */
@@ -99,6 +114,7 @@ public enum Field {
         /** A number that measures nothing. */
         CODE,
         MILLIS,
+        JOULES,
         SECONDS,
         TIME,
         BYTES,

@@ -57,7 +57,8 @@ public final class Job extends Entry {
                         amount(Field.MEASURED_MEM_BYTES),
                         amount(Field.MEASURED_NODE_MEM_BYTES),
                         amount(Field.MEASURED_GPU_MILLIONTHS),
-                        amount(Field.MEASURED_GPU_MEM_BYTES));
+                        amount(Field.MEASURED_GPU_MEM_BYTES),
+                        amount(Field.MEASURED_GPU_CAPACITY_BYTES));
     }
 
     public Notes notes() {

@@ -12,4 +12,5 @@ public record Measured(
         long peakBytes,
         long nodePeakBytes,
         long gpuMillionths,
-        long gpuMemoryBytes) {}
+        long gpuMemoryBytes,
+        long gpuCapacityBytes) {}

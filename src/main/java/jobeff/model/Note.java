@@ -17,7 +17,8 @@ public enum Note {
             "The job had several nodes but work was accounted on one only: the others were idle, or their processes were started outside the scheduler."),
     MEMORY_UPPER_BOUND(
             "Memory is an upper bound: only the largest task's peak is known, and it was multiplied by the number of tasks."),
-    MEMORY_LOWER_BOUND("Memory is a lower bound: the job was stopped for memory, or part of it was not measured."),
+    MEMORY_LOWER_BOUND(
+            "Memory is a lower bound: the job needed more than was recorded, or part of it was not measured."),
     MEMORY_SUMS_TASKS("Memory is the sum of each task's own peak."),
     TASK_MEMORY_MISSING(
             "Memory is an estimate: some tasks recorded none, so each is taken to be as large as the largest that did."),

@@ -217,4 +217,28 @@ public record Run(
         Site.Partition partition = partition();
         return partition != null && partition.wholeNode();
     }
+
+    /** A field's sum over the steps that did the work. */
+    public @Nullable Long ofSteps(Field field) {
+        long sum = UNKNOWN;
+        for (Step one : steps) {
+            sum = one.extern() && step == null ? sum : Amount.plus(sum, one.amount(field));
+        }
+        return sum > Amount.IMPOSSIBLE >> 3 ? null : Amount.orNull(sum);
+    }
+
+    /** Each step counts its nodes whole, so steps do not add up, and the job's own figure or the largest stands. */
+    public @Nullable Long measuredJoules() {
+        long joules = amount(Field.ENERGY_JOULES);
+        for (Step one : steps) {
+            joules = Math.max(
+                    joules, one.amount(Field.ENERGY_JOULES) > 1L << 52 ? UNKNOWN : one.amount(Field.ENERGY_JOULES));
+        }
+        return Amount.orNull(joules);
+    }
+
+    /** Whether it ended, and gave no result. */
+    public boolean failed() {
+        return state().finished() && !succeeded() && state() != JobState.REQUEUED;
+    }
 }

@@ -17,7 +17,7 @@ public final class StoredValues {
     /** A Long, Boolean or String; null for what is unknown or false. */
     public static @Nullable Object of(Entry entry, Field field) {
         return switch (field.type()) {
-            case COUNT, CODE, MILLIS, SECONDS, TIME, BYTES -> Amount.orNull(entry.amount(field));
+            case COUNT, CODE, MILLIS, JOULES, SECONDS, TIME, BYTES -> Amount.orNull(entry.amount(field));
             case FLAG -> entry.flag(field) ? Boolean.TRUE : null;
             case STATE -> entry.state().name();
             case MEMORY_SOURCE ->
@@ -34,7 +34,7 @@ public final class StoredValues {
     /** Whether the field is stored as a text. */
     public static boolean textual(Field field) {
         return switch (field.type()) {
-            case COUNT, CODE, MILLIS, SECONDS, TIME, BYTES, FLAG -> false;
+            case COUNT, CODE, MILLIS, JOULES, SECONDS, TIME, BYTES, FLAG -> false;
             case STATE, MEMORY_SOURCE, NOTES, TEXT -> true;
         };
     }

@@ -2,6 +2,7 @@ package jobeff.report;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import jobeff.analysis.Trends;
 import org.jspecify.annotations.Nullable;
 
@@ -85,11 +86,26 @@ public sealed interface Block {
         }
     }
 
-    /** Stacked bars. {@code toFullWidth} scales each bar on its own, so that it shows shares. */
-    record Bars(String title, String unit, List<String> series, List<Bar> bars, boolean toFullWidth) implements Chart {}
+    /** Stacked bars. Their values are resource-seconds unless they are {@code counts}. */
+    record Bars(String title, String unit, List<String> series, List<Bar> bars, boolean counts) implements Chart {}
 
     /** Runs in each tenth of an efficiency, then those above 100%. */
-    record Histogram(String title, List<Long> counts, long unknown) implements Chart {}
+    record Histogram(String title, List<Long> counts, long unknown) implements Chart {
+        /** The first bin that is not empty. */
+        public int first() {
+            return IntStream.range(0, counts.size())
+                    .filter(bin -> counts.get(bin) > 0)
+                    .min()
+                    .orElse(0);
+        }
+
+        public int last() {
+            return IntStream.range(0, counts.size())
+                    .filter(bin -> counts.get(bin) > 0)
+                    .max()
+                    .orElse(0);
+        }
+    }
 
     /** Cores over time. */
     record Timeline(String title, List<Trends.Span> spans) implements Chart {}

@@ -39,7 +39,7 @@ public final class Human {
         };
         String mark = column.mark().apply(row);
         return new Cell(
-                mark.isEmpty() ? text : mark + text,
+                marked(mark, text),
                 kind == Kind.EFFICIENCY
                         ? Tone.ofEfficiency(
                                 number.doubleValue(),
@@ -159,5 +159,14 @@ public final class Human {
                         && (letter < 0xA0
                                 || (letter >= 0x2028 && letter <= 0x202E)
                                 || (letter >= 0x2066 && letter <= 0x2069)));
+    }
+
+    /** A value after the sign of a bound. "Less than a little" is no lower bound, and already an upper one. */
+    public static String marked(String mark, String text) {
+        return mark.isEmpty()
+                ? text
+                : !text.startsWith("<")
+                        ? mark + text
+                        : mark.equals("≤") ? text : mark + (text.endsWith("%") ? "0%" : "0");
     }
 }

@@ -30,7 +30,7 @@ public enum Tone {
             case "FAILED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL", "BOOT_FAIL", "CRITICAL" -> POOR;
             case "HELD", "WARNING" -> LOW;
             case "OK" -> GOOD;
-            default -> PLAIN;
+            default -> state.contains(" failed") ? POOR : PLAIN;
         };
     }
 }

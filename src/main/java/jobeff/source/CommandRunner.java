@@ -1,8 +1,8 @@
 package jobeff.source;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,7 +22,7 @@ public final class CommandRunner {
     private final Progress progress;
 
     /** Takes a command's standard output. */
-    public interface Output {
+    public interface OutputReader {
         void read(Input input) throws IOException;
     }
 
@@ -60,13 +60,25 @@ public final class CommandRunner {
     }
 
     /** An empty value in {@code pinned} unsets that variable. */
-    public Ending run(List<String> command, Map<String, String> pinned, Output output) {
+    public Ending run(List<String> command, Map<String, String> pinned, OutputReader output) {
+        return run(command, pinned, new byte[0], output);
+    }
+
+    /** Gives a command some UTF-8 text as its input. */
+    public Ending feed(List<String> command, byte[] input) {
+        return run(command, Map.of("LC_ALL", "C.UTF-8"), input, ignored -> {});
+    }
+
+    private Ending run(List<String> command, Map<String, String> pinned, byte[] input, OutputReader output) {
         String program = command.get(0);
         Process process = start(command, pinned);
         Thread onInterrupt = new Thread(() -> kill(process));
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         ProcessOutput printed = new ProcessOutput(process, patience);
         try (InputStream stream = progress.watch(program, printed)) {
+            try (OutputStream toCommand = process.getOutputStream()) {
+                toCommand.write(input);
+            }
             Failure unreadable = consume(new Input(program, stream), output);
             String errors = String.join("\n", printed.complaints());
             if (printed.timedOut()) {
@@ -90,7 +102,7 @@ public final class CommandRunner {
     }
 
     /** A command that failed explains its unreadable output better than the reader can, so that fault waits. */
-    private static @Nullable Failure consume(Input input, Output output) throws IOException {
+    private static @Nullable Failure consume(Input input, OutputReader output) throws IOException {
         try {
             output.read(input);
             return null;
@@ -108,7 +120,7 @@ public final class CommandRunner {
                     + " is not on PATH; run jobeff on a login node, or give it a saved file with --custom-logs");
         }
         trace.accept(String.join(" ", command));
-        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command)).redirectInput(new File("/dev/null"));
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
         builder.command().set(0, program.toString());
         Map<String, String> variables = builder.environment();
         variables.putAll(environment);

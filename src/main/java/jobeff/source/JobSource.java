@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import jobeff.model.EntrySink;
+import jobeff.model.Job;
 import jobeff.model.PartitionLimits;
 
 /** Somewhere that accounting comes from. */
@@ -34,5 +35,10 @@ public interface JobSource {
     /** The limits of each partition, where the scheduler tells them. */
     default Map<String, PartitionLimits> partitionLimits() {
         return Map.of();
+    }
+
+    /** The job, with the paths of its output where the scheduler still has them and accounting does not. */
+    default Job withOutputPaths(Job job) {
+        return job;
     }
 }

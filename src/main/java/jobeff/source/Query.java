@@ -25,7 +25,10 @@ public record Query(
     public enum Need {
         /** The queue as it is now, in place of a window's history. */
         QUEUE,
+        /** What unfinished jobs have used so far, and why they wait. */
         RUNNING_USE,
+        /** Whether memory was asked for by the CPU. */
+        MEMORY_UNIT,
         /** Jobs that were cancelled before they could be scheduled. */
         NEVER_ELIGIBLE
     }

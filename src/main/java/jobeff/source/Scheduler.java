@@ -49,4 +49,9 @@ public interface Scheduler {
     /** Null where the text, which has a character for each byte, is not this scheduler's kind of script. */
     @Nullable
     JobScript script(String text, String fileName);
+
+    /** The id of the job that this process runs in, where its variables show one. */
+    default @Nullable String ownJob(Map<String, String> variables) {
+        return null;
+    }
 }

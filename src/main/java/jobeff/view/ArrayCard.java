@@ -3,8 +3,10 @@ package jobeff.view;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Distribution;
@@ -12,36 +14,45 @@ import jobeff.analysis.Measure;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.analysis.story.ArrayOutcome;
+import jobeff.analysis.story.Resubmissions;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
+import jobeff.model.Dialect;
 import jobeff.model.Note;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Site;
+import jobeff.model.TaskRange;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Table;
 import jobeff.report.Tone;
 import org.jspecify.annotations.Nullable;
 
-/** A whole array: its states, the spread of its efficiencies, its outliers, and how to run its failures again. */
+/** A whole array on about a screen: its failures and how to run them again, its states, the spread of its efficiencies, its outliers. */
 final class ArrayCard {
     static final List<Measure> EFFICIENCIES =
             List.of(Measure.CPU_EFFICIENCY, Measure.MEM_EFFICIENCY, Measure.TIME_EFFICIENCY);
 
     private ArrayCard() {}
 
-    static List<Block> of(ArrayOutcome array) {
-        List<Block> blocks = new ArrayList<>(List.of(card(array)));
+    private static final int CAUSES = 4;
+    private static final int LINES = 36;
+
+    /** Unless {@code whole}, text leaves out what does not fit, the least telling first. */
+    static List<Block> of(ArrayOutcome array, JobAsides asides, boolean whole, ZoneId zone) {
+        List<Block> blocks = new ArrayList<>(List.of(opening(array, zone)));
+        blocks.addAll(failures(array, asides, whole));
+        blocks.add(card(array));
         List<Distribution> spreads = array.spreads();
         List<Column<Distribution>> columns =
                 SummaryColumns.CATALOGUE.pick("count", "min", "median", "mean", "p90", "max");
         columns.add(0, SummaryColumns.HEADING);
         blocks.add(new Block.Grid(Table.of("spread", columns, spreads), List.of("mean", "count")));
-        blocks.addAll(histograms(spreads));
+        List<Block> extras = new ArrayList<>();
         List<ArrayOutcome.Outlier> outliers = array.outliers();
         if (!outliers.isEmpty()) {
             List<Column<ArrayOutcome.Outlier>> shown = new Catalogue<>(RunColumns.CATALOGUE.pick(
@@ -52,16 +63,109 @@ final class ArrayCard {
                     new Block.Heading("Outliers"),
                     new Block.Grid(Table.of("outliers", shown, outliers), List.of("state"))));
         }
-        for (ArrayOutcome.Failed failed : array.failures()) {
-            String option = array.first().id().dialect().resubmission(failed.tasks());
-            blocks.add(new Block.Heading(Human.count(failed.count(), "task") + " ended " + failed.how()
-                    + (option == null ? ":" : ". To run again:")));
-            blocks.add(new Block.Code(List.of(requireNonNullElse(option, failed.tasks()))));
-        }
-        blocks.add(new Block.Bullets(array.notes().entrySet().stream()
+        extras.add(new Block.Bullets(array.notes().entrySet().stream()
                 .map(note -> Human.count(note.getValue(), "run") + ": "
                         + array.first().id().dialect().sentence(note.getKey()))
                 .toList()));
+        extras.addAll(histograms(spreads));
+        int lines = blocks.stream().mapToInt(ArrayCard::height).sum();
+        for (Block extra : extras) {
+            boolean fits = whole || lines + height(extra) <= LINES;
+            lines += fits ? height(extra) : 0;
+            blocks.add(fits ? extra : new Block.Placed(Block.Placement.WEB, List.of(extra)));
+        }
+        if (blocks.stream().anyMatch(Block.Placed.class::isInstance)) {
+            blocks.add(new Block.Placed(
+                    Block.Placement.TEXT,
+                    List.of(Block.Lines.of("--expand adds the other histograms and notes, and every task."))));
+        }
+        return blocks;
+    }
+
+    /** About how many lines a block takes, with the one after it. */
+    private static int height(Block block) {
+        if (block instanceof Block.Histogram histogram) {
+            return 3 + histogram.last() - histogram.first();
+        } else if (block instanceof Block.Grid grid) {
+            return 3 + grid.table().rows().size();
+        } else if (block instanceof Block.Bullets bullets) {
+            return 2 * bullets.items().size();
+        }
+        return 1
+                + (block instanceof Block.Card card
+                        ? card.items().size()
+                        : block instanceof Block.Code code
+                                ? code.lines().size()
+                                : block instanceof Block.Lines text
+                                        ? text.sentences().size()
+                                        : 0);
+    }
+
+    private static Block opening(ArrayOutcome array, ZoneId zone) {
+        long all = array.states().values().stream().mapToLong(Long::longValue).sum();
+        long failed =
+                array.failures().stream().mapToLong(ArrayOutcome.Failed::count).sum();
+        long open = array.totals().unfinished();
+        List<String> lines = new ArrayList<>(List.of((failed > 0
+                        ? Human.count(failed) + " of the " + Human.count(all, "task") + " did not succeed"
+                        : open > 0 ? "No task has failed" : "All " + Human.count(all, "task") + " succeeded")
+                + (open > 0 ? "; " + Human.count(open) + " still to end." : ".")));
+        ArrayOutcome.NodeOfFailures node = array.node();
+        if (node != null) {
+            lines.add((node.failed() == node.allFailed() ? "All " : Human.count(node.failed()) + " of the ")
+                    + Human.count(node.allFailed()) + " failures were on "
+                    + node.name() + ", where "
+                    + (node.succeeded() == 0 ? "no task" : Human.count(node.succeeded(), "task"))
+                    + " succeeded; the node may be at fault.");
+        }
+        if (array.waiting() != null) {
+            lines.add("The rest of the array has not started. " + OutcomeSentences.waiting(array.waiting(), zone));
+        }
+        return new Block.Lines(lines);
+    }
+
+    private static List<Block> failures(ArrayOutcome array, JobAsides asides, boolean whole) {
+        List<ArrayOutcome.Failed> failures = array.failures();
+        if (failures.isEmpty()) {
+            return List.of();
+        }
+        Dialect dialect = array.first().id().dialect();
+        List<String> lines = new ArrayList<>();
+        BiConsumer<String, String> add = (what, tasks) ->
+                lines.addAll(List.of("# " + what + ":", requireNonNullElse(dialect.resubmission(tasks), tasks)));
+        failures.stream()
+                .limit(whole ? failures.size() : CAUSES)
+                .forEach(alike -> add.accept(
+                        Human.count(alike.count(), "task") + " " + OutcomeSentences.alike(alike.example()),
+                        alike.tasks()));
+        Resubmissions.Undone undone = asides.undone().get(array.first().id().number());
+        if (failures.size() > 1) {
+            add.accept(
+                    "All " + Human.count(array.failedTasks().cardinality())
+                            + (failures.size() > CAUSES && !whole ? ", of " + failures.size() + " kinds" : "")
+                            + ", to run again",
+                    TaskRange.format(array.failedTasks().stream().asLongStream()));
+        }
+        if (undone != null && !undone.arrays().isEmpty()) {
+            String later = undone.arrays().size() > 3
+                    ? undone.arrays().size() + " later arrays"
+                    : "the later "
+                            + AdviceSentences.listed(undone.arrays().stream()
+                                    .map(String::valueOf)
+                                    .toList());
+            String waiting =
+                    undone.underWay() > 0 ? ", and not among the " + Human.count(undone.underWay()) + " under way" : "";
+            if (undone.count() > 0) {
+                add.accept("Still undone after " + later + waiting, undone.tasks());
+            } else {
+                lines.add("# None is undone after " + later
+                        + (undone.underWay() > 0
+                                ? ", apart from " + Human.count(undone.underWay()) + " under way."
+                                : "."));
+            }
+        }
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Code(lines)));
+        blocks.addAll(asides.output(failures.get(0).example(), 3));
         return blocks;
     }
 
@@ -109,6 +213,14 @@ final class ArrayCard {
                                 known(limit) ? Human.duration(limit) : "")
                         .filter(part -> !part.isEmpty())
                         .collect(Collectors.joining(", "))));
+        ArrayOutcome.RunningTasks running = array.running();
+        if (running.measured() > 0) {
+            items.add(Block.Item.of(
+                    "Running now",
+                    Human.count(running.measured(), "task") + " at "
+                            + Human.percent(running.cpuSeconds() / running.coreSeconds()) + " CPU so far"
+                            + (known(running.peakBytes()) ? ", and up to " + Human.bytes(running.peakBytes()) : "")));
+        }
         if (totals.runs() > 0) {
             items.add(efficiency(
                     "CPU Efficiency",

@@ -3,10 +3,13 @@ package jobeff.view;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.analysis.Fold;
 import jobeff.analysis.MappedList;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
+import jobeff.analysis.Workload;
 import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.column.TotalColumns;
@@ -67,16 +70,26 @@ final class FoldedArrays {
                         "time_limit_seconds",
                         "submit")
                 .forEach(column -> values.put(column.key(), column.of(first)));
+        values.put("name", Workload.title(first));
         TotalColumns.CATALOGUE.all().forEach(column -> values.put(column.key(), column.of(totals)));
         Double efficiency = totals.cpuEfficiency();
         values.put("job_id", first.id().number() + " ×" + tasks.count());
-        values.put(
-                "state", tasks.states().size() == 1 ? first.state().shown() : Human.count(tasks.succeeded()) + " ok");
+        values.put("state", tasks.states().size() == 1 ? first.state().shown() : mixed(tasks));
         values.put("elapsed_seconds", Amount.ratio(totals.get(Sum.ELAPSED_SECONDS), totals.runs()));
         values.put(
                 "effective_cpus",
                 efficiency == null ? null : efficiency * first.job().allocated().cpus());
         values.put("mem_peak_bytes", Amount.orNull(tasks.peakBytes()));
         return values;
+    }
+
+    private static String mixed(Fold.Tasks tasks) {
+        long open = tasks.count() - tasks.succeeded() - tasks.failed();
+        return Stream.of(
+                        Human.count(tasks.succeeded()) + " ok",
+                        Human.count(tasks.failed()) + " failed",
+                        Human.count(open) + " other")
+                .filter(part -> !part.startsWith("0"))
+                .collect(Collectors.joining(", "));
     }
 }

@@ -7,8 +7,11 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import jobeff.analysis.Energy;
 import jobeff.analysis.StepRows;
+import jobeff.analysis.Workload;
+import jobeff.column.Bounds;
 import jobeff.column.RunColumns;
 import jobeff.model.Amount;
 import jobeff.model.Field;
@@ -35,7 +38,7 @@ final class JobCard {
     }
 
     /** {@code attempts} is how many the job has. */
-    static List<Block> of(Run run, int attempts, boolean allSteps, ZoneId zone) {
+    static List<Block> of(Run run, int attempts, boolean allSteps, ZoneId zone, List<Block> output) {
         JobCard card = new JobCard(run);
         card.identity(attempts);
         card.life(zone);
@@ -45,7 +48,9 @@ final class JobCard {
         } else {
             card.request();
         }
-        List<Block> blocks = new ArrayList<>(List.of(new Block.Card(card.items)));
+        List<Block> blocks = new ArrayList<>(List.of(Block.Lines.of(OutcomeSentences.of(run, zone))));
+        blocks.addAll(output);
+        blocks.add(new Block.Card(card.items));
         List<Run> steps = StepRows.ofOne(run)
                 .subList(
                         0,
@@ -73,8 +78,11 @@ final class JobCard {
             blocks.add(Block.Lines.of("... and " + Human.count(run.steps().size() - steps.size(), "more step")
                     + "; --expand lists them."));
         }
-        blocks.add(new Block.Bullets(
-                run.notes().list().stream().map(run.id().dialect()::sentence).toList()));
+        blocks.add(new Block.Bullets(run.notes().list().stream()
+                .map(note -> note == Note.MEMORY_LOWER_BOUND && run.outOfMemory()
+                        ? "Memory is a lower bound: the job needed more than it had, and its last peak may not have been sampled."
+                        : run.id().dialect().sentence(note))
+                .toList()));
         return blocks;
     }
 
@@ -92,6 +100,7 @@ final class JobCard {
         add("Raw Job ID", other ? run.job().rawId() : null);
         add("Attempt", attempts > 1 ? run.attempt() + " of " + attempts : null);
         add("Name", run.text(Field.NAME));
+        add("Task of workflow", Objects.equals(Workload.title(run), run.text(Field.NAME)) ? null : Workload.title(run));
         add("Cluster", run.text(Field.CLUSTER));
         String group = run.text(Field.GROUP);
         add(
@@ -172,7 +181,7 @@ final class JobCard {
                                 ? Long.toString(given.cpus() / given.nodes())
                                 : Human.fixed((double) given.cpus() / given.nodes(), 1)
                         : null);
-        String cpuMark = RunColumns.cpuMark(run);
+        String cpuMark = Bounds.cpu(run);
         add(
                 "CPU Utilized",
                 run.used().cpuSeconds() == null
@@ -190,10 +199,10 @@ final class JobCard {
                         ? limit()
                         : limit() + " (" + Human.percent(run.timeEfficiency()) + " used)");
         Long peak = run.used().peakBytes();
-        add("Memory Utilized", peak == null ? "unknown" : RunColumns.memoryMark(run) + Human.bytes(peak));
+        add("Memory Utilized", peak == null ? "unknown" : Bounds.memory(run) + Human.bytes(peak));
         efficiency(
                 "Memory Efficiency",
-                RunColumns.memoryMark(run),
+                Bounds.memory(run),
                 run.memoryEfficiency(),
                 !known(given.memoryBytes())
                         ? run.has(Note.MEMORY_NOT_SCHEDULED) ? "memory that is not scheduled" : "an unknown allocation"
@@ -237,8 +246,19 @@ final class JobCard {
                                 + (known(run.amount(Field.DISK_REQUESTED_BYTES))
                                         ? " of " + Human.bytes(run.amount(Field.DISK_REQUESTED_BYTES))
                                         : ""));
+        Long read = run.ofSteps(Field.READ_BYTES);
+        Long written = run.ofSteps(Field.WRITTEN_BYTES);
+        add("Read", read == null ? null : Human.bytes(read));
+        add("Written", written == null ? null : Human.bytes(written));
+        Long joules = run.measuredJoules();
+        add(
+                "Measured energy",
+                joules == null
+                        ? null
+                        : Human.number(joules / 3.6e6)
+                                + " kWh for the whole of its nodes, other jobs on them included");
         Energy energy = Energy.of(run);
-        add("Energy", energy == null ? null : "about " + Human.number(energy.kwh()) + " kWh");
+        add("Energy", energy == null ? null : "about " + Human.number(energy.kwh()) + " kWh, estimated");
     }
 
     /** For the step with the most memory. */

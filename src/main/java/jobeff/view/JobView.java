@@ -27,8 +27,8 @@ import jobeff.report.Table;
 public final class JobView {
     private JobView() {}
 
-    public static Content of(Answer<JobStories> answer, RowChoices choices, boolean expand) {
-        return Content.of(() -> sections(answer, choices), () -> page(answer, choices, expand));
+    public static Content of(Answer<JobStories> answer, RowChoices choices, boolean expand, JobAsides asides) {
+        return Content.of(() -> sections(answer, choices), () -> page(answer, choices, expand, asides));
     }
 
     private static List<Table<?>> sections(Answer<JobStories> answer, RowChoices choices) {
@@ -52,10 +52,22 @@ public final class JobView {
                         AdviseView.catalogue(Dimension.WORKLOAD).all(),
                         stories.stream()
                                 .flatMap(story -> story.suggestions().stream())
-                                .toList()));
+                                .toList()),
+                Table.of(
+                        "explanations",
+                        List.of(
+                                RunColumns.CATALOGUE.named("job_id"),
+                                RunColumns.CATALOGUE.named("attempt"),
+                                Column.of(
+                                        "text",
+                                        "What happened",
+                                        Kind.TEXT,
+                                        "",
+                                        (Run run) -> OutcomeSentences.of(run, answer.zone()))),
+                        runs));
     }
 
-    private static List<Block> page(Answer<JobStories> answer, RowChoices choices, boolean expand) {
+    private static List<Block> page(Answer<JobStories> answer, RowChoices choices, boolean expand, JobAsides asides) {
         if (!choices.columns().isEmpty()) {
             return List.of(choices.forPeople(
                     RunColumns.CATALOGUE,
@@ -77,12 +89,16 @@ public final class JobView {
         listed.forEach((key, cards) -> {
             JobStories.Story story = requireNonNull(stories.get(key));
             if (story.array() != null) {
-                page.addAll(ArrayCard.of(story.array()));
+                page.addAll(ArrayCard.of(story.array(), asides, expand, answer.zone()));
             }
             Map<String, Integer> attempts = new HashMap<>();
             cards.forEach(run -> attempts.merge(run.id().label(), run.attempt(), Math::max));
-            cards.forEach(run ->
-                    page.addAll(JobCard.of(run, attempts.getOrDefault(run.id().label(), 1), expand, answer.zone())));
+            cards.forEach(run -> page.addAll(JobCard.of(
+                    run,
+                    attempts.getOrDefault(run.id().label(), 1),
+                    expand,
+                    answer.zone(),
+                    run.failed() && story.array() == null ? asides.output(run, Integer.MAX_VALUE) : List.of())));
             story.suggestions().forEach(suggestion -> suggest(suggestion, page));
         });
         return page;

@@ -5,6 +5,7 @@ import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -18,6 +19,8 @@ import jobeff.analysis.queue.Snapshot;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.QueueColumns;
+import jobeff.model.Dialect;
+import jobeff.model.Field;
 import jobeff.model.Site;
 import jobeff.model.Threshold;
 import jobeff.report.Block;
@@ -55,7 +58,13 @@ public final class QueueView {
     private static List<Block> page(
             Answer<Snapshot> answer, List<Snapshot.UserLoad> rows, Health health, RowChoices choices) {
         Snapshot.UserLoad total = answer.result().total();
+        Function<QueueStatus, String> words = status -> word(status, answer);
+        String waiting = words.apply(QueueStatus.IDLE).substring(0, 1).toUpperCase(Locale.ROOT)
+                + words.apply(QueueStatus.IDLE).substring(1);
         List<Column<Snapshot.UserLoad>> usual = QueueColumns.CATALOGUE.all().stream()
+                .map(column -> column.key().equals("idle")
+                        ? Column.of("idle", waiting, column.kind(), column.help(), column.value())
+                        : column)
                 .filter(column -> column.key().equals("user")
                         || (column.kind() != Kind.TIME && rows.stream().anyMatch(row -> holdsSomething(column, row))))
                 .toList();
@@ -92,30 +101,33 @@ public final class QueueView {
                 .toList();
         Block.Bars chart = new Block.Bars(
                 "Jobs by status",
-                "share of each user's jobs, and their number",
-                Stream.of(QueueStatus.values()).map(QueueStatus::key).toList(),
+                "each user's jobs",
+                Stream.of(QueueStatus.values()).map(words).toList(),
                 bars,
                 true);
         Block.Item verdict = Block.Item.of("Status", health.level().name())
                 .toned(Tone.ofState(health.level().name()));
-        Block.Card card = new Block.Card(List.of(
-                Block.Item.of(
-                        known(total.time()) ? "At " + Human.time(total.time(), answer.zone()) : "Queue",
-                        counts(total.load())),
-                verdict));
-        Block.Bullets reasons = new Block.Bullets(reasons(health));
+        // The thresholds are for a whole cluster, and say nothing of one user's jobs.
+        List<Block.Item> verdicts = answer.selection().texts().containsKey(Field.USER) ? List.of() : List.of(verdict);
+        Block.Item moment = Block.Item.of(
+                known(total.time()) ? "At " + Human.time(total.time(), answer.zone()) : "Queue", counts(answer));
+        Block.Card card = new Block.Card(
+                Stream.concat(Stream.of(moment), verdicts.stream()).toList());
+        Block.Bullets reasons = new Block.Bullets(verdicts.isEmpty() ? List.of() : reasons(health));
         Load load = total.load();
         return List.of(
-                new Block.Headline(List.of(
-                        verdict,
-                        count("Running", QueueStatus.RUNNING, load),
-                        count("Idle", QueueStatus.IDLE, load),
-                        count("Held", QueueStatus.HELD, load),
-                        Overview.figure(
-                                "CPU efficiency",
-                                "cpu_efficiency",
-                                load.cpuEfficiency(),
-                                Human.percent(load.cpuEfficiency())))),
+                new Block.Headline(Stream.concat(
+                                verdicts.stream(),
+                                Stream.of(
+                                        count("Running", QueueStatus.RUNNING, load),
+                                        count(waiting, QueueStatus.IDLE, load),
+                                        count("Held", QueueStatus.HELD, load),
+                                        Overview.figure(
+                                                "CPU efficiency",
+                                                "cpu_efficiency",
+                                                load.cpuEfficiency(),
+                                                Human.percent(load.cpuEfficiency()))))
+                        .toList()),
                 new Block.Placed(
                         Block.Placement.WEB,
                         List.of(reasons, new Block.Card(card.items().subList(0, 1)), grid.apply(rows), chart)),
@@ -159,17 +171,25 @@ public final class QueueView {
                 : value != null && !List.of().equals(value);
     }
 
-    private static String counts(Load load) {
+    private static String word(QueueStatus status, Answer<?> answer) {
+        Dialect dialect = answer.coverage().dialect();
+        return status == QueueStatus.IDLE && dialect != null ? dialect.waiting() : status.key();
+    }
+
+    private static String counts(Answer<Snapshot> answer) {
+        Load load = answer.result().total().load();
         return load.jobs() == 0
-                ? "the queue is empty"
+                ? answer.selection().narrows() ? "no job in the queue fits the selection" : "the queue is empty"
                 : Stream.of(QueueStatus.values())
                         .filter(status -> load.jobs(status) > 0)
-                        .map(status -> load.jobs(status) + " " + status.key())
+                        .map(status -> load.jobs(status) + " " + word(status, answer))
                         .collect(Collectors.joining(", "));
     }
 
     /** One line for Nagios and its relatives, with performance data. */
-    public static String checkLine(Snapshot snapshot, Site site) {
+    public static String checkLine(Answer<Snapshot> answer) {
+        Snapshot snapshot = answer.result();
+        Site site = answer.site();
         Health health = snapshot.health();
         Load load = snapshot.total().load();
         StringJoiner data = new StringJoiner(" ");
@@ -194,8 +214,8 @@ public final class QueueView {
                         + (column.kind() == Kind.BYTES ? "B" : column.kind() == Kind.DURATION ? "s" : ""));
             }
         }
-        return health.level() + " - " + (health.reasons().isEmpty() ? counts(load) : String.join("; ", reasons(health)))
-                + " | " + data;
+        return health.level() + " - "
+                + (health.reasons().isEmpty() ? counts(answer) : String.join("; ", reasons(health))) + " | " + data;
     }
 
     private static String limits(Site site, Threshold warning, Threshold critical, String range) {

@@ -11,9 +11,13 @@ import jobeff.analysis.Ordering;
 import jobeff.analysis.StepRows;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
+import jobeff.analysis.Workload;
+import jobeff.column.Bounds;
 import jobeff.column.Column;
+import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.model.Field;
+import jobeff.model.JobState;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -37,6 +41,10 @@ public final class ReportView {
         "name"
     };
 
+    private static final Column<Run> TITLE = Column.of(
+                    "name", "Name", Kind.TEXT, "The job's name, or its rule or process and sample", Workload::title)
+            .needing(Workload.FIELDS);
+
     private ReportView() {}
 
     /** Unfinished jobs are listed only when their state is asked for. */
@@ -47,8 +55,7 @@ public final class ReportView {
 
     /** The raw fields behind the columns of the page, or of the rows for programs. */
     public static Set<Field> needs(RowChoices choices, boolean page) {
-        return choices.needs(
-                RunColumns.CATALOGUE, page ? RunColumns.CATALOGUE.pick(EXPENDABLE) : RunColumns.CATALOGUE.all());
+        return choices.needs(RunColumns.CATALOGUE, page ? List.of(TITLE) : RunColumns.CATALOGUE.all());
     }
 
     public static Content of(Answer<ListedRuns> answer, RowChoices choices, boolean steps) {
@@ -71,7 +78,11 @@ public final class ReportView {
                             >= Math.max(MUCH_TO_SAVE_SECONDS, 0.2 * totals.orZero(Sum.CORE_SECONDS));
                     boolean bounds = runs.stream()
                             .limit(1000)
-                            .anyMatch(run -> !(RunColumns.cpuMark(run) + RunColumns.memoryMark(run)).isEmpty());
+                            .anyMatch(run -> !(Bounds.cpu(run) + Bounds.memory(run)).isEmpty());
+                    long running = runs.stream()
+                            .limit(1000)
+                            .filter(run -> run.state() == JobState.RUNNING)
+                            .count();
                     return Overview.around(
                             List.of(folded),
                             answer,
@@ -82,6 +93,7 @@ public final class ReportView {
                             folded.table().rows().size() < rows.size()
                                     ? "An array's row has its mean time and largest memory; --expand lists the tasks."
                                     : "",
+                            running > 0 ? "A running job's row shows its use so far, where you may see it." : "",
                             bounds
                                     ? "≥ and ≤ mark bounds, ~ an estimate, and - unknown; 'jobeff job ID' says why."
                                     : "",
@@ -93,7 +105,7 @@ public final class ReportView {
         Totals totals = answer.totals();
         boolean gpus = totals.orZero(Sum.GPU_SECONDS) > 0;
         boolean averages = totals.get(Sum.AVERAGED_GPU_SECONDS) != null;
-        return RunColumns.CATALOGUE.pick(Stream.of(
+        List<Column<Run>> columns = RunColumns.CATALOGUE.pick(Stream.of(
                         "job_id",
                         steps ? "step" : "",
                         answer.coverage().clusters().size() > 1 ? "cluster" : "",
@@ -113,5 +125,7 @@ public final class ReportView {
                         totals.orZero(Sum.SAMPLED_GPU_SECONDS) > 0 ? "gpu_peak_utilization" : "")
                 .filter(key -> !key.isEmpty())
                 .toList());
+        columns.replaceAll(column -> column.key().equals("name") && !steps ? TITLE : column);
+        return columns;
     }
 }

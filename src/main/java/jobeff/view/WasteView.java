@@ -57,14 +57,15 @@ public final class WasteView {
                             catalogue,
                             catalogue.pick(usual),
                             rows,
-                            "mem_efficiency",
+                            "waste_share",
                             "runs",
-                            "cpu_efficiency",
                             "core_seconds",
                             "mem_waste_gib_seconds",
                             "gpu_waste_seconds",
                             "cpu_waste_core_seconds",
-                            "measured_share"));
+                            "measured_share",
+                            "mem_efficiency",
+                            "cpu_efficiency"));
                     Site.Weights weights = answer.totals().common(Site::weights);
                     return Overview.around(
                             body,

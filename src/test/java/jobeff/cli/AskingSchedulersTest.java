@@ -135,7 +135,7 @@ class AskingSchedulersTest {
     private Jobeff busyCluster() throws IOException {
         standIn(
                 "squeue",
-                "echo \"$SLURM_CLUSTERS\" >$0.env; echo '1 RUNNING alice None'; echo '2 PENDING alice JobHeldUser'; echo '3 PENDING bob Priority'; echo 'CLUSTER: noise'");
+                "echo \"$SLURM_CLUSTERS\" >$0.env; echo '1 RUNNING alice N/A None'; echo '2 PENDING alice N/A JobHeldUser'; echo '3 PENDING bob N/A Priority'; echo 'CLUSTER: noise'");
         standIn(
                 "sstat",
                 "echo 'JobID|NTasks|MaxRSS|TRESUsageInTot|TRESUsageInMin'; echo '1.batch|1|801M|cpu=01:30:00,mem=21M|mem=21M'");

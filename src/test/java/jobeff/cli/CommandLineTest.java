@@ -191,7 +191,7 @@ class CommandLineTest {
             List<String> lines =
                     new Jobeff().run(command, "--help").out().lines().toList();
             assertThat(lines)
-                    .hasSizeBetween(12, 30)
+                    .hasSizeBetween(command.equals("smail") ? 9 : 12, 30)
                     .allMatch(line -> line.length() <= 80)
                     .contains("Examples:");
             for (String example : lines.subList(lines.indexOf("Examples:") + 1, lines.size())) {
@@ -205,7 +205,10 @@ class CommandLineTest {
                                 .unmatched())
                         .isEmpty();
             }
-            assertThat(new Jobeff().run(command, "--help-all").out()).contains("--timezone", "--starttime");
+            assertThat(new Jobeff().run(command, "--help-all").out())
+                    .contains(
+                            "--timezone",
+                            List.of("seff", "reportseff", "smail").contains(command) ? "--custom-logs" : "--starttime");
         }
     }
 

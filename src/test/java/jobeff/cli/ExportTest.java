@@ -2,6 +2,7 @@ package jobeff.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -93,9 +94,11 @@ class ExportTest {
     void theFirstFormatKeepsOpening() {
         Reply stored = Jobeff.file("export-format-1.jsonl.gz", "-s", "all");
         assertThat(stored.total("skipped_records")).isZero();
+        // It was written before bytes read were kept.
         assertThat(stored.where("cluster", "lab"))
-                .isEqualTo(
-                        Jobeff.file("slurm-26.05/rich-exact.usv", "-s", "all").rows());
+                .isEqualTo(Jobeff.file("slurm-26.05/rich-exact.usv", "-s", "all").rows().stream()
+                        .map(row -> ((ObjectNode) row).putNull("read_bytes"))
+                        .toList());
         // That export does not hold a DAG node's program, so its workload is still the DAG's.
         assertThat(stored.where("cluster", "ap1.example.org"))
                 .map(Object::toString)

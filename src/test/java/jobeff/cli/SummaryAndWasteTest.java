@@ -140,6 +140,6 @@ class SummaryAndWasteTest {
         org.w3c.dom.Document drawing = javax.xml.parsers.DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(new ByteArrayInputStream(svg.getBytes(UTF_8)));
-        assertThat(drawing.getDocumentElement().getTextContent()).contains("bob, idle: 30", "bob, running: 1");
+        assertThat(drawing.getDocumentElement().getTextContent()).contains("bob, pending: 30", "bob, running: 1");
     }
 }

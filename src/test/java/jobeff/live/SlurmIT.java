@@ -2,6 +2,7 @@ package jobeff.live;
 
 import static jobeff.cli.Jobeff.MIB;
 import static jobeff.cli.Reply.number;
+import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
 import jobeff.cli.Jobeff;
 import jobeff.cli.Reply;
 import jobeff.cli.SlurmTruth;
@@ -124,6 +127,50 @@ class SlurmIT {
         JsonNode live = shell.json("report", "--steps", "-a").json();
         assertThat(saved.get("rows")).isNotEmpty().isEqualTo(live.get("rows"));
         assertThat(saved.get("totals")).isEqualTo(live.get("totals"));
+    }
+
+    /** reportseff cuts CPU time to whole seconds, and is wrong for several tasks, steps at once, attempts, threads and what was not recorded. */
+    @Test
+    void theStandInForReportseffAgreesWithReportseff() {
+        Set<String> wrong = Set.of(
+                "tasks-mem-50-100-150-200M",
+                "two-nodes-4x100M",
+                "steps-concurrent-2x200M",
+                "requeued-once",
+                "resized-2-nodes-to-1",
+                "smt-asked-1-cpu",
+                "exclusive-asked-1-cpu",
+                "hetjob");
+        List<JsonNode> plain = shell.json("report", "-a").rows().stream()
+                .filter(run -> run.path("name").asText().matches("[\\w-]+")
+                        && !wrong.contains(run.path("name").asText())
+                        && run.path("mem_efficiency").isNumber()
+                        && run.path("cpu_efficiency").isNumber())
+                .toList();
+        String[] jobs = plain.stream().map(run -> run.path("job_id").asText()).toArray(String[]::new);
+        BiFunction<String, String[], String> run =
+                (program, options) -> shell.output(Jobeff.with(Jobeff.with(new String[] {program}, options), jobs));
+        String[] exact = {
+            "--format", "JobID%>,State,Elapsed%>,TimeEff,MemEff,JobName%<9,User,AllocCPUS,MaxRSS,Timelimit,End,ExitCode"
+        };
+
+        assertThat(plain).hasSizeGreaterThan(20);
+        assertThat(run.apply("bin/compat/reportseff", exact)).isEqualTo(run.apply("reportseff", exact));
+        assertThat(run.apply("bin/compat/reportseff", Jobeff.with(exact, "-p")))
+                .isEqualTo(run.apply("reportseff", Jobeff.with(exact, "-p")));
+        List<String> theirs = run.apply("reportseff", new String[] {"--format", "CPUEff"})
+                .replace("---", "0")
+                .lines()
+                .toList();
+        List<String> ours = run.apply("bin/compat/reportseff", new String[] {"--format", "CPUEff"})
+                .lines()
+                .toList();
+        for (int index = 0; index < jobs.length; index++) {
+            double lost = texts(plain.get(index), "notes").contains("cpu-from-tres") ? 300 : 100;
+            assertThat(Double.parseDouble(ours.get(index)) - Double.parseDouble(theirs.get(index)))
+                    .as(jobs[index])
+                    .isBetween(-0.1, 0.1 + lost / number(plain.get(index), "core_seconds"));
+        }
     }
 
     @Test

@@ -17,6 +17,7 @@ import jobeff.analysis.MappedList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.Workload;
+import jobeff.analysis.rollup.RollUp;
 import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Note;
@@ -29,6 +30,7 @@ public final class Histories implements Tally<Histories> {
     private final Map<JobShape, List<Sample>> histories = new LinkedHashMap<>();
     private final Map<JobShape, JobShape> shapes = new HashMap<>();
     private final Map<String, Granule> granules = new HashMap<>();
+    private boolean endingNow;
 
     /** When a partition was first seen to round CPUs up to two threads for each core. */
     private record Granule(long end, int position) {
@@ -83,8 +85,15 @@ public final class Histories implements Tally<Histories> {
         });
     }
 
+    /** The same, for a job that asks about itself in its last line, and so has done its work. */
+    public Histories endingNow() {
+        endingNow = true;
+        return this;
+    }
+
     @Override
-    public void add(Run run, long handle) {
+    public void add(Run seen, long handle) {
+        Run run = endingNow ? RollUp.asIfEnded(seen) : seen;
         boolean telling = run.counted()
                 || (run.job().started() && (run.state() == JobState.RUNNING || Sample.killer(run) != null));
         if (!telling || run.has(Note.WORKFLOW_MANAGER)) {

@@ -31,7 +31,7 @@ final class Plausibility {
             ceilings[slots.of(field)] = switch (field.type()) {
                 case COUNT -> 2_000_000_000L;
                 case SECONDS -> LONGEST_SECONDS;
-                case MILLIS -> 1L << 52;
+                case MILLIS, JOULES -> 1L << 52;
                 case TIME -> 4_000_000_000L;
                 case BYTES -> 1L << 56;
                 case CODE, FLAG, STATE, MEMORY_SOURCE, NOTES, TEXT -> Long.MAX_VALUE;

@@ -19,6 +19,7 @@ import jobeff.model.Measured;
 import jobeff.model.MemorySource;
 import jobeff.model.Note;
 import jobeff.model.Notes;
+import jobeff.model.Outcome;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Settings;
@@ -233,5 +234,22 @@ public final class RollUp {
                 .withIf(
                         finished && known(elapsed) && elapsed < site.threshold(Threshold.SHORT_RUN_SECONDS),
                         Note.TOO_SHORT);
+    }
+
+    /** A running job as it would be if it succeeded now. */
+    public static Run asIfEnded(Run run) {
+        Job ended =
+                run.job().edit().outcome(new Outcome(JobState.COMPLETED, 0, 0)).job();
+        return run.state() != JobState.RUNNING
+                ? run
+                : run(
+                        ended,
+                        new Attempt(run.attempt(), run.records(), run.steps()),
+                        null,
+                        1,
+                        run.held(),
+                        ended.notes(),
+                        run.site(),
+                        run.position());
     }
 }

@@ -1,15 +1,18 @@
 package jobeff.analysis.story;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
 
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jobeff.analysis.Distribution;
 import jobeff.analysis.Measure;
 import jobeff.analysis.Totals;
@@ -19,23 +22,31 @@ import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Run;
 import jobeff.model.TaskRange;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How the tasks of one array fared.
+ * How the tasks of one array fared, each by its latest attempt.
  *
+ * @param failures the commonest first
  * @param spreads of the runs that started and ended
  * @param notes how many of those runs have each note
- * @param states how many tasks are in each state, by their latest attempt
  */
 public record ArrayOutcome(
         Run first,
         Totals totals,
         Map<JobState, Long> states,
         List<Failed> failures,
+        BitSet failedTasks,
+        @Nullable NodeOfFailures node,
+        RunningTasks running,
+        @Nullable Run waiting,
         List<Distribution> spreads,
         List<Outlier> outliers,
         Map<Note, Long> notes) {
-    private static final int OUTLIERS = 3;
+    /** Above Slurm's largest task number. */
+    private static final int MOST_TASKS = 1 << 24;
+
+    private static final int OUTLIERS = 2;
     private static final List<Measure> MEASURES = List.of(
             Measure.CPU_EFFICIENCY,
             Measure.MEM_EFFICIENCY,
@@ -44,56 +55,68 @@ public record ArrayOutcome(
             Measure.WAIT_SECONDS);
 
     /** The tasks that ended in one way, as a range such as {@code 3,7,10-20}. */
-    public record Failed(Run example, long count, String tasks) {
-        public String how() {
-            return ending(example);
-        }
-    }
+    public record Failed(Run example, long count, String tasks) {}
 
-    /** A run that stands far from the others. */
+    /** A node that ran most of the failures, and few of the successes. */
+    public record NodeOfFailures(String name, long failed, long allFailed, long succeeded) {}
+
+    /** The use so far of the running tasks whose use is known. */
+    public record RunningTasks(long measured, double cpuSeconds, double coreSeconds, long peakBytes) {}
+
+    /** A run that succeeded, and stands far from the others that did. */
     public record Outlier(Run run, String why) {}
 
-    /** The tasks that ended in one way, while they are gathered. */
-    private record Alike(Run example, LongArrayList tasks, List<TaskRange> ranges) {
-        Failed failed() {
-            List<String> parts =
-                    new ArrayList<>(List.of(TaskRange.format(tasks.longStream().sorted())));
-            ranges.forEach(range -> range.spans()
-                    .forEach(span -> parts.add(span.first()
-                            + (span.last() > span.first() ? "-" + span.last() : "")
-                            + (span.stride() > 1 ? ":" + span.stride() : ""))));
-            parts.remove("");
-            return new Failed(
-                    example,
-                    tasks.size() + ranges.stream().mapToLong(TaskRange::size).sum(),
-                    String.join(",", parts));
-        }
-    }
-
-    private static String ending(Run run) {
-        Long code = run.exitCode();
-        long signal = run.amount(Field.SIGNAL);
-        return run.state()
-                + (run.state() != JobState.FAILED
-                        ? ""
-                        : signal > 0 ? " (signal " + signal + ")" : code != null ? " (exit code " + code + ")" : "");
+    /** The tasks that an id stands for. */
+    static IntStream tasksOf(JobId id) {
+        LongStream tasks = id.form() != JobId.Form.RANGE
+                ? LongStream.of(id.index())
+                : TaskRange.parse(requireNonNull(id.text())).spans().stream()
+                        .flatMapToLong(span -> LongStream.iterate(
+                                span.first(),
+                                task -> task <= Math.min(span.last(), MOST_TASKS),
+                                task -> task + span.stride()));
+        return tasks.filter(task -> task < MOST_TASKS).mapToInt(task -> (int) task);
     }
 
     /** The runs come in the order of task and attempt. Each is read once and none is kept, since there may be millions. */
     static ArrayOutcome of(List<Run> runs) {
-        Totals totals = new Totals();
-        Map<JobState, Long> states = new EnumMap<>(JobState.class);
-        Map<String, Alike> failed = new TreeMap<>();
-        Map<Note, Long> notes = new EnumMap<>(Note.class);
-        double[][] values = new double[MEASURES.size()][runs.size()];
-        Run first = runs.get(0);
-        Run next = first;
+        Gathering gathering = new Gathering(runs);
+        Run next = runs.get(0);
         for (int index = 0; index < runs.size(); index++) {
             Run run = next;
             boolean last = index + 1 == runs.size();
             next = last ? run : runs.get(index + 1);
+            gathering.add(run, index);
+            if (last || !next.id().sameAs(run.id())) {
+                gathering.addLatest(run);
+            }
+        }
+        return gathering.outcome();
+    }
+
+    private static final class Gathering {
+        private final List<Run> runs;
+        private final Totals totals = new Totals();
+        private final Map<JobState, Long> states = new EnumMap<>(JobState.class);
+        private final Map<String, Map.Entry<Run, BitSet>> failed = new TreeMap<>();
+        private final Map<String, long[]> failedAndGoodByNode = new TreeMap<>();
+        private final Map<Note, Long> notes = new EnumMap<>(Note.class);
+        private final BitSet good = new BitSet();
+        private final double[][] values;
+        private RunningTasks running = new RunningTasks(0, 0, 0, UNKNOWN);
+        private @Nullable Run waiting;
+        private Run first;
+
+        Gathering(List<Run> runs) {
+            this.runs = runs;
+            values = new double[MEASURES.size()][runs.size()];
+            first = runs.get(0);
+        }
+
+        void add(Run run, int index) {
             first = first.job().started() || !run.job().started() ? first : run;
             totals.add(run);
+            good.set(index, run.succeeded());
             for (int measure = 0; measure < values.length; measure++) {
                 Number value = run.counted() ? MEASURES.get(measure).of(run) : null;
                 values[measure][index] = value == null ? Double.NaN : value.doubleValue();
@@ -101,57 +124,105 @@ public record ArrayOutcome(
             if (run.counted() || run.has(Note.TASKS_LOWER_BOUND)) {
                 run.notes().list().forEach(note -> notes.merge(note, 1L, Long::sum));
             }
-            if (last || !next.id().sameAs(run.id())) {
-                states.merge(run.state(), run.jobs(), Long::sum);
-                gatherFailure(run, failed);
-            }
         }
-        List<Distribution> spreads = IntStream.range(0, values.length)
-                .mapToObj(measure -> Distribution.of(MEASURES.get(measure), values[measure], totals.runs()))
-                .toList();
-        List<Outlier> outliers = new ArrayList<>();
-        outliers.addAll(outliers(spreads.get(1), values[1], 1, "much more memory", runs));
-        outliers.addAll(outliers(spreads.get(3), values[3], 1, "much longer", runs));
-        outliers.addAll(outliers(spreads.get(0), values[0], -1, "much less CPU", runs));
-        return new ArrayOutcome(
-                first,
-                totals,
-                states,
-                failed.values().stream().map(Alike::failed).toList(),
-                spreads.stream().filter(spread -> spread.count() > 0).toList(),
-                outliers,
-                notes);
-    }
 
-    private static void gatherFailure(Run run, Map<String, Alike> failed) {
-        if (run.state().finished() && !run.succeeded() && run.state() != JobState.REQUEUED) {
-            Alike alike =
-                    failed.computeIfAbsent(ending(run), how -> new Alike(run, new LongArrayList(), new ArrayList<>()));
-            if (run.id().form() == JobId.Form.RANGE) {
-                alike.ranges.add(TaskRange.parse(requireNonNull(run.id().text())));
-            } else {
-                alike.tasks.add(run.id().index());
+        void addLatest(Run run) {
+            states.merge(run.state(), run.jobs(), Long::sum);
+            if (run.failed()) {
+                String how = run.state()
+                        + (run.state() == JobState.FAILED ? " " + run.exitCode() + " " + run.amount(Field.SIGNAL) : "");
+                tasksOf(run.id())
+                        .forEach(failed.computeIfAbsent(how, absent -> Map.entry(run, new BitSet()))
+                                .getValue()::set);
             }
+            String node = run.text(Field.NODE_LIST);
+            if (node != null && run.counted() && (run.succeeded() || run.state().failure())) {
+                failedAndGoodByNode.computeIfAbsent(node, absent -> new long[2])[run.succeeded() ? 1 : 0]++;
+            }
+            if (run.state() == JobState.RUNNING && run.cpuEfficiency() != null) {
+                running = new RunningTasks(
+                        running.measured + 1,
+                        running.cpuSeconds + requireNonNull(run.used().cpuSeconds()),
+                        running.coreSeconds + requireNonNull(run.held().coreSeconds()),
+                        Math.max(
+                                running.peakBytes, requireNonNullElse(run.used().peakBytes(), UNKNOWN)));
+            }
+            waiting = run.state() == JobState.PENDING || run.state() == JobState.HELD ? run : waiting;
         }
-    }
 
-    /** Beyond Tukey's far fence, and also half as much again as the median, so that a tight array has none. */
-    private static List<Outlier> outliers(Distribution all, double[] values, int sign, String why, List<Run> runs) {
-        if (all.count() < 5) {
-            return List.of();
+        ArrayOutcome outcome() {
+            List<Outlier> outliers = new ArrayList<>();
+            addOutliers(Measure.MEM_EFFICIENCY, 1, "much more memory", outliers);
+            addOutliers(Measure.ELAPSED_SECONDS, 1, "much longer", outliers);
+            addOutliers(Measure.CPU_EFFICIENCY, -1, "much less CPU", outliers);
+            BitSet all = new BitSet();
+            failed.values().forEach(alike -> all.or(alike.getValue()));
+            List<Failed> failures = failed.values().stream()
+                    .map(alike -> new Failed(
+                            alike.getKey(),
+                            alike.getValue().cardinality(),
+                            TaskRange.format(alike.getValue().stream().asLongStream())))
+                    .sorted(Comparator.comparingLong(alike -> -alike.count))
+                    .toList();
+            return new ArrayOutcome(
+                    first,
+                    totals,
+                    states,
+                    failures,
+                    all,
+                    node(),
+                    running,
+                    waiting,
+                    MEASURES.stream()
+                            .map(measure -> Distribution.of(measure, values[MEASURES.indexOf(measure)], totals.runs()))
+                            .filter(spread -> spread.count() > 0)
+                            .toList(),
+                    outliers,
+                    notes);
         }
-        double low = requireNonNull(all.quantile(0.25));
-        double high = requireNonNull(all.quantile(0.75));
-        double median = requireNonNull(all.quantile(0.5));
-        double fence = sign > 0
-                ? Math.max(high + 3 * (high - low), median * 1.5)
-                : Math.min(low - 3 * (high - low), median / 1.5);
-        return IntStream.range(0, values.length)
-                .filter(index -> sign * (values[index] - fence) > 0)
-                .boxed()
-                .sorted(Comparator.comparingDouble(index -> -sign * values[index]))
-                .limit(OUTLIERS)
-                .map(index -> new Outlier(runs.get(index), why))
-                .toList();
+
+        /** Three in four of the failures, and a rate of failure three times that elsewhere, where enough ran elsewhere to tell. */
+        private @Nullable NodeOfFailures node() {
+            long allFailed = failedAndGoodByNode.values().stream()
+                    .mapToLong(counts -> counts[0])
+                    .sum();
+            long allGood = failedAndGoodByNode.values().stream()
+                    .mapToLong(counts -> counts[1])
+                    .sum();
+            return failedAndGoodByNode.entrySet().stream()
+                    .map(node -> new NodeOfFailures(node.getKey(), node.getValue()[0], allFailed, node.getValue()[1]))
+                    .filter(node -> node.failed >= 3
+                            && node.failed >= 0.75 * allFailed
+                            && allGood - node.succeeded >= 3
+                            && node.failed >= node.succeeded
+                            && (double) node.failed / (node.failed + node.succeeded)
+                                    >= 3.0
+                                            * (allFailed - node.failed)
+                                            / (allFailed + allGood - node.failed - node.succeeded))
+                    .findFirst()
+                    .orElse(null);
+        }
+
+        /** Beyond Tukey's far fence, and also half as much again as the median, so that a tight array has none. */
+        private void addOutliers(Measure measure, int sign, String why, List<Outlier> outliers) {
+            double[] own = values[MEASURES.indexOf(measure)];
+            Distribution all = Distribution.of(
+                    measure, good.stream().mapToDouble(index -> own[index]).toArray(), good.cardinality());
+            if (all.count() < 5) {
+                return;
+            }
+            double low = requireNonNull(all.quantile(0.25));
+            double high = requireNonNull(all.quantile(0.75));
+            double median = requireNonNull(all.quantile(0.5));
+            double fence = sign > 0
+                    ? Math.max(high + 3 * (high - low), median * 1.5)
+                    : Math.min(low - 3 * (high - low), median / 1.5);
+            good.stream()
+                    .filter(index -> sign * (own[index] - fence) > 0)
+                    .boxed()
+                    .sorted(Comparator.comparingDouble(index -> -sign * own[index]))
+                    .limit(OUTLIERS)
+                    .forEach(index -> outliers.add(new Outlier(runs.get(index), why)));
+        }
     }
 }

@@ -33,17 +33,19 @@ public record JobStories(List<Run> rows, List<Story> stories, Function<Run, Stri
     private static final double NO_RISK = 0;
 
     /** One job with its attempts, or a whole array. {@code array} is null for a job. */
-    public record Story(String key, @Nullable ArrayOutcome array, List<Recommendation> suggestions) {}
+    public record Story(String key, Run latest, @Nullable ArrayOutcome array, List<Recommendation> suggestions) {}
 
     public static Analysis<?, JobStories> analysis(
-            NamedJobs named, Supplier<Listing> rows, Function<String, PartitionLimits> limits) {
+            NamedJobs named, Supplier<Listing> rows, Function<String, PartitionLimits> limits, boolean endingNow) {
         Function<Run, String> subject =
                 run -> run.id().inArray() && named.whole(run.id().number())
                         ? Long.toString(run.id().number())
                         : run.id().label();
         return new Analysis<Both<Both<Listing, Subjects>, Histories>, JobStories>(
                 Field.all(),
-                () -> new Both<>(new Both<>(rows.get(), new Subjects(subject)), new Histories(subject)),
+                () -> new Both<>(
+                        new Both<>(rows.get(), new Subjects(subject)),
+                        endingNow ? new Histories(subject).endingNow() : new Histories(subject)),
                 scan -> new JobStories(
                         scan.tally().first().first().runs(scan.store()),
                         scan.tally()
@@ -91,7 +93,11 @@ public record JobStories(List<Run> rows, List<Story> stories, Function<Run, Stri
                 List<Run> runs = new RunList(store, found);
                 boolean array =
                         !runs.get(0).id().sameAs(runs.get(runs.size() - 1).id());
-                stories.add(new Story(key, array ? ArrayOutcome.of(runs) : null, byKey.getOrDefault(key, List.of())));
+                stories.add(new Story(
+                        key,
+                        runs.get(runs.size() - 1),
+                        array ? ArrayOutcome.of(runs) : null,
+                        byKey.getOrDefault(key, List.of())));
             });
             return stories;
         }

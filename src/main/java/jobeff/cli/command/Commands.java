@@ -3,6 +3,9 @@ package jobeff.cli.command;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import jobeff.cli.compat.ReportseffCommand;
+import jobeff.cli.compat.SeffCommand;
+import jobeff.cli.compat.SmailCommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -15,7 +18,11 @@ public enum Commands {
     WASTE,
     ADVISE,
     QUEUE,
-    EXPORT;
+    EXPORT,
+    LAST,
+    SEFF,
+    REPORTSEFF,
+    SMAIL;
 
     public static List<String> words() {
         return Stream.of(values()).map(Commands::word).toList();
@@ -49,6 +56,10 @@ public enum Commands {
             case ADVISE -> new AdviseCommand();
             case QUEUE -> new QueueCommand();
             case EXPORT -> new ExportCommand();
+            case LAST -> new LastCommand();
+            case SEFF -> new SeffCommand();
+            case REPORTSEFF -> new ReportseffCommand();
+            case SMAIL -> new SmailCommand();
         };
     }
 }

@@ -1,26 +1,32 @@
 package jobeff.cli.command;
 
+import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
 import jobeff.analysis.story.JobStories;
 import jobeff.cli.Environment;
+import jobeff.cli.Schedulers;
 import jobeff.cli.option.Option;
-import jobeff.column.Catalogue;
-import jobeff.column.RunColumns;
+import jobeff.cli.option.TimeArguments;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
-import jobeff.source.Query;
-import jobeff.view.JobView;
-import jobeff.view.ReportView;
+import jobeff.model.Note;
 
-final class JobCommand extends ViewCommand {
+final class JobCommand extends CardCommand {
+    private static final Duration FASTEST = Duration.ofSeconds(30);
+
     private final List<String> targets = arguments("JOB|FILE", "Job ids, or jobs' output files.");
-    private final Option<Boolean> expand = flag(USUAL, "--expand", "Show every task of an array, and every step.");
+    private final Option<Boolean> self = flag(USUAL, "--self", "As a script's last line: this job. Never fails.");
+    private final Option<Boolean> watch = flag(USUAL, "--watch", "Show it again every 30 s, until it has ended.");
+    private final Option<String> interval =
+            text(RARE, "--interval", "TIME", "For --watch: a longer time between looks.");
 
     JobCommand() {
         super(
@@ -32,19 +38,37 @@ final class JobCommand extends ViewCommand {
     }
 
     @Override
-    Catalogue<?> catalogue() {
-        return RunColumns.CATALOGUE;
-    }
-
-    @Override
     int show(Environment environment) {
         Set<JobSelector> guessed = Targets.add(targets, this);
+        if (self.given()) {
+            selection.jobs.add(Schedulers.ALL.stream()
+                    .map(scheduler -> scheduler.ownJob(environment.variables()))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElseThrow(() -> Failure.usage("--self works inside a Slurm job, and this is none")));
+            // A busy scheduler must not push the job past its limit.
+            source.timeout.set(source.timeout.or("15s"));
+        }
+        Duration pause = TimeArguments.duration("--interval", interval.or("30s"));
         if (selection.jobs.isEmpty()) {
             throw Failure.usage("name a job, as in 'jobeff job 12345'; 'jobeff report' lists them");
+        } else if (pause.compareTo(FASTEST) < 0 || (watch.given() && (!source.live() || self.given()))) {
+            throw Failure.usage(
+                    "--watch looks at a live scheduler from outside the job, at an --interval of 30s or more");
         }
-        Engine engine = engine(environment, Set.of(Query.Need.RUNNING_USE), guessed, UnaryOperator.identity());
-        Answer<JobStories> answer = engine.answer(JobStories.analysis(
-                engine.request().selection().jobs(), ReportView.listing(output.choices(), true), engine::limits));
-        return write(answer, JobView.of(answer, output.choices(), expand.given()), environment);
+        while (true) {
+            Engine engine = engine(environment, NEEDS, guessed, UnaryOperator.identity());
+            Answer<JobStories> answer = stories(engine, self.given());
+            if (watch.given() && output.toTerminal(environment)) {
+                environment.print("\u001b[H\u001b[2J");
+            }
+            int status = writeCards(engine, answer, environment);
+            if (!watch.given()
+                    || answer.result().rows().stream()
+                            .allMatch(run -> run.state().finished() || run.has(Note.RUNAWAY))) {
+                return status;
+            }
+            environment.pause(pause);
+        }
     }
 }

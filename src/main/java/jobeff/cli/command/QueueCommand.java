@@ -75,7 +75,7 @@ public final class QueueCommand extends MetricCommand {
             answer.firstGap().ifPresent(gap -> {
                 throw Failure.of(gap.message());
             });
-            environment.print(PLUGIN + QueueView.checkLine(answer.result(), answer.site()) + "\n");
+            environment.print(PLUGIN + QueueView.checkLine(answer) + "\n");
             return answer.result().health().level().code();
         }
         long time = answer.result().total().time();

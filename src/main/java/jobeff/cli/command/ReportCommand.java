@@ -22,6 +22,7 @@ import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
+import jobeff.source.Query;
 import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
 
@@ -65,7 +66,7 @@ final class ReportCommand extends ViewCommand {
         Double fraction = below == null ? null : below / 100;
         Engine engine = engine(
                 environment,
-                Set.of(),
+                selection.namesUnfinishedState() ? Set.of(Query.Need.RUNNING_USE) : Set.of(),
                 guessed,
                 selected -> selected.withEfficiency(
                         csvDirectory == null ? fraction : null, minWaste == null ? null : minWaste * 3600));

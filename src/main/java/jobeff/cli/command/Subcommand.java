@@ -5,8 +5,10 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -36,16 +38,19 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** What every command has: where the data comes from, and which of it. */
 public abstract class Subcommand extends Options {
-    final SelectionOptions selection = new SelectionOptions();
-    final WindowOptions window = new WindowOptions();
-    public final SourceOptions source = new SourceOptions();
+    protected final SelectionOptions selection = new SelectionOptions();
+    protected final WindowOptions window = new WindowOptions();
+    protected final SourceOptions source = new SourceOptions();
     public final GeneralOptions general = new GeneralOptions();
+    /** The output files that were named, by their job's id. */
+    final Map<String, Path> outputFiles = new HashMap<>();
+
     private Supplier<List<Path>> inputs = List::of;
     private final String name;
     private final String purpose;
     private final List<String> examples;
 
-    Subcommand(String name, String purpose, String... examples) {
+    protected Subcommand(String name, String purpose, String... examples) {
         this.name = name;
         this.purpose = purpose;
         this.examples = List.of(examples);
@@ -69,7 +74,8 @@ public abstract class Subcommand extends Options {
         return command;
     }
 
-    private List<Options> groups() {
+    /** In the order of the help. */
+    protected List<Options> groups() {
         List<Options> groups = new ArrayList<>(List.of(this, selection, window, source));
         groups.addAll(outputOptions());
         groups.add(general);
@@ -77,7 +83,7 @@ public abstract class Subcommand extends Options {
     }
 
     /** The engine for the runs that the options select. {@code guessed} are the jobs that may well not exist. */
-    final Engine engine(
+    protected final Engine engine(
             Environment environment,
             Set<Query.Need> needs,
             Set<JobSelector> guessed,
@@ -116,7 +122,7 @@ public abstract class Subcommand extends Options {
                 diagnostics);
     }
 
-    final Engine engine(Environment environment) {
+    protected final Engine engine(Environment environment) {
         return engine(environment, Set.of(), Set.of(), UnaryOperator.identity());
     }
 
@@ -126,7 +132,7 @@ public abstract class Subcommand extends Options {
     }
 
     /** Fails where none of the jobs that were named exists, so that nothing is written. */
-    final void requireJobs(Answer<?> answer, Environment environment) {
+    protected final void requireJobs(Answer<?> answer, Environment environment) {
         if (!answer.errors().isEmpty() && answer.coverage().selected() == 0) {
             warn(answer, environment, true);
             throw Failure.of(answer.errors().get(0));
@@ -140,7 +146,7 @@ public abstract class Subcommand extends Options {
     }
 
     /** Prints the warnings, and returns the exit status. With {@code onlyTrouble}, a complete answer is silent, so that cron sends no mail. */
-    final int finish(Answer<?> answer, Environment environment, boolean onlyTrouble) {
+    protected final int finish(Answer<?> answer, Environment environment, boolean onlyTrouble) {
         warn(answer, environment, onlyTrouble);
         if (answer.emptiness() != null && !onlyTrouble && !general.quiet.given()) {
             environment.say(answer.emptiness());

@@ -53,6 +53,7 @@ final class Targets {
             takeDirectory(path);
         } else if (id != null && (path.getFileName().toString().startsWith("slurm-") || !accounting(path))) {
             options.selection.jobs.add(id);
+            options.outputFiles.put(id, path);
         } else if (argument.equals("-") || Files.exists(path)) {
             options.source.paths.add(argument);
         } else {

@@ -15,7 +15,7 @@ public final class Option<T> implements ISetter {
     }
 
     @Override
-    public <V> V set(V given) {
+    public <V> @Nullable V set(@Nullable V given) {
         value = type.cast(given);
         return given;
     }

@@ -131,4 +131,8 @@ public final class SelectionOptions extends Options {
         }
         return states;
     }
+
+    public boolean namesUnfinishedState() {
+        return states("--state", states).stream().anyMatch(state -> !state.finished());
+    }
 }

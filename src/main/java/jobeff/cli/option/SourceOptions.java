@@ -1,5 +1,6 @@
 package jobeff.cli.option;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
@@ -43,8 +44,7 @@ public final class SourceOptions extends Options {
     public final Option<String> scheduler =
             text(RARE, "--scheduler", "NAME", Schedulers.names() + "; by default, the one on PATH.");
     private final Map<String, List<String>> schedulersOwn = schedulersOwn();
-    private final Option<String> timeout =
-            text(RARE, "--timeout", "TIME", "How long a scheduler may stay silent (2m).");
+    public final Option<String> timeout = text(RARE, "--timeout", "TIME", "How long a scheduler may stay silent (2m).");
     public final Option<Path> config =
             value(RARE, "--config", "FILE", Path.class, "The site's settings (cluster_info.yaml).");
     public final List<String> successStates =
@@ -170,5 +170,10 @@ public final class SourceOptions extends Options {
                 .filter(Files::exists)
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** Adds values to one of a scheduler's own options. */
+    public void passOn(String option, List<String> values) {
+        requireNonNull(schedulersOwn.get(option)).addAll(values);
     }
 }

@@ -24,7 +24,7 @@ import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
 /** Times, ages and calendar periods as people type them. */
-final class TimeArguments {
+public final class TimeArguments {
     private static final Pattern AGE =
             Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)");
     private static final Pattern CLOCK = Pattern.compile("(?:(\\d{1,5})-)?(\\d{1,6}):(\\d\\d):(\\d\\d)");
@@ -33,7 +33,7 @@ final class TimeArguments {
 
     private TimeArguments() {}
 
-    static Duration duration(String option, String text) {
+    public static Duration duration(String option, String text) {
         Duration duration = age(text.strip().toLowerCase(Locale.ROOT));
         Matcher clock = CLOCK.matcher(text);
         if (clock.matches()) {
@@ -101,6 +101,12 @@ final class TimeArguments {
         }
         Matcher named = CALENDAR.matcher(word);
         try {
+            if (word.matches("\\d{4}-w\\d\\d")) {
+                return containing(
+                        LocalDate.parse(word + "-1", DateTimeFormatter.ISO_WEEK_DATE)
+                                .atStartOfDay(now.getZone()),
+                        "week");
+            }
             if (named.matches()) {
                 int month = named.group(2) != null
                         ? Integer.parseInt(named.group(2)) * 3
@@ -120,7 +126,7 @@ final class TimeArguments {
         }
         throw Failure.usage(
                 "--period '" + text
-                        + "' is not a period; write today, yesterday, this- or last- with hour, week, month, quarter or year, or 2026-09, 2026-Q3 or 2026");
+                        + "' is not a period; write today, yesterday, this- or last- with hour, week, month, quarter or year, or 2026-09, 2026-W36, 2026-Q3 or 2026");
     }
 
     private static Window containing(ZonedDateTime moment, String unit) {

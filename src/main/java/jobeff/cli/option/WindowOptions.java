@@ -13,11 +13,12 @@ import jobeff.report.Human;
 /** When the runs ended. */
 public final class WindowOptions extends Options {
     private static final Duration WEEK = Duration.ofDays(7);
-    final Option<Double> days =
+    public final Option<Double> days =
             value(USUAL, "--days", "N", Double.class, "Runs that ended in the last N days; live, 7.");
-    final Option<String> since =
+    public final Option<String> since =
             text(USUAL, "-S --since --starttime", "TIME", "From a date, a date and time, or an age (36h).");
-    final Option<String> until = text(RARE, "-E --until --endtime", "TIME", "Up to this time; a date means its start.");
+    public final Option<String> until =
+            text(RARE, "-E --until --endtime", "TIME", "Up to this time; a date means its start.");
     final Option<String> period = text(USUAL, "--period", "NAME", "yesterday, last-week, 2026-09, 2026-Q3, ...");
 
     public boolean given() {

@@ -69,16 +69,12 @@ final class Charts {
         for (Block.Bar bar : bars) {
             canvas.text(left - 6, y + 12, "end", label(bar));
             // Each part that is not zero gets a sliver first, so that one held job in 50,000 shows.
-            double slivers = chart.toFullWidth()
-                    ? SLIVER * bar.values().stream().filter(value -> value > 0).count()
-                    : 0;
+            double slivers = chart.counts() ? SLIVER * legend.size() : 0;
             double x = left;
             for (int series = 0; series < chart.series().size(); series++) {
                 double value = bar.values().get(series);
                 if (value > 0) {
-                    double width = chart.toFullWidth()
-                            ? SLIVER + value / bar.total() * (room - slivers)
-                            : value / largest * room;
+                    double width = (chart.counts() ? SLIVER : 0) + value / largest * (room - slivers);
                     canvas.box(
                             x,
                             y,
@@ -86,9 +82,7 @@ final class Charts {
                             16,
                             "part " + legend.get(chart.series().get(series)),
                             bar.label() + ", " + chart.series().get(series) + ": "
-                                    + (chart.toFullWidth()
-                                            ? Human.count((long) value)
-                                            : Human.hours(value) + " hours"));
+                                    + (chart.counts() ? Human.count((long) value) : Human.hours(value) + " hours"));
                     x += width;
                 }
             }

@@ -43,13 +43,11 @@ final class TextCharts {
         List<String> lines = new ArrayList<>(List.of(histogram.title()
                 + (histogram.unknown() > 0 ? " (" + Human.count(histogram.unknown()) + " unknown)" : "")));
         double most = Math.max(1, Collections.max(histogram.counts()));
-        for (int tenth = 0; tenth < histogram.counts().size(); tenth++) {
+        for (int tenth = histogram.first(); tenth <= histogram.last(); tenth++) {
             long count = histogram.counts().get(tenth);
             String label = tenth < 10 ? tenth * 10 + "-" + (tenth + 1) * 10 + "%" : ">100%";
-            if (tenth < 10 || count > 0) {
-                lines.add(" ".repeat(9 - label.length()) + label + " |" + bar(count / most * room(style, 22))
-                        + (count > 0 ? " " + Human.count(count) : ""));
-            }
+            lines.add(" ".repeat(9 - label.length()) + label + " |" + bar(count / most * room(style, 22))
+                    + (count > 0 ? " " + Human.count(count) : ""));
         }
         return lines;
     }
@@ -73,7 +71,7 @@ final class TextCharts {
                 chart.bars().stream().mapToDouble(Block.Bar::total).max().orElse(1);
         List<String> lines = new ArrayList<>(List.of(chart.title()));
         for (Block.Bar bar : chart.bars()) {
-            int[] cells = cells(bar, room, chart.toFullWidth() ? bar.total() : largest);
+            int[] cells = cells(bar, room, largest);
             StringBuilder line = new StringBuilder(
                             Screen.padded(Screen.cut(Human.printable(bar.label()), labels), labels))
                     .append(' ');

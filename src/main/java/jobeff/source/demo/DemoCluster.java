@@ -147,7 +147,8 @@ public final class DemoCluster implements JobSource {
                         UNKNOWN,
                         UNKNOWN,
                         (long) (habit.gpuBusy * 1e6 * spread(0.04)),
-                        (long) (habit.gpuBusy * habit.gpus * 36 * Amount.GIB));
+                        (long) (habit.gpuBusy * habit.gpus * 36 * Amount.GIB),
+                        UNKNOWN);
         batch.add(described(id, submission, started)
                 .set(Field.JOB_ID_RAW, rawId)
                 .outcome(outcome)

@@ -217,7 +217,8 @@ final class AdMapping {
                 peak,
                 peak,
                 known(busyGpus) && gpus > 0 ? busyGpus / gpus : UNKNOWN,
-                ad.amount(Attribute.GPUsMemoryUsage, Amount.MIB));
+                ad.amount(Attribute.GPUsMemoryUsage, Amount.MIB),
+                UNKNOWN);
     }
 
     private EntryBuilder extras(EntryBuilder job, long elapsed, long universe) {
@@ -250,6 +251,8 @@ final class AdMapping {
                                 ? ad.text(Attribute.JobBatchName)
                                 : after(ad.text(Attribute.Cmd), '/'))
                 .set(Field.PROGRAM, ad.has(Attribute.DAGNodeName) ? after(ad.text(Attribute.Cmd), '/') : null)
+                .set(Field.OUTPUT_PATH, ad.text(Attribute.Out))
+                .set(Field.ERROR_PATH, ad.text(Attribute.Err))
                 .set(Field.COMMENT, ad.text(Attribute.JobDescription))
                 .set(Field.WORKDIR, ad.text(Attribute.Iwd))
                 .set(Field.NODE_LIST, after(ad.text(Attribute.RemoteHost, Attribute.LastRemoteHost), '@'))

@@ -18,6 +18,8 @@ enum Attribute {
     AccountingGroup,
     JobBatchName,
     Cmd,
+    Out,
+    Err,
     DAGNodeName,
     Iwd,
     JobDescription,

@@ -32,4 +32,9 @@ final class CondorDialect implements Dialect {
         }
         return lines;
     }
+
+    @Override
+    public String waiting() {
+        return "idle";
+    }
 }

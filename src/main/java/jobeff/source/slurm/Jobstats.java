@@ -50,11 +50,13 @@ public final class Jobstats {
         List<Double> memory = new ArrayList<>();
         List<Double> utilisation = new ArrayList<>();
         List<Double> gpuMemory = new ArrayList<>();
+        List<Double> capacity = new ArrayList<>();
         for (JsonNode node : nodes) {
             collect(node.path("total_time"), cpu);
             collect(node.path("used_memory"), memory);
             node.path("gpu_utilization").forEach(gpu -> collect(gpu, utilisation));
             node.path("gpu_used_memory").forEach(gpu -> collect(gpu, gpuMemory));
+            node.path("gpu_total_memory").forEach(gpu -> collect(gpu, capacity));
         }
         if (nodes.isEmpty()) {
             return null;
@@ -66,7 +68,8 @@ public final class Jobstats {
                 allMemory ? (long) sum(memory) : UNKNOWN,
                 allMemory ? Collections.max(memory).longValue() : UNKNOWN,
                 utilisation.isEmpty() ? UNKNOWN : Math.round(sum(utilisation) / utilisation.size() * 10_000),
-                gpuMemory.isEmpty() ? UNKNOWN : (long) sum(gpuMemory));
+                gpuMemory.isEmpty() ? UNKNOWN : (long) sum(gpuMemory),
+                capacity.isEmpty() ? UNKNOWN : (long) sum(capacity));
     }
 
     private static void collect(JsonNode value, List<Double> into) {

@@ -1,6 +1,7 @@
 package jobeff.source.slurm;
 
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.Dialect;
@@ -90,5 +91,13 @@ public final class Slurm implements Scheduler {
     @Override
     public @Nullable JobScript script(String text, String fileName) {
         return text.startsWith("#!") || text.contains("#SBATCH") ? new SbatchScript(text, fileName) : null;
+    }
+
+    @Override
+    public @Nullable String ownJob(Map<String, String> variables) {
+        String task = variables.get("SLURM_ARRAY_TASK_ID");
+        return task != null && variables.containsKey("SLURM_ARRAY_JOB_ID")
+                ? variables.get("SLURM_ARRAY_JOB_ID") + "_" + task
+                : variables.get("SLURM_JOB_ID");
     }
 }

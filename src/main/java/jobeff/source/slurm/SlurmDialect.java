@@ -1,14 +1,24 @@
 package jobeff.source.slurm;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Dialect;
+import jobeff.model.Field;
+import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Step;
+import org.jspecify.annotations.Nullable;
 
 /** Slurm's ids and sbatch lines, and what people who know seff should be told. */
 final class SlurmDialect implements Dialect {
@@ -91,5 +101,80 @@ final class SlurmDialect implements Dialect {
     @Override
     public Quirks quirks() {
         return quirks;
+    }
+
+    @Override
+    public String whyWaiting(String reason) {
+        String lower = reason.toLowerCase(Locale.ROOT);
+        if (reason.equals("JobHeldUser")) {
+            return "It is held, and starts only after 'scontrol release'.";
+        } else if (lower.contains("held") || lower.contains("hold")) {
+            return "It is held by an administrator or after a fault (" + reason + "); ask the cluster's support.";
+        } else if (lower.matches(
+                "partition(time|node)limit|partitionconfig|badconstraints|invalid.*|.*max.*per(job|node).*|.*min(cpu|gres|mem|node).*")) {
+            return "It asks for what its partition or QOS does not allow (" + reason
+                    + "), and will not start; cancel it and change the request.";
+        }
+        return switch (reason) {
+            case "DependencyNeverSatisfied" ->
+                "It depends on a job that did not end as required, so it can never start; cancel it.";
+            case "Dependency" -> "It waits for a job that it depends on.";
+            case "Priority" ->
+                "It waits behind jobs with a higher priority; a shorter time limit may let it slip in earlier.";
+            case "Resources" -> "It is next in line, and waits for resources to come free.";
+            case "BeginTime" -> "It waits for the start time that it asked for.";
+            case "JobArrayTaskLimit" -> "It waits for other tasks to end, since the array limits how many run at once.";
+            case "None" -> "It has not been looked at by the scheduler yet.";
+            default ->
+                lower.matches("(qos|assoc|max).*")
+                        ? "It waits under a limit on what you or your account may use (" + reason
+                                + "), which eases as other jobs end."
+                        : lower.matches(
+                                        "reqnodenotavail.*|nodedown|nodes required.*|partition(down|inactive)|reservation.*")
+                                ? "It waits for nodes that are down or reserved (" + reason + ")."
+                                : Dialect.super.whyWaiting(reason);
+        };
+    }
+
+    /** The codes of a shell whose program was aborted, killed or crashed. */
+    @Override
+    public long mayBeExitCode(long recorded) {
+        return List.of(6L, 7L, 8L, 9L, 11L, 15L).contains(recorded) ? recorded + 128 : recorded;
+    }
+
+    @Override
+    public String losingExitCodes() {
+        return "before Slurm 25.11";
+    }
+
+    @Override
+    public String outputFile(Job job, @Nullable String recorded) {
+        JobId id = job.id();
+        boolean task = id.form() == JobId.Form.TASK;
+        String pattern = requireNonNullElse(recorded, task ? "slurm-%A_%a.out" : "slurm-%j.out");
+        return pattern.contains("\\")
+                ? pattern.replace("\\", "")
+                : Pattern.compile("%(\\d?\\d?)(.)").matcher(pattern).replaceAll(token -> {
+                    String value = switch (token.group(2)) {
+                        case "%" -> "%";
+                        case "A" -> Long.toString(id.number());
+                        case "a" -> task ? Long.toString(id.index()) : "4294967294";
+                        case "j", "J" -> Long.toString(Amount.or(job.rawId(), id.number()));
+                        case "n", "t" -> "0";
+                        case "s" -> Step.BATCH;
+                        case "u" -> job.text(Field.USER);
+                        case "x" -> job.text(Field.NAME);
+                        case "N" ->
+                            HostList.expand(requireNonNullElse(job.text(Field.NODE_LIST), "")).stream()
+                                    .findFirst()
+                                    .orElse(null);
+                        default -> null;
+                    };
+                    int zeros = value == null || token.group(1).isEmpty() || !value.matches("\\d+")
+                            ? 0
+                            : Math.min(10, Integer.parseInt(token.group(1))) - value.length();
+                    return Matcher.quoteReplacement(
+                            "0".repeat(Math.max(0, zeros)) + requireNonNullElse(value, token.group()));
+                });
     }
 }

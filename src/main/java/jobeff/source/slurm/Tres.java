@@ -27,6 +27,8 @@ public final class Tres {
     private long memory;
     private long nodes;
     private long billing;
+    private long disk;
+    private boolean readsDisk;
     private long gpus;
     private long typedGpus;
     private long gpuPercent;
@@ -40,7 +42,7 @@ public final class Tres {
     }
 
     public void clear() {
-        cpu = memory = nodes = billing = gpus = typedGpus = gpuPercent = gpuMemory = UNKNOWN;
+        cpu = disk = memory = nodes = billing = gpus = typedGpus = gpuPercent = gpuMemory = UNKNOWN;
         slice = false;
         shared = false;
         complete = false;
@@ -83,6 +85,9 @@ public final class Tres {
             billing = Values.count(bytes, key + 8, end);
             return 0;
         }
+        if (start == DISK && readsDisk) {
+            disk = Values.size(bytes, key + 8, end, 1);
+        }
         if (start << 8 == ENERGY || start == DISK || start << 16 == PAGES || start << 24 == VIRTUAL) {
             return 0;
         }
@@ -122,6 +127,7 @@ public final class Tres {
             case "mem" -> memory = usage ? count : Amount.times(count, Amount.MIB);
             case "node" -> nodes = count;
             case "billing" -> billing = count;
+            case "fs" -> disk = name.equals("disk") ? count : disk;
             default -> {
                 shared |= type.equals("gres") && (name.startsWith("shard") || name.startsWith("mps"));
                 if (type.equals("gres") && name.startsWith("gpu")) {
@@ -162,5 +168,15 @@ public final class Tres {
         return Notes.NONE
                 .withIf(slice || shared, Note.GPU_SLICE)
                 .withIf(complete && cpu > 0 && nodes > 0 && !known(memory), Note.MEMORY_NOT_SCHEDULED);
+    }
+
+    /** Text is quicker to read without it. */
+    public Tres readingDisk(boolean wanted) {
+        readsDisk = wanted;
+        return this;
+    }
+
+    public long diskBytes() {
+        return Amount.or(disk, UNKNOWN);
     }
 }

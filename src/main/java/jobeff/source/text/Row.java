@@ -173,4 +173,8 @@ public final class Row {
     public String text(int column) {
         return new String(bytes, starts[column], ends[column] - starts[column], UTF_8);
     }
+
+    public void empty(int column) {
+        ends[column] = starts[column];
+    }
 }

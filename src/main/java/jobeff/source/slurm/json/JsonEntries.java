@@ -69,6 +69,7 @@ final class JsonEntries {
                 .set(Field.CPU_MILLIS, cpuMillis(time))
                 .measured(administrator.startsWith(Jobstats.PREFIX) ? Jobstats.decode(administrator, problem) : null)
                 .notes(given.notes());
+        entry.set(Field.MEM_PER_CPU, perCpu(job.path("required"), requested));
         for (Field field : Slots.JOB.texts()) {
             entry.set(field, wanted.contains(field) ? label(job, field) : null);
         }
@@ -102,7 +103,21 @@ final class JsonEntries {
                         Field.CPUS,
                         lists.getOrDefault("allocated", none).resources().cpus())
                 .set(Field.TASKS, Amount.positive(number(step.path("tasks").path("count"))))
+                .set(Field.READ_BYTES, total.diskBytes())
+                .set(Field.WRITTEN_BYTES, lists.getOrDefault("written", none).diskBytes())
+                .set(
+                        Field.ENERGY_JOULES,
+                        Amount.positive(
+                                amount(step.path("statistics").path("energy").path("consumed"))))
                 .usage(usage);
+    }
+
+    /** 22.05 has one member for both, which only the total can tell apart. */
+    private static boolean perCpu(JsonNode required, Resources asked) {
+        return number(required.path("memory_per_cpu")) > 0
+                || (asked.cpus() > asked.nodes()
+                        && Amount.times(number(required.path("memory")), asked.cpus() * Amount.MIB)
+                                == asked.memoryBytes());
     }
 
     /** {@code "batch"} or {@code 0} up to 22.05, an object in 23.02, then {@code "12.batch"}. */
@@ -161,6 +176,9 @@ final class JsonEntries {
             case QOS -> text(job.path("qos"));
             case NAME -> text(job.path("name"));
             case COMMENT -> text(job.path("comment").path("job"));
+            case CANCELLED_BY -> text(job.path("kill_request_user"));
+            case OUTPUT_PATH -> text(job.path("stdout"));
+            case ERROR_PATH -> text(job.path("stderr"));
             case WORKDIR -> text(job.path("working_directory"));
             case NODE_LIST -> "None assigned".equals(text(job.path("nodes"))) ? null : text(job.path("nodes"));
             default -> null;

@@ -45,8 +45,12 @@ final class JsonJobs {
             "state",
             "tres",
             "user",
-            "working_directory");
-    private static final Set<String> STEP_MEMBERS = Set.of("time", "exit_code", "nodes", "tasks", "state", "step");
+            "working_directory",
+            "kill_request_user",
+            "stdout",
+            "stderr");
+    private static final Set<String> STEP_MEMBERS =
+            Set.of("time", "exit_code", "nodes", "tasks", "state", "step", "statistics");
 
     private final Input input;
     private final Set<Field> labels;
@@ -136,7 +140,7 @@ final class JsonJobs {
     }
 
     /** A step's use is under {@code requested}; {@code consumed} is its output traffic. */
-    private static void readTres(JsonParser parser, Map<String, Tres> lists) throws IOException {
+    private void readTres(JsonParser parser, Map<String, Tres> lists) throws IOException {
         if (parser.currentToken() != JsonToken.START_OBJECT) {
             parser.skipChildren();
             return;
@@ -145,6 +149,10 @@ final class JsonJobs {
             boolean list = parser.nextToken() == JsonToken.START_ARRAY;
             if (name.equals("requested")) {
                 readTres(parser, lists);
+            } else if (name.equals("consumed") && labels.contains(Field.WRITTEN_BYTES)) {
+                Map<String, Tres> output = new HashMap<>();
+                readTres(parser, output);
+                lists.put("written", output.getOrDefault("total", new Tres()));
             } else if (list && !name.equals("average")) {
                 lists.put(name, readList(parser, !name.equals("allocated")));
             } else {

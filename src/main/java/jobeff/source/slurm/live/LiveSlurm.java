@@ -18,6 +18,8 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.model.Amount;
+import jobeff.model.Entry;
+import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
@@ -84,8 +86,88 @@ public final class LiveSlurm implements JobSource {
             readWindow(query, unfinished, diagnostics);
         }
         if (sampling) {
-            runningUse.add(unfinished.kept(), query, sink, diagnostics);
+            runningUse.add(
+                    query.needs(Query.Need.QUEUE)
+                            ? unfinished.kept()
+                            : explain(unfinished.kept(), query, sink, diagnostics),
+                    query,
+                    sink,
+                    diagnostics);
         }
+        if (query.needs(Query.Need.MEMORY_UNIT)) {
+            addMemoryUnit(query, sink);
+        }
+    }
+
+    /** Adds the unfinished jobs again, with why they wait, and returns those. */
+    private List<Entry> explain(List<Entry> unfinished, Query query, EntrySink sink, Diagnostics diagnostics) {
+        Set<Long> numbers =
+                unfinished.stream().map(entry -> entry.id().number()).collect(Collectors.toSet());
+        if (numbers.isEmpty() || runner.find("squeue") == null) {
+            return unfinished;
+        }
+        SlurmQueue queue = SlurmQueue.ask(
+                runner, query, numbers.size() > JOBS_AT_ONCE ? Set.of() : numbers, caller, now, diagnostics);
+        List<Entry> explained = unfinished.stream().map(queue::explained).toList();
+        EntrySink.Batch batch = sink.newBatch();
+        explained.forEach(batch::add);
+        batch.commit();
+        return explained;
+    }
+
+    /** Only sacct's JSON tells, and not every build has it. Its figures are left out, since it loses exit codes before 23.11. */
+    private void addMemoryUnit(Query query, EntrySink sink) {
+        WatchedSink answer = WatchedSink.keepingAll();
+        try {
+            List<String> selection = new ArrayList<>(List.of(
+                    "--allusers",
+                    option(
+                            "--jobs",
+                            query.jobs().stream().map(JobSelector::shown).toList())));
+            selection.addAll(clusters(query));
+            sacct.inJson().ask(selection, query, answer, new Diagnostics());
+        } catch (Failure noJson) {
+            return;
+        }
+        EntrySink.Batch batch = sink.newBatch();
+        answer.kept().stream()
+                .filter(entry -> entry instanceof Job job
+                        && job.flag(Field.MEM_PER_CPU)
+                        && job.id().form() != JobId.Form.RANGE)
+                .forEach(job -> batch.add(Job.of(job.id())
+                        .set(Field.CLUSTER, job.cluster())
+                        .state(JobState.PENDING)
+                        .set(Field.SUBMIT, job.times().submit())
+                        .set(Field.MEM_PER_CPU, true)
+                        .build()));
+        batch.commit();
+    }
+
+    /** Accounting has the paths from 24.05; before that only the controller does, for some minutes. */
+    @Override
+    public Job withOutputPaths(Job job) {
+        if (job.text(Field.OUTPUT_PATH) != null || !known(job.rawId()) || runner.find("scontrol") == null) {
+            return job;
+        }
+        EntryBuilder found = job.edit();
+        List<String> command = List.of("scontrol", "show", "job", idFor(job));
+        try {
+            runner.run(command, Map.of("SLURM_CLUSTERS", ""), input -> {
+                List<String> lines =
+                        new String(input.readNBytes(1 << 20), UTF_8).lines().toList();
+                // The id may be another cluster's.
+                if (lines.contains("   WorkDir=" + job.text(Field.WORKDIR))) {
+                    Map.of("   StdOut=", Field.OUTPUT_PATH, "   StdErr=", Field.ERROR_PATH)
+                            .forEach((key, field) -> lines.stream()
+                                    .filter(line -> line.startsWith(key))
+                                    .findFirst()
+                                    .ifPresent(line -> found.set(field, line.substring(key.length()))));
+                }
+            });
+        } catch (Failure forgotten) {
+            return job;
+        }
+        return found.job();
     }
 
     private void readJobs(Query query, EntrySink sink, Diagnostics diagnostics) {
@@ -116,7 +198,7 @@ public final class LiveSlurm implements JobSource {
     }
 
     private void readQueue(Query query, EntrySink sink, Diagnostics diagnostics) {
-        SlurmQueue queue = SlurmQueue.ask(runner, query, caller, now, diagnostics);
+        SlurmQueue queue = SlurmQueue.ask(runner, query, Set.of(), caller, now, diagnostics);
         EntrySink marking = sink.changing(queue::corrected);
         long second = now.getEpochSecond();
         WatchedSink jobs = new WatchedSink(
@@ -193,6 +275,10 @@ public final class LiveSlurm implements JobSource {
             selection.addAll(extra);
             selection.add(
                     query.wanted(Field.USER).isEmpty() ? "--allusers" : option("--user", query.wanted(Field.USER)));
+            if (!query.wanted(Field.NAME).isEmpty()
+                    && query.wanted(Field.NAME).stream().noneMatch(name -> name.matches("(?s).*[,'\"].*"))) {
+                selection.add(option("--name", query.wanted(Field.NAME)));
+            }
             Map.of("--accounts", Field.ACCOUNT, "--partition", Field.PARTITION, "--qos", Field.QOS)
                     .forEach((name, label) -> {
                         if (!query.wanted(label).isEmpty()) {

@@ -53,9 +53,13 @@ final class Sacct {
             SacctField.TOTAL_CPU,
             SacctField.WORKDIR,
             SacctField.REQUESTED_TRES,
+            SacctField.STD_OUT,
             SacctField.ALLOCATED_TRES,
             SacctField.USAGE_TOTAL,
+            SacctField.STD_ERR,
             SacctField.USAGE_MIN,
+            SacctField.USAGE_OUT,
+            SacctField.ENERGY_RAW,
             SacctField.NODE_LIST,
             SacctField.NAME);
 
@@ -150,5 +154,9 @@ final class Sacct {
                     + "); try later, or tell the cluster's support");
         }
         return Failure.of("sacct failed: " + result.complaint() + (json ? "; try without --sacct-json" : ""));
+    }
+
+    Sacct inJson() {
+        return new Sacct(runner, options, true, passedOn);
     }
 }

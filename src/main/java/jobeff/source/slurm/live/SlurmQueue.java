@@ -1,12 +1,15 @@
 package jobeff.source.slurm.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +34,7 @@ import jobeff.source.Query;
 
 /** What the controller has now, by squeue. It decides which jobs are held, and which of accounting's unfinished ones exist. */
 final class SlurmQueue {
-    private static final Pattern LINE = Pattern.compile("(\\d{1,10}) (\\S+) (\\S+) (.*)");
+    private static final Pattern LINE = Pattern.compile("(\\d{1,10}) (\\S+) (\\S+) (\\S+) (.*)");
 
     /** A job this new may have begun after squeue answered. */
     private static final long RECENT_SECONDS = 120;
@@ -39,6 +42,7 @@ final class SlurmQueue {
     private final String caller;
     private final long now;
     private final Set<Long> listed = new HashSet<>();
+    private final Map<Long, Long> expected = new HashMap<>();
     private final Map<Long, String> waiting = new TreeMap<>();
     private final Set<JobId> runaways = ConcurrentHashMap.newKeySet();
     private boolean answered;
@@ -49,7 +53,9 @@ final class SlurmQueue {
         this.now = now.getEpochSecond();
     }
 
-    static SlurmQueue ask(CommandRunner runner, Query query, String caller, Instant now, Diagnostics diagnostics) {
+    /** Asks about the jobs with these numbers or, for none, about all. */
+    static SlurmQueue ask(
+            CommandRunner runner, Query query, Set<Long> numbers, String caller, Instant now, Diagnostics diagnostics) {
         SlurmQueue queue = new SlurmQueue(caller, now);
         if (runner.find("squeue") == null) {
             diagnostics.remark(
@@ -57,7 +63,10 @@ final class SlurmQueue {
                     "squeue is not on PATH, so held jobs and others that are not yet eligible are not counted");
             return queue;
         }
-        List<String> command = new ArrayList<>(List.of("squeue", "--all", "--noheader", "--format=%A %T %u %r"));
+        List<String> command = new ArrayList<>(List.of("squeue", "--all", "--noheader", "--format=%A %T %u %S %r"));
+        if (!numbers.isEmpty()) {
+            command.add("--jobs=" + numbers.stream().map(String::valueOf).collect(Collectors.joining(",")));
+        }
         command.addAll(LiveSlurm.clusters(query));
         // SLURM_CLUSTERS redirects squeue, but not sacct.
         Map<String, String> pinned = Stream.concat(
@@ -74,6 +83,7 @@ final class SlurmQueue {
                                         "FORMAT2")
                                 .map(name -> "SQUEUE_" + name))
                 .collect(Collectors.toMap(name -> name, name -> ""));
+        pinned.put("SLURM_TIME_FORMAT", "%s");
         CommandRunner.Ending ending = runner.run(
                 command,
                 pinned,
@@ -82,7 +92,8 @@ final class SlurmQueue {
                         .map(LINE::matcher)
                         .filter(Matcher::matches)
                         .forEach(queue::take));
-        queue.answered = ending.status() == 0;
+        queue.answered =
+                ending.status() == 0 || (!numbers.isEmpty() && ending.errors().contains("Invalid job id"));
         if (!queue.answered) {
             diagnostics.gap("scheduler-down", "squeue failed, so held jobs are not counted: " + ending.complaint());
         }
@@ -94,7 +105,8 @@ final class SlurmQueue {
         listed.add(rawId);
         othersListed |= !line.group(3).equals(caller);
         if (line.group(2).equals("PENDING")) {
-            waiting.put(rawId, line.group(4));
+            waiting.put(rawId, line.group(5));
+            expected.put(rawId, line.group(4).matches("\\d{9,10}") ? Long.parseLong(line.group(4)) : UNKNOWN);
         }
     }
 
@@ -106,15 +118,27 @@ final class SlurmQueue {
         return runaways.size();
     }
 
-    /** The record, with what the queue knows better. */
+    /** As {@link #explained}, and with held jobs set apart from the pending ones. */
     Entry corrected(Entry entry) {
+        Entry explained = explained(entry);
+        String reason = explained instanceof Job job
+                ? requireNonNullElse(job.text(Field.WAIT_REASON), "").toLowerCase(Locale.ROOT)
+                : "";
+        return reason.contains("held") || reason.contains("hold")
+                ? explained.edit().outcome(Outcome.of(JobState.HELD)).build()
+                : explained;
+    }
+
+    /** The record, with what the queue knows besides. */
+    Entry explained(Entry entry) {
         if (!(entry instanceof Job job) || job.state().finished() || job.state() == JobState.RESIZING) {
             return entry;
         }
-        String reason = waiting.getOrDefault(job.rawId(), "");
-        if (job.state() == JobState.PENDING
-                && (reason.toLowerCase(Locale.ROOT).contains("held") || reason.contains("Hold"))) {
-            return job.edit().outcome(Outcome.of(JobState.HELD)).build();
+        if (job.state() == JobState.PENDING && waiting.containsKey(job.rawId())) {
+            return job.edit()
+                    .set(Field.WAIT_REASON, waiting.get(job.rawId()))
+                    .set(Field.EXPECTED_START, expected.getOrDefault(job.rawId(), UNKNOWN))
+                    .build();
         }
         // With PrivateData, squeue may hide jobs that sacct shows.
         boolean visible = othersListed || RunningUse.privileged(caller) || caller.equals(job.text(Field.USER));

@@ -171,7 +171,7 @@ final class BlockParser {
         if (!oneLine
                 && layout.endsInText()
                 && row.text(layout.width() - 1).contains("\n")
-                && closing != SacctField.OTHER_TEXT
+                && !closing.incidental()
                 && layout.delimiter()[0] != SacctText.DELIMITER.charAt(0)) {
             reader.cells()
                     .remark(

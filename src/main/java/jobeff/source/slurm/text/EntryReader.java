@@ -36,10 +36,13 @@ final class EntryReader {
     private static final Pattern GRES =
             Pattern.compile("(?:^|,)(?:gpu|7696487)(?::[A-Za-z][^:,]*)?(?::(\\d{1,9}))?(?=,|\\(|$)");
 
+    private static final Pattern JOULES = Pattern.compile("(\\d{1,15}(?:\\.\\d+)?)([KMGT]?)");
+
     private final Cells cells;
     private final int rawIdColumn;
     private final SacctField[] copied;
     private final boolean stepNames;
+    private final Set<Field> wanted;
     private final Settings settings;
     private final Tres tres = new Tres();
 
@@ -53,6 +56,8 @@ final class EntryReader {
             }
         }
         this.copied = present.toArray(new SacctField[0]);
+        this.wanted = wanted;
+        tres.readingDisk(wanted.contains(Field.READ_BYTES) || wanted.contains(Field.WRITTEN_BYTES));
         this.stepNames = wanted.contains(Field.NAME);
         this.settings = settings;
     }
@@ -105,6 +110,16 @@ final class EntryReader {
                 .set(Field.CPU_MILLIS, reportedCpu())
                 .measured(jobstats())
                 .notes(notes);
+        job.set(Field.ENERGY_JOULES, energy())
+                .set(Field.MEM_PER_CPU, wanted.contains(Field.MEM_PER_CPU) && memoryPerCpu());
+        if (state == JobState.CANCELLED
+                && wanted.contains(Field.CANCELLED_BY)
+                && cells.startsWith(SacctField.STATE, "CANCELLED by ")
+                && cells.suffix(SacctField.STATE) != '+') {
+            job.set(
+                    Field.CANCELLED_BY,
+                    requireNonNull(cells.text(SacctField.STATE)).substring("CANCELLED by ".length()));
+        }
         for (SacctField column : copied) {
             job.set(requireNonNull(column.copiedTo()), text(column));
         }
@@ -125,6 +140,7 @@ final class EntryReader {
         cells.tres(SacctField.USAGE_TOTAL, tres, true);
         long sampledCpu = tres.cpuMillis();
         long total = tres.memory();
+        long read = tres.diskBytes();
         long gpuPercent = tres.gpuPercent();
         long gpuMemory = tres.gpuMemory();
         String cluster = cells.word(SacctField.CLUSTER);
@@ -143,7 +159,15 @@ final class EntryReader {
             cpus = Amount.or(cpus, tres.resources().cpus());
             nodes = Amount.or(nodes, tres.resources().nodes());
         }
+        long written = UNKNOWN;
+        if (wanted.contains(Field.WRITTEN_BYTES)) {
+            cells.tres(SacctField.USAGE_OUT, tres, true);
+            written = tres.diskBytes();
+        }
         return Step.of(id, step)
+                .set(Field.READ_BYTES, read)
+                .set(Field.WRITTEN_BYTES, written)
+                .set(Field.ENERGY_JOULES, energy())
                 .set(Field.CLUSTER, cluster)
                 .set(
                         Field.NAME,
@@ -159,6 +183,29 @@ final class EntryReader {
                 .set(Field.TASKS, Amount.positive(cells.count(SacctField.TASKS)))
                 .usage(new Step.Usage(reportedCpu(), sampledCpu, total, largest, smallest, gpuPercent, gpuMemory))
                 .step();
+    }
+
+    /** 0 where none is measured. ConsumedEnergy's suffixes are powers of 1000, unlike all others. */
+    private long energy() {
+        if (!wanted.contains(Field.ENERGY_JOULES)) {
+            return UNKNOWN;
+        }
+        String text = requireNonNullElse(
+                cells.word(cells.has(SacctField.ENERGY_RAW) ? SacctField.ENERGY_RAW : SacctField.ENERGY), "0");
+        Matcher joules = text.equals("0") ? null : JOULES.matcher(text);
+        return joules == null || !joules.matches()
+                ? UNKNOWN
+                : Amount.positive(Math.round(
+                        Double.parseDouble(joules.group(1)) * Math.pow(1000, " KMGT".indexOf(joules.group(2)))));
+    }
+
+    /** From 21.08 only the command line can tell, where it is all that there is to the request. Defaults are mostly for each CPU. */
+    private boolean memoryPerCpu() {
+        String line = requireNonNullElse(cells.text(SacctField.SUBMIT_LINE), "");
+        boolean whole = line.contains(" --wrap") || line.startsWith("srun ") || line.startsWith("salloc ");
+        return (cells.suffix(SacctField.REQUESTED_MEMORY) | 0x20) == 'c'
+                || line.contains("--mem-per-cpu")
+                || (whole && !line.contains("--mem"));
     }
 
     private long nodes() {

@@ -2,6 +2,7 @@ package jobeff.source.slurm.text;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Set;
 import jobeff.source.text.Row;
 
 /**
@@ -24,19 +25,24 @@ final class Repair {
             return false;
         }
         boolean textsCertain = true;
+        BitSet unsure = new BitSet();
         for (int column = 0; column < layout.width(); column++) {
             SacctField field = layout.field(column);
             int at = column;
             if (field.type() == SacctField.Syntax.TEXT) {
-                textsCertain &= field == SacctField.OTHER_TEXT
-                        || (shifts[at].cardinality() == 1 && shifts[at + 1].cardinality() == 1);
+                textsCertain &=
+                        field.incidental() || (shifts[at].cardinality() == 1 && shifts[at + 1].cardinality() == 1);
             } else if (field != SacctField.OTHER
                     && shifts[at].stream()
                                     .mapToObj(shift -> row.text(at + shift))
                                     .distinct()
                                     .count()
                             > 1) {
-                return false;
+                // A figure that is only shown is not worth the row.
+                if (field.neededFor(Set.of()) || field.copiedTo() != null) {
+                    return false;
+                }
+                unsure.set(at);
             }
         }
         int shift = 0;
@@ -44,13 +50,14 @@ final class Repair {
             SacctField field = layout.field(column);
             if (field.type() == SacctField.Syntax.TEXT) {
                 // Constraints, command lines and names are where people write '|'.
-                int next = field == SacctField.OTHER_TEXT || field == SacctField.NAME
+                int next = field.incidental() || field == SacctField.NAME
                         ? shifts[column + 1].length() - 1
                         : shifts[column + 1].nextSetBit(shift);
                 row.join(column, next - shift);
                 shift = next;
             }
         }
+        unsure.stream().forEach(row::empty);
         if (!textsCertain) {
             cells.remark(
                     "ambiguous-text",

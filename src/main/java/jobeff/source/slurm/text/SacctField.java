@@ -45,6 +45,9 @@ public enum SacctField {
     REQUESTED_GRES(Syntax.WORD, "ReqGRES"),
     ALLOCATED_GRES(Syntax.WORD, "AllocGRES"),
     USAGE_TOTAL(Syntax.TRES, "TRESUsageInTot"),
+    USAGE_OUT(Syntax.TRES, "TRESUsageOutTot"),
+    ENERGY_RAW(Syntax.COUNT, "ConsumedEnergyRaw"),
+    ENERGY(Syntax.COUNT, "ConsumedEnergy"),
     USAGE_MAX(Syntax.TRES, "TRESUsageInMax"),
     USAGE_MIN(Syntax.TRES, "TRESUsageInMin"),
     NODE_LIST(Syntax.WORD, Field.NODE_LIST, "NodeList"),
@@ -52,16 +55,10 @@ public enum SacctField {
     COMMENT(Syntax.TEXT, Field.COMMENT, "Comment"),
     WORKDIR(Syntax.TEXT, Field.WORKDIR, "WorkDir"),
     NAME(Syntax.TEXT, Field.NAME, "JobName"),
-    OTHER_TEXT(
-            Syntax.TEXT,
-            "Constraints",
-            "SubmitLine",
-            "SystemComment",
-            "Extra",
-            "StdIn",
-            "StdOut",
-            "StdErr",
-            "Container"),
+    STD_OUT(Syntax.TEXT, Field.OUTPUT_PATH, "StdOut"),
+    STD_ERR(Syntax.TEXT, Field.ERROR_PATH, "StdErr"),
+    SUBMIT_LINE(Syntax.TEXT, "SubmitLine"),
+    OTHER_TEXT(Syntax.TEXT, "Constraints", "SystemComment", "Extra", "StdIn", "Container"),
     OTHER(Syntax.WORD);
 
     /** How a column's values are written. Only {@code TEXT} can hold a delimiter or a line break. */
@@ -140,7 +137,16 @@ public enum SacctField {
 
     /** Whether a query for these raw fields needs the column. */
     public boolean neededFor(Set<Field> fields) {
-        return copiedTo == null || fields.contains(copiedTo);
+        return switch (this) {
+            case USAGE_OUT -> fields.contains(Field.WRITTEN_BYTES);
+            case ENERGY, ENERGY_RAW -> fields.contains(Field.ENERGY_JOULES);
+            default -> copiedTo == null || fields.contains(copiedTo);
+        };
+    }
+
+    /** A text that no column shows, so that doubt about where it ends is no news. */
+    boolean incidental() {
+        return this == OTHER_TEXT || this == SUBMIT_LINE || this == STD_OUT || this == STD_ERR;
     }
 
     @Nullable

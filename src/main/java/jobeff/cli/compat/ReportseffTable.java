@@ -1,0 +1,91 @@
+package jobeff.cli.compat;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jobeff.model.Run;
+import jobeff.report.Human;
+import jobeff.report.Screen;
+import jobeff.report.Style;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * reportseff's layout. One column alone has no header and no padding.
+ *
+ * @param names what stands for each run's id
+ * @param delimiter null for aligned columns
+ */
+record ReportseffTable(
+        List<ReportseffColumn> columns,
+        Function<Run, String> names,
+        @Nullable String delimiter,
+        boolean coloured) {
+    private static final int MARGIN = 2;
+
+    private @Nullable Object value(ReportseffColumn column, Run run) {
+        return column.title().equals("JobID")
+                ? names.apply(run)
+                : column.value().apply(run);
+    }
+
+    private static String text(@Nullable Object value) {
+        return value == null ? ReportseffColumn.NONE : Human.printable(value.toString());
+    }
+
+    void write(List<Run> runs, Writer out) throws IOException {
+        boolean aligned = delimiter == null && columns.size() > 1;
+        int[] widths = columns.stream()
+                .mapToInt(column ->
+                        column.width() >= 0 ? column.width() : column.title().length() + MARGIN)
+                .toArray();
+        for (Run run : aligned ? runs : List.<Run>of()) {
+            Arrays.setAll(
+                    widths,
+                    index -> columns.get(index).width() >= 0
+                            ? widths[index]
+                            : Math.max(
+                                    widths[index],
+                                    text(value(columns.get(index), run)).length() + MARGIN));
+        }
+        if (columns.size() > 1) {
+            out.write(line(index -> aligned
+                            ? painted(
+                                    columns.get(index).fitted(columns.get(index).title(), widths[index]), "1")
+                            : columns.get(index).title())
+                    + "\n");
+        }
+        for (Run run : runs) {
+            out.write(line(index -> {
+                                ReportseffColumn column = columns.get(index);
+                                Object value = value(column, run);
+                                return aligned
+                                        ? painted(
+                                                column.fitted(
+                                                        text(value) + (value instanceof BigDecimal ? "%" : ""),
+                                                        widths[index]),
+                                                column.colour(value))
+                                        : text(value);
+                            })
+                            .stripTrailing()
+                    + "\n");
+        }
+    }
+
+    private String line(IntFunction<String> cells) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(cells)
+                .collect(Collectors.joining(requireNonNullElse(delimiter, " ")));
+    }
+
+    private String painted(String text, String code) {
+        return Screen.painted(text, code, new Style(true, coloured, 0, false, null, ""));
+    }
+}

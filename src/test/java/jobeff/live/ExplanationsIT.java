@@ -1,0 +1,156 @@
+package jobeff.live;
+
+import static jobeff.cli.Jobeff.MIB;
+import static jobeff.cli.Reply.number;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jobeff.cli.Jobeff;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Jobs that fail, wait and run in each way on a real cluster, with jobeff installed inside it. */
+@Tag("live")
+class ExplanationsIT {
+    @TempDir
+    static Path directory;
+
+    private static SlurmLab lab;
+
+    @BeforeAll
+    static void startTheClusterAndInstall() throws IOException {
+        lab = SlurmLab.start(directory, Shell.PLAIN);
+        lab.shell()
+                .output(
+                        "bash",
+                        "-c",
+                        "mkdir \"$0/app\" && tar -xzf $(ls target/jobeff-*.tar.gz | grep -v runtime | grep -v linux | head -n 1) -C \"$0/app\" --strip-components=1",
+                        directory.toString());
+        Files.writeString(
+                directory.resolve("bin/mail-program"),
+                "#!/bin/bash\nPATH=/srv/bin:/usr/bin:/bin SLURM_CONF=/srv/etc/slurm.conf exec /srv/app/bin/compat/smail \"$@\"\n");
+        Files.writeString(
+                        directory.resolve("bin/mail"),
+                        "#!/bin/bash\n{ echo \"$*\"; cat; } >/srv/draft.$$ && mv /srv/draft.$$ \"/srv/mail-to-$3\"\n")
+                .toFile()
+                .setExecutable(true);
+    }
+
+    @AfterAll
+    static void stopTheCluster() {
+        lab.stop();
+    }
+
+    /** As alice sees it. */
+    private static String card(String... arguments) {
+        return lab.run(Jobeff.with(new String[] {"as", "alice", "/srv/app/bin/jobeff"}, arguments));
+    }
+
+    private static String submit(String script, String... options) {
+        return lab.submit(Jobeff.with(options, "--wrap", script));
+    }
+
+    @Test
+    void eachWayOfFailingGetsItsSentence() throws Exception {
+        Map<String, String> expected = new LinkedHashMap<>();
+        expected.put(submit("sleep 300", "-t", "1"), "reached its time limit of 00:01:00");
+        expected.put(submit("load 0 400 5", "--mem=100M"), "ran out of memory");
+        expected.put(submit("kill -SEGV $$"), "a segmentation fault");
+        expected.put(submit("sh -c 'kill -9 $$'; exit $?"), "may be 137");
+        String missing = submit("nosuchprogram", "-o", "log-%j.txt");
+        expected.put(missing, "command not found");
+        for (String by : List.of("owner", "administrator", "preempted", "node")) {
+            String id = submit("sleep 300", "-p", "smt", "--exclusive", "--no-requeue");
+            lab.await(id, "RUNNING");
+            switch (by) {
+                case "owner" -> lab.run("as", "alice", "scancel", id);
+                case "administrator" -> lab.run("scancel", id);
+                case "preempted" -> lab.finished(submit("true", "-p", "urgent", "--exclusive"));
+                default -> lab.run("scontrol", "update", "NodeName=h1", "State=DOWN", "Reason=test");
+            }
+            expected.put(id, by);
+        }
+        for (Map.Entry<String, String> job : expected.entrySet()) {
+            lab.finished(job.getKey());
+            assertThat(card(job.getKey()).lines().findFirst().orElseThrow()).contains(job.getValue());
+        }
+        assertThat(card(missing)).contains("/srv/home/alice/log-" + missing + ".txt", "nosuchprogram: not found");
+        assertThat(lab.run("as", "bob", "/srv/app/bin/jobeff", missing)).doesNotContain("nosuchprogram: not found");
+    }
+
+    @Test
+    void eachWayOfWaitingGetsItsSentenceAndRunningJobsTheirUse() throws Exception {
+        String failed = submit("false");
+        String running = submit("load 1 120 300", "-p", "gpu", "-a", "1-2", "-c", "4", "-t", "30");
+        lab.await(running, "RUNNING");
+        Map<String, String> expected = new LinkedHashMap<>();
+        expected.put(submit("true", "--hold"), "It is held");
+        expected.put(submit("true", "-d", "afterok:" + failed), "can never start");
+        expected.put(submit("true", "-p", "gpu", "-t", "9-0"), "PartitionTimeLimit");
+        expected.put(
+                submit("true", "-p", "gpu", "-c", "8", "-t", "5"),
+                "waits for resources to come free. It may start at about");
+        expected.put(submit("true", "-p", "gpu", "-c", "8", "-t", "5"), "higher priority");
+
+        for (Map.Entry<String, String> job : expected.entrySet()) {
+            Shell.await(
+                    job.getValue(), () -> lab.shell().jobeff(job.getKey()).out().contains(job.getValue()));
+        }
+        assertThat(card(running)).containsPattern("Running now: 2 tasks at .*, and up to 12\\d\\.\\d\\d MiB");
+        assertThat(lab.shell()
+                        .json("report", "-a", "--state", "RUNNING", "-r", "gpu")
+                        .rows())
+                .hasSize(2)
+                .allMatch(run -> number(run, "mem_peak_bytes") > 120 * MIB);
+        lab.run("scancel", "-p", "gpu");
+    }
+
+    @Test
+    void aJobThatEndsWithItsOwnCardCompletesInAHundredMegabytes() throws Exception {
+        String id = submit(
+                "load 2 10 3; XDG_CACHE_HOME=$HOME/fresh /usr/bin/time -f 'resident %M' /srv/app/bin/jobeff job --self",
+                "--mem=100M", "-c", "4", "-t", "60", "-o", "self.txt");
+
+        assertThat(lab.finished(id).path("state").asText()).isEqualTo("COMPLETED");
+        String output = Files.readString(directory.resolve("home/alice/self.txt"));
+        assertThat(output).contains("Job ID: " + id, "#SBATCH --time=");
+        assertThat(Long.parseLong(output.substring(output.indexOf("resident ") + 9)
+                                .strip())
+                        * 1024)
+                .isLessThan(60_000_000);
+        assertThat(directory.resolve("home/alice/fresh")).doesNotExist();
+    }
+
+    @Test
+    void theEndOfJobMailHoldsTheCardAndABrokenJavaStillSendsThePlainOne() throws Exception {
+        String id = submit("load 1 50 3", "--mail-type=END", "--mail-user=alice");
+        Shell.await("the mail arrives", () -> Files.exists(directory.resolve("mail-to-alice")));
+
+        assertThat(directory.resolve("mail-to-alice"))
+                .content()
+                .contains("-s Slurm Job_id=" + id, "The job completed", "Memory Utilized: 5");
+        lab.run("env", "JOBEFF_OPTS=-Xnonsense", "/srv/app/bin/compat/smail", "-s", "Slurm Job_id=1 Ended", "bob");
+        assertThat(directory.resolve("mail-to-bob")).hasContent("-s Slurm Job_id=1 Ended bob");
+    }
+
+    @Test
+    void watchingEndsWithTheJobAndLastFindsIt() throws Exception {
+        String id =
+                lab.run("as", "carol", "sbatch", "--parsable", "-c", "2", "--mem-per-cpu=300M", "--wrap", "sleep 12");
+        lab.await(id, "RUNNING");
+
+        assertThat(lab.shell().output(Shell.LAUNCHER, "job", id, "--watch"))
+                .containsSubsequence("State: RUNNING", "State: COMPLETED");
+        assertThat(lab.run("as", "carol", "/srv/app/bin/jobeff", "last")).contains("Job ID: " + id);
+        assertThat(lab.run("/srv/app/bin/compat/seff", id))
+                .contains("User/Group: carol/biology", "of 600.00 MB (300.00 MB/core)");
+    }
+}
