@@ -60,3 +60,5 @@ thresholds:
 clusters:
   annex:
     PUE: 1.6
+
+# history: /srv/jobeff    # what 'jobeff sync' keeps; live commands then ask the scheduler only for the rest

@@ -38,7 +38,8 @@ class ArchitectureTest {
             "engine source store analysis model",
             "report column analysis model",
             "view report column analysis model",
-            "cli view report engine column config store analysis source spelling model",
+            "history engine report column store analysis source model",
+            "cli history view report engine column config store analysis source spelling model",
             "packaging cli");
 
     @Test

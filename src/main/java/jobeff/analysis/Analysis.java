@@ -11,4 +11,9 @@ import jobeff.model.Field;
  * @param fields the optional raw fields that it looks at
  */
 public record Analysis<T extends Tally<T>, R>(
-        Set<Field> fields, Supplier<T> tallies, Function<Scan<T>, R> conclusion) {}
+        Set<Field> fields, Supplier<T> tallies, Function<Scan<T>, R> conclusion, boolean keepsRuns) {
+    /** One that may find runs again by their handles. */
+    public Analysis(Set<Field> fields, Supplier<T> tallies, Function<Scan<T>, R> conclusion) {
+        this(fields, tallies, conclusion, true);
+    }
+}

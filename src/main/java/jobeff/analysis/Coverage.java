@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import jobeff.model.Amount;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
@@ -95,7 +94,7 @@ public final class Coverage {
         if (!run.state().finished()) {
             return window.endsAfter(submit);
         }
-        long end = Amount.or(run.end(), run.job().started() ? UNKNOWN : submit);
+        long end = run.placedAt();
         dated += known(end) ? 1 : 0;
         undated += known(end) ? 0 : 1;
         return known(end) && window.contains(end);

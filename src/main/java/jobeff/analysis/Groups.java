@@ -48,7 +48,7 @@ public final class Groups implements Tally<Groups> {
         Set<Field> fields = EnumSet.noneOf(Field.class);
         dimensions.forEach(dimension -> fields.addAll(dimension.fields()));
         return new Analysis<>(
-                fields, () -> new Groups(dimensions, zone), scan -> scan.tally().worstFirst(scan.totals()));
+                fields, () -> new Groups(dimensions, zone), scan -> scan.tally().worstFirst(scan.totals()), false);
     }
 
     @Override

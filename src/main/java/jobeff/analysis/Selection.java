@@ -107,9 +107,15 @@ public record Selection(
 
     /** Whether it leaves out some of a cluster's jobs, whatever their time. */
     public boolean narrows() {
+        return narrowsBeyondTexts() || texts.keySet().stream().anyMatch(field -> field != Field.CLUSTER);
+    }
+
+    public boolean narrowsBeyondTexts() {
         return !jobs.isEmpty()
                 || !states.isEmpty()
                 || minElapsed > 0
-                || fields().stream().anyMatch(field -> field != Field.CLUSTER);
+                || name != null
+                || comment != null
+                || workdir != null;
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import jobeff.model.Dialect;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
 import jobeff.source.JobSource;
@@ -24,8 +25,7 @@ public final class Schedulers {
 
     /** In the order in which they are tried: exports and JSON have clearer marks than delimited text, which comes last. */
     public static List<SavedFormat> formats(TextOptions text) {
-        List<SavedFormat> formats = new ArrayList<>(
-                List.of(new ExportFormat(ALL.stream().map(Scheduler::dialect).toList())));
+        List<SavedFormat> formats = new ArrayList<>(List.of(new ExportFormat(dialects())));
         for (int index = ALL.size() - 1; index >= 0; index--) {
             formats.addAll(ALL.get(index).formats(text));
         }
@@ -41,6 +41,10 @@ public final class Schedulers {
             }
         }
         return null;
+    }
+
+    public static List<Dialect> dialects() {
+        return ALL.stream().map(Scheduler::dialect).toList();
     }
 
     public static String names() {

@@ -3,6 +3,7 @@ package jobeff.config;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -127,5 +128,12 @@ final class Section {
     boolean flag(String key, boolean otherwise) {
         int place = choice(key, "false", "true", "no", "yes");
         return place < 0 ? otherwise : place % 2 == 1;
+    }
+
+    /** Relative to the settings file. */
+    @Nullable
+    Path path(String key) {
+        String text = text(key, null);
+        return text == null ? null : Path.of(file).resolveSibling(text);
     }
 }

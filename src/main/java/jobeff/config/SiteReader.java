@@ -39,8 +39,8 @@ final class SiteReader {
 
     static Settings settings(Section root) {
         Site general = site(
-                root.allowing(
-                        Stream.concat(KEYS.stream(), Stream.of("clusters")).toList()),
+                root.allowing(Stream.concat(KEYS.stream(), Stream.of("clusters", "history"))
+                        .toList()),
                 Site.DEFAULT);
         Section clusters = root.section("clusters");
         return new Settings(
@@ -48,7 +48,8 @@ final class SiteReader {
                 clusters.keys().stream()
                         .collect(Collectors.toUnmodifiableMap(
                                 name -> name,
-                                name -> site(clusters.section(name).allowing(KEYS), general))));
+                                name -> site(clusters.section(name).allowing(KEYS), general))),
+                root.path("history"));
     }
 
     private static Site site(Section section, Site base) {

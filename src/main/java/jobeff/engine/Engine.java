@@ -39,8 +39,12 @@ public final class Engine {
 
     public <T extends Tally<T>, R> Answer<R> answer(Analysis<T, R> analysis) {
         Query query = query(analysis.fields());
-        RunStore store = saved != null ? saved : read(query);
-        saved = request.source().live() ? null : store;
+        RunStore store = saved != null
+                ? saved
+                : request.source() instanceof ScannableSource lying && !analysis.keepsRuns()
+                        ? lying.store(query, request.settings(), diagnostics)
+                        : read(query);
+        saved = request.source().live() || request.source() instanceof ScannableSource ? null : store;
         Selection selection = request.source().live() ? asAsked(store) : request.selection();
         Scan<T> scan = Scan.of(store, selection, analysis.tallies(), request.settings());
 

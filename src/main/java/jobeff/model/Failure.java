@@ -12,16 +12,32 @@ import java.nio.file.NoSuchFileException;
 /** A fault that ends the command and that the user can act on. Its message names the cause and the remedy. */
 public final class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
-    private final boolean usage;
 
-    private Failure(String message, boolean usage) {
+    private enum Fault {
+        DATA,
+        USAGE,
+        SILENCE
+    }
+
+    private final Fault fault;
+
+    private Failure(String message, Fault fault) {
         super(message);
-        this.usage = usage;
+        this.fault = fault;
+    }
+
+    /** A command did not answer in time, and might if it were asked for less. */
+    public static Failure ofSilence(String message) {
+        return new Failure(message, Fault.SILENCE);
+    }
+
+    public boolean isSilence() {
+        return fault == Fault.SILENCE;
     }
 
     /** Could not read, ask or write. */
     public static Failure of(String message) {
-        return new Failure(message, false);
+        return new Failure(message, Fault.DATA);
     }
 
     public static Failure of(String action, IOException cause) {
@@ -30,11 +46,11 @@ public final class Failure extends RuntimeException {
 
     /** The command line is wrong. */
     public static Failure usage(String message) {
-        return new Failure(message, true);
+        return new Failure(message, Fault.USAGE);
     }
 
     public boolean isUsage() {
-        return usage;
+        return fault == Fault.USAGE;
     }
 
     public String text() {

@@ -3,6 +3,7 @@ package jobeff.model;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -240,5 +241,21 @@ public record Run(
     /** Whether it ended, and gave no result. */
     public boolean failed() {
         return state().finished() && !succeeded() && state() != JobState.REQUEUED;
+    }
+
+    /** All that it was made from, as it is stored: with its attempt's number, and with what only hosts' names show. */
+    public List<Entry> entries() {
+        List<Entry> entries = new ArrayList<>();
+        records.forEach(
+                record -> entries.add(record.edit().set(Field.ATTEMPT, attempt).build()));
+        Step script = Step.scriptOf(steps);
+        steps.forEach(one -> entries.add(
+                one.beside(script) ? one.edit().set(Field.BESIDE_SCRIPT, true).build() : one));
+        return entries;
+    }
+
+    /** The moment that places a finished run in a window: its end or, if it never started and has none, its submission. */
+    public long placedAt() {
+        return Amount.or(end(), job.started() ? UNKNOWN : job.times().submit());
     }
 }

@@ -18,4 +18,8 @@ public record Window(@Nullable Instant since, @Nullable Instant until) {
     public boolean endsAfter(long epochSecond) {
         return until == null || epochSecond < until.getEpochSecond();
     }
+
+    public boolean overlaps(long from, long to) {
+        return endsAfter(from) && (since == null || since.getEpochSecond() < to);
+    }
 }

@@ -82,9 +82,10 @@ public final class CommandRunner {
             Failure unreadable = consume(new Input(program, stream), output);
             String errors = String.join("\n", printed.complaints());
             if (printed.timedOut()) {
-                throw Failure.of(program + " gave no answer for " + patience.toSeconds() + " s, so it was stopped;"
-                        + " the scheduler may be busy or down (--timeout waits longer)"
-                        + (errors.isEmpty() ? "" : "; it said: " + new Ending(1, errors).complaint()));
+                throw Failure.ofSilence(
+                        program + " gave no answer for " + patience.toSeconds() + " s, so it was stopped;"
+                                + " the scheduler may be busy or down (--timeout waits longer)"
+                                + (errors.isEmpty() ? "" : "; it said: " + new Ending(1, errors).complaint()));
             }
             Ending result = new Ending(process.waitFor(), errors);
             if (unreadable != null && result.status == 0) {
@@ -149,5 +150,9 @@ public final class CommandRunner {
         } catch (IllegalStateException shuttingDown) {
             throw Failure.of("interrupted");
         }
+    }
+
+    public Progress progress() {
+        return progress;
     }
 }

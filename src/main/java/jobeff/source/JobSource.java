@@ -41,4 +41,9 @@ public interface JobSource {
     default Job withOutputPaths(Job job) {
         return job;
     }
+
+    /** Once it has been read: the windows that it says it holds whole. Empty where it does not say. */
+    default List<Covered> covered() {
+        return List.of();
+    }
 }

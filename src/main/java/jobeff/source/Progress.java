@@ -8,4 +8,7 @@ public interface Progress {
 
     /** The same stream, with its reading on show. */
     InputStream watch(String name, InputStream stream);
+
+    /** Says how far a read of many parts has come; an empty text ends that. */
+    default void reached(String text) {}
 }

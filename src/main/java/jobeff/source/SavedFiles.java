@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import org.apache.commons.io.input.BOMInputStream;
@@ -22,6 +24,8 @@ public final class SavedFiles implements JobSource {
     private final List<SavedFormat> formats;
     private final InputStream standardInput;
     private final Progress progress;
+    private final List<Covered> covered = new ArrayList<>();
+    private boolean someUndeclared;
     private final List<Path> opened = new ArrayList<>();
 
     public SavedFiles(List<String> paths, List<SavedFormat> formats, InputStream standardInput, Progress progress) {
@@ -51,6 +55,14 @@ public final class SavedFiles implements JobSource {
                         + " is a report that jobeff wrote, not accounting; to keep accounting, use 'jobeff export'");
             }
         }
+        if (!someUndeclared && paths.stream().anyMatch(path -> Files.isDirectory(Path.of(path)))) {
+            Covered.check(String.join(", ", paths), covered, query, diagnostics);
+        }
+    }
+
+    @Override
+    public List<Covered> covered() {
+        return someUndeclared ? List.of() : covered;
     }
 
     @Override
@@ -102,6 +114,18 @@ public final class SavedFiles implements JobSource {
             } else {
                 SavedFormat.Reading reading = recognise(name, head);
                 opened.add(Path.of(path.equals("-") ? "/dev/stdin" : path));
+                Covered own = formats.stream()
+                        .map(format -> format.covered(head))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
+                someUndeclared |= own == null;
+                Optional.ofNullable(own).ifPresent(covered::add);
+                // Exports that were joined into one file have only the first one's header at the top, so only a
+                // directory's are skipped.
+                if (own != null && !paths.contains(path) && !query.window().overlaps(own.since(), own.until())) {
+                    return true;
+                }
                 readWhole(reading, input, query, sink, diagnostics);
             }
             if (input.brokeOff()) {

@@ -14,4 +14,9 @@ public interface SavedFormat {
     /** How to read an input that starts with {@code head} (a character for each byte), or null if it has another form. */
     @Nullable
     Reading recognise(String head);
+
+    /** The window that an input says it covers, where it does. */
+    default @Nullable Covered covered(String head) {
+        return null;
+    }
 }

@@ -113,7 +113,7 @@ public final class RunTable implements RunStore {
     /** An older dump's waiting range may still list tasks that a newer one shows on their own. */
     private long waitingTasks(Job range) {
         TaskRange tasks = TaskRange.parse(requireNonNull(range.id().text()));
-        long size = Math.max(1, tasks.size());
+        long size = RollUp.tasksOf(range);
         if (range.state().finished()) {
             return size;
         }

@@ -67,6 +67,20 @@ class AskingSchedulersTest {
     }
 
     @Test
+    void aBusyClustersWindowComesInSlicesSizedByTheLast() throws IOException {
+        Reply waste = standIn("sacct", HEADER + """
+    [[ $* =~ uts([0-9]+).*uts([0-9]+) ]] && from=${BASH_REMATCH[1]} to=${BASH_REMATCH[2]}
+    seq $((from / 4 * 4 + 4)) 4 $to | awk '{ printf "%d\\037u\\037COMPLETED\\037%d\\037%d\\0371\\037\\037\\n", $1, $1, $1 }' | tee "$0.slice"
+    wc -l <"$0.slice" >>"$0.sizes"
+    """).run("waste", "-a", "--days", "4", "--format", "json");
+
+        assertThat(waste.total("runs")).isEqualTo(4 * 86_400 / 4);
+        assertThat(Files.readAllLines(directory.resolve("sacct.sizes")))
+                .hasSizeLessThan(8)
+                .allMatch(jobs -> Integer.parseInt(jobs) < 30_000);
+    }
+
+    @Test
     void aRangeThatTheSiteRefusesIsSplit() throws IOException {
         Reply report = standIn("sacct", HEADER + """
                 [[ $* =~ uts([0-9]+).*uts([0-9]+) ]] && from=${BASH_REMATCH[1]} to=${BASH_REMATCH[2]}

@@ -137,7 +137,7 @@ class ExplanationsIT {
         assertThat(directory.resolve("mail-to-alice"))
                 .content()
                 .contains("-s Slurm Job_id=" + id, "The job completed", "Memory Utilized: 5");
-        lab.run("env", "JOBEFF_OPTS=-Xnonsense", "/srv/app/bin/compat/smail", "-s", "Slurm Job_id=1 Ended", "bob");
+        lab.run("env", "JOBEFF_OPTS=-Xmx1k", "/srv/app/bin/compat/smail", "-s", "Slurm Job_id=1 Ended", "bob");
         assertThat(directory.resolve("mail-to-bob")).hasContent("-s Slurm Job_id=1 Ended bob");
     }
 

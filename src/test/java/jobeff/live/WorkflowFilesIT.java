@@ -78,6 +78,7 @@ class WorkflowFilesIT {
         long seconds = (long) number(advice, "advised_time_seconds");
 
         assertThat(Shell.PLAIN
+                        .with("JAVA_HOME", System.getProperty("java.home"))
                         .output(
                                 "groovy",
                                 check.toString(),

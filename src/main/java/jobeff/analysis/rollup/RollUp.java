@@ -252,4 +252,17 @@ public final class RollUp {
                         run.site(),
                         run.position());
     }
+
+    /** How many tasks a range lists. */
+    public static long tasksOf(Job range) {
+        return Math.max(1, TaskRange.parse(requireNonNull(range.id().text())).size());
+    }
+
+    /** Whether two records of one id are readings of the same run. */
+    public static boolean oneRun(Job one, Job other) {
+        return Attempts.of(List.of(one, other)).all().stream()
+                        .mapToInt(attempt -> attempt.segments().size())
+                        .sum()
+                == 1;
+    }
 }

@@ -19,6 +19,7 @@ public enum Commands {
     ADVISE,
     QUEUE,
     EXPORT,
+    SYNC,
     LAST,
     SEFF,
     REPORTSEFF,
@@ -56,6 +57,7 @@ public enum Commands {
             case ADVISE -> new AdviseCommand();
             case QUEUE -> new QueueCommand();
             case EXPORT -> new ExportCommand();
+            case SYNC -> new SyncCommand();
             case LAST -> new LastCommand();
             case SEFF -> new SeffCommand();
             case REPORTSEFF -> new ReportseffCommand();

@@ -3,6 +3,7 @@ package jobeff.cli.command;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
@@ -14,6 +15,7 @@ import jobeff.cli.option.Option;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
+import jobeff.source.Covered;
 import jobeff.source.export.Anonymiser;
 import jobeff.source.export.ExportWriter;
 
@@ -45,6 +47,9 @@ final class ExportCommand extends Subcommand {
                 .write(stream -> ExportWriter.write(
                         answer.result().runs(),
                         answer.window(),
+                        anonymise.given()
+                                ? Map.of()
+                                : Covered.scopeOf(answer.selection().texts()),
                         anonymise.given() ? new Anonymiser() : UnaryOperator.identity(),
                         stream));
         return finish(answer, environment, false);

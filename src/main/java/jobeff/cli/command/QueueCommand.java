@@ -68,7 +68,7 @@ public final class QueueCommand extends MetricCommand {
             Schedulers.ALL.forEach(scheduler -> saved.putAll(scheduler.priorities(file)));
         }
         Answer<Snapshot> answer = engine.answer(Snapshot.analysis(
-                source.paths.isEmpty() ? engine.request().now().getEpochSecond() : UNKNOWN,
+                source.live() || source.demo.given() ? engine.request().now().getEpochSecond() : UNKNOWN,
                 file != null || check.given() ? () -> saved : engine::priorities));
         if (check.given()) {
             requireJobs(answer, environment);

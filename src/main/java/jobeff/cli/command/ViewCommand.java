@@ -71,8 +71,7 @@ abstract class ViewCommand extends Subcommand {
         if (style.section() != null) {
             report.section(style.section());
         }
-        destination(output.file.get(), environment)
-                .writeText(writer -> format().reporter().write(report, style, writer));
+        format().write(report, style, destination(output.file.get(), environment));
         if (output.misleadingName() != null && !general.quiet.given()) {
             environment.say("warning: " + output.misleadingName());
         }

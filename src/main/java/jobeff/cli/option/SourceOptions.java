@@ -20,6 +20,8 @@ import jobeff.cli.Environment;
 import jobeff.cli.Schedulers;
 import jobeff.cli.output.ProgressLine;
 import jobeff.config.SettingsFile;
+import jobeff.history.History;
+import jobeff.history.HistoryThenLive;
 import jobeff.model.Failure;
 import jobeff.model.Settings;
 import jobeff.source.CommandRunner;
@@ -36,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 public final class SourceOptions extends Options {
     public final List<String> paths =
             repeated(USUAL, "--custom-logs", "PATH", "Read a saved file, directory or - (repeatable).");
+    private final Option<Path> history =
+            value(RARE, "--history", "DIR", Path.class, "A history that 'jobeff sync' keeps.");
+    private final Option<Boolean> noHistory = flag(RARE, "--no-history", "Ask the scheduler, whatever history is set.");
     public final Option<Boolean> demo = flag(USUAL, "--demo", "Use a built-in week of a made-up cluster.");
     public final List<String> fields = list(RARE, "--fields", "A,B", "The sacct columns of a file with no header.");
     public final Option<String> delimiter = text(RARE, "--delimiter", "TEXT", "What separates that file's columns.");
@@ -51,7 +56,15 @@ public final class SourceOptions extends Options {
             list(RARE, "--success-states", "LIST", "States that count as success too.");
 
     public boolean live() {
-        return paths.isEmpty() && !demo.given();
+        return paths.isEmpty() && !demo.given() && !history.given();
+    }
+
+    /** For a command that writes the history, and so does not read from it. */
+    public @Nullable Path takeHistory() {
+        Path directory = history.get();
+        history.set(null);
+        noHistory.set(true);
+        return directory;
     }
 
     private Map<String, List<String>> schedulersOwn() {
@@ -77,8 +90,17 @@ public final class SourceOptions extends Options {
             GeneralOptions general, Environment environment, ZoneId zone, Settings settings, Instant now) {
         String between = delimiter.get();
         Scheduler named = scheduler.given() ? Schedulers.named(scheduler.or("")) : null;
-        if (demo.given() && !paths.isEmpty()) {
-            throw Failure.usage("--demo and --custom-logs both say where the data is; give one");
+        List<String> origins = Stream.of(
+                        demo.given() ? "--demo" : "",
+                        paths.isEmpty() ? "" : "--custom-logs",
+                        history.given() ? "--history" : "")
+                .filter(name -> !name.isEmpty())
+                .toList();
+        if (origins.size() > 1) {
+            throw Failure.usage(origins.get(0) + " and " + origins.get(1) + " both say where the data is; give one");
+        }
+        if (history.given()) {
+            return new History(requireNonNull(history.get()), Schedulers.dialects());
         }
         if (between != null && (between.isEmpty() || between.contains("\n"))) {
             throw Failure.usage("--delimiter cannot be empty or hold a line break");
@@ -106,7 +128,11 @@ public final class SourceOptions extends Options {
                 progress);
         Map<String, List<String>> given = new HashMap<>(schedulersOwn);
         given.values().removeIf(List::isEmpty);
-        return Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
+        JobSource asked = Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
+        // A scheduler's own options may select what the history cannot.
+        return settings.history() == null || noHistory.given() || !given.isEmpty()
+                ? asked
+                : new HistoryThenLive(settings.history(), Schedulers.dialects(), asked);
     }
 
     private Duration timeout() {

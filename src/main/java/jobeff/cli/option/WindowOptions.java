@@ -19,7 +19,7 @@ public final class WindowOptions extends Options {
             text(USUAL, "-S --since --starttime", "TIME", "From a date, a date and time, or an age (36h).");
     public final Option<String> until =
             text(RARE, "-E --until --endtime", "TIME", "Up to this time; a date means its start.");
-    final Option<String> period = text(USUAL, "--period", "NAME", "yesterday, last-week, 2026-09, 2026-Q3, ...");
+    public final Option<String> period = text(USUAL, "--period", "NAME", "yesterday, last-week, 2026-09, 2026-Q3, ...");
 
     public boolean given() {
         return days.given() || since.given() || until.given() || period.given();

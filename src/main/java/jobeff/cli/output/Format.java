@@ -6,12 +6,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.column.RunColumns;
 import jobeff.model.Failure;
+import jobeff.report.Report;
 import jobeff.report.Reporter;
+import jobeff.report.Style;
 import jobeff.report.csv.CsvReporter;
 import jobeff.report.html.HtmlReporter;
 import jobeff.report.json.JsonReporter;
 import jobeff.report.metrics.GraphiteReporter;
 import jobeff.report.metrics.PrometheusReporter;
+import jobeff.report.parquet.ParquetTable;
 import jobeff.report.text.CodeReporter;
 import jobeff.report.text.MarkdownReporter;
 import jobeff.report.text.TableReporter;
@@ -30,10 +33,11 @@ public enum Format {
     SVG("svg"),
     PROMETHEUS("prom"),
     GRAPHITE("graphite"),
+    PARQUET("parquet"),
     NEXTFLOW("config"),
     SNAKEMAKE("snakemake");
 
-    public static final Set<Format> COMMON = Set.of(TABLE, CSV, TSV, JSON, JSONL, MARKDOWN, HTML);
+    public static final Set<Format> COMMON = Set.of(TABLE, CSV, TSV, JSON, JSONL, MARKDOWN, HTML, PARQUET);
 
     private final String extensions;
 
@@ -81,7 +85,17 @@ public enum Format {
         return this == TABLE || this == MARKDOWN || this == HTML;
     }
 
-    public Reporter reporter() {
+    public void write(Report report, Style style, Destination destination) {
+        if (this != PARQUET) {
+            destination.writeText(writer -> reporter().write(report, style, writer));
+        } else if (style.terminal()) {
+            throw Failure.usage("Parquet is not for a terminal; give --output FILE.parquet");
+        } else {
+            destination.write(stream -> ParquetTable.write(report.section(style.flatSection()), stream));
+        }
+    }
+
+    private Reporter reporter() {
         return switch (this) {
             case TABLE -> new TableReporter();
             case CSV, TSV -> new CsvReporter(this == TSV);
@@ -91,6 +105,7 @@ public enum Format {
             case PROMETHEUS -> new PrometheusReporter();
             case GRAPHITE -> new GraphiteReporter();
             case NEXTFLOW, SNAKEMAKE -> new CodeReporter();
+            case PARQUET -> throw new IllegalStateException("Parquet is no text");
         };
     }
 }

@@ -19,9 +19,18 @@ public final class ProgressLine implements Progress {
         this.terminal = terminal;
     }
 
+    private String reached = "";
+
     @Override
     public InputStream watch(String name, InputStream stream) {
-        return new Watched(Screen.cut(Human.printable(name), 40), stream);
+        return new Watched(
+                Screen.cut(Human.printable(name), 40) + (reached.isEmpty() ? "" : " (" + reached + ")"), stream);
+    }
+
+    @Override
+    public void reached(String text) {
+        terminal.print((reached.isEmpty() ? "" : WIPE) + (text.isEmpty() ? "" : "jobeff: " + text));
+        reached = text;
     }
 
     private final class Watched extends ProxyInputStream {

@@ -1,8 +1,19 @@
 package jobeff.source.export;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import jobeff.model.Dialect;
 import jobeff.model.EntrySink;
+import jobeff.source.Covered;
 import jobeff.source.JsonInput;
 import jobeff.source.SavedFormat;
 import org.jspecify.annotations.Nullable;
@@ -26,5 +37,30 @@ public final class ExportFormat implements SavedFormat {
             JsonInput.read(input, start, diagnostics, new ExportRecords(input, dialects, batch, diagnostics)::read);
             batch.commit();
         };
+    }
+
+    @Override
+    public @Nullable Covered covered(String head) {
+        if (!head.startsWith("{\"" + ExportWriter.MARK + "\":")
+                || head.indexOf('\n') < 0
+                || head.indexOf(ExportWriter.MARK, head.indexOf('\n')) >= 0) {
+            return null;
+        }
+        try {
+            JsonNode header =
+                    JsonInput.tree(head.substring(0, head.indexOf('\n')).getBytes(ISO_8859_1));
+            Map<String, Set<String>> scope = new TreeMap<>();
+            header.path("scope")
+                    .properties()
+                    .forEach(limit -> scope.put(
+                            limit.getKey(),
+                            limit.getValue().valueStream().map(JsonNode::asText).collect(Collectors.toSet())));
+            return new Covered(
+                    Instant.parse(header.path("since").asText()).getEpochSecond(),
+                    Instant.parse(header.path("until").asText()).getEpochSecond(),
+                    scope);
+        } catch (IOException | DateTimeException noWindow) {
+            return null;
+        }
     }
 }

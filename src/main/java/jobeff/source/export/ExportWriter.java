@@ -7,14 +7,15 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import jobeff.model.Entry;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Run;
-import jobeff.model.Step;
 import jobeff.model.StoredValues;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,12 @@ public final class ExportWriter {
     private ExportWriter() {}
 
     /** Each record passes through {@code change} on its way out. */
-    public static void write(List<Run> runs, Window window, UnaryOperator<Entry> change, OutputStream target)
+    public static void write(
+            List<Run> runs,
+            Window window,
+            Map<String, Set<String>> scope,
+            UnaryOperator<Entry> change,
+            OutputStream target)
             throws IOException {
         JsonFactory factory = new JsonFactoryBuilder()
                 .rootValueSeparator("")
@@ -39,21 +45,21 @@ public final class ExportWriter {
             member(MARK, VERSION, json);
             member("since", Objects.toString(window.since(), null), json);
             member("until", Objects.toString(window.until(), null), json);
+            if (!scope.isEmpty()) {
+                json.writeObjectFieldStart("scope");
+                for (Map.Entry<String, Set<String>> limit : scope.entrySet()) {
+                    json.writeFieldName(limit.getKey());
+                    json.writeArray(
+                            limit.getValue().toArray(String[]::new),
+                            0,
+                            limit.getValue().size());
+                }
+                json.writeEndObject();
+            }
             endLine(json);
             for (Run run : runs) {
-                for (Job job : run.records()) {
-                    write(
-                            change.apply(
-                                    job.edit().set(Field.ATTEMPT, run.attempt()).build()),
-                            json);
-                }
-                Step script = Step.scriptOf(run.steps());
-                for (Step step : run.steps()) {
-                    write(
-                            change.apply(step.edit()
-                                    .set(Field.BESIDE_SCRIPT, step.beside(script))
-                                    .build()),
-                            json);
+                for (Entry entry : run.entries()) {
+                    write(change.apply(entry), json);
                 }
             }
         }

@@ -2,6 +2,7 @@ package jobeff.source.slurm.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.io.BufferedReader;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.model.Amount;
@@ -43,7 +45,6 @@ import jobeff.source.slurm.text.SacctText;
 /** A live Slurm cluster. Jobs that cross the window's edge are asked for again, so that they come with all their steps. */
 public final class LiveSlurm implements JobSource {
     private static final int JOBS_AT_ONCE = 1000;
-    private static final long NARROWEST_SECONDS = 600;
 
     private final Sacct sacct;
     private final CommandRunner runner;
@@ -264,37 +265,32 @@ public final class LiveSlurm implements JobSource {
                 : Long.toString(job.rawId());
     }
 
-    /** Halves the span until the site accepts it (MaxQueryTimeRange), then goes on with that span. */
     private void askWindow(
             long since, long until, List<String> extra, Query query, EntrySink sink, Diagnostics diagnostics) {
-        long span = until - since;
-        long from = since;
-        while (from < until) {
-            long to = Math.min(until, from + span);
-            List<String> selection = new ArrayList<>(List.of("--starttime=uts" + from, "--endtime=uts" + to));
-            selection.addAll(extra);
-            selection.add(
-                    query.wanted(Field.USER).isEmpty() ? "--allusers" : option("--user", query.wanted(Field.USER)));
-            if (!query.wanted(Field.NAME).isEmpty()
-                    && query.wanted(Field.NAME).stream().noneMatch(name -> name.matches("(?s).*[,'\"].*"))) {
-                selection.add(option("--name", query.wanted(Field.NAME)));
-            }
-            Map.of("--accounts", Field.ACCOUNT, "--partition", Field.PARTITION, "--qos", Field.QOS)
-                    .forEach((name, label) -> {
-                        if (!query.wanted(label).isEmpty()) {
-                            selection.add(option(name, query.wanted(label)));
-                        }
-                    });
-            selection.addAll(clusters(query));
-            if (sacct.ask(selection, query, sink, diagnostics)) {
-                from = to;
-            } else if (span > NARROWEST_SECONDS) {
-                span = (span + 1) / 2;
-            } else {
-                throw Failure.of("sacct refuses even a range of " + span
-                        + " s as too wide; ask the cluster's support about MaxQueryTimeRange");
-            }
+        List<String> filters = new ArrayList<>(extra);
+        filters.add(query.wanted(Field.USER).isEmpty() ? "--allusers" : option("--user", query.wanted(Field.USER)));
+        if (!query.wanted(Field.NAME).isEmpty()
+                && query.wanted(Field.NAME).stream().noneMatch(name -> name.matches("(?s).*[,'\"].*"))) {
+            filters.add(option("--name", query.wanted(Field.NAME)));
         }
+        Map.of("--accounts", Field.ACCOUNT, "--partition", Field.PARTITION, "--qos", Field.QOS)
+                .forEach((name, field) -> {
+                    if (!query.wanted(field).isEmpty()) {
+                        filters.add(option(name, query.wanted(field)));
+                    }
+                });
+        filters.addAll(clusters(query));
+        WindowSlices.ask(since, until, !query.wanted(Field.USER).isEmpty(), runner.progress(), (from, to) -> {
+            List<String> selection = new ArrayList<>(List.of("--starttime=uts" + from, "--endtime=uts" + to));
+            selection.addAll(filters);
+            // Jobs that outlast a slice come with every slice, however short.
+            LongAdder ended = new LongAdder();
+            EntrySink counting = sink.changing(entry -> {
+                ended.add(entry instanceof Job && entry.flag(Field.END) && entry.amount(Field.END) <= to ? 1 : 0);
+                return entry;
+            });
+            return sacct.ask(selection, query, counting, diagnostics) ? ended.sum() : UNKNOWN;
+        });
     }
 
     private void askByIds(List<String> ids, Query query, EntrySink sink, Diagnostics diagnostics) {

@@ -3,16 +3,20 @@ package jobeff.source.slurm.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import jobeff.model.Amount;
+import jobeff.model.Entry;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
+import jobeff.model.Field;
+import jobeff.model.Job;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
@@ -32,6 +36,7 @@ final class Sacct {
             SacctField.USER,
             SacctField.UID,
             SacctField.GROUP,
+            SacctField.GID,
             SacctField.ACCOUNT,
             SacctField.PARTITION,
             SacctField.QOS,
@@ -67,7 +72,8 @@ final class Sacct {
     private final TextOptions options;
     private final boolean json;
     private final List<String> passedOn;
-    private @Nullable String format;
+    private final Map<String, String> groups = new ConcurrentHashMap<>();
+    private @Nullable Set<String> offered;
 
     Sacct(CommandRunner runner, TextOptions options, boolean json, List<String> passedOn) {
         this.runner = runner;
@@ -76,7 +82,7 @@ final class Sacct {
         this.passedOn = passedOn;
     }
 
-    /** Returns false if the site refuses so wide a range of time. */
+    /** Returns false if the site refuses so wide a range of time, or so large an answer. */
     boolean ask(List<String> selection, Query query, EntrySink sink, Diagnostics diagnostics) {
         List<String> command = new ArrayList<>(List.of("sacct", "--duplicates"));
         // With a closing delimiter, a line break at the end of the last text cannot be mistaken for the end of the row.
@@ -105,8 +111,13 @@ final class Sacct {
         CommandRunner.Ending result = runner.run(
                 command,
                 pinned,
-                input -> answered[0] = input.readAs(json ? new SacctJson() : new SacctText(options), query, sink, own));
-        if (result.errors().contains("Too wide of a date range")) {
+                input -> answered[0] = input.readAs(
+                        json ? new SacctJson() : new SacctText(options),
+                        query,
+                        json || !byNumber(query) ? sink : sink.changing(this::withGroup),
+                        own));
+        if (result.errors().contains("Too wide of a date range")
+                || result.errors().contains("exceeds size limit")) {
             return false;
         }
         if (result.status() != 0 || (!answered[0] && (json || result.errors().contains("error")))) {
@@ -121,23 +132,64 @@ final class Sacct {
 
     /** One unknown name fails the whole command, so only the fields that this sacct lists are asked for. Steps' names and nodes show which add up. */
     private String format(Query query) {
-        if (format == null) {
-            Set<String> offered = new HashSet<>();
-            runner.run(
-                    List.of("sacct", "--helpformat"),
-                    Map.of(),
-                    input -> offered.addAll(List.of(new String(input.readNBytes(1 << 20), UTF_8)
-                            .toLowerCase(Locale.ROOT)
-                            .split("\\s+", -1))));
-            format = FIELDS.stream()
-                    .filter(column -> column.neededFor(query.fields())
-                            || column == SacctField.NAME
-                            || column == SacctField.NODE_LIST)
-                    .map(SacctField::sacctName)
-                    .filter(name -> !offered.contains("jobid") || offered.contains(name.toLowerCase(Locale.ROOT)))
-                    .collect(Collectors.joining(","));
+        return FIELDS.stream()
+                .filter(column ->
+                        column.neededFor(query.fields()) || column == SacctField.NAME || column == SacctField.NODE_LIST)
+                .filter(column -> column != (byNumber(query) ? SacctField.GROUP : SacctField.GID))
+                .map(SacctField::sacctName)
+                .filter(this::offers)
+                .collect(Collectors.joining(","));
+    }
+
+    private boolean offers(String field) {
+        if (offered == null) {
+            offered = Set.copyOf(List.of(printed(List.of("sacct", "--helpformat"))
+                    .toLowerCase(Locale.ROOT)
+                    .split("\\s+", -1)));
         }
-        return format;
+        return !offered.contains("jobid") || offered.contains(field.toLowerCase(Locale.ROOT));
+    }
+
+    private String printed(List<String> command) {
+        StringBuilder text = new StringBuilder();
+        runner.run(command, Map.of(), input -> text.append(new String(input.readNBytes(1 << 20), UTF_8)));
+        return text.toString();
+    }
+
+    /** sacct looks a group's name up again for every job, which doubles its time. */
+    private boolean byNumber(Query query) {
+        return query.fields().contains(Field.GROUP) && query.jobs().isEmpty() && offers(SacctField.GID.sacctName());
+    }
+
+    private Entry withGroup(Entry entry) {
+        String number = entry instanceof Job job ? job.text(Field.GROUP) : null;
+        return number == null || !number.matches("\\d+")
+                ? entry
+                : entry.edit()
+                        .set(Field.GROUP, groups.computeIfAbsent(number, absent -> groupName(number, (Job) entry)))
+                        .build();
+    }
+
+    /** Where sacct is a wrapper for another machine's, only it knows the names. */
+    private String groupName(String number, Job example) {
+        String name = runner.find("getent") == null
+                ? ""
+                : printed(List.of("getent", "group", number)).split(":", -1)[0];
+        if (name.isBlank()) {
+            name = printed(List.of(
+                            "sacct",
+                            "--allusers",
+                            "--allocations",
+                            "--noheader",
+                            "--parsable2",
+                            "--format=Group",
+                            "--gid=" + number,
+                            "--jobs=" + Amount.or(example.rawId(), example.id().number())))
+                    .lines()
+                    .findFirst()
+                    .orElse("");
+        }
+        return name.matches("[^|\\p{Cntrl}]+") ? name : number;
     }
 
     private Failure failure(CommandRunner.Ending result) {

@@ -51,7 +51,10 @@ final class EntryReader {
         this.rawIdColumn = layout.column(SacctField.JOB_ID_RAW);
         List<SacctField> present = new ArrayList<>();
         for (SacctField column : SacctField.values()) {
-            if (column.copiedTo() != null && layout.has(column) && column.neededFor(wanted)) {
+            if (column.copiedTo() != null
+                    && layout.has(column)
+                    && column.neededFor(wanted)
+                    && !(column == SacctField.GID && layout.has(SacctField.GROUP))) {
                 present.add(column);
             }
         }

@@ -16,6 +16,8 @@ public enum SacctField {
     USER(Syntax.WORD, Field.USER, "User"),
     UID(Syntax.COUNT, Field.UID, "UID"),
     GROUP(Syntax.WORD, Field.GROUP, "Group"),
+    /** Where there is no name, the number stands for the group. */
+    GID(Syntax.WORD, Field.GROUP, "GID"),
     ACCOUNT(Syntax.WORD, Field.ACCOUNT, "Account"),
     PARTITION(Syntax.WORD, Field.PARTITION, "Partition"),
     QOS(Syntax.WORD, Field.QOS, "QOS"),

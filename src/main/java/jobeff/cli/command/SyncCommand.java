@@ -1,0 +1,62 @@
+package jobeff.cli.command;
+
+import static jobeff.cli.option.Options.Listed.USUAL;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import jobeff.cli.Environment;
+import jobeff.cli.Schedulers;
+import jobeff.cli.option.Option;
+import jobeff.engine.Engine;
+import jobeff.history.HistoryWriter;
+import jobeff.history.Sync;
+import jobeff.model.Failure;
+import jobeff.model.Settings;
+import jobeff.source.Diagnostics;
+
+final class SyncCommand extends Subcommand {
+    private final Option<Boolean> rebuild = flag(USUAL, "--rebuild", "Only work the stored columns out again.");
+
+    SyncCommand() {
+        super(
+                "sync",
+                "Keep a directory of Parquet files with every finished run.",
+                "jobeff sync --history /srv/jobeff --since 2026-01-01",
+                "jobeff sync --history /srv/jobeff --custom-logs old-exports",
+                "jobeff waste --history /srv/jobeff --period 2026");
+    }
+
+    @Override
+    public int run(Environment environment) {
+        Path named = source.takeHistory();
+        if (selection.users.isEmpty()) {
+            selection.allUsers.set(true);
+        }
+        Settings settings = source.settings(environment, new Diagnostics());
+        Path directory = named != null ? named : settings.history();
+        if (directory == null) {
+            throw Failure.usage("name the directory with --history DIR, or with 'history' in the settings");
+        }
+        Engine engine = rebuild.given() ? null : engine(environment);
+        if (engine != null && engine.request().selection().narrowsBeyondTexts()) {
+            throw Failure.usage(
+                    "a history holds every finished run of its users, accounts, partitions, QOS or clusters; leave out the other selections");
+        }
+        if (engine == null && !Files.isDirectory(directory)) {
+            throw Failure.of("there is no history at " + directory);
+        }
+        try (HistoryWriter writer = new HistoryWriter(directory, Schedulers.dialects(), settings)) {
+            if (engine == null) {
+                writer.rebuild();
+                return 0;
+            }
+            return finish(
+                    new Sync(writer, engine)
+                            .run(
+                                    window.since.given() || window.days.given(),
+                                    window.until.given() || window.period.given()),
+                    environment,
+                    true);
+        }
+    }
+}

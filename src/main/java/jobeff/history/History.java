@@ -1,0 +1,147 @@
+package jobeff.history;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobeff.analysis.RunStore;
+import jobeff.analysis.rollup.RollUp;
+import jobeff.engine.ScannableSource;
+import jobeff.model.Dialect;
+import jobeff.model.Entry;
+import jobeff.model.EntrySink;
+import jobeff.model.Failure;
+import jobeff.model.Field;
+import jobeff.model.Job;
+import jobeff.model.JobSelector;
+import jobeff.model.Run;
+import jobeff.model.Settings;
+import jobeff.source.Covered;
+import jobeff.source.Diagnostics;
+import jobeff.source.Query;
+
+/** A history as a source. It reads only the days that a query's window or job ids can touch. */
+public final class History implements ScannableSource {
+    private final DayFiles files;
+    private final Manifest manifest;
+
+    public History(Path directory, List<Dialect> dialects) {
+        files = new DayFiles(directory, dialects);
+        manifest = Manifest.read(directory);
+    }
+
+    Manifest manifest() {
+        return manifest;
+    }
+
+    @Override
+    public List<Covered> covered() {
+        return manifest.covered();
+    }
+
+    @Override
+    public List<Path> filesRead() {
+        return Stream.concat(
+                        files.days().stream().map(files::path),
+                        Stream.of(files.directory().resolve(Manifest.NAME)))
+                .toList();
+    }
+
+    @Override
+    public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
+        Covered.check(files.directory().toString(), manifest.covered(), query, diagnostics);
+        read(query, entry -> true, sink, diagnostics);
+    }
+
+    void read(Query query, Predicate<Entry> wanted, EntrySink sink, Diagnostics diagnostics) {
+        Set<Long> numbers = query.jobs().stream().map(JobSelector::number).collect(Collectors.toSet());
+        List<String> days = days(query);
+        List<EntrySink.Batch> batches =
+                days.stream().map(day -> sink.newBatch()).toList();
+        IntStream.range(0, days.size())
+                .parallel()
+                .forEach(part -> read(days.get(part), query, diagnostics, entries -> {
+                    Job job = (Job) entries.get(0);
+                    if ((numbers.isEmpty() || numbers.contains(job.id().number()) || numbers.contains(job.rawId()))
+                            && wanted.test(job)) {
+                        entries.forEach(batches.get(part)::add);
+                    }
+                }));
+        batches.forEach(EntrySink.Batch::commit);
+    }
+
+    private void read(String day, Query query, Diagnostics diagnostics, Consumer<List<Entry>> runs) {
+        Set<Field> fields = EnumSet.of(Field.STATE);
+        fields.addAll(query.fields());
+        try {
+            files.read(day, fields, runs);
+        } catch (Failure failure) {
+            synchronized (diagnostics) {
+                diagnostics.gap("unread-file", failure.text());
+            }
+        }
+    }
+
+    /** A file that the manifest lists and that is gone is among them, and so gets named. A run whose end was corrected may lie a day off. */
+    private List<String> days(Query query) {
+        SortedSet<String> days = files.days();
+        days.addAll(manifest.files().keySet());
+        TreeSet<Long> numbers =
+                query.jobs().stream().map(JobSelector::number).collect(Collectors.toCollection(TreeSet::new));
+        return days.stream()
+                .filter(day -> day.equals(DayFiles.UNDATED)
+                        || query.window()
+                                .overlaps(
+                                        DayFiles.startOf(day) - DayFiles.DAY, DayFiles.startOf(day) + 2 * DayFiles.DAY))
+                .filter(day -> {
+                    Manifest.FileIndex index = manifest.files().get(day);
+                    return numbers.isEmpty()
+                            || index == null
+                            || !numbers.subSet(
+                                            index.firstJob(), true, Math.max(index.firstJob(), index.lastJob()), true)
+                                    .isEmpty()
+                            || index.bytes() != files.path(day).toFile().length();
+                })
+                .toList();
+    }
+
+    @Override
+    public RunStore store(Query query, Settings settings, Diagnostics diagnostics) {
+        Covered.check(files.directory().toString(), manifest.covered(), query, diagnostics);
+        List<String> days = days(query);
+        return new RunStore() {
+            @Override
+            public int parts() {
+                return days.size();
+            }
+
+            @Override
+            public long scan(int part, Visitor visitor) {
+                int[] row = {0};
+                read(
+                        days.get(part),
+                        query,
+                        diagnostics,
+                        entries -> RollUp.of(entries, settings, RollUp::tasksOf, row[0])
+                                .runs()
+                                .forEach(run -> visitor.visit(run, (long) part << 32 | row[0]++)));
+                return 0;
+            }
+
+            @Override
+            public Run find(long handle) {
+                List<Run> day = new ArrayList<>();
+                scan((int) (handle >> 32), (run, place) -> day.add(run));
+                return day.get((int) handle);
+            }
+        };
+    }
+}

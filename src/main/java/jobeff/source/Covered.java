@@ -1,0 +1,128 @@
+package jobeff.source;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import jobeff.model.Field;
+import jobeff.model.Window;
+
+/**
+ * A window for which some stored data holds every run that ended in it.
+ *
+ * @param scope the users, accounts, partitions and so on that it is limited to, by their fields' keys
+ */
+public record Covered(long since, long until, Map<String, Set<String>> scope) {
+    public static final String ALL_CLUSTERS = "all";
+
+    private static final int NAMED = 3;
+
+    /** The part of it that also lies in a window and a further scope. */
+    public Covered within(Window window, Map<String, Set<String>> further) {
+        Map<String, Set<String>> both = new TreeMap<>(scope);
+        further.forEach((key, values) -> both.merge(
+                key,
+                values,
+                (own, other) -> own.stream().filter(other::contains).collect(Collectors.toSet())));
+        return new Covered(
+                window.since() == null ? since : Math.max(since, window.since().getEpochSecond()),
+                window.until() == null ? until : Math.min(until, window.until().getEpochSecond()),
+                both);
+    }
+
+    public static Map<String, Set<String>> scopeOf(Map<Field, Set<String>> texts) {
+        Map<String, Set<String>> scope = new TreeMap<>();
+        texts.forEach((field, values) -> scope.put(field.key(), new TreeSet<>(values)));
+        return scope;
+    }
+
+    /** Stored clusters are all that a reader knows of, unless it names some. */
+    private boolean serves(Map<String, Set<String>> wanted) {
+        return scope.entrySet().stream()
+                .allMatch(limit -> wanted.containsKey(limit.getKey())
+                        ? limit.getValue().containsAll(wanted.get(limit.getKey()))
+                                || (limit.getKey().equals(Field.CLUSTER.key())
+                                        && limit.getValue().contains(ALL_CLUSTERS))
+                        : limit.getKey().equals(Field.CLUSTER.key()));
+    }
+
+    /** The parts of a window that are not covered for all that is wanted. An open end stands for the first or last that is covered for anyone. */
+    public static List<Window> gaps(List<Covered> all, Window window, Map<String, Set<String>> wanted) {
+        long since = window.since() != null
+                ? window.since().getEpochSecond()
+                : all.stream().mapToLong(Covered::since).min().orElse(0);
+        long until = window.until() != null
+                ? window.until().getEpochSecond()
+                : all.stream().mapToLong(Covered::until).max().orElse(0);
+        List<Covered> gaps = new ArrayList<>();
+        for (String user : wanted.getOrDefault(Field.USER.key(), Set.of(""))) {
+            Map<String, Set<String>> own = new HashMap<>(wanted);
+            own.computeIfPresent(Field.USER.key(), (key, users) -> Set.of(user));
+            long from = since;
+            for (Covered part : joined(all.stream()
+                    .filter(one -> one.serves(own))
+                    .map(one -> new Covered(one.since, one.until, Map.of()))
+                    .toList())) {
+                gaps.add(new Covered(from, Math.min(until, part.since), Map.of()));
+                from = Math.max(from, part.until);
+            }
+            gaps.add(new Covered(from, until, Map.of()));
+        }
+        return joined(gaps).stream()
+                .map(gap -> new Window(Instant.ofEpochSecond(gap.since), Instant.ofEpochSecond(gap.until)))
+                .toList();
+    }
+
+    /** In order, without the empty ones, and with those of one scope that touch made one. */
+    public static List<Covered> joined(List<Covered> parts) {
+        List<Covered> joined = new ArrayList<>();
+        Map<Map<String, Set<String>>, Integer> latest = new HashMap<>();
+        for (Covered part : parts.stream()
+                .filter(one -> one.since < one.until)
+                .sorted(Comparator.comparingLong(Covered::since))
+                .toList()) {
+            Integer place = latest.get(part.scope);
+            if (place != null && joined.get(place).until >= part.since) {
+                joined.set(
+                        place,
+                        new Covered(
+                                joined.get(place).since, Math.max(joined.get(place).until, part.until), part.scope));
+            } else {
+                latest.put(part.scope, joined.size());
+                joined.add(part);
+            }
+        }
+        return joined;
+    }
+
+    /** Warns where the data that {@code name} holds does not cover a query. */
+    public static void check(String name, List<Covered> all, Query query, Diagnostics diagnostics) {
+        List<Window> gaps = query.jobs().isEmpty() ? gaps(all, query.window(), scopeOf(query.texts())) : List.of();
+        Set<String> limits = all.stream()
+                .flatMap(one -> one.scope.entrySet().stream())
+                .filter(limit -> !limit.getKey().equals(Field.CLUSTER.key()))
+                .map(limit -> limit.getKey() + " " + String.join(",", limit.getValue()))
+                .collect(Collectors.toCollection(TreeSet::new));
+        if (!gaps.isEmpty()) {
+            diagnostics.gap(
+                    "not-covered",
+                    name + " does not cover "
+                            + gaps.stream()
+                                    .limit(NAMED)
+                                    .map(gap -> gap.since() + " to " + gap.until())
+                                    .collect(Collectors.joining(", "))
+                            + (gaps.size() > NAMED ? " and " + (gaps.size() - NAMED) + " more spans" : "")
+                            + (limits.isEmpty()
+                                    ? ""
+                                    : " for all that is asked (parts are only of "
+                                            + limits.stream().limit(NAMED).collect(Collectors.joining("; ")) + ")")
+                            + ", so runs may be missing");
+        }
+    }
+}
