@@ -30,6 +30,13 @@ energy_cost:
   cost: 0.25              # for each kWh
   currency: EUR
 
+# What users pay for an hour of what they hold. Also billing_hour; a partition or cluster may have its own.
+prices:
+  currency: EUR
+  core_hour: 0.01
+  gib_hour: 0.001
+  gpu_hour: 0.6
+
 # The unit of a saved MaxRSS that has no suffix: B, K, M or G. sacct itself means bytes.
 default_unit_RSS: B
 

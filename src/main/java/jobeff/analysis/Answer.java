@@ -44,6 +44,11 @@ public record Answer<R>(
                 window().until(), requireNonNullElse(coverage.span().until(), now));
     }
 
+    public <S> Answer<S> with(S other) {
+        return new Answer<>(
+                other, totals, coverage, selection, now, zone, site, skippedRecords, warnings, errors, emptiness);
+    }
+
     /** Says why there are no rows, unless that is known already. */
     public Answer<R> emptyIf(boolean empty, String why) {
         return !empty || emptiness != null

@@ -39,6 +39,10 @@ public enum Dimension {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    public boolean ofTime() {
+        return this == DAY || this == WEEK || this == MONTH;
+    }
+
     public Set<Field> fields() {
         return this == WORKLOAD ? Workload.FIELDS : label == null ? Set.of() : Set.of(label);
     }

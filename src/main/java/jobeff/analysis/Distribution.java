@@ -39,12 +39,17 @@ public final class Distribution {
 
     /** Interpolates between the two nearest values, as spreadsheets, R and NumPy do. */
     public @Nullable Double quantile(double share) {
-        if (values.length == 0) {
+        return quantile(index -> values[index], values.length, share);
+    }
+
+    static @Nullable Double quantile(java.util.function.IntToDoubleFunction sorted, int count, double share) {
+        if (count == 0) {
             return null;
         }
-        double rank = share * (values.length - 1);
+        double rank = share * (count - 1);
         int below = (int) rank;
-        return values[below] + (rank - below) * (values[Math.min(below + 1, values.length - 1)] - values[below]);
+        return sorted.applyAsDouble(below)
+                + (rank - below) * (sorted.applyAsDouble(Math.min(below + 1, count - 1)) - sorted.applyAsDouble(below));
     }
 
     public @Nullable Double mean() {

@@ -1,5 +1,7 @@
 package jobeff.analysis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,11 +21,26 @@ public final class Groups implements Tally<Groups> {
     private final ZoneId zone;
     private final Map<Combination, Totals> groups = new LinkedHashMap<>();
 
-    /** One combination, with its share of the weighted waste of all. */
+    /** One combination, with its share of the weighted waste of all, and its totals in an earlier period if it was compared with one. */
     public record Group(
             List<@Nullable String> values,
             Totals totals,
-            @Nullable Double share) {}
+            @Nullable Double share,
+            @Nullable Totals previous) {}
+
+    /** The groups with their earlier totals, and then those that have vanished. */
+    public static List<Group> compared(List<Group> groups, List<Group> earlier) {
+        Map<List<@Nullable String>, Totals> before = new LinkedHashMap<>();
+        earlier.forEach(group -> before.put(group.values, group.totals));
+        List<Group> rows = new ArrayList<>();
+        groups.forEach(group -> rows.add(new Group(
+                group.values,
+                group.totals,
+                group.share,
+                requireNonNullElse(before.remove(group.values), new Totals()))));
+        before.forEach((values, totals) -> rows.add(new Group(values, new Totals(), null, totals)));
+        return rows;
+    }
 
     /** A list would do, but its iterators are a large part of the cost of a run. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -100,7 +117,8 @@ public final class Groups implements Tally<Groups> {
         groups.forEach((key, totals) -> rows.add(new Group(
                 Arrays.asList(key.values),
                 totals,
-                Amount.ratio(totals.get(Sum.WEIGHTED_WASTE), all.get(Sum.WEIGHTED_WASTE)))));
+                Amount.ratio(totals.get(Sum.WEIGHTED_WASTE), all.get(Sum.WEIGHTED_WASTE)),
+                null)));
         return new Ordering<Group>(List.of(
                         new Ordering.Key<>(group -> group.totals.get(Sum.WEIGHTED_WASTE), true),
                         new Ordering.Key<>(Group::values, false)))

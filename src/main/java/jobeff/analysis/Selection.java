@@ -28,12 +28,13 @@ public record Selection(
         @Nullable Glob name,
         @Nullable Glob comment,
         @Nullable String workdir,
+        Set<String> nodes,
         long minElapsed,
         @Nullable Double belowEfficiency,
         @Nullable Double minWasteSeconds) {
 
     public Selection withEfficiency(@Nullable Double below, @Nullable Double minWaste) {
-        return new Selection(window, texts, jobs, states, name, comment, workdir, minElapsed, below, minWaste);
+        return new Selection(window, texts, jobs, states, name, comment, workdir, nodes, minElapsed, below, minWaste);
     }
 
     /** The texts that this selection looks at. */
@@ -49,19 +50,57 @@ public record Selection(
         if (workdir != null) {
             fields.add(Field.WORKDIR);
         }
+        if (!nodes.isEmpty()) {
+            fields.add(Field.NODE_LIST);
+        }
         return fields;
+    }
+
+    public Selection withWindow(Window other) {
+        return new Selection(
+                other,
+                texts,
+                jobs,
+                states,
+                name,
+                comment,
+                workdir,
+                nodes,
+                minElapsed,
+                belowEfficiency,
+                minWasteSeconds);
     }
 
     public Selection withJobs(NamedJobs named) {
         return new Selection(
-                window, texts, named, states, name, comment, workdir, minElapsed, belowEfficiency, minWasteSeconds);
+                window,
+                texts,
+                named,
+                states,
+                name,
+                comment,
+                workdir,
+                nodes,
+                minElapsed,
+                belowEfficiency,
+                minWasteSeconds);
     }
 
     public Selection withoutText(Field field) {
         Map<Field, Set<String>> rest = new HashMap<>(texts);
         rest.remove(field);
         return new Selection(
-                window, rest, jobs, states, name, comment, workdir, minElapsed, belowEfficiency, minWasteSeconds);
+                window,
+                rest,
+                jobs,
+                states,
+                name,
+                comment,
+                workdir,
+                nodes,
+                minElapsed,
+                belowEfficiency,
+                minWasteSeconds);
     }
 
     /** Everything but the window and the job ids. */
@@ -71,6 +110,7 @@ public record Selection(
                 && (name == null || name.matches(run.text(Field.NAME)))
                 && (comment == null || comment.matches(run.text(Field.COMMENT)))
                 && (workdir == null || within(workdir, run.text(Field.WORKDIR)))
+                && (nodes.isEmpty() || run.hosts().stream().anyMatch(nodes::contains))
                 && (minElapsed <= 0 || run.job().elapsed() >= minElapsed)
                 && (belowEfficiency == null || requireNonNullElse(run.cpuEfficiency(), Double.NaN) < belowEfficiency)
                 && (minWasteSeconds == null || requireNonNullElse(run.cpuWaste(), Double.NaN) >= minWasteSeconds);
@@ -102,7 +142,7 @@ public record Selection(
     /** The runs with these texts, in a window. */
     public static Selection of(Window window, Map<Field, Set<String>> texts) {
         return new Selection(
-                window, texts, new NamedJobs(List.of(), Map.of()), Set.of(), null, null, null, 0, null, null);
+                window, texts, new NamedJobs(List.of(), Map.of()), Set.of(), null, null, null, Set.of(), 0, null, null);
     }
 
     /** Whether it leaves out some of a cluster's jobs, whatever their time. */
@@ -116,6 +156,7 @@ public record Selection(
                 || minElapsed > 0
                 || name != null
                 || comment != null
-                || workdir != null;
+                || workdir != null
+                || !nodes.isEmpty();
     }
 }

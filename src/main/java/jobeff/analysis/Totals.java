@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.Note;
+import jobeff.model.Prices;
 import jobeff.model.Run;
 import jobeff.model.Site;
 import jobeff.model.Times;
@@ -27,6 +30,10 @@ public final class Totals implements Tally<Totals> {
     private long neverStarted;
     private long unfinished;
     private long running;
+    private final IntArrayList waits = new IntArrayList();
+    private boolean waitsSorted;
+    private @Nullable Prices prices;
+    private boolean mixedCurrencies;
 
     /** The settings that the runs went by, each once. */
     private final List<Site> sites = new ArrayList<>(1);
@@ -47,6 +54,7 @@ public final class Totals implements Tally<Totals> {
             addSite(run.site());
             addHeld(run);
             addWaste(run);
+            addOutcome(run);
             Energy energy = Energy.of(run);
             if (energy != null) {
                 addEnergy(run, energy);
@@ -141,6 +149,42 @@ public final class Totals implements Tally<Totals> {
         plus(Sum.WEIGHTED_WASTE, weights.of(cpu, memory, gpu));
     }
 
+    private void addOutcome(Run run) {
+        plus(Sum.FAILED_RUNS, run.state().failure() && !run.succeeded() ? 1 : 0);
+        Long wait = run.waitSeconds();
+        if (wait != null) {
+            waits.add((int) Math.min(wait, Integer.MAX_VALUE));
+            waitsSorted = false;
+        }
+        Prices own = run.prices();
+        Double bill = own.given() ? own.cost(run.held()) : null;
+        plus(Sum.UNPRICED_RUNS, bill == null ? 1 : 0);
+        if (bill != null) {
+            addPrices(own);
+            plus(Sum.BILL, bill);
+            plus(Sum.WASTED_BILL, own.wasted(run));
+        }
+    }
+
+    private void addPrices(@Nullable Prices more) {
+        mixedCurrencies |= prices != null && more != null && !Objects.equals(prices.currency(), more.currency());
+        prices = prices == null ? more : prices;
+    }
+
+    /** That of the prices. */
+    public @Nullable String currency() {
+        return prices == null || mixedCurrencies ? null : prices.currency();
+    }
+
+    /** Interpolated, as {@link Distribution#quantile} is. */
+    public synchronized @Nullable Double waitQuantile(double share) {
+        if (!waitsSorted) {
+            Arrays.sort(waits.elements(), 0, waits.size());
+            waitsSorted = true;
+        }
+        return Distribution.quantile(waits::getInt, waits.size(), share);
+    }
+
     private void addEnergy(Run run, Energy energy) {
         Site.Power power = run.site().power();
         plus(Sum.CPU_KWH, energy.cpu());
@@ -179,6 +223,10 @@ public final class Totals implements Tally<Totals> {
             added[index] |= later.added[index];
         }
         runs += later.runs;
+        waits.addAll(later.waits);
+        waitsSorted = false;
+        addPrices(later.prices);
+        mixedCurrencies |= later.mixedCurrencies;
         later.sites.forEach(this::addSite);
         neverStarted += later.neverStarted;
         unfinished += later.unfinished;
@@ -186,7 +234,8 @@ public final class Totals implements Tally<Totals> {
     }
 
     public @Nullable Double get(Sum sum) {
-        if (sum.money() && !agree(site -> site.power().currency())) {
+        if ((sum.money() && !agree(site -> site.power().currency()))
+                || (mixedCurrencies && (sum == Sum.BILL || sum == Sum.WASTED_BILL))) {
             return null;
         }
         if (added[sum.ordinal()]) {

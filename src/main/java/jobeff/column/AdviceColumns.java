@@ -43,6 +43,12 @@ public final class AdviceColumns {
         columns.addAll(advice());
         columns.addAll(evidence(evidence));
         columns.addAll(sureness());
+        columns.add(of(
+                "saved_cost",
+                "Saved cost",
+                Kind.NUMBER,
+                "What the advice would have saved on the runs with today's request, at the site's prices",
+                Recommendation::savedCost));
         return new Catalogue<>(columns);
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The columns of a run. */
 public final class RunColumns {
     public static final Catalogue<Run> CATALOGUE =
-            new Catalogue<>(Stream.of(identity(), life(), cpu(), memory(), gpu(), cost(), added())
+            new Catalogue<>(Stream.of(identity(), life(), cpu(), memory(), gpu(), cost(), AddedRunColumns.all())
                     .flatMap(List::stream)
                     .toList());
 
@@ -37,7 +37,7 @@ public final class RunColumns {
         return Column.of(key, heading, kind, help, value, aliases).judgedBy(Run::site);
     }
 
-    private static Column<Run> label(Field label, String heading, String help, String... aliases) {
+    static Column<Run> label(Field label, String heading, String help, String... aliases) {
         return of(label.key(), heading, Kind.TEXT, help, run -> run.text(label), aliases)
                 .needing(Set.of(label));
     }
@@ -379,7 +379,7 @@ public final class RunColumns {
                         run -> energy(run, run.site().power().gramsPerKwh())),
                 of(
                         "energy_cost",
-                        "Cost",
+                        "Electricity",
                         Kind.NUMBER,
                         "Estimated cost of the energy",
                         run -> energy(run, run.site().power().costPerKwh())),
@@ -389,44 +389,6 @@ public final class RunColumns {
                         Kind.LIST,
                         "Codes for why a figure is unknown, bounded or doubtful",
                         RunColumns::notes));
-    }
-
-    /** New columns go at the end of these, since scripts count CSV columns. */
-    private static List<Column<Run>> added() {
-        return List.of(
-                of(
-                                "measured_energy_joules",
-                                "Node joules",
-                                Kind.COUNT,
-                                "Measured energy of its whole nodes, shared or not",
-                                Run::measuredJoules,
-                                "ConsumedEnergy",
-                                "ConsumedEnergyRaw")
-                        .needing(Set.of(Field.ENERGY_JOULES)),
-                of(
-                                "read_bytes",
-                                "Read",
-                                Kind.BYTES,
-                                "Bytes that its processes read",
-                                run -> run.ofSteps(Field.READ_BYTES))
-                        .needing(Set.of(Field.READ_BYTES)),
-                of(
-                                "written_bytes",
-                                "Written",
-                                Kind.BYTES,
-                                "Bytes that they wrote",
-                                run -> run.ofSteps(Field.WRITTEN_BYTES))
-                        .needing(Set.of(Field.WRITTEN_BYTES)),
-                label(
-                        Field.WAIT_REASON,
-                        "Waits for",
-                        "Why it waits, in the scheduler's word; live, in job and with --state"),
-                of(
-                        "expected_start",
-                        "May start",
-                        Kind.TIME,
-                        "When the scheduler expects to start it",
-                        run -> Amount.orNull(run.amount(Field.EXPECTED_START))));
     }
 
     private static List<String> notes(Run run) {

@@ -2,10 +2,13 @@ package jobeff.column;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
+import jobeff.model.Amount;
 import jobeff.model.Run;
 import jobeff.model.Site;
 import org.jspecify.annotations.Nullable;
@@ -118,11 +121,52 @@ public final class TotalColumns {
             number(Sum.ONE_GPU_RUNS, "energy_assumed_one_gpu_runs", "Those for which one GPU was assumed"));
 
     /** What releases after the first have added. They stand last in every table, since scripts count CSV columns. */
-    public static final Catalogue<Totals> ADDED = new Catalogue<>(List.of(hours(
-            Sum.UNCERTAIN_MEMORY_WASTE,
-            "uncertain_waste_gib_seconds",
-            "Uncertain GiB-h",
-            "The part of memory waste that rests on lower bounds and estimates")));
+    public static final Catalogue<Totals> ADDED = new Catalogue<>(List.of(
+            hours(
+                    Sum.UNCERTAIN_MEMORY_WASTE,
+                    "uncertain_waste_gib_seconds",
+                    "Uncertain GiB-h",
+                    "The part of memory waste that rests on lower bounds and estimates"),
+            Column.of(
+                    "failed_runs",
+                    "Failed",
+                    Kind.COUNT,
+                    "Runs that failed, ran out of time or memory, or lost a node",
+                    totals -> Math.round(totals.orZero(Sum.FAILED_RUNS))),
+            Column.of(
+                    "failure_share",
+                    "Failed share",
+                    Kind.RATIO,
+                    "Those over all runs",
+                    totals -> Amount.ratio(totals.get(Sum.FAILED_RUNS), totals.runs())),
+            Column.of(
+                    "wait_median_seconds",
+                    "Median wait",
+                    Kind.DURATION,
+                    "The median wait of the runs, however they ended",
+                    totals -> totals.waitQuantile(0.5)),
+            Column.of(
+                    "wait_p90_seconds",
+                    "P90 wait",
+                    Kind.DURATION,
+                    "The wait that nine in ten stayed within",
+                    totals -> totals.waitQuantile(0.9)),
+            like(Sum.BILL, "cost"),
+            like(Sum.WASTED_BILL, "wasted_cost")));
+
+    /** What {@code --compare} adds, for rows that are the earlier period's totals. */
+    public static final Catalogue<Optional<Totals>> PREVIOUS =
+            new Catalogue<>(Stream.of("cpu_efficiency", "mem_efficiency", "weighted_waste")
+                    .map(CATALOGUE::named)
+                    .map(now -> Column.<Optional<Totals>>of(
+                            "previous_" + now.key(),
+                            "Previous " + now.heading(),
+                            now.kind(),
+                            "`" + now.key() + "` in the period before",
+                            then -> then.filter(totals -> totals.runs() > 0)
+                                    .map(now::of)
+                                    .orElse(null)))
+                    .toList());
 
     private TotalColumns() {}
 
@@ -170,6 +214,15 @@ public final class TotalColumns {
         columns.add(Column.of(
                 "waste_share", "Share", Kind.SHARE, "The group's share of all weighted waste", Groups.Group::share));
         columns.addAll(ADDED.from(Groups.Group::totals));
+        columns.addAll(PREVIOUS.from(group -> Optional.ofNullable(group.previous())));
+        columns.add(Column.of(
+                "presence",
+                "Presence",
+                Kind.TEXT,
+                "With `--compare`: new, vanished or both",
+                group -> group.previous() == null
+                        ? null
+                        : group.previous().runs() == 0 ? "new" : group.totals().runs() == 0 ? "vanished" : "both"));
         return new Catalogue<>(columns);
     }
 

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.PartitionLimits;
+import jobeff.model.Prices;
 import jobeff.model.Settings;
 import jobeff.model.Site;
 import jobeff.model.Threshold;
@@ -33,7 +34,10 @@ final class SiteReader {
             "default_unit_RSS",
             "thresholds",
             "waste_weights",
-            "success_states");
+            "success_states",
+            "prices");
+
+    private static final List<String> PRICES = List.of("core_hour", "gpu_hour", "gib_hour", "billing_hour");
 
     private SiteReader() {}
 
@@ -77,7 +81,20 @@ final class SiteReader {
                                 0,
                                 weights.required("mem", 0, base.weights().memory())),
                         weights.required("gpu", 0, base.weights().gpu())),
-                successStates(section, base));
+                successStates(section, base),
+                prices(section, base.prices()));
+    }
+
+    private static Prices prices(Section parent, Prices base) {
+        Section section = parent.section("prices")
+                .allowing(Stream.concat(PRICES.stream(), Stream.of("currency")).toList());
+        return new Prices(
+                        section.text("currency", null),
+                        section.number("core_hour", 0, null),
+                        section.number("gpu_hour", 0, null),
+                        section.number("gib_hour", 0, null),
+                        section.number("billing_hour", 0, null))
+                .or(base);
     }
 
     private static Map<String, Site.Partition> partitions(Section section, Map<String, Site.Partition> base) {
@@ -93,9 +110,10 @@ final class SiteReader {
                             "whole_node",
                             "gpu_use_recorded",
                             "max_hours",
-                            "max_memory_gib"));
+                            "max_memory_gib",
+                            "prices"));
             Site.Partition old = base.getOrDefault(
-                    name, new Site.Partition(null, null, null, false, true, PartitionLimits.NOT_KNOWN));
+                    name, new Site.Partition(null, null, null, false, true, PartitionLimits.NOT_KNOWN, Prices.NONE));
             int type = one.choice("type", "CPU", "GPU");
             Boolean gpu = type < 0 ? old.gpu() : Boolean.valueOf(type == 1);
             boolean onGpus = Objects.equals(gpu, true);
@@ -111,7 +129,8 @@ final class SiteReader {
                             one.flag("gpu_use_recorded", old.gpuUseRecorded()),
                             new PartitionLimits(
                                             scaled(one, "max_hours", 3600), scaled(one, "max_memory_gib", Amount.GIB))
-                                    .or(old.limits())));
+                                    .or(old.limits()),
+                            prices(one, old.prices())));
         }
         return Map.copyOf(partitions);
     }

@@ -1,5 +1,8 @@
 package jobeff.engine;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -13,6 +16,7 @@ import jobeff.analysis.RunStore;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
 import jobeff.source.Diagnostics;
@@ -91,6 +95,31 @@ public final class Engine {
                 warnings);
         other.saved = saved;
         return other;
+    }
+
+    /** The same for the period just before, after which this engine reads no saved input again. */
+    public <T extends Tally<T>, R> Answer<R> previous(Analysis<T, R> analysis) {
+        Selection selection = request.selection();
+        if (selection.window().since() == null || selection.window().until() == null) {
+            throw Failure.usage(
+                    "--compare needs a period with both ends; add --period, --days, or --since and --until");
+        }
+        Engine earlier =
+                about(selection.withWindow(selection.window().before(request.zone())), request.needs(), diagnostics);
+        Answer<R> answer = earlier.answer(analysis);
+        saved = earlier.saved;
+        Instant first = answer.coverage().span().since();
+        long length = Duration.between(
+                        requireNonNull(answer.window().since()),
+                        selection.window().since())
+                .toSeconds();
+        if (first == null || first.isAfter(answer.window().since().plusSeconds(length / 2))) {
+            diagnostics.remark(
+                    "thin-comparison",
+                    "the period before has no selected run" + (first == null ? "" : " in its first half")
+                            + "; the input may not reach back that far");
+        }
+        return answer;
     }
 
     public Diagnostics diagnostics() {

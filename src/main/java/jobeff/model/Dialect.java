@@ -39,6 +39,16 @@ public interface Dialect {
         return "";
     }
 
+    /** The hosts in a record's list of them. */
+    default List<String> hosts(String list) {
+        return List.of(list.split(",", -1));
+    }
+
+    /** The line for a job's script that keeps it off these hosts, if there is one. */
+    default @Nullable String avoiding(List<String> hosts) {
+        return null;
+    }
+
     default Quirks quirks() {
         return Quirks.NONE;
     }

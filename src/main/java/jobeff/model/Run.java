@@ -214,6 +214,19 @@ public record Run(
         return site.partition(text(Field.PARTITION));
     }
 
+    public Prices prices() {
+        Site.Partition partition = partition();
+        return partition == null || !partition.prices().given()
+                ? site.prices()
+                : partition.prices().or(site.prices());
+    }
+
+    /** The nodes that it ran on; none where they are not known. */
+    public List<String> hosts() {
+        String list = text(Field.NODE_LIST);
+        return list == null ? List.of() : id().dialect().hosts(list);
+    }
+
     public boolean wholeNode() {
         Site.Partition partition = partition();
         return partition != null && partition.wholeNode();

@@ -22,7 +22,8 @@ public record Site(
         Power power,
         Map<Threshold, Double> thresholds,
         Weights weights,
-        Set<JobState> successStates) {
+        Set<JobState> successStates,
+        Prices prices) {
 
     public static final Site DEFAULT = new Site(
             null,
@@ -33,7 +34,8 @@ public record Site(
             new Power(1, null, null, null),
             Map.of(),
             new Weights(1, 0.25, 10),
-            Set.of());
+            Set.of(),
+            Prices.NONE);
 
     /** A partition's hardware. {@code gpu} is null where the settings give no type. */
     public record Partition(
@@ -42,7 +44,8 @@ public record Site(
             @Nullable Double wattsPerGpu,
             boolean wholeNode,
             boolean gpuUseRecorded,
-            PartitionLimits limits) {}
+            PartitionLimits limits,
+            Prices prices) {}
 
     /** The data centre's overhead factor, and what its electricity emits and costs. */
     public record Power(
@@ -85,6 +88,7 @@ public record Site(
                 power,
                 thresholds,
                 weights,
-                Set.copyOf(all));
+                Set.copyOf(all),
+                prices);
     }
 }

@@ -27,8 +27,8 @@ public enum Tone {
 
     public static Tone ofState(String state) {
         return switch (state) {
-            case "FAILED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL", "BOOT_FAIL", "CRITICAL" -> POOR;
-            case "HELD", "WARNING" -> LOW;
+            case "FAILED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL", "BOOT_FAIL", "CRITICAL", "failing" -> POOR;
+            case "HELD", "WARNING", "slow" -> LOW;
             case "OK" -> GOOD;
             default -> state.contains(" failed") ? POOR : PLAIN;
         };

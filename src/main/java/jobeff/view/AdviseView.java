@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Totals;
@@ -177,6 +178,14 @@ public final class AdviseView {
                         + (shape.cpus() > 0 ? ", " + Human.count(shape.cpus(), "CPU") : "")
                         + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "") + ")",
                 one.lines(),
-                AdviceSentences.remarks(one));
+                Stream.concat(
+                                AdviceSentences.remarks(one).stream(),
+                                Stream.ofNullable(one.savedCost())
+                                        .filter(saved -> saved >= 0.005)
+                                        .map(saved -> "At the site's prices, this would have saved "
+                                                + Overview.money(
+                                                        saved,
+                                                        one.latest().prices().currency()) + "."))
+                        .toList());
     }
 }

@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Sum;
@@ -72,6 +73,14 @@ final class Overview {
                     + (totals.get(Sum.GPU_WASTE) == null
                             ? "with no record of how busy they were."
                             : Human.hours(totals.get(Sum.GPU_WASTE)) + " of them idle, or with no GPU use recorded."));
+        }
+        if (totals.get(Sum.BILL) != null) {
+            long unpriced = Math.round(totals.orZero(Sum.UNPRICED_RUNS));
+            lines.add("Cost " + money(totals.orZero(Sum.BILL), totals.currency())
+                    + (totals.get(Sum.WASTED_BILL) == null
+                            ? ""
+                            : ", of which " + money(totals.orZero(Sum.WASTED_BILL), totals.currency()) + " went unused")
+                    + (unpriced == 0 ? "." : "; that of " + Human.count(unpriced, "more run") + " is unknown."));
         }
         if (requireNonNullElse(totals.ratio(Sum.UNCERTAIN_WASTE, Sum.CPU_WASTE), 0.0) > LARGE_SHARE) {
             lines.add(Human.hours(totals.get(Sum.UNCERTAIN_WASTE))
@@ -143,6 +152,13 @@ final class Overview {
                                 totals.memoryEfficiency(),
                                 Human.percent(totals.memoryEfficiency()))
                         .toned(Tone.ofEfficiency(totals.memoryEfficiency(), site))));
+        if (totals.get(Sum.BILL) != null) {
+            items.add(figure(
+                    "Cost" + (totals.currency() == null ? "" : ", " + totals.currency()),
+                    "cost",
+                    totals.get(Sum.BILL),
+                    Human.number(totals.orZero(Sum.BILL))));
+        }
         if (totals.get(Sum.KWH) != null) {
             items.add(figure("Energy, kWh", "energy_kwh", totals.get(Sum.KWH), Human.number(totals.orZero(Sum.KWH))));
         }
@@ -151,6 +167,10 @@ final class Overview {
                     "CO2e, kg", "co2e_grams", totals.get(Sum.GRAMS), Human.number(totals.orZero(Sum.GRAMS) / 1000)));
         }
         return new Block.Headline(items);
+    }
+
+    static String money(double amount, @Nullable String currency) {
+        return Human.fixed(amount, Math.abs(amount) < 1000 ? 2 : 0) + (currency == null ? "" : " " + currency);
     }
 
     static Block.Item figure(String label, String key, @Nullable Number number, String text) {
@@ -163,6 +183,14 @@ final class Overview {
         page.add(Block.lead(sentences(answer, more)));
         page.add(0, headline(answer.totals(), answer.site()));
         return page;
+    }
+
+    /** With the figures of the period before, which are unknown unless there is one. */
+    static Table<Totals> compared(Table<Totals> totals, @Nullable Answer<?> previous) {
+        List<Column<Totals>> columns = new ArrayList<>(totals.columns());
+        columns.addAll(
+                TotalColumns.PREVIOUS.from(now -> Optional.ofNullable(previous).map(Answer::totals)));
+        return new Table<>(totals.name(), columns, totals.rows(), true);
     }
 
     static Table<Totals> totals(Answer<?> answer, List<Column<Totals>> more) {

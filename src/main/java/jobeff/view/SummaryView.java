@@ -26,6 +26,7 @@ import jobeff.report.Content;
 import jobeff.report.Human;
 import jobeff.report.Series;
 import jobeff.report.Table;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jobeff summary}: the period at a glance. */
 public final class SummaryView {
@@ -33,13 +34,15 @@ public final class SummaryView {
     private static final int VALUES_SHOWN = 8;
 
     private final Answer<PeriodSummary> answer;
+    private final @Nullable Answer<?> previous;
     private final RowChoices choices;
     private final Totals totals;
     private final List<Distribution> distributions;
     private final List<Distribution> rows;
     private final Table<Run> failures;
 
-    private SummaryView(Answer<PeriodSummary> answer, RowChoices choices) {
+    private SummaryView(Answer<PeriodSummary> answer, @Nullable Answer<?> previous, RowChoices choices) {
+        this.previous = previous;
         this.answer = answer;
         this.choices = choices;
         totals = answer.totals();
@@ -58,12 +61,12 @@ public final class SummaryView {
                 zone);
     }
 
-    public static Content of(Answer<PeriodSummary> answer, RowChoices choices) {
-        SummaryView view = new SummaryView(answer, choices);
+    public static Content of(Answer<PeriodSummary> answer, @Nullable Answer<?> previous, RowChoices choices) {
+        SummaryView view = new SummaryView(answer, previous, choices);
         return new Content(
                 () -> List.of(
                         choices.forPrograms(SummaryColumns.CATALOGUE, view.rows),
-                        Overview.totals(answer, TotalColumns.SUMMARY),
+                        view.allTotals(),
                         Table.of(
                                 "counts", SummaryColumns.COUNTS, answer.result().counts()),
                         view.failures),
@@ -71,9 +74,14 @@ public final class SummaryView {
                 view::series);
     }
 
+    private Table<Totals> allTotals() {
+        return Overview.compared(Overview.totals(answer, TotalColumns.SUMMARY), previous);
+    }
+
     private List<Block> page() {
-        List<Block> page = new ArrayList<>(
-                List.of(Overview.headline(totals, answer.site()), Block.lead(Overview.sentences(answer))));
+        List<Block> page = new ArrayList<>(List.of(
+                Comparison.marked(Overview.headline(totals, answer.site()), totals, previous),
+                Block.lead(Overview.sentences(answer, Comparison.sentence(totals, previous)))));
         PeriodSummary.Detail detail = answer.result().detail();
         if (detail != null && totals.runs() > 0) {
             page.add(new Block.Placed(Block.Placement.LEAD, SummaryPictures.savings(detail)));
@@ -169,8 +177,7 @@ public final class SummaryView {
     }
 
     private List<Series> series() {
-        List<Series> series =
-                Series.of(Overview.totals(answer, TotalColumns.SUMMARY).columns(), totals, List.of());
+        List<Series> series = Series.of(allTotals().columns(), totals, List.of());
         for (Summary.Count count : answer.result().counts()) {
             series.add(new Series(
                     "jobs",

@@ -3,9 +3,11 @@ package jobeff.view;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -13,6 +15,7 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -23,64 +26,61 @@ import jobeff.report.Content;
 import jobeff.report.Human;
 import jobeff.report.Plain;
 import jobeff.report.Series;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jobeff waste}: a row for each group, worst first. */
 public final class WasteView {
     private WasteView() {}
 
-    /** {@code siteNames} asks for the metric names that sites' Graphite dashboards already use. */
+    /** {@code siteNames} asks for the metric names that sites' Graphite dashboards already use. With {@code filtered}, some groups may be left out. */
     public static Content of(
-            Answer<List<Groups.Group>> answer, RowChoices choices, List<Dimension> by, boolean siteNames) {
+            Answer<List<Groups.Group>> answer,
+            @Nullable Answer<?> previous,
+            boolean filtered,
+            RowChoices choices,
+            List<Dimension> by,
+            boolean siteNames) {
         Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
-        List<Groups.Group> all = answer.result();
-        List<Groups.Group> rows = choices.arrange(catalogue, all);
+        List<Groups.Group> rows = choices.arrange(catalogue, answer.result());
         return new Content(
-                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())),
+                () -> List.of(
+                        choices.forPrograms(catalogue, rows),
+                        Overview.compared(Overview.totals(answer, List.of()), previous)),
                 () -> {
-                    List<String> usual =
-                            new ArrayList<>(by.stream().map(Dimension::key).toList());
-                    usual.addAll(List.of(
-                            "runs",
-                            "core_seconds",
-                            "measured_share",
-                            "cpu_efficiency",
-                            "mem_efficiency",
-                            "cpu_waste_core_seconds",
-                            "mem_waste_gib_seconds"));
-                    if (answer.totals().orZero(Sum.GPU_WASTE) > 0) {
-                        usual.add("gpu_waste_seconds");
-                    }
-                    usual.addAll(List.of("weighted_waste", "waste_share"));
-                    List<Block> body = new ArrayList<>(List.of(
-                            new Block.Placed(Block.Placement.WEB, List.of(bars("Who or what wastes most", rows)))));
-                    body.add(choices.forPeople(
-                            catalogue,
-                            catalogue.pick(usual),
-                            rows,
-                            "waste_share",
-                            "runs",
-                            "core_seconds",
-                            "mem_waste_gib_seconds",
-                            "gpu_waste_seconds",
-                            "cpu_waste_core_seconds",
-                            "measured_share",
-                            "mem_efficiency",
-                            "cpu_efficiency"));
-                    Site.Weights weights = answer.totals().common(Site::weights);
+                    List<String> time = choices.sort().isEmpty()
+                            ? by.stream()
+                                    .filter(Dimension::ofTime)
+                                    .map(Dimension::key)
+                                    .toList()
+                            : List.of();
+                    List<Block> body = List.of(
+                            new Block.Placed(
+                                    Block.Placement.WEB, List.of(bars("Who or what wastes most", answer.result()))),
+                            choices.forPeople(
+                                    catalogue,
+                                    usual(answer, previous != null, choices, by),
+                                    catalogue.ordering(time).sorted(rows),
+                                    "waste_share",
+                                    "runs",
+                                    "core_seconds",
+                                    "mem_waste_gib_seconds",
+                                    "gpu_waste_seconds",
+                                    "cpu_waste_core_seconds",
+                                    "measured_share",
+                                    "wasted_cost",
+                                    "cost",
+                                    "mem_efficiency",
+                                    "cpu_efficiency"));
                     return Overview.around(
                             body,
                             answer,
-                            rows.size() < all.size()
-                                    ? "The table shows " + rows.size() + " of " + Human.count(all.size(), "group") + "."
+                            Comparison.sentence(answer.totals(), previous),
+                            rows.size() < answer.result().size()
+                                    ? "The table shows " + rows.size() + " of "
+                                            + Human.count(answer.result().size(), "group") + "."
                                     : "",
-                            rows.isEmpty()
-                                    ? ""
-                                    : weights == null
-                                            ? "Weighted waste goes by each cluster's own weights."
-                                            : "Weighted waste, in hours: " + Plain.number(weights.cpu()) + " × core + "
-                                                    + Plain.number(weights.memory()) + " × GiB + "
-                                                    + Plain.number(weights.gpu())
-                                                    + " × GPU.");
+                            filtered ? "These totals include the groups that --below or --min-waste left out." : "",
+                            rows.isEmpty() ? "" : weighting(answer.totals()));
                 },
                 () -> {
                     List<Column<Groups.Group>> columns = siteNames
@@ -99,6 +99,40 @@ public final class WasteView {
                                     .stream())
                             .toList();
                 });
+    }
+
+    private static List<Column<Groups.Group>> usual(
+            Answer<?> answer, boolean compared, RowChoices choices, List<Dimension> by) {
+        Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
+        Set<String> keys = new LinkedHashSet<>(by.stream().map(Dimension::key).toList());
+        keys.addAll(List.of(
+                "runs",
+                "core_seconds",
+                "measured_share",
+                "cpu_efficiency",
+                "mem_efficiency",
+                "cpu_waste_core_seconds",
+                "mem_waste_gib_seconds"));
+        keys.addAll(answer.totals().orZero(Sum.GPU_WASTE) > 0 ? List.of("gpu_waste_seconds") : List.of());
+        keys.addAll(answer.totals().get(Sum.BILL) != null ? List.of("cost", "wasted_cost") : List.of());
+        keys.addAll(List.of("weighted_waste", "waste_share"));
+        choices.sort().forEach(name -> keys.add(catalogue.sortedBy(name).key()));
+        List<Column<Groups.Group>> columns = new ArrayList<>();
+        for (String key : keys) {
+            columns.add(catalogue.named(key));
+            Comparison.columns().stream()
+                    .filter(change -> compared && change.key().equals("previous_" + key))
+                    .forEach(columns::add);
+        }
+        return columns;
+    }
+
+    static String weighting(Totals totals) {
+        Site.Weights weights = totals.common(Site::weights);
+        return weights == null
+                ? "Weighted waste goes by each cluster's own weights."
+                : "Weighted waste, in hours: " + Plain.number(weights.cpu()) + " × core + "
+                        + Plain.number(weights.memory()) + " × GiB + " + Plain.number(weights.gpu()) + " × GPU.";
     }
 
     private static List<Column<Groups.Group>> siteColumns() {

@@ -14,6 +14,7 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Column;
+import jobeff.column.NodeColumns;
 import jobeff.column.QueueColumns;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
@@ -54,6 +55,10 @@ class ColumnDocumentationTest {
                                 group.stream()
                                         .filter(column -> column.key().equals("waste_share"))
                                         .toList())
+                        + table(
+                                "What `--compare` fills in; groups also get `presence`: new, vanished or both",
+                                TotalColumns.PREVIOUS.all())
+                        + table("A node (`nodes`)", NodeColumns.CATALOGUE.all())
                         + table("What `summary` adds to the totals", TotalColumns.SUMMARY)
                         + table("A measure (`summary`)", SummaryColumns.CATALOGUE.all())
                         + table("`counts` (`summary`)", SummaryColumns.COUNTS)

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import jobeff.cli.Jobeff;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -139,6 +140,20 @@ class ExplanationsIT {
                 .contains("-s Slurm Job_id=" + id, "The job completed", "Memory Utilized: 5");
         lab.run("env", "JOBEFF_OPTS=-Xmx1k", "/srv/app/bin/compat/smail", "-s", "Slurm Job_id=1 Ended", "bob");
         assertThat(directory.resolve("mail-to-bob")).hasContent("-s Slurm Job_id=1 Ended bob");
+    }
+
+    @Test
+    void aScriptThatFailsOnOneNodeGetsThatNodeNamed() throws Exception {
+        List<String> ids = Stream.of("n1", "n2")
+                .map(node -> lab.submit(
+                        "-J", "picky", "-w", node, "--array=1-8", "--mem=50M", "--wrap", "test $SLURMD_NODENAME != n2"))
+                .toList();
+        for (String id : ids) {
+            lab.finished(id);
+        }
+
+        assertThat(lab.shell().jobeff("nodes", "-a", "--name", "picky").out())
+                .contains("n2 is failing: 8 of its 8", "--exclude=n2\n");
     }
 
     @Test

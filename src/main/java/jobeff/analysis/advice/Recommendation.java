@@ -3,11 +3,13 @@ package jobeff.analysis.advice;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Objects;
 import jobeff.analysis.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
+import jobeff.model.Prices;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,18 @@ public record Recommendation(
         PartitionLimits limits) {
     public double weightedSaving() {
         return requireNonNull(latest.site().weights().of(hindsight.coreSeconds(), hindsight.gibSeconds(), null));
+    }
+
+    /** What the advice would have saved on the runs with today's request. */
+    public @Nullable Double savedCost() {
+        Prices prices = latest.prices();
+        boolean billedByCore =
+                Objects.equals(latest.held().billingSeconds(), latest.held().coreSeconds());
+        return prices.known(
+                hindsight.coreSeconds(),
+                0.0,
+                hindsight.gibSeconds(),
+                billedByCore ? Double.valueOf(hindsight.coreSeconds()) : null);
     }
 
     public @Nullable Long advisedMemoryBytes() {

@@ -17,6 +17,7 @@ public enum Commands {
     SUMMARY,
     WASTE,
     ADVISE,
+    NODES,
     QUEUE,
     EXPORT,
     SYNC,
@@ -55,6 +56,7 @@ public enum Commands {
             case SUMMARY -> new SummaryCommand();
             case WASTE -> new WasteCommand();
             case ADVISE -> new AdviseCommand();
+            case NODES -> new NodesCommand();
             case QUEUE -> new QueueCommand();
             case EXPORT -> new ExportCommand();
             case SYNC -> new SyncCommand();

@@ -14,6 +14,8 @@ import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
 import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
+import jobeff.cli.option.Options;
+import jobeff.cli.option.WasteOptions;
 import jobeff.cli.output.CsvDirectory;
 import jobeff.cli.output.Format;
 import jobeff.column.Catalogue;
@@ -29,10 +31,7 @@ import jobeff.view.RowChoices;
 final class ReportCommand extends ViewCommand {
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<Boolean> steps = flag(USUAL, "--steps", "Add a row for each step.");
-    private final Option<Double> below =
-            value(USUAL, "--below", "PERCENT", Double.class, "Only runs under this CPU efficiency.");
-    private final Option<Double> minWaste =
-            value(USUAL, "--min-waste", "HOURS", Double.class, "Only runs that wasted this many core-hours.");
+    private final WasteOptions only = new WasteOptions("runs");
     private final Option<Boolean> expand = flag(USUAL, "--expand", "Do not fold large arrays on a terminal.");
     private final Option<Path> csvDirectory =
             value(USUAL, "--csv-dir", "DIR", Path.class, "Write three CSV files for each user, silently.");
@@ -52,24 +51,24 @@ final class ReportCommand extends ViewCommand {
     }
 
     @Override
+    List<Options> ownOptions() {
+        return List.of(this, only);
+    }
+
+    @Override
     int show(Environment environment) {
-        Double below = this.below.get();
-        Double minWaste = this.minWaste.get();
+        Double fraction = only.belowFraction();
+        Double least = only.leastCoreSeconds();
         Path csvDirectory = this.csvDirectory.get();
-        if ((below != null && !(below > 0)) || (minWaste != null && !(minWaste >= 0))) {
-            throw Failure.usage("--below takes a percentage above 0, and --min-waste a number of core-hours");
-        }
         if (csvDirectory != null && (output.file.given() || (output.format.given() && format() != Format.CSV))) {
             throw Failure.usage("--csv-dir writes its own CSV files; leave out --output and --format");
         }
         Set<JobSelector> guessed = Targets.add(targets, this);
-        Double fraction = below == null ? null : below / 100;
         Engine engine = engine(
                 environment,
                 selection.namesUnfinishedState() ? Set.of(Query.Need.RUNNING_USE) : Set.of(),
                 guessed,
-                selected -> selected.withEfficiency(
-                        csvDirectory == null ? fraction : null, minWaste == null ? null : minWaste * 3600));
+                selected -> selected.withEfficiency(csvDirectory == null ? fraction : null, least));
         RowChoices choices = output.choices();
         boolean stateNamed = !selection.states.isEmpty();
         Supplier<Listing> listing = ReportView.listing(choices, stateNamed);
@@ -82,8 +81,7 @@ final class ReportCommand extends ViewCommand {
         }
         boolean narrowed = stateNamed
                 || !selection.notStates.isEmpty()
-                || below != null
-                || minWaste != null
+                || only.given()
                 || output.top.given()
                 || !output.sort.isEmpty()
                 || selection.selectors().stream().anyMatch(job -> known(job.index()) && !guessed.contains(job));

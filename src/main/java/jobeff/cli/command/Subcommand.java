@@ -60,6 +60,10 @@ public abstract class Subcommand extends Options {
         return name;
     }
 
+    List<Options> ownOptions() {
+        return List.of(this);
+    }
+
     /** The groups of options for its output. */
     List<Options> outputOptions() {
         return List.of();
@@ -76,7 +80,8 @@ public abstract class Subcommand extends Options {
 
     /** In the order of the help. */
     protected List<Options> groups() {
-        List<Options> groups = new ArrayList<>(List.of(this, selection, window, source));
+        List<Options> groups = new ArrayList<>(ownOptions());
+        groups.addAll(List.of(selection, window, source));
         groups.addAll(outputOptions());
         groups.add(general);
         return groups;

@@ -1,8 +1,14 @@
 package jobeff.cli.command;
 
+import static jobeff.cli.option.Options.Listed.USUAL;
+
+import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
+import jobeff.analysis.Scan;
+import jobeff.analysis.Totals;
 import jobeff.analysis.story.PeriodSummary;
 import jobeff.cli.Environment;
+import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
 import jobeff.column.Catalogue;
 import jobeff.column.SummaryColumns;
@@ -10,6 +16,8 @@ import jobeff.engine.Engine;
 import jobeff.view.SummaryView;
 
 final class SummaryCommand extends MetricCommand {
+    private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
+
     SummaryCommand() {
         super(
                 "summary",
@@ -28,11 +36,15 @@ final class SummaryCommand extends MetricCommand {
     int show(Environment environment) {
         String prefix = metrics.prefix(name());
         Engine engine = engine(environment);
-        Answer<PeriodSummary> answer = engine.answer(SummaryView.analysis(
+        Analysis<?, PeriodSummary> analysis = SummaryView.analysis(
                 output.choices(),
                 page(),
                 page() && format() == Format.HTML,
-                engine.request().zone()));
-        return write(answer, SummaryView.of(answer, output.choices()), environment, prefix, answer.stamp());
+                engine.request().zone());
+        Answer<Totals> previous = compare.given()
+                ? engine.previous(new Analysis<Totals, Totals>(analysis.fields(), Totals::new, Scan::totals, false))
+                : null;
+        Answer<PeriodSummary> answer = engine.answer(analysis);
+        return write(answer, SummaryView.of(answer, previous, output.choices()), environment, prefix, answer.stamp());
     }
 }

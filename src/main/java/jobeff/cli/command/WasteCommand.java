@@ -1,13 +1,19 @@
 package jobeff.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.util.List;
 import java.util.stream.Stream;
+import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
+import jobeff.analysis.Sum;
 import jobeff.cli.Environment;
+import jobeff.cli.option.Option;
+import jobeff.cli.option.Options;
+import jobeff.cli.option.WasteOptions;
 import jobeff.cli.output.Format;
 import jobeff.column.Catalogue;
 import jobeff.column.TotalColumns;
@@ -23,6 +29,9 @@ final class WasteCommand extends MetricCommand {
             "LIST",
             "user (default), account, partition, qos, cluster, state, name, workload, array, comment, day, week, month.");
 
+    private final WasteOptions only = new WasteOptions("groups");
+    private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
+
     WasteCommand() {
         super(
                 "waste",
@@ -30,6 +39,11 @@ final class WasteCommand extends MetricCommand {
                 "jobeff waste -a --period last-month --top 10",
                 "jobeff waste --account physics --by user,workload",
                 "jobeff waste -a --period last-hour --format graphite   (or prometheus)");
+    }
+
+    @Override
+    List<Options> ownOptions() {
+        return List.of(this, only);
     }
 
     @Override
@@ -64,12 +78,28 @@ final class WasteCommand extends MetricCommand {
     int show(Environment environment) {
         String prefix = metrics.prefix(name());
         List<Dimension> dimensions = dimensions();
+        Double below = only.belowFraction();
+        Double least = only.leastCoreSeconds();
+        if (compare.given() && dimensions.stream().anyMatch(Dimension::ofTime)) {
+            throw Failure.usage(
+                    "--compare cannot match days, weeks or months with those of another period; leave one out");
+        }
         Engine engine = engine(environment);
-        Answer<List<Groups.Group>> answer = explained(
-                engine.answer(Groups.analysis(dimensions, engine.request().zone())));
+        Analysis<Groups, List<Groups.Group>> analysis =
+                Groups.analysis(dimensions, engine.request().zone());
+        Answer<List<Groups.Group>> previous = compare.given() ? engine.previous(analysis) : null;
+        Answer<List<Groups.Group>> answer = explained(engine.answer(analysis));
+        answer = answer.with((previous == null ? answer.result() : Groups.compared(answer.result(), previous.result()))
+                .stream()
+                        .filter(group -> below == null
+                                || requireNonNullElse(group.totals().cpuEfficiency(), Double.NaN) < below)
+                        .filter(group -> least == null
+                                || requireNonNullElse(group.totals().get(Sum.CPU_WASTE), Double.NaN) >= least)
+                        .toList());
+        answer = answer.emptyIf(answer.result().isEmpty(), "no group fits --below and --min-waste");
         return write(
                 answer,
-                WasteView.of(answer, output.choices(), dimensions, format() == Format.GRAPHITE),
+                WasteView.of(answer, previous, only.given(), output.choices(), dimensions, format() == Format.GRAPHITE),
                 environment,
                 prefix,
                 answer.stamp());

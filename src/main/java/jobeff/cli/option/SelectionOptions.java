@@ -6,6 +6,7 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +45,8 @@ public final class SelectionOptions extends Options {
     public final List<String> comments = repeated(RARE, "--comment", "GLOB", "Only comments that match.");
     public final Option<Path> workdir =
             value(RARE, "--workdir", "DIR", Path.class, "Only jobs run in or below this directory.");
+    public final List<String> nodes =
+            repeated(RARE, "--node", "HOSTLIST", "Only runs on these nodes, such as n[01-04],g1.");
     public final Option<String> minElapsed =
             text(RARE, "--min-elapsed", "TIME", "Only runs at least this long, such as 5m.");
 
@@ -106,11 +109,25 @@ public final class SelectionOptions extends Options {
                 directory == null
                         ? null
                         : directory.toAbsolutePath().normalize().toString(),
+                hosts(),
                 shortest == null
                         ? 0
                         : TimeArguments.duration("--min-elapsed", shortest).toSeconds(),
                 null,
                 null);
+    }
+
+    public Set<String> hosts() {
+        Set<String> hosts = new HashSet<>();
+        for (String list : nodes) {
+            List<String> named = Schedulers.ALL.get(0).dialect().hosts(list.replace(" ", ""));
+            if (named.isEmpty()) {
+                throw Failure.usage(
+                        "--node '" + list + "' is not a list of at most 100,000 hosts; write n1,n2 or r[1-4]n[01-32]");
+            }
+            hosts.addAll(named);
+        }
+        return hosts;
     }
 
     static Set<JobState> states(String option, List<String> names) {

@@ -24,6 +24,7 @@ import jobeff.model.Times;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
 import jobeff.source.Query;
+import org.jspecify.annotations.Nullable;
 
 /** A week of a small, made-up cluster. It is the same on every run, and goes through the same roll-up as real data. */
 public final class DemoCluster implements JobSource {
@@ -68,7 +69,10 @@ public final class DemoCluster implements JobSource {
             new Habit("dave", "climate", "ocean_model", 2, 1, 2, 64, 0, 192, 24, 14, 30, 41, 0, 0),
             new Habit("erin", "genomics", "nf-QUANT_(sample)", 14, 1, 1, 8, 0, 48, 16, 1.4, 2.6, 9, 0, 0));
 
-    private final Random random = new Random(7);
+    /** Weeks before the last are only there for a window that asks for them. */
+    private static final int WEEKS = 2;
+
+    private final Random random = new Random();
 
     private final Dialect dialect;
 
@@ -80,9 +84,17 @@ public final class DemoCluster implements JobSource {
 
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
+        Instant since = query.window().since();
+        for (int back = 0; back < (since != null && since.isBefore(NOW.minusSeconds(WEEK)) ? WEEKS : 1); back++) {
+            week(back, sink);
+        }
+    }
+
+    private void week(int back, EntrySink sink) {
+        random.setSeed(7 + back);
         List<Submission> submissions = new ArrayList<>();
-        long now = NOW.getEpochSecond();
-        for (Habit habit : HABITS) {
+        long now = NOW.getEpochSecond() - back * WEEK - (back == 0 ? 0 : 12 * HOUR);
+        for (Habit habit : HABITS.subList(0, HABITS.size() - back)) {
             for (int serial = 0; serial < habit.submissions; serial++) {
                 submissions.add(new Submission(
                         habit,
@@ -94,13 +106,15 @@ public final class DemoCluster implements JobSource {
                                         / habit.submissions)));
             }
         }
-        for (int habit : new int[] {0, 2, 4, 8}) {
-            submissions.add(new Submission(HABITS.get(habit), 20, now - HOUR - habit * 60L));
+        if (back == 0) {
+            for (int habit : new int[] {0, 2, 4, 8}) {
+                submissions.add(new Submission(HABITS.get(habit), 20, now - HOUR - habit * 60L));
+            }
+            submissions.add(new Submission(HABITS.get(3), 20, now - 100));
         }
-        submissions.add(new Submission(HABITS.get(3), 20, now - 100));
         submissions.sort(Comparator.comparingLong(Submission::time));
         EntrySink.Batch batch = sink.newBatch();
-        long number = 48_100;
+        long number = 48_100 - 200L * back;
         for (Submission submission : submissions) {
             for (int task = 1; task <= submission.habit.tasks; task++) {
                 add(
@@ -149,7 +163,7 @@ public final class DemoCluster implements JobSource {
                         (long) (habit.gpuBusy * 1e6 * spread(0.04)),
                         (long) (habit.gpuBusy * habit.gpus * 36 * Amount.GIB),
                         UNKNOWN);
-        batch.add(described(id, submission, started)
+        batch.add(described(id, submission, started ? nodes(habit, rawId, fails) : null)
                 .set(Field.JOB_ID_RAW, rawId)
                 .outcome(outcome)
                 .set(Field.STARTED, started)
@@ -180,9 +194,17 @@ public final class DemoCluster implements JobSource {
         return StrictMath.exp(random.nextGaussian() * deviation);
     }
 
-    private static EntryBuilder described(JobId id, Submission submission, boolean started) {
+    /** The sweep's tasks fail on node13, and nowhere else. */
+    private static String nodes(Habit habit, long rawId, boolean fails) {
+        return habit.gpus > 0
+                ? "gpu01"
+                : habit.nodes > 1
+                        ? "node[01-0" + habit.nodes + "]"
+                        : fails || (habit.tasks > 1 && rawId % 30 == 0) ? "node13" : "node0" + (5 + rawId % 4);
+    }
+
+    private static EntryBuilder described(JobId id, Submission submission, @Nullable String nodes) {
         Habit habit = submission.habit;
-        String nodes = habit.gpus > 0 ? "gpu01" : habit.nodes > 1 ? "node[01-0" + habit.nodes + "]" : "node07";
         return Job.of(id)
                 .set(Field.CLUSTER, "demo")
                 .set(Field.USER, habit.user)
@@ -192,6 +214,6 @@ public final class DemoCluster implements JobSource {
                 .set(Field.QOS, "normal")
                 .set(Field.NAME, habit.name.replace("sample", "s" + submission.serial))
                 .set(Field.WORKDIR, "/scratch/" + habit.user)
-                .set(Field.NODE_LIST, started ? nodes : null);
+                .set(Field.NODE_LIST, nodes);
     }
 }

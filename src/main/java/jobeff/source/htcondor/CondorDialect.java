@@ -2,6 +2,7 @@ package jobeff.source.htcondor;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.JobId;
@@ -31,6 +32,13 @@ final class CondorDialect implements Dialect {
             lines.add("request_disk = " + Changes.size(changes.diskBytes()) + "B");
         }
         return lines;
+    }
+
+    @Override
+    public String avoiding(List<String> hosts) {
+        return hosts.stream()
+                .map(host -> "(Machine =!= \"" + host + "\")")
+                .collect(Collectors.joining(" && ", "requirements = ", ""));
     }
 
     @Override

@@ -99,6 +99,16 @@ final class SlurmDialect implements Dialect {
     }
 
     @Override
+    public List<String> hosts(String list) {
+        return HostList.expand(list);
+    }
+
+    @Override
+    public String avoiding(List<String> hosts) {
+        return "#SBATCH --exclude=" + String.join(",", hosts);
+    }
+
+    @Override
     public Quirks quirks() {
         return quirks;
     }

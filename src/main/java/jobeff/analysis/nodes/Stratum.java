@@ -1,0 +1,73 @@
+package jobeff.analysis.nodes;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.commons.math3.stat.ranking.NaturalRanking;
+
+/** Runs of one workload that are compared with each other. */
+final class Stratum {
+    /** Submissions this close together run one version of a program. */
+    private static final long BURST_GAP_SECONDS = 120;
+
+    private static final int SMALLEST_BURST = 4;
+
+    /** Shorter runs are mostly start-up, and are timed in whole seconds. */
+    private static final int SHORTEST_TIMED_SECONDS = 30;
+
+    final List<Placements.PlacedRun> runs;
+    final int failed;
+    final int timed;
+    final double sumOfLogs;
+
+    /** Each run's rank by its time, less the mean rank, scaled to within a half. Not a number where it is not timed. */
+    final float[] scores;
+
+    final double sumOfSquaredScores;
+
+    private Stratum(List<Placements.PlacedRun> runs) {
+        this.runs = runs;
+        failed = (int) runs.stream().filter(Placements.PlacedRun::failed).count();
+        double[] logs = runs.stream()
+                .filter(Stratum::isTimed)
+                .mapToDouble(run -> Math.log(run.seconds()))
+                .toArray();
+        timed = logs.length;
+        sumOfLogs = Arrays.stream(logs).sum();
+        double[] ranks = timed == 0 ? logs : new NaturalRanking().rank(logs);
+        scores = new float[runs.size()];
+        double squares = 0;
+        for (int index = 0, next = 0; index < scores.length; index++) {
+            scores[index] = isTimed(runs.get(index)) ? (float) (ranks[next++] / (timed + 1) - 0.5) : Float.NaN;
+            squares += Float.isNaN(scores[index]) ? 0 : scores[index] * scores[index];
+        }
+        sumOfSquaredScores = squares;
+    }
+
+    private static boolean isTimed(Placements.PlacedRun run) {
+        return !run.failed() && run.seconds() >= SHORTEST_TIMED_SECONDS;
+    }
+
+    /** Each burst stands alone, so that a broken version is not compared with its mended one. The lone runs stand together. */
+    static List<Stratum> of(List<Placements.PlacedRun> workload) {
+        workload.sort(Comparator.comparingLong(Placements.PlacedRun::submit));
+        List<Stratum> strata = new ArrayList<>();
+        List<Placements.PlacedRun> lone = new ArrayList<>();
+        for (int from = 0, to = 1; from < workload.size(); to++) {
+            if (to == workload.size()
+                    || workload.get(to).submit() - workload.get(to - 1).submit() > BURST_GAP_SECONDS) {
+                if (to - from >= SMALLEST_BURST) {
+                    strata.add(new Stratum(workload.subList(from, to)));
+                } else {
+                    lone.addAll(workload.subList(from, to));
+                }
+                from = to;
+            }
+        }
+        if (lone.size() > 1) {
+            strata.add(new Stratum(lone));
+        }
+        return strata;
+    }
+}

@@ -1,0 +1,45 @@
+package jobeff.cli.command;
+
+import java.util.List;
+import java.util.Set;
+import jobeff.analysis.Answer;
+import jobeff.analysis.nodes.NodeHealth;
+import jobeff.analysis.nodes.Placements;
+import jobeff.cli.Environment;
+import jobeff.column.Catalogue;
+import jobeff.column.NodeColumns;
+import jobeff.view.NodesView;
+
+final class NodesCommand extends MetricCommand {
+    NodesCommand() {
+        super(
+                "nodes",
+                "Does a node fail or slow its jobs? A row for each node.",
+                "jobeff nodes",
+                "jobeff nodes -a --days 30 --top 20",
+                "jobeff nodes -a --format prometheus   (or graphite)");
+    }
+
+    @Override
+    Catalogue<?> catalogue() {
+        return NodeColumns.CATALOGUE;
+    }
+
+    @Override
+    int show(Environment environment) {
+        String prefix = metrics.prefix(name());
+        Set<String> named = selection.hosts();
+        selection.nodes.clear(); // The other nodes' runs are the yardstick.
+        Answer<List<NodeHealth>> answer = explained(engine(environment).answer(Placements.analysis()));
+        answer = answer.emptyIf(answer.result().isEmpty(), "the input names no run's nodes; save NodeList too");
+        answer = answer.with(answer.result().stream()
+                .filter(node -> named.isEmpty() || named.contains(node.node()))
+                .toList());
+        return write(
+                answer.emptyIf(answer.result().isEmpty(), "no selected run was on those nodes"),
+                NodesView.of(answer, output.choices()),
+                environment,
+                prefix,
+                answer.stamp());
+    }
+}

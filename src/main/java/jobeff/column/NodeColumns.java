@@ -1,0 +1,56 @@
+package jobeff.column;
+
+import java.util.List;
+import jobeff.analysis.nodes.NodeHealth;
+
+/** The columns of {@code nodes}. */
+public final class NodeColumns {
+    public static final Catalogue<NodeHealth> CATALOGUE = new Catalogue<>(List.of(
+            Column.of("node", "Node", Kind.TEXT, "Its name", NodeHealth::node),
+            Column.of("cluster", "Cluster", Kind.TEXT, "Its cluster", NodeHealth::cluster),
+            Column.of(
+                    "verdict",
+                    "Verdict",
+                    Kind.STATE,
+                    "ok, failing, slow or too-few",
+                    node -> node.standing().key()),
+            Column.of("runs", "Runs", Kind.COUNT, "Runs that were on it, alone or with other nodes", NodeHealth::runs),
+            Column.of(
+                    "failed_runs",
+                    "Failed",
+                    Kind.COUNT,
+                    "Those that failed, but not at their own memory or time limit",
+                    NodeHealth::failedRuns),
+            Column.of(
+                    "expected_failed_runs",
+                    "Expected",
+                    Kind.NUMBER,
+                    "How many would have, going by the same workloads elsewhere",
+                    NodeHealth::expectedFailedRuns),
+            Column.of(
+                    "node_failures",
+                    "Node failures",
+                    Kind.COUNT,
+                    "Runs that ended in NODE_FAIL or BOOT_FAIL",
+                    NodeHealth::nodeFailures),
+            Column.of(
+                    "slowdown",
+                    "Slowdown",
+                    Kind.NUMBER,
+                    "Run times here over those of the same workloads elsewhere",
+                    NodeHealth::slowdown),
+            Column.of(
+                    "core_seconds",
+                    "Core hours",
+                    Kind.HOURS,
+                    "Its even share of its runs' core time",
+                    NodeHealth::coreSeconds),
+            Column.of(
+                    "suspect",
+                    "Suspect",
+                    Kind.COUNT,
+                    "1 if failing or slow, else 0",
+                    node -> node.suspect() ? 1L : 0L)));
+
+    private NodeColumns() {}
+}
