@@ -69,3 +69,21 @@ clusters:
     PUE: 1.6
 
 # history: /srv/jobeff    # what 'jobeff sync' keeps; live commands then ask the scheduler only for the rest
+
+# For 'jobeff notify'; see docs/notify.md.
+# notify:
+#   from: support@example.org
+#   reply_to: helpdesk@example.org
+#   domain: example.org                  # USER@domain
+#   addresses: {ann: ann@example.com}    # instead, user by user
+#   ledger: /var/lib/jobeff/notified
+#   smtp: {host: 127.0.0.1, port: 25}    # also starttls, user and password_file; without it, sendmail
+#   quiet_days: 14
+#   max_mails: 50                        # in one run, largest waste first
+#   exclude_users: [root]
+#   exclude_accounts: [staff]
+#   digest: [staff@example.org]
+#   texts: /etc/jobeff/mail
+#   rules:
+#     low-cpu-efficiency: {percent: 70, amount: 500}
+#     time-limit: off

@@ -102,6 +102,11 @@
       <version>3.6.1</version>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.angus</groupId>
+      <artifactId>angus-mail</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>1.7.36</version>
@@ -247,11 +252,26 @@
                   </includes>
                 </filter>
                 <filter>
+                  <!-- So are the mail library's transports and handlers. -->
+                  <artifact>org.eclipse.angus:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>jakarta.*:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/services/com.*</exclude>
+                    <exclude>META-INF/services/org/**</exclude>
+                    <exclude>META-INF/services/org.*</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>org/jline/utils/*.caps</exclude>
                     <exclude>org/apache/commons/codec/**/*.txt</exclude>

@@ -39,7 +39,8 @@ class ArchitectureTest {
             "report column analysis model",
             "view report column analysis model",
             "history engine report column store analysis source model",
-            "cli history view report engine column config store analysis source spelling model",
+            "notify view report engine column analysis source model",
+            "cli notify history view report engine column config store analysis source spelling model",
             "packaging cli");
 
     @Test

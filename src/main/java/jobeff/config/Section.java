@@ -60,6 +60,10 @@ final class Section {
                         .orElse(null);
     }
 
+    boolean isSection(String key) {
+        return get(key) instanceof Map;
+    }
+
     Section section(String key) {
         return new Section(file, path + key + ".", get(key), unknown);
     }

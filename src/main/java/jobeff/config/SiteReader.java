@@ -35,7 +35,8 @@ final class SiteReader {
             "thresholds",
             "waste_weights",
             "success_states",
-            "prices");
+            "prices",
+            "notify");
 
     private static final List<String> PRICES = List.of("core_hour", "gpu_hour", "gib_hour", "billing_hour");
 
@@ -53,7 +54,8 @@ final class SiteReader {
                         .collect(Collectors.toUnmodifiableMap(
                                 name -> name,
                                 name -> site(clusters.section(name).allowing(KEYS), general))),
-                root.path("history"));
+                root.path("history"),
+                root.isSection("notify") ? MailingReader.mailing(root.section("notify")) : null);
     }
 
     private static Site site(Section section, Site base) {
@@ -82,7 +84,8 @@ final class SiteReader {
                                 weights.required("mem", 0, base.weights().memory())),
                         weights.required("gpu", 0, base.weights().gpu())),
                 successStates(section, base),
-                prices(section, base.prices()));
+                prices(section, base.prices()),
+                MailingReader.rules(section, base.rules()));
     }
 
     private static Prices prices(Section parent, Prices base) {
@@ -111,9 +114,12 @@ final class SiteReader {
                             "gpu_use_recorded",
                             "max_hours",
                             "max_memory_gib",
-                            "prices"));
+                            "prices",
+                            "notify"));
             Site.Partition old = base.getOrDefault(
-                    name, new Site.Partition(null, null, null, false, true, PartitionLimits.NOT_KNOWN, Prices.NONE));
+                    name,
+                    new Site.Partition(
+                            null, null, null, false, true, PartitionLimits.NOT_KNOWN, Prices.NONE, Map.of()));
             int type = one.choice("type", "CPU", "GPU");
             Boolean gpu = type < 0 ? old.gpu() : Boolean.valueOf(type == 1);
             boolean onGpus = Objects.equals(gpu, true);
@@ -130,7 +136,8 @@ final class SiteReader {
                             new PartitionLimits(
                                             scaled(one, "max_hours", 3600), scaled(one, "max_memory_gib", Amount.GIB))
                                     .or(old.limits()),
-                            prices(one, old.prices())));
+                            prices(one, old.prices()),
+                            MailingReader.rules(one, old.rules())));
         }
         return Map.copyOf(partitions);
     }

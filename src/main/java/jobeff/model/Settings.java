@@ -8,8 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The site's settings, and those of the clusters that differ from them. */
 public record Settings(
-        Site general, Map<String, Site> clusters, @Nullable Path history) {
-    public static final Settings DEFAULT = new Settings(Site.DEFAULT, Map.of(), null);
+        Site general,
+        Map<String, Site> clusters,
+        @Nullable Path history,
+        @Nullable Mailing mailing) {
+    public static final Settings DEFAULT = new Settings(Site.DEFAULT, Map.of(), null, null);
 
     public Site of(@Nullable String cluster) {
         return cluster == null || clusters.isEmpty() ? general : clusters.getOrDefault(cluster, general);
@@ -18,6 +21,6 @@ public record Settings(
     public Settings alsoSucceeding(Set<JobState> states) {
         Map<String, Site> changed = new HashMap<>();
         clusters.forEach((name, site) -> changed.put(name, site.alsoSucceeding(states)));
-        return new Settings(general.alsoSucceeding(states), Map.copyOf(changed), history);
+        return new Settings(general.alsoSucceeding(states), Map.copyOf(changed), history, mailing);
     }
 }

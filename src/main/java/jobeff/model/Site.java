@@ -5,6 +5,7 @@ import static jobeff.model.Amount.UNKNOWN;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,8 @@ public record Site(
         Map<Threshold, Double> thresholds,
         Weights weights,
         Set<JobState> successStates,
-        Prices prices) {
+        Prices prices,
+        Map<Habit, UnaryOperator<Habit.Trigger>> rules) {
 
     public static final Site DEFAULT = new Site(
             null,
@@ -35,7 +37,8 @@ public record Site(
             Map.of(),
             new Weights(1, 0.25, 10),
             Set.of(),
-            Prices.NONE);
+            Prices.NONE,
+            Map.of());
 
     /** A partition's hardware. {@code gpu} is null where the settings give no type. */
     public record Partition(
@@ -45,7 +48,8 @@ public record Site(
             boolean wholeNode,
             boolean gpuUseRecorded,
             PartitionLimits limits,
-            Prices prices) {}
+            Prices prices,
+            Map<Habit, UnaryOperator<Habit.Trigger>> rules) {}
 
     /** The data centre's overhead factor, and what its electricity emits and costs. */
     public record Power(
@@ -71,6 +75,14 @@ public record Site(
         return name == null || partitions.isEmpty() ? null : partitions.get(name);
     }
 
+    public Habit.Trigger trigger(Habit habit, @Nullable Partition partition) {
+        Habit.Trigger general =
+                rules.getOrDefault(habit, UnaryOperator.identity()).apply(habit.usual());
+        return partition == null
+                ? general
+                : partition.rules.getOrDefault(habit, UnaryOperator.identity()).apply(general);
+    }
+
     public double threshold(Threshold threshold) {
         Double value = thresholds.get(threshold);
         return value == null ? threshold.standard() : value;
@@ -89,6 +101,7 @@ public record Site(
                 thresholds,
                 weights,
                 Set.copyOf(all),
-                prices);
+                prices,
+                rules);
     }
 }

@@ -20,6 +20,7 @@ import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
 import jobeff.column.TotalColumns;
 import jobeff.model.Note;
+import jobeff.notify.NotifyView;
 import jobeff.view.AdviseView;
 import org.junit.jupiter.api.Test;
 
@@ -59,6 +60,8 @@ class ColumnDocumentationTest {
                                 "What `--compare` fills in; groups also get `presence`: new, vanished or both",
                                 TotalColumns.PREVIOUS.all())
                         + table("A node (`nodes`)", NodeColumns.CATALOGUE.all())
+                        + table("A user and rule (`notify`)", NotifyView.PREVIEW.all())
+                        + table("The same (`notify --follow-up`)", NotifyView.FOLLOW_UP.all())
                         + table("What `summary` adds to the totals", TotalColumns.SUMMARY)
                         + table("A measure (`summary`)", SummaryColumns.CATALOGUE.all())
                         + table("`counts` (`summary`)", SummaryColumns.COUNTS)

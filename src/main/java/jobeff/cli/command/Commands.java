@@ -21,6 +21,7 @@ public enum Commands {
     QUEUE,
     EXPORT,
     SYNC,
+    NOTIFY,
     LAST,
     SEFF,
     REPORTSEFF,
@@ -60,6 +61,7 @@ public enum Commands {
             case QUEUE -> new QueueCommand();
             case EXPORT -> new ExportCommand();
             case SYNC -> new SyncCommand();
+            case NOTIFY -> new NotifyCommand();
             case LAST -> new LastCommand();
             case SEFF -> new SeffCommand();
             case REPORTSEFF -> new ReportseffCommand();

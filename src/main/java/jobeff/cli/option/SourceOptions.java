@@ -86,6 +86,14 @@ public final class SourceOptions extends Options {
         return given;
     }
 
+    public CommandRunner runner(GeneralOptions general, Environment environment, Progress progress) {
+        return new CommandRunner(
+                environment.variables(),
+                timeout(),
+                general.verbose.given() ? line -> environment.say("running " + line) : line -> {},
+                progress);
+    }
+
     public JobSource source(
             GeneralOptions general, Environment environment, ZoneId zone, Settings settings, Instant now) {
         String between = delimiter.get();
@@ -121,11 +129,7 @@ public final class SourceOptions extends Options {
         if (!live()) {
             return new SavedFiles(paths, Schedulers.formats(text), environment.in(), progress);
         }
-        CommandRunner runner = new CommandRunner(
-                environment.variables(),
-                timeout(),
-                general.verbose.given() ? line -> environment.say("running " + line) : line -> {},
-                progress);
+        CommandRunner runner = runner(general, environment, progress);
         Map<String, List<String>> given = new HashMap<>(schedulersOwn);
         given.values().removeIf(List::isEmpty);
         JobSource asked = Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));

@@ -24,6 +24,13 @@ public final class HtmlReporter implements Reporter {
         this.chartAlone = chartAlone;
     }
 
+    /** Paragraphs and tips, as simple as a mail reader needs them. */
+    public static String mail(List<Block> body) {
+        gg.jte.output.StringOutput html = new gg.jte.output.StringOutput();
+        gg.jte.generated.precompiled.JtemailGenerated.render(new OwaspHtmlTemplateOutput(html), null, body);
+        return html.toString();
+    }
+
     @Override
     public void write(Report report, Style style, Writer out) throws IOException {
         List<Block> blocks = report.webPage(style);

@@ -41,7 +41,7 @@ public final class DemoCluster implements JobSource {
      * @param gpuBusy its GPUs' mean utilisation
      * @param failing the share of its runs that exit with an error
      */
-    private record Habit(
+    private record Routine(
             String user,
             String account,
             String name,
@@ -58,16 +58,16 @@ public final class DemoCluster implements JobSource {
             double gpuBusy,
             double failing) {}
 
-    private static final List<Habit> HABITS = List.of(
-            new Habit("alice", "genomics", "align_sample", 6, 1, 1, 16, 0, 64, 24, 5, 0.98, 5.5, 0, 0),
-            new Habit("alice", "genomics", "assemble", 3, 1, 1, 32, 0, 128, 12, 7, 29, 104, 0, 0),
-            new Habit("bob", "physics", "md_run", 5, 1, 4, 128, 0, 256, 12, 9, 122, 44, 0, 0),
-            new Habit("bob", "physics", "sweep", 2, 30, 1, 1, 0, 8, 4, 0.6, 0.97, 0.9, 0, 0.1),
-            new Habit("carol", "vision", "train", 7, 1, 1, 8, 2, 96, 24, 10, 5.5, 38, 0.87, 0.15),
-            new Habit("carol", "vision", "notebook", 4, 1, 1, 4, 1, 32, 8, 6, 0.06, 2.1, 0, 0),
-            new Habit("dave", "climate", "regrid", 9, 1, 1, 4, 0, 16, 2, 0.8, 3.7, 15.2, 0, 0),
-            new Habit("dave", "climate", "ocean_model", 2, 1, 2, 64, 0, 192, 24, 14, 30, 41, 0, 0),
-            new Habit("erin", "genomics", "nf-QUANT_(sample)", 14, 1, 1, 8, 0, 48, 16, 1.4, 2.6, 9, 0, 0));
+    private static final List<Routine> HABITS = List.of(
+            new Routine("alice", "genomics", "align_sample", 6, 1, 1, 16, 0, 64, 24, 5, 0.98, 5.5, 0, 0),
+            new Routine("alice", "genomics", "assemble", 3, 1, 1, 32, 0, 128, 12, 7, 29, 104, 0, 0),
+            new Routine("bob", "physics", "md_run", 5, 1, 4, 128, 0, 256, 12, 9, 122, 44, 0, 0),
+            new Routine("bob", "physics", "sweep", 2, 30, 1, 1, 0, 8, 4, 0.6, 0.97, 0.9, 0, 0.1),
+            new Routine("carol", "vision", "train", 7, 1, 1, 8, 2, 96, 24, 10, 5.5, 38, 0.87, 0.15),
+            new Routine("carol", "vision", "notebook", 4, 1, 1, 4, 1, 32, 8, 6, 0.06, 2.1, 0, 0),
+            new Routine("dave", "climate", "regrid", 9, 1, 1, 4, 0, 16, 2, 0.8, 3.7, 15.2, 0, 0),
+            new Routine("dave", "climate", "ocean_model", 2, 1, 2, 64, 0, 192, 24, 14, 30, 41, 0, 0),
+            new Routine("erin", "genomics", "nf-QUANT_(sample)", 14, 1, 1, 8, 0, 48, 16, 1.4, 2.6, 9, 0, 0));
 
     /** Weeks before the last are only there for a window that asks for them. */
     private static final int WEEKS = 2;
@@ -80,7 +80,7 @@ public final class DemoCluster implements JobSource {
         this.dialect = dialect;
     }
 
-    private record Submission(Habit habit, int serial, long time) {}
+    private record Submission(Routine habit, int serial, long time) {}
 
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
@@ -94,7 +94,7 @@ public final class DemoCluster implements JobSource {
         random.setSeed(7 + back);
         List<Submission> submissions = new ArrayList<>();
         long now = NOW.getEpochSecond() - back * WEEK - (back == 0 ? 0 : 12 * HOUR);
-        for (Habit habit : HABITS.subList(0, HABITS.size() - back)) {
+        for (Routine habit : HABITS.subList(0, HABITS.size() - back)) {
             for (int serial = 0; serial < habit.submissions; serial++) {
                 submissions.add(new Submission(
                         habit,
@@ -129,7 +129,7 @@ public final class DemoCluster implements JobSource {
     }
 
     private void add(Submission submission, JobId id, long rawId, EntrySink.Batch batch) {
-        Habit habit = submission.habit;
+        Routine habit = submission.habit;
         long now = NOW.getEpochSecond();
         long start = submission.time + 120 + (long) (random.nextDouble() * 2400);
         long limit = habit.limitHours * HOUR;
@@ -195,7 +195,7 @@ public final class DemoCluster implements JobSource {
     }
 
     /** The sweep's tasks fail on node13, and nowhere else. */
-    private static String nodes(Habit habit, long rawId, boolean fails) {
+    private static String nodes(Routine habit, long rawId, boolean fails) {
         return habit.gpus > 0
                 ? "gpu01"
                 : habit.nodes > 1
@@ -204,7 +204,7 @@ public final class DemoCluster implements JobSource {
     }
 
     private static EntryBuilder described(JobId id, Submission submission, @Nullable String nodes) {
-        Habit habit = submission.habit;
+        Routine habit = submission.habit;
         return Job.of(id)
                 .set(Field.CLUSTER, "demo")
                 .set(Field.USER, habit.user)

@@ -1,0 +1,28 @@
+package jobeff.analysis.habits;
+
+import java.util.List;
+import jobeff.model.Habit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's habit that is worth a mail.
+ *
+ * @param extent over the workloads that show it, which come worst first
+ * @param overall over all of the user's runs that could tell
+ * @param told whether it rests on runs that an earlier mail covered
+ */
+public record Notice(
+        String user,
+        Habit habit,
+        Extent extent,
+        Extent overall,
+        List<Culprit> workloads,
+        double weightedHours,
+        @Nullable Double cost,
+        @Nullable String currency,
+        boolean told,
+        boolean excluded) {
+    /** A workload that shows the habit. */
+    public record Culprit(
+            @Nullable String cluster, @Nullable String name, Extent extent) {}
+}

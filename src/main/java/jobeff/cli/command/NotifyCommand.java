@@ -1,0 +1,187 @@
+package jobeff.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.cli.option.Options.Listed.USUAL;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import jobeff.analysis.Answer;
+import jobeff.analysis.habits.Habits;
+import jobeff.analysis.habits.Notice;
+import jobeff.cli.Environment;
+import jobeff.cli.option.Option;
+import jobeff.cli.output.Destination;
+import jobeff.column.Catalogue;
+import jobeff.model.Failure;
+import jobeff.model.Mailing;
+import jobeff.model.Warning;
+import jobeff.model.Window;
+import jobeff.notify.Aftermath;
+import jobeff.notify.Campaign;
+import jobeff.notify.Delivery;
+import jobeff.notify.Ledger;
+import jobeff.notify.Letter;
+import jobeff.notify.NotifyView;
+import jobeff.notify.Plan;
+import jobeff.notify.Postbox;
+import jobeff.report.Human;
+import jobeff.source.Diagnostics;
+import jobeff.source.Progress;
+
+final class NotifyCommand extends ViewCommand {
+    private final Option<String> show = text(USUAL, "--show", "USER", "Print this user's mail.");
+    private final Option<Path> mailDirectory =
+            value(USUAL, "--mail-dir", "DIR", Path.class, "Write each mail as USER.eml.");
+    private final Option<Boolean> send = flag(USUAL, "--send", "Send the mails, and enter them in the ledger.");
+    private final Option<String> to = text(USUAL, "--to", "ADDRESS", "With --send: all to this one, unrecorded.");
+    private final Option<Boolean> followUp = flag(USUAL, "--follow-up", "Show what changed for those who were told.");
+
+    NotifyCommand() {
+        super(
+                "notify",
+                "Write to the users who waste most. Without --send, a preview.",
+                "jobeff notify --period last-week",
+                "jobeff notify --demo --show bob",
+                "jobeff notify --period last-week --send");
+    }
+
+    @Override
+    Catalogue<?> catalogue() {
+        return followUp.given() ? NotifyView.FOLLOW_UP : NotifyView.PREVIEW;
+    }
+
+    @Override
+    int show(Environment environment) {
+        if (Stream.of(show, mailDirectory, send, followUp).filter(Option::given).count() > 1
+                || (to.given() && !send.given())) {
+            throw Failure.usage("give one of --show, --mail-dir, --send and --follow-up; --to goes with --send");
+        }
+        selection.allUsers.set(true);
+        Mailing set = source.settings(environment, new Diagnostics()).mailing();
+        boolean recording = send.given() && !to.given();
+        if (send.given() && (set == null || set.from() == null || (recording && set.ledger() == null))) {
+            throw Failure.of("--send needs notify.from and, unless --to is given, notify.ledger in the settings");
+        }
+        Mailing mailing = set != null ? set : source.demo.given() ? Mailing.EXAMPLE : Mailing.UNSET;
+        try (Ledger ledger =
+                recording ? Ledger.open(requireNonNull(mailing.ledger())) : Ledger.read(mailing.ledger())) {
+            return followUp.given()
+                    ? followUp(mailing, ledger, environment)
+                    : plan(new Campaign(engine(environment), mailing, ledger), environment);
+        }
+    }
+
+    private int followUp(Mailing mailing, Ledger ledger, Environment environment) {
+        if (mailing.ledger() == null && !source.demo.given()) {
+            throw Failure.of("--follow-up needs notify.ledger in the settings");
+        }
+        Instant start = Aftermath.start(ledger);
+        Answer<Habits> answer = engine(
+                        environment,
+                        Set.of(),
+                        Set.of(),
+                        asked -> window.given() || start == null || !source.live()
+                                ? asked
+                                : asked.withWindow(
+                                        new Window(start, asked.window().until())))
+                .answer(Habits.analysis(Aftermath.earlier(ledger), Campaign.excluded(mailing)));
+        return write(
+                answer,
+                NotifyView.followUp(
+                        answer,
+                        Aftermath.of(
+                                ledger,
+                                answer.result(),
+                                user -> selection.users.isEmpty() || selection.users.contains(user)),
+                        output.choices()),
+                environment);
+    }
+
+    private int plan(Campaign campaign, Environment environment) {
+        Answer<Plan> answer = campaign.plan();
+        if (send.given()) {
+            return send(campaign, answer, environment);
+        }
+        if (show.given()) {
+            List<Notice> notices = requireNonNullElse(
+                    answer.result().mails().get(show.get()),
+                    answer.result().rows().stream()
+                            .map(Plan.Planned::notice)
+                            .filter(notice -> notice.user().equals(show.get()))
+                            .toList());
+            if (notices.isEmpty()) {
+                throw Failure.of("no rule found anything to tell '" + show.get() + "'");
+            }
+            Letter letter = campaign.letters(answer, Map.of(show.or(""), notices))
+                    .values()
+                    .iterator()
+                    .next();
+            destination(output.file.get(), environment)
+                    .writeText(out -> out.write("Subject: " + letter.subject() + "\n\n" + letter.text()));
+            return finish(answer, environment, false);
+        }
+        Path directory = mailDirectory.get();
+        if (directory != null) {
+            try {
+                Files.createDirectories(directory);
+            } catch (IOException cause) {
+                throw Failure.of("cannot write to " + directory, cause);
+            }
+            Postbox postbox = postbox(campaign.mailing(), environment);
+            campaign.letters(answer, answer.result().mails())
+                    .forEach((user, letter) -> Destination.replacing(
+                                    directory.resolve(java.net.URLEncoder.encode(user, UTF_8) + ".eml"))
+                            .write(out -> out.write(postbox.bytes(
+                                    letter, requireNonNull(campaign.mailing().addressOf(user))))));
+        }
+        return write(answer, NotifyView.preview(answer, answer.result(), output.choices()), environment);
+    }
+
+    private int send(Campaign campaign, Answer<Plan> answer, Environment environment) {
+        if (answer.selection().narrowsBeyondTexts()) {
+            throw Failure.usage(
+                    "--send judges all of a user's runs; select only by user, account, partition, QOS or cluster");
+        }
+        Optional<Warning> gap = answer.warnings().stream()
+                .filter(warning -> warning.incomplete()
+                        || Set.of("private-data", "unknown-setting").contains(warning.code()))
+                .findFirst();
+        if (gap.isPresent()) {
+            throw Failure.of("nothing was sent, since the answer may be incomplete: "
+                    + gap.get().message());
+        }
+        Delivery delivery = new Delivery(
+                answer.result(),
+                campaign.letters(answer, answer.result().mails()),
+                postbox(campaign.mailing(), environment));
+        List<String> troubles = to.given()
+                ? delivery.trial(Postbox.address(to.or("")).toString())
+                : delivery.send(
+                        campaign.ledger(),
+                        campaign.mailing(),
+                        campaign.stationery(answer),
+                        environment.clock().instant().truncatedTo(ChronoUnit.SECONDS));
+        troubles.forEach(environment::say);
+        if (troubles.isEmpty() && environment.terminal().output()) {
+            environment.print("Sent " + Human.count(delivery.letters().size(), "mail") + ".\n");
+        }
+        return troubles.isEmpty() ? 0 : 1;
+    }
+
+    private Postbox postbox(Mailing mailing, Environment environment) {
+        return new Postbox(
+                mailing,
+                requireNonNullElse(mailing.from(), "support@example.org"),
+                source.runner(general, environment, Progress.NONE));
+    }
+}

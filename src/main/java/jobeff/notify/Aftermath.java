@@ -1,0 +1,81 @@
+package jobeff.notify;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import jobeff.analysis.habits.Extent;
+import jobeff.analysis.habits.Habits;
+import jobeff.model.Field;
+import jobeff.model.Habit;
+import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/** A user's figure for a rule in their last mail about it, and over their runs since. */
+public record Aftermath(String user, Habit habit, long told, Extent before, Extent since) {
+    /** Where the earliest of the users' last mails ended; null if no one was told. */
+    public static @Nullable Instant start(Ledger ledger) {
+        return ledger.users().stream()
+                .flatMap(user -> Stream.ofNullable(lastEnd(ledger, user)))
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    private static @Nullable Instant lastEnd(Ledger ledger, String user) {
+        return ledger.of(user).stream()
+                .map(mail -> Instant.parse(mail.until()))
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    /** The runs that say nothing of what came after a user's last mail. */
+    public static Predicate<Run> earlier(Ledger ledger) {
+        Map<String, Long> ends = new HashMap<>();
+        ledger.users()
+                .forEach(user -> Optional.ofNullable(lastEnd(ledger, user))
+                        .ifPresent(end -> ends.put(user, end.getEpochSecond())));
+        return run -> run.end() < ends.getOrDefault(run.text(Field.USER), Long.MAX_VALUE);
+    }
+
+    public static List<Aftermath> of(Ledger ledger, Habits habits, Predicate<String> selected) {
+        BiFunction<String, Habit, Extent> since = habits.untold();
+        List<Aftermath> rows = new ArrayList<>();
+        for (String user : ledger.users().stream().filter(selected).toList()) {
+            for (Habit habit : Habit.values()) {
+                ledger.of(user).stream()
+                        .filter(mail -> mail.rules().containsKey(habit.key()))
+                        .reduce((first, last) -> last)
+                        .ifPresent(mail -> rows.add(new Aftermath(
+                                user,
+                                habit,
+                                mail.seconds(),
+                                requireNonNull(mail.rules().get(habit.key())),
+                                since.apply(user, habit))));
+            }
+        }
+        return rows;
+    }
+
+    /** What the runs since would have come to at the old rate for each hour that they ran, less what they did. */
+    public @Nullable Double saved() {
+        return since.hours() > 0 && before.hours() > 0
+                ? before.amount() / before.hours() * since.hours() - since.amount()
+                : null;
+    }
+
+    public String outcome() {
+        double change = requireNonNullElse(since.share(), 0.0) - requireNonNullElse(before.share(), 0.0);
+        return since.equals(Extent.NOTHING)
+                ? "no runs"
+                : change <= -0.05 ? "improved" : change >= 0.05 ? "worse" : "unchanged";
+    }
+}

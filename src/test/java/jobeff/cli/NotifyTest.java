@@ -1,0 +1,229 @@
+package jobeff.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.Reply.number;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NotifyTest {
+    private static final long TEN_HOURS = 36_000;
+
+    @TempDir
+    Path directory;
+
+    private static Log wasteful(Log log, String user) {
+        return log.jobs(5, "user", user, "cpus", 32, "busy", 4, "seconds", TEN_HOURS, "limit", 700, "peak", 6000);
+    }
+
+    private Jobeff site(String notify) throws IOException {
+        Files.writeString(
+                        directory.resolve("sendmail"),
+                        "#!/bin/bash\n[[ $5 != bad@* ]] || { echo no such user >&2; exit 67; }\n/bin/cat >>\"$0.$5\"\n")
+                .toFile()
+                .setExecutable(true);
+        return new Jobeff()
+                .variable("PATH", directory)
+                .variable(
+                        "JOBEFF_CONFIG",
+                        Files.writeString(
+                                directory.resolve("site.yaml"),
+                                "notify:\n  from: help@example.org\n  domain: example.org\n  ledger: ledger\n  "
+                                        + notify));
+    }
+
+    private static Reply run(Jobeff site, Object log, String... options) {
+        return site.reading(log.toString().getBytes(UTF_8), Jobeff.with(new String[] {"notify"}, options));
+    }
+
+    private long mails(String user) throws IOException {
+        Path box = directory.resolve("sendmail." + user + "@example.org");
+        return Files.exists(box)
+                ? Files.readAllLines(box).stream()
+                        .filter(line -> line.startsWith("Subject:"))
+                        .count()
+                : 0;
+    }
+
+    private static Object[] values(String words) {
+        return Stream.of(words.split("[ =]"))
+                .map(word -> word.matches("[\\d.]+")
+                        ? (word.contains(".") ? (Object) Double.valueOf(word) : (Object) Long.valueOf(word))
+                        : word)
+                .toArray();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "low-cpu-efficiency, 5, cpus=32 busy=4, busy=10",
+        "low-cpu-efficiency, 5, cpus=32 busy=4, seconds=3600",
+        "low-cpu-efficiency, 5, cpus=32 busy=4, asked=4",
+        "serial, 5, cpus=8 busy=1, cpus=4",
+        "unused-memory, 5, mib=204800, peak=50000",
+        "unused-memory, 5, mib=204800, state=OUT_OF_MEMORY",
+        "memory-per-gpu, 5, gpus=1 mib=204800, gpus=2",
+        "cores-per-gpu, 5, gpus=1 cpus=32 busy=4, gpus=2",
+        "time-limit, 5, cpus=64 busy=64 limit=14400, limit=5000",
+        "repeated-failures, 5, cpus=4 busy=4 state=FAILED exit=1:0, state=CANCELLED",
+        "tiny-jobs, 5000, seconds=10, seconds=70"
+    })
+    void aRuleFiresAndItsNearMissDoesNot(String rule, int runs, String fires, String miss) {
+        String usual = "seconds=36000 limit=700 peak=6000 ";
+
+        assertThat(new Log().jobs(runs, values(usual + fires)).json("notify").column("rule"))
+                .containsExactly(rule);
+        assertThat(new Log()
+                        .jobs(runs, values(usual + fires + " " + miss))
+                        .json("notify")
+                        .rows())
+                .isEmpty();
+    }
+
+    private static String onGpu(int id, String user, int percent) {
+        return "%d|%s|gpu|COMPLETED|%d|360000|cpu=1,gres/gpu=1,node=1|\n%d.batch|||COMPLETED||360000|cpu=1,gres/gpu=1,node=1|gres/gpuutil=%d\n"
+                .formatted(id, user, Log.START, id, percent);
+    }
+
+    @Test
+    void noGpuUseCountsOnlyWhereOthersRecordedSome() {
+        String log = "JobID|User|Partition|State|Start|ElapsedRaw|AllocTRES|TRESUsageInTot\n" + onGpu(1, "ann", 0);
+
+        assertThat(Jobeff.report(log, "notify").rows()).isEmpty();
+        assertThat(Jobeff.report(log + onGpu(2, "bob", 90), "notify").column("rule"))
+                .containsExactly("idle-gpus");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.2, 1", "0.3, 0"})
+    void littleUsedGpusNeedATimeAverage(double use, int notices) {
+        String ad =
+                "[{\"ClusterId\":1,\"ProcId\":0,\"Owner\":\"ann\",\"JobStatus\":4,\"ExitCode\":0,\"RequestCpus\":1,\"RequestGPUs\":1,\"RemoteWallClockTime\":360000,\"JobStartDate\":1780000000,\"CompletionDate\":1780360000,\"GPUsAverageUsage\":"
+                        + use + "}]";
+
+        assertThat(Jobeff.report(ad, "notify").where("rule", "low-gpu-efficiency"))
+                .hasSize(notices);
+    }
+
+    @Test
+    void idleNodesNeedWorkOnOneAlone() {
+        Function<Integer, Log> log =
+                busy -> new Log().jobs(5, "nodes", 4, "cpus", 16, "busy", busy, "seconds", TEN_HOURS, "limit", 700);
+
+        assertThat(log.apply(4).json("notify").column("rule")).containsExactly("idle-nodes");
+        assertThat(log.apply(15).json("notify").rows()).isEmpty();
+    }
+
+    @Test
+    void aUserWhoHasFixedItIsLeftAloneEvenAfterThePeriod() {
+        Log log = wasteful(new Log(), "ann").job("cpus", 4, "busy", 4, "submit", Log.START + 3 * 86_400);
+
+        assertThat(log.json("notify").rows()).isEmpty();
+        assertThat(log.json("notify", "--period", "2026-06-01").rows()).isEmpty();
+    }
+
+    @Test
+    void eachUserIsToldOnceAndARefusedMailWaitsWithoutStoppingTheOthers() throws IOException {
+        Jobeff site = site("digest: [staff@example.org]");
+        Log log = wasteful(wasteful(new Log(), "bad"), "ann");
+        assertThat(run(site, log, "--send", "--to", "me@example.org").status()).isZero();
+        assertThat(directory.resolve("ledger")).doesNotExist();
+
+        run(site, log, "--send").isRefusal(1, "bad was refused", "no such user");
+        run(site.at("2027-06-01T00:00:00Z"), log, "--send");
+
+        assertThat(List.of(mails("me"), mails("ann"), mails("staff"))).containsExactly(2L, 1L, 2L);
+        assertThat(run(site, log, "--format", "json").column("action")).containsExactly("send", "quiet-period");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(directory.resolve("ledger"))))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
+    void newRunsAreToldOfOnlyAfterTheQuietPeriod() throws IOException {
+        Jobeff site = site("quiet_days: 10");
+        Log log = wasteful(new Log(), "ann");
+        assertThat(run(site, log, "--send")).isEqualTo(new Reply(0, "", ""));
+        wasteful(log.jobs(20, "user", "bob"), "ann");
+
+        run(site.at("2027-01-03T12:00:00Z"), log, "--send");
+        assertThat(mails("ann")).isEqualTo(1);
+        run(site.at("2027-01-05T12:00:00Z"), log, "--send");
+        assertThat(mails("ann")).isEqualTo(2);
+    }
+
+    @Test
+    void exclusionsAddressesTheCapAndAPartitionsRulesDecideTheAction() throws IOException {
+        Log log = new Log();
+        Stream.of("ann", "ann", "bob", "cy", "x@evil.example").forEach(user -> wasteful(log, user));
+
+        assertThat(run(site("max_mails: 1\n  exclude_users: [cy]"), log, "--format", "json")
+                        .column("action"))
+                .containsExactly("send", "over-cap", "excluded", "no-address");
+        assertThat(run(
+                                site("\npartitions: {cpu: {notify: {rules: {low-cpu-efficiency: off}}}}"),
+                                log,
+                                "--format",
+                                "json")
+                        .rows())
+                .isEmpty();
+        assertThat(run(site("rules: {low-cpu-efficiency: {amount: 2000}}"), log, "--format", "json")
+                        .column("user"))
+                .containsExactly("ann");
+    }
+
+    @Test
+    void anIncompleteAnswerADamagedLedgerOrAnUnknownPlaceholderSendsNothing() throws IOException {
+        Log log = wasteful(new Log(), "ann");
+        run(site(""), log + "7|cut", "--send").isRefusal(1, "nothing was sent");
+        Files.writeString(directory.resolve("greeting.txt"), "Hi {usr}");
+        run(site("texts: ."), log, "--send").isRefusal(1, "{usr}");
+        Files.writeString(directory.resolve("ledger"), "{\"user\":\n", StandardOpenOption.APPEND);
+        run(site(""), log, "--send").isRefusal(1, "damaged at line 2");
+
+        assertThat(mails("ann")).isZero();
+    }
+
+    @Test
+    void aJobsNameStaysTextInTheMail() throws Exception {
+        run(
+                site(""),
+                new Log().jobs(5, "name", "<b>{user}", "cpus", 32, "busy", 4, "seconds", TEN_HOURS),
+                "--mail-dir",
+                directory.toString());
+
+        assertThat(directory.resolve("ann.eml"))
+                .content()
+                .contains("To: ann@example.org", "<b>{user}: 1,400 core-hours in 5 runs", "&lt;b&gt;{user}");
+    }
+
+    @Test
+    void aLedgerOfFormat1GivesTheFollowUp() throws IOException {
+        Files.copy(Path.of("testdata/ledger-format-1.jsonl"), directory.resolve("ledger"));
+        Reply followUp = run(
+                site(""),
+                new Log().job("submit", Log.START + 8 * 86_400, "cpus", 5, "busy", 4, "seconds", TEN_HOURS),
+                "--follow-up",
+                "--format",
+                "json");
+
+        assertThat(followUp.column("outcome")).containsExactly("improved", "no runs");
+        assertThat(number(followUp.only("user", "ann"), "saved")).isEqualTo(28 * 10 - 10);
+    }
+
+    @Test
+    void theCapturesBlameNobody() {
+        for (String file : List.of("slurm-26.05/rich-exact.usv", "htcondor-25.14.1/history.json.gz")) {
+            assertThat(Jobeff.file(file, "notify").rows()).isEmpty();
+        }
+    }
+}
