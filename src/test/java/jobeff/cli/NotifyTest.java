@@ -76,7 +76,7 @@ class NotifyTest {
         "cores-per-gpu, 5, gpus=1 cpus=32 busy=4, gpus=2",
         "time-limit, 5, cpus=64 busy=64 limit=14400, limit=5000",
         "repeated-failures, 5, cpus=4 busy=4 state=FAILED exit=1:0, state=CANCELLED",
-        "tiny-jobs, 5000, seconds=10, seconds=70"
+        "tiny-jobs, 5000, seconds=10 limit=5, seconds=70"
     })
     void aRuleFiresAndItsNearMissDoesNot(String rule, int runs, String fires, String miss) {
         String usual = "seconds=36000 limit=700 peak=6000 ";
