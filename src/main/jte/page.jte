@@ -18,17 +18,15 @@
 @if(!page.warnings().isEmpty())
 <details class="box warnings" open><summary>Warnings</summary>@template.part(new Block.Bullets(page.warnings()))</details>
 @endif
-@for(WebPage.Band group : page.groups())
-<div class="${group.sideBySide() ? "tiles" : null}">
-@for(Object part : group.parts())
-@template.part(part)
-@endfor
-</div>
-@endfor
+@template.bands(page.groups())
 @if(page.leftOut() > 0)
-<p class="remark">${page.leftOut()} more parts left out to keep this page small.</p>
+<p class="remark">${page.leftOut()} more parts left out to keep this page small; the same command without --output shows them.</p>
 @endif
 </main>
+<article></article>
+@for(String part : page.parts())
+$unsafe{part}
+@endfor
 @template.script()
 </body>
 </html>

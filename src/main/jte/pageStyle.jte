@@ -21,19 +21,34 @@ header p, .remark, .unknown { color: var(--quiet); }
 dl.card { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 4px 18px; margin: 12px 0; }
 dl.card dt { color: var(--quiet); }
 dl.card dd { margin: 0; }
-.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(340px, 100%), 1fr)); gap: 12px; margin: 12px 0; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(362px, 100%), 1fr)); gap: 12px; margin: 12px 0; }
 .tiles ul { margin-bottom: 0; font-size: 14px; }
-.chart { display: block; width: 100%; max-width: 560px; height: auto; }
+.chart { display: block; width: 100%; min-width: 332px; max-width: 460px; height: auto; }
+.picture { overflow-x: auto; }
+a { color: var(--blue); }
+.chart a text { fill: var(--blue); text-decoration: underline; }
+h2:focus { outline: none; }
+.copy { font: inherit; font-size: 13px; padding: 3px 12px; cursor: pointer; }
+.count { margin-left: 10px; color: var(--quiet); }
 pre { margin: 8px 0; padding: 8px 10px; background: var(--desk); border: 1px solid var(--rule); border-radius: 6px; font: 13px/1.5 ui-monospace, monospace; white-space: pre-wrap; user-select: all; }
 .scroll { overflow: auto; max-height: 75vh; margin: 8px 0 12px; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 9px; text-align: left; white-space: nowrap; border-bottom: 1px solid var(--rule); }
 th { position: sticky; top: 0; background: var(--paper); white-space: normal; overflow-wrap: normal; vertical-align: bottom; }
 th button { all: unset; cursor: pointer; text-align: inherit; }
+th:first-child, td:first-child { position: sticky; left: 0; background: var(--paper); }
+th { z-index: 1; }
+th:first-child { z-index: 2; }
+th button::after { content: " ↕"; font-size: 11px; color: var(--quiet); }
 th button:focus-visible { outline: 2px solid var(--blue); }
 th[aria-sort=ascending] button::after { content: " ▲"; font-size: 10px; }
 th[aria-sort=descending] button::after { content: " ▼"; font-size: 10px; }
-td.text { max-width: 22em; overflow: hidden; text-overflow: ellipsis; }
+td[title] { cursor: help; }
+@media (max-width: 420px) {
+  body { padding-inline: 8px; }
+  .picture { padding-inline: 4px; }
+  td:first-child { max-width: 45vw; overflow: hidden; text-overflow: ellipsis; }
+}
 .number { text-align: right; }
 .poor { color: var(--poor); font-weight: 600; }
 .low { color: var(--low); }
@@ -43,11 +58,11 @@ input { width: min(100%, 280px); padding: 6px 10px; font: inherit; color: inheri
 .warnings { margin: 12px 0; border-left: 4px solid var(--low); }
 @media print {
   body { max-width: none; padding: 0; background: none; font-size: 11px; print-color-adjust: exact; }
-  input { display: none; }
+  input, .copy { display: none; }
   .scroll { overflow: visible; max-height: none; }
   table { font-size: 8px; }
   th, td { padding: 2px 3px; white-space: normal; overflow-wrap: normal; }
-  th { position: static; }
+  th, th:first-child, td:first-child { position: static; }
   .tiles { grid-template-columns: 1fr 1fr; }
   .box, tr, dl { break-inside: avoid; }
   h2 { break-after: avoid; }

@@ -4,7 +4,7 @@
 @import jobeff.report.html.HtmlTable
 @param Object part
 @if(part instanceof Drawing drawing)
-<div class="box">@template.chart(drawing, false)</div>
+<div class="box picture">@template.chart(drawing, false)</div>
 @elseif(part instanceof HtmlTable sheet)
 @template.sheet(sheet)
 @elseif(part instanceof Block.Heading heading)
@@ -14,7 +14,7 @@
 @elseif(part instanceof Block.Bullets bullets && !bullets.items().isEmpty())
 <ul>@for(String item : bullets.items())<li>${WebPage.sentence(item)}</li>@endfor</ul>
 @elseif(part instanceof Block.Code code && !code.lines().isEmpty())
-<pre>${code.lines().stream().map(WebPage::sentence).collect(java.util.stream.Collectors.joining("\n"))}</pre>
+<pre>${code.lines().stream().map(jobeff.report.Human::printable).collect(java.util.stream.Collectors.joining("\n"))}</pre>
 @elseif(part instanceof Block.Tip tip)
 <section class="box"><h3>${WebPage.sentence(tip.title())}</h3>
 @template.part(new Block.Code(tip.lines()))

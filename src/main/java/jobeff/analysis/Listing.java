@@ -46,7 +46,7 @@ public final class Listing implements Tally<Listing> {
         handles.addAll(later.handles);
         keys.addAll(later.keys);
         matched += later.matched;
-        if (handles.size() > 2L * limit + 50_000) {
+        if (handles.size() > 2L * limit + 1000) {
             keepFirst();
         }
     }

@@ -2,13 +2,18 @@ package jobeff.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import jobeff.model.Field;
+import jobeff.model.JobSelector;
 import jobeff.model.JobState;
 import jobeff.model.Run;
 import jobeff.model.Window;
@@ -148,6 +153,34 @@ public record Selection(
     /** Whether it leaves out some of a cluster's jobs, whatever their time. */
     public boolean narrows() {
         return narrowsBeyondTexts() || texts.keySet().stream().anyMatch(field -> field != Field.CLUSTER);
+    }
+
+    /** What it selects, but for the window, such as "account physics; state FAILED". */
+    public String inWords() {
+        Map<String, Stream<String>> parts = new LinkedHashMap<>();
+        parts.put(jobs.all().size() > 1 ? "jobs" : "job", jobs.all().stream().map(JobSelector::shown));
+        new TreeMap<>(texts)
+                .forEach((field, values) ->
+                        parts.put(field.key(), values.stream().sorted()));
+        parts.put("state", states.stream().map(JobState::name).sorted());
+        parts.put("node", nodes.stream().sorted());
+        List<String> words = new ArrayList<>();
+        parts.forEach((what, all) -> {
+            List<String> values = all.toList();
+            if (!values.isEmpty()) {
+                words.add(what + " " + String.join(", ", values.subList(0, Math.min(3, values.size())))
+                        + (values.size() > 3 ? " and " + (values.size() - 3) + " more" : ""));
+            }
+        });
+        if (name != null
+                || comment != null
+                || workdir != null
+                || minElapsed > 0
+                || belowEfficiency != null
+                || minWasteSeconds != null) {
+            words.add("selected runs only");
+        }
+        return String.join("; ", words);
     }
 
     public boolean narrowsBeyondTexts() {

@@ -15,10 +15,10 @@ import jobeff.model.Run;
 
 /** Aggregates for pictures, whose size does not grow with the number of runs. */
 public final class Trends implements Tally<Trends> {
-    private static final int HOUR = 3600;
+    private final long step;
 
-    /** For each hour, the change in the cores allocated, used and not measured; then the part-hours of each. */
-    private final Map<Long, double[]> hours = new HashMap<>();
+    /** For each step of time, the change in the cores allocated, used and not measured; then the part-steps of each. */
+    private final Map<Long, double[]> steps = new HashMap<>();
 
     private final Map<MemoryCell, Long> memory = new HashMap<>();
 
@@ -27,6 +27,11 @@ public final class Trends implements Tally<Trends> {
 
     /** Runs whose allocation and peak round to the same half power of two, given as those exponents doubled. */
     public record MemoryCell(int allocated, int used) {}
+
+    /** Time is kept in steps of so many hours. */
+    public Trends(long stepHours) {
+        step = 3600 * stepHours;
+    }
 
     @Override
     public void add(Run run, long handle) {
@@ -50,10 +55,10 @@ public final class Trends implements Tally<Trends> {
     }
 
     private void change(long time, double[] coreSeconds, double perSecond) {
-        double[] hour = hours.computeIfAbsent(time / HOUR, key -> new double[6]);
+        double[] hour = steps.computeIfAbsent(time / step, key -> new double[6]);
         for (int kind = 0; kind < 3; kind++) {
             hour[kind] += coreSeconds[kind] * perSecond;
-            hour[3 + kind] -= coreSeconds[kind] * perSecond * (time % HOUR);
+            hour[3 + kind] -= coreSeconds[kind] * perSecond * (time % step);
         }
     }
 
@@ -64,19 +69,19 @@ public final class Trends implements Tally<Trends> {
     @Override
     public void merge(Trends later) {
         later.memory.forEach((cell, runs) -> memory.merge(cell, runs, Long::sum));
-        later.hours.forEach((hour, changes) -> {
-            double[] mine = hours.computeIfAbsent(hour, key -> new double[6]);
+        later.steps.forEach((hour, changes) -> {
+            double[] mine = steps.computeIfAbsent(hour, key -> new double[6]);
             Arrays.setAll(mine, index -> mine[index] + changes[index]);
         });
     }
 
-    /** Each run's use is spread evenly over its life. Spans are whole hours, and as short as {@code most} allows. */
+    /** Each run's use is spread evenly over its life. Spans are whole steps, and as short as {@code most} allows. */
     public List<Span> spans(int most) {
-        if (hours.isEmpty()) {
+        if (steps.isEmpty()) {
             return List.of();
         }
-        long first = Collections.min(hours.keySet());
-        long count = Collections.max(hours.keySet()) - first + 1;
+        long first = Collections.min(steps.keySet());
+        long count = Collections.max(steps.keySet()) - first + 1;
         long width = (count + most - 1) / most;
         List<Span> spans = new ArrayList<>();
         double[] cores = new double[3];
@@ -84,13 +89,13 @@ public final class Trends implements Tally<Trends> {
         for (long from = first; from < first + count; from += width) {
             double[] sum = new double[3];
             for (long hour = from; hour < from + width; hour++) {
-                double[] changes = hours.getOrDefault(hour, none);
+                double[] changes = steps.getOrDefault(hour, none);
                 for (int kind = 0; kind < 3; kind++) {
                     cores[kind] += changes[kind];
-                    sum[kind] += Math.max(0, cores[kind] + changes[3 + kind] / HOUR) / width;
+                    sum[kind] += Math.max(0, cores[kind] + changes[3 + kind] / step) / width;
                 }
             }
-            spans.add(new Span(from * HOUR, width * HOUR, sum[0], sum[1], sum[2]));
+            spans.add(new Span(from * step, width * step, sum[0], sum[1], sum[2]));
         }
         return spans;
     }

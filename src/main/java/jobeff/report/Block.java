@@ -2,6 +2,7 @@ package jobeff.report;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import jobeff.analysis.Trends;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ public sealed interface Block {
     static Block lead(Block... blocks) {
         return new Placed(Placement.LEAD, List.of(blocks));
     }
+
+    /** A part of a web page that a link opens. Where there is no room for all, the first are kept. */
+    record Subpage(String link, String title, Supplier<List<Block>> blocks) implements Block {}
 
     /** Starts a part of the page. */
     record Heading(String text) implements Block {}
@@ -80,7 +84,15 @@ public sealed interface Block {
     }
 
     /** One bar: a value for each series, and the words at its end. */
-    record Bar(String label, List<Double> values, String caption) {
+    record Bar(
+            String label,
+            List<Double> values,
+            String caption,
+            @Nullable String link) {
+        public Bar(String label, List<Double> values, String caption) {
+            this(label, values, caption, null);
+        }
+
         public double total() {
             return values.stream().mapToDouble(Double::doubleValue).sum();
         }

@@ -9,14 +9,25 @@ import jobeff.model.Failure;
 import jobeff.model.Site;
 import jobeff.model.Warning;
 import jobeff.model.Window;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A command's whole answer.
  *
+ * @param subject what was selected, in a few words; empty for everything
+ * @param emptiness why there is nothing to show
  * @param stamp the moment that metrics are recorded for
  */
 public record Report(
-        String command, Window window, Instant stamp, ZoneId zone, Site site, Content content, List<Warning> warnings) {
+        String command,
+        String subject,
+        @Nullable String emptiness,
+        Window window,
+        Instant stamp,
+        ZoneId zone,
+        Site site,
+        Content content,
+        List<Warning> warnings) {
     public Table<?> section(String name) {
         List<Table<?>> sections = content.sections().get();
         return sections.stream()

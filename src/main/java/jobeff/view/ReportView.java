@@ -26,6 +26,7 @@ import jobeff.report.Human;
 /** {@code jobeff report}: a row for each run. */
 public final class ReportView {
     private static final double MUCH_TO_SAVE_SECONDS = 10 * 3600;
+    private static final String WORST_FIRST = "-weighted_waste";
     private static final String[] EXPENDABLE = {
         "gpu_mem_peak_bytes",
         "cluster",
@@ -58,7 +59,15 @@ public final class ReportView {
         return choices.needs(RunColumns.CATALOGUE, page ? List.of(TITLE) : RunColumns.CATALOGUE.all());
     }
 
-    public static Content of(Answer<ListedRuns> answer, RowChoices choices, boolean steps) {
+    /** A web page may have to cut its table, so it starts with the costliest, and shows why. */
+    public static RowChoices forWeb(RowChoices choices) {
+        return new RowChoices(
+                choices.columns().isEmpty() ? List.of("+weighted_waste") : choices.columns(),
+                choices.sort().isEmpty() ? List.of(WORST_FIRST) : choices.sort(),
+                choices.top());
+    }
+
+    public static Content of(Answer<ListedRuns> answer, RowChoices choices, boolean steps, boolean web) {
         List<Run> runs = answer.result().runs();
         boolean fold = !answer.result().folds().isEmpty();
         List<Run> rows = steps ? StepRows.of(runs) : runs;
@@ -86,8 +95,12 @@ public final class ReportView {
                     return Overview.around(
                             List.of(folded),
                             answer,
+                            web && choices.sort().equals(List.of(WORST_FIRST))
+                                    ? "The runs that wasted most come first. " + WasteView.weighting(totals)
+                                    : "",
                             runs.size() < answer.result().matched()
-                                    ? "The table shows the first " + Human.count(runs.size()) + " of "
+                                    ? (web ? "--top keeps the first " : "The table shows the first ")
+                                            + Human.count(runs.size()) + " of "
                                             + Human.count(answer.result().matched()) + "."
                                     : "",
                             folded.table().rows().size() < rows.size()

@@ -4,21 +4,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
+import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.analysis.Ordering;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.analysis.story.PeriodSummary;
+import jobeff.analysis.story.Portrait;
 import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Human;
+import jobeff.report.Links;
 import jobeff.report.Table;
 
 /** What a summary adds where there is room for pictures. */
 final class SummaryPictures {
     private static final int BARS = 12;
+    private static final int USERS = 100;
 
     private SummaryPictures() {}
 
@@ -31,12 +35,48 @@ final class SummaryPictures {
         return blocks;
     }
 
+    static List<Block> who(PeriodSummary.Detail detail, Totals totals) {
+        List<Block> blocks = new ArrayList<>(List.of(
+                new Block.Heading("Who used it"),
+                Block.Lines.of(
+                        WasteView.weighting(totals) + " It makes idle cores, memory and GPUs comparable.",
+                        "A name or job with no link has no page here; 'jobeff summary --user NAME' or 'jobeff job ID' shows it."),
+                Subpages.groups(
+                        List.of(Dimension.USER),
+                        detail.users().subList(0, Math.min(USERS, detail.users().size())),
+                        totals)));
+        if (detail.users().size() > USERS) {
+            blocks.add(
+                    2,
+                    Block.Lines.of("These are the " + USERS + " of "
+                            + Human.count(detail.users().size(), "user")
+                            + " who wasted most, and the filter sees no others; 'jobeff waste' lists all."));
+        }
+        for (Dimension kind : List.of(Dimension.ACCOUNT, Dimension.PARTITION)) {
+            List<Groups.Group> rows = detail.portraits().stream()
+                    .filter(one -> one.kind() == kind)
+                    .map(Portrait::group)
+                    .toList();
+            boolean all = rows.stream().mapToLong(row -> row.totals().runs()).sum() == totals.runs();
+            if (rows.size() > 1) {
+                blocks.addAll(List.of(
+                        new Block.Heading("By " + kind.key()
+                                + (all
+                                        ? ""
+                                        : ": those that wasted most ('jobeff waste --by " + kind.key()
+                                                + "' lists all)")),
+                        Subpages.groups(List.of(kind), rows, totals)));
+            }
+        }
+        return blocks;
+    }
+
     static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail) {
         List<Block> blocks = new ArrayList<>(List.of(
                 new Block.Heading("Where the allocation went"),
                 new Block.Timeline("Allocated against used", detail.spans()),
-                WasteView.bars("Who wastes most", detail.users()),
-                WasteView.bars("What wastes most", detail.workloads()),
+                WasteView.bars("Who wastes most", detail.users(), "user"),
+                WasteView.bars("What wastes most", detail.workloads(), "workload"),
                 new Block.Heading("Efficiency of the runs that succeeded")));
         blocks.addAll(ArrayCard.histograms(answer.result().distributions()));
         blocks.add(new Block.Heading("Memory and outcomes"));
@@ -84,7 +124,8 @@ final class SummaryPictures {
         return new Block.Bar(
                 WasteView.label(group),
                 List.of(busy, idle, Math.max(0, Math.rint(totals.orZero(Sum.GPU_SECONDS) - busy - idle))),
-                Human.hours(totals.get(Sum.GPU_SECONDS)));
+                Human.hours(totals.get(Sum.GPU_SECONDS)),
+                Links.to("user", group.values()));
     }
 
     private static Stream<Groups.Group> largest(List<Groups.Group> groups, Sum sum) {

@@ -20,6 +20,7 @@ import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
 import jobeff.column.TotalColumns;
+import jobeff.model.Field;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -84,7 +85,12 @@ public final class SummaryView {
                 Block.lead(Overview.sentences(answer, Comparison.sentence(totals, previous)))));
         PeriodSummary.Detail detail = answer.result().detail();
         if (detail != null && totals.runs() > 0) {
+            boolean forLeader = answer.selection().texts().containsKey(Field.ACCOUNT);
+            page.add(new Block.Placed(
+                    Block.Placement.LEAD, forLeader ? SummaryPictures.who(detail, totals) : List.of()));
             page.add(new Block.Placed(Block.Placement.LEAD, SummaryPictures.savings(detail)));
+            page.addAll(forLeader ? List.of() : SummaryPictures.who(detail, totals));
+            page.addAll(Subpages.of(answer, detail));
             page.addAll(SummaryPictures.of(answer, detail));
         }
         if (answer.coverage().selected() > 0) {

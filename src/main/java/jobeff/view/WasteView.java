@@ -24,6 +24,7 @@ import jobeff.model.Site;
 import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
+import jobeff.report.Links;
 import jobeff.report.Plain;
 import jobeff.report.Series;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,8 @@ public final class WasteView {
                             : List.of();
                     List<Block> body = List.of(
                             new Block.Placed(
-                                    Block.Placement.WEB, List.of(bars("Who or what wastes most", answer.result()))),
+                                    Block.Placement.WEB,
+                                    List.of(bars("Who or what wastes most", answer.result(), "group"))),
                             choices.forPeople(
                                     catalogue,
                                     usual(answer, previous != null, choices, by),
@@ -156,18 +158,19 @@ public final class WasteView {
                         .orElse(null));
     }
 
-    static Block.Bars bars(String title, List<Groups.Group> groups) {
+    static Block.Bars bars(String title, List<Groups.Group> groups, String kind) {
         List<Sum> parts = List.of(Sum.WEIGHTED_CPU_WASTE, Sum.WEIGHTED_MEMORY_WASTE, Sum.WEIGHTED_GPU_WASTE);
         return new Block.Bars(
                 title,
-                "weighted hours wasted" + (groups.size() > 10 ? ", the first 10 of " + Human.count(groups.size()) : ""),
+                "weighted hours wasted" + (groups.size() > 10 ? ", the worst 10 of " + Human.count(groups.size()) : ""),
                 List.of("CPU", "memory", "GPU"),
                 groups.stream()
                         .limit(10)
                         .map(group -> new Block.Bar(
                                 label(group),
                                 parts.stream().map(group.totals()::orZero).toList(),
-                                Human.hours(group.totals().get(Sum.WEIGHTED_WASTE))))
+                                Human.hours(group.totals().get(Sum.WEIGHTED_WASTE)),
+                                Links.to(kind, group.values())))
                         .toList(),
                 false);
     }

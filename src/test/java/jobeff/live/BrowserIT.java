@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import jobeff.cli.Jobeff;
 import jobeff.cli.Log;
 import org.junit.jupiter.api.AfterAll;
@@ -124,6 +125,9 @@ class BrowserIT {
             strings = {
                 "summary --demo",
                 "advise --demo",
+                "nodes --demo",
+                "notify --demo",
+                "waste --demo --compare",
                 "job 48164,48101 --demo",
                 "queue --demo",
                 "summary --custom-logs HOSTILE"
@@ -136,6 +140,10 @@ class BrowserIT {
             open(command);
             assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth"))
                     .isLessThanOrEqualTo(360);
+            assertThat(
+                            browser.executeScript(
+                                    "return [...document.querySelectorAll('svg')].every(svg => svg.clientWidth >= svg.viewBox.baseVal.width)"))
+                    .isEqualTo(true);
         } finally {
             browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
         }
@@ -174,6 +182,101 @@ class BrowserIT {
                         .column("user"));
         browser.findElement(By.tagName("input")).sendKeys("CAR");
         assertThat(shownUsers()).containsExactly("carol");
+    }
+
+    private static String shown(String selector) {
+        return browser.findElement(By.cssSelector(selector)).getText();
+    }
+
+    private static void follow(By link, String heading) throws Exception {
+        browser.executeScript("arguments[0].dispatchEvent(new MouseEvent('click'))", browser.findElement(link));
+        Shell.await(heading + " opens", () -> shown("article").contains(heading));
+    }
+
+    @Test
+    void linksLeadFromAUserToAWorkloadAndARunAndSurviveReloadAndBack() throws Exception {
+        open("summary --demo");
+        assertThat(shown("main")).containsSubsequence("The largest savings", "ocean_model", "Who used it");
+        follow(By.cssSelector("svg a[href='#user=dave']"), "User dave");
+        assertThat(shown("article [data-key=runs]")).isEqualTo("11");
+        follow(By.linkText("ocean_model"), "Workload dave: ocean_model");
+        follow(By.cssSelector("article td a[href^='#run=']"), "jobeff job 48");
+        browser.navigate().refresh();
+        assertThat(shown("article")).contains("ocean_model", "one only");
+        browser.navigate().back();
+        Shell.await("Back leads to the workload", () -> shown("article").contains("Workload dave"));
+        assertThat(browser.manage().logs().get("browser").getAll()).isEmpty();
+    }
+
+    @Test
+    void aGroupsSummaryNamesItAndSaysWhoUsedItBeforeWhatToChange() {
+        open("summary --demo -A genomics --compare");
+
+        assertThat(browser.getTitle()).isEqualTo("jobeff summary: account genomics");
+        assertThat(shown("main"))
+                .containsSubsequence("Cost", "In the period before", "Who used it", "erin", "The largest savings");
+    }
+
+    @Test
+    void fiftyThousandJobsKeepTheCostliestSayWhatIsCutAndFilterExactly() throws Exception {
+        Log log = new Log();
+        for (int job = 0; job < 50_000; job++) {
+            log.job(
+                    "submit",
+                    Log.START + job * 60L,
+                    "user",
+                    job % 500 == 0 ? "ann" : job % 500 == 1 ? "joanna" : "u" + job % 300,
+                    "cpus",
+                    job % 500 < 2 ? 64 : 2,
+                    "name",
+                    "nf-PIPELINE:ALIGN_AND_COUNT:QUANTIFY_TRANSCRIPTS:STEP_" + (char) ('A' + job % 7));
+        }
+        String source = " --custom-logs " + Files.writeString(directory.resolve("many.txt"), log.toString());
+        open("summary" + source);
+        assertThat(Files.size(Path.of(java.net.URI.create(browser.getCurrentUrl()))))
+                .isLessThan(5_000_000);
+        assertThat(browser.findElements(By.cssSelector("template[data-link^='user=']")))
+                .hasSize(100);
+        assertThat(shown("main")).contains(":STEP_A", ":STEP_B");
+        open("report --top 2000" + source);
+        assertThat(shown("main")).contains("only the first 1,000 of 2,000 rows");
+        browser.findElement(By.tagName("input")).sendKeys("\"ann\"");
+        browser.get("about:blank");
+        browser.navigate().back();
+        Shell.await("the filter is on again", () -> shownUsers().size() == 100);
+        browser.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("media", "print"));
+        assertThat(shown(".count")).startsWith("100 of 1000 rows match \"ann\"");
+        browser.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("media", ""));
+    }
+
+    @Test
+    void aLongLineIsCopiedWholeWithTheKeyboard() throws IOException {
+        Log log = new Log();
+        IntStream.range(0, 3000)
+                .forEach(task -> log.job(
+                        "id",
+                        "7_" + task,
+                        "submit",
+                        Log.START,
+                        "state",
+                        task * task % 11 < 4 ? "FAILED" : "COMPLETED"));
+        String command = "job 7 --custom-logs " + Files.writeString(directory.resolve("array.txt"), log.toString());
+        String line = Shell.PLAIN
+                .jobeff(words(command))
+                .out()
+                .lines()
+                .filter(text -> text.startsWith("--array="))
+                .findFirst()
+                .orElseThrow();
+        open(command);
+        browser.findElement(By.className("copy")).sendKeys(org.openqa.selenium.Keys.ENTER);
+        WebElement box = (WebElement)
+                browser.executeScript("return document.body.appendChild(document.createElement('textarea'))");
+        box.sendKeys(org.openqa.selenium.Keys.CONTROL, "v");
+
+        assertThat(browser.getTitle()).isEqualTo("jobeff job: 7");
+        assertThat(line).hasSizeGreaterThan(2000);
+        assertThat(box.getDomProperty("value")).contains(line);
     }
 
     @Test

@@ -11,6 +11,7 @@ import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Prices;
 import jobeff.model.Run;
+import jobeff.model.Site;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,16 @@ public record Recommendation(
         PartitionLimits limits) {
     public double weightedSaving() {
         return requireNonNull(latest.site().weights().of(hindsight.coreSeconds(), hindsight.gibSeconds(), null));
+    }
+
+    /** The larger of that, and what its costliest finding wasted. */
+    public double weightedPromise() {
+        Site.Weights weights = latest.site().weights();
+        return findings.stream()
+                .filter(finding -> finding.rule() != Finding.Rule.SHORT_JOBS)
+                .mapToDouble(finding ->
+                        finding.value() * (finding.rule() == Finding.Rule.IDLE_GPU ? weights.gpu() : weights.cpu()))
+                .reduce(advice.changesSomething() ? weightedSaving() : 0, Math::max);
     }
 
     /** What the advice would have saved on the runs with today's request. */

@@ -3,10 +3,12 @@ package jobeff.analysis.story;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Both;
 import jobeff.analysis.Dimension;
@@ -15,6 +17,7 @@ import jobeff.analysis.Groups;
 import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
 import jobeff.analysis.RunStore;
+import jobeff.analysis.Scan;
 import jobeff.analysis.Summary;
 import jobeff.analysis.Tally;
 import jobeff.analysis.Totals;
@@ -52,7 +55,15 @@ public record PeriodSummary(
             List<Groups.Group> users,
             List<Groups.Group> workloads,
             List<Groups.Group> states,
-            List<Run> worst) {}
+            List<Run> worst,
+            List<Portrait> portraits) {}
+
+    static Listing worst(int runs) {
+        return new Listing(
+                run -> requireNonNullElse(run.weightedWaste(), 0.0) > 0,
+                Ordering.largestFirst(Run::weightedWaste),
+                runs);
+    }
 
     /** {@code shown} are the fields of the runs that are listed. */
     public static Analysis<?, PeriodSummary> analysis(
@@ -70,7 +81,7 @@ public record PeriodSummary(
                 scan -> of(
                         scan.tally().second(),
                         scan.store(),
-                        scan.tally().first().detail(scan.store(), scan.totals())));
+                        scan.tally().first().detail(scan)));
     }
 
     private static PeriodSummary of(Summary summary, RunStore store, @Nullable Detail detail) {
@@ -85,15 +96,19 @@ public record PeriodSummary(
 
     private static final class DetailTally implements Tally<DetailTally> {
         private final Groups groups;
-        private final Trends trends = new Trends();
+        private final Trends trends = new Trends(1);
         private final Histories histories = new Histories(Workload::nameOf);
-        private final Listing worst = new Listing(
-                run -> requireNonNullElse(run.weightedWaste(), 0.0) > 0,
-                Ordering.largestFirst(Run::weightedWaste),
-                WORST);
+        private final Listing worst = worst(WORST);
 
         DetailTally(ZoneId zone) {
-            groups = new Groups(List.of(Dimension.USER, Dimension.WORKLOAD, Dimension.STATE), zone);
+            groups = new Groups(
+                    List.of(
+                            Dimension.USER,
+                            Dimension.WORKLOAD,
+                            Dimension.STATE,
+                            Dimension.ACCOUNT,
+                            Dimension.PARTITION),
+                    zone);
         }
 
         @Override
@@ -122,11 +137,19 @@ public record PeriodSummary(
             groups.addUpInto(totals);
         }
 
-        Detail detail(RunStore store, Totals totals) {
-            List<Recommendation> savings = histories.recommend(store, Policy.USUAL, false).stream()
-                    .filter(one -> one.advice().changesSomething() && one.weightedSaving() > 0)
+        Detail detail(Scan<?> scan) {
+            RunStore store = scan.store();
+            Totals totals = scan.totals();
+            List<Recommendation> advice = histories.recommend(store, Policy.USUAL, false).stream()
+                    .filter(one ->
+                            one.advice().changesSomething() || !one.findings().isEmpty())
+                    .toList();
+            UnaryOperator<Recommendation> replayed = one -> histories.replayed(one, store, Policy.USUAL);
+            List<Recommendation> savings = advice.stream()
+                    .filter(one -> one.weightedPromise() > 0)
+                    .sorted(Comparator.comparingDouble(one -> -one.weightedPromise()))
                     .limit(SAVINGS)
-                    .map(one -> histories.replayed(one, store, Policy.USUAL))
+                    .map(replayed)
                     .toList();
             return new Detail(
                     savings,
@@ -135,7 +158,8 @@ public record PeriodSummary(
                     groups.by(Dimension.USER).worstFirst(totals),
                     groups.by(Dimension.USER, Dimension.WORKLOAD).worstFirst(totals),
                     groups.by(Dimension.STATE).worstFirst(totals),
-                    worst.runs(store));
+                    worst.runs(store),
+                    Portrait.of(scan, groups, advice, replayed));
         }
     }
 }

@@ -69,7 +69,8 @@ final class ReportCommand extends ViewCommand {
                 selection.namesUnfinishedState() ? Set.of(Query.Need.RUNNING_USE) : Set.of(),
                 guessed,
                 selected -> selected.withEfficiency(csvDirectory == null ? fraction : null, least));
-        RowChoices choices = output.choices();
+        boolean web = format() == Format.HTML && page();
+        RowChoices choices = web ? ReportView.forWeb(output.choices()) : output.choices();
         boolean stateNamed = !selection.states.isEmpty();
         Supplier<Listing> listing = ReportView.listing(choices, stateNamed);
         if (csvDirectory != null) {
@@ -94,6 +95,6 @@ final class ReportCommand extends ViewCommand {
         Answer<ListedRuns> answer = found.emptyIf(
                 found.result().matched() == 0,
                 "no job has finished yet; --state all lists those that are running or waiting");
-        return write(answer, ReportView.of(answer, choices, steps.given()), environment);
+        return write(answer, ReportView.of(answer, choices, steps.given(), web), environment);
     }
 }

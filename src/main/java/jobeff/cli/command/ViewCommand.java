@@ -65,8 +65,16 @@ abstract class ViewCommand extends Subcommand {
     /** Writes the report, then the warnings, and returns the exit status. */
     final int write(Answer<?> answer, Content content, Environment environment, String prefix, Instant stamp) {
         requireJobs(answer, environment);
-        Report report =
-                new Report(name(), answer.window(), stamp, answer.zone(), answer.site(), content, answer.warnings());
+        Report report = new Report(
+                name(),
+                answer.selection().inWords(),
+                answer.emptiness(),
+                answer.window(),
+                stamp,
+                answer.zone(),
+                answer.site(),
+                content,
+                answer.warnings());
         Style style = output.style(environment, prefix);
         if (style.section() != null) {
             report.section(style.section());

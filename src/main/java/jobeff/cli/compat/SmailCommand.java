@@ -103,6 +103,8 @@ public final class SmailCommand extends Subcommand {
                     .write(
                             new Report(
                                     "job",
+                                    "",
+                                    null,
                                     answer.window(),
                                     answer.now(),
                                     answer.zone(),

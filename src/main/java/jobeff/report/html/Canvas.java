@@ -3,13 +3,14 @@ package jobeff.report.html;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Plain;
 import jobeff.report.Screen;
 
 /** Collects a chart's shapes. It is about as wide as a phone, so that its text needs no scaling there. */
 final class Canvas {
-    static final int WIDTH = 400;
+    static final int WIDTH = 320;
     static final int TOP = 46;
 
     private final String title;
@@ -29,11 +30,23 @@ final class Canvas {
 
     void box(double x, double y, double width, double height, String style, String tooltip) {
         shapes.add(new Drawing.Mark(
-                number(x), number(y), number(width), number(height), style, WebPage.shortened(tooltip)));
+                number(x), number(y), number(width), number(height), style, WebPage.shortened(tooltip), null, null));
     }
 
     void text(double x, double y, String style, String text) {
-        shapes.add(new Drawing.Mark(number(x), number(y), "", "", style, WebPage.shortened(text)));
+        shapes.add(new Drawing.Mark(number(x), number(y), "", "", style, WebPage.shortened(text), null, null));
+    }
+
+    void label(double y, String text, Block.Bar bar) {
+        shapes.add(new Drawing.Mark(
+                "0",
+                number(y),
+                "",
+                "",
+                "",
+                text,
+                text.equals(bar.label()) ? null : WebPage.sentence(bar.label()),
+                bar.link()));
     }
 
     /** Draws a key from {@code top} down, and returns where it ends. */

@@ -8,12 +8,11 @@ import java.util.Map;
 import jobeff.analysis.Trends;
 import jobeff.report.Block;
 import jobeff.report.Human;
-import jobeff.report.Screen;
 
 /** Lays out each kind of chart. What is unknown is drawn as an empty, dashed box, never as zero. */
 final class Charts {
     private static final int MOST_BARS = 200;
-    private static final int LABEL_LETTERS = 20;
+    private static final int LABEL_LETTERS = 40;
     private static final double LEFT = 48;
     private static final double BOTTOM = 190;
     private static final double SLIVER = 3;
@@ -43,13 +42,8 @@ final class Charts {
         if (bars.isEmpty()) {
             return empty(canvas, "Nothing to show.");
         }
-        double left = 8
-                + bars.stream()
-                        .mapToDouble(bar -> Canvas.width(label(bar)))
-                        .max()
-                        .orElse(0);
+        ShortNames names = new ShortNames(bars.stream().map(Block.Bar::label), LABEL_LETTERS);
         double room = Canvas.WIDTH
-                - left
                 - 8
                 - bars.stream()
                         .mapToDouble(bar -> Canvas.width(bar.caption()))
@@ -67,10 +61,11 @@ final class Charts {
         }
         double y = Canvas.TOP - 4;
         for (Block.Bar bar : bars) {
-            canvas.text(left - 6, y + 12, "end", label(bar));
+            canvas.label(y + 10, names.of(bar.label()), bar);
+            y += 14;
             // Each part that is not zero gets a sliver first, so that one held job in 50,000 shows.
             double slivers = chart.counts() ? SLIVER * legend.size() : 0;
-            double x = left;
+            double x = 0;
             for (int series = 0; series < chart.series().size(); series++) {
                 double value = bar.values().get(series);
                 if (value > 0) {
@@ -79,25 +74,21 @@ final class Charts {
                             x,
                             y,
                             width,
-                            16,
+                            11,
                             "part " + legend.get(chart.series().get(series)),
                             bar.label() + ", " + chart.series().get(series) + ": "
                                     + (chart.counts() ? Human.count((long) value) : Human.hours(value) + " hours"));
                     x += width;
                 }
             }
-            canvas.text(x + 5, y + 12, "quiet", bar.caption());
-            y += 22;
+            canvas.text(x + 5, y + 10, "quiet", bar.caption());
+            y += 16;
         }
         if (bars.size() < chart.bars().size()) {
             canvas.text(0, y + 10, "quiet", Human.count(chart.bars().size() - bars.size()) + " more are left out.");
             y += 18;
         }
         return canvas.finish(chart.series().size() > 1 ? canvas.legend(y + 4, legend) : y);
-    }
-
-    private static String label(Block.Bar bar) {
-        return Screen.cut(Human.printable(bar.label()), LABEL_LETTERS);
     }
 
     private static Drawing histogram(Block.Histogram chart) {
@@ -125,7 +116,10 @@ final class Charts {
                 canvas.text(Canvas.WIDTH, BOTTOM + 14, "quiet end", name);
             }
         }
-        return canvas.finish(BOTTOM + 16);
+        return canvas.finish(
+                chart.counts().get(10) > 0
+                        ? canvas.legend(BOTTOM + 24, Map.of("over 100%: used more than it held", "s4"))
+                        : BOTTOM + 16);
     }
 
     private static Drawing timeline(Block.Timeline chart, ZoneId zone) {
@@ -174,7 +168,7 @@ final class Charts {
     }
 
     private static Drawing memoryMap(Block.MemoryMap chart) {
-        Canvas canvas = new Canvas(chart.title(), "peak (up) against allocation (across); larger means more runs");
+        Canvas canvas = new Canvas(chart.title(), "peak (up), allocation (across), runs (size)");
         if (chart.cells().isEmpty()) {
             return empty(canvas, "No run has both a known allocation and a known peak.");
         }

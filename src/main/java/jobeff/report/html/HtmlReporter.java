@@ -1,5 +1,6 @@
 package jobeff.report.html;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import gg.jte.generated.precompiled.JtechartGenerated;
@@ -9,7 +10,9 @@ import gg.jte.output.WriterOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import jobeff.model.Failure;
 import jobeff.report.Block;
 import jobeff.report.Report;
@@ -18,17 +21,46 @@ import jobeff.report.Style;
 
 /** The page as one file that needs no network, or its first chart as an SVG file. The templates escape every text. */
 public final class HtmlReporter implements Reporter {
+    private static final long MOST_BYTES = 4_900_000;
+
     private final boolean chartAlone;
 
     public HtmlReporter(boolean chartAlone) {
         this.chartAlone = chartAlone;
     }
 
+    private static String markup(Consumer<OwaspHtmlTemplateOutput> template) {
+        gg.jte.output.StringOutput html = new gg.jte.output.StringOutput();
+        template.accept(new OwaspHtmlTemplateOutput(html));
+        return html.toString();
+    }
+
+    private static List<String> subpages(WebPage page, Report report, List<Block> blocks) {
+        List<String> kept = new ArrayList<>();
+        long room = MOST_BYTES;
+        for (Block block : blocks) {
+            if (block instanceof Block.Subpage subpage && room > 0) {
+                room -= kept.isEmpty()
+                        ? markup(output -> JtepageGenerated.render(output, null, page))
+                                .getBytes(UTF_8)
+                                .length
+                        : 0;
+                String part = markup(output -> gg.jte.generated.precompiled.JtesubpageGenerated.render(
+                                output,
+                                null,
+                                subpage,
+                                WebPage.of(report, subpage.blocks().get()).groups()))
+                        .replaceAll(">\n+<", "><");
+                room -= part.getBytes(UTF_8).length + 2L;
+                kept.add(room > 0 ? part : "");
+            }
+        }
+        return kept;
+    }
+
     /** Paragraphs and tips, as simple as a mail reader needs them. */
     public static String mail(List<Block> body) {
-        gg.jte.output.StringOutput html = new gg.jte.output.StringOutput();
-        gg.jte.generated.precompiled.JtemailGenerated.render(new OwaspHtmlTemplateOutput(html), null, body);
-        return html.toString();
+        return markup(output -> gg.jte.generated.precompiled.JtemailGenerated.render(output, null, body));
     }
 
     @Override
@@ -44,7 +76,12 @@ public final class HtmlReporter implements Reporter {
                         .orElseThrow(() -> Failure.usage("this output has no chart to write as SVG"));
                 JtechartGenerated.render(output, null, Charts.of(chart, report.zone()), true);
             } else {
-                JtepageGenerated.render(output, null, WebPage.of(report, blocks));
+                WebPage page = WebPage.of(
+                        report,
+                        blocks.stream()
+                                .filter(block -> !(block instanceof Block.Subpage))
+                                .toList());
+                JtepageGenerated.render(output, null, page.with(subpages(page, report, blocks)));
             }
         } catch (UncheckedIOException cause) {
             throw requireNonNull(cause.getCause());

@@ -1,12 +1,18 @@
 package jobeff.report.html;
 
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.report.Human;
+import jobeff.report.Links;
 import jobeff.report.Plain;
 import jobeff.report.Report;
+import jobeff.report.Screen;
 import jobeff.report.Table;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table, formatted for the template.
@@ -18,33 +24,57 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
      * One cell.
      *
      * @param order the number to sort by; empty for text, and for what is unknown
-     * @param hint a heading's explanation
+     * @param hint a heading's explanation, or the whole of a shortened text
      */
-    public record HtmlCell(String text, String style, String order, String hint) {}
+    public record HtmlCell(
+            String text,
+            String style,
+            String order,
+            String hint,
+            @Nullable String link) {}
+
+    private static final int NAME_LETTERS = 44;
+    private static final int WHOLE_LETTERS = 300;
 
     static <T> HtmlTable of(Table<T> table, Report report, int mostRows) {
         List<T> rows = table.rows().subList(0, Math.min(mostRows, table.rows().size()));
+        List<ShortNames> names = table.columns().stream()
+                .map(column -> new ShortNames(
+                        column.kind() == Kind.TEXT
+                                ? rows.stream()
+                                        .map(row ->
+                                                Human.cell(column, row, report).text())
+                                : Stream.empty(),
+                        column.kind() == Kind.TEXT ? NAME_LETTERS : WHOLE_LETTERS))
+                .toList();
         return new HtmlTable(
                 table.columns().stream()
                         .map(column -> new HtmlCell(
-                                column.heading(), column.kind().numeric() ? "number" : "", "", column.help()))
+                                column.heading(), column.kind().numeric() ? "number" : "", "", column.help(), null))
                         .toList(),
                 rows.stream()
-                        .map(row -> table.columns().stream()
-                                .map(column -> cell(column, row, report))
+                        .map(row -> IntStream.range(0, names.size())
+                                .mapToObj(
+                                        index -> cell(table, table.columns().get(index), row, report, names.get(index)))
                                 .toList())
                         .toList(),
                 table.rows().size() - rows.size());
     }
 
-    private static <T> HtmlCell cell(Column<T> column, T row, Report report) {
+    private static <T> HtmlCell cell(Table<T> table, Column<T> column, T row, Report report, ShortNames names) {
         Human.Cell shown = Human.cell(column, row, report);
-        String style = (column.kind().numeric() ? "number " : column.kind() == Kind.TEXT ? "text " : "")
-                + WebPage.style(shown.tone());
+        String text = names.of(shown.text());
+        String whole = Screen.cut(Human.printable(shown.text()), WHOLE_LETTERS);
         return new HtmlCell(
-                WebPage.shortened(shown.text()),
-                style.strip(),
-                column.of(row) instanceof Number number ? Plain.number(number) : "",
-                "");
+                text,
+                ((column.kind().numeric() ? "number " : "") + WebPage.style(shown.tone())).strip(),
+                column.of(row) instanceof Number number
+                        ? Plain.number(
+                                number instanceof Double exact
+                                        ? new BigDecimal(exact, new java.math.MathContext(7)).doubleValue()
+                                        : number)
+                        : "",
+                text.equals(whole) ? "" : whole,
+                Links.of(table.columns(), column, row));
     }
 }

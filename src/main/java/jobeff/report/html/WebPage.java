@@ -1,5 +1,7 @@
 package jobeff.report.html;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,9 +19,10 @@ import jobeff.report.Table;
 import jobeff.report.Tone;
 
 /** A report's blocks, cut down to a size that can be e-mailed, and grouped for the template. */
-public record WebPage(String title, String subtitle, List<Band> groups, List<String> warnings, int leftOut) {
+public record WebPage(
+        String title, String subtitle, List<Band> groups, List<String> warnings, int leftOut, List<String> parts) {
     private static final int MOST_BLOCKS = 400;
-    private static final int MOST_CELLS = 16_000;
+    private static final int MOST_CELLS = 22_000;
     private static final int MOST_ROWS = 1_000;
     private static final int LONGEST_TEXT = 120;
     private static final int LONGEST_SENTENCE = 2_000;
@@ -29,6 +32,7 @@ public record WebPage(String title, String subtitle, List<Band> groups, List<Str
     /** Parts that stand side by side where there is room, or a single one that does not. */
     public record Band(boolean sideBySide, List<Object> parts) {}
 
+    /** The page without its subpages. */
     static WebPage of(Report report, List<Block> blocks) {
         List<Band> groups = new ArrayList<>();
         int cells = MOST_CELLS;
@@ -55,13 +59,25 @@ public record WebPage(String title, String subtitle, List<Band> groups, List<Str
         }
         Site site = report.site();
         return new WebPage(
-                "jobeff " + report.command(),
+                "jobeff " + report.command()
+                        + (report.subject().isEmpty()
+                                ? ""
+                                : ": " + shortened(report.subject().replaceFirst("^" + report.command() + "s? ", ""))),
                 Stream.of(site.institution(), site.clusterName())
                         .filter(Objects::nonNull)
                         .collect(Collectors.joining(" · ")),
                 groups,
-                report.warnings().stream().map(Warning::message).toList(),
-                blocks.size() - taken);
+                Stream.concat(
+                                Stream.ofNullable(report.emptiness()),
+                                report.warnings().stream().map(Warning::message))
+                        .toList(),
+                blocks.size() - taken,
+                List.of());
+    }
+
+    /** With subpages that a template has already made into markup. */
+    WebPage with(List<String> markup) {
+        return new WebPage(title, subtitle, groups, warnings, leftOut, markup);
     }
 
     private static HtmlTable sheet(Table<?> table, Report report, int rows, int characters) {
@@ -72,7 +88,9 @@ public record WebPage(String title, String subtitle, List<Band> groups, List<Str
     private static int characters(HtmlTable sheet) {
         return sheet.rows().stream()
                 .flatMap(List::stream)
-                .mapToInt(cell -> cell.text().length())
+                .mapToInt(cell -> cell.text().length()
+                        + cell.hint().length()
+                        + requireNonNullElse(cell.link(), "").length() / 4)
                 .sum();
     }
 
