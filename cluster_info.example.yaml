@@ -70,6 +70,12 @@ clusters:
 
 # history: /srv/jobeff    # what 'jobeff sync' keeps; live commands then ask the scheduler only for the rest
 
+# pbs: {accounting: /var/spool/pbs/server_priv/accounting}   # read in place of qstat's history
+# gridengine:
+#   memory_resources: [m_mem_free, h_rss, h_vmem, mem_free]  # the first that a job asks for counts
+#   gpu_resources: [gpu]
+#   per_job_resources: [gpu]                                 # not for each slot; live, qconf -sc tells
+
 # For 'jobeff notify'; see docs/notify.md.
 # notify:
 #   from: support@example.org

@@ -14,7 +14,7 @@ ul { padding-left: 20px; }
 header p, .remark, .unknown { color: var(--quiet); }
 .box, .headline div, dl.card, .scroll { background: var(--paper); border: 1px solid var(--rule); border-radius: 8px; }
 .box, dl.card { padding: 12px 14px; }
-.headline { display: grid; grid-template-columns: repeat(auto-fit, minmax(135px, 1fr)); gap: 10px; margin: 16px 0; }
+.headline { display: grid; grid-template-columns: repeat(auto-fit, minmax(124px, 1fr)); gap: 10px; margin: 16px 0; }
 .headline div { display: flex; flex-direction: column; justify-content: space-between; padding: 10px 12px; }
 .headline dt { font-size: 13px; color: var(--quiet); }
 .headline dd { margin: 0; font-size: 24px; font-weight: 600; overflow-wrap: normal; }
@@ -39,7 +39,7 @@ th button { all: unset; cursor: pointer; text-align: inherit; }
 th:first-child, td:first-child { position: sticky; left: 0; background: var(--paper); }
 th { z-index: 1; }
 th:first-child { z-index: 2; }
-th button::after { content: " ↕"; font-size: 11px; color: var(--quiet); }
+th button::after { content: "\a0↕"; font-size: 11px; color: var(--quiet); }
 th button:focus-visible { outline: 2px solid var(--blue); }
 th[aria-sort=ascending] button::after { content: " ▲"; font-size: 10px; }
 th[aria-sort=descending] button::after { content: " ▼"; font-size: 10px; }

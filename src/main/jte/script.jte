@@ -30,7 +30,7 @@ function sortable(table, rows) {
 }
 
 function filterable(table, rows) {
-  const filter = create("input", { type: "search", placeholder: 'Filter rows; "name" for exactly that', ariaLabel: "Filter rows" });
+  const filter = create("input", { type: "search", placeholder: 'Filter: text, or "exact"', ariaLabel: "Filter rows" });
   const count = create("span", { className: "count", role: "status" });
   table.parentElement.before(filter, count);
   const apply = () => {

@@ -87,7 +87,11 @@ class ArchitectureTest {
                 .doNotBelongToAnyOf(Schedulers.class)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("jobeff.source.slurm..", "jobeff.source.htcondor..")
+                .resideInAnyPackage(
+                        "jobeff.source.slurm..",
+                        "jobeff.source.htcondor..",
+                        "jobeff.source.pbs..",
+                        "jobeff.source.gridengine..")
                 .check(CODE);
     }
 

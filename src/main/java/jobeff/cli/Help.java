@@ -43,8 +43,8 @@ public final class Help {
     public static String overview() {
         StringBuilder text = new StringBuilder("""
                 Usage: jobeff [COMMAND] [OPTIONS]
-                Shows how well Slurm and HTCondor jobs used what they reserved, and what to
-                ask for next time.
+                Shows how well Slurm, HTCondor, PBS and Grid Engine jobs used what they
+                reserved, and what to ask for next time.
 
                 """);
         Commands.parser(Commands.values())

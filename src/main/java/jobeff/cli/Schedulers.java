@@ -12,14 +12,16 @@ import jobeff.source.SavedFormat;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
 import jobeff.source.export.ExportFormat;
+import jobeff.source.gridengine.GridEngine;
 import jobeff.source.htcondor.Condor;
+import jobeff.source.pbs.Pbs;
 import jobeff.source.slurm.Slurm;
 import org.jspecify.annotations.Nullable;
 
 /** The one list of schedulers, and what follows from it: saved forms, id grammars and the choice of a live source. */
 public final class Schedulers {
     /** Where several are on PATH, the first is used. The demo is of the first, too. */
-    public static final List<Scheduler> ALL = List.of(new Slurm(), new Condor());
+    public static final List<Scheduler> ALL = List.of(new Slurm(), new Condor(), new GridEngine(), new Pbs());
 
     private Schedulers() {}
 
@@ -44,11 +46,14 @@ public final class Schedulers {
     }
 
     public static List<Dialect> dialects() {
-        return ALL.stream().map(Scheduler::dialect).toList();
+        return ALL.stream().flatMap(scheduler -> scheduler.dialects().stream()).toList();
     }
 
     public static String names() {
-        return ALL.stream().map(scheduler -> scheduler.names().get(0)).collect(Collectors.joining(" or "));
+        return ALL.stream()
+                .map(scheduler -> scheduler.names().get(0))
+                .collect(Collectors.joining(", "))
+                .replaceFirst(", (\\w+)$", " or $1");
     }
 
     public static Scheduler named(String name) {

@@ -1,5 +1,6 @@
 package jobeff.config;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 
 import java.util.Collections;
@@ -16,6 +17,7 @@ import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Prices;
+import jobeff.model.SchedulerSettings;
 import jobeff.model.Settings;
 import jobeff.model.Site;
 import jobeff.model.Threshold;
@@ -44,7 +46,7 @@ final class SiteReader {
 
     static Settings settings(Section root) {
         Site general = site(
-                root.allowing(Stream.concat(KEYS.stream(), Stream.of("clusters", "history"))
+                root.allowing(Stream.concat(KEYS.stream(), Stream.of("clusters", "history", "gridengine", "pbs"))
                         .toList()),
                 Site.DEFAULT);
         Section clusters = root.section("clusters");
@@ -55,7 +57,19 @@ final class SiteReader {
                                 name -> name,
                                 name -> site(clusters.section(name).allowing(KEYS), general))),
                 root.path("history"),
-                root.isSection("notify") ? MailingReader.mailing(root.section("notify")) : null);
+                root.isSection("notify") ? MailingReader.mailing(root.section("notify")) : null,
+                schedulers(root));
+    }
+
+    private static SchedulerSettings schedulers(Section root) {
+        Section grid =
+                root.section("gridengine").allowing(List.of("memory_resources", "gpu_resources", "per_job_resources"));
+        SchedulerSettings usual = SchedulerSettings.USUAL;
+        return new SchedulerSettings(
+                requireNonNullElse(grid.words("memory_resources"), usual.memoryResources()),
+                requireNonNullElse(grid.words("gpu_resources"), usual.gpuResources()),
+                requireNonNullElse(grid.words("per_job_resources"), usual.perJobResources()),
+                root.section("pbs").allowing(List.of("accounting")).path("accounting"));
     }
 
     private static Site site(Section section, Site base) {

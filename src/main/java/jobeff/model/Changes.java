@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * The changes to a job's request that advice proposes. A null part stays as it is.
  *
  * @param before what the latest run held, over all its nodes
+ * @param form its {@link Field#REQUEST_FORM}
  */
 public record Changes(
         Resources before,
@@ -14,7 +15,13 @@ public record Changes(
         @Nullable Long cpus,
         @Nullable Long memoryPerNodeBytes,
         @Nullable Long timeSeconds,
-        @Nullable Long diskBytes) {
+        @Nullable Long diskBytes,
+        @Nullable String form) {
+    /** Over all nodes, once the changes are made. */
+    public long totalMemoryBytes() {
+        return memoryPerNodeBytes == null ? before.memoryBytes() : memoryPerNodeBytes * Math.max(1, before.nodes());
+    }
+
     /** What submits the jobs. */
     public enum Workflow {
         NONE,

@@ -1,6 +1,7 @@
 package jobeff.model;
 
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Where a source puts what it reads. */
 public interface EntrySink {
@@ -15,14 +16,17 @@ public interface EntrySink {
         void commit();
     }
 
-    /** A sink that changes each entry on its way to this one. */
-    default EntrySink changing(UnaryOperator<Entry> change) {
+    /** A sink that changes each entry on its way to this one, or drops it where the change gives null. */
+    default EntrySink changing(Function<Entry, @Nullable Entry> change) {
         return () -> {
             Batch batch = newBatch();
             return new Batch() {
                 @Override
                 public void add(Entry entry) {
-                    batch.add(change.apply(entry));
+                    Entry changed = change.apply(entry);
+                    if (changed != null) {
+                        batch.add(changed);
+                    }
                 }
 
                 @Override

@@ -92,6 +92,9 @@ public enum Field {
     /** Set where the name is that of a whole workflow, and so does not tell its programs apart. */
     PROGRAM(job(Type.TEXT).hiddenAs("program").onRequest()),
 
+    /** How the request was written, where advice has to write it alike. Only its scheduler's dialect reads it. */
+    REQUEST_FORM(job(Type.TEXT).hiddenAs("request")),
+
     /** {@code batch}, {@code extern}, a number, or another short name. */
     STEP(step(Type.TEXT)),
     NODES(step(Type.COUNT)),

@@ -8,7 +8,9 @@ public enum MemorySource {
     MAXRSS_X_TASKS,
     MAXRSS,
     JOBSTATS,
-    HTCONDOR;
+    HTCONDOR,
+    PBS,
+    MAXVMEM;
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

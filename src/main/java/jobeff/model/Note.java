@@ -40,7 +40,11 @@ public enum Note {
     RUNAWAY(
             "The queue no longer has this job, although accounting never saw it end; the cluster's support can close the record."),
     TASKS_LOWER_BOUND("The list of tasks is cut short in the input, so their number is a lower bound."),
-    HELD_FOR_DISK("The job was put on hold for using more disk than it had asked for.");
+    HELD_FOR_DISK("The job was put on hold for using more disk than it had asked for."),
+    STATE_INFERRED("The record does not say why the job ended; its state is inferred from its exit status and limits."),
+    NO_MEMORY_REQUEST("The record shows no request for memory, and no default, so memory efficiency is unknown."),
+    RESERVED_USAGE(
+            "The site accounts what was reserved as if it were used, so these figures come from the job's own processes.");
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String sentence;

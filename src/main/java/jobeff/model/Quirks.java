@@ -11,6 +11,11 @@ public interface Quirks {
         return false;
     }
 
+    /** Whether a rerun keeps the time of the first submission, so that only their starts tell attempts apart. */
+    default boolean rerunsKeepSubmission() {
+        return false;
+    }
+
     /** What a resized job held before its first change of size. */
     default Resources firstAllocation(Job first, List<Step> steps) {
         return first.allocated();

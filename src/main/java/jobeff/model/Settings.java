@@ -11,8 +11,9 @@ public record Settings(
         Site general,
         Map<String, Site> clusters,
         @Nullable Path history,
-        @Nullable Mailing mailing) {
-    public static final Settings DEFAULT = new Settings(Site.DEFAULT, Map.of(), null, null);
+        @Nullable Mailing mailing,
+        SchedulerSettings schedulers) {
+    public static final Settings DEFAULT = new Settings(Site.DEFAULT, Map.of(), null, null, SchedulerSettings.USUAL);
 
     public Site of(@Nullable String cluster) {
         return cluster == null || clusters.isEmpty() ? general : clusters.getOrDefault(cluster, general);
@@ -21,6 +22,6 @@ public record Settings(
     public Settings alsoSucceeding(Set<JobState> states) {
         Map<String, Site> changed = new HashMap<>();
         clusters.forEach((name, site) -> changed.put(name, site.alsoSucceeding(states)));
-        return new Settings(general.alsoSucceeding(states), Map.copyOf(changed), history, mailing);
+        return new Settings(general.alsoSucceeding(states), Map.copyOf(changed), history, mailing, schedulers);
     }
 }

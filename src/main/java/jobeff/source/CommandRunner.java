@@ -48,6 +48,10 @@ public final class CommandRunner {
         this.progress = progress;
     }
 
+    public @Nullable String variable(String name) {
+        return environment.get(name);
+    }
+
     public @Nullable Path find(String program) {
         for (String directory :
                 environment.getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {

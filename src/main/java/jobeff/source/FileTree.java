@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import jobeff.model.Failure;
 
 /** The files below a directory, in order. Links are followed, each file is listed once, and hidden names are left out. */
-final class FileTree {
+public final class FileTree {
     private final Set<Path> seen = new HashSet<>();
     private final List<Path> files = new ArrayList<>();
     private final Diagnostics diagnostics;
@@ -20,7 +20,7 @@ final class FileTree {
         this.diagnostics = diagnostics;
     }
 
-    static List<Path> below(Path directory, Diagnostics diagnostics) {
+    public static List<Path> below(Path directory, Diagnostics diagnostics) {
         FileTree tree = new FileTree(diagnostics);
         tree.visit(directory);
         return tree.files;

@@ -1,8 +1,13 @@
 package jobeff.source;
 
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import jobeff.model.EntrySink;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Window;
@@ -35,6 +40,20 @@ public record Query(
 
     public Set<String> wanted(Field label) {
         return texts.getOrDefault(label, Set.of());
+    }
+
+    /** For a source that has to read more than was asked for: a sink that keeps only the jobs that may be wanted. */
+    public EntrySink narrowing(EntrySink sink) {
+        Set<String> users = wanted(Field.USER);
+        Set<Long> numbers = jobs.stream().map(JobSelector::number).collect(Collectors.toSet());
+        return sink.changing(job -> (users.isEmpty() || users.contains(requireNonNullElse(job.text(Field.USER), "")))
+                        && (numbers.isEmpty() || numbers.contains(job.id().number()))
+                        && (!job.state().finished()
+                                || !known(job.times().end())
+                                || window.since() == null
+                                || job.times().end() >= window.since().getEpochSecond())
+                ? job
+                : null);
     }
 
     public boolean needs(Need need) {

@@ -150,6 +150,12 @@ public final class SavedFiles implements JobSource {
         if (head.substring(0, Math.min(head.length(), 256)).indexOf('\0') >= 0) {
             throw Failure.of(name + " is not UTF-8 text; if it is a workbook or UTF-16, save it as 'CSV UTF-8'");
         }
+        if (head.startsWith("\"JOB_")
+                || head.contains("\n\"JOB_FINISH\" ")
+                || head.contains(">, User <")
+                || (head.startsWith("JOBID") && head.contains(" FROM_HOST "))) {
+            throw Failure.of(name + " comes from LSF, which is not supported");
+        }
         for (SavedFormat format : formats) {
             SavedFormat.Reading reading = format.recognise(head);
             if (reading != null) {
@@ -157,7 +163,7 @@ public final class SavedFiles implements JobSource {
             }
         }
         throw Failure.of(name
-                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads or a jobeff export;"
+                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads, PBS or Grid Engine accounting, or a jobeff export;"
                 + " for sacct output with no header, name its columns with --fields");
     }
 

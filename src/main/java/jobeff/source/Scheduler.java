@@ -23,6 +23,11 @@ public interface Scheduler {
 
     Dialect dialect();
 
+    /** That, and those of its relatives. */
+    default List<Dialect> dialects() {
+        return List.of(dialect());
+    }
+
     /** What {@code --scheduler} calls it, the usual name first. */
     List<String> names();
 
@@ -49,6 +54,11 @@ public interface Scheduler {
     /** Null where the text, which has a character for each byte, is not this scheduler's kind of script. */
     @Nullable
     JobScript script(String text, String fileName);
+
+    /** Whether a script has lines with this scheduler's directives. */
+    default boolean directsIn(String script) {
+        return false;
+    }
 
     /** The id of the job that this process runs in, where its variables show one. */
     default @Nullable String ownJob(Map<String, String> variables) {

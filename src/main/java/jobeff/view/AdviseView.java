@@ -182,7 +182,7 @@ public final class AdviseView {
                                 AdviceSentences.remarks(one).stream(),
                                 Stream.ofNullable(one.savedCost())
                                         .filter(saved -> saved >= 0.005)
-                                        .map(saved -> "At the site's prices, this would have saved "
+                                        .map(saved -> "On all runs with today's request, this would have saved "
                                                 + Overview.money(
                                                         saved,
                                                         one.latest().prices().currency()) + "."))

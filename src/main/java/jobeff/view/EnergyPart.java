@@ -58,6 +58,6 @@ final class EnergyPart {
                         ? ""
                         : ", " + Human.fixed(totals.orZero(cost), 2) + " "
                                 + requireNonNullElse(
-                                        totals.common(site -> site.power().currency()), "in cost"));
+                                        totals.common(site -> site.power().currency()), "spent") + " for electricity");
     }
 }

@@ -71,13 +71,14 @@ final class SummaryPictures {
         return blocks;
     }
 
-    static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail) {
+    static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail, boolean withWho) {
         List<Block> blocks = new ArrayList<>(List.of(
                 new Block.Heading("Where the allocation went"),
                 new Block.Timeline("Allocated against used", detail.spans()),
                 WasteView.bars("Who wastes most", detail.users(), "user"),
-                WasteView.bars("What wastes most", detail.workloads(), "workload"),
-                new Block.Heading("Efficiency of the runs that succeeded")));
+                WasteView.bars("What wastes most", detail.workloads(), "workload")));
+        blocks.addAll(withWho ? who(detail, answer.totals()) : List.of());
+        blocks.add(new Block.Heading("Efficiency of the runs that succeeded"));
         blocks.addAll(ArrayCard.histograms(answer.result().distributions()));
         blocks.add(new Block.Heading("Memory and outcomes"));
         blocks.add(new Block.MemoryMap("Memory requested against used", detail.memory()));

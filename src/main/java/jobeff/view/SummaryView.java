@@ -89,9 +89,9 @@ public final class SummaryView {
             page.add(new Block.Placed(
                     Block.Placement.LEAD, forLeader ? SummaryPictures.who(detail, totals) : List.of()));
             page.add(new Block.Placed(Block.Placement.LEAD, SummaryPictures.savings(detail)));
-            page.addAll(forLeader ? List.of() : SummaryPictures.who(detail, totals));
+
             page.addAll(Subpages.of(answer, detail));
-            page.addAll(SummaryPictures.of(answer, detail));
+            page.addAll(SummaryPictures.of(answer, detail, !forLeader));
         }
         if (answer.coverage().selected() > 0) {
             page.addAll(List.of(new Block.Heading("Jobs"), counts()));

@@ -125,10 +125,12 @@ class SummaryAndWasteTest {
             String page = log.text(Jobeff.with(command.split(" "), "--format", "html"))
                     .out();
             assertThat(page.length()).as(command).isLessThan(5_000_000);
-            assertThat(page.contains("&lt;u1") && !page.contains("<img") && !page.contains("<u1"))
+            assertThat(page.contains("&lt;u1")
+                            && !page.replaceAll("title=\"[^\"]*\"", "").contains("<img")
+                            && !page.contains("<u1"))
                     .as(command)
                     .isTrue();
-            assertThat(command.equals("summary") || page.contains("left out"))
+            assertThat(command.equals("summary") || page.contains("left out") || page.contains("only the first"))
                     .as(command)
                     .isTrue();
         }

@@ -3,6 +3,7 @@ package jobeff.live;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.File;
@@ -114,8 +115,10 @@ class BrowserIT {
         for (WebElement figure : figures) {
             JsonNode expected = totals.get(figure.getDomAttribute("data-key"));
             String shown = requireNonNullElse(figure.getDomAttribute("data-value"), "");
-            assertThat(shown.isEmpty() ? null : Double.valueOf(shown))
-                    .isEqualTo(expected.isNull() ? null : expected.asDouble());
+            assertThat(shown.isEmpty()).isEqualTo(expected.isNull());
+            // The page adds its groups up, and so in another order.
+            assertThat(Double.parseDouble("0" + shown))
+                    .isCloseTo(expected.asDouble(), within(1e-12 * expected.asDouble()));
             assertThat(figure.getText().equals("unknown")).isEqualTo(expected.isNull());
         }
     }

@@ -77,7 +77,8 @@ public record Recommendation(
                 advice.cpus().change(),
                 advice.memory().change(),
                 advice.time().change(),
-                advice.disk().change());
+                advice.disk().change(),
+                latest.text(Field.REQUEST_FORM));
     }
 
     /** The changes as lines to paste, for the workflow engine or else for the scheduler. */

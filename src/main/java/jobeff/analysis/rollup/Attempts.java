@@ -146,6 +146,7 @@ record Attempts(List<Attempt> all, int orphanSteps) {
         ordered.sort(
                 dated
                         ? Comparator.comparingLong(time)
+                                .thenComparingLong(job -> job.times().start())
                         : Comparator.comparing(
                                 job -> job.state() != JobState.REQUEUED && job.state() != JobState.RESIZING));
         return ordered;

@@ -99,6 +99,9 @@ final class DistinctRecords {
     private static boolean timesAgree(Job left, Job right) {
         Times one = left.times();
         Times other = right.times();
+        if (left.id().dialect().quirks().rerunsKeepSubmission() && known(one.start()) && known(other.start())) {
+            return one.start() == other.start();
+        }
         if (known(one.submit()) && known(other.submit())) {
             return one.submit() == other.submit();
         }

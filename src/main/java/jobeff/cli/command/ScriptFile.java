@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -46,6 +47,8 @@ final class ScriptFile {
             throw unchanged("it is larger than the limit of 4 MiB");
         }
         script = explained(() -> Schedulers.ALL.stream()
+                // The first also takes a script with no directives at all.
+                .sorted(Comparator.comparing(scheduler -> !scheduler.directsIn(text)))
                 .map(scheduler -> scheduler.script(text, String.valueOf(file.getFileName())))
                 .filter(Objects::nonNull)
                 .findFirst()

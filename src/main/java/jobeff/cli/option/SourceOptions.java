@@ -46,8 +46,7 @@ public final class SourceOptions extends Options {
     public final Option<String> delimiter = text(RARE, "--delimiter", "TEXT", "What separates that file's columns.");
     public final Option<String> timezone =
             text(RARE, "--timezone", "ZONE", "The zone of times with no offset, and for display.");
-    public final Option<String> scheduler =
-            text(RARE, "--scheduler", "NAME", Schedulers.names() + "; by default, the one on PATH.");
+    public final Option<String> scheduler = text(RARE, "--scheduler", "NAME", Schedulers.names() + ".");
     private final Map<String, List<String>> schedulersOwn = schedulersOwn();
     public final Option<String> timeout = text(RARE, "--timeout", "TIME", "How long a scheduler may stay silent (2m).");
     public final Option<Path> config =

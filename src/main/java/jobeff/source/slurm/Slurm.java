@@ -34,6 +34,11 @@ public final class Slurm implements Scheduler {
     }
 
     @Override
+    public boolean directsIn(String script) {
+        return script.contains("\n#SBATCH");
+    }
+
+    @Override
     public List<String> names() {
         return List.of("slurm");
     }

@@ -1,0 +1,52 @@
+package jobeff.source.gridengine;
+
+import java.util.List;
+import jobeff.model.Changes;
+import jobeff.model.Dialect;
+import jobeff.model.JobId;
+import jobeff.model.Note;
+import org.jspecify.annotations.Nullable;
+
+/** Grid Engine's ids and directives. */
+final class GridDialect implements Dialect {
+    @Override
+    public String key() {
+        return "GRIDENGINE";
+    }
+
+    @Override
+    public String shown(JobId id) {
+        return id.number() + (id.form() == JobId.Form.RANGE ? "." + id.text() : id.inArray() ? "." + id.index() : "");
+    }
+
+    @Override
+    public List<String> lines(Changes changes) {
+        return new GridScript("", "").edited(changes).lines().toList();
+    }
+
+    @Override
+    public String replaced(Changes changes) {
+        return changes.cpus() == null && changes.memoryPerNodeBytes() == null
+                ? ""
+                : "Grid Engine counts most memory resources for each slot, so change both lines together.";
+    }
+
+    @Override
+    public @Nullable String resubmission(String tasks) {
+        return tasks.contains(",") ? null : "-t " + tasks;
+    }
+
+    @Override
+    public String avoiding(List<String> hosts) {
+        return "#$ -l hostname='!(" + String.join("|", hosts) + ")'";
+    }
+
+    @Override
+    public String sentence(Note note) {
+        return note == Note.MEMORY_UPPER_BOUND
+                ? "Memory is an upper bound: it is maxvmem, which on many sites is virtual memory."
+                : note == Note.MEMORY_LOWER_BOUND
+                        ? "Memory is a lower bound: the job may have been refused more, or only its largest process is known."
+                        : note.sentence();
+    }
+}

@@ -1,0 +1,104 @@
+package jobeff.source.pbs;
+
+import static jobeff.model.Amount.UNKNOWN;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import jobeff.model.Changes;
+import jobeff.model.Dialect;
+import jobeff.model.JobId;
+import jobeff.model.Note;
+import jobeff.model.Quirks;
+import org.jspecify.annotations.Nullable;
+
+/** PBS's ids, and its directives: for each chunk in PBS Pro and OpenPBS, and for the whole job in Torque. */
+final class PbsDialect implements Dialect, Quirks {
+    private final boolean torque;
+
+    PbsDialect(boolean torque) {
+        this.torque = torque;
+    }
+
+    @Override
+    public String key() {
+        return torque ? "TORQUE" : "PBS";
+    }
+
+    @Override
+    public String shown(JobId id) {
+        return id.number()
+                + (id.form() == JobId.Form.RANGE ? "[" + id.text() + "]" : id.inArray() ? "[" + id.index() + "]" : "");
+    }
+
+    @Override
+    public List<String> lines(Changes changes) {
+        String form = changes.form() != null && changes.form().matches("(select|nodes|ncpus|pmem)=[\\w.:=+ -]*")
+                ? changes.form()
+                : torque
+                        ? "nodes=" + Math.max(1, changes.before().nodes())
+                        : "select=" + Math.max(1, changes.before().nodes()) + ":ncpus="
+                                + Math.max(
+                                        1,
+                                        changes.before().cpus()
+                                                / Math.max(1, changes.before().nodes()));
+        List<String> before = Stream.of(form.split(" ", -1))
+                .map(request -> "#PBS -l " + request)
+                .toList();
+        boolean unlike = form.contains("+");
+        Changes possible = unlike
+                ? new Changes(
+                        changes.before(), changes.limitBefore(), UNKNOWN, null, null, changes.timeSeconds(), null, null)
+                : changes;
+        List<String> lines = new ArrayList<>(new PbsScript(String.join("\n", before))
+                .edited(possible)
+                .lines()
+                .filter(line -> !before.contains(line))
+                .toList());
+        if (unlike && (changes.cpus() != null || changes.memoryPerNodeBytes() != null)) {
+            lines.add("# Over all chunks: "
+                    + (changes.cpus() == null ? changes.before().cpus() : changes.cpus()) + " CPUs"
+                    + (changes.totalMemoryBytes() > 0 ? " and " + PbsScript.size(changes.totalMemoryBytes()) : ""));
+        }
+        return lines;
+    }
+
+    @Override
+    public @Nullable String resubmission(String tasks) {
+        return torque ? "-t " + tasks : tasks.matches("\\d+-\\d+") ? "-J " + tasks : null;
+    }
+
+    @Override
+    public String avoiding(List<String> hosts) {
+        return "# PBS cannot exclude a node. An operator can take it offline: pbsnodes -o " + String.join(" ", hosts);
+    }
+
+    @Override
+    public String sentence(Note note) {
+        return note == Note.CPU_LOWER_BOUND
+                ? "CPU time is a lower bound: PBS misses what it did not start, and what a lost node had not reported."
+                : note == Note.RESIZED
+                        ? "The job gave nodes back, and its record has its first size and only part of its time."
+                        : note.sentence();
+    }
+
+    @Override
+    public String waiting() {
+        return "queued";
+    }
+
+    @Override
+    public String whyWaiting(String reason) {
+        return "It waits: " + reason + ".";
+    }
+
+    @Override
+    public Quirks quirks() {
+        return this;
+    }
+
+    @Override
+    public boolean rerunsKeepSubmission() {
+        return true;
+    }
+}
