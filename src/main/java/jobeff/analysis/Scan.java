@@ -11,22 +11,20 @@ import jobeff.model.Site;
  *
  * @param site the settings of the one cluster that was read, or else the general ones
  */
-public record Scan<T extends Tally<T>>(
-        T tally, Totals totals, Coverage coverage, RunStore store, Site site, Selection selection) {
+public record Scan<T extends Tally<T>>(T tally, Totals totals, Coverage coverage, RunStore store, Site site) {
     private static final int PARTS_AT_ONCE = 8;
 
     public static <T extends Tally<T>> Scan<T> of(
             RunStore store, Selection selection, Supplier<T> tallies, Settings settings) {
-        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new Coverage(), store, settings.general(), selection);
+        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new Coverage(), store, settings.general());
         if (store.parts() == 1) {
-            whole.take(0);
+            whole.take(0, selection);
         }
         for (int first = 0; store.parts() > 1 && first < store.parts(); first += PARTS_AT_ONCE) {
             IntStream.range(first, Math.min(store.parts(), first + PARTS_AT_ONCE))
                     .parallel()
-                    .mapToObj(part -> new Scan<>(
-                                    tallies.get(), new Totals(), new Coverage(), store, settings.general(), selection)
-                            .take(part))
+                    .mapToObj(part -> new Scan<>(tallies.get(), new Totals(), new Coverage(), store, settings.general())
+                            .take(part, selection))
                     .toList()
                     .forEach(whole::merge);
         }
@@ -36,16 +34,10 @@ public record Scan<T extends Tally<T>>(
                 whole.totals,
                 whole.coverage,
                 store,
-                settings.of(clusters.size() == 1 ? clusters.iterator().next() : null),
-                selection);
+                settings.of(clusters.size() == 1 ? clusters.iterator().next() : null));
     }
 
-    /** Another tally of the same runs, for what could not be chosen before the totals were known. */
-    public <U extends Tally<U>> U again(Supplier<U> tallies) {
-        return of(store, selection, tallies, Settings.DEFAULT).tally;
-    }
-
-    private Scan<T> take(int part) {
+    private Scan<T> take(int part, Selection selection) {
         coverage.orphans(store.scan(part, (run, handle) -> {
             if (coverage.admits(run, selection)) {
                 if (!tally.addsUp(run)) {

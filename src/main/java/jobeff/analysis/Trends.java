@@ -1,5 +1,6 @@
 package jobeff.analysis;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
@@ -43,12 +44,21 @@ public final class Trends implements Tally<Trends> {
             memory.merge(
                     new MemoryCell(halfPowers(run.job().allocated().memoryBytes()), halfPowers(peak)), 1L, Long::sum);
         }
-        Double held = run.held().coreSeconds();
-        long end = run.end();
-        long start = Amount.or(run.job().times().start(), end - run.job().elapsed());
-        if (held != null && known(start) && end > start) {
-            Double waste = run.cpuWaste();
-            double[] cores = {held, waste == null ? 0 : held - waste, waste == null ? held : 0};
+        hold(
+                startOf(run),
+                run.end(),
+                requireNonNullElse(run.held().coreSeconds(), Double.NaN),
+                requireNonNullElse(run.cpuWaste(), Double.NaN));
+    }
+
+    public static long startOf(Run run) {
+        return Amount.or(run.job().times().start(), run.end() - run.job().elapsed());
+    }
+
+    /** Core-seconds that were held, and wasted; either may be not a number. */
+    public void hold(long start, long end, double held, double waste) {
+        if (!Double.isNaN(held) && known(start) && end > start) {
+            double[] cores = {held, Double.isNaN(waste) ? 0 : held - waste, Double.isNaN(waste) ? held : 0};
             change(start, cores, 1.0 / (end - start));
             change(end, cores, -1.0 / (end - start));
         }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.MappedList;
@@ -136,7 +137,13 @@ public final class Histories implements Tally<Histories> {
 
     /** Largest saving first. */
     public List<Recommendation> recommend(RunStore store, Policy policy, boolean replayed) {
+        return recommend(workload -> true, store, policy, replayed);
+    }
+
+    /** The same, for some workloads only. */
+    public List<Recommendation> recommend(Predicate<JobShape> wanted, RunStore store, Policy policy, boolean replayed) {
         List<List<Sample>> all = histories.values().stream()
+                .filter(samples -> wanted.test(samples.get(0).shape()))
                 .filter(samples -> samples.stream().anyMatch(Sample::over))
                 .toList();
         return (all.size() > 100 ? all.parallelStream() : all.stream())

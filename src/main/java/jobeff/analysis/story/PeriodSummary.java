@@ -3,11 +3,13 @@ package jobeff.analysis.story;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Both;
@@ -24,6 +26,7 @@ import jobeff.analysis.Totals;
 import jobeff.analysis.Trends;
 import jobeff.analysis.Workload;
 import jobeff.analysis.advice.Histories;
+import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.model.Field;
@@ -58,13 +61,6 @@ public record PeriodSummary(
             List<Run> worst,
             List<Portrait> portraits) {}
 
-    static Listing worst(int runs) {
-        return new Listing(
-                run -> requireNonNullElse(run.weightedWaste(), 0.0) > 0,
-                Ordering.largestFirst(Run::weightedWaste),
-                runs);
-    }
-
     /** {@code shown} are the fields of the runs that are listed. */
     public static Analysis<?, PeriodSummary> analysis(
             Set<Field> shown, int mostFailures, boolean detailed, ZoneId zone) {
@@ -96,9 +92,13 @@ public record PeriodSummary(
 
     private static final class DetailTally implements Tally<DetailTally> {
         private final Groups groups;
+        private final Footprints footprints = new Footprints();
         private final Trends trends = new Trends(1);
         private final Histories histories = new Histories(Workload::nameOf);
-        private final Listing worst = worst(WORST);
+        private final Listing worst = new Listing(
+                run -> requireNonNullElse(run.weightedWaste(), 0.0) > 0,
+                Ordering.largestFirst(Run::weightedWaste),
+                WORST);
 
         DetailTally(ZoneId zone) {
             groups = new Groups(
@@ -115,6 +115,7 @@ public record PeriodSummary(
         public void add(Run run, long handle) {
             groups.add(run, handle);
             trends.add(run, handle);
+            footprints.add(run, handle);
             histories.add(run, handle);
             worst.add(run, handle);
         }
@@ -123,6 +124,7 @@ public record PeriodSummary(
         public void merge(DetailTally later) {
             groups.merge(later.groups);
             trends.merge(later.trends);
+            footprints.merge(later.footprints);
             histories.merge(later.histories);
             worst.merge(later.worst);
         }
@@ -140,11 +142,21 @@ public record PeriodSummary(
         Detail detail(Scan<?> scan) {
             RunStore store = scan.store();
             Totals totals = scan.totals();
-            List<Recommendation> advice = histories.recommend(store, Policy.USUAL, false).stream()
+            // Only the workloads that waste most can be shown, and advice is the dearest part.
+            Set<List<@Nullable String>> shown = Portrait.advised(groups, totals);
+            List<Recommendation> advice = histories
+                    .recommend(
+                            shape -> shown.contains(Arrays.asList(shape.user(), shape.subject())),
+                            store,
+                            Policy.USUAL,
+                            false)
+                    .stream()
                     .filter(one ->
                             one.advice().changesSomething() || !one.findings().isEmpty())
                     .toList();
-            UnaryOperator<Recommendation> replayed = one -> histories.replayed(one, store, Policy.USUAL);
+            Map<JobShape, Recommendation> done = new ConcurrentHashMap<>();
+            UnaryOperator<Recommendation> replayed =
+                    one -> done.computeIfAbsent(one.shape(), shape -> histories.replayed(one, store, Policy.USUAL));
             List<Recommendation> savings = advice.stream()
                     .filter(one -> one.weightedPromise() > 0)
                     .sorted(Comparator.comparingDouble(one -> -one.weightedPromise()))
@@ -159,7 +171,7 @@ public record PeriodSummary(
                     groups.by(Dimension.USER, Dimension.WORKLOAD).worstFirst(totals),
                     groups.by(Dimension.STATE).worstFirst(totals),
                     worst.runs(store),
-                    Portrait.of(scan, groups, advice, replayed));
+                    Portrait.of(scan, groups, footprints, advice, replayed));
         }
     }
 }

@@ -3,27 +3,22 @@ package jobeff.analysis.story;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import jobeff.analysis.Both;
+import java.util.stream.IntStream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
-import jobeff.analysis.Listing;
-import jobeff.analysis.MappedList;
+import jobeff.analysis.RunList;
 import jobeff.analysis.Scan;
-import jobeff.analysis.Tally;
+import jobeff.analysis.Totals;
 import jobeff.analysis.Trends;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.model.Field;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
@@ -44,96 +39,77 @@ public record Portrait(
     private static final int SPANS = 20;
     private static final int WORST = 5;
     private static final int ADVISED = 3;
+    private static final int MOST_ADVISED = 1000;
     private static final List<Dimension> KINDS =
             List.of(Dimension.USER, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.WORKLOAD);
     private static final Map<Dimension, Integer> MOST =
             Map.of(Dimension.USER, 100, Dimension.ACCOUNT, 25, Dimension.PARTITION, 12, Dimension.WORKLOAD, 100);
 
-    /** Whose portrait. */
-    private record Sitter(Dimension kind, List<@Nullable String> values) {}
-
-    /** The trend and the worst runs of each sitter. */
-    private record Sittings(Set<Sitter> sitters, long stepHours, Map<Sitter, Both<Trends, Listing>> tallies)
-            implements Tally<Sittings> {
-        @Override
-        public void add(Run run, long handle) {
-            for (Dimension kind : KINDS) {
-                String value = kind.of(run, ZoneOffset.UTC);
-                Sitter sitter = new Sitter(
-                        kind,
-                        kind == Dimension.WORKLOAD
-                                ? Arrays.asList(run.text(Field.USER), value)
-                                : Collections.singletonList(value));
-                if (run.counted() && sitters.contains(sitter)) {
-                    tallies.computeIfAbsent(
-                                    sitter, absent -> new Both<>(new Trends(stepHours), PeriodSummary.worst(WORST)))
-                            .add(run, handle);
-                }
-            }
-        }
-
-        @Override
-        public void merge(Sittings later) {
-            later.tallies.forEach((sitter, more) -> tallies.merge(sitter, more, (first, then) -> {
-                first.merge(then);
-                return first;
-            }));
-        }
-
-        @Override
-        public boolean addsUp(Run run) {
-            return true;
-        }
+    /** The workloads, by user and name, of the users who get a portrait, and the worst of all others. */
+    static Set<List<@Nullable String>> advised(Groups groups, Totals totals) {
+        Groups fine = groups.by(Dimension.USER, Dimension.WORKLOAD);
+        Set<@Nullable String> users = new HashSet<>();
+        fine.by(Dimension.USER).worstFirst(totals).stream()
+                .limit(requireNonNull(MOST.get(Dimension.USER)))
+                .forEach(user -> users.add(user.values().get(0)));
+        List<Groups.Group> all = fine.worstFirst(totals);
+        return IntStream.range(0, all.size())
+                .filter(rank -> rank < MOST_ADVISED
+                        || users.contains(all.get(rank).values().get(0)))
+                .mapToObj(rank -> all.get(rank).values())
+                .collect(Collectors.toSet());
     }
 
     /** Of those who waste most. {@code groups} are by all four kinds, and {@code advice} completes the advice that is shown. */
     static List<Portrait> of(
-            Scan<?> scan, Groups groups, List<Recommendation> recommendations, UnaryOperator<Recommendation> advice) {
-        Map<Sitter, Groups.Group> sitters = new LinkedHashMap<>();
-        Map<Sitter, List<Groups.Group>> workloads = new HashMap<>();
-        for (Dimension kind : KINDS) {
-            boolean workload = kind == Dimension.WORKLOAD;
-            (workload ? groups.by(Dimension.USER, kind) : groups.by(kind))
-                    .worstFirst(scan.totals()).stream()
-                            .filter(group -> !group.values().contains(null))
-                            .limit(requireNonNull(MOST.get(kind)))
-                            .forEach(group -> sitters.put(new Sitter(kind, group.values()), group));
-            for (Groups.Group row :
-                    groups.by(kind, Dimension.USER, Dimension.WORKLOAD).worstFirst(scan.totals())) {
-                Sitter sitter = new Sitter(
-                        kind,
-                        workload ? row.values().subList(1, 3) : row.values().subList(0, 1));
-                if (sitters.containsKey(sitter)) {
-                    workloads
-                            .computeIfAbsent(sitter, absent -> new ArrayList<>())
-                            .add(new Groups.Group(row.values().subList(1, 3), row.totals(), row.share(), null));
-                }
-            }
-        }
+            Scan<?> scan,
+            Groups groups,
+            Footprints footprints,
+            List<Recommendation> recommendations,
+            UnaryOperator<Recommendation> advice) {
         Window span = scan.coverage().span();
         long step = span.since() == null || span.until() == null
                 ? 1
                 : 1 + Duration.between(span.since(), span.until()).toHours() / (3 * SPANS);
-        Sittings sittings = scan.again(() -> new Sittings(sitters.keySet(), step, new HashMap<>()));
         Map<List<@Nullable String>, List<Recommendation>> advised = recommendations.stream()
                 .collect(Collectors.groupingBy(
                         one -> Arrays.asList(one.shape().user(), one.shape().subject())));
-        return sitters.entrySet().stream()
-                .map(sitter -> {
-                    List<Groups.Group> own = requireNonNull(workloads.get(sitter.getKey()));
-                    Both<Trends, Listing> tally = requireNonNull(sittings.tallies.get(sitter.getKey()));
-                    return new Portrait(
-                            sitter.getKey().kind,
-                            sitter.getValue(),
-                            own,
-                            new MappedList<>(
-                                    own.stream()
-                                            .flatMap(row -> advised.getOrDefault(row.values(), List.of()).stream())
-                                            .limit(ADVISED)
-                                            .toList(),
-                                    advice),
-                            tally.first().spans(SPANS),
-                            tally.second().runs(scan.store()));
+        return KINDS.parallelStream()
+                .flatMap(kind -> {
+                    boolean workload = kind == Dimension.WORKLOAD;
+                    Groups fine = groups.by(kind, Dimension.USER, Dimension.WORKLOAD);
+                    Map<List<@Nullable String>, List<Groups.Group>> workloads = fine.worstFirst(scan.totals()).stream()
+                            .collect(Collectors.groupingBy(
+                                    row -> workload
+                                            ? row.values().subList(1, 3)
+                                            : row.values().subList(0, 1),
+                                    Collectors.mapping(
+                                            row -> new Groups.Group(
+                                                    row.values().subList(1, 3), row.totals(), row.share(), null),
+                                            Collectors.toList())));
+                    List<Groups.Group> chosen = (workload ? fine.by(Dimension.USER, kind) : fine.by(kind))
+                            .worstFirst(scan.totals()).stream()
+                                    .filter(group -> !group.values().contains(null))
+                                    .limit(requireNonNull(MOST.get(kind)))
+                                    .toList();
+                    Map<List<@Nullable String>, Footprints.Trail> trails = new HashMap<>();
+                    chosen.forEach(group -> trails.put(group.values(), new Footprints.Trail(step, WORST)));
+                    footprints.trace(kind, trails);
+                    return chosen.stream().map(group -> {
+                        List<Groups.Group> own = requireNonNull(workloads.get(group.values()));
+                        Footprints.Trail trail = requireNonNull(trails.get(group.values()));
+                        return new Portrait(
+                                kind,
+                                group,
+                                own,
+                                own.stream()
+                                        .flatMap(row -> advised.getOrDefault(row.values(), List.of()).stream())
+                                        .limit(ADVISED)
+                                        .map(advice)
+                                        .toList(),
+                                trail.trends.spans(SPANS),
+                                new RunList(scan.store(), trail.worst()));
+                    });
                 })
                 .toList();
     }

@@ -10,7 +10,6 @@ import gg.jte.output.WriterOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import jobeff.model.Failure;
@@ -36,26 +35,27 @@ public final class HtmlReporter implements Reporter {
     }
 
     private static List<String> subpages(WebPage page, Report report, List<Block> blocks) {
-        List<String> kept = new ArrayList<>();
-        long room = MOST_BYTES;
-        for (Block block : blocks) {
-            if (block instanceof Block.Subpage subpage && room > 0) {
-                room -= kept.isEmpty()
-                        ? markup(output -> JtepageGenerated.render(output, null, page))
-                                .getBytes(UTF_8)
-                                .length
-                        : 0;
-                String part = markup(output -> gg.jte.generated.precompiled.JtesubpageGenerated.render(
+        List<String> parts = blocks.parallelStream()
+                .filter(Block.Subpage.class::isInstance)
+                .map(Block.Subpage.class::cast)
+                .map(subpage -> markup(output -> gg.jte.generated.precompiled.JtesubpageGenerated.render(
                                 output,
                                 null,
                                 subpage,
                                 WebPage.of(report, subpage.blocks().get()).groups()))
-                        .replaceAll(">\n+<", "><");
-                room -= part.getBytes(UTF_8).length + 2L;
-                kept.add(room > 0 ? part : "");
-            }
+                        .replace(">\n<", "><"))
+                .toList();
+        long room = parts.isEmpty()
+                ? 0
+                : MOST_BYTES
+                        - markup(output -> JtepageGenerated.render(output, null, page))
+                                .getBytes(UTF_8)
+                                .length;
+        int kept = 0;
+        while (kept < parts.size() && (room -= parts.get(kept).getBytes(UTF_8).length + 2L) > 0) {
+            kept++;
         }
-        return kept;
+        return parts.subList(0, kept);
     }
 
     /** Paragraphs and tips, as simple as a mail reader needs them. */

@@ -1,6 +1,5 @@
 package jobeff.report.html;
 
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -69,10 +68,7 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
                 text,
                 ((column.kind().numeric() ? "number " : "") + WebPage.style(shown.tone())).strip(),
                 column.of(row) instanceof Number number
-                        ? Plain.number(
-                                number instanceof Double exact
-                                        ? new BigDecimal(exact, new java.math.MathContext(7)).doubleValue()
-                                        : number)
+                        ? Plain.number(number instanceof Double exact ? Math.rint(exact * 1e5) / 1e5 : number)
                         : "",
                 text.equals(whole) ? "" : whole,
                 Links.of(table.columns(), column, row));

@@ -1,0 +1,103 @@
+package jobeff.analysis.story;
+
+import static java.util.Objects.requireNonNullElse;
+
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.Tally;
+import jobeff.analysis.Trends;
+import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
+
+/** The few numbers of each run that a portrait needs, since whose portraits are drawn is only known at the end. */
+final class Footprints implements Tally<Footprints> {
+    /** A handle, a start, an end, and then core-seconds, idle core-seconds and weighted waste as a double's bits. */
+    private static final int WIDTH = 6;
+
+    private static final List<Dimension> LABELS =
+            List.of(Dimension.USER, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.WORKLOAD);
+
+    private final List<@Nullable String> labels = new ArrayList<>();
+    private final LongArrayList numbers = new LongArrayList();
+    private final List<Footprints> parts = new ArrayList<>();
+
+    @Override
+    public void add(Run run, long handle) {
+        if (run.counted()) {
+            LABELS.forEach(label -> labels.add(label.of(run, ZoneOffset.UTC)));
+            numbers.addAll(LongArrayList.of(
+                    handle,
+                    Trends.startOf(run),
+                    run.end(),
+                    bits(run.held().coreSeconds()),
+                    bits(run.cpuWaste()),
+                    bits(run.weightedWaste())));
+        }
+    }
+
+    private static long bits(@Nullable Double value) {
+        return Double.doubleToLongBits(requireNonNullElse(value, Double.NaN));
+    }
+
+    @Override
+    public void merge(Footprints later) {
+        later.numbers.trim();
+        parts.add(later);
+    }
+
+    /** A trend, and the handles of the runs that wasted most. */
+    static final class Trail {
+        final Trends trends;
+        private final int most;
+        private final TreeSet<Map.Entry<Double, Long>> worst = new TreeSet<>(
+                Map.Entry.<Double, Long>comparingByKey().reversed().thenComparing(Map.Entry.comparingByValue()));
+
+        Trail(long stepHours, int most) {
+            trends = new Trends(stepHours);
+            this.most = most;
+        }
+
+        private void add(LongArrayList numbers, int at) {
+            trends.hold(
+                    numbers.getLong(at + 1),
+                    numbers.getLong(at + 2),
+                    Double.longBitsToDouble(numbers.getLong(at + 3)),
+                    Double.longBitsToDouble(numbers.getLong(at + 4)));
+            double waste = Double.longBitsToDouble(numbers.getLong(at + 5));
+            if (waste > 0
+                    && (worst.size() < most || waste > worst.last().getKey())
+                    && worst.add(Map.entry(waste, numbers.getLong(at)))
+                    && worst.size() > most) {
+                worst.pollLast();
+            }
+        }
+
+        LongArrayList worst() {
+            return LongArrayList.wrap(
+                    worst.stream().mapToLong(Map.Entry::getValue).toArray());
+        }
+    }
+
+    /** Fills the trails of some users, accounts or partitions, or of some users' workloads. */
+    void trace(Dimension kind, Map<List<@Nullable String>, Trail> trails) {
+        int place = LABELS.indexOf(kind);
+        for (int run = 0; run * WIDTH < numbers.size(); run++) {
+            String value = labels.get(run * LABELS.size() + place);
+            Trail trail = trails.get(
+                    kind == Dimension.WORKLOAD
+                            ? Arrays.asList(labels.get(run * LABELS.size()), value)
+                            : Collections.singletonList(value));
+            if (trail != null) {
+                trail.add(numbers, run * WIDTH);
+            }
+        }
+        parts.forEach(part -> part.trace(kind, trails));
+    }
+}
