@@ -64,8 +64,6 @@ final class Training {
             run("report --custom-logs -", JSON, directory);
             run("report --custom-logs -", AD, directory);
             run("report --help", "", directory);
-            run("sync --demo --history " + directory.resolve("history"), "", directory);
-            run("waste --history " + directory.resolve("history"), "", directory);
         } finally {
             org.apache.commons.io.file.PathUtils.deleteDirectory(directory);
         }

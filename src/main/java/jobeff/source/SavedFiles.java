@@ -152,7 +152,7 @@ public final class SavedFiles implements JobSource {
         }
         if (head.startsWith("\"JOB_")
                 || head.contains("\n\"JOB_FINISH\" ")
-                || head.contains(">, User <")
+                || ("\n" + head).contains("\nJob <")
                 || (head.startsWith("JOBID") && head.contains(" FROM_HOST "))) {
             throw Failure.of(name + " comes from LSF, which is not supported");
         }
