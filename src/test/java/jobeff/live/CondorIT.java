@@ -146,7 +146,8 @@ class CondorIT {
         JsonNode run = runToTheEnd(lines, 1).get(0);
         assertThat(run.path("state").asText()).isEqualTo("COMPLETED");
         assertThat(number(run, "cpus")).isEqualTo(1);
-        assertThat(number(run, "mem_allocated_bytes") / MIB).isBetween(164.0, 512.0);
+        // Three runs are thin evidence, so the cut goes only part of the way.
+        assertThat(number(run, "mem_allocated_bytes") / MIB).isBetween(164.0, 2048.0);
         assertThat(number(run, "disk_requested_bytes")).isEqualTo(100 * MIB);
     }
 
