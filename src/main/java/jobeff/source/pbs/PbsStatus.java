@@ -43,10 +43,11 @@ record PbsStatus(ZoneId zone, long now) implements SavedFormat {
                         if (record == null || record.first("job_state") == null) {
                             diagnostics.skip(input.name(), line, "the job lacks its id or job_state, or is cut off");
                         } else {
-                            (record.parent() && !"Q".equals(record.first("job_state"))
-                                            ? parents
-                                            : record.parent() ? new HashSet<Long>() : expanded)
-                                    .add(record.number());
+                            if (!record.parent()) {
+                                expanded.add(record.number());
+                            } else if (!"Q".equals(record.first("job_state"))) {
+                                parents.add(record.number());
+                            }
                             add(record, batch);
                         }
                     };
@@ -78,16 +79,7 @@ record PbsStatus(ZoneId zone, long now) implements SavedFormat {
                                 .matches("\\d.*"))) {
             return;
         }
-        boolean lost = requireNonNullElse(record.first("comment"), "").contains(" down") && !record.measured();
-        JobState state = finished
-                ? !started
-                        ? JobState.CANCELLED
-                        : lost ? JobState.NODE_FAIL : record.ending("91".equals(record.first("substate")))
-                : !started
-                        ? letter.equals("H") ? JobState.HELD : JobState.PENDING
-                        : letter.equals("E")
-                                ? JobState.COMPLETING
-                                : letter.equals("R") ? JobState.RUNNING : JobState.SUSPENDED;
+        JobState state = finished ? ending(record, started) : unfinished(letter, started);
         long seen = Amount.or(now, record.time("timestamp"));
         batch.add(record.job(
                         state,
@@ -95,6 +87,25 @@ record PbsStatus(ZoneId zone, long now) implements SavedFormat {
                         finished ? record.time("obittime", "comp_time", "history_timestamp", "mtime") : seen)
                 .set(Field.SNAPSHOT, finished ? UNKNOWN : seen)
                 .job());
+    }
+
+    private static JobState ending(PbsRecord record, boolean started) {
+        if (!started) {
+            return JobState.CANCELLED;
+        }
+        boolean lost = requireNonNullElse(record.first("comment"), "").contains(" down") && !record.measured();
+        return lost ? JobState.NODE_FAIL : record.ending("91".equals(record.first("substate")));
+    }
+
+    private static JobState unfinished(String letter, boolean started) {
+        if (!started) {
+            return letter.equals("H") ? JobState.HELD : JobState.PENDING;
+        }
+        return switch (letter) {
+            case "E" -> JobState.COMPLETING;
+            case "R" -> JobState.RUNNING;
+            default -> JobState.SUSPENDED;
+        };
     }
 
     /** A line that starts with a tab goes on in mid-word. Variables may hold raw line breaks, whose lines are passed over. */
