@@ -38,9 +38,10 @@ class ArchitectureTest {
             "engine source store analysis model",
             "report column analysis model",
             "view report column analysis model",
-            "history engine report column store analysis source model",
+            "parquet column model",
+            "history engine parquet column store analysis source model",
             "notify view report engine column analysis source model",
-            "cli notify history view report engine column config store analysis source spelling model",
+            "cli notify history parquet view report engine column config store analysis source spelling model",
             "packaging cli");
 
     @Test

@@ -24,8 +24,8 @@ import jobeff.model.Entry;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Run;
-import jobeff.report.parquet.ParquetTable;
-import jobeff.report.parquet.StoredBytes;
+import jobeff.parquet.ParquetTable;
+import jobeff.parquet.StoredBytes;
 
 /** The files under {@code runs}: one for each day, in UTC, on which runs ended, and one for those with no times. */
 record DayFiles(Path directory, List<Dialect> dialects) {

@@ -1,20 +1,23 @@
 package jobeff.cli.output;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.column.RunColumns;
 import jobeff.model.Failure;
+import jobeff.parquet.ParquetTable;
 import jobeff.report.Report;
 import jobeff.report.Reporter;
 import jobeff.report.Style;
+import jobeff.report.Table;
 import jobeff.report.csv.CsvReporter;
 import jobeff.report.html.HtmlReporter;
 import jobeff.report.json.JsonReporter;
 import jobeff.report.metrics.GraphiteReporter;
 import jobeff.report.metrics.PrometheusReporter;
-import jobeff.report.parquet.ParquetTable;
 import jobeff.report.text.CodeReporter;
 import jobeff.report.text.MarkdownReporter;
 import jobeff.report.text.TableReporter;
@@ -91,8 +94,12 @@ public enum Format {
         } else if (style.terminal()) {
             throw Failure.usage("Parquet is not for a terminal; give --output FILE.parquet");
         } else {
-            destination.write(stream -> ParquetTable.write(report.section(style.flatSection()), stream));
+            destination.write(stream -> writeParquet(report.section(style.flatSection()), stream));
         }
+    }
+
+    private static <T> void writeParquet(Table<T> table, OutputStream stream) throws IOException {
+        ParquetTable.write(table.columns(), table.rows(), stream);
     }
 
     private Reporter reporter() {

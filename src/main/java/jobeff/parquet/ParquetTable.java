@@ -1,4 +1,4 @@
-package jobeff.report.parquet;
+package jobeff.parquet;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,7 +10,6 @@ import java.util.function.Function;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.model.JobId;
-import jobeff.report.Table;
 import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetWriter;
@@ -42,8 +41,8 @@ public final class ParquetTable<T> extends WriteSupport<T> {
         this.metadata = metadata;
     }
 
-    public static <T> void write(Table<T> table, OutputStream out) throws IOException {
-        new ParquetTable<>(table.columns(), null, Map.of()).write(table.rows(), out);
+    public static <T> void write(List<Column<T>> columns, Iterable<T> rows, OutputStream out) throws IOException {
+        new ParquetTable<>(columns, null, Map.of()).write(rows, out);
     }
 
     /** Leaves the stream open. */

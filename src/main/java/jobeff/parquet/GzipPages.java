@@ -1,4 +1,4 @@
-package jobeff.report.parquet;
+package jobeff.parquet;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
