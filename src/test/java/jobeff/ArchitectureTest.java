@@ -19,6 +19,9 @@ import jobeff.analysis.Scan;
 import jobeff.analysis.Totals;
 import jobeff.analysis.rollup.RollUp;
 import jobeff.cli.Schedulers;
+import jobeff.source.CommandRunner;
+import jobeff.source.LiveSource;
+import jobeff.source.Scheduler;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -130,5 +133,16 @@ class ArchitectureTest {
                         .map(JavaClass::getSimpleName)
                         .filter(name -> !name.equals("package-info")))
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aSourceNeedNotBeAScheduler() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("jobeff.source.export", "jobeff.source.demo")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Scheduler.class, LiveSource.class, CommandRunner.class)
+                .check(CODE);
     }
 }

@@ -20,6 +20,7 @@ import jobeff.model.JobSelector;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.Query;
 
 /** What the runs as a whole show to be missing or suspect. */
@@ -83,7 +84,7 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
         Set<String> users = query.wanted(Field.USER);
         boolean aboutOthers = users.isEmpty() || !users.equals(Set.of(caller));
         boolean hidden = coverage.onlyOf(caller) || (coverage.seen() == 0 && !users.isEmpty());
-        if (source.live()
+        if (source instanceof LiveSource scheduler
                 && query.jobs().isEmpty()
                 && aboutOthers
                 && hidden
@@ -91,7 +92,7 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
                 && !caller.equals("root")) {
             diagnostics.remark(
                     "private-data",
-                    "no jobs of other users came back; the site may hide them from you" + source.whyHidden());
+                    "no jobs of other users came back; the site may hide them from you" + scheduler.whyHidden());
         }
     }
 

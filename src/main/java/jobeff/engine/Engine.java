@@ -20,6 +20,7 @@ import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
 import jobeff.source.Diagnostics;
+import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.store.RunTableBuilder;
 import org.jspecify.annotations.Nullable;
@@ -146,16 +147,16 @@ public final class Engine {
     /** A partition's limits by the scheduler, which is asked once, and only if this is called. Other clusters' are unknown. */
     public synchronized PartitionLimits limits(String partition) {
         if (limits == null) {
-            limits = request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER)
-                    ? Map.of()
-                    : request.source().partitionLimits();
+            boolean local =
+                    !request.allClusters() && !request.selection().texts().containsKey(Field.CLUSTER);
+            limits = local && request.source() instanceof LiveSource scheduler ? scheduler.partitionLimits() : Map.of();
         }
         return limits.getOrDefault(partition, PartitionLimits.NOT_KNOWN);
     }
 
     /** Fair-share priorities by submitter, where the source has them. */
     public Map<String, Double> priorities() {
-        return request.source().priorities(diagnostics);
+        return request.source() instanceof LiveSource scheduler ? scheduler.priorities(diagnostics) : Map.of();
     }
 
     private Query query(Set<Field> analysed) {

@@ -17,13 +17,13 @@ import jobeff.model.PartitionLimits;
 import jobeff.model.Window;
 import jobeff.source.Covered;
 import jobeff.source.Diagnostics;
-import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.WatchedSink;
 import org.jspecify.annotations.Nullable;
 
 /** A live scheduler that is asked only for what the site's history does not hold. */
-public record HistoryThenLive(Path directory, List<Dialect> dialects, JobSource scheduler) implements JobSource {
+public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource scheduler) implements LiveSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         if (query.needs(Query.Need.QUEUE) || query.needs(Query.Need.NEVER_ELIGIBLE) || query.allClusters()) {
@@ -87,11 +87,6 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, JobSource 
                     sink,
                     diagnostics);
         }
-    }
-
-    @Override
-    public boolean live() {
-        return true;
     }
 
     @Override

@@ -9,7 +9,7 @@ import jobeff.model.JobSelector;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a scheduler brings. It lives in one package, and has one line in the list of schedulers. */
-public interface Scheduler {
+public interface Scheduler extends FileSource {
     /**
      * An option that only this scheduler has. Giving it picks the scheduler.
      *
@@ -23,7 +23,7 @@ public interface Scheduler {
 
     Dialect dialect();
 
-    /** That, and those of its relatives. */
+    @Override
     default List<Dialect> dialects() {
         return List.of(dialect());
     }
@@ -38,9 +38,7 @@ public interface Scheduler {
         return List.of();
     }
 
-    JobSource live(Access access);
-
-    List<SavedFormat> formats(TextOptions text);
+    LiveSource live(Access access);
 
     /** Null where the text is no id in this scheduler's grammar. */
     @Nullable

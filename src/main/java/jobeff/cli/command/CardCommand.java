@@ -22,6 +22,7 @@ import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Run;
 import jobeff.source.Diagnostics;
+import jobeff.source.LiveSource;
 import jobeff.source.OutputFile;
 import jobeff.source.Query;
 import jobeff.view.JobAsides;
@@ -102,7 +103,12 @@ abstract class CardCommand extends ViewCommand {
     private void addOutput(Run run, Request request, JobAsides asides) {
         Path named = outputFiles.getOrDefault(
                 run.id().label(), outputFiles.get(Long.toString(run.job().rawId())));
-        Path path = named != null ? named : OutputFile.of(request.source().withOutputPaths(run.job()));
+        Path path = named != null
+                ? named
+                : OutputFile.of(
+                        request.source() instanceof LiveSource scheduler
+                                ? scheduler.withOutputPaths(run.job())
+                                : run.job());
         boolean readable =
                 format() == Format.TABLE && (named != null || request.caller().equals(run.text(Field.USER)));
         if (path != null) {

@@ -5,7 +5,7 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import jobeff.cli.Environment;
-import jobeff.cli.Schedulers;
+import jobeff.cli.Sources;
 import jobeff.cli.option.Option;
 import jobeff.engine.Engine;
 import jobeff.history.HistoryWriter;
@@ -45,7 +45,7 @@ final class SyncCommand extends Subcommand {
         if (engine == null && !Files.isDirectory(directory)) {
             throw Failure.of("there is no history at " + directory);
         }
-        try (HistoryWriter writer = new HistoryWriter(directory, Schedulers.dialects(), settings)) {
+        try (HistoryWriter writer = new HistoryWriter(directory, Sources.dialects(), settings)) {
             if (engine == null) {
                 writer.rebuild();
                 return 0;

@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobeff.cli.Schedulers;
+import jobeff.cli.Sources;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
 import jobeff.model.Settings;
@@ -103,7 +104,7 @@ final class Targets {
         return Files.isRegularFile(file)
                 && SavedFiles.recognised(
                         file,
-                        Schedulers.formats(new TextOptions(
+                        Sources.formats(new TextOptions(
                                 List.of(), null, ZoneOffset.UTC, Settings.DEFAULT, 1, TextOptions.BLOCK_BYTES)));
     }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import jobeff.cli.Environment;
 import jobeff.cli.Schedulers;
+import jobeff.cli.Sources;
 import jobeff.cli.output.ProgressLine;
 import jobeff.config.SettingsFile;
 import jobeff.history.History;
@@ -27,11 +28,11 @@ import jobeff.model.Settings;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.Progress;
 import jobeff.source.SavedFiles;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
-import jobeff.source.demo.DemoCluster;
 import org.jspecify.annotations.Nullable;
 
 /** Where the data comes from, and how to read it. */
@@ -107,13 +108,13 @@ public final class SourceOptions extends Options {
             throw Failure.usage(origins.get(0) + " and " + origins.get(1) + " both say where the data is; give one");
         }
         if (history.given()) {
-            return new History(requireNonNull(history.get()), Schedulers.dialects());
+            return new History(requireNonNull(history.get()), Sources.dialects());
         }
         if (between != null && (between.isEmpty() || between.contains("\n"))) {
             throw Failure.usage("--delimiter cannot be empty or hold a line break");
         }
         if (demo.given()) {
-            return new DemoCluster(Schedulers.ALL.get(0).dialect());
+            return Sources.demo();
         }
         Progress progress = environment.terminal().errors() && !general.quiet.given()
                 ? new ProgressLine(environment.err())
@@ -126,16 +127,16 @@ public final class SourceOptions extends Options {
                 environment.threads(),
                 TextOptions.BLOCK_BYTES);
         if (!live()) {
-            return new SavedFiles(paths, Schedulers.formats(text), environment.in(), progress);
+            return new SavedFiles(paths, Sources.formats(text), environment.in(), progress);
         }
         CommandRunner runner = runner(general, environment, progress);
         Map<String, List<String>> given = new HashMap<>(schedulersOwn);
         given.values().removeIf(List::isEmpty);
-        JobSource asked = Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
+        LiveSource asked = Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
         // A scheduler's own options may select what the history cannot.
         return settings.history() == null || noHistory.given() || !given.isEmpty()
                 ? asked
-                : new HistoryThenLive(settings.history(), Schedulers.dialects(), asked);
+                : new HistoryThenLive(settings.history(), Sources.dialects(), asked);
     }
 
     private Duration timeout() {

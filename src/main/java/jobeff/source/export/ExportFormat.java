@@ -19,10 +19,10 @@ import jobeff.source.SavedFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link ExportWriter} of this or any earlier release wrote. */
-public final class ExportFormat implements SavedFormat {
+final class ExportFormat implements SavedFormat {
     private final List<Dialect> dialects;
 
-    public ExportFormat(List<Dialect> dialects) {
+    ExportFormat(List<Dialect> dialects) {
         this.dialects = dialects;
     }
 

@@ -5,7 +5,7 @@ import jobeff.model.Dialect;
 import jobeff.model.JobSelector;
 import jobeff.source.Directives;
 import jobeff.source.JobScript;
-import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.SavedFormat;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
@@ -31,7 +31,7 @@ public final class GridEngine implements Scheduler {
     }
 
     @Override
-    public JobSource live(Access access) {
+    public LiveSource live(Access access) {
         return new LiveGridEngine(access);
     }
 

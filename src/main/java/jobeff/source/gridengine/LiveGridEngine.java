@@ -29,19 +29,15 @@ import jobeff.model.SchedulerSettings;
 import jobeff.model.Times;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
-import jobeff.source.JobSource;
 import jobeff.source.KeyedRecords;
+import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.SavedFiles;
 import jobeff.source.Scheduler;
 import jobeff.source.text.Notation;
 
 /** Reads the accounting file, or else asks qacct; qstat has what has not ended, and qconf what is counted for each slot. */
-record LiveGridEngine(Scheduler.Access access) implements JobSource {
-    @Override
-    public boolean live() {
-        return true;
-    }
+record LiveGridEngine(Scheduler.Access access) implements LiveSource {
 
     @Override
     public void read(Query query, EntrySink all, Diagnostics diagnostics) {

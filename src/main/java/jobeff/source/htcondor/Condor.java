@@ -9,7 +9,7 @@ import jobeff.model.Dialect;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
 import jobeff.source.JobScript;
-import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.SavedFormat;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
@@ -37,7 +37,7 @@ public final class Condor implements Scheduler {
     }
 
     @Override
-    public JobSource live(Access access) {
+    public LiveSource live(Access access) {
         return new LiveCondor(access.runner());
     }
 

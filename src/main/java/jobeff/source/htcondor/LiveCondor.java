@@ -20,12 +20,12 @@ import jobeff.model.Field;
 import jobeff.model.Window;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
-import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.WatchedSink;
 
 /** A live pool. Each schedd is asked by name, because {@code -global} can hide that one did not answer. */
-final class LiveCondor implements JobSource {
+final class LiveCondor implements LiveSource {
     /** No escape is safe in a ClassAd string on a command line, so any other name is filtered after reading. */
     private static final Pattern PLAIN_NAME = Pattern.compile("\\w[\\w.@-]*");
 
@@ -217,10 +217,5 @@ final class LiveCondor implements JobSource {
             diagnostics.remark("no-priorities", "priorities are unknown: " + why);
         }
         return priorities;
-    }
-
-    @Override
-    public boolean live() {
-        return true;
     }
 }

@@ -24,24 +24,19 @@ import jobeff.model.Field;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.FileTree;
-import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.SavedFiles;
 import jobeff.source.Scheduler;
 import jobeff.source.text.Notation;
 
 /** Asks qselect and qstat, or reads the server's logs where the settings name them. */
-record LivePbs(Scheduler.Access access) implements JobSource {
+record LivePbs(Scheduler.Access access) implements LiveSource {
     private static final int BATCH = 200;
     private static final int UNKNOWN_JOB = 153;
 
     /** How long before its end a job's earlier records are looked for. */
     private static final int LOOK_BACK_DAYS = 7;
-
-    @Override
-    public boolean live() {
-        return true;
-    }
 
     @Override
     public String whyHidden() {

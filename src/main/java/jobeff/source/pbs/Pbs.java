@@ -10,7 +10,7 @@ import jobeff.model.JobId;
 import jobeff.model.JobSelector;
 import jobeff.source.Directives;
 import jobeff.source.JobScript;
-import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.SavedFormat;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
@@ -42,7 +42,7 @@ public final class Pbs implements Scheduler {
     }
 
     @Override
-    public JobSource live(Access access) {
+    public LiveSource live(Access access) {
         return new LivePbs(access);
     }
 

@@ -35,7 +35,7 @@ import jobeff.model.Times;
 import jobeff.model.Window;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
-import jobeff.source.JobSource;
+import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.TextOptions;
 import jobeff.source.WatchedSink;
@@ -43,7 +43,7 @@ import jobeff.source.slurm.SbatchValues;
 import jobeff.source.slurm.text.SacctText;
 
 /** A live Slurm cluster. Jobs that cross the window's edge are asked for again, so that they come with all their steps. */
-public final class LiveSlurm implements JobSource {
+public final class LiveSlurm implements LiveSource {
     private static final int JOBS_AT_ONCE = 1000;
 
     private final Sacct sacct;
@@ -321,11 +321,6 @@ public final class LiveSlurm implements JobSource {
     @Override
     public String whyHidden() {
         return " (Slurm's PrivateData)";
-    }
-
-    @Override
-    public boolean live() {
-        return true;
     }
 
     /** Advice warns where it knows no limit, so a failure here needs no message. */

@@ -1,0 +1,36 @@
+package jobeff.cli;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import jobeff.model.Dialect;
+import jobeff.source.FileSource;
+import jobeff.source.JobSource;
+import jobeff.source.SavedFormat;
+import jobeff.source.TextOptions;
+import jobeff.source.demo.DemoCluster;
+import jobeff.source.export.Exports;
+
+/** The one list of everything that jobeff reads: the schedulers, its own exports, and the demo. */
+public final class Sources {
+    private Sources() {}
+
+    /** The formats in the order in which they are tried. Slurm's delimited text has the weakest marks, so it comes last. */
+    public static List<SavedFormat> formats(TextOptions text) {
+        List<FileSource> sources = new ArrayList<>(Schedulers.ALL);
+        sources.add(new Exports(dialects()));
+        Collections.reverse(sources);
+        return sources.stream().flatMap(source -> source.formats(text).stream()).toList();
+    }
+
+    public static List<Dialect> dialects() {
+        return Schedulers.ALL.stream()
+                .flatMap(source -> source.dialects().stream())
+                .toList();
+    }
+
+    /** A made-up Slurm cluster. */
+    public static JobSource demo() {
+        return new DemoCluster(Schedulers.ALL.get(0).dialect());
+    }
+}

@@ -1,0 +1,33 @@
+package jobeff.source;
+
+import java.util.Map;
+import jobeff.model.Job;
+import jobeff.model.PartitionLimits;
+
+/** A running scheduler, which also knows things that its accounting does not hold. */
+public interface LiveSource extends JobSource {
+    @Override
+    default boolean live() {
+        return true;
+    }
+
+    /** Fair-share priorities by submitter, where the scheduler has them. */
+    default Map<String, Double> priorities(Diagnostics diagnostics) {
+        return Map.of();
+    }
+
+    /** A clause on the setting by which a site hides other users' jobs, or nothing. */
+    default String whyHidden() {
+        return "";
+    }
+
+    /** The limits of each partition, where the scheduler tells them. */
+    default Map<String, PartitionLimits> partitionLimits() {
+        return Map.of();
+    }
+
+    /** The job, with the paths of its output where the scheduler still has them and accounting does not. */
+    default Job withOutputPaths(Job job) {
+        return job;
+    }
+}
