@@ -18,7 +18,7 @@ import jobeff.analysis.RunStore;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Totals;
 import jobeff.analysis.rollup.RollUp;
-import jobeff.cli.Schedulers;
+import jobeff.cli.source.Schedulers;
 import jobeff.source.CommandRunner;
 import jobeff.source.LiveSource;
 import jobeff.source.Scheduler;
@@ -144,5 +144,13 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .belongToAnyOf(Scheduler.class, LiveSource.class, CommandRunner.class)
                 .check(CODE);
+    }
+
+    @Test
+    void theCommandLinesPackagesFormNoCircle() {
+        slices().matching("jobeff.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(CODE.that(JavaClass.Predicates.resideInAPackage("jobeff.cli..")));
     }
 }

@@ -9,10 +9,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import jobeff.cli.command.Commands;
 import jobeff.cli.command.QueueCommand;
 import jobeff.cli.command.Subcommand;
 import jobeff.cli.output.Destination;
+import jobeff.cli.process.Environment;
+import jobeff.cli.process.Release;
+import jobeff.cli.source.Schedulers;
 import jobeff.model.Failure;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -125,7 +127,7 @@ public final class Application {
         if (command.general.help.given() || command.general.helpAll.given()) {
             environment.print(Help.of(parsed.commandSpec(), command.general.helpAll.given()));
         } else if (command.general.version.given()) {
-            environment.print("jobeff " + Help.version() + "\n");
+            environment.print("jobeff " + Release.version() + "\n");
         } else {
             return command.run(environment);
         }

@@ -1,15 +1,9 @@
 package jobeff.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import jobeff.cli.command.Commands;
-import jobeff.column.Catalogue;
-import jobeff.column.Column;
-import jobeff.report.Screen;
 import jobeff.spelling.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,10 +29,6 @@ public final class Help {
             Map.entry("--useCustomLogs", "use --custom-logs"));
 
     private Help() {}
-
-    public static String version() {
-        return requireNonNullElse(Help.class.getPackage().getImplementationVersion(), "(development)");
-    }
 
     public static String overview() {
         StringBuilder text = new StringBuilder("""
@@ -119,23 +109,5 @@ public final class Help {
                 .toList();
         return "there is no option " + word
                 + (HABITS.containsKey(word) ? ": " + HABITS.get(word) : Spelling.suggest(word, names)) + pointer;
-    }
-
-    public static String columns(Catalogue<?> catalogue, int width) {
-        StringBuilder text = new StringBuilder();
-        for (Column<?> column : catalogue.all()) {
-            String aliases = column.aliases().isEmpty() ? "" : " (also " + String.join(", ", column.aliases()) + ")";
-            text.append(Screen.wrapped(
-                            String.format(
-                                    Locale.ROOT,
-                                    "%-29s%-12s%s",
-                                    column.key(),
-                                    column.kind().unit(),
-                                    column.help() + aliases),
-                            width,
-                            " ".repeat(38)))
-                    .append('\n');
-        }
-        return text.toString();
     }
 }

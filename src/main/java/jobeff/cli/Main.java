@@ -7,6 +7,8 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
 import java.time.ZoneId;
+import jobeff.cli.process.Environment;
+import jobeff.cli.process.Terminal;
 
 /** Where the process starts. */
 public final class Main {

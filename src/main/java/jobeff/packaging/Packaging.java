@@ -5,8 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import jobeff.cli.Commands;
 import jobeff.cli.Help;
-import jobeff.cli.command.Commands;
+import jobeff.cli.process.Release;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -53,7 +54,7 @@ public final class Packaging {
     }
 
     private static String heading(String name, String purpose) {
-        return ".TH " + name.toUpperCase(Locale.ROOT) + " 1 \"\" \"jobeff " + Help.version() + "\"\n.SH NAME\n"
+        return ".TH " + name.toUpperCase(Locale.ROOT) + " 1 \"\" \"jobeff " + Release.version() + "\"\n.SH NAME\n"
                 + roff(name + " - " + purpose) + "\n";
     }
 

@@ -13,9 +13,9 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import jobeff.cli.Application;
-import jobeff.cli.Environment;
 import jobeff.cli.Main;
-import jobeff.cli.Terminal;
+import jobeff.cli.process.Environment;
+import jobeff.cli.process.Terminal;
 
 /** Runs the everyday commands once, so that the build can list the classes that the launcher should archive. */
 final class Training {

@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import jobeff.cli.process.Environment;
+import jobeff.cli.process.Terminal;
 import org.jspecify.annotations.Nullable;
 
 /** Runs jobeff inside the test's process, in surroundings that the test chooses. */

@@ -13,9 +13,9 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
+import jobeff.cli.process.Environment;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
 import jobeff.engine.Engine;
@@ -23,7 +23,7 @@ import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.view.AdviseView;
 
-final class AdviseCommand extends ViewCommand {
+public final class AdviseCommand extends ViewCommand {
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<Path> script =
             value(USUAL, "--script", "FILE", Path.class, "Show the advice as a diff of this job script.");
@@ -33,7 +33,7 @@ final class AdviseCommand extends ViewCommand {
     private final Option<String> by = text(RARE, "--by", "WHAT", "workload (default), array, name or comment.");
     private final Option<Boolean> replay = flag(RARE, "--replay", "List the advice that each run would have had.");
 
-    AdviseCommand() {
+    public AdviseCommand() {
         super(
                 "advise",
                 "What should I ask for next time? Tested on your history.",

@@ -10,8 +10,8 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
-import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
+import jobeff.cli.process.Environment;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
@@ -19,13 +19,13 @@ import jobeff.source.Covered;
 import jobeff.source.export.Anonymiser;
 import jobeff.source.export.ExportWriter;
 
-final class ExportCommand extends Subcommand {
+public final class ExportCommand extends Subcommand {
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<String> file = text(USUAL, "--output", "FILE", "Where to write; gzipped if it ends in .gz.");
     private final Option<Boolean> anonymise =
             flag(USUAL, "--anonymise --anonymize", "Replace names, paths and hosts; keep figures.");
 
-    ExportCommand() {
+    public ExportCommand() {
         super(
                 "export",
                 "Save accounting for later, elsewhere or a bug report.",

@@ -10,16 +10,16 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
 import jobeff.analysis.story.JobStories;
-import jobeff.cli.Environment;
-import jobeff.cli.Schedulers;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.TimeArguments;
+import jobeff.cli.process.Environment;
+import jobeff.cli.source.Schedulers;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
 import jobeff.model.Note;
 
-final class JobCommand extends CardCommand {
+public final class JobCommand extends CardCommand {
     private static final Duration FASTEST = Duration.ofSeconds(30);
 
     private final List<String> targets = arguments("JOB|FILE", "Job ids, or jobs' output files.");
@@ -28,7 +28,7 @@ final class JobCommand extends CardCommand {
     private final Option<String> interval =
             text(RARE, "--interval", "TIME", "For --watch: a longer time between looks.");
 
-    JobCommand() {
+    public JobCommand() {
         super(
                 "job",
                 "What happened to this job or array, and why?",

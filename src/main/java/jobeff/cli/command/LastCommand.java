@@ -9,7 +9,7 @@ import jobeff.analysis.Listing;
 import jobeff.analysis.NamedJobs;
 import jobeff.analysis.Ordering;
 import jobeff.analysis.Selection;
-import jobeff.cli.Environment;
+import jobeff.cli.process.Environment;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.Field;
@@ -19,11 +19,11 @@ import jobeff.model.JobState;
 import jobeff.model.Run;
 import jobeff.model.Window;
 
-final class LastCommand extends CardCommand {
+public final class LastCommand extends CardCommand {
     /** A day is quick to ask for, and most often enough. */
     private static final List<Integer> DAYS = List.of(1, 7, 90);
 
-    LastCommand() {
+    public LastCommand() {
         super(
                 "last",
                 "What happened to my latest finished job?",

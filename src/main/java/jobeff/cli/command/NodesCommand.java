@@ -5,13 +5,13 @@ import java.util.Set;
 import jobeff.analysis.Answer;
 import jobeff.analysis.nodes.NodeHealth;
 import jobeff.analysis.nodes.Placements;
-import jobeff.cli.Environment;
+import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.column.NodeColumns;
 import jobeff.view.NodesView;
 
-final class NodesCommand extends MetricCommand {
-    NodesCommand() {
+public final class NodesCommand extends MetricCommand {
+    public NodesCommand() {
         super(
                 "nodes",
                 "Does a node fail or slow its jobs? A row for each node.",

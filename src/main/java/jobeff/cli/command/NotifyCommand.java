@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.habits.Habits;
 import jobeff.analysis.habits.Notice;
-import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Destination;
+import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.model.Failure;
 import jobeff.model.Mailing;
@@ -38,7 +38,7 @@ import jobeff.report.Human;
 import jobeff.source.Diagnostics;
 import jobeff.source.Progress;
 
-final class NotifyCommand extends ViewCommand {
+public final class NotifyCommand extends ViewCommand {
     private final Option<String> show = text(USUAL, "--show", "USER", "Print this user's mail.");
     private final Option<Path> mailDirectory =
             value(USUAL, "--mail-dir", "DIR", Path.class, "Write each mail as USER.eml.");
@@ -46,7 +46,7 @@ final class NotifyCommand extends ViewCommand {
     private final Option<String> to = text(USUAL, "--to", "ADDRESS", "With --send: all to this one, unrecorded.");
     private final Option<Boolean> followUp = flag(USUAL, "--follow-up", "Show what changed for those who were told.");
 
-    NotifyCommand() {
+    public NotifyCommand() {
         super(
                 "notify",
                 "Write to the users who waste most. Without --send, a preview.",

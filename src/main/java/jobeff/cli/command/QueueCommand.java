@@ -12,10 +12,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
 import jobeff.analysis.queue.Snapshot;
-import jobeff.cli.Environment;
-import jobeff.cli.Schedulers;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
+import jobeff.cli.process.Environment;
+import jobeff.cli.source.Schedulers;
 import jobeff.column.Catalogue;
 import jobeff.column.QueueColumns;
 import jobeff.engine.Engine;
@@ -30,7 +30,7 @@ public final class QueueCommand extends MetricCommand {
     private final Option<Path> priorities =
             value(USUAL, "--priorities", "FILE", Path.class, "Saved output of condor_userprio -long.");
 
-    QueueCommand() {
+    public QueueCommand() {
         super(
                 "queue",
                 "What is running and waiting now, and is it healthy?",

@@ -12,12 +12,12 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.ByUser;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
-import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.WasteOptions;
 import jobeff.cli.output.CsvDirectory;
 import jobeff.cli.output.Format;
+import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.column.RunColumns;
 import jobeff.engine.Engine;
@@ -28,7 +28,7 @@ import jobeff.source.Query;
 import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
 
-final class ReportCommand extends ViewCommand {
+public final class ReportCommand extends ViewCommand {
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<Boolean> steps = flag(USUAL, "--steps", "Add a row for each step.");
     private final WasteOptions only = new WasteOptions("runs");
@@ -36,7 +36,7 @@ final class ReportCommand extends ViewCommand {
     private final Option<Path> csvDirectory =
             value(USUAL, "--csv-dir", "DIR", Path.class, "Write three CSV files for each user, silently.");
 
-    ReportCommand() {
+    public ReportCommand() {
         super(
                 "report",
                 "How did my jobs do? A row for each finished run.",

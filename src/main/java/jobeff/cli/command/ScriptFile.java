@@ -19,9 +19,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobeff.analysis.Workload;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.cli.Environment;
-import jobeff.cli.Schedulers;
 import jobeff.cli.output.Destination;
+import jobeff.cli.process.Environment;
+import jobeff.cli.source.Schedulers;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.source.Diagnostics;
@@ -120,7 +120,7 @@ final class ScriptFile {
         } catch (IOException cause) {
             throw Failure.of(file + " is left as it is: cannot write " + backup, cause);
         }
-        Destination.of(file.toAbsolutePath().toString(), List.of(), environment)
+        Destination.of(file.toAbsolutePath().toString(), List.of(), environment.out())
                 .write(stream -> stream.write(edited.getBytes(ISO_8859_1)));
         return backup;
     }

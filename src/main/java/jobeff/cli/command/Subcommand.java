@@ -15,13 +15,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Selection;
-import jobeff.cli.Environment;
 import jobeff.cli.option.GeneralOptions;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.SelectionOptions;
 import jobeff.cli.option.SourceOptions;
 import jobeff.cli.option.WindowOptions;
 import jobeff.cli.output.Destination;
+import jobeff.cli.process.Environment;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
 import jobeff.model.Failure;
@@ -133,7 +133,7 @@ public abstract class Subcommand extends Options {
 
     /** Called once the input has been read. */
     final Destination destination(@Nullable String file, Environment environment) {
-        return Destination.of(file, inputs.get(), environment);
+        return Destination.of(file, inputs.get(), environment.out());
     }
 
     /** Fails where none of the jobs that were named exists, so that nothing is written. */

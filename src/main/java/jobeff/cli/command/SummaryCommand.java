@@ -7,18 +7,18 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Totals;
 import jobeff.analysis.story.PeriodSummary;
-import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
+import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.column.SummaryColumns;
 import jobeff.engine.Engine;
 import jobeff.view.SummaryView;
 
-final class SummaryCommand extends MetricCommand {
+public final class SummaryCommand extends MetricCommand {
     private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
 
-    SummaryCommand() {
+    public SummaryCommand() {
         super(
                 "summary",
                 "What does the whole period look like?",

@@ -4,9 +4,9 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import jobeff.cli.Environment;
-import jobeff.cli.Sources;
 import jobeff.cli.option.Option;
+import jobeff.cli.process.Environment;
+import jobeff.cli.source.Sources;
 import jobeff.engine.Engine;
 import jobeff.history.HistoryWriter;
 import jobeff.history.Sync;
@@ -14,10 +14,10 @@ import jobeff.model.Failure;
 import jobeff.model.Settings;
 import jobeff.source.Diagnostics;
 
-final class SyncCommand extends Subcommand {
+public final class SyncCommand extends Subcommand {
     private final Option<Boolean> rebuild = flag(USUAL, "--rebuild", "Only work the stored columns out again.");
 
-    SyncCommand() {
+    public SyncCommand() {
         super(
                 "sync",
                 "Keep a directory of Parquet files with every finished run.",

@@ -4,11 +4,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import jobeff.analysis.Answer;
-import jobeff.cli.Environment;
-import jobeff.cli.Help;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.OutputOptions;
+import jobeff.cli.output.ColumnList;
 import jobeff.cli.output.Format;
+import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.report.Content;
 import jobeff.report.Report;
@@ -45,7 +45,7 @@ abstract class ViewCommand extends Subcommand {
     public final int run(Environment environment) {
         format();
         if (output.listColumns.given()) {
-            environment.print(Help.columns(catalogue(), environment.terminal().columns()));
+            environment.print(ColumnList.of(catalogue(), environment.terminal().columns()));
             return 0;
         }
         output.choices().check(catalogue());

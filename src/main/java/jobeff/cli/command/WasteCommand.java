@@ -10,11 +10,11 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.analysis.Sum;
-import jobeff.cli.Environment;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.WasteOptions;
 import jobeff.cli.output.Format;
+import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.column.TotalColumns;
 import jobeff.engine.Engine;
@@ -22,7 +22,7 @@ import jobeff.model.Failure;
 import jobeff.spelling.Spelling;
 import jobeff.view.WasteView;
 
-final class WasteCommand extends MetricCommand {
+public final class WasteCommand extends MetricCommand {
     private final List<String> by = list(
             USUAL,
             "--by",
@@ -32,7 +32,7 @@ final class WasteCommand extends MetricCommand {
     private final WasteOptions only = new WasteOptions("groups");
     private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
 
-    WasteCommand() {
+    public WasteCommand() {
         super(
                 "waste",
                 "Who or what wastes most? A row for each group.",

@@ -10,12 +10,12 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
-import jobeff.cli.Environment;
-import jobeff.cli.Help;
-import jobeff.cli.Schedulers;
 import jobeff.cli.command.Subcommand;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.Options;
+import jobeff.cli.process.Environment;
+import jobeff.cli.process.Release;
+import jobeff.cli.source.Schedulers;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
@@ -48,7 +48,8 @@ public final class SeffCommand extends Subcommand {
     @Override
     public int run(Environment environment) {
         if (version.given() || ids.size() != 1) {
-            environment.print(version.given() ? "seff from jobeff " + Help.version() + "\n" : "Usage: seff [-d] JOB\n");
+            environment.print(
+                    version.given() ? "seff from jobeff " + Release.version() + "\n" : "Usage: seff [-d] JOB\n");
             return USAGE;
         }
         JobSelector named = Schedulers.selector(ids.get(0));

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import jobeff.analysis.Glob;
 import jobeff.analysis.NamedJobs;
 import jobeff.analysis.Selection;
-import jobeff.cli.Schedulers;
+import jobeff.cli.source.Schedulers;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;

@@ -15,7 +15,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
-import jobeff.cli.Environment;
 import jobeff.model.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +47,9 @@ public final class Destination {
     }
 
     /** A file that the user named, or standard output for none or {@code -}. It must not be one of the {@code inputs}. */
-    public static Destination of(@Nullable String name, List<Path> inputs, Environment environment) {
+    public static Destination of(@Nullable String name, List<Path> inputs, OutputStream standardOutput) {
         if (name == null || List.of("-", "/dev/stdout").contains(name)) {
-            return standardOutput(environment.out());
+            return standardOutput(standardOutput);
         } else if (name.endsWith("/")) {
             throw Failure.usage("--output " + name + " names a directory; give a file's name");
         }
@@ -64,7 +63,7 @@ public final class Destination {
         } catch (IOException cause) {
             throw Failure.of("cannot write " + name, cause);
         }
-        return new Destination(file, environment.out(), true);
+        return new Destination(file, standardOutput, true);
     }
 
     /** A file whose name jobeff chose. A link in its place is replaced, not followed. */

@@ -1,4 +1,4 @@
-package jobeff.cli;
+package jobeff.cli.source;
 
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package jobeff.cli;
+package jobeff.cli.process;
 
 import java.io.InputStream;
 import java.io.OutputStream;

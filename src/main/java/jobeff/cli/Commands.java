@@ -1,8 +1,20 @@
-package jobeff.cli.command;
+package jobeff.cli;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import jobeff.cli.command.AdviseCommand;
+import jobeff.cli.command.ExportCommand;
+import jobeff.cli.command.JobCommand;
+import jobeff.cli.command.LastCommand;
+import jobeff.cli.command.NodesCommand;
+import jobeff.cli.command.NotifyCommand;
+import jobeff.cli.command.QueueCommand;
+import jobeff.cli.command.ReportCommand;
+import jobeff.cli.command.Subcommand;
+import jobeff.cli.command.SummaryCommand;
+import jobeff.cli.command.SyncCommand;
+import jobeff.cli.command.WasteCommand;
 import jobeff.cli.compat.ReportseffCommand;
 import jobeff.cli.compat.SeffCommand;
 import jobeff.cli.compat.SmailCommand;
