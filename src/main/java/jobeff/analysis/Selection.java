@@ -20,40 +20,48 @@ import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which runs a command is about. Empty lists and null parts select everything.
+ * Which runs a command is about. An empty part selects everything.
  *
  * @param texts the values that each label may have
- * @param belowEfficiency keeps runs with a known CPU efficiency under this fraction
  */
 public record Selection(
         Window window,
         Map<Field, Set<String>> texts,
         NamedJobs jobs,
         Set<JobState> states,
-        @Nullable Glob name,
-        @Nullable Glob comment,
-        @Nullable String workdir,
         Set<String> nodes,
-        long minElapsed,
-        @Nullable Double belowEfficiency,
-        @Nullable Double minWasteSeconds) {
+        List<RunFilter> filters) {
+
+    /** The runs with these texts, in a window. */
+    public static Selection of(Window window, Map<Field, Set<String>> texts) {
+        return new Selection(window, texts, new NamedJobs(List.of(), Map.of()), Set.of(), Set.of(), List.of());
+    }
+
+    /** Every changed copy is made here, so that a new part is listed once. */
+    private Selection copy(
+            Window newWindow, Map<Field, Set<String>> newTexts, NamedJobs newJobs, List<RunFilter> newFilters) {
+        return new Selection(newWindow, newTexts, newJobs, states, nodes, newFilters);
+    }
 
     public Selection withEfficiency(@Nullable Double below, @Nullable Double minWaste) {
-        return new Selection(window, texts, jobs, states, name, comment, workdir, nodes, minElapsed, below, minWaste);
+        List<RunFilter> all = new ArrayList<>(filters);
+        if (below != null) {
+            all.add(RunFilter.belowEfficiency(below));
+        }
+        if (minWaste != null) {
+            all.add(RunFilter.minWaste(minWaste));
+        }
+        return copy(window, texts, jobs, all);
     }
 
     /** The texts that this selection looks at. */
     public Set<Field> fields() {
         Set<Field> fields = EnumSet.noneOf(Field.class);
         fields.addAll(texts.keySet());
-        if (name != null) {
-            fields.add(Field.NAME);
-        }
-        if (comment != null) {
-            fields.add(Field.COMMENT);
-        }
-        if (workdir != null) {
-            fields.add(Field.WORKDIR);
+        for (RunFilter filter : filters) {
+            if (filter.field() != null) {
+                fields.add(filter.field());
+            }
         }
         if (!nodes.isEmpty()) {
             fields.add(Field.NODE_LIST);
@@ -62,63 +70,26 @@ public record Selection(
     }
 
     public Selection withWindow(Window other) {
-        return new Selection(
-                other,
-                texts,
-                jobs,
-                states,
-                name,
-                comment,
-                workdir,
-                nodes,
-                minElapsed,
-                belowEfficiency,
-                minWasteSeconds);
+        return copy(other, texts, jobs, filters);
     }
 
     public Selection withJobs(NamedJobs named) {
-        return new Selection(
-                window,
-                texts,
-                named,
-                states,
-                name,
-                comment,
-                workdir,
-                nodes,
-                minElapsed,
-                belowEfficiency,
-                minWasteSeconds);
+        return copy(window, texts, named, filters);
     }
 
     public Selection withoutText(Field field) {
         Map<Field, Set<String>> rest = new HashMap<>(texts);
         rest.remove(field);
-        return new Selection(
-                window,
-                rest,
-                jobs,
-                states,
-                name,
-                comment,
-                workdir,
-                nodes,
-                minElapsed,
-                belowEfficiency,
-                minWasteSeconds);
+        return copy(window, rest, jobs, filters);
     }
 
     /** Everything but the window and the job ids. */
     boolean describes(Run run) {
         return (states.isEmpty() || states.contains(run.state()))
                 && (texts.isEmpty() || hasTexts(run))
-                && (name == null || name.matches(run.text(Field.NAME)))
-                && (comment == null || comment.matches(run.text(Field.COMMENT)))
-                && (workdir == null || within(workdir, run.text(Field.WORKDIR)))
                 && (nodes.isEmpty() || run.hosts().stream().anyMatch(nodes::contains))
-                && (minElapsed <= 0 || run.job().elapsed() >= minElapsed)
-                && (belowEfficiency == null || requireNonNullElse(run.cpuEfficiency(), Double.NaN) < belowEfficiency)
-                && (minWasteSeconds == null || requireNonNullElse(run.cpuWaste(), Double.NaN) >= minWasteSeconds);
+                && (filters.isEmpty()
+                        || filters.stream().allMatch(filter -> filter.test().test(run)));
     }
 
     private boolean hasTexts(Run run) {
@@ -138,16 +109,6 @@ public record Selection(
             }
         }
         return true;
-    }
-
-    private static boolean within(String directory, @Nullable String path) {
-        return path != null && (path + "/").startsWith(directory.endsWith("/") ? directory : directory + "/");
-    }
-
-    /** The runs with these texts, in a window. */
-    public static Selection of(Window window, Map<Field, Set<String>> texts) {
-        return new Selection(
-                window, texts, new NamedJobs(List.of(), Map.of()), Set.of(), null, null, null, Set.of(), 0, null, null);
     }
 
     /** Whether it leaves out some of a cluster's jobs, whatever their time. */
@@ -172,12 +133,7 @@ public record Selection(
                         + (values.size() > 3 ? " and " + (values.size() - 3) + " more" : ""));
             }
         });
-        if (name != null
-                || comment != null
-                || workdir != null
-                || minElapsed > 0
-                || belowEfficiency != null
-                || minWasteSeconds != null) {
+        if (!filters.isEmpty()) {
             words.add("selected runs only");
         }
         return String.join("; ", words);
@@ -186,10 +142,7 @@ public record Selection(
     public boolean narrowsBeyondTexts() {
         return !jobs.isEmpty()
                 || !states.isEmpty()
-                || minElapsed > 0
-                || name != null
-                || comment != null
-                || workdir != null
-                || !nodes.isEmpty();
+                || !nodes.isEmpty()
+                || filters.stream().anyMatch(filter -> !filter.byWaste());
     }
 }

@@ -4,6 +4,7 @@ import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Glob;
 import jobeff.analysis.NamedJobs;
+import jobeff.analysis.RunFilter;
 import jobeff.analysis.Selection;
 import jobeff.cli.source.Schedulers;
 import jobeff.model.Failure;
@@ -97,24 +99,28 @@ public final class SelectionOptions extends Options {
         if (wanted.removeAll(states("--not-state", notStates)) && wanted.isEmpty()) {
             throw Failure.usage("--state and --not-state leave no state to show");
         }
+        return new Selection(window, texts, new NamedJobs(selectors, Map.of()), wanted, hosts(), filters());
+    }
+
+    private List<RunFilter> filters() {
+        List<RunFilter> filters = new ArrayList<>();
+        if (!names.isEmpty()) {
+            filters.add(RunFilter.matching(Field.NAME, new Glob(names)));
+        }
+        if (!comments.isEmpty()) {
+            filters.add(RunFilter.matching(Field.COMMENT, new Glob(comments)));
+        }
         Path directory = workdir.get();
-        String shortest = minElapsed.get();
-        return new Selection(
-                window,
-                texts,
-                new NamedJobs(selectors, Map.of()),
-                wanted,
-                names.isEmpty() ? null : new Glob(names),
-                comments.isEmpty() ? null : new Glob(comments),
-                directory == null
-                        ? null
-                        : directory.toAbsolutePath().normalize().toString(),
-                hosts(),
-                shortest == null
-                        ? 0
-                        : TimeArguments.duration("--min-elapsed", shortest).toSeconds(),
-                null,
-                null);
+        if (directory != null) {
+            filters.add(RunFilter.workdir(directory.toAbsolutePath().normalize().toString()));
+        }
+        long shortest = minElapsed.given()
+                ? TimeArguments.duration("--min-elapsed", minElapsed.or("")).toSeconds()
+                : 0;
+        if (shortest > 0) {
+            filters.add(RunFilter.minElapsed(shortest));
+        }
+        return filters;
     }
 
     public Set<String> hosts() {
