@@ -67,8 +67,8 @@ public record Letter(String subject, List<Block> body) {
                     amount(notice.habit(), notice.extent())));
             say.accept(notice.habit().key());
             if (notice.cost() != null && notice.cost() >= 1) {
-                body.add(Block.Lines.of("At our prices, that is about " + Human.fixed(notice.cost(), 0)
-                        + (notice.currency() == null ? "" : " " + notice.currency()) + "."));
+                body.add(Block.Lines.of(
+                        "At our prices, that is about " + Human.money(notice.cost(), 0, notice.currency()) + "."));
             }
             notice.workloads().stream()
                     .limit(WORKLOADS)

@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.Locale;
 import jobeff.column.Column;
 import jobeff.column.Kind;
+import jobeff.model.Site;
 import org.jspecify.annotations.Nullable;
 
 /** Values as people read them. Only here is anything rounded. The same in every locale. */
@@ -19,17 +20,21 @@ public final class Human {
     public record Cell(String text, Tone tone) {}
 
     public static <T> Cell cell(Column<T> column, T row, Report report) {
+        return cell(column, row, report.zone(), report.site());
+    }
+
+    public static <T> Cell cell(Column<T> column, T row, ZoneId zone, Site site) {
         Object value = column.of(row);
         Kind kind = column.shownAs().apply(row);
         if (value == null) {
             return new Cell(NOT_KNOWN, Tone.UNKNOWN_VALUE);
         }
         if (!(value instanceof Number number)) {
-            String text = requireNonNullElse(Plain.text(kind, value, report.zone()), NOT_KNOWN);
+            String text = requireNonNullElse(Plain.text(kind, value, zone), NOT_KNOWN);
             return new Cell(text, kind == Kind.STATE ? Tone.ofState(text) : Tone.PLAIN);
         }
         String text = switch (kind) {
-            case TIME -> time(number.longValue(), report.zone());
+            case TIME -> time(number.longValue(), zone);
             case COUNT -> count(number.longValue());
             case DURATION -> duration(number);
             case HOURS -> hours(number);
@@ -43,7 +48,7 @@ public final class Human {
                 kind == Kind.EFFICIENCY
                         ? Tone.ofEfficiency(
                                 number.doubleValue(),
-                                requireNonNullElse(column.site().apply(row), report.site()))
+                                requireNonNullElse(column.site().apply(row), site))
                         : Tone.PLAIN);
     }
 
@@ -79,6 +84,14 @@ public final class Human {
 
     public static String hours(@Nullable Number seconds) {
         return seconds == null ? "unknown" : number(seconds.doubleValue() / 3600);
+    }
+
+    public static String money(double amount, @Nullable String currency) {
+        return money(amount, Math.abs(amount) < 1000 ? 2 : 0, currency);
+    }
+
+    public static String money(double amount, int decimals, @Nullable String currency) {
+        return fixed(amount, decimals) + (currency == null ? "" : " " + currency);
     }
 
     public static String percent(@Nullable Number fraction) {

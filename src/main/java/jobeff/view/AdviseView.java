@@ -183,7 +183,7 @@ public final class AdviseView {
                                 Stream.ofNullable(one.savedCost())
                                         .filter(saved -> saved >= 0.005)
                                         .map(saved -> "On all runs with today's request, this would have saved "
-                                                + Overview.money(
+                                                + Human.money(
                                                         saved,
                                                         one.latest().prices().currency()) + "."))
                         .toList());

@@ -76,10 +76,11 @@ final class Overview {
         }
         if (totals.get(Sum.BILL) != null) {
             long unpriced = Math.round(totals.orZero(Sum.UNPRICED_RUNS));
-            lines.add("Cost " + money(totals.orZero(Sum.BILL), totals.currency())
+            lines.add("Cost " + Human.money(totals.orZero(Sum.BILL), totals.currency())
                     + (totals.get(Sum.WASTED_BILL) == null
                             ? ""
-                            : ", of which " + money(totals.orZero(Sum.WASTED_BILL), totals.currency()) + " went unused")
+                            : ", of which " + Human.money(totals.orZero(Sum.WASTED_BILL), totals.currency())
+                                    + " went unused")
                     + (unpriced == 0 ? "." : "; that of " + Human.count(unpriced, "more run") + " is unknown."));
         }
         if (requireNonNullElse(totals.ratio(Sum.UNCERTAIN_WASTE, Sum.CPU_WASTE), 0.0) > LARGE_SHARE) {
@@ -167,10 +168,6 @@ final class Overview {
                     "CO2e, kg", "co2e_grams", totals.get(Sum.GRAMS), Human.number(totals.orZero(Sum.GRAMS) / 1000)));
         }
         return new Block.Headline(items);
-    }
-
-    static String money(double amount, @Nullable String currency) {
-        return Human.fixed(amount, Math.abs(amount) < 1000 ? 2 : 0) + (currency == null ? "" : " " + currency);
     }
 
     static Block.Item figure(String label, String key, @Nullable Number number, String text) {

@@ -22,10 +22,8 @@ import jobeff.column.TotalColumns;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import jobeff.report.Block;
-import jobeff.report.Content;
 import jobeff.report.Human;
 import jobeff.report.Links;
-import jobeff.report.Report;
 import jobeff.report.Table;
 
 /** What the summary's links open. */
@@ -114,16 +112,7 @@ final class Subpages {
     }
 
     private static List<Block> card(Run run, Answer<?> answer) {
-        Report report = new Report(
-                "job",
-                "",
-                null,
-                answer.window(),
-                answer.now(),
-                answer.zone(),
-                answer.site(),
-                Content.of(List::of, List::of),
-                List.of());
+
         List<Block.Item> items = RunColumns.CATALOGUE
                 .pick(
                         "name",
@@ -141,7 +130,7 @@ final class Subpages {
                 .stream()
                 .filter(column -> column.of(run) != null)
                 .map(column -> {
-                    Human.Cell cell = Human.cell(column, run, report);
+                    Human.Cell cell = Human.cell(column, run, answer.zone(), answer.site());
                     return Block.Item.of(column.heading(), cell.text()).toned(cell.tone());
                 })
                 .toList();

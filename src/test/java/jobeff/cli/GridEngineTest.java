@@ -7,9 +7,6 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.DoubleSummaryStatistics;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,32 +23,11 @@ class GridEngineTest {
     @Test
     void jobsMatchTheirTruth() {
         Reply report = Jobeff.file(ACCOUNTING, "report");
-        Map<String, List<String[]>> truth = Jobeff.text("gridengine-8.1.9/truth.tsv")
-                .lines()
-                .skip(1)
-                .map(line -> line.split("\t"))
-                .collect(Collectors.groupingBy(line -> line[0] + (line[1].equals("0") ? "" : "." + line[1])));
         // Reruns have a line for each attempt, and 39 had not ended.
-        truth.keySet().removeAll(Set.of("7", "8", "39"));
-        truth.forEach((id, lines) -> {
-            DoubleSummaryStatistics peaks = lines.stream()
-                    .mapToDouble(line -> Double.parseDouble(line[6]) * 1024)
-                    .summaryStatistics();
-            assertThat(number(report.job(id), "cpu_seconds"))
-                    .as(id)
-                    .isCloseTo(
-                            lines.stream()
-                                    .mapToDouble(line -> Double.parseDouble(line[4]))
-                                    .sum(),
-                            within(0.3));
-            assertThat(number(report.job(id), "mem_peak_bytes"))
-                    .as(id)
-                    .isCloseTo(
-                            Set.of("15", "22", "23").contains(id) ? peaks.getSum() : peaks.getMax(),
-                            within(22 * Jobeff.MIB));
-        });
-
-        assertThat(truth).hasSizeGreaterThan(20);
+        LabTruth truth = LabTruth.of(
+                "gridengine-8.1.9", line -> line[0] + (line[1].equals("0") ? "" : "." + line[1]), "7", "8", "39");
+        truth.check(report, Set.of("15", "22", "23"), 0.3, 22 * Jobeff.MIB);
+        assertThat(truth.jobs()).hasSizeGreaterThan(20);
         assertThat(Stream.of("3", "4", "5", "6", "27", "30")
                         .map(id -> report.job(id).path("state").asText()))
                 .containsExactly("TIMEOUT", "TIMEOUT", "TIMEOUT", "CANCELLED", "FAILED", "OUT_OF_MEMORY");

@@ -2,13 +2,11 @@ package jobeff.cli;
 
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,32 +34,12 @@ class PbsTest {
     @Test
     void jobsMatchTheirTruth() {
         Reply report = Jobeff.file(LOG, "report");
-        Map<String, List<String[]>> truth = Jobeff.text("openpbs-23.06.06/truth.tsv")
-                .lines()
-                .skip(1)
-                .map(line -> line.split("\t"))
-                .collect(Collectors.groupingBy(line -> line[0].replace(".head", "")));
         // Reruns have a line for each attempt, 0 ended between two samples, 23 left its session, and 54 and 55 have no
         // record of use.
-        truth.keySet().removeAll(Set.of("0", "6", "23", "53", "54", "55"));
-        truth.forEach((id, lines) -> {
-            DoubleSummaryStatistics peaks = lines.stream()
-                    .mapToDouble(line -> Double.parseDouble(line[6]) * 1024)
-                    .summaryStatistics();
-            assertThat(number(report.job(id), "cpu_seconds"))
-                    .as(id)
-                    .isCloseTo(
-                            lines.stream()
-                                    .mapToDouble(line -> Double.parseDouble(line[4]))
-                                    .sum(),
-                            within(1.0));
-            assertThat(number(report.job(id), "mem_peak_bytes"))
-                    .as(id)
-                    .isCloseTo(
-                            Set.of("16", "17").contains(id) ? peaks.getSum() : peaks.getMax(), within(12 * Jobeff.MIB));
-        });
-
-        assertThat(truth).hasSizeGreaterThan(30);
+        LabTruth truth =
+                LabTruth.of("openpbs-23.06.06", line -> line[0].replace(".head", ""), "0", "6", "23", "53", "54", "55");
+        truth.check(report, Set.of("16", "17"), 1.0, 12 * Jobeff.MIB);
+        assertThat(truth.jobs()).hasSizeGreaterThan(30);
         assertThat(Stream.of("3", "4", "29", "31", "54")
                         .map(id -> report.job(id).path("state").asText()))
                 .containsExactly("TIMEOUT", "CANCELLED", "FAILED", "OUT_OF_MEMORY", "NODE_FAIL");

@@ -71,12 +71,12 @@ record GridLine(Function<String, @Nullable String> values, ZoneId zone) {
                 && Math.abs(number("ru_utime") + number("ru_stime") - reserved) >= 0.01;
     }
 
-    double cpuSeconds() {
-        return reserved() ? number("ru_utime") + number("ru_stime") : number("cpu");
+    double cpuSeconds(boolean reserved) {
+        return reserved ? number("ru_utime") + number("ru_stime") : number("cpu");
     }
 
     /** ru_maxrss is in KiB, although Son of Grid Engine's qacct prints it as if it were bytes. */
-    long peakBytes() {
-        return reserved() ? Amount.times(bytes("ru_maxrss"), 1024) : Amount.or(bytes("maxrss"), bytes("maxvmem"));
+    long peakBytes(boolean reserved) {
+        return reserved ? Amount.times(bytes("ru_maxrss"), 1024) : Amount.or(bytes("maxrss"), bytes("maxvmem"));
     }
 }

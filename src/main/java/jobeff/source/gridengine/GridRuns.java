@@ -118,8 +118,9 @@ final class GridRuns {
     private static long together(List<GridLine> tasks) {
         Map<Double, Long> changes = new TreeMap<>();
         for (GridLine task : tasks) {
-            changes.merge(task.moment("start_time"), Math.max(0, task.peakBytes()), Long::sum);
-            changes.merge(task.moment("end_time") + 0.5, -Math.max(0, task.peakBytes()), Long::sum);
+            long peak = Math.max(0, task.peakBytes(task.reserved()));
+            changes.merge(task.moment("start_time"), peak, Long::sum);
+            changes.merge(task.moment("end_time") + 0.5, -peak, Long::sum);
         }
         long sum = 0;
         long largest = UNKNOWN;
@@ -141,13 +142,15 @@ final class GridRuns {
         boolean started = timed || failed == 25;
         long elapsed = started ? Notation.whole(end - start) : 0;
         Set<String> hosts = new LinkedHashSet<>(List.of(line.text("hostname")));
-        double cpu = line.cpuSeconds();
+        boolean reserved = line.reserved();
+        double cpu = line.cpuSeconds(reserved);
         for (GridLine part : parts) {
             hosts.add(part.text("hostname"));
-            cpu += part.cpuSeconds();
+            cpu += part.cpuSeconds(part.reserved());
         }
-        long peak =
-                !timed ? UNKNOWN : parts.isEmpty() ? line.peakBytes() : Amount.plus(line.peakBytes(), together(parts));
+        long peak = !timed
+                ? UNKNOWN
+                : parts.isEmpty() ? line.peakBytes(reserved) : Amount.plus(line.peakBytes(reserved), together(parts));
         long slots = line.count("slots");
         Resources held = request.held(slots == 1 || !parts.isEmpty() ? hosts.size() : UNKNOWN, slots);
         JobState state = state(
@@ -155,7 +158,7 @@ final class GridRuns {
                 request,
                 elapsed,
                 held.memoryBytes() > 0 && Math.max(peak, line.bytes("maxvmem")) >= 0.9 * held.memoryBytes());
-        boolean reserved = line.reserved();
+
         boolean resident = reserved || known(line.bytes("maxrss"));
         boolean floor = reserved || (state == JobState.FAILED && request.limitsAddresses());
         long exit = line.count("exit_status");
