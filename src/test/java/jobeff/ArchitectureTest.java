@@ -36,7 +36,7 @@ class ArchitectureTest {
             "source model",
             "analysis model",
             "store analysis model",
-            "config model spelling",
+            "config analysis model spelling",
             "column analysis model spelling",
             "engine source store analysis model",
             "report column analysis model",

@@ -9,8 +9,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import jobeff.model.Habit;
+import jobeff.analysis.rules.Rule;
 import jobeff.model.Mailing;
+import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /** The settings under {@code notify}. */
@@ -98,35 +99,32 @@ final class MailingReader {
     }
 
     /** The rules of a site, cluster or partition, as changes to those that it goes by otherwise. */
-    static Map<Habit, UnaryOperator<Habit.Trigger>> rules(
-            Section parent, Map<Habit, UnaryOperator<Habit.Trigger>> base) {
+    static Map<String, UnaryOperator<Trigger>> rules(Section parent, Map<String, UnaryOperator<Trigger>> base) {
         Section rules = parent.section("notify").section("rules");
         if (rules.keys().isEmpty()) {
             return base;
         }
-        rules.allowing(Stream.of(Habit.values()).map(Habit::key).toList());
-        Map<Habit, UnaryOperator<Habit.Trigger>> changes = new HashMap<>(base);
-        for (Habit habit : Habit.values()) {
-            UnaryOperator<Habit.Trigger> change = change(rules, habit.key());
+        rules.allowing(Stream.of(Rule.values()).map(Rule::key).toList());
+        Map<String, UnaryOperator<Trigger>> changes = new HashMap<>(base);
+        for (Rule rule : Rule.values()) {
+            UnaryOperator<Trigger> change = change(rules, rule.key());
             if (change != null) {
-                changes.merge(habit, change, (first, then) -> old -> then.apply(first.apply(old)));
+                changes.merge(rule.key(), change, (first, then) -> old -> then.apply(first.apply(old)));
             }
         }
         return Map.copyOf(changes);
     }
 
-    private static @Nullable UnaryOperator<Habit.Trigger> change(Section rules, String key) {
+    private static @Nullable UnaryOperator<Trigger> change(Section rules, String key) {
         if (!rules.isSection(key)) {
             int choice = rules.choice(key, "off", "on", "false", "true");
-            return choice < 0
-                    ? null
-                    : old -> new Habit.Trigger(choice % 2 == 1, old.percent(), old.amount(), old.perGpu());
+            return choice < 0 ? null : old -> new Trigger(choice % 2 == 1, old.percent(), old.amount(), old.perGpu());
         }
         Section rule = rules.section(key).allowing(List.of("percent", "amount", "per_gpu"));
         Double percent = rule.number("percent", 1, null);
         Double amount = rule.number("amount", 0.001, null);
         Double perGpu = rule.number("per_gpu", 0, null);
-        return old -> new Habit.Trigger(
+        return old -> new Trigger(
                 true,
                 percent == null ? old.percent() : percent,
                 amount == null ? old.amount() : amount,

@@ -25,7 +25,7 @@ public record Site(
         Weights weights,
         Set<JobState> successStates,
         Prices prices,
-        Map<Habit, UnaryOperator<Habit.Trigger>> rules) {
+        Map<String, UnaryOperator<Trigger>> rules) {
 
     public static final Site DEFAULT = new Site(
             null,
@@ -49,7 +49,7 @@ public record Site(
             boolean gpuUseRecorded,
             PartitionLimits limits,
             Prices prices,
-            Map<Habit, UnaryOperator<Habit.Trigger>> rules) {}
+            Map<String, UnaryOperator<Trigger>> rules) {}
 
     /** The data centre's overhead factor, and what its electricity emits and costs. */
     public record Power(
@@ -75,12 +75,12 @@ public record Site(
         return name == null || partitions.isEmpty() ? null : partitions.get(name);
     }
 
-    public Habit.Trigger trigger(Habit habit, @Nullable Partition partition) {
-        Habit.Trigger general =
-                rules.getOrDefault(habit, UnaryOperator.identity()).apply(habit.usual());
+    /** A rule's usual thresholds, with the changes of this site and then of the partition. */
+    public Trigger trigger(String rule, Trigger usual, @Nullable Partition partition) {
+        Trigger general = rules.getOrDefault(rule, UnaryOperator.identity()).apply(usual);
         return partition == null
                 ? general
-                : partition.rules.getOrDefault(habit, UnaryOperator.identity()).apply(general);
+                : partition.rules.getOrDefault(rule, UnaryOperator.identity()).apply(general);
     }
 
     public double threshold(Threshold threshold) {

@@ -13,15 +13,15 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import jobeff.analysis.habits.Extent;
-import jobeff.analysis.habits.Habits;
+import jobeff.analysis.rules.Extent;
+import jobeff.analysis.rules.Rule;
+import jobeff.analysis.rules.RuleTotals;
 import jobeff.model.Field;
-import jobeff.model.Habit;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** A user's figure for a rule in their last mail about it, and over their runs since. */
-public record Aftermath(String user, Habit habit, long told, Extent before, Extent since) {
+public record Aftermath(String user, Rule rule, long told, Extent before, Extent since) {
     /** Where the earliest of the users' last mails ended; null if no one was told. */
     public static @Nullable Instant start(Ledger ledger) {
         return ledger.users().stream()
@@ -46,20 +46,20 @@ public record Aftermath(String user, Habit habit, long told, Extent before, Exte
         return run -> run.end() < ends.getOrDefault(run.text(Field.USER), Long.MAX_VALUE);
     }
 
-    public static List<Aftermath> of(Ledger ledger, Habits habits, Predicate<String> selected) {
-        BiFunction<String, Habit, Extent> since = habits.untold();
+    public static List<Aftermath> of(Ledger ledger, RuleTotals totals, Predicate<String> selected) {
+        BiFunction<String, Rule, Extent> since = totals.untold();
         List<Aftermath> rows = new ArrayList<>();
         for (String user : ledger.users().stream().filter(selected).toList()) {
-            for (Habit habit : Habit.values()) {
+            for (Rule rule : Rule.values()) {
                 ledger.of(user).stream()
-                        .filter(mail -> mail.rules().containsKey(habit.key()))
+                        .filter(mail -> mail.rules().containsKey(rule.key()))
                         .reduce((first, last) -> last)
                         .ifPresent(mail -> rows.add(new Aftermath(
                                 user,
-                                habit,
+                                rule,
                                 mail.seconds(),
-                                requireNonNull(mail.rules().get(habit.key())),
-                                since.apply(user, habit))));
+                                requireNonNull(mail.rules().get(rule.key())),
+                                since.apply(user, rule))));
             }
         }
         return rows;

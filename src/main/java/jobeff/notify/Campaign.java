@@ -16,8 +16,8 @@ import jobeff.analysis.Selection;
 import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.habits.Habits;
-import jobeff.analysis.habits.Notice;
+import jobeff.analysis.rules.Notice;
+import jobeff.analysis.rules.RuleTotals;
 import jobeff.engine.Engine;
 import jobeff.model.Field;
 import jobeff.model.Mailing;
@@ -38,11 +38,11 @@ public record Campaign(Engine engine, Mailing mailing, Ledger ledger, Wording wo
     }
 
     public Answer<Plan> plan() {
-        Analysis<Habits, Habits> analysis = Habits.analysis(ledger.covering(), excluded(mailing));
-        Answer<Habits> answer = engine.answer(analysis);
+        Analysis<RuleTotals, RuleTotals> analysis = RuleTotals.analysis(ledger.covering(), excluded(mailing));
+        Answer<RuleTotals> answer = engine.answer(analysis);
         Instant until = answer.window().until();
         Instant now = answer.now();
-        Habits later = until == null || !until.isBefore(now)
+        RuleTotals later = until == null || !until.isBefore(now)
                 ? null
                 : engine.about(
                                 answer.selection().withWindow(new Window(until, now.plusSeconds(1))),

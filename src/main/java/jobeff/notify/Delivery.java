@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import jobeff.analysis.habits.Extent;
+import jobeff.analysis.rules.Extent;
 import jobeff.model.Failure;
 import jobeff.model.Mailing;
 
@@ -33,7 +33,7 @@ public record Delivery(Plan plan, Map<String, Letter> letters, Postbox postbox) 
         try {
             plan.mails().forEach((user, notices) -> {
                 Map<String, Extent> rules = new TreeMap<>();
-                notices.forEach(notice -> rules.put(notice.habit().key(), notice.overall()));
+                notices.forEach(notice -> rules.put(notice.rule().key(), notice.overall()));
                 Postbox.Receipt receipt = postbox.send(
                         requireNonNull(letters.get(user)),
                         requireNonNull(mailing.addressOf(user)),

@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import jobeff.analysis.habits.Extent;
+import jobeff.analysis.rules.Extent;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Run;

@@ -16,9 +16,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.habits.Extent;
-import jobeff.analysis.habits.Notice;
-import jobeff.model.Habit;
+import jobeff.analysis.rules.Extent;
+import jobeff.analysis.rules.Notice;
+import jobeff.analysis.rules.Rule;
 import jobeff.model.Window;
 import jobeff.report.Block;
 import jobeff.report.Human;
@@ -64,8 +64,8 @@ public record Letter(String subject, List<Block> body) {
                     "percent",
                     Human.fixed(100 * requireNonNull(notice.extent().share()), 0) + "%",
                     "amount",
-                    amount(notice.habit(), notice.extent())));
-            say.accept(notice.habit().key());
+                    amount(notice.rule(), notice.extent())));
+            say.accept(notice.rule().key());
             if (notice.cost() != null && notice.cost() >= 1) {
                 body.add(Block.Lines.of(
                         "At our prices, that is about " + Human.money(notice.cost(), 0, notice.currency()) + "."));
@@ -75,8 +75,8 @@ public record Letter(String subject, List<Block> body) {
                     .forEach(culprit -> body.add(new Block.Tip(
                             Human.printable(org.apache.commons.lang3.StringUtils.abbreviate(
                                             requireNonNullElse(culprit.name(), "Unnamed jobs"), 60))
-                                    + ": " + amount(notice.habit(), culprit.extent())
-                                    + (notice.habit() == Habit.TINY_JOBS
+                                    + ": " + amount(notice.rule(), culprit.extent())
+                                    + (notice.rule() == Rule.TINY_JOBS
                                             ? ""
                                             : " in "
                                                     + Human.count(
@@ -106,8 +106,8 @@ public record Letter(String subject, List<Block> body) {
                 String.join(" ", paper.wording.filled("subject", values)).replaceAll("\\s+", " "), body);
     }
 
-    private static String amount(Habit habit, Extent extent) {
-        return Human.number(extent.amount()) + " " + habit.unit();
+    private static String amount(Rule rule, Extent extent) {
+        return Human.number(extent.amount()) + " " + rule.unit().words();
     }
 
     /** For staff, on all that was planned. */
@@ -119,9 +119,9 @@ public record Letter(String subject, List<Block> body) {
                                 "Who was written to, and who was not:",
                                 plan.rows().stream()
                                         .map(row -> Human.printable(row.notice().user()) + ": "
-                                                + row.notice().habit().key() + ", "
+                                                + row.notice().rule().key() + ", "
                                                 + amount(
-                                                        row.notice().habit(),
+                                                        row.notice().rule(),
                                                         row.notice().extent()) + ": "
                                                 + row.action().key())
                                         .toList(),

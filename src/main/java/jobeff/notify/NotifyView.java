@@ -24,7 +24,7 @@ public final class NotifyView {
                     "Rule",
                     Kind.TEXT,
                     "The rule that found it",
-                    row -> row.notice().habit().key()),
+                    row -> row.notice().rule().key()),
             Column.of(
                     "action",
                     "Action",
@@ -54,7 +54,7 @@ public final class NotifyView {
                     "Unit",
                     Kind.TEXT,
                     "core-hours, GiB-hours, GPU-hours or runs",
-                    row -> row.notice().habit().unit()),
+                    row -> row.notice().rule().unit().words()),
             Column.of(
                     "cost",
                     "Cost",
@@ -71,7 +71,7 @@ public final class NotifyView {
 
     public static final Catalogue<Aftermath> FOLLOW_UP = new Catalogue<>(List.of(
             Column.of("user", "User", Kind.TEXT, "Who was told", Aftermath::user),
-            Column.of("rule", "Rule", Kind.TEXT, "Of what", row -> row.habit().key()),
+            Column.of("rule", "Rule", Kind.TEXT, "Of what", row -> row.rule().key()),
             Column.of("told", "Told", Kind.TIME, "When, most recently", Aftermath::told),
             Column.of(
                     "share_before",
@@ -96,7 +96,7 @@ public final class NotifyView {
                     "Unit",
                     Kind.TEXT,
                     "That of `saved`",
-                    row -> row.habit().unit()),
+                    row -> row.rule().unit().words()),
             Column.of(
                     "outcome",
                     "Outcome",

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import jobeff.analysis.habits.Notice;
+import jobeff.analysis.rules.Notice;
 import jobeff.model.Mailing;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +57,7 @@ public record Plan(List<Planned> rows) {
 
     private static Action action(Notice notice, Mailing mailing, Ledger ledger, Instant now) {
         boolean recent = ledger.of(notice.user()).stream()
-                .anyMatch(mail -> mail.rules().containsKey(notice.habit().key())
+                .anyMatch(mail -> mail.rules().containsKey(notice.rule().key())
                         && now.getEpochSecond() - mail.seconds() < mailing.quietDays() * 86_400);
         return notice.excluded()
                 ? Action.EXCLUDED

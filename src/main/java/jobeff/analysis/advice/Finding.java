@@ -18,12 +18,12 @@ import jobeff.model.Threshold;
  * @param value what the rule measured: resource-seconds, or for short jobs their number
  * @param threshold the value from which it is a finding; for short jobs, the seconds under which a run is short
  */
-public record Finding(Rule rule, String subject, long runs, double value, double threshold) {
+public record Finding(Cause rule, String subject, long runs, double value, double threshold) {
     private static final int VERY_MANY = 1000;
     private static final int AGAIN_AND_AGAIN = 5;
 
     /** The habits that are looked for. */
-    public enum Rule {
+    public enum Cause {
         SERIAL,
         IDLE_NODES,
         IDLE_GPU,
@@ -43,29 +43,29 @@ public record Finding(Rule rule, String subject, long runs, double value, double
                 measured,
                 run -> run.busyCpus() >= 0.5 && run.busyCpus() <= 1.05 && run.requestedCpus() != 1 && !run.tasks());
         if (shape.nodes() <= 1 && serial.size() >= 0.8 * measured.size()) {
-            findings.add(of(Rule.SERIAL, "", serial, shape.cpus() - 1.0, worth));
+            findings.add(of(Cause.SERIAL, "", serial, shape.cpus() - 1.0, worth));
         }
         findings.add(of(
-                Rule.IDLE_NODES,
+                Cause.IDLE_NODES,
                 "",
                 only(runs, run -> run.has(Note.ONE_NODE_USED)),
                 shape.cpus() * (1 - 1.0 / shape.nodeCount()),
                 worth));
-        findings.add(of(Rule.IDLE_GPU, "", only(runs, Sample::idleGpus), (double) shape.gpus(), worth));
+        findings.add(of(Cause.IDLE_GPU, "", only(runs, Sample::idleGpus), (double) shape.gpus(), worth));
         int brief = only(runs, run -> run.has(Note.TOO_SHORT)).size();
         if (brief >= VERY_MANY) {
-            findings.add(new Finding(Rule.SHORT_JOBS, "", brief, brief, site.threshold(Threshold.SHORT_RUN_SECONDS)));
+            findings.add(new Finding(Cause.SHORT_JOBS, "", brief, brief, site.threshold(Threshold.SHORT_RUN_SECONDS)));
         }
         failures(runs).forEach((how, alike) -> {
             if (alike.size() >= AGAIN_AND_AGAIN) {
-                findings.add(of(Rule.REPEATED_FAILURE, how, alike, (double) Math.max(1, shape.cpus()), worth));
+                findings.add(of(Cause.REPEATED_FAILURE, how, alike, (double) Math.max(1, shape.cpus()), worth));
             }
         });
-        findings.removeIf(one -> one.rule != Rule.SHORT_JOBS && (one.value <= 0 || one.value < one.threshold));
+        findings.removeIf(one -> one.rule != Cause.SHORT_JOBS && (one.value <= 0 || one.value < one.threshold));
         return findings;
     }
 
-    private static Finding of(Rule rule, String subject, List<Sample> runs, double held, double threshold) {
+    private static Finding of(Cause rule, String subject, List<Sample> runs, double held, double threshold) {
         double seconds = 0;
         for (Sample run : runs) {
             seconds += (double) Math.max(0, run.elapsed());

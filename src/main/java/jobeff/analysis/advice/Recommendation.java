@@ -47,9 +47,9 @@ public record Recommendation(
     public double weightedPromise() {
         Site.Weights weights = latest.site().weights();
         return findings.stream()
-                .filter(finding -> finding.rule() != Finding.Rule.SHORT_JOBS)
+                .filter(finding -> finding.rule() != Finding.Cause.SHORT_JOBS)
                 .mapToDouble(finding ->
-                        finding.value() * (finding.rule() == Finding.Rule.IDLE_GPU ? weights.gpu() : weights.cpu()))
+                        finding.value() * (finding.rule() == Finding.Cause.IDLE_GPU ? weights.gpu() : weights.cpu()))
                 .reduce(advice.changesSomething() ? weightedSaving() : 0, Math::max);
     }
 

@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
-import jobeff.analysis.habits.Habits;
-import jobeff.analysis.habits.Notice;
+import jobeff.analysis.rules.Notice;
+import jobeff.analysis.rules.RuleTotals;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
@@ -86,7 +86,7 @@ public final class NotifyCommand extends ViewCommand {
             throw Failure.of("--follow-up needs notify.ledger in the settings");
         }
         Instant start = Aftermath.start(ledger);
-        Answer<Habits> answer = engine(
+        Answer<RuleTotals> answer = engine(
                         environment,
                         Set.of(),
                         Set.of(),
@@ -94,7 +94,7 @@ public final class NotifyCommand extends ViewCommand {
                                 ? asked
                                 : asked.withWindow(
                                         new Window(start, asked.window().until())))
-                .answer(Habits.analysis(Aftermath.earlier(ledger), Campaign.excluded(mailing)));
+                .answer(RuleTotals.analysis(Aftermath.earlier(ledger), Campaign.excluded(mailing)));
         return write(
                 answer,
                 NotifyView.followUp(

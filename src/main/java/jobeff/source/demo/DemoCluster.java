@@ -80,7 +80,7 @@ public final class DemoCluster implements JobSource {
         this.dialect = dialect;
     }
 
-    private record Submission(Routine habit, int serial, long time) {}
+    private record Submission(Routine rule, int serial, long time) {}
 
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
@@ -94,21 +94,21 @@ public final class DemoCluster implements JobSource {
         random.setSeed(7 + back);
         List<Submission> submissions = new ArrayList<>();
         long now = NOW.getEpochSecond() - back * WEEK - (back == 0 ? 0 : 12 * HOUR);
-        for (Routine habit : HABITS.subList(0, HABITS.size() - back)) {
-            for (int serial = 0; serial < habit.submissions; serial++) {
+        for (Routine rule : HABITS.subList(0, HABITS.size() - back)) {
+            for (int serial = 0; serial < rule.submissions; serial++) {
                 submissions.add(new Submission(
-                        habit,
+                        rule,
                         serial + 1,
                         now
                                 - WEEK
                                 + (long) ((serial + random.nextDouble() * 0.6)
                                         * (WEEK - 18 * HOUR)
-                                        / habit.submissions)));
+                                        / rule.submissions)));
             }
         }
         if (back == 0) {
-            for (int habit : new int[] {0, 2, 4, 8}) {
-                submissions.add(new Submission(HABITS.get(habit), 20, now - HOUR - habit * 60L));
+            for (int rule : new int[] {0, 2, 4, 8}) {
+                submissions.add(new Submission(HABITS.get(rule), 20, now - HOUR - rule * 60L));
             }
             submissions.add(new Submission(HABITS.get(3), 20, now - 100));
         }
@@ -116,27 +116,27 @@ public final class DemoCluster implements JobSource {
         EntrySink.Batch batch = sink.newBatch();
         long number = 48_100 - 200L * back;
         for (Submission submission : submissions) {
-            for (int task = 1; task <= submission.habit.tasks; task++) {
+            for (int task = 1; task <= submission.rule.tasks; task++) {
                 add(
                         submission,
-                        submission.habit.tasks > 1 ? JobId.task(dialect, number, task) : JobId.plain(dialect, number),
+                        submission.rule.tasks > 1 ? JobId.task(dialect, number, task) : JobId.plain(dialect, number),
                         number + task - 1,
                         batch);
             }
-            number += submission.habit.tasks;
+            number += submission.rule.tasks;
         }
         batch.commit();
     }
 
     private void add(Submission submission, JobId id, long rawId, EntrySink.Batch batch) {
-        Routine habit = submission.habit;
+        Routine rule = submission.rule;
         long now = NOW.getEpochSecond();
         long start = submission.time + 120 + (long) (random.nextDouble() * 2400);
-        long limit = habit.limitHours * HOUR;
-        long needed = (long) (habit.hours * HOUR * spread(0.2));
-        long memory = habit.gib * Amount.GIB;
-        long peak = (long) (habit.peakGib * Amount.GIB * spread(0.1));
-        boolean fails = random.nextDouble() < habit.failing;
+        long limit = rule.limitHours * HOUR;
+        long needed = (long) (rule.hours * HOUR * spread(0.2));
+        long memory = rule.gib * Amount.GIB;
+        long peak = (long) (rule.peakGib * Amount.GIB * spread(0.1));
+        boolean fails = random.nextDouble() < rule.failing;
         JobState ending = fails
                 ? JobState.FAILED
                 : peak > memory ? JobState.OUT_OF_MEMORY : needed > limit ? JobState.TIMEOUT : JobState.COMPLETED;
@@ -151,19 +151,19 @@ public final class DemoCluster implements JobSource {
                 elapsed,
                 limit);
         Outcome outcome = new Outcome(state, fails ? 1 : 0, state == JobState.OUT_OF_MEMORY ? 125 : 0);
-        Resources resources = new Resources(habit.nodes, habit.cpus, habit.gpus, memory, habit.cpus);
-        long cpuMillis = (long) (elapsed * 1000 * habit.busy * (1 - 0.04 * random.nextDouble()));
-        Measured gpus = habit.gpus == 0
+        Resources resources = new Resources(rule.nodes, rule.cpus, rule.gpus, memory, rule.cpus);
+        long cpuMillis = (long) (elapsed * 1000 * rule.busy * (1 - 0.04 * random.nextDouble()));
+        Measured gpus = rule.gpus == 0
                 ? null
                 : new Measured(
                         MemorySource.JOBSTATS,
                         UNKNOWN,
                         UNKNOWN,
                         UNKNOWN,
-                        (long) (habit.gpuBusy * 1e6 * spread(0.04)),
-                        (long) (habit.gpuBusy * habit.gpus * 36 * Amount.GIB),
+                        (long) (rule.gpuBusy * 1e6 * spread(0.04)),
+                        (long) (rule.gpuBusy * rule.gpus * 36 * Amount.GIB),
                         UNKNOWN);
-        batch.add(described(id, submission, started ? nodes(habit, rawId, fails) : null)
+        batch.add(described(id, submission, started ? nodes(rule, rawId, fails) : null)
                 .set(Field.JOB_ID_RAW, rawId)
                 .outcome(outcome)
                 .set(Field.STARTED, started)
@@ -174,16 +174,16 @@ public final class DemoCluster implements JobSource {
                 .measured(gpus)
                 .job());
         if (started) {
-            boolean mpi = habit.name.equals("md_run");
-            long tasks = mpi ? habit.cpus : 1;
+            boolean mpi = rule.name.equals("md_run");
+            long tasks = mpi ? rule.cpus : 1;
             long bytes = Math.min(peak, memory) / (tasks * Amount.KIB) * Amount.KIB;
             batch.add(Step.of(id, mpi ? "0" : Step.BATCH)
                     .set(Field.CLUSTER, "demo")
                     .set(Field.NAME, mpi ? "md" : Step.BATCH)
                     .outcome(outcome)
                     .times(times)
-                    .set(Field.NODES, mpi ? habit.nodes : 1)
-                    .set(Field.CPUS, mpi ? habit.cpus : habit.cpus / habit.nodes)
+                    .set(Field.NODES, mpi ? rule.nodes : 1)
+                    .set(Field.CPUS, mpi ? rule.cpus : rule.cpus / rule.nodes)
                     .set(Field.TASKS, tasks)
                     .usage(new Step.Usage(cpuMillis, cpuMillis, bytes * tasks, bytes, bytes, UNKNOWN, UNKNOWN))
                     .step());
@@ -195,25 +195,25 @@ public final class DemoCluster implements JobSource {
     }
 
     /** The sweep's tasks fail on node13, and nowhere else. */
-    private static String nodes(Routine habit, long rawId, boolean fails) {
-        return habit.gpus > 0
+    private static String nodes(Routine rule, long rawId, boolean fails) {
+        return rule.gpus > 0
                 ? "gpu01"
-                : habit.nodes > 1
-                        ? "node[01-0" + habit.nodes + "]"
-                        : fails || (habit.tasks > 1 && rawId % 30 == 0) ? "node13" : "node0" + (5 + rawId % 4);
+                : rule.nodes > 1
+                        ? "node[01-0" + rule.nodes + "]"
+                        : fails || (rule.tasks > 1 && rawId % 30 == 0) ? "node13" : "node0" + (5 + rawId % 4);
     }
 
     private static EntryBuilder described(JobId id, Submission submission, @Nullable String nodes) {
-        Routine habit = submission.habit;
+        Routine rule = submission.rule;
         return Job.of(id)
                 .set(Field.CLUSTER, "demo")
-                .set(Field.USER, habit.user)
-                .set(Field.GROUP, habit.account)
-                .set(Field.ACCOUNT, habit.account)
-                .set(Field.PARTITION, habit.gpus > 0 ? "gpu" : "cpu")
+                .set(Field.USER, rule.user)
+                .set(Field.GROUP, rule.account)
+                .set(Field.ACCOUNT, rule.account)
+                .set(Field.PARTITION, rule.gpus > 0 ? "gpu" : "cpu")
                 .set(Field.QOS, "normal")
-                .set(Field.NAME, habit.name.replace("sample", "s" + submission.serial))
-                .set(Field.WORKDIR, "/scratch/" + habit.user)
+                .set(Field.NAME, rule.name.replace("sample", "s" + submission.serial))
+                .set(Field.WORKDIR, "/scratch/" + rule.user)
                 .set(Field.NODE_LIST, nodes);
     }
 }

@@ -1,4 +1,4 @@
-package jobeff.analysis.habits;
+package jobeff.analysis.rules;
 
 import org.jspecify.annotations.Nullable;
 

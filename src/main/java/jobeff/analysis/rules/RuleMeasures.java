@@ -1,15 +1,18 @@
-package jobeff.analysis.habits;
+package jobeff.analysis.rules;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
 import jobeff.model.Amount;
-import jobeff.model.Habit;
 import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Run;
 import jobeff.model.Threshold;
+import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /** How far one run shows a habit. Null where its figures cannot tell, or its user had no choice. */
-final class HabitMeasures {
+final class RuleMeasures {
     private static final Note[] CPU_DOUBTS = {
         Note.CPU_LOWER_BOUND, Note.CPU_OVER_ALLOCATION, Note.RESIZED, Note.TOO_SHORT
     };
@@ -26,6 +29,7 @@ final class HabitMeasures {
     };
 
     private final Run run;
+    private final Map<Rule, Trigger> triggers;
     private final double hours;
     private final long gpus;
 
@@ -34,8 +38,9 @@ final class HabitMeasures {
 
     private final @Nullable Double busy;
 
-    HabitMeasures(Run run) {
+    RuleMeasures(Run run, Map<Rule, Trigger> triggers) {
         this.run = run;
+        this.triggers = triggers;
         hours = run.job().elapsed() / 3600.0;
         gpus = run.job().allocated().gpus();
         long asked = run.job().requested().cpus();
@@ -64,45 +69,70 @@ final class HabitMeasures {
     }
 
     @Nullable
-    Extent of(Habit habit, Habit.Trigger trigger) {
-        return switch (habit) {
-            case LOW_CPU_EFFICIENCY ->
-                run.wholeNode() ? null : idleCores(gpus <= 0 && !serial() && !run.has(Note.ONE_NODE_USED));
-            case SERIAL -> run.wholeNode() ? null : idleCores(gpus <= 0 && serial());
-            case CORES_PER_GPU -> run.wholeNode() ? null : idleCores(gpus > 0 && cpus > trigger.perGpu() * gpus);
-            case IDLE_NODES ->
-                busy == null
-                        ? null
-                        : held(
-                                run.has(Note.ONE_NODE_USED)
-                                        ? Math.min(
-                                                Math.max(0, cpus - busy),
-                                                cpus
-                                                        * (1
-                                                                - 1.0
-                                                                        / run.job()
-                                                                                .allocated()
-                                                                                .nodes()))
-                                        : 0,
-                                (double) cpus);
-            case UNUSED_MEMORY -> unusedMemory(gpus <= 0);
-            case MEMORY_PER_GPU -> unusedMemory(gpus > 0 && run.request() > trigger.perGpu() * Amount.GIB * gpus);
-            case IDLE_GPUS, LOW_GPU_EFFICIENCY -> idleGpus(habit == Habit.IDLE_GPUS);
-            case TIME_LIMIT -> unusedTime();
-            case REPEATED_FAILURES ->
-                run.succeeded()
-                        ? counted(false, 0)
-                        : run.state() == JobState.FAILED && !run.outOfTime() && cpus > 0
-                                ? counted(true, cpus * hours)
-                                : null;
-            case TINY_JOBS ->
-                run.succeeded()
-                        ? counted(run.job().elapsed() < run.site().threshold(Threshold.SHORT_RUN_SECONDS), 1)
-                        : null;
-        };
+    Extent lowCpuEfficiency() {
+        return idleCores(gpus <= 0 && !oneCoreBusy() && !run.has(Note.ONE_NODE_USED));
     }
 
-    private boolean serial() {
+    @Nullable
+    Extent serial() {
+        return idleCores(gpus <= 0 && oneCoreBusy());
+    }
+
+    @Nullable
+    Extent coresPerGpu() {
+        return idleCores(gpus > 0 && cpus > allowed(Rule.CORES_PER_GPU));
+    }
+
+    @Nullable
+    Extent idleNodes() {
+        double onOtherNodes = cpus * (1 - 1.0 / run.job().allocated().nodes());
+        return busy == null
+                ? null
+                : held(run.has(Note.ONE_NODE_USED) ? Math.min(Math.max(0, cpus - busy), onOtherNodes) : 0, (double)
+                        cpus);
+    }
+
+    @Nullable
+    Extent unusedMemory() {
+        return spareMemory(gpus <= 0);
+    }
+
+    @Nullable
+    Extent memoryPerGpu() {
+        return spareMemory(gpus > 0 && run.request() > allowed(Rule.MEMORY_PER_GPU) * Amount.GIB);
+    }
+
+    @Nullable
+    Extent idleGpus() {
+        return spareGpus(true);
+    }
+
+    @Nullable
+    Extent lowGpuEfficiency() {
+        return spareGpus(false);
+    }
+
+    @Nullable
+    Extent failures() {
+        if (run.succeeded()) {
+            return counted(false, 0);
+        }
+        return run.state() == JobState.FAILED && !run.outOfTime() && cpus > 0 ? counted(true, cpus * hours) : null;
+    }
+
+    @Nullable
+    Extent tinyJobs() {
+        return run.succeeded()
+                ? counted(run.job().elapsed() < run.site().threshold(Threshold.SHORT_RUN_SECONDS), 1)
+                : null;
+    }
+
+    /** The cores or GiB that the run's GPUs may have with them. */
+    private double allowed(Rule rule) {
+        return requireNonNull(triggers.get(rule)).perGpu() * gpus;
+    }
+
+    private boolean oneCoreBusy() {
         return busy != null
                 && busy >= 0.5
                 && busy <= 1.05
@@ -119,11 +149,11 @@ final class HabitMeasures {
     }
 
     private @Nullable Extent idleCores(boolean applies) {
-        return busy == null ? null : held(applies ? Math.max(0, cpus - busy) : 0, (double) cpus);
+        return busy == null || run.wholeNode() ? null : held(applies ? Math.max(0, cpus - busy) : 0, (double) cpus);
     }
 
     /** A run that ended early says little of what it would have needed. */
-    private @Nullable Extent unusedMemory(boolean applies) {
+    private @Nullable Extent spareMemory(boolean applies) {
         Long peak = run.used().peakBytes();
         double asked = (double) Math.min(run.request(), run.job().allocated().memoryBytes());
         return peak == null || asked <= 0 || !run.succeeded() || run.wholeNode() || hasAny(MEMORY_DOUBTS)
@@ -131,7 +161,7 @@ final class HabitMeasures {
                 : held(applies ? Math.max(0, asked - peak) / Amount.GIB : 0, asked / Amount.GIB);
     }
 
-    private @Nullable Extent idleGpus(boolean wholly) {
+    private @Nullable Extent spareGpus(boolean wholly) {
         Double idle = Amount.ratio(run.gpuWaste(), run.held().gpuSeconds());
         if (gpus <= 0) {
             return gpus == 0 ? held(0, 0) : null;
@@ -142,7 +172,8 @@ final class HabitMeasures {
     }
 
     /** A year stands for no limit. */
-    private @Nullable Extent unusedTime() {
+    @Nullable
+    Extent unusedTime() {
         double limit = run.job().times().limit() / 3600.0;
         boolean endless = limit >= 365 * 24;
         return limit <= 0 || endless || run.has(Note.TOO_SHORT) || cpus <= 0 || run.state() != JobState.COMPLETED

@@ -1,7 +1,6 @@
-package jobeff.analysis.habits;
+package jobeff.analysis.rules;
 
 import java.util.List;
-import jobeff.model.Habit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Notice(
         String user,
-        Habit habit,
+        Rule rule,
         Extent extent,
         Extent overall,
         List<Culprit> workloads,

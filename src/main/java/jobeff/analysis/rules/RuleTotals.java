@@ -1,4 +1,4 @@
-package jobeff.analysis.habits;
+package jobeff.analysis.rules;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -26,15 +26,15 @@ import jobeff.analysis.Tally;
 import jobeff.analysis.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Field;
-import jobeff.model.Habit;
 import jobeff.model.Prices;
 import jobeff.model.Run;
 import jobeff.model.Site;
+import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /** Each workload's habits, and whether its latest runs still show them. */
-public final class Habits implements Tally<Habits> {
-    private static final Habit[] ALL = Habit.values();
+public final class RuleTotals implements Tally<RuleTotals> {
+    private static final Rule[] ALL = Rule.values();
     private static final int FEWEST_FAILURES = 5;
 
     private final Predicate<Run> told;
@@ -62,32 +62,32 @@ public final class Habits implements Tally<Habits> {
     private static final class Sums {
         final Site site;
         final Prices prices;
-        final Map<Habit, Habit.Trigger> triggers = new EnumMap<>(Habit.class);
-        final Map<Habit, Extent> extents = new EnumMap<>(Habit.class);
-        final Map<Habit, Latest> latest = new EnumMap<>(Habit.class);
+        final Map<Rule, Trigger> triggers = new EnumMap<>(Rule.class);
+        final Map<Rule, Extent> extents = new EnumMap<>(Rule.class);
+        final Map<Rule, Latest> latest = new EnumMap<>(Rule.class);
 
         Sums(Run run) {
             site = run.site();
             prices = run.prices();
-            for (Habit habit : ALL) {
-                triggers.put(habit, site.trigger(habit, run.partition()));
+            for (Rule rule : ALL) {
+                triggers.put(rule, site.trigger(rule.key(), rule.usual(), run.partition()));
             }
         }
 
-        Habit.Trigger trigger(Habit habit) {
-            return requireNonNull(triggers.get(habit));
+        Trigger trigger(Rule rule) {
+            return requireNonNull(triggers.get(rule));
         }
     }
 
-    private Habits(Predicate<Run> told, Predicate<Run> excluded) {
+    private RuleTotals(Predicate<Run> told, Predicate<Run> excluded) {
         this.told = told;
         this.excluded = excluded;
     }
 
-    public static Analysis<Habits, Habits> analysis(Predicate<Run> told, Predicate<Run> excluded) {
+    public static Analysis<RuleTotals, RuleTotals> analysis(Predicate<Run> told, Predicate<Run> excluded) {
         Set<Field> fields = EnumSet.of(Field.USER, Field.ACCOUNT, Field.PARTITION);
         fields.addAll(Workload.FIELDS);
-        return new Analysis<>(fields, () -> new Habits(told, excluded), Scan::tally, false);
+        return new Analysis<>(fields, () -> new RuleTotals(told, excluded), Scan::tally, false);
     }
 
     @Override
@@ -97,7 +97,7 @@ public final class Habits implements Tally<Habits> {
                 || requireNonNullElse(run.used().gpuPeak(), 0.0) > 0) {
             measuringGpus.add(Arrays.asList(run.text(Field.CLUSTER), run.text(Field.PARTITION)));
         }
-        if (user == null || !HabitMeasures.tells(run)) {
+        if (user == null || !RuleMeasures.tells(run)) {
             return;
         }
         Sums sums = places.computeIfAbsent(
@@ -107,27 +107,27 @@ public final class Habits implements Tally<Habits> {
                         told.test(run),
                         excluded.test(run)),
                 place -> new Sums(run));
-        HabitMeasures measures = new HabitMeasures(run);
+        RuleMeasures measures = new RuleMeasures(run, sums.triggers);
         long submit = Amount.or(
                 run.job().times().submit(),
                 Amount.or(run.job().times().start(), run.id().number()));
-        for (Habit habit : ALL) {
-            Extent extent = measures.of(habit, sums.trigger(habit));
+        for (Rule rule : ALL) {
+            Extent extent = rule.measure(measures);
             if (extent != null) {
-                sums.extents.merge(habit, extent, Extent::plus);
-                sums.latest.merge(habit, new Latest(submit, extent), Latest::plus);
+                sums.extents.merge(rule, extent, Extent::plus);
+                sums.latest.merge(rule, new Latest(submit, extent), Latest::plus);
             }
         }
     }
 
     @Override
-    public void merge(Habits later) {
+    public void merge(RuleTotals later) {
         measuringGpus.addAll(later.measuringGpus);
         later.places.forEach((place, more) -> {
             Sums sums = places.putIfAbsent(place, more);
             if (sums != null) {
-                more.extents.forEach((habit, extent) -> sums.extents.merge(habit, extent, Extent::plus));
-                more.latest.forEach((habit, latest) -> sums.latest.merge(habit, latest, Latest::plus));
+                more.extents.forEach((rule, extent) -> sums.extents.merge(rule, extent, Extent::plus));
+                more.latest.forEach((rule, latest) -> sums.latest.merge(rule, latest, Latest::plus));
             }
         });
     }
@@ -142,30 +142,30 @@ public final class Habits implements Tally<Habits> {
     }
 
     /** No GPU use may only mean that none is recorded there. */
-    private Extent extent(Circumstances place, Habit habit) {
-        Extent extent = at(place).extents.getOrDefault(habit, Extent.NOTHING);
-        boolean blind = habit == Habit.IDLE_GPUS
+    private Extent extent(Circumstances place, Rule rule) {
+        Extent extent = at(place).extents.getOrDefault(rule, Extent.NOTHING);
+        boolean blind = rule == Rule.IDLE_GPUS
                 && extent.bad() > 0
                 && !measuringGpus.contains(Arrays.asList(place.subject.cluster, place.partition));
-        return blind || !at(place).trigger(habit).on() ? Extent.NOTHING : extent;
+        return blind || !at(place).trigger(rule).on() ? Extent.NOTHING : extent;
     }
 
-    private Extent sum(List<Circumstances> some, Habit habit) {
-        return some.stream().map(place -> extent(place, habit)).reduce(Extent.NOTHING, Extent::plus);
+    private Extent sum(List<Circumstances> some, Rule rule) {
+        return some.stream().map(place -> extent(place, rule)).reduce(Extent.NOTHING, Extent::plus);
     }
 
     /** Each user's extents, over the runs that no mail covered. */
-    public BiFunction<String, Habit, Extent> untold() {
+    public BiFunction<String, Rule, Extent> untold() {
         Map<String, List<Circumstances>> users = byUser();
-        return (user, habit) -> sum(
+        return (user, rule) -> sum(
                 users.getOrDefault(user, List.of()).stream()
                         .filter(place -> !place.told && !place.excluded)
                         .toList(),
-                habit);
+                rule);
     }
 
     /** Largest waste first. Runs of a {@code later} period count only where they show that a habit is gone. */
-    public List<Notice> notices(@Nullable Habits later) {
+    public List<Notice> notices(@Nullable RuleTotals later) {
         Map<Subject, List<Sums>> everything = new HashMap<>();
         Stream.concat(Stream.of(this), Stream.ofNullable(later))
                 .forEach(period -> period.places.forEach((place, sums) -> everything
@@ -173,12 +173,12 @@ public final class Habits implements Tally<Habits> {
                         .add(sums)));
         List<Notice> notices = new ArrayList<>();
         byUser().values().forEach(own -> {
-            for (Habit habit : ALL) {
+            for (Rule rule : ALL) {
                 List<Circumstances> counted =
                         own.stream().filter(place -> !place.excluded).toList();
-                notice(counted.stream().filter(place -> !place.told).toList(), habit, everything)
-                        .or(() -> notice(counted, habit, everything))
-                        .or(() -> notice(own, habit, everything))
+                notice(counted.stream().filter(place -> !place.told).toList(), rule, everything)
+                        .or(() -> notice(counted, rule, everything))
+                        .or(() -> notice(own, rule, everything))
                         .ifPresent(notices::add);
             }
         });
@@ -186,8 +186,8 @@ public final class Habits implements Tally<Habits> {
         return notices;
     }
 
-    private Optional<Notice> notice(List<Circumstances> own, Habit habit, Map<Subject, List<Sums>> everything) {
-        if (size(own, habit) < 1) {
+    private Optional<Notice> notice(List<Circumstances> own, Rule rule, Map<Subject, List<Sums>> everything) {
+        if (size(own, rule) < 1) {
             return Optional.empty();
         }
         List<Notice.Culprit> culprits = new ArrayList<>();
@@ -195,23 +195,22 @@ public final class Habits implements Tally<Habits> {
         own.stream()
                 .collect(Collectors.groupingBy(Circumstances::subject, LinkedHashMap::new, Collectors.toList()))
                 .forEach((subject, some) -> {
-                    Extent extent = sum(some, habit);
+                    Extent extent = sum(some, rule);
                     double allowed = some.stream()
-                            .mapToDouble(place -> extent(place, habit).whole()
-                                    * at(place).trigger(habit).percent()
+                            .mapToDouble(place -> extent(place, rule).whole()
+                                    * at(place).trigger(rule).percent()
                                     / 100)
                             .sum();
                     if (extent.bad() > 0
                             && extent.bad() >= allowed
-                            && (habit != Habit.REPEATED_FAILURES || extent.runs() >= FEWEST_FAILURES)
-                            && latestShare(requireNonNull(everything.get(subject)), habit)
-                                    >= allowed / extent.whole()) {
+                            && (rule != Rule.REPEATED_FAILURES || extent.runs() >= FEWEST_FAILURES)
+                            && latestShare(requireNonNull(everything.get(subject)), rule) >= allowed / extent.whole()) {
                         culprits.add(new Notice.Culprit(subject.cluster, subject.name, extent));
                         bad.addAll(some);
                     }
                 });
         culprits.sort(Comparator.comparingDouble(culprit -> -culprit.extent().amount()));
-        if (size(bad, habit) < 1) {
+        if (size(bad, rule) < 1) {
             return Optional.empty();
         }
         List<@Nullable String> currencies = bad.stream()
@@ -219,26 +218,26 @@ public final class Habits implements Tally<Habits> {
                 .distinct()
                 .toList();
         double cost = bad.stream()
-                .mapToDouble(place -> extent(place, habit).amount()
-                        * hourly(
-                                habit,
-                                at(place).prices.coreHour(),
-                                at(place).prices.gibHour(),
-                                at(place).prices.gpuHour()))
+                .mapToDouble(place -> extent(place, rule).amount()
+                        * rule.unit()
+                                .rate(
+                                        at(place).prices.coreHour(),
+                                        at(place).prices.gibHour(),
+                                        at(place).prices.gpuHour()))
                 .sum();
         double weighted = bad.stream()
-                .mapToDouble(place -> extent(place, habit).amount()
-                        * hourly(
-                                habit,
-                                at(place).site.weights().cpu(),
-                                at(place).site.weights().memory(),
-                                at(place).site.weights().gpu()))
+                .mapToDouble(place -> extent(place, rule).amount()
+                        * rule.unit()
+                                .rate(
+                                        at(place).site.weights().cpu(),
+                                        at(place).site.weights().memory(),
+                                        at(place).site.weights().gpu()))
                 .sum();
         return Optional.of(new Notice(
                 own.get(0).subject.user,
-                habit,
-                sum(bad, habit),
-                sum(own, habit),
+                rule,
+                sum(bad, rule),
+                sum(own, rule),
                 culprits,
                 Double.isNaN(weighted) ? 0 : weighted,
                 Double.isNaN(cost) || currencies.size() > 1 ? null : cost,
@@ -248,29 +247,18 @@ public final class Habits implements Tally<Habits> {
     }
 
     /** From 1 up, the amount is large enough. */
-    private double size(List<Circumstances> some, Habit habit) {
+    private double size(List<Circumstances> some, Rule rule) {
         return some.stream()
                 .mapToDouble(place ->
-                        extent(place, habit).amount() / at(place).trigger(habit).amount())
+                        extent(place, rule).amount() / at(place).trigger(rule).amount())
                 .sum();
     }
 
-    private static double latestShare(List<Sums> all, Habit habit) {
+    private static double latestShare(List<Sums> all, Rule rule) {
         return all.stream()
-                .flatMap(sums -> Stream.ofNullable(sums.latest.get(habit)))
+                .flatMap(sums -> Stream.ofNullable(sums.latest.get(rule)))
                 .reduce(Latest::plus)
                 .map(latest -> latest.extent.share())
                 .orElse(0.0);
-    }
-
-    /** Not a number where there is no rate, and for time that was never held. */
-    private static double hourly(Habit habit, @Nullable Double core, @Nullable Double gib, @Nullable Double gpu) {
-        Double rate = switch (habit) {
-            case TIME_LIMIT, TINY_JOBS -> null;
-            case UNUSED_MEMORY, MEMORY_PER_GPU -> gib;
-            case IDLE_GPUS, LOW_GPU_EFFICIENCY -> gpu;
-            default -> core;
-        };
-        return rate == null ? Double.NaN : rate;
     }
 }
