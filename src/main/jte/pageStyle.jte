@@ -12,7 +12,7 @@ h3 { margin: 0 0 8px; font-size: 15px; }
 p, ul { margin: 8px 0; }
 ul { padding-left: 20px; }
 header p, .remark, .unknown { color: var(--quiet); }
-.box, .headline div, dl.card, .scroll { background: var(--paper); border: 1px solid var(--rule); border-radius: 8px; }
+.box, .headline div, dl.card, .scroll { background: var(--context); border: 1px solid var(--rule); border-radius: 8px; }
 .box, dl.card { padding: 12px 14px; }
 .headline { display: grid; grid-template-columns: repeat(auto-fit, minmax(124px, 1fr)); gap: 10px; margin: 16px 0; }
 .headline div { display: flex; flex-direction: column; justify-content: space-between; padding: 10px 12px; }
@@ -34,9 +34,9 @@ pre { margin: 8px 0; padding: 8px 10px; background: var(--desk); border: 1px sol
 .scroll { overflow: auto; max-height: 75vh; margin: 8px 0 12px; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 9px; text-align: left; white-space: nowrap; border-bottom: 1px solid var(--rule); }
-th { position: sticky; top: 0; background: var(--paper); white-space: normal; overflow-wrap: normal; vertical-align: bottom; }
+th { position: sticky; top: 0; background: var(--context); white-space: normal; overflow-wrap: normal; vertical-align: bottom; }
 th button { all: unset; cursor: pointer; text-align: inherit; }
-th:first-child, td:first-child { position: sticky; left: 0; background: var(--paper); }
+th:first-child, td:first-child { position: sticky; left: 0; background: var(--context); }
 th { z-index: 1; }
 th:first-child { z-index: 2; }
 th button::after { content: "\a0↕"; font-size: 11px; color: var(--quiet); }
@@ -54,7 +54,7 @@ td[title] { cursor: help; }
 .low { color: var(--low); }
 .good { color: var(--good); }
 .over { color: var(--over); }
-input { width: min(100%, 280px); padding: 6px 10px; font: inherit; color: inherit; background: var(--paper); border: 1px solid var(--rule); border-radius: 6px; }
+input { width: min(100%, 280px); padding: 6px 10px; font: inherit; color: inherit; background: var(--context); border: 1px solid var(--rule); border-radius: 6px; }
 .warnings { margin: 12px 0; border-left: 4px solid var(--low); }
 @media print {
   body { max-width: none; padding: 0; background: none; font-size: 11px; print-color-adjust: exact; }

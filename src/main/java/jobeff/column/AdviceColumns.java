@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.function.Function;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.advice.Evidence;
-import jobeff.analysis.advice.FollowUp;
 import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
 import jobeff.model.Amount;
 import org.jspecify.annotations.Nullable;
@@ -212,25 +212,25 @@ public final class AdviceColumns {
                         "Since change",
                         Kind.COUNT,
                         "Runs since the request was last changed",
-                        FollowUp::runs),
+                        SinceChange::runs),
                 followUp(
                         "killed_since_change_runs",
                         "Killed since",
                         Kind.COUNT,
                         "Those that hit a limit",
-                        FollowUp::killed),
+                        SinceChange::killed),
                 followUp(
                         "saved_since_change_core_seconds",
                         "Core-h since",
                         Kind.HOURS,
                         "Core time that the change has saved",
-                        FollowUp::coreSeconds),
+                        SinceChange::coreSeconds),
                 followUp(
                         "saved_since_change_gib_seconds",
                         "GiB-h since",
                         Kind.HOURS,
                         "Memory that it has saved",
-                        FollowUp::gibSeconds));
+                        SinceChange::gibSeconds));
     }
 
     private static @Nullable String certainty(Verdict verdict) {
@@ -238,7 +238,7 @@ public final class AdviceColumns {
     }
 
     private static Column<Recommendation> followUp(
-            String key, String heading, Kind kind, String help, Function<FollowUp, Object> value) {
+            String key, String heading, Kind kind, String help, Function<SinceChange, Object> value) {
         return of(key, heading, kind, help, row -> row.followUp() == null ? null : value.apply(row.followUp()));
     }
 

@@ -12,53 +12,54 @@ import jobeff.model.Failure;
 import jobeff.model.Mailing;
 
 /** Sends a plan's mails. Each method returns what went wrong. */
-public record Delivery(Plan plan, Map<String, Letter> letters, Postbox postbox) {
+public record Delivery(Plan plan, Map<String, Mail> mailsByUser, MailSender sender) {
     /** All to one address, with nothing recorded. */
     public List<String> trial(String address) {
-        List<String> troubles = new ArrayList<>();
-        letters.forEach((user, letter) -> note(user, postbox.send(letter, address, () -> {}), troubles));
-        return troubles;
+        List<String> problems = new ArrayList<>();
+        mailsByUser.forEach((user, mail) -> note(user, sender.send(mail, address, () -> {}), problems));
+        return problems;
     }
 
-    public List<String> send(Ledger ledger, Mailing mailing, Letter.Stationery paper, Instant now) {
-        List<String> troubles = new ArrayList<>();
-        Ledger.Told open = ledger.unsettled();
+    public List<String> send(Ledger ledger, Mailing mailing, Mail.MailContext context, Instant now) {
+        List<String> problems = new ArrayList<>();
+        Ledger.SentMail open = ledger.unsettled();
         if (open != null) {
             note(
                     open.user(),
-                    new Postbox.Receipt(Ledger.Fate.IN_DOUBT, "the run at " + open.time() + " died while sending it"),
-                    troubles);
-            ledger.ended(Ledger.Fate.IN_DOUBT);
+                    new MailSender.Receipt(
+                            Ledger.DeliveryStatus.IN_DOUBT, "the run at " + open.time() + " died while sending it"),
+                    problems);
+            ledger.ended(Ledger.DeliveryStatus.IN_DOUBT);
         }
         try {
             plan.mails().forEach((user, notices) -> {
                 Map<String, Extent> rules = new TreeMap<>();
                 notices.forEach(notice -> rules.put(notice.rule().key(), notice.overall()));
-                Postbox.Receipt receipt = postbox.send(
-                        requireNonNull(letters.get(user)),
+                MailSender.Receipt receipt = sender.send(
+                        requireNonNull(mailsByUser.get(user)),
                         requireNonNull(mailing.addressOf(user)),
-                        () -> ledger.sending(new Ledger.Told(
+                        () -> ledger.sending(new Ledger.SentMail(
                                 user,
                                 now.toString(),
-                                String.valueOf(paper.window().since()),
-                                String.valueOf(paper.window().until()),
+                                String.valueOf(context.window().since()),
+                                String.valueOf(context.window().until()),
                                 rules)));
                 ledger.ended(receipt.fate());
-                note(user, receipt, troubles);
+                note(user, receipt, problems);
             });
-            Letter digest = Letter.digest(plan, troubles, paper);
-            (letters.isEmpty() ? List.<String>of() : mailing.digest())
-                    .forEach(address -> note(address, postbox.send(digest, address, () -> {}), troubles));
+            Mail digest = Mail.digest(plan, problems, context);
+            (mailsByUser.isEmpty() ? List.<String>of() : mailing.digest())
+                    .forEach(address -> note(address, sender.send(digest, address, () -> {}), problems));
         } catch (Failure failure) {
-            troubles.add(failure.text() + "; any mails that are left wait for the next run");
+            problems.add(failure.text() + "; any mails that are left wait for the next run");
         }
-        return troubles;
+        return problems;
     }
 
-    private static void note(String user, Postbox.Receipt receipt, List<String> troubles) {
-        if (receipt.fate() != Ledger.Fate.SENT) {
-            troubles.add("the mail to " + user
-                    + (receipt.fate() == Ledger.Fate.REFUSED
+    private static void note(String user, MailSender.Receipt receipt, List<String> problems) {
+        if (receipt.fate() != Ledger.DeliveryStatus.SENT) {
+            problems.add("the mail to " + user
+                    + (receipt.fate() == Ledger.DeliveryStatus.REFUSED
                             ? " was refused, and stays unsent: "
                             : " may or may not have arrived, and will not be sent again: ")
                     + receipt.why());

@@ -43,11 +43,11 @@ public final class Ledger implements AutoCloseable {
 
     private final @Nullable Path file;
     private final @Nullable FileChannel channel;
-    private final Map<String, List<Told>> told = new TreeMap<>();
-    private @Nullable Told unsettled;
+    private final Map<String, List<SentMail>> told = new TreeMap<>();
+    private @Nullable SentMail unsettled;
 
     /** A mail at {@code time} about the runs that ended from {@code since} to {@code until}, with the user's figures for each rule. */
-    public record Told(String user, String time, String since, String until, Map<String, Extent> rules) {
+    public record SentMail(String user, String time, String since, String until, Map<String, Extent> rules) {
         long seconds() {
             return Instant.parse(time).getEpochSecond();
         }
@@ -58,7 +58,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** What became of the mail on the line before. */
-    enum Fate {
+    enum DeliveryStatus {
         SENT,
         REFUSED,
         IN_DOUBT
@@ -119,9 +119,9 @@ public final class Ledger implements AutoCloseable {
                     throw new IllegalArgumentException();
                 }
                 if (line.has("fate")) {
-                    settle(Fate.valueOf(line.path("fate").asText()));
+                    settle(DeliveryStatus.valueOf(line.path("fate").asText()));
                 } else if (index > 0 && !lines.get(index).isBlank()) {
-                    enter(JSON.treeToValue(line, Told.class));
+                    enter(JSON.treeToValue(line, SentMail.class));
                 }
             } catch (JsonProcessingException | IllegalArgumentException | DateTimeException damaged) {
                 throw Failure.of("the ledger " + file + " is damaged at line " + (index + 1)
@@ -130,7 +130,7 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private void enter(@Nullable Told mail) {
+    private void enter(@Nullable SentMail mail) {
         if (mail == null || mail.seconds() < 0 || mail.window().open()) {
             throw new IllegalArgumentException();
         }
@@ -138,12 +138,12 @@ public final class Ledger implements AutoCloseable {
         unsettled = mail;
     }
 
-    private void settle(Fate fate) {
+    private void settle(DeliveryStatus fate) {
         if (unsettled == null) {
             throw new IllegalArgumentException();
         }
-        if (fate == Fate.REFUSED) {
-            List<Told> own = of(unsettled.user);
+        if (fate == DeliveryStatus.REFUSED) {
+            List<SentMail> own = of(unsettled.user);
             own.remove(own.size() - 1);
         }
         unsettled = null;
@@ -161,23 +161,23 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    void sending(Told mail) {
+    void sending(SentMail mail) {
         append(mail);
         enter(mail);
     }
 
-    void ended(Fate fate) {
+    void ended(DeliveryStatus fate) {
         append(Map.of("fate", fate));
         settle(fate);
     }
 
     /** The mail during which the last run died. */
     @Nullable
-    Told unsettled() {
+    SentMail unsettled() {
         return unsettled;
     }
 
-    List<Told> of(String user) {
+    List<SentMail> of(String user) {
         return told.getOrDefault(user, List.of());
     }
 
@@ -189,7 +189,7 @@ public final class Ledger implements AutoCloseable {
     public Predicate<Run> covering() {
         Map<String, List<Window>> windows = new HashMap<>();
         told.forEach((user, mails) ->
-                windows.put(user, mails.stream().map(Told::window).toList()));
+                windows.put(user, mails.stream().map(SentMail::window).toList()));
         return run -> windows.getOrDefault(run.text(Field.USER), List.of()).stream()
                 .anyMatch(window -> !known(run.end()) || window.contains(run.end()));
     }

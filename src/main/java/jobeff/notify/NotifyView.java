@@ -69,10 +69,10 @@ public final class NotifyView {
                     row -> row.notice().workloads().get(0).name()),
             Column.of("address", "Address", Kind.TEXT, "Where the mail goes", Plan.Planned::address)));
 
-    public static final Catalogue<Aftermath> FOLLOW_UP = new Catalogue<>(List.of(
-            Column.of("user", "User", Kind.TEXT, "Who was told", Aftermath::user),
+    public static final Catalogue<FollowUp> FOLLOW_UP = new Catalogue<>(List.of(
+            Column.of("user", "User", Kind.TEXT, "Who was told", FollowUp::user),
             Column.of("rule", "Rule", Kind.TEXT, "Of what", row -> row.rule().key()),
-            Column.of("told", "Told", Kind.TIME, "When, most recently", Aftermath::told),
+            Column.of("told", "Told", Kind.TIME, "When, most recently", FollowUp::told),
             Column.of(
                     "share_before",
                     "Before",
@@ -90,7 +90,7 @@ public final class NotifyView {
                     "Saved",
                     Kind.NUMBER,
                     "The amount at the old rate for each hour run, less the real one",
-                    Aftermath::saved),
+                    FollowUp::saved),
             Column.of(
                     "unit",
                     "Unit",
@@ -102,7 +102,7 @@ public final class NotifyView {
                     "Outcome",
                     Kind.TEXT,
                     "improved or worse (by five points), unchanged, or no runs that could tell",
-                    Aftermath::outcome)));
+                    FollowUp::outcome)));
 
     private NotifyView() {}
 
@@ -121,7 +121,7 @@ public final class NotifyView {
                 "runs");
     }
 
-    public static Content followUp(Answer<?> answer, List<Aftermath> rows, RowChoices choices) {
+    public static Content followUp(Answer<?> answer, List<FollowUp> rows, RowChoices choices) {
         return TableView.of(
                 answer,
                 FOLLOW_UP,

@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.Advice;
 import jobeff.analysis.advice.Evidence;
-import jobeff.analysis.advice.FollowUp;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
 import jobeff.model.Changes;
 import jobeff.model.Note;
@@ -215,7 +215,7 @@ final class AdviceSentences {
         };
     }
 
-    private static String followUp(FollowUp since, Run latest) {
+    private static String followUp(SinceChange since, Run latest) {
         Resources old = since.before().job().allocated();
         Resources now = latest.job().allocated();
         long oldLimit = since.before().job().times().limit();

@@ -36,7 +36,7 @@ public record Recommendation(
         Evidence hindsight,
         List<Run> outliers,
         List<Finding> findings,
-        @Nullable FollowUp followUp,
+        @Nullable SinceChange followUp,
         long attempts,
         PartitionLimits limits) {
     public double weightedSaving() {

@@ -190,7 +190,7 @@ final class Walk {
                 hindsight,
                 new RunList(store, outliers),
                 Finding.of(current.shape(), alike, latest.site()),
-                FollowUp.of(chosen, store),
+                SinceChange.of(chosen, store),
                 (long) Math.ceil(attempts),
                 mayGrow ? policy.limitsOf(latest.site(), current.partition()) : PartitionLimits.NOT_KNOWN);
     }

@@ -15,13 +15,13 @@ public record Notice(
         Rule rule,
         Extent extent,
         Extent overall,
-        List<Culprit> workloads,
+        List<WastefulWorkload> workloads,
         double weightedHours,
         @Nullable Double cost,
         @Nullable String currency,
         boolean told,
         boolean excluded) {
     /** A workload that shows the habit. */
-    public record Culprit(
+    public record WastefulWorkload(
             @Nullable String cluster, @Nullable String name, Extent extent) {}
 }

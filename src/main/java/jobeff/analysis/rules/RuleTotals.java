@@ -39,15 +39,15 @@ public final class RuleTotals implements Tally<RuleTotals> {
 
     private final Predicate<Run> told;
     private final Predicate<Run> excluded;
-    private final Map<Circumstances, Sums> places = new LinkedHashMap<>();
+    private final Map<RunGroup, Sums> places = new LinkedHashMap<>();
     private final Set<List<@Nullable String>> measuringGpus = new HashSet<>();
 
     /** A user's workload. */
-    private record Subject(
+    private record UserWorkload(
             String user, @Nullable String cluster, @Nullable String name) {}
 
     /** Those of its runs that go by the same rules. */
-    private record Circumstances(Subject subject, @Nullable String partition, boolean told, boolean excluded) {}
+    private record RunGroup(UserWorkload subject, @Nullable String partition, boolean told, boolean excluded) {}
 
     /** The runs that were submitted last. */
     private record Latest(long submit, Extent extent) {
@@ -101,8 +101,8 @@ public final class RuleTotals implements Tally<RuleTotals> {
             return;
         }
         Sums sums = places.computeIfAbsent(
-                new Circumstances(
-                        new Subject(user, run.text(Field.CLUSTER), Workload.nameOf(run)),
+                new RunGroup(
+                        new UserWorkload(user, run.text(Field.CLUSTER), Workload.nameOf(run)),
                         run.text(Field.PARTITION),
                         told.test(run),
                         excluded.test(run)),
@@ -132,17 +132,17 @@ public final class RuleTotals implements Tally<RuleTotals> {
         });
     }
 
-    private Map<String, List<Circumstances>> byUser() {
+    private Map<String, List<RunGroup>> byUser() {
         return places.keySet().stream()
                 .collect(Collectors.groupingBy(place -> place.subject.user, TreeMap::new, Collectors.toList()));
     }
 
-    private Sums at(Circumstances place) {
+    private Sums at(RunGroup place) {
         return requireNonNull(places.get(place));
     }
 
     /** No GPU use may only mean that none is recorded there. */
-    private Extent extent(Circumstances place, Rule rule) {
+    private Extent extent(RunGroup place, Rule rule) {
         Extent extent = at(place).extents.getOrDefault(rule, Extent.NOTHING);
         boolean blind = rule == Rule.IDLE_GPUS
                 && extent.bad() > 0
@@ -150,13 +150,13 @@ public final class RuleTotals implements Tally<RuleTotals> {
         return blind || !at(place).trigger(rule).on() ? Extent.NOTHING : extent;
     }
 
-    private Extent sum(List<Circumstances> some, Rule rule) {
+    private Extent sum(List<RunGroup> some, Rule rule) {
         return some.stream().map(place -> extent(place, rule)).reduce(Extent.NOTHING, Extent::plus);
     }
 
     /** Each user's extents, over the runs that no mail covered. */
     public BiFunction<String, Rule, Extent> untold() {
-        Map<String, List<Circumstances>> users = byUser();
+        Map<String, List<RunGroup>> users = byUser();
         return (user, rule) -> sum(
                 users.getOrDefault(user, List.of()).stream()
                         .filter(place -> !place.told && !place.excluded)
@@ -166,7 +166,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
 
     /** Largest waste first. Runs of a {@code later} period count only where they show that a habit is gone. */
     public List<Notice> notices(@Nullable RuleTotals later) {
-        Map<Subject, List<Sums>> everything = new HashMap<>();
+        Map<UserWorkload, List<Sums>> everything = new HashMap<>();
         Stream.concat(Stream.of(this), Stream.ofNullable(later))
                 .forEach(period -> period.places.forEach((place, sums) -> everything
                         .computeIfAbsent(place.subject, subject -> new ArrayList<>(2))
@@ -174,7 +174,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
         List<Notice> notices = new ArrayList<>();
         byUser().values().forEach(own -> {
             for (Rule rule : ALL) {
-                List<Circumstances> counted =
+                List<RunGroup> counted =
                         own.stream().filter(place -> !place.excluded).toList();
                 notice(counted.stream().filter(place -> !place.told).toList(), rule, everything)
                         .or(() -> notice(counted, rule, everything))
@@ -186,14 +186,14 @@ public final class RuleTotals implements Tally<RuleTotals> {
         return notices;
     }
 
-    private Optional<Notice> notice(List<Circumstances> own, Rule rule, Map<Subject, List<Sums>> everything) {
+    private Optional<Notice> notice(List<RunGroup> own, Rule rule, Map<UserWorkload, List<Sums>> everything) {
         if (size(own, rule) < 1) {
             return Optional.empty();
         }
-        List<Notice.Culprit> culprits = new ArrayList<>();
-        List<Circumstances> bad = new ArrayList<>();
+        List<Notice.WastefulWorkload> wasteful = new ArrayList<>();
+        List<RunGroup> bad = new ArrayList<>();
         own.stream()
-                .collect(Collectors.groupingBy(Circumstances::subject, LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(RunGroup::subject, LinkedHashMap::new, Collectors.toList()))
                 .forEach((subject, some) -> {
                     Extent extent = sum(some, rule);
                     double allowed = some.stream()
@@ -205,11 +205,11 @@ public final class RuleTotals implements Tally<RuleTotals> {
                             && extent.bad() >= allowed
                             && (rule != Rule.REPEATED_FAILURES || extent.runs() >= FEWEST_FAILURES)
                             && latestShare(requireNonNull(everything.get(subject)), rule) >= allowed / extent.whole()) {
-                        culprits.add(new Notice.Culprit(subject.cluster, subject.name, extent));
+                        wasteful.add(new Notice.WastefulWorkload(subject.cluster, subject.name, extent));
                         bad.addAll(some);
                     }
                 });
-        culprits.sort(Comparator.comparingDouble(culprit -> -culprit.extent().amount()));
+        wasteful.sort(Comparator.comparingDouble(workload -> -workload.extent().amount()));
         if (size(bad, rule) < 1) {
             return Optional.empty();
         }
@@ -238,16 +238,16 @@ public final class RuleTotals implements Tally<RuleTotals> {
                 rule,
                 sum(bad, rule),
                 sum(own, rule),
-                culprits,
+                wasteful,
                 Double.isNaN(weighted) ? 0 : weighted,
                 Double.isNaN(cost) || currencies.size() > 1 ? null : cost,
                 currencies.get(0),
-                bad.stream().anyMatch(Circumstances::told),
-                bad.stream().anyMatch(Circumstances::excluded)));
+                bad.stream().anyMatch(RunGroup::told),
+                bad.stream().anyMatch(RunGroup::excluded)));
     }
 
     /** From 1 up, the amount is large enough. */
-    private double size(List<Circumstances> some, Rule rule) {
+    private double size(List<RunGroup> some, Rule rule) {
         return some.stream()
                 .mapToDouble(place ->
                         extent(place, rule).amount() / at(place).trigger(rule).amount())

@@ -26,14 +26,14 @@ import jobeff.model.Failure;
 import jobeff.model.Mailing;
 import jobeff.model.Warning;
 import jobeff.model.Window;
-import jobeff.notify.Aftermath;
-import jobeff.notify.Campaign;
 import jobeff.notify.Delivery;
+import jobeff.notify.FollowUp;
 import jobeff.notify.Ledger;
-import jobeff.notify.Letter;
+import jobeff.notify.Mail;
+import jobeff.notify.MailPlanner;
+import jobeff.notify.MailSender;
 import jobeff.notify.NotifyView;
 import jobeff.notify.Plan;
-import jobeff.notify.Postbox;
 import jobeff.report.Human;
 import jobeff.source.Diagnostics;
 import jobeff.source.Progress;
@@ -77,7 +77,7 @@ public final class NotifyCommand extends ViewCommand {
                 recording ? Ledger.open(requireNonNull(mailing.ledger())) : Ledger.read(mailing.ledger())) {
             return followUp.given()
                     ? followUp(mailing, ledger, environment)
-                    : plan(new Campaign(engine(environment), mailing, ledger), environment);
+                    : plan(new MailPlanner(engine(environment), mailing, ledger), environment);
         }
     }
 
@@ -85,7 +85,7 @@ public final class NotifyCommand extends ViewCommand {
         if (mailing.ledger() == null && !source.demo.given()) {
             throw Failure.of("--follow-up needs notify.ledger in the settings");
         }
-        Instant start = Aftermath.start(ledger);
+        Instant start = FollowUp.start(ledger);
         Answer<RuleTotals> answer = engine(
                         environment,
                         Set.of(),
@@ -94,12 +94,12 @@ public final class NotifyCommand extends ViewCommand {
                                 ? asked
                                 : asked.withWindow(
                                         new Window(start, asked.window().until())))
-                .answer(RuleTotals.analysis(Aftermath.earlier(ledger), Campaign.excluded(mailing)));
+                .answer(RuleTotals.analysis(FollowUp.earlier(ledger), MailPlanner.excluded(mailing)));
         return write(
                 answer,
                 NotifyView.followUp(
                         answer,
-                        Aftermath.of(
+                        FollowUp.of(
                                 ledger,
                                 answer.result(),
                                 user -> selection.users.isEmpty() || selection.users.contains(user)),
@@ -107,10 +107,10 @@ public final class NotifyCommand extends ViewCommand {
                 environment);
     }
 
-    private int plan(Campaign campaign, Environment environment) {
-        Answer<Plan> answer = campaign.plan();
+    private int plan(MailPlanner planner, Environment environment) {
+        Answer<Plan> answer = planner.plan();
         if (send.given()) {
-            return send(campaign, answer, environment);
+            return send(planner, answer, environment);
         }
         if (show.given()) {
             List<Notice> notices = requireNonNullElse(
@@ -122,12 +122,12 @@ public final class NotifyCommand extends ViewCommand {
             if (notices.isEmpty()) {
                 throw Failure.of("no rule found anything to tell '" + show.get() + "'");
             }
-            Letter letter = campaign.letters(answer, Map.of(show.or(""), notices))
+            Mail mail = planner.mailsByUser(answer, Map.of(show.or(""), notices))
                     .values()
                     .iterator()
                     .next();
             destination(output.file.get(), environment)
-                    .writeText(out -> out.write("Subject: " + letter.subject() + "\n\n" + letter.text()));
+                    .writeText(out -> out.write("Subject: " + mail.subject() + "\n\n" + mail.text()));
             return finish(answer, environment, false);
         }
         Path directory = mailDirectory.get();
@@ -137,17 +137,17 @@ public final class NotifyCommand extends ViewCommand {
             } catch (IOException cause) {
                 throw Failure.of("cannot write to " + directory, cause);
             }
-            Postbox postbox = postbox(campaign.mailing(), environment);
-            campaign.letters(answer, answer.result().mails())
-                    .forEach((user, letter) -> Destination.replacing(
+            MailSender sender = sender(planner.mailing(), environment);
+            planner.mailsByUser(answer, answer.result().mails())
+                    .forEach((user, mail) -> Destination.replacing(
                                     directory.resolve(java.net.URLEncoder.encode(user, UTF_8) + ".eml"))
-                            .write(out -> out.write(postbox.bytes(
-                                    letter, requireNonNull(campaign.mailing().addressOf(user))))));
+                            .write(out -> out.write(sender.bytes(
+                                    mail, requireNonNull(planner.mailing().addressOf(user))))));
         }
         return write(answer, NotifyView.preview(answer, answer.result(), output.choices()), environment);
     }
 
-    private int send(Campaign campaign, Answer<Plan> answer, Environment environment) {
+    private int send(MailPlanner planner, Answer<Plan> answer, Environment environment) {
         if (answer.selection().narrowsBeyondTexts()) {
             throw Failure.usage(
                     "--send judges all of a user's runs; select only by user, account, partition, QOS or cluster");
@@ -162,24 +162,24 @@ public final class NotifyCommand extends ViewCommand {
         }
         Delivery delivery = new Delivery(
                 answer.result(),
-                campaign.letters(answer, answer.result().mails()),
-                postbox(campaign.mailing(), environment));
-        List<String> troubles = to.given()
-                ? delivery.trial(Postbox.address(to.or("")).toString())
+                planner.mailsByUser(answer, answer.result().mails()),
+                sender(planner.mailing(), environment));
+        List<String> problems = to.given()
+                ? delivery.trial(MailSender.address(to.or("")).toString())
                 : delivery.send(
-                        campaign.ledger(),
-                        campaign.mailing(),
-                        campaign.stationery(answer),
+                        planner.ledger(),
+                        planner.mailing(),
+                        planner.context(answer),
                         environment.clock().instant().truncatedTo(ChronoUnit.SECONDS));
-        troubles.forEach(environment::say);
-        if (troubles.isEmpty() && environment.terminal().output()) {
-            environment.print("Sent " + Human.count(delivery.letters().size(), "mail") + ".\n");
+        problems.forEach(environment::say);
+        if (problems.isEmpty() && environment.terminal().output()) {
+            environment.print("Sent " + Human.count(delivery.mailsByUser().size(), "mail") + ".\n");
         }
-        return troubles.isEmpty() ? 0 : 1;
+        return problems.isEmpty() ? 0 : 1;
     }
 
-    private Postbox postbox(Mailing mailing, Environment environment) {
-        return new Postbox(
+    private MailSender sender(Mailing mailing, Environment environment) {
+        return new MailSender(
                 mailing,
                 requireNonNullElse(mailing.from(), "support@example.org"),
                 source.runner(general, environment, Progress.NONE));

@@ -21,7 +21,7 @@ import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** A user's figure for a rule in their last mail about it, and over their runs since. */
-public record Aftermath(String user, Rule rule, long told, Extent before, Extent since) {
+public record FollowUp(String user, Rule rule, long told, Extent before, Extent since) {
     /** Where the earliest of the users' last mails ended; null if no one was told. */
     public static @Nullable Instant start(Ledger ledger) {
         return ledger.users().stream()
@@ -46,15 +46,15 @@ public record Aftermath(String user, Rule rule, long told, Extent before, Extent
         return run -> run.end() < ends.getOrDefault(run.text(Field.USER), Long.MAX_VALUE);
     }
 
-    public static List<Aftermath> of(Ledger ledger, RuleTotals totals, Predicate<String> selected) {
+    public static List<FollowUp> of(Ledger ledger, RuleTotals totals, Predicate<String> selected) {
         BiFunction<String, Rule, Extent> since = totals.untold();
-        List<Aftermath> rows = new ArrayList<>();
+        List<FollowUp> rows = new ArrayList<>();
         for (String user : ledger.users().stream().filter(selected).toList()) {
             for (Rule rule : Rule.values()) {
                 ledger.of(user).stream()
                         .filter(mail -> mail.rules().containsKey(rule.key()))
                         .reduce((first, last) -> last)
-                        .ifPresent(mail -> rows.add(new Aftermath(
+                        .ifPresent(mail -> rows.add(new FollowUp(
                                 user,
                                 rule,
                                 mail.seconds(),

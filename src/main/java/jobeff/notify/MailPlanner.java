@@ -25,9 +25,9 @@ import jobeff.model.Run;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
 
-/** From a period's runs to a plan, and from that to letters. */
-public record Campaign(Engine engine, Mailing mailing, Ledger ledger, Wording wording) {
-    public Campaign(Engine engine, Mailing mailing, Ledger ledger) {
+/** From a period's runs to a plan, and from that to mails. */
+public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, Wording wording) {
+    public MailPlanner(Engine engine, Mailing mailing, Ledger ledger) {
         this(engine, mailing, ledger, new Wording(mailing.texts()));
     }
 
@@ -54,11 +54,11 @@ public record Campaign(Engine engine, Mailing mailing, Ledger ledger, Wording wo
     }
 
     /** Its window is that of the runs where none was asked for, and never reaches past now. */
-    public Letter.Stationery stationery(Answer<?> answer) {
+    public Mail.MailContext context(Answer<?> answer) {
         Window span = answer.coverage().span();
         Instant now = answer.now().plusSeconds(1);
         Instant until = requireNonNullElse(answer.window().until(), requireNonNullElse(span.until(), now));
-        return new Letter.Stationery(
+        return new Mail.MailContext(
                 wording,
                 requireNonNullElse(answer.site().clusterName(), "the cluster"),
                 requireNonNullElse(mailing.replyTo(), requireNonNullElse(mailing.from(), "the cluster's support")),
@@ -69,8 +69,8 @@ public record Campaign(Engine engine, Mailing mailing, Ledger ledger, Wording wo
     }
 
     /** By user. Advice is worked out only for these, and on their runs up to now. */
-    public Map<String, Letter> letters(Answer<?> answer, Map<String, List<Notice>> mails) {
-        Map<String, Letter> letters = new LinkedHashMap<>();
+    public Map<String, Mail> mailsByUser(Answer<?> answer, Map<String, List<Notice>> mails) {
+        Map<String, Mail> mailsByUser = new LinkedHashMap<>();
         if (!mails.isEmpty()) {
             Map<Field, Set<String>> texts =
                     new HashMap<>(engine.request().selection().texts());
@@ -85,15 +85,15 @@ public record Campaign(Engine engine, Mailing mailing, Ledger ledger, Wording wo
                             new Policy(Policy.USUAL_RISK, Policy.FEWEST_RUNS, engine::limits)))
                     .result()
                     .rows();
-            mails.forEach((user, notices) -> letters.put(
+            mails.forEach((user, notices) -> mailsByUser.put(
                     user,
-                    Letter.of(
+                    Mail.of(
                             notices,
                             advice.stream()
                                     .filter(one -> user.equals(one.shape().user()))
                                     .toList(),
-                            stationery(answer))));
+                            context(answer))));
         }
-        return letters;
+        return mailsByUser;
     }
 }

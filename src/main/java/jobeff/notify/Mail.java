@@ -25,12 +25,12 @@ import jobeff.report.Human;
 import org.jspecify.annotations.Nullable;
 
 /** A mail's words. Its body has only {@link Block.Lines} and {@link Block.Tip}. */
-public record Letter(String subject, List<Block> body) {
+public record Mail(String subject, List<Block> body) {
     private static final int WORKLOADS = 3;
     private static final int WIDTH = 72;
 
-    /** What all letters of one run have in common. */
-    public record Stationery(Wording wording, String site, String contact, Window window, ZoneId zone) {
+    /** What all mails of one run have in common. */
+    public record MailContext(Wording wording, String site, String contact, Window window, ZoneId zone) {
         String time(@Nullable Instant moment) {
             return Human.time(requireNonNull(moment).getEpochSecond(), zone).replace(" 00:00:00", "");
         }
@@ -41,20 +41,20 @@ public record Letter(String subject, List<Block> body) {
     }
 
     /** {@code advice} is that for the user's workloads. */
-    public static Letter of(List<Notice> notices, List<Recommendation> advice, Stationery paper) {
+    public static Mail of(List<Notice> notices, List<Recommendation> advice, MailContext context) {
         String user = notices.get(0).user();
         Map<String, String> values = new HashMap<>(Map.of(
                 "user",
                 user.replaceAll("[^\\w.@-]", "_"),
                 "site",
-                paper.site,
+                context.site,
                 "contact",
-                paper.contact,
+                context.contact,
                 "period",
-                paper.period()));
+                context.period()));
         List<Block> body = new ArrayList<>();
         Consumer<String> say =
-                part -> paper.wording.filled(part, values).forEach(paragraph -> body.add(Block.Lines.of(paragraph)));
+                part -> context.wording.filled(part, values).forEach(paragraph -> body.add(Block.Lines.of(paragraph)));
         say.accept("greeting");
         Set<Recommendation> pasted = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Notice notice : notices) {
@@ -72,18 +72,18 @@ public record Letter(String subject, List<Block> body) {
             }
             notice.workloads().stream()
                     .limit(WORKLOADS)
-                    .forEach(culprit -> body.add(new Block.Tip(
+                    .forEach(workload -> body.add(new Block.Tip(
                             Human.printable(org.apache.commons.lang3.StringUtils.abbreviate(
-                                            requireNonNullElse(culprit.name(), "Unnamed jobs"), 60))
-                                    + ": " + amount(notice.rule(), culprit.extent())
+                                            requireNonNullElse(workload.name(), "Unnamed jobs"), 60))
+                                    + ": " + amount(notice.rule(), workload.extent())
                                     + (notice.rule() == Rule.TINY_JOBS
                                             ? ""
                                             : " in "
                                                     + Human.count(
-                                                            culprit.extent().runs(), "run")),
+                                                            workload.extent().runs(), "run")),
                             advice.stream()
-                                    .filter(one -> Objects.equals(one.shape().subject(), culprit.name())
-                                            && Objects.equals(one.shape().cluster(), culprit.cluster())
+                                    .filter(one -> Objects.equals(one.shape().subject(), workload.name())
+                                            && Objects.equals(one.shape().cluster(), workload.cluster())
                                             && pasted.add(one))
                                     .flatMap(one -> one.lines().stream())
                                     .map(Human::printable)
@@ -97,13 +97,13 @@ public record Letter(String subject, List<Block> body) {
                         : "To see more:"),
                 List.of(
                         "jobeff advise --since "
-                                + paper.time(paper.window.since()).substring(0, 10),
+                                + context.time(context.window.since()).substring(0, 10),
                         "jobeff report --since "
-                                + paper.time(paper.window.since()).substring(0, 10)),
+                                + context.time(context.window.since()).substring(0, 10)),
                 List.of()));
         say.accept("closing");
-        return new Letter(
-                String.join(" ", paper.wording.filled("subject", values)).replaceAll("\\s+", " "), body);
+        return new Mail(
+                String.join(" ", context.wording.filled("subject", values)).replaceAll("\\s+", " "), body);
     }
 
     private static String amount(Rule rule, Extent extent) {
@@ -111,9 +111,9 @@ public record Letter(String subject, List<Block> body) {
     }
 
     /** For staff, on all that was planned. */
-    static Letter digest(Plan plan, List<String> troubles, Stationery paper) {
-        return new Letter(
-                "jobeff notify: " + paper.period(),
+    static Mail digest(Plan plan, List<String> problems, MailContext context) {
+        return new Mail(
+                "jobeff notify: " + context.period(),
                 List.of(
                         new Block.Tip(
                                 "Who was written to, and who was not:",
@@ -127,8 +127,8 @@ public record Letter(String subject, List<Block> body) {
                                         .toList(),
                                 List.of()),
                         new Block.Tip(
-                                troubles.isEmpty() ? "Every mail was accepted." : "But:",
-                                troubles.stream().map(Human::printable).toList(),
+                                problems.isEmpty() ? "Every mail was accepted." : "But:",
+                                problems.stream().map(Human::printable).toList(),
                                 List.of())));
     }
 

@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param before the last run with the old request
  */
-public record FollowUp(Run before, int runs, int killed, double coreSeconds, double gibSeconds, double limitSeconds) {
+public record SinceChange(
+        Run before, int runs, int killed, double coreSeconds, double gibSeconds, double limitSeconds) {
     /** Null where the latest request is the first, or one that its owner goes back and forth to. */
-    static @Nullable FollowUp of(List<Sample> submitted, RunStore store) {
+    static @Nullable SinceChange of(List<Sample> submitted, RunStore store) {
         Sample current = submitted.get(submitted.size() - 1);
         int since = submitted.size();
         while (since > 0 && submitted.get(since - 1).asksAs(current)) {
@@ -36,7 +37,7 @@ public record FollowUp(Run before, int runs, int killed, double coreSeconds, dou
                 ? (double) (old.nodeBytes() * old.shape().nodeCount()
                         - current.nodeBytes() * current.shape().nodeCount())
                 : 0;
-        return new FollowUp(
+        return new SinceChange(
                 store.find(old.handle()),
                 after.size(),
                 (int) after.stream().filter(run -> run.killedFor() != null).count(),

@@ -24,8 +24,8 @@ import jobeff.report.html.HtmlReporter;
 import jobeff.source.CommandRunner;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 
-/** Turns letters into mails, and hands them to the site's server or to sendmail. */
-public final class Postbox {
+/** Turns mails into mails, and hands them to the site's server or to sendmail. */
+public final class MailSender {
     private static final int TIMEOUT_MILLIS = 60_000;
 
     private final Mailing mailing;
@@ -34,20 +34,20 @@ public final class Postbox {
     private final Session session;
 
     /** What became of a mail, and what the server said. */
-    record Receipt(Ledger.Fate fate, String why) {}
+    record Receipt(Ledger.DeliveryStatus fate, String why) {}
 
-    public Postbox(Mailing mailing, String from, CommandRunner runner) {
+    public MailSender(Mailing mailing, String from, CommandRunner runner) {
         this.mailing = mailing;
         this.from = from;
         this.runner = runner;
         Properties properties = new Properties();
-        String sender = address(from).getAddress();
+        String senderAddress = address(from).getAddress();
         String tls = Boolean.toString(mailing.smtp() != null && mailing.smtp().starttls());
         properties.putAll(Map.of(
                 "mail.from",
-                sender,
+                senderAddress,
                 "mail.smtp.localhost",
-                sender.substring(sender.indexOf('@') + 1),
+                senderAddress.substring(senderAddress.indexOf('@') + 1),
                 "mail.smtp.starttls.enable",
                 tls,
                 "mail.smtp.starttls.required",
@@ -70,28 +70,28 @@ public final class Postbox {
         }
     }
 
-    private MimeMessage message(Letter letter, String to) throws MessagingException {
+    private MimeMessage message(Mail mail, String to) throws MessagingException {
         MimeMessage message = new MimeMessage(session);
         message.setFrom(address(from));
         message.setRecipient(jakarta.mail.Message.RecipientType.TO, address(to));
         if (mailing.replyTo() != null) {
             message.setReplyTo(new InternetAddress[] {address(mailing.replyTo())});
         }
-        message.setSubject(letter.subject(), UTF_8.name());
+        message.setSubject(mail.subject(), UTF_8.name());
         message.setHeader("Auto-Submitted", "auto-generated");
         MimeBodyPart text = new MimeBodyPart();
-        text.setText(letter.text(), UTF_8.name());
+        text.setText(mail.text(), UTF_8.name());
         MimeBodyPart html = new MimeBodyPart();
-        html.setText(HtmlReporter.mail(letter.body()), UTF_8.name(), "html");
+        html.setText(HtmlReporter.mail(mail.body()), UTF_8.name(), "html");
         message.setContent(new MimeMultipart("alternative", text, html));
         message.saveChanges();
         return message;
     }
 
-    public byte[] bytes(Letter letter, String to) {
+    public byte[] bytes(Mail mail, String to) {
         try {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            message(letter, to).writeTo(bytes);
+            message(mail, to).writeTo(bytes);
             return bytes.toByteArray();
         } catch (MessagingException | IOException cause) {
             throw Failure.of("cannot write the mail to " + to + ": " + cause.getMessage());
@@ -99,13 +99,13 @@ public final class Postbox {
     }
 
     /** Fails where no mail can be sent at all. {@code before} runs just before this one leaves. */
-    Receipt send(Letter letter, String to, Runnable before) {
+    Receipt send(Mail mail, String to, Runnable before) {
         Mailing.Smtp smtp = mailing.smtp();
         if (smtp == null) {
-            return bySendmail(letter, to, before);
+            return bySendmail(mail, to, before);
         }
         try (Transport transport = session.getTransport("smtp")) {
-            MimeMessage message = message(letter, to);
+            MimeMessage message = message(mail, to);
             transport.connect(
                     smtp.host(),
                     smtp.port(),
@@ -125,13 +125,14 @@ public final class Postbox {
     private static Receipt over(Transport transport, MimeMessage message) {
         try {
             transport.sendMessage(message, message.getAllRecipients());
-            return new Receipt(Ledger.Fate.SENT, "");
+            return new Receipt(Ledger.DeliveryStatus.SENT, "");
         } catch (MessagingException failure) {
             // Only silence after the body, which the lone dot ends, leaves it open whether the server took the mail.
             boolean refused = failure instanceof SMTPSendFailedException answer
                     ? answer.getReturnCode() > 0 || !".".equals(answer.getCommand())
                     : failure instanceof SendFailedException;
-            return new Receipt(refused ? Ledger.Fate.REFUSED : Ledger.Fate.IN_DOUBT, reason(failure));
+            return new Receipt(
+                    refused ? Ledger.DeliveryStatus.REFUSED : Ledger.DeliveryStatus.IN_DOUBT, reason(failure));
         } finally {
             try {
                 transport.close();
@@ -147,13 +148,14 @@ public final class Postbox {
                 .strip();
     }
 
-    private Receipt bySendmail(Letter letter, String to, Runnable before) {
+    private Receipt bySendmail(Mail mail, String to, Runnable before) {
         Path sendmail = runner.find("sendmail");
         if (sendmail == null) {
             throw Failure.of(
                     "sendmail is not on PATH; add its directory, often /usr/sbin, or name a server as notify.smtp in the settings");
         }
-        byte[] mail = new String(bytes(letter, to), UTF_8).replace("\r\n", "\n").getBytes(UTF_8);
+        byte[] content =
+                new String(bytes(mail, to), UTF_8).replace("\r\n", "\n").getBytes(UTF_8);
         before.run();
         try {
             CommandRunner.Ending ending = runner.feed(
@@ -164,17 +166,17 @@ public final class Postbox {
                             address(from).getAddress(),
                             "--",
                             address(to).getAddress()),
-                    mail);
+                    content);
             return new Receipt(
                     ending.status() == 0
-                            ? Ledger.Fate.SENT
-                            : ending.status() > 128 ? Ledger.Fate.IN_DOUBT : Ledger.Fate.REFUSED,
+                            ? Ledger.DeliveryStatus.SENT
+                            : ending.status() > 128 ? Ledger.DeliveryStatus.IN_DOUBT : Ledger.DeliveryStatus.REFUSED,
                     ending.complaint());
         } catch (Failure failure) {
             return new Receipt(
                     failure.isSilence() || failure.text().contains("interrupted")
-                            ? Ledger.Fate.IN_DOUBT
-                            : Ledger.Fate.REFUSED,
+                            ? Ledger.DeliveryStatus.IN_DOUBT
+                            : Ledger.DeliveryStatus.REFUSED,
                     failure.text());
         }
     }
