@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Answer<R>(
         R result,
         Totals totals,
-        Coverage coverage,
+        ScanStatistics statistics,
         Selection selection,
         Instant now,
         ZoneId zone,
@@ -41,12 +41,12 @@ public record Answer<R>(
     /** The window's end or, where it has none, the end of the last run. */
     public Instant stamp() {
         return requireNonNullElse(
-                window().until(), requireNonNullElse(coverage.span().until(), now));
+                window().until(), requireNonNullElse(statistics.span().until(), now));
     }
 
     public <S> Answer<S> with(S other) {
         return new Answer<>(
-                other, totals, coverage, selection, now, zone, site, skippedRecords, warnings, errors, emptiness);
+                other, totals, statistics, selection, now, zone, site, skippedRecords, warnings, errors, emptiness);
     }
 
     /** Says why there are no rows, unless that is known already. */
@@ -54,6 +54,6 @@ public record Answer<R>(
         return !empty || emptiness != null
                 ? this
                 : new Answer<>(
-                        result, totals, coverage, selection, now, zone, site, skippedRecords, warnings, errors, why);
+                        result, totals, statistics, selection, now, zone, site, skippedRecords, warnings, errors, why);
     }
 }

@@ -11,35 +11,36 @@ import jobeff.model.Site;
  *
  * @param site the settings of the one cluster that was read, or else the general ones
  */
-public record Scan<T extends Tally<T>>(T tally, Totals totals, Coverage coverage, RunStore store, Site site) {
+public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics statistics, RunStore store, Site site) {
     private static final int PARTS_AT_ONCE = 8;
 
     public static <T extends Tally<T>> Scan<T> of(
             RunStore store, Selection selection, Supplier<T> tallies, Settings settings) {
-        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new Coverage(), store, settings.general());
+        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new ScanStatistics(), store, settings.general());
         if (store.parts() == 1) {
             whole.take(0, selection);
         }
         for (int first = 0; store.parts() > 1 && first < store.parts(); first += PARTS_AT_ONCE) {
             IntStream.range(first, Math.min(store.parts(), first + PARTS_AT_ONCE))
                     .parallel()
-                    .mapToObj(part -> new Scan<>(tallies.get(), new Totals(), new Coverage(), store, settings.general())
+                    .mapToObj(part -> new Scan<>(
+                                    tallies.get(), new Totals(), new ScanStatistics(), store, settings.general())
                             .take(part, selection))
                     .toList()
                     .forEach(whole::merge);
         }
-        Set<String> clusters = whole.coverage.clusters();
+        Set<String> clusters = whole.statistics.clusters();
         return new Scan<>(
                 whole.tally,
                 whole.totals,
-                whole.coverage,
+                whole.statistics,
                 store,
                 settings.of(clusters.size() == 1 ? clusters.iterator().next() : null));
     }
 
     private Scan<T> take(int part, Selection selection) {
-        coverage.orphans(store.scan(part, (run, handle) -> {
-            if (coverage.admits(run, selection)) {
+        statistics.orphans(store.scan(part, (run, handle) -> {
+            if (statistics.admits(run, selection)) {
                 if (!tally.addsUp(run)) {
                     totals.add(run);
                 }
@@ -53,6 +54,6 @@ public record Scan<T extends Tally<T>>(T tally, Totals totals, Coverage coverage
     private void merge(Scan<T> later) {
         tally.merge(later.tally);
         totals.merge(later.totals);
-        coverage.merge(later.coverage);
+        statistics.merge(later.statistics);
     }
 }

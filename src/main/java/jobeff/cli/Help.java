@@ -14,7 +14,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Help texts, and explanations of a wrong command line. */
 public final class Help {
-    private static final Map<String, String> HABITS = Map.ofEntries(
+    private static final Map<String, String> OTHER_TOOLS_OPTIONS = Map.ofEntries(
             Map.entry("-X", "jobeff shows a row for each run already, and --steps adds the steps"),
             Map.entry("--allocations", "jobeff shows a row for each run already, and --steps adds the steps"),
             Map.entry("-P", "use --format csv or tsv"),
@@ -108,6 +108,9 @@ public final class Help {
                 .filter(name -> name.length() > 2)
                 .toList();
         return "there is no option " + word
-                + (HABITS.containsKey(word) ? ": " + HABITS.get(word) : Spelling.suggest(word, names)) + pointer;
+                + (OTHER_TOOLS_OPTIONS.containsKey(word)
+                        ? ": " + OTHER_TOOLS_OPTIONS.get(word)
+                        : Spelling.suggest(word, names))
+                + pointer;
     }
 }

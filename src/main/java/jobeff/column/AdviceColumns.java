@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.function.Function;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.advice.Evidence;
-import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
+import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.model.Amount;
 import org.jspecify.annotations.Nullable;
 
@@ -268,8 +268,8 @@ public final class AdviceColumns {
                         Evidence::killedCoreSeconds)));
     }
 
-    public static Catalogue<Histories.Replay> replay() {
-        List<Column<Histories.Replay>> columns = new ArrayList<>();
+    public static Catalogue<WorkloadRuns.ReplayRow> replay() {
+        List<Column<WorkloadRuns.ReplayRow>> columns = new ArrayList<>();
         RunColumns.CATALOGUE
                 .pick(
                         "job_id",
@@ -283,7 +283,7 @@ public final class AdviceColumns {
                         "mem_peak_bytes",
                         "time_limit_seconds",
                         "elapsed_seconds")
-                .forEach(column -> columns.add(column.from(Histories.Replay::run)));
+                .forEach(column -> columns.add(column.from(WorkloadRuns.ReplayRow::run)));
         columns.addAll(List.of(
                 Column.of(
                         "advised_cpus",

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
-import jobeff.analysis.Coverage;
 import jobeff.analysis.Scan;
+import jobeff.analysis.ScanStatistics;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
@@ -28,33 +28,33 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
     private static final int NAMED = 10;
 
     void report() {
-        Coverage coverage = scan.coverage();
-        if (coverage.undated() > coverage.dated()) {
+        ScanStatistics statistics = scan.statistics();
+        if (statistics.undated() > statistics.dated()) {
             throw Failure.of(
                     "a window cannot be applied, because the runs have no readable End (or Start and Elapsed); leave the window out,"
                             + " or save End as 2026-01-31T23:59:00");
         }
-        if (coverage.undated() > 0) {
+        if (statistics.undated() > 0) {
             diagnostics.gap(
                     "undated-runs",
-                    "left out " + counted(coverage.undated(), "run")
+                    "left out " + counted(statistics.undated(), "run")
                             + " with no readable end time to place in the window");
         }
-        if (coverage.orphanSteps() > 0) {
+        if (statistics.orphanSteps() > 0) {
             diagnostics.gap(
                     "orphan-steps",
-                    "left out " + counted(coverage.orphanSteps(), "step row")
+                    "left out " + counted(statistics.orphanSteps(), "step row")
                             + " whose job, which holds the allocation, has no row in the input");
         }
-        if (coverage.cutRanges() && query.needs(Query.Need.QUEUE)) {
+        if (statistics.cutRanges() && query.needs(Query.Need.QUEUE)) {
             diagnostics.remark(
                     "cut-range",
                     "a range of tasks is cut short in the input, so the count of tasks that did not start is a lower bound");
         }
-        if (!coverage.unknownPartitions().isEmpty()) {
+        if (!statistics.unknownPartitions().isEmpty()) {
             diagnostics.remark(
                     "unknown-partition",
-                    "the settings do not describe partition " + listed(coverage.unknownPartitions())
+                    "the settings do not describe partition " + listed(statistics.unknownPartitions())
                             + ", so its runs have no energy estimate");
         }
         Totals totals = scan.totals();
@@ -68,22 +68,22 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
             diagnostics.remark(
                     "no-usage",
                     "no run has a record of its CPU or memory use"
-                            + requireNonNull(coverage.dialect()).whyNoUsage());
+                            + requireNonNull(statistics.dialect()).whyNoUsage());
         }
         for (String cluster : query.wanted(Field.CLUSTER)) {
-            if (coverage.clusters().stream()
+            if (statistics.clusters().stream()
                             .noneMatch(seen -> seen.equalsIgnoreCase(cluster) || seen.startsWith(cluster + "."))
                     && !query.needs(Query.Need.QUEUE)) {
                 diagnostics.remark("empty-cluster", "cluster '" + cluster + "' has no such jobs; check its name");
             }
         }
-        reportPrivacy(coverage);
+        reportPrivacy(statistics);
     }
 
-    private void reportPrivacy(Coverage coverage) {
+    private void reportPrivacy(ScanStatistics statistics) {
         Set<String> users = query.wanted(Field.USER);
         boolean aboutOthers = users.isEmpty() || !users.equals(Set.of(caller));
-        boolean hidden = coverage.onlyOf(caller) || (coverage.seen() == 0 && !users.isEmpty());
+        boolean hidden = statistics.onlyOf(caller) || (statistics.seen() == 0 && !users.isEmpty());
         if (source instanceof LiveSource scheduler
                 && query.jobs().isEmpty()
                 && aboutOthers
@@ -98,8 +98,9 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
 
     /** The errors for the named jobs that were not found. Where they were only guessed at, that is a warning. */
     List<String> missingJobs(Set<JobSelector> mayBeMissing) {
-        List<JobSelector> missing =
-                query.jobs().stream().filter(job -> !scan.coverage().found(job)).toList();
+        List<JobSelector> missing = query.jobs().stream()
+                .filter(job -> !scan.statistics().found(job))
+                .toList();
         if (!mayBeMissing.containsAll(missing)) {
             return List.of(notFound(missing));
         }
@@ -120,12 +121,12 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
     }
 
     String nothingMatched(Selection selection, ZoneId zone) {
-        Coverage coverage = scan.coverage();
+        ScanStatistics statistics = scan.statistics();
         List<String> unrecorded = selection.fields().stream()
-                .filter(label -> !coverage.recorded(label))
+                .filter(label -> !statistics.recorded(label))
                 .map(Field::key)
                 .toList();
-        if (coverage.seen() > 0 && !unrecorded.isEmpty()) {
+        if (statistics.seen() > 0 && !unrecorded.isEmpty()) {
             return "nothing matched: the input records no " + String.join(" or ", unrecorded) + " to select by";
         }
         Window window = selection.window();
@@ -136,8 +137,8 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
                         : " since "
                                 + DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
                                         .format(window.since().atZone(zone)));
-        if (coverage.seen() > 0) {
-            return "nothing matched: of " + counted(coverage.seen(), "run") + " read, none fits the selection"
+        if (statistics.seen() > 0) {
+            return "nothing matched: of " + counted(statistics.seen(), "run") + " read, none fits the selection"
                     + (asked.isEmpty() ? "" : " (jobs" + asked + ")");
         }
         return source.live()

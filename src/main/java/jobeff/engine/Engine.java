@@ -46,8 +46,8 @@ public final class Engine {
         Query query = query(analysis.fields());
         RunStore store = saved != null
                 ? saved
-                : request.source() instanceof ScannableSource lying && !analysis.keepsRuns()
-                        ? lying.store(query, request.settings(), diagnostics)
+                : request.source() instanceof ScannableSource scannable && !analysis.keepsRuns()
+                        ? scannable.store(query, request.settings(), diagnostics)
                         : read(query);
         saved = request.source().live() || request.source() instanceof ScannableSource ? null : store;
         Selection selection = request.source().live() ? asAsked(store) : request.selection();
@@ -56,19 +56,19 @@ public final class Engine {
         AnswerChecks checks = new AnswerChecks(scan, query, request.source(), request.caller(), diagnostics);
         checks.report();
         List<String> errors = checks.missingJobs(request.mayBeMissing());
-        String emptiness = scan.coverage().selected() == 0 && !query.needs(Query.Need.QUEUE)
+        String emptiness = scan.statistics().selected() == 0 && !query.needs(Query.Need.QUEUE)
                 ? checks.nothingMatched(selection, request.zone())
                 : null;
         R result = analysis.conclusion().apply(scan);
         return new Answer<>(
                 result,
                 scan.totals(),
-                scan.coverage(),
+                scan.statistics(),
                 selection,
                 request.now(),
                 request.zone(),
                 scan.site(),
-                diagnostics.skipped() + scan.coverage().orphanSteps(),
+                diagnostics.skipped() + scan.statistics().orphanSteps(),
                 diagnostics.warnings(),
                 errors,
                 emptiness);
@@ -98,7 +98,7 @@ public final class Engine {
         return other;
     }
 
-    /** The same for the period just before, after which this engine reads no saved input again. */
+    /** Answers for the period just before. Saved input that this reads is kept for the next answer. */
     public <T extends Tally<T>, R> Answer<R> previous(Analysis<T, R> analysis) {
         Selection selection = request.selection();
         if (selection.window().since() == null || selection.window().until() == null) {
@@ -109,7 +109,7 @@ public final class Engine {
                 about(selection.withWindow(selection.window().before(request.zone())), request.needs(), diagnostics);
         Answer<R> answer = earlier.answer(analysis);
         saved = earlier.saved;
-        Instant first = answer.coverage().span().since();
+        Instant first = answer.statistics().span().since();
         long length = Duration.between(
                         requireNonNull(answer.window().since()),
                         selection.window().since())

@@ -106,7 +106,7 @@ record DayFiles(Path directory, List<Dialect> dialects) {
                 RawRuns.keys(),
                 CHECK_KEY,
                 check(RawRuns.keys()));
-        WholeFile.replace(
+        AtomicFile.replace(
                 path(day), out -> new ParquetTable<>(RunColumns.CATALOGUE.all(), raw, metadata).write(runs, out));
         return new Manifest.FileIndex(path(day).toFile().length(), numbers.getMin(), numbers.getMax());
     }

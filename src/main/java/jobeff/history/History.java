@@ -24,7 +24,7 @@ import jobeff.model.Job;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
 import jobeff.model.Settings;
-import jobeff.source.Covered;
+import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
 
@@ -43,7 +43,7 @@ public final class History implements ScannableSource {
     }
 
     @Override
-    public List<Covered> covered() {
+    public List<CoveredWindow> covered() {
         return manifest.covered();
     }
 
@@ -57,7 +57,7 @@ public final class History implements ScannableSource {
 
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
-        Covered.check(files.directory().toString(), manifest.covered(), query, diagnostics);
+        CoveredWindow.check(files.directory().toString(), manifest.covered(), query, diagnostics);
         read(query, entry -> true, sink, diagnostics);
     }
 
@@ -115,7 +115,7 @@ public final class History implements ScannableSource {
 
     @Override
     public RunStore store(Query query, Settings settings, Diagnostics diagnostics) {
-        Covered.check(files.directory().toString(), manifest.covered(), query, diagnostics);
+        CoveredWindow.check(files.directory().toString(), manifest.covered(), query, diagnostics);
         List<String> days = days(query);
         return new RunStore() {
             @Override

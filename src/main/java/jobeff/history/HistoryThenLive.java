@@ -15,7 +15,7 @@ import jobeff.model.Job;
 import jobeff.model.JobSelector;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Window;
-import jobeff.source.Covered;
+import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
@@ -54,10 +54,10 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
 
     private void readWindow(Query query, EntrySink sink, Diagnostics diagnostics) {
         History history = open(diagnostics);
-        Map<String, Set<String>> scope = Covered.scopeOf(query.texts());
+        Map<String, Set<String>> scope = CoveredWindow.scopeOf(query.texts());
         List<Window> gaps = history == null
                 ? List.of(query.window())
-                : Covered.gaps(Sync.settled(history.manifest().asked(), scope), query.window(), scope);
+                : CoveredWindow.gaps(Sync.settled(history.manifest().asked(), scope), query.window(), scope);
         if (history != null && !gaps.equals(List.of(query.window()))) {
             history.read(query, ofThisScheduler(history, query), sink, diagnostics);
         }

@@ -32,7 +32,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Run;
 import jobeff.model.Settings;
-import jobeff.source.Covered;
+import jobeff.source.CoveredWindow;
 import jobeff.store.RunTableBuilder;
 
 /** The one writer of a history. Its lock is the kernel's, which works over NFS and ends with the process. */
@@ -80,7 +80,7 @@ public final class HistoryWriter implements AutoCloseable {
     }
 
     /** Adds finished runs, and then records what is now covered. Each run changes one file, so a crash cannot count it twice. */
-    void add(List<Run> runs, List<Covered> covered, boolean live, Set<String> liveClusters) {
+    void add(List<Run> runs, List<CoveredWindow> covered, boolean live, Set<String> liveClusters) {
         Set<String> stored = files.days();
         Map<String, IntArrayList> byDay = new TreeMap<>();
         Map<String, Map<JobId, List<Job>>> neighbours = new LinkedHashMap<>();
@@ -172,16 +172,19 @@ public final class HistoryWriter implements AutoCloseable {
     }
 
     private void record(
-            Map<String, Manifest.FileIndex> written, List<Covered> covered, boolean live, Set<String> liveClusters) {
+            Map<String, Manifest.FileIndex> written,
+            List<CoveredWindow> covered,
+            boolean live,
+            Set<String> liveClusters) {
         Map<String, Manifest.FileIndex> indexes = new TreeMap<>(manifest.files());
         indexes.putAll(written);
         Set<String> clusters = new TreeSet<>(manifest.liveClusters());
         clusters.addAll(liveClusters);
         manifest = new Manifest(
                 Manifest.FORMAT,
-                Covered.joined(Stream.concat(manifest.covered().stream(), covered.stream())
+                CoveredWindow.joined(Stream.concat(manifest.covered().stream(), covered.stream())
                         .toList()),
-                Covered.joined(Stream.concat(manifest.asked().stream(), live ? covered.stream() : Stream.empty())
+                CoveredWindow.joined(Stream.concat(manifest.asked().stream(), live ? covered.stream() : Stream.empty())
                         .toList()),
                 clusters,
                 indexes);

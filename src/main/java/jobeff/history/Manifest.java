@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jobeff.model.Failure;
-import jobeff.source.Covered;
+import jobeff.source.CoveredWindow;
 
 /**
  * What a history says of itself, in {@code history.json}. It is written after the files, so it never claims more than they hold.
@@ -24,8 +24,8 @@ import jobeff.source.Covered;
  */
 record Manifest(
         int format,
-        List<Covered> covered,
-        List<Covered> asked,
+        List<CoveredWindow> covered,
+        List<CoveredWindow> asked,
         Set<String> liveClusters,
         Map<String, FileIndex> files) {
     static final int FORMAT = 1;
@@ -64,6 +64,6 @@ record Manifest(
     }
 
     void write(Path directory) {
-        WholeFile.replace(directory.resolve(NAME), out -> out.write(JSON.writeValueAsBytes(this)));
+        AtomicFile.replace(directory.resolve(NAME), out -> out.write(JSON.writeValueAsBytes(this)));
     }
 }

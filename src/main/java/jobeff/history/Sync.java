@@ -20,7 +20,7 @@ import jobeff.model.Field;
 import jobeff.model.Run;
 import jobeff.model.Warning;
 import jobeff.model.Window;
-import jobeff.source.Covered;
+import jobeff.source.CoveredWindow;
 
 /** Brings a history up to date from one source. */
 public record Sync(HistoryWriter writer, Engine engine) {
@@ -33,10 +33,10 @@ public record Sync(HistoryWriter writer, Engine engine) {
     private static final Set<String> UNANSWERED = Set.of("scheduler-down", "scheduler-error", "unread-file", "cut-off");
 
     /** What a live scheduler gave for these clusters, less the ends to which late records may still come. */
-    static List<Covered> settled(List<Covered> asked, Map<String, Set<String>> scope) {
+    static List<CoveredWindow> settled(List<CoveredWindow> asked, Map<String, Set<String>> scope) {
         return asked.stream()
                 .filter(part -> Objects.equals(part.scope().get(Field.CLUSTER.key()), scope.get(Field.CLUSTER.key())))
-                .map(part -> new Covered(part.since(), part.until() - OVERLAP_SECONDS, part.scope()))
+                .map(part -> new CoveredWindow(part.since(), part.until() - OVERLAP_SECONDS, part.scope()))
                 .toList();
     }
 
@@ -53,7 +53,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
         }
         Selection selection = request.selection();
         Map<String, Set<String>> scope = scope(selection.texts());
-        List<Covered> settled = settled(writer.manifest().asked(), scope);
+        List<CoveredWindow> settled = settled(writer.manifest().asked(), scope);
         long until = Math.min(
                 requireNonNull(selection.window().until()).getEpochSecond(),
                 request.now().getEpochSecond() + 1);
@@ -63,11 +63,11 @@ public record Sync(HistoryWriter writer, Engine engine) {
                 ? usual
                 : settled.stream()
                         .filter(part -> part.scope().equals(scope))
-                        .mapToLong(Covered::until)
+                        .mapToLong(CoveredWindow::until)
                         .min()
                         .orElse(usual);
         Window whole = window(Math.min(since, until - 1), until);
-        List<Window> gaps = endGiven ? List.of(whole) : Covered.gaps(settled, whole, scope);
+        List<Window> gaps = endGiven ? List.of(whole) : CoveredWindow.gaps(settled, whole, scope);
         Answer<ListedRuns> last = null;
         for (Window gap : gaps.isEmpty() ? List.of(window(until - 1, until)) : gaps) {
             long end = requireNonNull(gap.until()).getEpochSecond();
@@ -82,9 +82,9 @@ public record Sync(HistoryWriter writer, Engine engine) {
     }
 
     private Map<String, Set<String>> scope(Map<Field, Set<String>> texts) {
-        Map<String, Set<String>> scope = Covered.scopeOf(texts);
+        Map<String, Set<String>> scope = CoveredWindow.scopeOf(texts);
         if (engine.request().allClusters() && engine.request().source().live()) {
-            scope.put(Field.CLUSTER.key(), Set.of(Covered.ALL_CLUSTERS));
+            scope.put(Field.CLUSTER.key(), Set.of(CoveredWindow.ALL_CLUSTERS));
         }
         return scope;
     }
@@ -106,30 +106,30 @@ public record Sync(HistoryWriter writer, Engine engine) {
                 answer.result().runs(),
                 covered(answer, asking.request()),
                 live,
-                local ? answer.coverage().clusters() : Set.of());
+                local ? answer.statistics().clusters() : Set.of());
         return answer;
     }
 
     /** Saved input that does not say what it covers is taken to cover the window asked for, or else the span of its runs. */
-    private List<Covered> covered(Answer<ListedRuns> answer, Request request) {
+    private List<CoveredWindow> covered(Answer<ListedRuns> answer, Request request) {
         Set<String> codes = answer.warnings().stream().map(Warning::code).collect(Collectors.toSet());
         Map<String, Set<String>> scope = scope(request.selection().texts());
         if (codes.contains("private-data")) {
             scope.put(Field.USER.key(), Set.of(request.caller()));
         }
-        Window span = answer.coverage().span();
+        Window span = answer.statistics().span();
         Instant since = answer.window().since() == null || codes.contains("short-history")
                 ? span.since()
                 : answer.window().since();
         Instant until =
                 answer.window().until() == null ? span.until() : answer.window().until();
-        List<Covered> declared = request.source().covered();
+        List<CoveredWindow> declared = request.source().covered();
         if (!Collections.disjoint(codes, UNANSWERED)) {
             return List.of();
         } else if (declared.isEmpty()) {
             return since == null || until == null
                     ? List.of()
-                    : List.of(new Covered(
+                    : List.of(new CoveredWindow(
                             since.getEpochSecond(),
                             Math.min(until.getEpochSecond(), answer.now().getEpochSecond() + 1),
                             scope));

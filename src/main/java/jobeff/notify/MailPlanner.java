@@ -13,9 +13,9 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Selection;
-import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.analysis.rules.Notice;
 import jobeff.analysis.rules.RuleTotals;
 import jobeff.engine.Engine;
@@ -55,7 +55,7 @@ public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, Wording
 
     /** Its window is that of the runs where none was asked for, and never reaches past now. */
     public Mail.MailContext context(Answer<?> answer) {
-        Window span = answer.coverage().span();
+        Window span = answer.statistics().span();
         Instant now = answer.now().plusSeconds(1);
         Instant until = requireNonNullElse(answer.window().until(), requireNonNullElse(span.until(), now));
         return new Mail.MailContext(
@@ -79,7 +79,7 @@ public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, Wording
                     ? Window.OPEN
                     : new Window(answer.window().since(), answer.now().plusSeconds(1));
             List<Recommendation> advice = engine.about(Selection.of(window, texts), Set.of(), new Diagnostics())
-                    .answer(Histories.advice(
+                    .answer(WorkloadRuns.advice(
                             Dimension.WORKLOAD,
                             answer.zone(),
                             new Policy(Policy.USUAL_RISK, Policy.FEWEST_RUNS, engine::limits)))

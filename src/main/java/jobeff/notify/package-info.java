@@ -1,4 +1,4 @@
-/** Who is told of a habit, in what words, by which server, and the ledger that keeps anyone from being told twice. */
+/** Who gets a mail, what it says, how it is sent, and the ledger that keeps anyone from being told twice. */
 @NullMarked
 package jobeff.notify;
 

@@ -20,7 +20,7 @@ public interface JobSource {
     }
 
     /** Once it has been read: the windows that it says it holds whole. Empty where it does not say. */
-    default List<Covered> covered() {
+    default List<CoveredWindow> covered() {
         return List.of();
     }
 }

@@ -29,7 +29,7 @@ public final class JsonInput {
     private JsonInput() {}
 
     /** Walks one top-level value, at whose first token the parser stands. */
-    public interface Walker {
+    public interface JsonReader {
         void walk(JsonParser parser) throws IOException;
     }
 
@@ -44,7 +44,7 @@ public final class JsonInput {
 
         private Parsers() {}
 
-        static void read(Input input, Diagnostics diagnostics, Walker walker) throws IOException {
+        static void read(Input input, Diagnostics diagnostics, JsonReader walker) throws IOException {
             input.nextRecord();
             long values = 0;
             try (JsonParser parser = FACTORY.createParser(new InputStreamReader(input, UTF_8))) {
@@ -89,7 +89,7 @@ public final class JsonInput {
     }
 
     /** Walks each top-level value, of which joined dumps and JSON Lines have many. */
-    public static void read(Input input, int start, Diagnostics diagnostics, Walker walker) throws IOException {
+    public static void read(Input input, int start, Diagnostics diagnostics, JsonReader walker) throws IOException {
         input.skipNBytes(start);
         Parsers.read(input, diagnostics, walker);
     }

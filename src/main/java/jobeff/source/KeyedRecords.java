@@ -73,12 +73,12 @@ public final class KeyedRecords {
 
     /** Each {@code element} of an XML document, which may declare no entity. An element with a name is keyed {@code tag:name}. */
     public static void xml(Input input, String element, Diagnostics diagnostics, RecordListener listener) {
-        XmlWalk.read(input, element, diagnostics, listener);
+        XmlReader.read(input, element, diagnostics, listener);
     }
 
     /** Apart from the rest, so that only XML loads its parser. */
-    private static final class XmlWalk {
-        private XmlWalk() {}
+    private static final class XmlReader {
+        private XmlReader() {}
 
         static void read(Input input, String element, Diagnostics diagnostics, RecordListener listener) {
             XMLInputFactory factory = XMLInputFactory.newDefaultFactory();

@@ -24,7 +24,7 @@ public final class SavedFiles implements JobSource {
     private final List<SavedFormat> formats;
     private final InputStream standardInput;
     private final Progress progress;
-    private final List<Covered> covered = new ArrayList<>();
+    private final List<CoveredWindow> covered = new ArrayList<>();
     private boolean someUndeclared;
     private final List<Path> opened = new ArrayList<>();
 
@@ -56,12 +56,12 @@ public final class SavedFiles implements JobSource {
             }
         }
         if (!someUndeclared && paths.stream().anyMatch(path -> Files.isDirectory(Path.of(path)))) {
-            Covered.check(String.join(", ", paths), covered, query, diagnostics);
+            CoveredWindow.check(String.join(", ", paths), covered, query, diagnostics);
         }
     }
 
     @Override
-    public List<Covered> covered() {
+    public List<CoveredWindow> covered() {
         return someUndeclared ? List.of() : covered;
     }
 
@@ -96,7 +96,7 @@ public final class SavedFiles implements JobSource {
         String name = path.equals("-") ? "standard input" : path;
         try (InputStream raw = path.equals("-") ? standardInput : new java.io.FileInputStream(readable(path))) {
             BufferedInputStream bytes = new BufferedInputStream(progress.watch(name, raw));
-            Inflating inflating = Input.peek(bytes, 2).equals("\u001f\u008b") ? new Inflating(bytes) : null;
+            TruncatedGzip inflating = Input.peek(bytes, 2).equals("\u001f\u008b") ? new TruncatedGzip(bytes) : null;
             BufferedInputStream text = new BufferedInputStream(BOMInputStream.builder()
                     .setInputStream(inflating == null ? bytes : inflating)
                     .get());
@@ -114,7 +114,7 @@ public final class SavedFiles implements JobSource {
             } else {
                 SavedFormat.Reading reading = recognise(name, head);
                 opened.add(Path.of(path.equals("-") ? "/dev/stdin" : path));
-                Covered own = formats.stream()
+                CoveredWindow own = formats.stream()
                         .map(format -> format.covered(head))
                         .filter(Objects::nonNull)
                         .findFirst()

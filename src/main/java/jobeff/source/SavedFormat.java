@@ -16,7 +16,7 @@ public interface SavedFormat {
     Reading recognise(String head);
 
     /** The window that an input says it covers, where it does. */
-    default @Nullable Covered covered(String head) {
+    default @Nullable CoveredWindow covered(String head) {
         return null;
     }
 }

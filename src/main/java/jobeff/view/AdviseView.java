@@ -13,10 +13,10 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Totals;
 import jobeff.analysis.advice.Evidence;
-import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkflowLines;
+import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
@@ -39,7 +39,7 @@ public final class AdviseView {
         return AdviceColumns.catalogue(by, AdviceSentences::evidence);
     }
 
-    private static <T> Table<Totals> totals(Answer<Histories.Advised<T>> answer) {
+    private static <T> Table<Totals> totals(Answer<WorkloadRuns.Advised<T>> answer) {
         List<Column<Totals>> columns =
                 new ArrayList<>(Overview.totals(answer, List.of()).columns());
         columns.addAll(AdviceColumns.totals().from(totals -> answer.result().replay()));
@@ -47,7 +47,7 @@ public final class AdviseView {
     }
 
     public static Content of(
-            Answer<Histories.Advised<Recommendation>> answer, RowChoices choices, Dimension by, double risk) {
+            Answer<WorkloadRuns.Advised<Recommendation>> answer, RowChoices choices, Dimension by, double risk) {
         Catalogue<Recommendation> catalogue = catalogue(by);
         List<Recommendation> rows = choices.arrange(catalogue, answer.result().rows());
         return Content.of(() -> List.of(choices.forPrograms(catalogue, rows), totals(answer)), () -> {
@@ -61,7 +61,7 @@ public final class AdviseView {
                 List<Recommendation> all = requireNonNull(telling.get(true));
                 List<Recommendation> shown =
                         all.subList(0, Math.min(choices.top() > 0 ? choices.top() : WORKLOADS_SHOWN, all.size()));
-                shown.forEach(one -> page.add(tip(one, answer.coverage().severalUsers())));
+                shown.forEach(one -> page.add(tip(one, answer.statistics().severalUsers())));
                 if (shown.size() < all.size()) {
                     closing.add(Human.count(all.size() - shown.size(), "more workload")
                             + " not shown; --top N shows more.");
@@ -83,9 +83,10 @@ public final class AdviseView {
         });
     }
 
-    public static Content ofReplay(Answer<Histories.Advised<Histories.Replay>> answer, RowChoices choices) {
-        Catalogue<Histories.Replay> catalogue = AdviceColumns.replay();
-        List<Histories.Replay> rows = choices.arrange(catalogue, answer.result().rows());
+    public static Content ofReplay(Answer<WorkloadRuns.Advised<WorkloadRuns.ReplayRow>> answer, RowChoices choices) {
+        Catalogue<WorkloadRuns.ReplayRow> catalogue = AdviceColumns.replay();
+        List<WorkloadRuns.ReplayRow> rows =
+                choices.arrange(catalogue, answer.result().rows());
         Evidence all = answer.result().replay();
         return Content.of(
                 () -> List.of(choices.forPrograms(catalogue, rows), totals(answer)),
@@ -115,7 +116,7 @@ public final class AdviseView {
 
     /** {@code outcome} says what became of the script. */
     public static Content ofScript(
-            Answer<Histories.Advised<Recommendation>> answer,
+            Answer<WorkloadRuns.Advised<Recommendation>> answer,
             RowChoices choices,
             Recommendation workload,
             List<String> diff,
@@ -136,7 +137,7 @@ public final class AdviseView {
     }
 
     /** A file for a workflow engine, for all of its processes or rules. */
-    public static Content ofWorkflow(Answer<Histories.Advised<Recommendation>> answer, Changes.Workflow workflow) {
+    public static Content ofWorkflow(Answer<WorkloadRuns.Advised<Recommendation>> answer, Changes.Workflow workflow) {
         boolean nextflow = workflow == Changes.Workflow.NEXTFLOW;
         List<Recommendation> own = answer.result().rows().stream()
                 .filter(one -> one.workload().workflow() == workflow)

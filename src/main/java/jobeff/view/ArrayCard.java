@@ -13,8 +13,8 @@ import jobeff.analysis.Distribution;
 import jobeff.analysis.Measure;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
-import jobeff.analysis.story.ArrayOutcome;
-import jobeff.analysis.story.Resubmissions;
+import jobeff.analysis.detail.ArrayOutcome;
+import jobeff.analysis.detail.Resubmissions;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -43,16 +43,16 @@ final class ArrayCard {
     private static final int LINES = 36;
 
     /** Unless {@code whole}, text leaves out what does not fit, the least telling first. */
-    static List<Block> of(ArrayOutcome array, JobAsides asides, boolean whole, ZoneId zone) {
+    static List<Block> of(ArrayOutcome array, CardExtras extras, boolean whole, ZoneId zone) {
         List<Block> blocks = new ArrayList<>(List.of(opening(array, zone)));
-        blocks.addAll(failures(array, asides, whole));
+        blocks.addAll(failures(array, extras, whole));
         blocks.add(card(array));
         List<Distribution> spreads = array.spreads();
         List<Column<Distribution>> columns =
                 SummaryColumns.CATALOGUE.pick("count", "min", "median", "mean", "p90", "max");
         columns.add(0, SummaryColumns.HEADING);
         blocks.add(new Block.Grid(Table.of("spread", columns, spreads), List.of("mean", "count")));
-        List<Block> extras = new ArrayList<>();
+        List<Block> optional = new ArrayList<>();
         List<ArrayOutcome.Outlier> outliers = array.outliers();
         if (!outliers.isEmpty()) {
             List<Column<ArrayOutcome.Outlier>> shown = new Catalogue<>(RunColumns.CATALOGUE.pick(
@@ -63,13 +63,13 @@ final class ArrayCard {
                     new Block.Heading("Outliers"),
                     new Block.Grid(Table.of("outliers", shown, outliers), List.of("state"))));
         }
-        extras.add(new Block.Bullets(array.notes().entrySet().stream()
+        optional.add(new Block.Bullets(array.notes().entrySet().stream()
                 .map(note -> Human.count(note.getValue(), "run") + ": "
                         + array.first().id().dialect().sentence(note.getKey()))
                 .toList()));
-        extras.addAll(histograms(spreads));
+        optional.addAll(histograms(spreads));
         int lines = blocks.stream().mapToInt(ArrayCard::height).sum();
-        for (Block extra : extras) {
+        for (Block extra : optional) {
             boolean fits = whole || lines + height(extra) <= LINES;
             lines += fits ? height(extra) : 0;
             blocks.add(fits ? extra : new Block.Placed(Block.Placement.WEB, List.of(extra)));
@@ -124,7 +124,7 @@ final class ArrayCard {
         return new Block.Lines(lines);
     }
 
-    private static List<Block> failures(ArrayOutcome array, JobAsides asides, boolean whole) {
+    private static List<Block> failures(ArrayOutcome array, CardExtras extras, boolean whole) {
         List<ArrayOutcome.Failed> failures = array.failures();
         if (failures.isEmpty()) {
             return List.of();
@@ -138,7 +138,8 @@ final class ArrayCard {
                 .forEach(alike -> add.accept(
                         Human.count(alike.count(), "task") + " " + OutcomeSentences.alike(alike.example()),
                         alike.tasks()));
-        Resubmissions.Undone undone = asides.undone().get(array.first().id().number());
+        Resubmissions.RemainingTasks undone =
+                extras.undone().get(array.first().id().number());
         if (failures.size() > 1) {
             add.accept(
                     "All " + Human.count(array.failedTasks().cardinality())
@@ -165,7 +166,7 @@ final class ArrayCard {
             }
         }
         List<Block> blocks = new ArrayList<>(List.of(new Block.Code(lines)));
-        blocks.addAll(asides.output(failures.get(0).example(), 3));
+        blocks.addAll(extras.output(failures.get(0).example(), 3));
         return blocks;
     }
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jobeff.analysis.Fold;
+import jobeff.analysis.ArrayOrRun;
 import jobeff.analysis.MappedList;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
@@ -25,7 +25,7 @@ final class FoldedArrays {
 
     private FoldedArrays() {}
 
-    static Block.Grid fold(List<Column<Run>> columns, List<Fold> folds, List<String> expendable) {
+    static Block.Grid fold(List<Column<Run>> columns, List<ArrayOrRun> folds, List<String> expendable) {
         record Row(Run run, @Nullable Map<String, @Nullable Object> array) {}
         List<Column<Row>> adapted = columns.stream()
                 .map(column -> Column.<Row>of(
@@ -49,7 +49,7 @@ final class FoldedArrays {
                 expendable);
     }
 
-    private static Map<String, @Nullable Object> values(Run first, Fold.Tasks tasks) {
+    private static Map<String, @Nullable Object> values(Run first, ArrayOrRun.Tasks tasks) {
         Totals totals = tasks.totals();
         Map<String, @Nullable Object> values = new HashMap<>();
         RunColumns.CATALOGUE
@@ -83,7 +83,7 @@ final class FoldedArrays {
         return values;
     }
 
-    private static String mixed(Fold.Tasks tasks) {
+    private static String mixed(ArrayOrRun.Tasks tasks) {
         long open = tasks.count() - tasks.succeeded() - tasks.failed();
         return Stream.of(
                         Human.count(tasks.succeeded()) + " ok",

@@ -12,8 +12,8 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.StepRows;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.story.ArrayOutcome;
-import jobeff.analysis.story.JobStories;
+import jobeff.analysis.detail.ArrayOutcome;
+import jobeff.analysis.detail.JobDetails;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -27,15 +27,15 @@ import jobeff.report.Table;
 public final class JobView {
     private JobView() {}
 
-    public static Content of(Answer<JobStories> answer, RowChoices choices, boolean expand, JobAsides asides) {
-        return Content.of(() -> sections(answer, choices), () -> page(answer, choices, expand, asides));
+    public static Content of(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {
+        return Content.of(() -> sections(answer, choices), () -> page(answer, choices, expand, extras));
     }
 
-    private static List<Table<?>> sections(Answer<JobStories> answer, RowChoices choices) {
+    private static List<Table<?>> sections(Answer<JobDetails> answer, RowChoices choices) {
         List<Run> runs = answer.result().rows();
-        List<JobStories.Story> stories = answer.result().stories();
-        List<ArrayOutcome.Failed> failures = stories.stream()
-                .flatMap(story -> story.array() == null ? Stream.empty() : story.array().failures().stream())
+        List<JobDetails.JobDetail> details = answer.result().details();
+        List<ArrayOutcome.Failed> failures = details.stream()
+                .flatMap(detail -> detail.array() == null ? Stream.empty() : detail.array().failures().stream())
                 .toList();
         List<Column<ArrayOutcome.Failed>> failureColumns = new Catalogue<>(
                         RunColumns.CATALOGUE.pick("array_id", "cluster", "state", "exit_code"))
@@ -50,8 +50,8 @@ public final class JobView {
                 Table.of(
                         "advice",
                         AdviseView.catalogue(Dimension.WORKLOAD).all(),
-                        stories.stream()
-                                .flatMap(story -> story.suggestions().stream())
+                        details.stream()
+                                .flatMap(detail -> detail.suggestions().stream())
                                 .toList()),
                 Table.of(
                         "explanations",
@@ -67,7 +67,7 @@ public final class JobView {
                         runs));
     }
 
-    private static List<Block> page(Answer<JobStories> answer, RowChoices choices, boolean expand, JobAsides asides) {
+    private static List<Block> page(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {
         if (!choices.columns().isEmpty()) {
             return List.of(choices.forPeople(
                     RunColumns.CATALOGUE,
@@ -77,19 +77,19 @@ public final class JobView {
         List<Block> page = new ArrayList<>();
         // --top and --sort choose among the cards, and an array's own card is always of the whole array.
         Map<String, List<Run>> listed = new LinkedHashMap<>();
-        Map<String, JobStories.Story> stories = new HashMap<>();
-        answer.result().stories().forEach(story -> stories.put(story.key(), story));
+        Map<String, JobDetails.JobDetail> details = new HashMap<>();
+        answer.result().details().forEach(detail -> details.put(detail.key(), detail));
         for (Run run : answer.result().rows()) {
             String key = answer.result().keyOf(run);
             List<Run> cards = listed.computeIfAbsent(key, absent -> new ArrayList<>());
-            if (expand || requireNonNull(stories.get(key)).array() == null) {
+            if (expand || requireNonNull(details.get(key)).array() == null) {
                 cards.add(run);
             }
         }
         listed.forEach((key, cards) -> {
-            JobStories.Story story = requireNonNull(stories.get(key));
-            if (story.array() != null) {
-                page.addAll(ArrayCard.of(story.array(), asides, expand, answer.zone()));
+            JobDetails.JobDetail detail = requireNonNull(details.get(key));
+            if (detail.array() != null) {
+                page.addAll(ArrayCard.of(detail.array(), extras, expand, answer.zone()));
             }
             Map<String, Integer> attempts = new HashMap<>();
             cards.forEach(run -> attempts.merge(run.id().label(), run.attempt(), Math::max));
@@ -98,8 +98,8 @@ public final class JobView {
                     attempts.getOrDefault(run.id().label(), 1),
                     expand,
                     answer.zone(),
-                    run.failed() && story.array() == null ? asides.output(run, Integer.MAX_VALUE) : List.of())));
-            story.suggestions().forEach(suggestion -> suggest(suggestion, page));
+                    run.failed() && detail.array() == null ? extras.output(run, Integer.MAX_VALUE) : List.of())));
+            detail.suggestions().forEach(suggestion -> suggest(suggestion, page));
         });
         return page;
     }

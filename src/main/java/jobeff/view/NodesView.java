@@ -31,7 +31,7 @@ public final class NodesView {
                     List<Column<NodeHealth>> usual = new ArrayList<>(catalogue.all());
                     usual.removeIf(column -> column.key().equals("suspect")
                             || (column.key().equals("cluster")
-                                    && answer.coverage().clusters().size() < 2));
+                                    && answer.statistics().clusters().size() < 2));
                     return List.of(
                             choices.forPeople(catalogue, usual, rows, "core_seconds", "node_failures"),
                             new Block.Placed(Block.Placement.LEAD, findings(answer)));
@@ -77,7 +77,7 @@ public final class NodesView {
                     if (line != null) {
                         blocks.add(new Block.Tip(
                                 "To avoid " + (nodes.size() == 1 ? "it" : "them")
-                                        + (answer.coverage().clusters().size() > 1 ? " on " + cluster : ""),
+                                        + (answer.statistics().clusters().size() > 1 ? " on " + cluster : ""),
                                 List.of(line),
                                 List.of("Tell the cluster's support, too.")));
                     }

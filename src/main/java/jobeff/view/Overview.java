@@ -31,7 +31,7 @@ final class Overview {
     /** Which runs these are. */
     static String scope(Answer<?> answer) {
         Window asked = answer.window();
-        Window window = asked.open() ? answer.coverage().span() : asked;
+        Window window = asked.open() ? answer.statistics().span() : asked;
         ZoneId zone = answer.zone();
         String since = window.since() == null
                 ? ""
@@ -98,7 +98,7 @@ final class Overview {
                 .filter(count -> !count.startsWith("0"))
                 .toList();
         if (!others.isEmpty()) {
-            lines.add("Not in these figures: " + (answer.coverage().cutRanges() ? "at least " : "")
+            lines.add("Not in these figures: " + (answer.statistics().cutRanges() ? "at least " : "")
                     + String.join(", ", others) + ".");
         }
         Stream.of(more).filter(line -> !line.isEmpty()).forEach(lines::add);

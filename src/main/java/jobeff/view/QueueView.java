@@ -172,7 +172,7 @@ public final class QueueView {
     }
 
     private static String word(QueueStatus status, Answer<?> answer) {
-        Dialect dialect = answer.coverage().dialect();
+        Dialect dialect = answer.statistics().dialect();
         return status == QueueStatus.IDLE && dialect != null ? dialect.waiting() : status.key();
     }
 

@@ -121,8 +121,8 @@ public final class ReportView {
         List<Column<Run>> columns = RunColumns.CATALOGUE.pick(Stream.of(
                         "job_id",
                         steps ? "step" : "",
-                        answer.coverage().clusters().size() > 1 ? "cluster" : "",
-                        answer.coverage().severalUsers() ? "user" : "",
+                        answer.statistics().clusters().size() > 1 ? "cluster" : "",
+                        answer.statistics().severalUsers() ? "user" : "",
                         "name",
                         "state",
                         "elapsed_seconds",

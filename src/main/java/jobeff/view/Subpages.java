@@ -15,8 +15,8 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
-import jobeff.analysis.story.PeriodSummary;
-import jobeff.analysis.story.Portrait;
+import jobeff.analysis.detail.GroupDetail;
+import jobeff.analysis.detail.PeriodSummary;
 import jobeff.column.RunColumns;
 import jobeff.column.TotalColumns;
 import jobeff.model.Run;
@@ -34,8 +34,8 @@ final class Subpages {
 
     /** People and groups come first, since the last are left out of a page that is full. */
     static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail) {
-        Map<Boolean, List<Portrait>> portraits =
-                detail.portraits().stream().collect(Collectors.partitioningBy(one -> one.kind() == Dimension.WORKLOAD));
+        Map<Boolean, List<GroupDetail>> details =
+                detail.details().stream().collect(Collectors.partitioningBy(one -> one.kind() == Dimension.WORKLOAD));
         Map<String, Block> pages = new LinkedHashMap<>();
         Consumer<Block.Subpage> add = page -> pages.putIfAbsent(page.link(), page);
         Consumer<Run> card = run -> Optional.ofNullable(Links.to(run))
@@ -45,13 +45,13 @@ final class Subpages {
                 .limit(100)
                 .forEach(card);
         Stream.of(false, true)
-                .flatMap(workload -> requireNonNull(portraits.get(workload)).stream())
+                .flatMap(workload -> requireNonNull(details.get(workload)).stream())
                 .forEach(one -> add.accept(new Block.Subpage(
                         requireNonNull(Links.to(one.kind().key(), one.group().values())),
                         org.apache.commons.lang3.StringUtils.capitalize(
                                         one.kind().key()) + " " + WasteView.label(one.group()),
-                        () -> portrait(one, answer))));
-        detail.portraits().forEach(one -> one.worst().forEach(card));
+                        () -> groupPage(one, answer))));
+        detail.details().forEach(one -> one.worst().forEach(card));
         return List.copyOf(pages.values());
     }
 
@@ -62,7 +62,7 @@ final class Subpages {
         return new Block.Grid(Table.of("groups", TotalColumns.ofGroups(by).pick(keys), rows), List.of());
     }
 
-    private static List<Block> portrait(Portrait one, Answer<?> answer) {
+    private static List<Block> groupPage(GroupDetail one, Answer<?> answer) {
         Totals totals = one.group().totals();
         List<Block> blocks = new ArrayList<>(List.of(
                 Overview.headline(totals, answer.site()), new Block.Timeline("Allocated against used", one.spans())));
@@ -97,7 +97,7 @@ final class Subpages {
         String option =
                 " --" + (one.kind() == Dimension.WORKLOAD ? "user" : one.kind().key()) + "="
                         + quoted(requireNonNull(one.group().values().get(0)));
-        Window window = answer.window().open() ? answer.coverage().span() : answer.window();
+        Window window = answer.window().open() ? answer.statistics().span() : answer.window();
         String when = (window.since() == null ? "" : " --since " + window.since())
                 + (window.until() == null ? "" : " --until " + window.until());
         blocks.addAll(List.of(

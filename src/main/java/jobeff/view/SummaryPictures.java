@@ -9,8 +9,8 @@ import jobeff.analysis.Groups;
 import jobeff.analysis.Ordering;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
-import jobeff.analysis.story.PeriodSummary;
-import jobeff.analysis.story.Portrait;
+import jobeff.analysis.detail.GroupDetail;
+import jobeff.analysis.detail.PeriodSummary;
 import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.model.Run;
@@ -53,9 +53,9 @@ final class SummaryPictures {
                             + " who wasted most, and the filter sees no others; 'jobeff waste' lists all."));
         }
         for (Dimension kind : List.of(Dimension.ACCOUNT, Dimension.PARTITION)) {
-            List<Groups.Group> rows = detail.portraits().stream()
+            List<Groups.Group> rows = detail.details().stream()
                     .filter(one -> one.kind() == kind)
-                    .map(Portrait::group)
+                    .map(GroupDetail::group)
                     .toList();
             boolean all = rows.stream().mapToLong(row -> row.totals().runs()).sum() == totals.runs();
             if (rows.size() > 1) {

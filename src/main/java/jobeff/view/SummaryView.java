@@ -15,7 +15,7 @@ import jobeff.analysis.Distribution;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Summary;
 import jobeff.analysis.Totals;
-import jobeff.analysis.story.PeriodSummary;
+import jobeff.analysis.detail.PeriodSummary;
 import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
@@ -93,7 +93,7 @@ public final class SummaryView {
             page.addAll(Subpages.of(answer, detail));
             page.addAll(SummaryPictures.of(answer, detail, !forLeader));
         }
-        if (answer.coverage().selected() > 0) {
+        if (answer.statistics().selected() > 0) {
             page.addAll(List.of(new Block.Heading("Jobs"), counts()));
         }
         if (totals.runs() > 0) {

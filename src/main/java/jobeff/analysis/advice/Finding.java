@@ -12,7 +12,7 @@ import jobeff.model.Site;
 import jobeff.model.Threshold;
 
 /**
- * A habit that costs something.
+ * A pattern in the runs of a workload that wastes resources.
  *
  * @param subject how the runs ended, for a repeated failure
  * @param value what the rule measured: resource-seconds, or for short jobs their number
@@ -22,7 +22,7 @@ public record Finding(Cause rule, String subject, long runs, double value, doubl
     private static final int VERY_MANY = 1000;
     private static final int AGAIN_AND_AGAIN = 5;
 
-    /** The habits that are looked for. */
+    /** The patterns that are looked for. */
     public enum Cause {
         SERIAL,
         IDLE_NODES,

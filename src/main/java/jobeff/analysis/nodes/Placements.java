@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Where each run ran, what it was, and how it ended. */
 public final class Placements implements Tally<Placements> {
-    private final Map<Likeness, List<PlacedRun>> workloads = new LinkedHashMap<>();
+    private final Map<StratumKey, List<PlacedRun>> workloads = new LinkedHashMap<>();
     private final Map<HostsKey, Hosts> lists = new LinkedHashMap<>();
 
     /** Runs that should fare alike on any node. */
-    private record Likeness(
+    private record StratumKey(
             @Nullable String cluster,
             @Nullable String user,
             @Nullable String workload,
@@ -70,7 +70,7 @@ public final class Placements implements Tally<Placements> {
         return new Analysis<>(
                 fields,
                 Placements::new,
-                scan -> new NodeJudge(
+                scan -> new NodeVerdicts(
                                 scan.tally().lists.values(),
                                 scan.tally().workloads.values())
                         .verdicts(),
@@ -95,7 +95,7 @@ public final class Placements implements Tally<Placements> {
             Resources held = run.job().allocated();
             workloads
                     .computeIfAbsent(
-                            new Likeness(
+                            new StratumKey(
                                     hosts.cluster,
                                     run.text(Field.USER),
                                     Workload.nameOf(run),

@@ -3,11 +3,11 @@ package jobeff.analysis.rules;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far some runs show a habit.
+ * How far some runs break a rule.
  *
- * @param bad the part of {@code whole} that shows it
- * @param amount in the habit's unit
- * @param runs those that show it
+ * @param bad the wasted part of {@code whole}
+ * @param amount in the rule's unit
+ * @param runs those that break it
  * @param hours for which all the runs ran
  */
 public record Extent(double bad, double whole, double amount, long runs, double hours) {

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A user's habit that is worth a mail.
+ * A rule that one user's runs break often enough for a mail.
  *
  * @param extent over the workloads that show it, which come worst first
  * @param overall over all of the user's runs that could tell
@@ -21,7 +21,7 @@ public record Notice(
         @Nullable String currency,
         boolean told,
         boolean excluded) {
-    /** A workload that shows the habit. */
+    /** A workload that breaks the rule. */
     public record WastefulWorkload(
             @Nullable String cluster, @Nullable String name, Extent extent) {}
 }

@@ -11,7 +11,7 @@ import jobeff.model.Threshold;
 import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
-/** How far one run shows a habit. Null where its figures cannot tell, or its user had no choice. */
+/** Measures one run against each rule. A measure is null where the figures cannot tell, or its user had no choice. */
 final class RuleMeasures {
     private static final Note[] CPU_DOUBTS = {
         Note.CPU_LOWER_BOUND, Note.CPU_OVER_ALLOCATION, Note.RESIZED, Note.TOO_SHORT

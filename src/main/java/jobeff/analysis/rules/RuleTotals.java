@@ -32,7 +32,7 @@ import jobeff.model.Site;
 import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
-/** Each workload's habits, and whether its latest runs still show them. */
+/** How far each workload breaks each rule, and whether its latest runs still do. */
 public final class RuleTotals implements Tally<RuleTotals> {
     private static final Rule[] ALL = Rule.values();
     private static final int FEWEST_FAILURES = 5;
@@ -164,7 +164,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
                 rule);
     }
 
-    /** Largest waste first. Runs of a {@code later} period count only where they show that a habit is gone. */
+    /** Largest waste first. Runs of a {@code later} period count only where they show that the waste has stopped. */
     public List<Notice> notices(@Nullable RuleTotals later) {
         Map<UserWorkload, List<Sums>> everything = new HashMap<>();
         Stream.concat(Stream.of(this), Stream.ofNullable(later))

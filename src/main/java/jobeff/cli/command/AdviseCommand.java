@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
-import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
 import jobeff.cli.process.Environment;
@@ -76,12 +76,12 @@ public final class AdviseCommand extends ViewCommand {
         ZoneId zone = engine.request().zone();
         Policy policy = new Policy(percent / 100, Policy.FEWEST_RUNS, engine::limits);
         if (replay.given()) {
-            Answer<Histories.Advised<Histories.Replay>> answer =
-                    explained(engine.answer(Histories.replays(dimension, zone, policy)));
+            Answer<WorkloadRuns.Advised<WorkloadRuns.ReplayRow>> answer =
+                    explained(engine.answer(WorkloadRuns.replays(dimension, zone, policy)));
             return write(answer, AdviseView.ofReplay(answer, output.choices()), environment);
         }
-        Answer<Histories.Advised<Recommendation>> answer =
-                explained(engine.answer(Histories.advice(dimension, zone, policy)));
+        Answer<WorkloadRuns.Advised<Recommendation>> answer =
+                explained(engine.answer(WorkloadRuns.advice(dimension, zone, policy)));
         if (edited != null) {
             return apply(edited, answer, environment);
         } else if (format() == Format.NEXTFLOW || format() == Format.SNAKEMAKE) {
@@ -95,7 +95,7 @@ public final class AdviseCommand extends ViewCommand {
         return write(answer, AdviseView.of(answer, output.choices(), dimension, policy.risk()), environment);
     }
 
-    private int apply(ScriptFile file, Answer<Histories.Advised<Recommendation>> answer, Environment environment) {
+    private int apply(ScriptFile file, Answer<WorkloadRuns.Advised<Recommendation>> answer, Environment environment) {
         requireJobs(answer, environment);
         Recommendation workload = file.workload(
                 answer.result().rows(), !selection.names.isEmpty() || !selection.jobs.isEmpty(), environment.user());

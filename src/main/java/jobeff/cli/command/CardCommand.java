@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Selection;
-import jobeff.analysis.story.ArrayOutcome;
-import jobeff.analysis.story.JobStories;
-import jobeff.analysis.story.Resubmissions;
+import jobeff.analysis.detail.ArrayOutcome;
+import jobeff.analysis.detail.JobDetails;
+import jobeff.analysis.detail.Resubmissions;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
 import jobeff.cli.process.Environment;
@@ -25,7 +25,7 @@ import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.OutputFile;
 import jobeff.source.Query;
-import jobeff.view.JobAsides;
+import jobeff.view.CardExtras;
 import jobeff.view.JobView;
 import jobeff.view.ReportView;
 
@@ -47,60 +47,60 @@ abstract class CardCommand extends ViewCommand {
         return RunColumns.CATALOGUE;
     }
 
-    final Answer<JobStories> stories(Engine engine, boolean endingNow) {
-        return engine.answer(JobStories.analysis(
+    final Answer<JobDetails> details(Engine engine, boolean endingNow) {
+        return engine.answer(JobDetails.analysis(
                 engine.request().selection().jobs(),
                 ReportView.listing(output.choices(), true),
                 engine::limits,
                 endingNow));
     }
 
-    final int writeCards(Engine engine, Answer<JobStories> answer, Environment environment) {
+    final int writeCards(Engine engine, Answer<JobDetails> answer, Environment environment) {
         return write(
                 answer,
-                JobView.of(answer, output.choices(), expand.given(), page() ? asides(engine, answer) : JobAsides.NONE),
+                JobView.of(answer, output.choices(), expand.given(), page() ? extras(engine, answer) : CardExtras.NONE),
                 environment);
     }
 
-    private JobAsides asides(Engine engine, Answer<JobStories> answer) {
-        JobAsides asides = new JobAsides(new HashMap<>(), new HashMap<>());
-        for (JobStories.Story story : answer.result().stories()) {
-            ArrayOutcome array = story.array();
+    private CardExtras extras(Engine engine, Answer<JobDetails> answer) {
+        CardExtras extras = new CardExtras(new HashMap<>(), new HashMap<>());
+        for (JobDetails.JobDetail detail : answer.result().details()) {
+            ArrayOutcome array = detail.array();
             Run failed = array == null
-                    ? story.latest()
+                    ? detail.latest()
                     : array.failures().isEmpty()
                             ? null
                             : array.failures().get(0).example();
             if (failed != null
                     && failed.failed()
                     && failed.job().started()
-                    && asides.outputs().size() < MOST_ASIDES) {
-                addOutput(failed, engine.request(), asides);
+                    && extras.outputs().size() < MOST_ASIDES) {
+                addOutput(failed, engine.request(), extras);
             }
-            Selection later = array == null || failed == null || asides.undone().size() >= MOST_ASIDES
+            Selection later = array == null || failed == null || extras.undone().size() >= MOST_ASIDES
                     ? null
                     : Resubmissions.selection(array, answer.now(), source.live());
             if (array != null && later != null) {
-                addUndone(array, engine.about(later, Set.of(), new Diagnostics()), asides);
+                addUndone(array, engine.about(later, Set.of(), new Diagnostics()), extras);
             }
         }
-        return asides;
+        return extras;
     }
 
     /** The card stands without this. */
-    private static void addUndone(ArrayOutcome array, Engine engine, JobAsides asides) {
+    private static void addUndone(ArrayOutcome array, Engine engine, CardExtras extras) {
         try {
-            asides.undone()
+            extras.undone()
                     .put(
                             array.first().id().number(),
                             engine.answer(Resubmissions.analysis(array)).result());
         } catch (Failure unanswered) {
-            asides.undone().remove(array.first().id().number());
+            extras.undone().remove(array.first().id().number());
         }
     }
 
     /** A file's lines are for its owner, or whoever named it, and only on the screen: a page may be passed on. */
-    private void addOutput(Run run, Request request, JobAsides asides) {
+    private void addOutput(Run run, Request request, CardExtras extras) {
         Path named = outputFiles.getOrDefault(
                 run.id().label(), outputFiles.get(Long.toString(run.job().rawId())));
         Path path = named != null
@@ -112,10 +112,10 @@ abstract class CardCommand extends ViewCommand {
         boolean readable =
                 format() == Format.TABLE && (named != null || request.caller().equals(run.text(Field.USER)));
         if (path != null) {
-            asides.outputs()
+            extras.outputs()
                     .put(
                             run.id().label(),
-                            new JobAsides.Output(path.toString(), readable ? OutputFile.tail(path) : List.of()));
+                            new CardExtras.Output(path.toString(), readable ? OutputFile.tail(path) : List.of()));
         }
     }
 }

@@ -15,7 +15,7 @@ import jobeff.cli.process.Environment;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
-import jobeff.source.Covered;
+import jobeff.source.CoveredWindow;
 import jobeff.source.export.Anonymiser;
 import jobeff.source.export.ExportWriter;
 
@@ -49,7 +49,7 @@ public final class ExportCommand extends Subcommand {
                         answer.window(),
                         anonymise.given()
                                 ? Map.of()
-                                : Covered.scopeOf(answer.selection().texts()),
+                                : CoveredWindow.scopeOf(answer.selection().texts()),
                         anonymise.given() ? new Anonymiser() : UnaryOperator.identity(),
                         stream));
         return finish(answer, environment, false);

@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
-import jobeff.analysis.story.JobStories;
+import jobeff.analysis.detail.JobDetails;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.TimeArguments;
 import jobeff.cli.process.Environment;
@@ -58,7 +58,7 @@ public final class JobCommand extends CardCommand {
         }
         while (true) {
             Engine engine = engine(environment, NEEDS, guessed, UnaryOperator.identity());
-            Answer<JobStories> answer = stories(engine, self.given());
+            Answer<JobDetails> answer = details(engine, self.given());
             if (watch.given() && output.toTerminal(environment)) {
                 environment.print("\u001b[H\u001b[2J");
             }

@@ -60,7 +60,7 @@ public final class LastCommand extends CardCommand {
                                 .withJobs(new NamedJobs(List.of(JobSelector.whole(id.number())), Map.of())),
                         NEEDS,
                         engine.diagnostics());
-                return writeCards(about, stories(about, false), environment);
+                return writeCards(about, details(about, false), environment);
             }
         }
         throw Failure.of("no job" + (selection.users.isEmpty() ? "" : " of " + String.join(", ", selection.users))

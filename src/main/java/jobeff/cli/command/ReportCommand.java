@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import jobeff.analysis.Answer;
-import jobeff.analysis.ByUser;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
+import jobeff.analysis.RunsByUser;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.WasteOptions;
@@ -75,7 +75,7 @@ public final class ReportCommand extends ViewCommand {
         Supplier<Listing> listing = ReportView.listing(choices, stateNamed);
         if (csvDirectory != null) {
             Answer<Map<String, List<Run>>> answer =
-                    engine.answer(ByUser.analysis(ReportView.needs(choices, false), listing));
+                    engine.answer(RunsByUser.analysis(ReportView.needs(choices, false), listing));
             requireJobs(answer, environment);
             new CsvDirectory(csvDirectory, answer, choices, fraction).write();
             return finish(answer, environment, true);

@@ -138,7 +138,7 @@ public abstract class Subcommand extends Options {
 
     /** Fails where none of the jobs that were named exists, so that nothing is written. */
     protected final void requireJobs(Answer<?> answer, Environment environment) {
-        if (!answer.errors().isEmpty() && answer.coverage().selected() == 0) {
+        if (!answer.errors().isEmpty() && answer.statistics().selected() == 0) {
             warn(answer, environment, true);
             throw Failure.of(answer.errors().get(0));
         }

@@ -6,7 +6,7 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Totals;
-import jobeff.analysis.story.PeriodSummary;
+import jobeff.analysis.detail.PeriodSummary;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
 import jobeff.cli.process.Environment;

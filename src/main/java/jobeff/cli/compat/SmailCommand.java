@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.analysis.Answer;
-import jobeff.analysis.story.JobStories;
+import jobeff.analysis.detail.JobDetails;
 import jobeff.cli.command.Subcommand;
 import jobeff.cli.option.Options;
 import jobeff.cli.process.Environment;
@@ -24,7 +24,7 @@ import jobeff.report.Style;
 import jobeff.report.text.TableReporter;
 import jobeff.source.CommandRunner;
 import jobeff.source.Progress;
-import jobeff.view.JobAsides;
+import jobeff.view.CardExtras;
 import jobeff.view.JobView;
 import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
@@ -79,7 +79,7 @@ public final class SmailCommand extends Subcommand {
         RowChoices choices = new RowChoices(List.of(), List.of(), 0);
         for (int tries = 1; tries <= TRIES; tries++) {
             Engine engine = engine(environment);
-            Answer<JobStories> answer = engine.answer(JobStories.analysis(
+            Answer<JobDetails> answer = engine.answer(JobDetails.analysis(
                     engine.request().selection().jobs(), ReportView.listing(choices, true), engine::limits, false));
             boolean ended = answer.errors().isEmpty() && answer.totals().unfinished() == 0;
             if (ended
@@ -87,7 +87,7 @@ public final class SmailCommand extends Subcommand {
                             || answer.result().rows().stream()
                                     .allMatch(run -> run.steps().stream()
                                             .allMatch(step -> step.state().finished())))) {
-                return text(answer, JobView.of(answer, choices, false, JobAsides.NONE));
+                return text(answer, JobView.of(answer, choices, false, CardExtras.NONE));
             } else if (!source.live()) {
                 break;
             }

@@ -35,13 +35,13 @@ public final class DemoCluster implements JobSource {
     private static final long WEEK = 168 * HOUR;
 
     /**
-     * One thing that someone runs again and again.
+     * A job that one user runs repeatedly.
      *
      * @param busy the CPUs that it keeps busy
      * @param gpuBusy its GPUs' mean utilisation
      * @param failing the share of its runs that exit with an error
      */
-    private record Routine(
+    private record DemoWorkload(
             String user,
             String account,
             String name,
@@ -58,16 +58,16 @@ public final class DemoCluster implements JobSource {
             double gpuBusy,
             double failing) {}
 
-    private static final List<Routine> HABITS = List.of(
-            new Routine("alice", "genomics", "align_sample", 6, 1, 1, 16, 0, 64, 24, 5, 0.98, 5.5, 0, 0),
-            new Routine("alice", "genomics", "assemble", 3, 1, 1, 32, 0, 128, 12, 7, 29, 104, 0, 0),
-            new Routine("bob", "physics", "md_run", 5, 1, 4, 128, 0, 256, 12, 9, 122, 44, 0, 0),
-            new Routine("bob", "physics", "sweep", 2, 30, 1, 1, 0, 8, 4, 0.6, 0.97, 0.9, 0, 0.1),
-            new Routine("carol", "vision", "train", 7, 1, 1, 8, 2, 96, 24, 10, 5.5, 38, 0.87, 0.15),
-            new Routine("carol", "vision", "notebook", 4, 1, 1, 4, 1, 32, 8, 6, 0.06, 2.1, 0, 0),
-            new Routine("dave", "climate", "regrid", 9, 1, 1, 4, 0, 16, 2, 0.8, 3.7, 15.2, 0, 0),
-            new Routine("dave", "climate", "ocean_model", 2, 1, 2, 64, 0, 192, 24, 14, 30, 41, 0, 0),
-            new Routine("erin", "genomics", "nf-QUANT_(sample)", 14, 1, 1, 8, 0, 48, 16, 1.4, 2.6, 9, 0, 0));
+    private static final List<DemoWorkload> WORKLOADS = List.of(
+            new DemoWorkload("alice", "genomics", "align_sample", 6, 1, 1, 16, 0, 64, 24, 5, 0.98, 5.5, 0, 0),
+            new DemoWorkload("alice", "genomics", "assemble", 3, 1, 1, 32, 0, 128, 12, 7, 29, 104, 0, 0),
+            new DemoWorkload("bob", "physics", "md_run", 5, 1, 4, 128, 0, 256, 12, 9, 122, 44, 0, 0),
+            new DemoWorkload("bob", "physics", "sweep", 2, 30, 1, 1, 0, 8, 4, 0.6, 0.97, 0.9, 0, 0.1),
+            new DemoWorkload("carol", "vision", "train", 7, 1, 1, 8, 2, 96, 24, 10, 5.5, 38, 0.87, 0.15),
+            new DemoWorkload("carol", "vision", "notebook", 4, 1, 1, 4, 1, 32, 8, 6, 0.06, 2.1, 0, 0),
+            new DemoWorkload("dave", "climate", "regrid", 9, 1, 1, 4, 0, 16, 2, 0.8, 3.7, 15.2, 0, 0),
+            new DemoWorkload("dave", "climate", "ocean_model", 2, 1, 2, 64, 0, 192, 24, 14, 30, 41, 0, 0),
+            new DemoWorkload("erin", "genomics", "nf-QUANT_(sample)", 14, 1, 1, 8, 0, 48, 16, 1.4, 2.6, 9, 0, 0));
 
     /** Weeks before the last are only there for a window that asks for them. */
     private static final int WEEKS = 2;
@@ -80,7 +80,7 @@ public final class DemoCluster implements JobSource {
         this.dialect = dialect;
     }
 
-    private record Submission(Routine rule, int serial, long time) {}
+    private record Submission(DemoWorkload rule, int serial, long time) {}
 
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
@@ -94,7 +94,7 @@ public final class DemoCluster implements JobSource {
         random.setSeed(7 + back);
         List<Submission> submissions = new ArrayList<>();
         long now = NOW.getEpochSecond() - back * WEEK - (back == 0 ? 0 : 12 * HOUR);
-        for (Routine rule : HABITS.subList(0, HABITS.size() - back)) {
+        for (DemoWorkload rule : WORKLOADS.subList(0, WORKLOADS.size() - back)) {
             for (int serial = 0; serial < rule.submissions; serial++) {
                 submissions.add(new Submission(
                         rule,
@@ -108,9 +108,9 @@ public final class DemoCluster implements JobSource {
         }
         if (back == 0) {
             for (int rule : new int[] {0, 2, 4, 8}) {
-                submissions.add(new Submission(HABITS.get(rule), 20, now - HOUR - rule * 60L));
+                submissions.add(new Submission(WORKLOADS.get(rule), 20, now - HOUR - rule * 60L));
             }
-            submissions.add(new Submission(HABITS.get(3), 20, now - 100));
+            submissions.add(new Submission(WORKLOADS.get(3), 20, now - 100));
         }
         submissions.sort(Comparator.comparingLong(Submission::time));
         EntrySink.Batch batch = sink.newBatch();
@@ -129,7 +129,7 @@ public final class DemoCluster implements JobSource {
     }
 
     private void add(Submission submission, JobId id, long rawId, EntrySink.Batch batch) {
-        Routine rule = submission.rule;
+        DemoWorkload rule = submission.rule;
         long now = NOW.getEpochSecond();
         long start = submission.time + 120 + (long) (random.nextDouble() * 2400);
         long limit = rule.limitHours * HOUR;
@@ -195,7 +195,7 @@ public final class DemoCluster implements JobSource {
     }
 
     /** The sweep's tasks fail on node13, and nowhere else. */
-    private static String nodes(Routine rule, long rawId, boolean fails) {
+    private static String nodes(DemoWorkload rule, long rawId, boolean fails) {
         return rule.gpus > 0
                 ? "gpu01"
                 : rule.nodes > 1
@@ -204,7 +204,7 @@ public final class DemoCluster implements JobSource {
     }
 
     private static EntryBuilder described(JobId id, Submission submission, @Nullable String nodes) {
-        Routine rule = submission.rule;
+        DemoWorkload rule = submission.rule;
         return Job.of(id)
                 .set(Field.CLUSTER, "demo")
                 .set(Field.USER, rule.user)

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import jobeff.model.Dialect;
 import jobeff.model.EntrySink;
-import jobeff.source.Covered;
+import jobeff.source.CoveredWindow;
 import jobeff.source.JsonInput;
 import jobeff.source.SavedFormat;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ final class ExportFormat implements SavedFormat {
     }
 
     @Override
-    public @Nullable Covered covered(String head) {
+    public @Nullable CoveredWindow covered(String head) {
         if (!head.startsWith("{\"" + ExportWriter.MARK + "\":")
                 || head.indexOf('\n') < 0
                 || head.indexOf(ExportWriter.MARK, head.indexOf('\n')) >= 0) {
@@ -55,7 +55,7 @@ final class ExportFormat implements SavedFormat {
                     .forEach(limit -> scope.put(
                             limit.getKey(),
                             limit.getValue().valueStream().map(JsonNode::asText).collect(Collectors.toSet())));
-            return new Covered(
+            return new CoveredWindow(
                     Instant.parse(header.path("since").asText()).getEpochSecond(),
                     Instant.parse(header.path("until").asText()).getEpochSecond(),
                     scope);

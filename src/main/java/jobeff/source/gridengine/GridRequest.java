@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param memory as it was written, for a slot or for the job
  */
-record GridRequest(long memory, long gpus, boolean gpusPerSlot, long limit, long softLimit, Phrasing written) {
+record GridRequest(long memory, long gpus, boolean gpusPerSlot, long limit, long softLimit, RequestSpelling written) {
     /** How advice has to write a request. */
-    record Phrasing(String memory, boolean perSlot, String environment, String time) {
-        static Phrasing of(@Nullable String form) {
+    record RequestSpelling(String memory, boolean perSlot, String environment, String time) {
+        static RequestSpelling of(@Nullable String form) {
             String[] parts = (form != null && form.matches("[\\w.-]+ (slot|job) [\\w.*-]+ [hs]_rt")
                             ? form
                             : "h_vmem slot smp h_rt")
                     .split(" ", -1);
-            return new Phrasing(parts[0], parts[1].equals("slot"), parts[2], parts[3]);
+            return new RequestSpelling(parts[0], parts[1].equals("slot"), parts[2], parts[3]);
         }
 
         String form() {
@@ -66,7 +66,7 @@ record GridRequest(long memory, long gpus, boolean gpusPerSlot, long limit, long
                 gpu != null && !site.perJobResources().contains(gpu),
                 Amount.or(limit, softLimit),
                 softLimit,
-                new Phrasing(
+                new RequestSpelling(
                         memory,
                         !site.perJobResources().contains(memory),
                         environment.isEmpty() || environment.equals("NONE") ? "smp" : environment,

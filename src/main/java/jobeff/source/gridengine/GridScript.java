@@ -18,7 +18,7 @@ record GridScript(String text, String fileName) implements JobScript {
     @Override
     public String edited(Changes changes) {
         Directives script = new Directives(text, "#$", true);
-        GridRequest.Phrasing form = GridRequest.Phrasing.of(changes.form());
+        GridRequest.RequestSpelling form = GridRequest.RequestSpelling.of(changes.form());
         Long cpus = changes.cpus();
         ScriptText.Place slots = script.last("-pe\\s+\\S+\\s+(\\S+)");
         if (cpus != null && slots != null) {

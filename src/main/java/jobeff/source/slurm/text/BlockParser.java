@@ -160,10 +160,11 @@ final class BlockParser {
             row.padTo(layout.width());
         }
         boolean oneLine = line == first;
-        if (!(oneLine && row.count() == layout.width() && end < limit) && !Repair.apply(row, layout, reader.cells())) {
+        if (!(oneLine && row.count() == layout.width() && end < limit)
+                && !DelimiterRepair.apply(row, layout, reader.cells())) {
             // Rows may end with a delimiter that the header lacks.
             row.dropEmptyBeyond(layout.width());
-            if (row.count() != layout.width() || !Repair.apply(row, layout, reader.cells())) {
+            if (row.count() != layout.width() || !DelimiterRepair.apply(row, layout, reader.cells())) {
                 return false;
             }
         }

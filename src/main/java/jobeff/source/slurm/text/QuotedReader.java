@@ -131,11 +131,11 @@ final class QuotedReader {
         if (!atEnd || row.count() >= layout.width() - (layout.trailing() ? 1 : 0)) {
             row.padTo(layout.width());
         }
-        if (Repair.apply(row, layout, reader.cells())) {
+        if (DelimiterRepair.apply(row, layout, reader.cells())) {
             return true;
         }
         fill(open);
-        return Repair.apply(row, layout, reader.cells());
+        return DelimiterRepair.apply(row, layout, reader.cells());
     }
 
     private void fill(List<String> values) {

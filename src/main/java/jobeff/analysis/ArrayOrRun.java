@@ -14,7 +14,7 @@ import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** A run on its own, or a large array by its first task and what its tasks add up to. */
-public record Fold(Run first, @Nullable Tasks tasks) {
+public record ArrayOrRun(Run first, @Nullable Tasks tasks) {
     private static final int LARGE = 10;
 
     /** The tasks of one array, taken together. */
@@ -22,7 +22,7 @@ public record Fold(Run first, @Nullable Tasks tasks) {
             Totals totals, long count, long succeeded, long failed, Map<JobState, Long> states, long peakBytes) {}
 
     /** The runs are in the order of their ids. */
-    static List<Fold> of(List<Run> runs) {
+    static List<ArrayOrRun> of(List<Run> runs) {
         record Place(int index, @Nullable Tasks tasks) {}
         List<Place> places = new ArrayList<>();
         for (int from = 0, to; from < runs.size(); from = to) {
@@ -37,7 +37,7 @@ public record Fold(Run first, @Nullable Tasks tasks) {
                 IntStream.range(from, to).forEach(index -> places.add(new Place(index, null)));
             }
         }
-        return new MappedList<>(places, place -> new Fold(runs.get(place.index), place.tasks));
+        return new MappedList<>(places, place -> new ArrayOrRun(runs.get(place.index), place.tasks));
     }
 
     private static boolean sameArray(Run one, Run other) {

@@ -1,4 +1,4 @@
-package jobeff.analysis.story;
+package jobeff.analysis.detail;
 
 import static java.util.Objects.requireNonNull;
 
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param group whose values are its name or, for a workload, its user and name
  * @param workloads by user and workload, worst first
  */
-public record Portrait(
+public record GroupDetail(
         Dimension kind,
         Groups.Group group,
         List<Groups.Group> workloads,
@@ -45,7 +45,7 @@ public record Portrait(
     private static final Map<Dimension, Integer> MOST =
             Map.of(Dimension.USER, 100, Dimension.ACCOUNT, 25, Dimension.PARTITION, 12, Dimension.WORKLOAD, 100);
 
-    /** The workloads, by user and name, of the users who get a portrait, and the worst of all others. */
+    /** The workloads, by user and name, of the users who get a detail page, and the worst of all others. */
     static Set<List<@Nullable String>> advised(Groups groups, Totals totals) {
         Groups fine = groups.by(Dimension.USER, Dimension.WORKLOAD);
         Set<@Nullable String> users = new HashSet<>();
@@ -60,14 +60,14 @@ public record Portrait(
                 .collect(Collectors.toSet());
     }
 
-    /** Of those who waste most. {@code groups} are by all four kinds, and {@code advice} completes the advice that is shown. */
-    static List<Portrait> of(
+    /** The details of the groups that waste most. {@code groups} are by all four kinds, and {@code advice} completes the advice that is shown. */
+    static List<GroupDetail> of(
             Scan<?> scan,
             Groups groups,
-            Footprints footprints,
+            RunFigures figures,
             List<Recommendation> recommendations,
             UnaryOperator<Recommendation> advice) {
-        Window span = scan.coverage().span();
+        Window span = scan.statistics().span();
         long step = span.since() == null || span.until() == null
                 ? 1
                 : 1 + Duration.between(span.since(), span.until()).toHours() / (3 * SPANS);
@@ -92,13 +92,13 @@ public record Portrait(
                                     .filter(group -> !group.values().contains(null))
                                     .limit(requireNonNull(MOST.get(kind)))
                                     .toList();
-                    Map<List<@Nullable String>, Footprints.Trail> trails = new HashMap<>();
-                    chosen.forEach(group -> trails.put(group.values(), new Footprints.Trail(step, WORST)));
-                    footprints.trace(kind, trails);
+                    Map<List<@Nullable String>, RunFigures.GroupTrend> trends = new HashMap<>();
+                    chosen.forEach(group -> trends.put(group.values(), new RunFigures.GroupTrend(step, WORST)));
+                    figures.trace(kind, trends);
                     return chosen.stream().map(group -> {
                         List<Groups.Group> own = requireNonNull(workloads.get(group.values()));
-                        Footprints.Trail trail = requireNonNull(trails.get(group.values()));
-                        return new Portrait(
+                        RunFigures.GroupTrend trend = requireNonNull(trends.get(group.values()));
+                        return new GroupDetail(
                                 kind,
                                 group,
                                 own,
@@ -107,8 +107,8 @@ public record Portrait(
                                         .limit(ADVISED)
                                         .map(advice)
                                         .toList(),
-                                trail.trends.spans(SPANS),
-                                new RunList(scan.store(), trail.worst()));
+                                trend.trends.spans(SPANS),
+                                new RunList(scan.store(), trend.worst()));
                     });
                 })
                 .toList();

@@ -18,7 +18,7 @@ import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each node its verdict. */
-final class NodeJudge {
+final class NodeVerdicts {
     /** For each of the two tests, over all nodes, so that under 1 healthy cluster in 20 has a suspect. */
     private static final double FALSE_ALARMS = 0.02;
 
@@ -53,7 +53,7 @@ final class NodeJudge {
         }
     }
 
-    NodeJudge(Collection<Placements.Hosts> lists, Collection<List<Placements.PlacedRun>> workloads) {
+    NodeVerdicts(Collection<Placements.Hosts> lists, Collection<List<Placements.PlacedRun>> workloads) {
         for (Placements.Hosts hosts : lists) {
             List<Node> own = hosts.dialect.hosts(hosts.list).stream()
                     .distinct()
@@ -163,7 +163,7 @@ final class NodeJudge {
         Map<List<@Nullable String>, Double> usual = new HashMap<>();
         nodes.values().stream()
                 .filter(node -> node.evidence.slowdown() != null)
-                .collect(Collectors.groupingBy(NodeJudge::partitionOf))
+                .collect(Collectors.groupingBy(NodeVerdicts::partitionOf))
                 .forEach((partition, peers) -> {
                     if (peers.size() >= FEWEST_PEERS) {
                         usual.put(

@@ -17,8 +17,8 @@ import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a selection, and remembers enough about all that it saw to explain an empty or doubtful answer. */
-public final class Coverage {
+/** Applies a selection, and counts what the scan saw, to explain an empty or doubtful answer. */
+public final class ScanStatistics {
     private final Set<JobSelector> found = new HashSet<>();
     private final Set<String> clusters = new TreeSet<>();
     private final Set<String> unknownPartitions = new TreeSet<>();
@@ -109,7 +109,7 @@ public final class Coverage {
         orphanSteps += steps;
     }
 
-    void merge(Coverage later) {
+    void merge(ScanStatistics later) {
         found.addAll(later.found);
         clusters.addAll(later.clusters);
         unknownPartitions.addAll(later.unknownPartitions);

@@ -1,4 +1,4 @@
-package jobeff.analysis.story;
+package jobeff.analysis.detail;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
@@ -9,15 +9,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import jobeff.analysis.Analysis;
-import jobeff.analysis.Both;
 import jobeff.analysis.Listing;
 import jobeff.analysis.NamedJobs;
 import jobeff.analysis.RunList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
-import jobeff.analysis.advice.Histories;
+import jobeff.analysis.TallyPair;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Run;
@@ -28,30 +28,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the runs in the order, and up to the limit, that was asked for
  */
-public record JobStories(List<Run> rows, List<Story> stories, Function<Run, String> subject) {
+public record JobDetails(List<Run> rows, List<JobDetail> details, Function<Run, String> subject) {
     /** One run says little, so a suggestion covers all that was seen, with a margin. */
     private static final double NO_RISK = 0;
 
     /** One job with its attempts, or a whole array. {@code array} is null for a job. */
-    public record Story(String key, Run latest, @Nullable ArrayOutcome array, List<Recommendation> suggestions) {}
+    public record JobDetail(
+            String key, Run latest, @Nullable ArrayOutcome array, List<Recommendation> suggestions) {}
 
-    public static Analysis<?, JobStories> analysis(
+    public static Analysis<?, JobDetails> analysis(
             NamedJobs named, Supplier<Listing> rows, Function<String, PartitionLimits> limits, boolean endingNow) {
         Function<Run, String> subject =
                 run -> run.id().inArray() && named.whole(run.id().number())
                         ? Long.toString(run.id().number())
                         : run.id().label();
-        return new Analysis<Both<Both<Listing, Subjects>, Histories>, JobStories>(
+        return new Analysis<TallyPair<TallyPair<Listing, Subjects>, WorkloadRuns>, JobDetails>(
                 Field.all(),
-                () -> new Both<>(
-                        new Both<>(rows.get(), new Subjects(subject)),
-                        endingNow ? new Histories(subject).endingNow() : new Histories(subject)),
-                scan -> new JobStories(
+                () -> new TallyPair<>(
+                        new TallyPair<>(rows.get(), new Subjects(subject)),
+                        endingNow ? new WorkloadRuns(subject).endingNow() : new WorkloadRuns(subject)),
+                scan -> new JobDetails(
                         scan.tally().first().first().runs(scan.store()),
                         scan.tally()
                                 .first()
                                 .second()
-                                .stories(
+                                .details(
                                         scan.store(),
                                         scan.tally()
                                                 .second()
@@ -59,7 +60,7 @@ public record JobStories(List<Run> rows, List<Story> stories, Function<Run, Stri
                         subject));
     }
 
-    /** The key of the story that a run belongs to. */
+    /** The key of the card that a run belongs to. */
     public String keyOf(Run run) {
         return subject.apply(run) + " " + run.job().cluster();
     }
@@ -84,22 +85,22 @@ public record JobStories(List<Run> rows, List<Story> stories, Function<Run, Stri
                     handles.computeIfAbsent(key, absent -> new LongArrayList(1)).addAll(more));
         }
 
-        List<Story> stories(RunStore store, List<Recommendation> suggestions) {
+        List<JobDetail> details(RunStore store, List<Recommendation> suggestions) {
             Map<String, List<Recommendation>> byKey = suggestions.stream()
                     .collect(Collectors.groupingBy(
                             one -> one.shape().subject() + " " + one.shape().cluster()));
-            List<Story> stories = new ArrayList<>();
+            List<JobDetail> details = new ArrayList<>();
             handles.forEach((key, found) -> {
                 List<Run> runs = new RunList(store, found);
                 boolean array =
                         !runs.get(0).id().sameAs(runs.get(runs.size() - 1).id());
-                stories.add(new Story(
+                details.add(new JobDetail(
                         key,
                         runs.get(runs.size() - 1),
                         array ? ArrayOutcome.of(runs) : null,
                         byKey.getOrDefault(key, List.of())));
             });
-            return stories;
+            return details;
         }
     }
 }

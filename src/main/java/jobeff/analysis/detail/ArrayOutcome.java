@@ -1,4 +1,4 @@
-package jobeff.analysis.story;
+package jobeff.analysis.detail;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

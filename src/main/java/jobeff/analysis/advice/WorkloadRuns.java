@@ -26,17 +26,17 @@ import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** The runs of each workload, and the advice that follows from them. */
-public final class Histories implements Tally<Histories> {
+public final class WorkloadRuns implements Tally<WorkloadRuns> {
     private final Function<Run, @Nullable String> subject;
-    private final Map<JobShape, List<Sample>> histories = new LinkedHashMap<>();
+    private final Map<JobShape, List<Sample>> samplesByWorkload = new LinkedHashMap<>();
     private final Map<JobShape, JobShape> shapes = new HashMap<>();
-    private final Map<String, Granule> granules = new HashMap<>();
+    private final Map<String, FirstRounding> roundings = new HashMap<>();
     private boolean endingNow;
 
     /** When a partition was first seen to round CPUs up to two threads for each core. */
-    private record Granule(long end, int position) {
-        Granule earlier(Granule other) {
-            return new Granule(Math.min(end, other.end), Math.min(position, other.position));
+    private record FirstRounding(long end, int position) {
+        FirstRounding earlier(FirstRounding other) {
+            return new FirstRounding(Math.min(end, other.end), Math.min(position, other.position));
         }
     }
 
@@ -45,22 +45,22 @@ public final class Histories implements Tally<Histories> {
             long handle, int position, JobShape shape, long cpus, long nodeBytes, long seconds, boolean inFileOrder) {}
 
     /** A run, and the advice that it would have had. */
-    public record Replay(Run run, Replayed advice) {}
+    public record ReplayRow(Run run, Replayed advice) {}
 
     /** Rows, and what their replay killed in all. */
     public record Advised<T>(List<T> rows, Evidence replay) {}
 
-    public Histories(Function<Run, @Nullable String> subject) {
+    public WorkloadRuns(Function<Run, @Nullable String> subject) {
         this.subject = subject;
     }
 
     /** Jobs that are in no array, or have no comment, have nothing in common through that. */
-    private static Histories by(Dimension by, ZoneId zone) {
-        return new Histories(run -> Optional.ofNullable(by.of(run, zone))
+    private static WorkloadRuns by(Dimension by, ZoneId zone) {
+        return new WorkloadRuns(run -> Optional.ofNullable(by.of(run, zone))
                 .orElseGet(() -> by == Dimension.ARRAY ? run.id().shown() : Workload.nameOf(run)));
     }
 
-    public static Analysis<Histories, Advised<Recommendation>> advice(Dimension by, ZoneId zone, Policy policy) {
+    public static Analysis<WorkloadRuns, Advised<Recommendation>> advice(Dimension by, ZoneId zone, Policy policy) {
         return new Analysis<>(Workload.FIELDS, () -> by(by, zone), scan -> {
             List<Recommendation> rows = scan.tally().recommend(scan.store(), policy, true);
             return new Advised<>(
@@ -70,24 +70,24 @@ public final class Histories implements Tally<Histories> {
     }
 
     /** In the order of the input. */
-    public static Analysis<Histories, Advised<Replay>> replays(Dimension by, ZoneId zone, Policy policy) {
+    public static Analysis<WorkloadRuns, Advised<ReplayRow>> replays(Dimension by, ZoneId zone, Policy policy) {
         return new Analysis<>(Workload.FIELDS, () -> by(by, zone), scan -> {
             List<Replayed> rows = new ArrayList<>();
             List<Evidence> parts = new ArrayList<>();
             scan.tally()
-                    .histories
+                    .samplesByWorkload
                     .values()
                     .forEach(samples -> parts.add(
-                            scan.tally().walk(samples, scan.store(), policy).replay(rows::add)));
+                            scan.tally().replayOf(samples, scan.store(), policy).replay(rows::add)));
             rows.sort(Comparator.comparingInt(Replayed::position).thenComparingLong(Replayed::handle));
             return new Advised<>(
-                    new MappedList<>(rows, advice -> new Replay(scan.store().find(advice.handle), advice)),
+                    new MappedList<>(rows, advice -> new ReplayRow(scan.store().find(advice.handle), advice)),
                     Evidence.kills(parts));
         });
     }
 
     /** The same, for a job that asks about itself in its last line, and so has done its work. */
-    public Histories endingNow() {
+    public WorkloadRuns endingNow() {
         endingNow = true;
         return this;
     }
@@ -101,38 +101,41 @@ public final class Histories implements Tally<Histories> {
             return;
         }
         JobShape shape = shapes.computeIfAbsent(JobShape.of(run, subject.apply(run)), Function.identity());
-        histories.computeIfAbsent(shape.workload(), key -> new ArrayList<>(2)).add(Sample.of(run, handle, shape));
+        samplesByWorkload
+                .computeIfAbsent(shape.workload(), key -> new ArrayList<>(2))
+                .add(Sample.of(run, handle, shape));
         long asked = run.job().requested().cpus();
         long given = shape.cpus();
         if (run.counted() && asked > 0 && given > asked && given <= 2 * asked && given % 2 == 0) {
-            granules.merge(
+            roundings.merge(
                     shape.cluster() + " " + run.text(Field.PARTITION),
-                    new Granule(run.end(), run.position()),
-                    Granule::earlier);
+                    new FirstRounding(run.end(), run.position()),
+                    FirstRounding::earlier);
         }
     }
 
     @Override
-    public void merge(Histories later) {
-        later.histories.forEach((key, samples) ->
-                histories.computeIfAbsent(key, absent -> new ArrayList<>()).addAll(samples));
-        later.granules.forEach((place, granule) -> granules.merge(place, granule, Granule::earlier));
+    public void merge(WorkloadRuns later) {
+        later.samplesByWorkload.forEach((key, samples) -> samplesByWorkload
+                .computeIfAbsent(key, absent -> new ArrayList<>())
+                .addAll(samples));
+        later.roundings.forEach((place, rounding) -> roundings.merge(place, rounding, FirstRounding::earlier));
     }
 
-    private @Nullable Granule granule(Sample run) {
-        return granules.isEmpty() ? null : granules.get(run.shape().cluster() + " " + run.partition());
+    private @Nullable FirstRounding rounding(Sample run) {
+        return roundings.isEmpty() ? null : roundings.get(run.shape().cluster() + " " + run.partition());
     }
 
-    private Walk walk(List<Sample> samples, RunStore store, Policy policy) {
-        return new Walk(samples, store, policy, (run, inFileOrder) -> {
-            Granule granule = granule(run);
-            return granule != null && (inFileOrder ? granule.position < run.position() : granule.end < run.submit());
+    private Replay replayOf(List<Sample> samples, RunStore store, Policy policy) {
+        return new Replay(samples, store, policy, (run, inFileOrder) -> {
+            FirstRounding rounding = rounding(run);
+            return rounding != null && (inFileOrder ? rounding.position < run.position() : rounding.end < run.submit());
         });
     }
 
     private Recommendation recommend(List<Sample> samples, RunStore store, Policy policy, boolean replayed) {
-        Walk walk = walk(samples, store, policy);
-        return walk.conclude(replayed ? walk.replay(row -> {}) : new Evidence(), run -> granule(run) != null);
+        Replay replay = replayOf(samples, store, policy);
+        return replay.conclude(replayed ? replay.replay(row -> {}) : new Evidence(), run -> rounding(run) != null);
     }
 
     /** Largest saving first. */
@@ -142,7 +145,7 @@ public final class Histories implements Tally<Histories> {
 
     /** The same, for some workloads only. */
     public List<Recommendation> recommend(Predicate<JobShape> wanted, RunStore store, Policy policy, boolean replayed) {
-        List<List<Sample>> all = histories.values().stream()
+        List<List<Sample>> all = samplesByWorkload.values().stream()
                 .filter(samples -> wanted.test(samples.get(0).shape()))
                 .filter(samples -> samples.stream().anyMatch(Sample::over))
                 .toList();
@@ -155,6 +158,6 @@ public final class Histories implements Tally<Histories> {
 
     /** The same again, with its replay. */
     public Recommendation replayed(Recommendation one, RunStore store, Policy policy) {
-        return recommend(requireNonNull(histories.get(one.shape().workload())), store, policy, true);
+        return recommend(requireNonNull(samplesByWorkload.get(one.shape().workload())), store, policy, true);
     }
 }

@@ -2,8 +2,8 @@ package jobeff.analysis;
 
 import jobeff.model.Run;
 
-/** Two tallies that are filled in the same pass. Only the first may keep the totals. */
-public record Both<A extends Tally<A>, B extends Tally<B>>(A first, B second) implements Tally<Both<A, B>> {
+/** Two tallies that are filled in the same pass. The second must not claim any run through {@link Tally#addsUp}, which is not passed on to it. */
+public record TallyPair<A extends Tally<A>, B extends Tally<B>>(A first, B second) implements Tally<TallyPair<A, B>> {
     @Override
     public void add(Run run, long handle) {
         first.add(run, handle);
@@ -11,7 +11,7 @@ public record Both<A extends Tally<A>, B extends Tally<B>>(A first, B second) im
     }
 
     @Override
-    public void merge(Both<A, B> later) {
+    public void merge(TallyPair<A, B> later) {
         first.merge(later.first);
         second.merge(later.second);
     }

@@ -1,4 +1,4 @@
-package jobeff.analysis.story;
+package jobeff.analysis.detail;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,8 +16,8 @@ import jobeff.analysis.Trends;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
-/** The few numbers of each run that a portrait needs, since whose portraits are drawn is only known at the end. */
-final class Footprints implements Tally<Footprints> {
+/** A few figures of every run. They are kept because the groups that get a {@link GroupDetail} are only known after the scan. */
+final class RunFigures implements Tally<RunFigures> {
     /** A handle, a start, an end, and then core-seconds, idle core-seconds and weighted waste as a double's bits. */
     private static final int WIDTH = 6;
 
@@ -26,7 +26,7 @@ final class Footprints implements Tally<Footprints> {
 
     private final List<@Nullable String> labels = new ArrayList<>();
     private final LongArrayList numbers = new LongArrayList();
-    private final List<Footprints> parts = new ArrayList<>();
+    private final List<RunFigures> parts = new ArrayList<>();
 
     @Override
     public void add(Run run, long handle) {
@@ -47,19 +47,19 @@ final class Footprints implements Tally<Footprints> {
     }
 
     @Override
-    public void merge(Footprints later) {
+    public void merge(RunFigures later) {
         later.numbers.trim();
         parts.add(later);
     }
 
     /** A trend, and the handles of the runs that wasted most. */
-    static final class Trail {
+    static final class GroupTrend {
         final Trends trends;
         private final int most;
         private final TreeSet<Map.Entry<Double, Long>> worst = new TreeSet<>(
                 Map.Entry.<Double, Long>comparingByKey().reversed().thenComparing(Map.Entry.comparingByValue()));
 
-        Trail(long stepHours, int most) {
+        GroupTrend(long stepHours, int most) {
             trends = new Trends(stepHours);
             this.most = most;
         }
@@ -85,19 +85,19 @@ final class Footprints implements Tally<Footprints> {
         }
     }
 
-    /** Fills the trails of some users, accounts or partitions, or of some users' workloads. */
-    void trace(Dimension kind, Map<List<@Nullable String>, Trail> trails) {
+    /** Fills the trends of some users, accounts or partitions, or of some users' workloads. */
+    void trace(Dimension kind, Map<List<@Nullable String>, GroupTrend> trends) {
         int place = LABELS.indexOf(kind);
         for (int run = 0; run * WIDTH < numbers.size(); run++) {
             String value = labels.get(run * LABELS.size() + place);
-            Trail trail = trails.get(
+            GroupTrend trend = trends.get(
                     kind == Dimension.WORKLOAD
                             ? Arrays.asList(labels.get(run * LABELS.size()), value)
                             : Collections.singletonList(value));
-            if (trail != null) {
-                trail.add(numbers, run * WIDTH);
+            if (trend != null) {
+                trend.add(numbers, run * WIDTH);
             }
         }
-        parts.forEach(part -> part.trace(kind, trails));
+        parts.forEach(part -> part.trace(kind, trends));
     }
 }

@@ -18,19 +18,19 @@ import jobeff.model.Window;
  *
  * @param scope the users, accounts, partitions and so on that it is limited to, by their fields' keys
  */
-public record Covered(long since, long until, Map<String, Set<String>> scope) {
+public record CoveredWindow(long since, long until, Map<String, Set<String>> scope) {
     public static final String ALL_CLUSTERS = "all";
 
     private static final int NAMED = 3;
 
     /** The part of it that also lies in a window and a further scope. */
-    public Covered within(Window window, Map<String, Set<String>> further) {
+    public CoveredWindow within(Window window, Map<String, Set<String>> further) {
         Map<String, Set<String>> both = new TreeMap<>(scope);
         further.forEach((key, values) -> both.merge(
                 key,
                 values,
                 (own, other) -> own.stream().filter(other::contains).collect(Collectors.toSet())));
-        return new Covered(
+        return new CoveredWindow(
                 window.since() == null ? since : Math.max(since, window.since().getEpochSecond()),
                 window.until() == null ? until : Math.min(until, window.until().getEpochSecond()),
                 both);
@@ -42,7 +42,7 @@ public record Covered(long since, long until, Map<String, Set<String>> scope) {
         return scope;
     }
 
-    /** Stored clusters are all that a reader knows of, unless it names some. */
+    /** Whether it covers what is wanted. A question that names no cluster is about the clusters that are stored. */
     private boolean serves(Map<String, Set<String>> wanted) {
         return scope.entrySet().stream()
                 .allMatch(limit -> wanted.containsKey(limit.getKey())
@@ -53,26 +53,26 @@ public record Covered(long since, long until, Map<String, Set<String>> scope) {
     }
 
     /** The parts of a window that are not covered for all that is wanted. An open end stands for the first or last that is covered for anyone. */
-    public static List<Window> gaps(List<Covered> all, Window window, Map<String, Set<String>> wanted) {
+    public static List<Window> gaps(List<CoveredWindow> all, Window window, Map<String, Set<String>> wanted) {
         long since = window.since() != null
                 ? window.since().getEpochSecond()
-                : all.stream().mapToLong(Covered::since).min().orElse(0);
+                : all.stream().mapToLong(CoveredWindow::since).min().orElse(0);
         long until = window.until() != null
                 ? window.until().getEpochSecond()
-                : all.stream().mapToLong(Covered::until).max().orElse(0);
-        List<Covered> gaps = new ArrayList<>();
+                : all.stream().mapToLong(CoveredWindow::until).max().orElse(0);
+        List<CoveredWindow> gaps = new ArrayList<>();
         for (String user : wanted.getOrDefault(Field.USER.key(), Set.of(""))) {
             Map<String, Set<String>> own = new HashMap<>(wanted);
             own.computeIfPresent(Field.USER.key(), (key, users) -> Set.of(user));
             long from = since;
-            for (Covered part : joined(all.stream()
+            for (CoveredWindow part : joined(all.stream()
                     .filter(one -> one.serves(own))
-                    .map(one -> new Covered(one.since, one.until, Map.of()))
+                    .map(one -> new CoveredWindow(one.since, one.until, Map.of()))
                     .toList())) {
-                gaps.add(new Covered(from, Math.min(until, part.since), Map.of()));
+                gaps.add(new CoveredWindow(from, Math.min(until, part.since), Map.of()));
                 from = Math.max(from, part.until);
             }
-            gaps.add(new Covered(from, until, Map.of()));
+            gaps.add(new CoveredWindow(from, until, Map.of()));
         }
         return joined(gaps).stream()
                 .map(gap -> new Window(Instant.ofEpochSecond(gap.since), Instant.ofEpochSecond(gap.until)))
@@ -80,18 +80,18 @@ public record Covered(long since, long until, Map<String, Set<String>> scope) {
     }
 
     /** In order, without the empty ones, and with those of one scope that touch made one. */
-    public static List<Covered> joined(List<Covered> parts) {
-        List<Covered> joined = new ArrayList<>();
+    public static List<CoveredWindow> joined(List<CoveredWindow> parts) {
+        List<CoveredWindow> joined = new ArrayList<>();
         Map<Map<String, Set<String>>, Integer> latest = new HashMap<>();
-        for (Covered part : parts.stream()
+        for (CoveredWindow part : parts.stream()
                 .filter(one -> one.since < one.until)
-                .sorted(Comparator.comparingLong(Covered::since))
+                .sorted(Comparator.comparingLong(CoveredWindow::since))
                 .toList()) {
             Integer place = latest.get(part.scope);
             if (place != null && joined.get(place).until >= part.since) {
                 joined.set(
                         place,
-                        new Covered(
+                        new CoveredWindow(
                                 joined.get(place).since, Math.max(joined.get(place).until, part.until), part.scope));
             } else {
                 latest.put(part.scope, joined.size());
@@ -102,7 +102,7 @@ public record Covered(long since, long until, Map<String, Set<String>> scope) {
     }
 
     /** Warns where the data that {@code name} holds does not cover a query. */
-    public static void check(String name, List<Covered> all, Query query, Diagnostics diagnostics) {
+    public static void check(String name, List<CoveredWindow> all, Query query, Diagnostics diagnostics) {
         List<Window> gaps = query.jobs().isEmpty() ? gaps(all, query.window(), scopeOf(query.texts())) : List.of();
         Set<String> limits = all.stream()
                 .flatMap(one -> one.scope.entrySet().stream())

@@ -1,4 +1,4 @@
-package jobeff.analysis.story;
+package jobeff.analysis.detail;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Analysis;
-import jobeff.analysis.Both;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Distribution;
 import jobeff.analysis.Groups;
@@ -22,13 +21,14 @@ import jobeff.analysis.RunStore;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Summary;
 import jobeff.analysis.Tally;
+import jobeff.analysis.TallyPair;
 import jobeff.analysis.Totals;
 import jobeff.analysis.Trends;
 import jobeff.analysis.Workload;
-import jobeff.analysis.advice.Histories;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ public record PeriodSummary(
             List<Groups.Group> workloads,
             List<Groups.Group> states,
             List<Run> worst,
-            List<Portrait> portraits) {}
+            List<GroupDetail> details) {}
 
     /** {@code shown} are the fields of the runs that are listed. */
     public static Analysis<?, PeriodSummary> analysis(
@@ -71,9 +71,9 @@ public record PeriodSummary(
                     fields, () -> new Summary(mostFailures), scan -> of(scan.tally(), scan.store(), null));
         }
         fields.addAll(Workload.FIELDS);
-        return new Analysis<Both<DetailTally, Summary>, PeriodSummary>(
+        return new Analysis<TallyPair<DetailTally, Summary>, PeriodSummary>(
                 fields,
-                () -> new Both<>(new DetailTally(zone), new Summary(mostFailures)),
+                () -> new TallyPair<>(new DetailTally(zone), new Summary(mostFailures)),
                 scan -> of(
                         scan.tally().second(),
                         scan.store(),
@@ -92,9 +92,9 @@ public record PeriodSummary(
 
     private static final class DetailTally implements Tally<DetailTally> {
         private final Groups groups;
-        private final Footprints footprints = new Footprints();
+        private final RunFigures figures = new RunFigures();
         private final Trends trends = new Trends(1);
-        private final Histories histories = new Histories(Workload::nameOf);
+        private final WorkloadRuns histories = new WorkloadRuns(Workload::nameOf);
         private final Listing worst = new Listing(
                 run -> requireNonNullElse(run.weightedWaste(), 0.0) > 0,
                 Ordering.largestFirst(Run::weightedWaste),
@@ -115,7 +115,7 @@ public record PeriodSummary(
         public void add(Run run, long handle) {
             groups.add(run, handle);
             trends.add(run, handle);
-            footprints.add(run, handle);
+            figures.add(run, handle);
             histories.add(run, handle);
             worst.add(run, handle);
         }
@@ -124,7 +124,7 @@ public record PeriodSummary(
         public void merge(DetailTally later) {
             groups.merge(later.groups);
             trends.merge(later.trends);
-            footprints.merge(later.footprints);
+            figures.merge(later.figures);
             histories.merge(later.histories);
             worst.merge(later.worst);
         }
@@ -143,7 +143,7 @@ public record PeriodSummary(
             RunStore store = scan.store();
             Totals totals = scan.totals();
             // Only the workloads that waste most can be shown, and advice is the dearest part.
-            Set<List<@Nullable String>> shown = Portrait.advised(groups, totals);
+            Set<List<@Nullable String>> shown = GroupDetail.advised(groups, totals);
             List<Recommendation> advice = histories
                     .recommend(
                             shape -> shown.contains(Arrays.asList(shape.user(), shape.subject())),
@@ -171,7 +171,7 @@ public record PeriodSummary(
                     groups.by(Dimension.USER, Dimension.WORKLOAD).worstFirst(totals),
                     groups.by(Dimension.STATE).worstFirst(totals),
                     worst.runs(store),
-                    Portrait.of(scan, groups, footprints, advice, replayed));
+                    GroupDetail.of(scan, groups, figures, advice, replayed));
         }
     }
 }

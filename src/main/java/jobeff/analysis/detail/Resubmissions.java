@@ -1,4 +1,4 @@
-package jobeff.analysis.story;
+package jobeff.analysis.detail;
 
 import static jobeff.model.Amount.known;
 
@@ -28,7 +28,7 @@ public final class Resubmissions implements Tally<Resubmissions> {
     private final BitSet underWay = new BitSet();
 
     /** The later arrays that took up a failed task, and the tasks that are neither done nor under way. */
-    public record Undone(List<Long> arrays, long underWay, long count, String tasks) {}
+    public record RemainingTasks(List<Long> arrays, long underWay, long count, String tasks) {}
 
     private final BitSet failed;
 
@@ -51,7 +51,7 @@ public final class Resubmissions implements Tally<Resubmissions> {
                         live ? new Window(Instant.ofEpochSecond(submit), now.plusSeconds(1)) : Window.OPEN, texts);
     }
 
-    public static Analysis<Resubmissions, Undone> analysis(ArrayOutcome array) {
+    public static Analysis<Resubmissions, RemainingTasks> analysis(ArrayOutcome array) {
         return new Analysis<>(
                 Set.of(), () -> new Resubmissions(array), scan -> scan.tally().undone());
     }
@@ -80,12 +80,12 @@ public final class Resubmissions implements Tally<Resubmissions> {
         underWay.or(later.underWay);
     }
 
-    private Undone undone() {
+    private RemainingTasks undone() {
         BitSet left = (BitSet) failed.clone();
         left.andNot(done);
         int open = left.cardinality();
         left.andNot(underWay);
-        return new Undone(
+        return new RemainingTasks(
                 List.copyOf(arrays),
                 open - left.cardinality(),
                 left.cardinality(),

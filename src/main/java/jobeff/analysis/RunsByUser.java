@@ -11,16 +11,16 @@ import jobeff.model.Field;
 import jobeff.model.Run;
 
 /** Each user's runs. Those with no user are under the empty name. */
-public final class ByUser implements Tally<ByUser> {
+public final class RunsByUser implements Tally<RunsByUser> {
     private final Supplier<Listing> listings;
     private final Map<String, Listing> users = new TreeMap<>();
 
-    private ByUser(Supplier<Listing> listings) {
+    private RunsByUser(Supplier<Listing> listings) {
         this.listings = listings;
     }
 
-    public static Analysis<ByUser, Map<String, List<Run>>> analysis(Set<Field> fields, Supplier<Listing> listings) {
-        return new Analysis<>(fields, () -> new ByUser(listings), scan -> {
+    public static Analysis<RunsByUser, Map<String, List<Run>>> analysis(Set<Field> fields, Supplier<Listing> listings) {
+        return new Analysis<>(fields, () -> new RunsByUser(listings), scan -> {
             Map<String, List<Run>> runs = new TreeMap<>();
             scan.tally().users.forEach((user, listing) -> runs.put(user, listing.runs(scan.store())));
             return runs;
@@ -34,7 +34,7 @@ public final class ByUser implements Tally<ByUser> {
     }
 
     @Override
-    public void merge(ByUser later) {
+    public void merge(RunsByUser later) {
         later.users.forEach((user, runs) ->
                 users.computeIfAbsent(user, key -> listings.get()).merge(runs));
     }

@@ -9,10 +9,10 @@ import jobeff.source.text.Row;
  * Mends a row whose texts hold the delimiter, which sacct does not escape. Each surplus field must belong to a text
  * column; the row is kept if all the ways of sharing them out that fit the typed columns give the same figures.
  */
-final class Repair {
+final class DelimiterRepair {
     private static final int MOST_SURPLUS = 2000;
 
-    private Repair() {}
+    private DelimiterRepair() {}
 
     /** Leaves the row at the layout's width and returns true, or returns false. */
     static boolean apply(Row row, Layout layout, Cells cells) {

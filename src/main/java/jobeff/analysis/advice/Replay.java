@@ -25,7 +25,7 @@ import jobeff.model.PartitionLimits;
 import jobeff.model.Run;
 
 /** Goes through one workload's runs in the order in which they were submitted, knowing at each only what had happened by then. */
-final class Walk {
+final class Replay {
     /** Runs submitted closer together than this are one submission, for up to a day. */
     private static final long SAME_SUBMISSION_SECONDS = 600;
 
@@ -45,7 +45,7 @@ final class Walk {
     private int learnt;
 
     /** {@code pairsCpus} tells whether a run's partition was known, by then, to give whole cores; its flag asks for the input's order. */
-    Walk(List<Sample> samples, RunStore store, Policy policy, BiPredicate<Sample, Boolean> pairsCpus) {
+    Replay(List<Sample> samples, RunStore store, Policy policy, BiPredicate<Sample, Boolean> pairsCpus) {
         this.store = store;
         this.policy = policy;
         this.pairsCpus = pairsCpus;
@@ -129,7 +129,7 @@ final class Walk {
     }
 
     /** Gives each run the advice of its moment. It must come before {@link #conclude}, if at all. */
-    Evidence replay(Consumer<Histories.Replayed> rows) {
+    Evidence replay(Consumer<WorkloadRuns.Replayed> rows) {
         Evidence replay = new Evidence();
         for (int place = 0; place < submitted.size(); place++) {
             Sample run = submitted.get(place);
@@ -137,7 +137,7 @@ final class Walk {
                 catchUp(run.submit(), place);
                 Advice advice = advisor.advise(run, run.submit(), pairsCpus.test(run, inFileOrder) ? 2 : 1);
                 replay.add(run, advice, advisor.allowance());
-                rows.accept(new Histories.Replayed(
+                rows.accept(new WorkloadRuns.Replayed(
                         run.handle(),
                         run.position(),
                         run.shape(),

@@ -14,8 +14,8 @@ import java.nio.file.StandardOpenOption;
 import jobeff.model.Failure;
 
 /** Replaces a file by a rename, so that a reader, a kill or a full disk meets the old one or the new, and nothing between. */
-final class WholeFile {
-    private WholeFile() {}
+final class AtomicFile {
+    private AtomicFile() {}
 
     /** Writes a file's content. */
     interface Contents {

@@ -7,11 +7,11 @@ import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
 
 /** Gzip data that may break off, as when a disk filled up: what came before the break is still delivered. */
-final class Inflating extends FilterInputStream {
+final class TruncatedGzip extends FilterInputStream {
     private boolean broken;
     private Runnable onBreak = () -> {};
 
-    Inflating(InputStream compressed) throws IOException {
+    TruncatedGzip(InputStream compressed) throws IOException {
         // On a pipe, Java 17 looks for a further gzip member only if available() says there is more.
         super(new GZIPInputStream(
                 new FilterInputStream(compressed) {

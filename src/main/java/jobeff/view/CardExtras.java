@@ -2,7 +2,7 @@ package jobeff.view;
 
 import java.util.List;
 import java.util.Map;
-import jobeff.analysis.story.Resubmissions;
+import jobeff.analysis.detail.Resubmissions;
 import jobeff.model.Run;
 import jobeff.report.Block;
 
@@ -12,8 +12,8 @@ import jobeff.report.Block;
  * @param outputs by the id of a run that failed
  * @param undone by the number of an array that has failures
  */
-public record JobAsides(Map<String, Output> outputs, Map<Long, Resubmissions.Undone> undone) {
-    public static final JobAsides NONE = new JobAsides(Map.of(), Map.of());
+public record CardExtras(Map<String, Output> outputs, Map<Long, Resubmissions.RemainingTasks> undone) {
+    public static final CardExtras NONE = new CardExtras(Map.of(), Map.of());
 
     /** An output file, and those of its last lines that may be shown. */
     public record Output(String path, List<String> tail) {}
