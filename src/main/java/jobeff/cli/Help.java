@@ -82,7 +82,8 @@ public final class Help {
                 shown.addOption(OptionSpec.builder(names)
                         .type(option.arity().max() == 0 ? boolean.class : String.class)
                         .paramLabel(option.paramLabel())
-                        .description(option.description())
+                        // picocli has formatted it once, and will do so again.
+                        .description(option.description()[0].replace("%", "%%"))
                         .build());
             }
         }
