@@ -179,4 +179,24 @@ class HistoryTest {
         assertThat(site.run("job", "7", "--format", "json").column("job_id")).containsExactly("7");
         assertThat(site.run("job", "7", "--no-history").status()).isEqualTo(1);
     }
+
+    @Test
+    void aRebuildWorksTheStoredColumnsOutAgainAndKeepsTheRuns() throws IOException {
+        sync(new Log().jobs(3));
+        List<JsonNode> runs = stored("report").rows();
+        byte[] before = Files.readAllBytes(day("2026-06-01"));
+        Path prices = Files.writeString(directory.resolve("site.yaml"), "prices: {core_hour: 2}");
+        String[] rebuild = {"sync", "--rebuild", "--history", history()};
+
+        assertThat(new Jobeff()
+                        .run(Jobeff.with(rebuild, "--config", prices.toString()))
+                        .status())
+                .isZero();
+        assertThat(Files.readAllBytes(day("2026-06-01"))).isNotEqualTo(before);
+        assertThat(stored("report").rows()).isEqualTo(runs);
+
+        new Jobeff().run(rebuild);
+        assertThat(Files.size(day("2026-06-01"))).isEqualTo(before.length);
+        new Jobeff().run("sync", "--rebuild", "--history", history() + "x").isRefusal(1, "no history");
+    }
 }

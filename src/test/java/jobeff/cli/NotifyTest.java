@@ -208,7 +208,7 @@ class NotifyTest {
 
     @Test
     void aLedgerOfFormat1GivesTheFollowUp() throws IOException {
-        Files.copy(Path.of("testdata/ledger-format-1.jsonl"), directory.resolve("ledger"));
+        Files.copy(Path.of("testdata/release-1.1.0/ledger.jsonl"), directory.resolve("ledger"));
         Reply followUp = run(
                 site(""),
                 new Log().job("submit", Log.START + 8 * 86_400, "cpus", 5, "busy", 4, "seconds", TEN_HOURS),

@@ -22,8 +22,8 @@ class ReleasedInterfaceTest {
     private static final String RELEASE = "release-1.0.0/";
 
     private static Stream<Arguments> recorded(String kind) {
-        return Jobeff.text(RELEASE + "interface.txt")
-                .lines()
+        return Stream.of(RELEASE, "release-1.1.0/")
+                .flatMap(release -> Jobeff.text(release + "interface.txt").lines())
                 .filter(line -> line.startsWith(kind + " "))
                 .map(line -> line.substring(kind.length() + 1).split(" : "))
                 .map(sides -> Arguments.of(sides[0], List.of(sides[1].split(" "))));
@@ -157,7 +157,15 @@ class ReleasedInterfaceTest {
     @ValueSource(strings = {"slurm", "htcondor", "demo-anonymised"})
     void anExportOpensWhole(String name) throws IOException {
         String file = RELEASE + name + ".jsonl.gz";
-        Reply again = run("export", "--custom-logs", "testdata/" + file);
+        holdsAllOf(file, run("export", "--custom-logs", "testdata/" + file));
+    }
+
+    @Test
+    void aHistoryOpensWhole() throws IOException {
+        holdsAllOf("release-1.1.0/history.jsonl.gz", run("export --quiet --history testdata/release-1.1.0/history"));
+    }
+
+    private static void holdsAllOf(String file, Reply again) throws IOException {
         List<String> before = Jobeff.text(file).lines().skip(1).toList();
         List<String> after = again.out().lines().skip(1).toList();
         assertThat(again.err()).isEmpty();

@@ -53,6 +53,11 @@ class HistoryIT {
             lock.lock();
             Shell.PLAIN.run(sync).isRefusal(1, "another sync");
         }
+        Path prices = Files.writeString(directory.resolve("site.yaml"), "prices: {core_hour: 2}");
+        Shell.PLAIN.output(Shell.LAUNCHER, "sync", "--rebuild", "--history", history, "--config", prices.toString());
+        assertThat(duckdb("select sum(cost)::bigint from '" + history + "/runs/**/*.parquet'"))
+                .isEqualTo("2400");
+
         Path table = directory.resolve("waste.parquet");
         Shell.PLAIN.output(Shell.LAUNCHER, "waste", "--history", history, "--output", table.toString());
         assertThat(duckdb("select \"user\", runs from '" + table + "'")).isEqualTo("ann,1200");
