@@ -24,17 +24,15 @@ class AskingSchedulersTest {
     Path directory;
 
     private Jobeff standIn(String program, String script) throws IOException {
-        Files.writeString(
-                        directory.resolve(program),
-                        "#!/bin/bash\nPATH=/usr/bin:/bin\necho \"$*\" >>\"$0.calls\"\n[[ $1 != --helpformat ]] || exec echo JobID User State Start End NCPUS TotalCPU\n"
-                                + script)
-                .toFile()
-                .setExecutable(true);
-        return new Jobeff().variable("PATH", directory);
+        return new StandIns(directory)
+                .with(
+                        program,
+                        "[[ $1 != --helpformat ]] || exec echo JobID User State Start End NCPUS TotalCPU\n" + script)
+                .jobeff();
     }
 
     private List<String> calls(String program) throws IOException {
-        return Files.readAllLines(directory.resolve(program + ".calls"));
+        return new StandIns(directory).calls(program);
     }
 
     @Test
