@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import jobeff.cli.command.CommandName;
 import jobeff.cli.command.QueueCommand;
 import jobeff.cli.command.Subcommand;
 import jobeff.cli.output.Destination;
@@ -35,9 +36,9 @@ public final class Application {
     }
 
     /** Takes the command's word out. It may follow options, unless it is the value of one, or the name of a file. */
-    private static Commands command(List<String> words) {
+    private static CommandName command(List<String> words) {
         for (int at = 0; at < words.size(); at++) {
-            Commands named = Commands.named(words.get(at));
+            CommandName named = CommandName.named(words.get(at));
             if (named != null
                     && (at == 0
                             || (words.get(0).startsWith("-")
@@ -49,14 +50,14 @@ public final class Application {
         }
         return (!words.isEmpty() && Schedulers.selector(words.get(0).split(",", -1)[0]) != null)
                         || words.contains("--self")
-                ? Commands.JOB
-                : Commands.REPORT;
+                ? CommandName.JOB
+                : CommandName.REPORT;
     }
 
-    private static boolean takesValue(String word, Commands command) {
+    private static boolean takesValue(String word, CommandName command) {
         // In a bundle such as -au, the last letter decides.
         String name = word.matches("-[a-zA-Z]{2,}") ? "-" + word.charAt(word.length() - 1) : word;
-        return Commands.parser(command, command == Commands.REPORT ? Commands.JOB : Commands.REPORT)
+        return Commands.parser(command, command == CommandName.REPORT ? CommandName.JOB : CommandName.REPORT)
                 .getSubcommands()
                 .values()
                 .stream()
@@ -73,13 +74,13 @@ public final class Application {
     private int attempt(String... arguments) {
         List<String> words = new ArrayList<>(List.of(arguments));
         if (!words.isEmpty() && List.of("help", "--help", "-h").contains(words.get(0))) {
-            words = words.size() > 1 && Commands.named(words.get(1)) != null
+            words = words.size() > 1 && CommandName.named(words.get(1)) != null
                     ? new ArrayList<>(List.of(words.get(1), "--help"))
                     : new ArrayList<>(List.of("help"));
         }
-        Commands command = command(words);
+        CommandName command = command(words);
         String name = command.word();
-        boolean monitored = command == Commands.QUEUE && words.contains("--check");
+        boolean monitored = command == CommandName.QUEUE && words.contains("--check");
         try {
             if (words.equals(List.of("help"))) {
                 environment.print(Help.overview());

@@ -1,9 +1,7 @@
 package jobeff.cli;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 import jobeff.cli.command.AdviseCommand;
+import jobeff.cli.command.CommandName;
 import jobeff.cli.command.ExportCommand;
 import jobeff.cli.command.JobCommand;
 import jobeff.cli.command.LastCommand;
@@ -18,52 +16,25 @@ import jobeff.cli.command.WasteCommand;
 import jobeff.cli.compat.ReportseffCommand;
 import jobeff.cli.compat.SeffCommand;
 import jobeff.cli.compat.SmailCommand;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The list of commands. Only the one that runs is built, since describing options to picocli is much of the start-up time. */
-public enum Commands {
-    REPORT,
-    JOB,
-    SUMMARY,
-    WASTE,
-    ADVISE,
-    NODES,
-    QUEUE,
-    EXPORT,
-    SYNC,
-    NOTIFY,
-    LAST,
-    SEFF,
-    REPORTSEFF,
-    SMAIL;
-
-    public static List<String> words() {
-        return Stream.of(values()).map(Commands::word).toList();
-    }
-
-    public static @Nullable Commands named(String word) {
-        int place = words().indexOf(word);
-        return place < 0 ? null : values()[place];
-    }
+/** Builds commands. Only the one that runs is built, since describing options to picocli is much of the start-up time. */
+public final class Commands {
+    private Commands() {}
 
     /** picocli's parser for jobeff with these commands. */
-    public static CommandLine parser(Commands... commands) {
+    public static CommandLine parser(CommandName... commands) {
         CommandLine root = new CommandLine(CommandSpec.create().name("jobeff"));
-        for (Commands command : commands) {
-            root.addSubcommand(command.word(), command.create().specification());
+        for (CommandName command : commands) {
+            root.addSubcommand(command.word(), create(command).specification());
         }
         // A job or file name may start with @, and a later option overrides one from an alias.
         return root.setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
     }
 
-    public String word() {
-        return name().toLowerCase(Locale.ROOT);
-    }
-
-    private Subcommand create() {
-        return switch (this) {
+    private static Subcommand create(CommandName command) {
+        return switch (command) {
             case REPORT -> new ReportCommand();
             case JOB -> new JobCommand();
             case SUMMARY -> new SummaryCommand();

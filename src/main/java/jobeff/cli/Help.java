@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import jobeff.cli.command.CommandName;
 import jobeff.spelling.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,7 +38,7 @@ public final class Help {
                 reserved, and what to ask for next time.
 
                 """);
-        Commands.parser(Commands.values())
+        Commands.parser(CommandName.values())
                 .getSubcommands()
                 .forEach((name, command) -> text.append(String.format(
                         Locale.ROOT,

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import jobeff.cli.Commands;
 import jobeff.cli.Help;
+import jobeff.cli.command.CommandName;
 import jobeff.cli.process.Release;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -26,7 +27,7 @@ public final class Packaging {
         CommandLine all = new CommandLine(CommandSpec.create().name("jobeff"));
         Path share = Path.of(arguments[1]);
         for (CommandLine command :
-                Commands.parser(Commands.values()).getSubcommands().values()) {
+                Commands.parser(CommandName.values()).getSubcommands().values()) {
             String name = command.getCommandName();
             write(share.resolve("man/man1/jobeff-" + name + ".1"), manual(command.getCommandSpec()));
             CommandSpec visible = CommandSpec.create().name(name);
@@ -40,7 +41,7 @@ public final class Packaging {
                 share.resolve("man/man1/jobeff.1"),
                 heading("jobeff", "how well batch jobs used what they reserved") + ".SH DESCRIPTION\n.nf\n"
                         + roff(Help.overview()) + ".fi\n.SH SEE ALSO\n"
-                        + Commands.words().stream()
+                        + CommandName.words().stream()
                                 .map(name -> ".BR jobeff\\-" + name + " (1)")
                                 .collect(Collectors.joining(",\n"))
                         + "\n");
@@ -90,7 +91,7 @@ public final class Packaging {
 
     private static String zsh(CommandLine all) {
         StringBuilder script = new StringBuilder(
-                "#compdef jobeff\nif (( CURRENT == 2 )); then\n  compadd " + String.join(" ", Commands.words())
+                "#compdef jobeff\nif (( CURRENT == 2 )); then\n  compadd " + String.join(" ", CommandName.words())
                         + "\n  return\nfi\nshift words\n(( CURRENT-- ))\ncase $words[1] in\n");
         all.getSubcommands().forEach((name, command) -> {
             script.append("  ").append(name).append(") _arguments");

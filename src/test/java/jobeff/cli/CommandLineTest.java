@@ -12,6 +12,7 @@ import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.stream.IntStream;
+import jobeff.cli.command.CommandName;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -186,7 +187,7 @@ class CommandLineTest {
 
     @Test
     void eachHelpFitsAScreenAndEndsWithExamplesThatParse() {
-        for (String command : Commands.words()) {
+        for (String command : CommandName.words()) {
             List<String> lines =
                     new Jobeff().run(command, "--help").out().lines().toList();
             assertThat(lines)
@@ -198,7 +199,7 @@ class CommandLineTest {
                         .split(" {2,}| >>")[0]
                         .replace("$(date +%F)", "day")
                         .split(" "));
-                assertThat(Commands.parser(Commands.values())
+                assertThat(Commands.parser(CommandName.values())
                                 .parseArgs(words.subList(1, words.size()).toArray(String[]::new))
                                 .subcommand()
                                 .unmatched())

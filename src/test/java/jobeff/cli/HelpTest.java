@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
+import jobeff.cli.command.CommandName;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -14,8 +15,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Isolated
 class HelpTest {
     @ParameterizedTest
-    @EnumSource(Commands.class)
-    void everyHelpIsSilentOnStandardError(Commands command) {
+    @EnumSource(CommandName.class)
+    void everyHelpIsSilentOnStandardError(CommandName command) {
         PrintStream original = System.err;
         ByteArrayOutputStream warnings = new ByteArrayOutputStream();
         System.setErr(new PrintStream(warnings, true, UTF_8));

@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import jobeff.cli.Commands;
 import jobeff.cli.source.Schedulers;
 import jobeff.cli.source.Sources;
 import jobeff.model.Failure;
@@ -59,7 +58,7 @@ final class Targets {
         } else if (argument.equals("-") || Files.exists(path)) {
             options.source.paths.add(argument);
         } else {
-            String suggestion = Spelling.suggest(argument, Commands.words());
+            String suggestion = Spelling.suggest(argument, CommandName.words());
             boolean fileLike = argument.contains("/") || argument.contains(".");
             throw fileLike
                     ? Failure.of("cannot read " + argument + ": no such file or directory")
