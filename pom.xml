@@ -211,7 +211,7 @@
         <version>3.5.4</version>
         <configuration>
           <!-- A decimal-comma locale and an odd zone show any output that depends on them. -->
-          <argLine>@{coverage.agent} -Duser.language=de -Duser.country=DE -Duser.timezone=Asia/Kathmandu</argLine>
+          <argLine>@{coverage.agent} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.language=de -Duser.country=DE -Duser.timezone=Asia/Kathmandu</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -431,6 +431,12 @@
             <configuration>
               <excludedGroups>${excluded.tests}</excludedGroups>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+              <!-- These mostly wait for schedulers, so many run at once. -->
+              <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>7</junit.jupiter.execution.parallel.config.fixed.parallelism>
+                <junit.jupiter.execution.parallel.config.fixed.max-pool-size>7</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
+              </systemPropertyVariables>
             </configuration>
             <executions>
               <execution>

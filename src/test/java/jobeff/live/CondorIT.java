@@ -119,7 +119,10 @@ class CondorIT {
                 .split("\\.")[0];
         Shell.await(
                 "cluster " + cluster + " ends",
-                () -> json("report", cluster).rows().size() == count);
+                () -> SHELL.output(LAB, "run", "ada", "condor_history", cluster, "-af", "ProcId")
+                                .lines()
+                                .count()
+                        == count);
         return json("report", cluster).rows();
     }
 

@@ -12,23 +12,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import jobeff.cli.Jobeff;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Jobs that fail, wait and run in each way on a real cluster, with jobeff installed inside it. */
 @Tag("live")
+@ExtendWith(SharedSlurm.class)
 class ExplanationsIT {
-    @TempDir
-    static Path directory;
+    private static Path directory;
 
     private static SlurmLab lab;
 
     @BeforeAll
-    static void startTheClusterAndInstall() throws IOException {
-        lab = SlurmLab.start(directory, Shell.PLAIN);
+    static void install(SlurmLab shared) throws IOException {
+        lab = shared;
+        directory = lab.directory();
         lab.shell()
                 .output(
                         "bash",
@@ -43,11 +43,6 @@ class ExplanationsIT {
                         "#!/bin/bash\n{ echo \"$*\"; cat; } >/srv/draft.$$ && mv /srv/draft.$$ \"/srv/mail-to-$3\"\n")
                 .toFile()
                 .setExecutable(true);
-    }
-
-    @AfterAll
-    static void stopTheCluster() {
-        lab.stop();
     }
 
     /** As alice sees it. */

@@ -15,10 +15,12 @@ import jobeff.cli.Log;
 import jobeff.cli.Reply;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Needs {@code duckdb} on PATH. */
 @Tag("live")
+@ExtendWith(SharedSlurm.class)
 class HistoryIT {
     @TempDir
     Path directory;
@@ -64,44 +66,43 @@ class HistoryIT {
     }
 
     @Test
-    void syncsAroundARequeueAndAMidnightEqualTheLiveReport() throws Exception {
-        SlurmLab lab = SlurmLab.start(directory, Shell.PLAIN);
-        try {
-            String history = directory.resolve("history").toString();
-            String[] sync = {Shell.LAUNCHER, "sync", "--history", history, "--since", "3d"};
-            String night = lab.submit("--wrap", "load 1 50 2");
-            lab.finished(night);
-            long midnight = Instant.now()
-                    .truncatedTo(ChronoUnit.DAYS)
-                    .minus(1, ChronoUnit.DAYS)
-                    .getEpochSecond();
-            for (String table : List.of(
-                    "lab_job_table set time_submit = %d - 1, time_eligible = time_submit,", "lab_step_table set")) {
-                lab.run(
-                        "mariadb",
-                        "--no-defaults",
-                        "slurm_acct_db",
-                        "-e",
-                        ("update " + table + " time_start = %d - 1, time_end = %d + 2").replace("%d", "" + midnight));
-            }
-            String id = lab.submit("--requeue", "--wrap", "load 1 50 8");
-            lab.await(id, "RUNNING");
-            lab.shell().output(sync);
-            lab.run("scontrol", "requeue", id);
-            lab.await(id, "PENDING");
-            lab.shell().output(sync);
-            lab.run("scontrol", "update", "job=" + id, "StartTime=now");
-            lab.finished(id);
-            lab.shell().output(sync);
-            Reply live = lab.shell().json("report", "-a", "--since", "3d");
-
-            assertThat(Shell.PLAIN.json("report", "--history", history).rows())
-                    .hasSize(3)
-                    .isEqualTo(live.rows());
-            assertThat(Double.parseDouble(duckdb("select sum(core_seconds) from '" + history + "/runs/**/*.parquet'")))
-                    .isEqualTo(live.total("core_seconds"));
-        } finally {
-            lab.stop();
+    void syncsAroundARequeueAndAMidnightEqualTheLiveReport(SlurmLab lab) throws Exception {
+        String history = directory.resolve("history").toString();
+        // No other test on the shared lab uses this QOS.
+        String[] sync = {Shell.LAUNCHER, "sync", "--history", history, "--since", "3d", "-q", "high"};
+        String night = lab.submit("-q", "high", "--wrap", "load 1 50 2");
+        lab.finished(night);
+        long midnight = Instant.now()
+                .truncatedTo(ChronoUnit.DAYS)
+                .minus(1, ChronoUnit.DAYS)
+                .getEpochSecond();
+        for (String table :
+                List.of("lab_job_table set time_submit = %d - 1, time_eligible = time_submit,", "lab_step_table set")) {
+            lab.run(
+                    "mariadb",
+                    "--no-defaults",
+                    "slurm_acct_db",
+                    "-e",
+                    ("update " + table
+                                    + " time_start = %d - 1, time_end = %d + 2 where job_db_inx in (select * from (select job_db_inx from lab_job_table where id_job = "
+                                    + night + ") own)")
+                            .replace("%d", "" + midnight));
         }
+        String id = lab.submit("-q", "high", "--requeue", "--wrap", "load 1 50 8");
+        lab.await(id, "RUNNING");
+        lab.shell().output(sync);
+        lab.run("scontrol", "requeue", id);
+        lab.await(id, "PENDING");
+        lab.shell().output(sync);
+        lab.run("scontrol", "update", "job=" + id, "StartTime=now");
+        lab.finished(id);
+        lab.shell().output(sync);
+        Reply live = lab.shell().json("report", "-a", "--since", "3d", "-q", "high");
+
+        assertThat(Shell.PLAIN.json("report", "--history", history).rows())
+                .hasSize(3)
+                .isEqualTo(live.rows());
+        assertThat(Double.parseDouble(duckdb("select sum(core_seconds) from '" + history + "/runs/**/*.parquet'")))
+                .isEqualTo(live.total("core_seconds"));
     }
 }

@@ -187,7 +187,8 @@ class SlurmIT {
     private static JsonNode finished(String id) throws Exception {
         Shell.await(
                 "job " + id + " ends",
-                () -> shell.jobeff("report", id, "-n", "-o", "state").out().matches("(?s).*[A-Z].*"));
+                () -> shell.output(LAB, "run", "sacct", "-nXP", "-j", id, "-o", "State")
+                        .matches("(?s)(?!PENDING|RUNNING).+"));
         return shell.json("job", id).job(id);
     }
 

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import jobeff.cli.Jobeff;
 
-/** A real Slurm cluster with no jobs yet, for one test class. */
+/** A real Slurm cluster of the lab. */
 record SlurmLab(Path directory, Shell shell) {
     private static final String LAB = "src/test/lab/slurm-lab";
 
