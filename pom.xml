@@ -20,6 +20,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jte.version>3.2.5</jte.version>
     <excluded.tests>live</excluded.tests>
+    <installed.reports>${project.build.directory}/failsafe-reports</installed.reports>
     <coverage.agent/>
   </properties>
 
@@ -430,12 +431,15 @@
             <version>3.5.4</version>
             <configuration>
               <excludedGroups>${excluded.tests}</excludedGroups>
+              <reportsDirectory>${installed.reports}</reportsDirectory>
+              <summaryFile>${installed.reports}/failsafe-summary.xml</summaryFile>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <tempDir>failsafe-${excluded.tests}</tempDir>
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <!-- These mostly wait for schedulers, so many run at once. -->
               <systemPropertyVariables>
-                <junit.jupiter.execution.parallel.config.fixed.parallelism>7</junit.jupiter.execution.parallel.config.fixed.parallelism>
-                <junit.jupiter.execution.parallel.config.fixed.max-pool-size>7</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>12</junit.jupiter.execution.parallel.config.fixed.parallelism>
+                <junit.jupiter.execution.parallel.config.fixed.max-pool-size>12</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
               </systemPropertyVariables>
             </configuration>
             <executions>
@@ -501,6 +505,8 @@
       <id>live</id>
       <properties>
         <excluded.tests>none</excluded.tests>
+        <!-- CI runs these beside the other tests of the installed command. -->
+        <installed.reports>${project.build.directory}/live-reports</installed.reports>
       </properties>
     </profile>
     <profile>

@@ -81,8 +81,8 @@ class BrowserIT {
 
     private static void open(String command) {
         Path page = directory.resolve(Integer.toHexString(command.hashCode()) + ".html");
-        assertThat(Shell.PLAIN
-                        .jobeff(Jobeff.with(words(command), "--output", page.toString()))
+        assertThat(new Jobeff()
+                        .run(Jobeff.with(words(command), "--output", page.toString()))
                         .status())
                 .isZero();
         browser.get("about:blank");
@@ -109,7 +109,10 @@ class BrowserIT {
                         .filter(event ->
                                 event.contains("\"Network.requestWillBeSent\"") && !event.contains("\"url\":\"data:")))
                 .hasSize(1);
-        JsonNode totals = Shell.PLAIN.json(words(command)).json().get("totals");
+        JsonNode totals = new Jobeff()
+                .run(Jobeff.with(words(command), "--format", "json"))
+                .json()
+                .get("totals");
         List<WebElement> figures = browser.findElements(By.cssSelector("[data-key]:not([data-key=''])"));
         assertThat(figures).hasSizeGreaterThanOrEqualTo(4);
         for (WebElement figure : figures) {

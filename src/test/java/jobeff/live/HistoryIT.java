@@ -77,7 +77,7 @@ class HistoryIT {
                 .minus(1, ChronoUnit.DAYS)
                 .getEpochSecond();
         for (String table :
-                List.of("lab_job_table set time_submit = %d - 1, time_eligible = time_submit,", "lab_step_table set")) {
+                List.of("lab_job_table set time_submit = %d - 1, time_eligible = %d - 1,", "lab_step_table set")) {
             lab.run(
                     "mariadb",
                     "--no-defaults",

@@ -73,7 +73,8 @@ class SyntheticLogIT {
         List<Reply> parts = Stream.concat(
                         IntStream.rangeClosed(1, 12).mapToObj(month -> "--period=" + YearMonth.of(2025, month)),
                         Stream.of("--since=2026-01-01"))
-                .map(window -> waste(Shell.PLAIN, window, "--top", "1"))
+                .map(window ->
+                        new Jobeff().run("waste", "--custom-logs", log, window, "--top", "1", "--format", "json"))
                 .toList();
         assertThat(parts.stream().mapToDouble(part -> part.total("runs")).sum())
                 .isEqualTo(truth.get("jobs").asDouble());
