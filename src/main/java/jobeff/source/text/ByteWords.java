@@ -80,4 +80,20 @@ public final class ByteWords {
         long pairs = digits * 10 + (digits >>> 8);
         return (int) ((pairs & 0xFF) * 3600 + ((pairs >>> 24) & 0xFF) * 60 + ((pairs >>> 48) & 0xFF));
     }
+
+    /** The place of the first line feed or carriage return, or else the limit. */
+    static int lineEnd(byte[] bytes, int from, int limit) {
+        int at = from;
+        for (; at + Long.BYTES <= limit; at += Long.BYTES) {
+            long word = at(bytes, at);
+            long ends = matches(word, '\n' * ONES) | matches(word, '\r' * ONES);
+            if (ends != 0) {
+                return at + first(ends);
+            }
+        }
+        while (at < limit && bytes[at] != '\n' && bytes[at] != '\r') {
+            at++;
+        }
+        return at;
+    }
 }

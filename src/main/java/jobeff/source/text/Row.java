@@ -41,6 +41,29 @@ public final class Row {
         return splitLineSlowly(source, from, limit, delimiter);
     }
 
+    /** Splits one line, without its end, at a single byte. */
+    public void splitAt(byte[] source, int from, int to, char delimiter) {
+        clear(source);
+        int start = from;
+        int at = from;
+        for (; at + Long.SIZE <= to; at += Long.SIZE) {
+            long mask = 0;
+            for (int offset = 0; offset < Long.SIZE; offset += Long.BYTES) {
+                mask |= ((ByteWords.matches(ByteWords.at(source, at + offset), delimiter * ByteWords.ONES) * GATHER)
+                                >>> 56)
+                        << offset;
+            }
+            start = addAll(mask, at, start);
+        }
+        for (; at < to; at++) {
+            if (source[at] == delimiter) {
+                add(start, at);
+                start = at + 1;
+            }
+        }
+        add(start, to);
+    }
+
     /** Adds a field for each bit of the mask, and returns where the next one starts. */
     private int addAll(long mask, int base, int first) {
         if (count + Long.SIZE >= starts.length) {
@@ -176,5 +199,27 @@ public final class Row {
 
     public void empty(int column) {
         ends[column] = starts[column];
+    }
+
+    /** A field that is digits with at most one decimal point or comma, and perhaps a sign; not a number if it is anything else. */
+    public double number(int column) {
+        int at = starts[column];
+        int end = ends[column];
+        boolean negative = at < end && bytes[at] == '-';
+        at += negative ? 1 : 0;
+        double value = at < end ? 0 : Double.NaN;
+        double scale = 0;
+        for (; at < end; at++) {
+            int digit = bytes[at] - '0';
+            if (digit >= 0 && digit <= 9) {
+                value = value * 10 + digit;
+                scale *= 10;
+            } else if (scale == 0 && (bytes[at] == '.' || bytes[at] == ',')) {
+                scale = 1;
+            } else {
+                return Double.NaN;
+            }
+        }
+        return (negative ? -value : value) / Math.max(1, scale);
     }
 }

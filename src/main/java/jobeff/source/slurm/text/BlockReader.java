@@ -1,19 +1,13 @@
 package jobeff.source.slurm.text;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import jobeff.model.Failure;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
+import jobeff.source.text.BlockPipeline;
 import jobeff.source.text.TextCache;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class BlockReader {
     private final TextContext context;
     private final Diagnostics diagnostics;
-    private final Deque<Task> running = new ArrayDeque<>();
+    private final BlockPipeline pipeline;
     private final Deque<BlockBuffer> spare = new ArrayDeque<>();
-    private @Nullable ExecutorService threads;
+
     /** The layout after the blocks that are committed, and the one expected after those that are only cut. */
     private Layout committed;
 
@@ -40,29 +34,22 @@ final class BlockReader {
         }
     }
 
-    private record Task(BlockBuffer block, Layout assumed, Future<BlockParser.Parsed> result) {}
-
     BlockReader(TextContext context, Layout layout, long linesBefore, Diagnostics diagnostics) {
         this.context = context;
         this.diagnostics = diagnostics;
         committed = layout;
         expected = layout;
         lines = linesBefore;
+        pipeline = new BlockPipeline(context.options().threads());
     }
 
     void read() throws IOException {
-        try {
+        try (pipeline) {
             byte[] rest = new byte[0];
             while (rest != null) {
                 rest = readBlock(rest);
-                while (running.size() > (rest == null ? 0 : context.options().threads())) {
-                    commit(running.remove());
-                }
             }
-        } finally {
-            if (threads != null) {
-                threads.shutdownNow();
-            }
+            pipeline.commitAll();
         }
     }
 
@@ -81,7 +68,7 @@ final class BlockReader {
             filled += context.input().readNBytes(block.bytes, filled, size - filled);
             block.length = filled;
             if (filled < size) {
-                start(block, assumed, running.isEmpty());
+                start(block, assumed, true);
                 return null;
             }
             Map.Entry<Integer, Layout> boundary =
@@ -91,7 +78,7 @@ final class BlockReader {
                     boundary.getKey() > 0 || size <= Input.RECORD_BYTES ? boundary.getKey() : lastLineStart(block);
             if (block.length > 0) {
                 byte[] rest = Arrays.copyOfRange(block.bytes, block.length, filled);
-                start(block, assumed, context.options().threads() == 1);
+                start(block, assumed, false);
                 return rest;
             }
         }
@@ -109,35 +96,27 @@ final class BlockReader {
         return start;
     }
 
-    private void start(BlockBuffer block, Layout assumed, boolean here) {
-        if (here || assumed.idColumn() < 0) {
-            while (!running.isEmpty()) {
-                commit(running.remove());
-            }
+    private void start(BlockBuffer block, Layout assumed, boolean last) {
+        if (pipeline.needsNoThread(last) || assumed.idColumn() < 0) {
+            pipeline.commitAll();
             finish(block, parser(block, committed, context.sequence()).parse());
-            return;
+        } else {
+            pipeline.submit(() -> {
+                BlockParser.Parsed parsed =
+                        parser(block, assumed, new RowReader.Sequence()).parse();
+                return () -> commit(block, assumed, parsed);
+            });
         }
-        if (threads == null) {
-            threads = Executors.newFixedThreadPool(context.options().threads());
-        }
-        running.add(new Task(
-                block,
-                assumed,
-                threads.submit(
-                        () -> parser(block, assumed, new RowReader.Sequence()).parse())));
     }
 
     private BlockParser parser(BlockBuffer block, Layout layout, RowReader.Sequence sequence) {
         return new BlockParser(context, layout, block.bytes, block.length, block.texts, sequence);
     }
 
-    private void commit(Task task) {
-        BlockParser.Parsed parsed = await(task.result);
+    private void commit(BlockBuffer block, Layout assumed, BlockParser.Parsed parsed) {
         // A header inside an earlier block changed the columns, which nobody knew when this one was cut.
-        boolean stale = !task.assumed.sameAs(committed) || parsed.last().idColumn() < 0;
-        finish(
-                task.block,
-                stale ? parser(task.block, committed, context.sequence()).parse() : parsed);
+        boolean stale = !assumed.sameAs(committed) || parsed.last().idColumn() < 0;
+        finish(block, stale ? parser(block, committed, context.sequence()).parse() : parsed);
     }
 
     private void finish(BlockBuffer block, BlockParser.Parsed parsed) {
@@ -149,19 +128,5 @@ final class BlockReader {
             expected = committed;
         }
         spare.add(block);
-    }
-
-    private static BlockParser.Parsed await(Future<BlockParser.Parsed> result) {
-        try {
-            return result.get();
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw Failure.of("interrupted");
-        } catch (ExecutionException failed) {
-            if (failed.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw (RuntimeException) requireNonNull(failed.getCause());
-        }
     }
 }
