@@ -55,6 +55,7 @@ public final class SavedFiles implements JobSource {
                         + " is a report that jobeff wrote, not accounting; to keep accounting, use 'jobeff export'");
             }
         }
+        formats.forEach(format -> format.finish(sink, diagnostics));
         if (!someUndeclared && paths.stream().anyMatch(path -> Files.isDirectory(Path.of(path)))) {
             CoveredWindow.check(String.join(", ", paths), covered, query, diagnostics);
         }

@@ -19,4 +19,7 @@ public interface SavedFormat {
     default @Nullable CoveredWindow covered(String head) {
         return null;
     }
+
+    /** Called after the last input, for records that waited for others from a later one. */
+    default void finish(EntrySink sink, Diagnostics diagnostics) {}
 }

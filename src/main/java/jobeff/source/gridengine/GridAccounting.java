@@ -1,149 +1,200 @@
 package jobeff.source.gridengine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static jobeff.model.Amount.UNKNOWN;
+
 import java.io.IOException;
-import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import jobeff.model.Amount;
 import jobeff.model.EntrySink;
 import jobeff.model.SchedulerSettings;
+import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.JsonInput;
 import jobeff.source.KeyedRecords;
 import jobeff.source.SavedFormat;
+import jobeff.source.TextOptions;
+import jobeff.source.text.LineBlocks;
+import jobeff.source.text.TextCache;
 import org.jspecify.annotations.Nullable;
 
 /** The accounting file with colons or as JSON lines, and {@code qacct -j}. */
 final class GridAccounting implements SavedFormat {
-    private static final int FEWEST_FIELDS = 43;
     private static final String RULE = "==========";
+    private static final String BROKEN = "it is no whole accounting record";
 
     private final SchedulerSettings site;
-    private final ZoneId zone;
-    private @Nullable GridRuns runs;
+    private final TextOptions options;
+    private final boolean live;
+    private @Nullable ParallelJobs parallel;
+    private long previousEnd = UNKNOWN;
+    private long earliestEnd = Long.MAX_VALUE;
 
-    GridAccounting(SchedulerSettings site, ZoneId zone) {
+    GridAccounting(SchedulerSettings site, TextOptions options, boolean live) {
         this.site = site;
-        this.zone = zone;
+        this.options = options;
+        this.live = live;
+    }
+
+    /** Of all that has been read. */
+    long earliestEnd() {
+        return earliestEnd;
     }
 
     @Override
     public @Nullable Reading recognise(String head) {
         boolean json = head.contains("\"job_number\"") && head.contains("\"qname\"") && JsonInput.start(head) >= 0;
-        boolean listed = head.contains("\njobnumber") && head.contains("qname");
+        boolean listed = head.contains("jobnumber ") && head.contains("qname ") && head.contains("ru_wallclock");
         if (!json
                 && !listed
                 && !head.contains("# DO NOT MODIFY THIS FILE MANUALLY")
                 && head.lines()
                         .limit(20)
                         .noneMatch(line -> line.contains(":0:")
-                                && line.matches("(?:[^:|]*:){4}[^:]*:\\d+:[^:]*:-?\\d+:\\d+:\\d+:\\d+:\\d+:.*"))) {
+                                && line.matches(
+                                        "(?:[^:|]*:){4}.{0,1000}?:\\d+:[^:]*:-?\\d+:\\d{9,}:\\d+:\\d+:\\d+:.*"))) {
             return null;
         }
         return (input, query, sink, diagnostics) -> {
-            GridRuns all = runs == null ? new GridRuns(site) : runs;
-            runs = all;
-            EntrySink.Batch batch = sink.newBatch();
-            java.util.function.ObjLongConsumer<Function<String, @Nullable String>> records = (values, line) -> {
-                if (!all.take(new GridLine(values, zone), batch)) {
-                    diagnostics.skip(input.name(), line, "it is no whole accounting record");
-                }
-            };
-            if (json) {
-                JsonInput.read(
-                        input,
-                        JsonInput.start(head),
-                        diagnostics,
-                        parser -> records.accept(
-                                ofJson(KeyedRecords.flattened(JsonInput.tree(parser))),
-                                parser.currentLocation().getLineNr()));
-            } else if (listed) {
-                listing(input, records);
-            } else {
-                KeyedRecords.lines(input, (line, number, whole) -> {
-                    if (line.indexOf(':') >= 0
-                            && !line.startsWith("#")
-                            && (number > 20 || line.indexOf(':') != line.lastIndexOf(':'))) {
-                        records.accept(ofColons(line.strip().split(":", -1), whole), number);
+            parallel = parallel == null ? new ParallelJobs(site) : parallel;
+            previousEnd = UNKNOWN;
+            if (listed
+                    || (json
+                            && !head.substring(JsonInput.start(head))
+                                    .lines()
+                                    .findFirst()
+                                    .orElse("")
+                                    .strip()
+                                    .endsWith("}"))) {
+                GridBlock all = new GridBlock(input, sink, new TextCache(), false);
+                KeyedRecords.RecordListener records = (values, line) -> {
+                    if (!all.add(listed ? field -> values.get(field.key()) : GridValues.ofJson(values), line)) {
+                        diagnostics.skip(input.name(), line, BROKEN);
                     }
-                });
+                };
+                if (listed) {
+                    listing(input, records);
+                } else {
+                    JsonInput.read(
+                            input,
+                            JsonInput.start(head),
+                            diagnostics,
+                            parser -> records.take(
+                                    KeyedRecords.flattened(JsonInput.tree(parser)),
+                                    parser.currentLocation().getLineNr()));
+                }
+                all.commit(0);
+            } else {
+                LineBlocks.read(input, options, diagnostics, texts -> new GridBlock(input, sink, texts, json));
             }
-            all.finish(batch);
-            batch.commit();
+            EntrySink.Batch rest = sink.newBatch();
+            parallel.releaseAll(rest);
+            rest.commit();
         };
     }
 
-    private static Function<String, @Nullable String> ofColons(String[] fields, boolean whole) {
-        return key -> {
-            int place = switch (key) {
-                case "qname" -> 1;
-                case "hostname" -> 2;
-                case "group" -> 3;
-                case "owner" -> 4;
-                case "jobname" -> 5;
-                case "jobnumber" -> 6;
-                case "account" -> 7;
-                case "qsub_time" -> 9;
-                case "start_time" -> 10;
-                case "end_time" -> 11;
-                case "failed" -> 12;
-                case "exit_status" -> 13;
-                case "ru_wallclock" -> 14;
-                case "ru_utime" -> 15;
-                case "ru_stime" -> 16;
-                case "ru_maxrss" -> 17;
-                case "project" -> 32;
-                case "granted_pe" -> 34;
-                case "slots" -> 35;
-                case "taskid" -> 36;
-                case "cpu" -> 37;
-                case "category" -> 40;
-                case "pe_taskid" -> 42;
-                case "maxvmem" -> 43;
-                case "maxrss" -> 48;
-                default -> Integer.MAX_VALUE;
-            };
-            // Sun 6.0 ends with maxvmem, so only its decimals show that a last line is whole.
-            return fields.length < FEWEST_FIELDS
-                            || place > fields.length
-                            || (!whole && fields.length == FEWEST_FIELDS && !fields[FEWEST_FIELDS - 1].contains("."))
+    /** A running parallel job has written the lines of its finished tasks, and not yet its own. */
+    @Override
+    public void finish(EntrySink sink, Diagnostics diagnostics) {
+        for (ParallelJobs.PlacedLine task :
+                parallel == null ? List.<ParallelJobs.PlacedLine>of() : parallel.orphans()) {
+            String why =
+                    "it is a task of the parallel job " + task.line().id().label() + ", which has no line of its own";
+            if (live) {
+                diagnostics.remark("unfinished-parallel-job", task.file(), task.number(), why + " yet");
+            } else {
+                diagnostics.skip(task.file(), task.number(), why);
+            }
+        }
+    }
+
+    /** Makes jobs of the records that stand alone, and keeps the others for their turn. */
+    private final class GridBlock implements LineBlocks.LineParser {
+        private final Input input;
+        private final EntrySink.Batch batch;
+        private final ColonValues colons;
+        private final boolean json;
+        private final GridJobs jobs = new GridJobs(site);
+        private final List<ParallelJobs.PlacedLine> waiting = new ArrayList<>();
+        private long lastEnd = UNKNOWN;
+        private long firstEnd = Long.MAX_VALUE;
+
+        GridBlock(Input input, EntrySink sink, TextCache texts, boolean json) {
+            this.input = input;
+            this.batch = sink.newBatch();
+            this.colons = new ColonValues(texts);
+            this.json = json;
+        }
+
+        @Override
+        public @Nullable String take(LineBlocks.Line line) {
+            byte first = line.bytes()[line.from()];
+            if (first == '#') {
+                return null;
+            }
+            if (json) {
+                return (line.nearTop() && first != '{') || addJson(line) ? null : BROKEN;
+            }
+            return (colons.take(line) && add(colons, line.number())) || (line.nearTop() && !colons.mayBeRecord())
                     ? null
-                    : fields[place - 1];
-        };
+                    : BROKEN;
+        }
+
+        private boolean addJson(LineBlocks.Line line) {
+            try {
+                return add(
+                        GridValues.ofJson(KeyedRecords.flattened(
+                                JsonInput.tree(line.text().getBytes(UTF_8)))),
+                        line.number());
+            } catch (IOException broken) {
+                return false;
+            }
+        }
+
+        boolean add(GridValues values, long number) {
+            GridLine line = GridLine.of(values, options.zone());
+            if (line == null) {
+                return false;
+            }
+            if (line.standsAlone()) {
+                batch.add(jobs.job(line, List.of(), UNKNOWN));
+            } else {
+                waiting.add(new ParallelJobs.PlacedLine(line, input.name(), number, lastEnd));
+            }
+            lastEnd = Amount.or(GridJobs.second(line.end()), lastEnd);
+            firstEnd = Math.min(firstEnd, Amount.or(lastEnd, firstEnd));
+            return true;
+        }
+
+        @Override
+        public void commit(long linesBefore) {
+            for (ParallelJobs.PlacedLine one : waiting) {
+                requireNonNull(parallel)
+                        .take(
+                                new ParallelJobs.PlacedLine(
+                                        one.line(),
+                                        one.file(),
+                                        linesBefore + one.number(),
+                                        Amount.or(one.previousEnd(), previousEnd)),
+                                batch);
+            }
+            previousEnd = Amount.or(lastEnd, previousEnd);
+            earliestEnd = Math.min(earliestEnd, firstEnd);
+            batch.commit();
+        }
     }
 
-    private static Function<String, @Nullable String> ofJson(Map<String, String> values) {
-        Map<String, String> renamed = Map.of(
-                "jobnumber",
-                "job_number",
-                "taskid",
-                "task_number",
-                "jobname",
-                "job_name",
-                "qsub_time",
-                "submission_time");
-        return key -> Stream.of(
-                        renamed.getOrDefault(key, key),
-                        "usage.eusage." + key,
-                        "usage.usage." + key,
-                        "usage.rusage." + key)
-                .map(values::get)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
-    }
-
-    /** A table of totals may follow the records. */
-    private static void listing(
-            Input input, java.util.function.ObjLongConsumer<Function<String, @Nullable String>> records)
-            throws IOException {
+    /** A table of totals may follow the records. A last line with no end may be cut, so a figure on it is not used. */
+    private static void listing(Input input, KeyedRecords.RecordListener records) throws IOException {
         Map<String, String> values = new HashMap<>();
         long[] first = {1};
         Runnable end = () -> {
-            if (values.containsKey("qname")) {
-                records.accept(new HashMap<>(values)::get, first[0]);
+            if (values.containsKey("qname") || values.containsKey("jobnumber")) {
+                records.take(new HashMap<>(values), first[0]);
             }
             values.clear();
         };
@@ -153,7 +204,7 @@ final class GridAccounting implements SavedFormat {
                 end.run();
                 first[0] = number;
             }
-            if (pair.length > 1) {
+            if (pair.length > 1 && (whole || !pair[0].equals("maxvmem") || pair[1].matches(".*[KMGTB]"))) {
                 values.putIfAbsent(pair[0], pair[1]);
             }
         });

@@ -37,7 +37,7 @@ public final class GridEngine implements Scheduler {
 
     @Override
     public List<SavedFormat> formats(TextOptions text) {
-        return List.of(new GridAccounting(text.settings().schedulers(), text.zone()));
+        return List.of(new GridAccounting(text.settings().schedulers(), text, false));
     }
 
     /** Its tasks are written as HTCondor's processes are. */

@@ -1,14 +1,14 @@
 package jobeff.source.gridengine;
 
 import static java.util.Objects.requireNonNullElse;
-import static jobeff.model.Amount.UNKNOWN;
-import static jobeff.model.Amount.known;
 
+import java.io.File;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,14 +19,7 @@ import java.util.stream.Stream;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
-import jobeff.model.Job;
-import jobeff.model.JobId;
-import jobeff.model.JobState;
-import jobeff.model.Measured;
-import jobeff.model.MemorySource;
-import jobeff.model.Resources;
 import jobeff.model.SchedulerSettings;
-import jobeff.model.Times;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.KeyedRecords;
@@ -34,7 +27,6 @@ import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.SavedFiles;
 import jobeff.source.Scheduler;
-import jobeff.source.text.Notation;
 
 /** Reads the accounting file, or else asks qacct; qstat has what has not ended, and qconf what is counted for each slot. */
 record LiveGridEngine(Scheduler.Access access) implements LiveSource {
@@ -48,7 +40,7 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
         SchedulerSettings site = site(diagnostics);
         EntrySink sink = query.narrowing(all);
         if (!query.needs(Query.Need.QUEUE)) {
-            finished(new GridAccounting(site, access.text().zone()), query, sink, diagnostics);
+            finished(new GridAccounting(site, access.text(), true), query, sink, diagnostics);
         }
         // Only -ext has the CPU time, and it leaves out the start.
         Map<String, Map<String, String>> jobs = new LinkedHashMap<>();
@@ -73,30 +65,14 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
         jobs.values().stream()
                 .filter(values -> values.containsKey("JAT_start_time") || values.containsKey("JB_submission_time"))
                 .forEach(values ->
-                        batch.add(unfinished(new GridLine(values::get, ZoneOffset.UTC), values.keySet(), site)));
+                        batch.add(QueuedJob.of(values, site, access.now().getEpochSecond())));
         batch.commit();
     }
 
     private void finished(GridAccounting format, Query query, EntrySink sink, Diagnostics diagnostics) {
-        String root = access.runner().variable("SGE_ROOT");
-        List<String> files = root == null
-                ? List.of()
-                : Stream.of("accounting", "accounting.jsonl")
-                        .map(name -> Path.of(
-                                root,
-                                requireNonNullElse(access.runner().variable("SGE_CELL"), "default"),
-                                "common",
-                                name))
-                        .filter(Files::isReadable)
-                        .map(Path::toString)
-                        .toList();
+        List<Path> files = accountingFiles();
         if (!files.isEmpty()) {
-            new SavedFiles(
-                            files,
-                            List.of(format),
-                            InputStream.nullInputStream(),
-                            access.runner().progress())
-                    .read(query, sink, diagnostics);
+            readFiles(files, format, query, sink, diagnostics);
             return;
         }
         // qacct selects by a job's start, and takes one id and one owner at most.
@@ -124,12 +100,53 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
                                 query,
                                 sink,
                                 diagnostics));
+        format.finish(sink, diagnostics);
         if (ending.status() != 0 && !ending.errors().contains("not found")) {
             if (!ending.errors().contains("No such file")) {
                 throw Failure.of("qacct failed: " + ending.complaint());
             }
             diagnostics.gap(
                     "short-history", "qacct finds no accounting file on this host, so no finished job is known");
+        }
+    }
+
+    /** The current file and those that were rotated beside it, such as accounting.0.gz or accounting-20260101. */
+    private List<Path> accountingFiles() {
+        String root = access.runner().variable("SGE_ROOT");
+        File[] files = root == null
+                ? null
+                : Path.of(root, requireNonNullElse(access.runner().variable("SGE_CELL"), "default"), "common")
+                        .toFile()
+                        .listFiles(file -> file.getName().matches("accounting(\\.jsonl)?([-._]\\d[\\w.-]*)?")
+                                && file.isFile()
+                                && file.canRead());
+        return files == null
+                ? List.of()
+                : Stream.of(files)
+                        .sorted(Comparator.comparingLong(File::lastModified).thenComparing(File::getName))
+                        .map(File::toPath)
+                        .toList();
+    }
+
+    /** A file that was last written before the window holds none of its jobs. */
+    private void readFiles(
+            List<Path> files, GridAccounting format, Query query, EntrySink sink, Diagnostics diagnostics) {
+        Instant since = query.window().since();
+        List<String> recent = files.stream()
+                .filter(file -> since == null || file.toFile().lastModified() >= since.toEpochMilli())
+                .map(Path::toString)
+                .toList();
+        new SavedFiles(
+                        recent,
+                        List.of(format),
+                        InputStream.nullInputStream(),
+                        access.runner().progress())
+                .read(query, sink, diagnostics);
+        if (since != null && recent.size() == files.size() && format.earliestEnd() > since.getEpochSecond()) {
+            diagnostics.gap(
+                    "short-history",
+                    "the accounting files in " + files.get(0).getParent()
+                            + " hold no job from before the window, so older ones may have been rotated away; give those with --custom-logs");
         }
     }
 
@@ -164,67 +181,5 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
                     "qconf -sc gave no answer, so resources count for each slot unless the settings say otherwise");
         }
         return new SchedulerSettings(memory, set.gpuResources(), perJob, null);
-    }
-
-    private Job unfinished(GridLine job, Set<String> keys, SchedulerSettings site) {
-        String letters = job.text("state");
-        long start = Notation.whole(Math.floor(job.moment("JAT_start_time")));
-        boolean started = known(start) && !letters.contains("q");
-        long now = access.now().getEpochSecond();
-        GridRequest request = GridRequest.of(
-                name -> job.values().apply("hard_request:" + name),
-                keys.stream()
-                        .filter(key -> key.startsWith("requested_pe:"))
-                        .map(key -> key.substring(key.indexOf(':') + 1))
-                        .findFirst()
-                        .orElse(""),
-                site);
-        Resources held = request.held(job.count("slots") == 1 ? 1 : UNKNOWN, job.count("slots"));
-        String tasks = job.text("tasks");
-        long number = job.count("JB_job_number");
-        String[] place = (started ? job.text("queue_name") : job.text("hard_req_queue")).split("@", -1);
-        return Job.of(
-                        tasks.isEmpty()
-                                ? JobId.plain(GridEngine.DIALECT, number)
-                                : tasks.matches("\\d{1,10}")
-                                        ? new JobId(
-                                                GridEngine.DIALECT,
-                                                JobId.Form.PROCESS,
-                                                number,
-                                                Long.parseLong(tasks),
-                                                null)
-                                        : JobId.range(GridEngine.DIALECT, number, tasks))
-                .set(Field.USER, job.text("JB_owner"))
-                .set(Field.NAME, job.text("JB_name"))
-                .set(Field.ACCOUNT, job.text("JB_project"))
-                .set(Field.PARTITION, place[0])
-                .set(Field.NODE_LIST, started && place.length > 1 ? place[1] : null)
-                .state(
-                        started
-                                ? letters.matches(".*[sST].*") ? JobState.SUSPENDED : JobState.RUNNING
-                                : letters.matches(".*[hE].*") ? JobState.HELD : JobState.PENDING)
-                .set(Field.STARTED, started)
-                .set(Field.SNAPSHOT, now)
-                .times(new Times(
-                        Notation.whole(Math.floor(job.moment("JB_submission_time"))),
-                        started ? start : UNKNOWN,
-                        UNKNOWN,
-                        started ? Math.max(0, now - start) : 0,
-                        request.limit()))
-                .requested(held)
-                .allocated(started ? held : Resources.NONE)
-                .set(Field.REQUEST_FORM, request.written().form())
-                .measured(
-                        started
-                                ? new Measured(
-                                        MemorySource.MAXVMEM,
-                                        Notation.whole(job.number("cpu_usage") * 1000),
-                                        UNKNOWN,
-                                        UNKNOWN,
-                                        UNKNOWN,
-                                        UNKNOWN,
-                                        UNKNOWN)
-                                : null)
-                .job();
     }
 }

@@ -91,7 +91,12 @@ public final class Notation {
         if (text != null && digits(text) < text.length()) {
             seconds = local(DATE.matcher(text), zone);
         }
-        seconds /= seconds > 1e14 ? 1e6 : seconds > 1e11 ? 1e3 : 1;
+        return epochSeconds(seconds);
+    }
+
+    /** From seconds, milliseconds or microseconds. */
+    public static double epochSeconds(double time) {
+        double seconds = time / (time > 1e14 ? 1e6 : time > 1e11 ? 1e3 : 1);
         return seconds > 86_400 ? seconds : Double.NaN;
     }
 
