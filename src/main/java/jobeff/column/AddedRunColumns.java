@@ -56,6 +56,12 @@ final class AddedRunColumns {
                         "Wasted cost",
                         Kind.NUMBER,
                         "The part of that which went unused",
-                        (Run run) -> run.prices().wasted(run)));
+                        (Run run) -> run.prices().wasted(run)),
+                Column.of(
+                        "gpu_mem_efficiency",
+                        "GPU mem eff",
+                        Kind.RATIO,
+                        "The GPU memory peak over what the GPUs have",
+                        Run::gpuMemoryEfficiency));
     }
 }

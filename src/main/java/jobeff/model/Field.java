@@ -51,6 +51,8 @@ public enum Field {
     MEASURED_GPU_MILLIONTHS(job(Type.COUNT).merged(Merge.LATEST)),
     MEASURED_GPU_MEM_BYTES(job(Type.BYTES).merged(Merge.LATEST)),
     MEASURED_GPU_CAPACITY_BYTES(job(Type.BYTES).merged(Merge.LATEST)),
+    /** The GPU memory peak as a share of what the GPUs have, where only that is recorded. */
+    MEASURED_GPU_MEM_MILLIONTHS(job(Type.COUNT).merged(Merge.LATEST)),
     /** Release 1.0.0 reads the fields from here to {@link #SUBMITTER} only where this is set. */
     EXTRAS(job(Type.FLAG)),
     STARTS(job(Type.COUNT).merged(Merge.LATEST)),

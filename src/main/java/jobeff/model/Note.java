@@ -44,7 +44,15 @@ public enum Note {
     STATE_INFERRED("The record does not say why the job ended; its state is inferred from its exit status and limits."),
     NO_MEMORY_REQUEST("The record shows no request for memory, and no default, so memory efficiency is unknown."),
     RESERVED_USAGE(
-            "The site accounts what was reserved as if it were used, so these figures come from the job's own processes.");
+            "The site accounts what was reserved as if it were used, so these figures come from the job's own processes."),
+    ELAPSED_FROM_TIMES(
+            "The recorded wall time is too short for the CPU time, as after a restart of the node's daemon, so elapsed time is end less start."),
+    VIRTUAL_MEMORY_REQUEST(
+            "The job asked for virtual memory (vmem), which stands as its request. Efficiency is by resident memory, and advice by virtual size."),
+    DOUBTFUL_MEMORY_REQUEST("The memory request is under 1 MiB, so it probably lacks its unit, and is not used."),
+    DETAILS_EXPIRED("The task has ended, and the server no longer has its outcome, times or use."),
+    USE_ON_OTHER_NODES(
+            "The job ran on Cray compute nodes (mppwidth), and PBS recorded only the use of its script, so its use is unknown.");
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String sentence;

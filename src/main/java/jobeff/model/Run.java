@@ -271,4 +271,12 @@ public record Run(
     public long placedAt() {
         return Amount.or(end(), job.started() ? UNKNOWN : job.times().submit());
     }
+
+    /** The GPU memory peak over what the GPUs have. */
+    public @Nullable Double gpuMemoryEfficiency() {
+        long share = amount(Field.MEASURED_GPU_MEM_MILLIONTHS);
+        return known(share)
+                ? Double.valueOf(share / 1e6)
+                : Amount.ratio(used.gpuMemoryBytes, Amount.orNull(amount(Field.MEASURED_GPU_CAPACITY_BYTES)));
+    }
 }

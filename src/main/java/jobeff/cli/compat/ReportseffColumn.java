@@ -70,10 +70,7 @@ record ReportseffColumn(
         values.put("MemEff", run -> percent(run.memoryEfficiency()));
         values.put("TimeEff", run -> percent(run.timeEfficiency()));
         values.put("GPUEff", run -> percent(run.used().gpuEfficiency()));
-        values.put(
-                "GPUMem",
-                run -> percent(Amount.ratio(
-                        run.used().gpuMemoryBytes(), Amount.orNull(run.amount(Field.MEASURED_GPU_CAPACITY_BYTES)))));
+        values.put("GPUMem", run -> percent(run.gpuMemoryEfficiency()));
         Stream.of("Energy", "ConsumedEnergy", "ConsumedEnergyRaw")
                 .forEach(name -> values.put(name, Run::measuredJoules));
         new TreeMap<>(Map.of(

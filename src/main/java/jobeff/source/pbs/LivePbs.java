@@ -82,7 +82,7 @@ record LivePbs(Scheduler.Access access) implements LiveSource {
         UnaryOperator<String> name = path -> path.substring(path.lastIndexOf('/') + 1);
         List<String> files = FileTree.below(logs, diagnostics).stream()
                 .map(Path::toString)
-                .filter(path -> name.apply(path).matches("\\d{8}(\\.gz)?"))
+                .filter(path -> name.apply(path).matches("\\d{8}(\\.(gz|bz2|xz))?"))
                 .sorted(Comparator.comparing(name))
                 .toList();
         if (files.isEmpty()
@@ -95,7 +95,7 @@ record LivePbs(Scheduler.Access access) implements LiveSource {
                         files.stream()
                                 .filter(path -> name.apply(path).compareTo(first) >= 0)
                                 .toList(),
-                        List.of(new PbsLog(access.text().zone())),
+                        List.of(new PbsLog(access.text())),
                         InputStream.nullInputStream(),
                         access.runner().progress())
                 .read(query, sink, diagnostics);

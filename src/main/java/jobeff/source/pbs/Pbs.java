@@ -48,7 +48,7 @@ public final class Pbs implements Scheduler {
 
     @Override
     public List<SavedFormat> formats(TextOptions text) {
-        return List.of(new PbsLog(text.zone()), new PbsStatus(text.zone(), UNKNOWN));
+        return List.of(new PbsLog(text), new PbsStatus(text.zone(), UNKNOWN));
     }
 
     @Override

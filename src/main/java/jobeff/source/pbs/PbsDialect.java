@@ -33,7 +33,7 @@ final class PbsDialect implements Dialect, Quirks {
 
     @Override
     public List<String> lines(Changes changes) {
-        String form = changes.form() != null && changes.form().matches("(select|nodes|ncpus|pmem)=[\\w.:=+ -]*")
+        String form = changes.form() != null && changes.form().matches("(select|nodes|ncpus)=[\\w.:=+ -]*")
                 ? changes.form()
                 : torque
                         ? "nodes=" + Math.max(1, changes.before().nodes())

@@ -1,28 +1,35 @@
 package jobeff.source.pbs;
 
+import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
-import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jobeff.model.EntrySink;
+import jobeff.model.Failure;
+import jobeff.model.Job;
 import jobeff.model.JobState;
 import jobeff.model.Note;
-import jobeff.source.KeyedRecords;
 import jobeff.source.SavedFormat;
+import jobeff.source.TextOptions;
+import jobeff.source.text.LineBlocks;
 import jobeff.source.text.Notation;
 import org.jspecify.annotations.Nullable;
 
 /** The server's accounting log. A job's records may lie in several days' files, so what is open is kept from one to the next. */
 final class PbsLog implements SavedFormat {
     private static final int TYPE = 20;
+    private static final String BROKEN = "it is no whole record of a job";
     private static final String STAMP = "\\d\\d/\\d\\d/\\d{4} \\d\\d:\\d\\d:\\d\\d";
 
-    private final ZoneId zone;
+    private final TextOptions options;
     private final Map<String, OpenJob> open = new LinkedHashMap<>();
 
     /** A job that has not ended: its last Q or S line, and what has befallen it since. */
@@ -37,73 +44,122 @@ final class PbsLog implements SavedFormat {
         boolean reported;
     }
 
-    PbsLog(ZoneId zone) {
-        this.zone = zone;
+    PbsLog(TextOptions options) {
+        this.options = options;
     }
 
     @Override
     public @Nullable Reading recognise(String head) {
-        boolean likely = head.contains(";E;")
-                || head.contains(";Q;")
-                || head.contains(";S;")
-                || head.contains(";L;")
-                || head.contains(";D;");
-        return !likely
-                        || !Pattern.compile("(?m)^" + STAMP + ";[A-Za-z];")
-                                .matcher(head)
-                                .find()
-                ? null
-                : (input, query, sink, diagnostics) -> {
-                    EntrySink.Batch batch = sink.newBatch();
-                    KeyedRecords.lines(input, (text, number, whole) -> {
-                        String line = text.strip();
-                        int end = line.indexOf(';', TYPE + 2);
-                        boolean record = end > 0 && line.charAt(TYPE - 1) == ';' && line.charAt(TYPE + 1) == ';';
-                        if (record
-                                && !whole
-                                && !line.matches(
-                                        "(?s).*(resources_used.walltime=(\\d+:\\d\\d:\\d\\d)|run_count=\\d+)")) {
-                            diagnostics.skip(input.name(), number, "the last line is cut off");
-                        } else if (record
-                                ? !take(line.charAt(TYPE), line.substring(TYPE + 2, end), line, batch)
-                                : !line.isEmpty()
-                                        && (Character.isDigit(line.charAt(0)) || line.contains("resources_used"))) {
-                            diagnostics.skip(input.name(), number, "it is no whole record of a job");
-                        }
-                    });
-                    open.forEach((id, job) -> unended(id, job, batch));
-                    batch.commit();
-                };
+        if (head.contains("Job: ")
+                && Pattern.compile("(?m)^\\s*" + STAMP + "(\\.\\d+)? +[SAML] {2,}\\S")
+                        .matcher(head)
+                        .find()) {
+            return (input, query, sink, diagnostics) -> {
+                throw Failure.of(
+                        input.name()
+                                + " is the output of tracejob, which has only parts of a job's records; give the accounting log (server_priv/accounting) or 'qstat -fx ID'");
+            };
+        }
+        boolean likely = Stream.of(";E;", ";Q;", ";S;", ";L;", ";D;").anyMatch(head::contains);
+        if (!likely
+                || !Pattern.compile("(?m)^[ \\t]*" + STAMP + ";[A-Za-z];")
+                        .matcher(head)
+                        .find()) {
+            return null;
+        }
+        return (input, query, sink, diagnostics) -> {
+            LineBlocks.read(input, options, diagnostics, texts -> new LogBlock(sink.newBatch()));
+            EntrySink.Batch batch = sink.newBatch();
+            open.forEach((id, job) -> unended(id, job, batch));
+            batch.commit();
+        };
     }
 
-    private boolean take(char type, String id, String line, EntrySink.Batch batch) {
-        switch (type) {
+    /** A line about a job. {@code job} is what an E or R line gives if nothing befell the job before. */
+    private record Event(
+            char type, String id, String line, @Nullable Job job) {}
+
+    /** Does the costly part of reading on its thread, and leaves what depends on earlier lines for its turn. */
+    private final class LogBlock implements LineBlocks.LineParser {
+        private final EntrySink.Batch batch;
+        private final List<Event> events = new ArrayList<>();
+
+        LogBlock(EntrySink.Batch batch) {
+            this.batch = batch;
+        }
+
+        @Override
+        public @Nullable String take(LineBlocks.Line read) {
+            String line = read.text();
+            int end = line.indexOf(';', TYPE + 2);
+            if (end < 0 || line.charAt(TYPE - 1) != ';' || line.charAt(TYPE + 1) != ';') {
+                boolean title = line.startsWith("#")
+                        || (read.nearTop() && !Character.isDigit(line.charAt(0)) && !line.contains("resources_used"));
+                return title ? null : BROKEN;
+            } else if (!read.whole()
+                    && !line.matches("(?s).*(resources_used.walltime=(\\d+:\\d\\d:\\d\\d)|run_count=\\d+)")) {
+                return "the last line is cut off";
+            }
+            char type = line.charAt(TYPE);
+            String id = line.substring(TYPE + 2, end);
+            Job job = null;
+            if (type == 'E' || type == 'R') {
+                PbsRecord record = PbsRecord.of(id, values(line), options.zone());
+                // An array's parent never ran, and Torque may write an R line with nothing in it.
+                boolean isRun = record != null && !record.parent() && (type == 'E' || record.measured());
+                if (record == null || (isRun && (record.first("user") == null || record.first("end") == null))) {
+                    return BROKEN;
+                }
+                job = isRun ? ended(type, record, null) : null;
+            }
+            events.add(new Event(type, id, line, job));
+            return null;
+        }
+
+        @Override
+        public void commit(long linesBefore) {
+            events.forEach(event -> apply(event, batch));
+            batch.commit();
+        }
+    }
+
+    /** Other types are about licences, reservations and changes that do not end a run. */
+    private void apply(Event event, EntrySink.Batch batch) {
+        switch (event.type) {
             case 'Q', 'S' -> {
                 OpenJob job = new OpenJob();
-                job.line = line;
-                open.put(id, job);
+                job.line = event.line;
+                OpenJob before = open.put(event.id, job);
+                // An archive may hold a later day first.
+                job.deletion = before != null && before.deletion != null && stamp(before.deletion) > stamp(event.line)
+                        ? before.deletion
+                        : null;
             }
             case 'D', 'A' -> {
-                OpenJob job = open.computeIfAbsent(id, absent -> new OpenJob());
-                job.deletion = line;
+                OpenJob job = open.computeIfAbsent(event.id, absent -> new OpenJob());
+                job.deletion = event.line;
                 job.reported = false;
             }
-            case 'u' -> open.computeIfAbsent(id, absent -> new OpenJob()).resized = true;
-            case 'M' -> open.remove(id);
+            case 'u' -> open.computeIfAbsent(event.id, absent -> new OpenJob()).resized = true;
+            case 'M' -> open.remove(event.id);
             case 'E', 'R' -> {
-                return ended(type == 'R', id, line, batch);
+                OpenJob before = open.remove(event.id);
+                if (event.job != null) {
+                    batch.add(
+                            before == null || (before.deletion == null && !before.resized)
+                                    ? event.job
+                                    : ended(
+                                            event.type,
+                                            requireNonNull(PbsRecord.of(event.id, values(event.line), options.zone())),
+                                            before));
+                }
             }
             default -> {}
         }
-        return true;
     }
 
-    private boolean ended(boolean rerun, String id, String line, EntrySink.Batch batch) {
-        PbsRecord record = PbsRecord.of(id, values(line), zone);
-        OpenJob before = open.remove(id);
-        if (record == null || record.parent() || (rerun && !record.measured())) {
-            return record != null;
-        }
+    private static Job ended(char type, PbsRecord record, @Nullable OpenJob before) {
+        boolean rerun = type == 'R';
         if (before != null && before.resized) {
             record.note(Note.RESIZED);
         }
@@ -114,14 +170,13 @@ final class PbsLog implements SavedFormat {
         if (rerun && "0".equals(record.first("Exit_status"))) {
             record.note(Note.CPU_LOWER_BOUND);
         }
-        batch.add(record.job(state, record.placed() || known(record.time("start")), record.time("end"))
-                .job());
-        return record.first("user") != null;
+        return record.job(state, record.placed() || known(record.time("start")), record.time("end"))
+                .job();
     }
 
     /** A job that was lost with its node, or deleted while it waited, gets no E record. */
     private void unended(String id, OpenJob job, EntrySink.Batch batch) {
-        PbsRecord record = job.line == null || job.reported ? null : PbsRecord.of(id, values(job.line), zone);
+        PbsRecord record = job.line == null || job.reported ? null : PbsRecord.of(id, values(job.line), options.zone());
         job.reported = true;
         if (record != null && job.line != null && !record.parent() && record.first("user") != null) {
             boolean started = job.line.charAt(TYPE) == 'S';

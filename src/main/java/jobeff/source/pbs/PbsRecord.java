@@ -128,14 +128,16 @@ final class PbsRecord {
         String task = id.group(3) == null ? id.group(2) : id.group(3);
         PbsRequest request = PbsRequest.of(values, torque);
         Resources held = request.held();
-        long start = started ? time("start", "stime", "start_time") : UNKNOWN;
-        long elapsed = !started
-                ? 0
-                : Amount.or(
-                        Notation.seconds(values.get("resources_used.walltime")),
-                        known(start) && known(end) ? end - start : UNKNOWN);
-        long cpu = started ? Notation.seconds(values.get("resources_used.cput")) : UNKNOWN;
-        long peak = started ? Amount.positive(Notation.bytes(values.get("resources_used.mem"), false)) : UNKNOWN;
+        long start = started && !notes.has(Note.DETAILS_EXPIRED) ? time("start", "stime", "start_time") : UNKNOWN;
+        boolean used = started && !request.notes().has(Note.USE_ON_OTHER_NODES);
+        long cpu = used ? Notation.seconds(values.get("resources_used.cput")) : UNKNOWN;
+        long peak = used ? size("resources_used.mem") : UNKNOWN;
+        long walltime = Notation.seconds(values.get("resources_used.walltime"));
+        long span = known(start) && known(end) ? end - start : UNKNOWN;
+        boolean walltimeLost = started && walltimeLost(walltime, span, cpu, held.cpus());
+        long elapsed = !started ? 0 : walltimeLost ? span : Amount.or(walltime, span);
+        long limited = request.notes().has(Note.VIRTUAL_MEMORY_REQUEST) ? size("resources_used.vmem") : peak;
+        PbsGpuUse gpu = PbsGpuUse.of(values, used ? held.gpus() : 0);
         long exit = started && state.finished() ? exit() : UNKNOWN;
         // Ranks that were started by ssh are not counted, which looks just like idle nodes.
         boolean firstNodeOnly =
@@ -178,13 +180,30 @@ final class PbsRecord {
                                         MemorySource.PBS,
                                         Amount.times(cpu, 1000),
                                         peak,
-                                        held.nodes() > 1 ? UNKNOWN : peak,
-                                        UNKNOWN,
-                                        UNKNOWN,
+                                        held.nodes() > 1 ? UNKNOWN : limited,
+                                        gpu.busyMillionths(),
+                                        gpu.memoryBytes(),
                                         UNKNOWN)
                                 : null)
-                .notes(notes.withIf(firstNodeOnly, Note.CPU_LOWER_BOUND)
+                .set(Field.MEASURED_GPU_MEM_MILLIONTHS, gpu.memoryMillionths())
+                .notes(notes.and(request.notes())
+                        .withIf(walltimeLost, Note.ELAPSED_FROM_TIMES)
+                        .withIf(firstNodeOnly, Note.CPU_LOWER_BOUND)
                         .withIf(firstNodeOnly && known(peak), Note.MEMORY_LOWER_BOUND)
                         .withIf(started && !known(held.memoryBytes()), Note.NO_MEMORY_REQUEST));
+    }
+
+    private long size(String key) {
+        return Amount.positive(Notation.bytes(values.get(key), false));
+    }
+
+    /** A node's daemon that restarts may count wall time from 0 again. Suspension also shortens it, but then the CPU time still fits. */
+    private static boolean walltimeLost(long walltime, long span, long cpu, long cpus) {
+        double slack = 1.1;
+        return known(walltime)
+                && cpus > 0
+                && span > slack * walltime + 10
+                && cpu > slack * cpus * (walltime + 2)
+                && (walltime == 0 || cpu <= slack * cpus * span);
     }
 }

@@ -4,20 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 
-import java.io.IOException;
 import java.time.ZoneId;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import jobeff.model.Amount;
 import jobeff.model.EntrySink;
 import jobeff.model.Field;
 import jobeff.model.JobState;
-import jobeff.source.Input;
+import jobeff.model.Note;
 import jobeff.source.JsonInput;
 import jobeff.source.KeyedRecords;
 import jobeff.source.SavedFormat;
@@ -26,13 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** {@code qstat -f} as text, DSV, JSON or Torque's XML. {@code now} is unknown for a saved file. */
 record PbsStatus(ZoneId zone, long now) implements SavedFormat {
     static final String ID = "Job_Id";
-    private static final String OPENING = "Job Id: ";
 
     @Override
     public @Nullable Reading recognise(String head) {
         boolean xml = head.contains("<Job_Id>") && head.stripLeading().startsWith("<");
         boolean json = head.contains("\"pbs_version\"") && JsonInput.start(head) >= 0;
-        return !xml && !json && !(head.contains(OPENING) && head.contains("job_state"))
+        return !xml && !json && !(head.contains(QstatText.OPENING) && head.contains("job_state"))
                 ? null
                 : (input, query, sink, diagnostics) -> {
                     EntrySink.Batch batch = sink.newBatch();
@@ -41,7 +35,7 @@ record PbsStatus(ZoneId zone, long now) implements SavedFormat {
                     KeyedRecords.RecordListener jobs = (values, line) -> {
                         PbsRecord record = PbsRecord.of(values.getOrDefault(ID, ""), values, zone);
                         if (record == null || record.first("job_state") == null) {
-                            diagnostics.skip(input.name(), line, "the job lacks its id or job_state, or is cut off");
+                            diagnostics.skip(input.name(), line, "the job is cut off, or lacks its id or job_state");
                         } else {
                             if (!record.parent()) {
                                 expanded.add(record.number());
@@ -56,7 +50,7 @@ record PbsStatus(ZoneId zone, long now) implements SavedFormat {
                     } else if (json) {
                         PbsJson.read(input, JsonInput.start(head), diagnostics, jobs);
                     } else {
-                        text(input, jobs);
+                        QstatText.read(input, jobs);
                     }
                     batch.commit();
                     if (!expanded.containsAll(parents)) {
@@ -72,7 +66,16 @@ record PbsStatus(ZoneId zone, long now) implements SavedFormat {
     private void add(PbsRecord record, EntrySink.Batch batch) {
         String letter = requireNonNull(record.first("job_state"));
         boolean finished = List.of("F", "C", "X").contains(letter);
-        boolean started = record.placed() && !List.of("Q", "H", "W", "T").contains(letter) && !record.parent();
+        // Without a history, the server keeps only that a task has ended, and shows its parent's attributes for it.
+        boolean expired = letter.equals("X")
+                && !record.placed()
+                && record.first("Exit_status", "exit_status") == null
+                && !"91".equals(record.first("substate"));
+        boolean started =
+                (expired || record.placed()) && !List.of("Q", "H", "W", "T").contains(letter) && !record.parent();
+        if (expired) {
+            record.note(Note.DETAILS_EXPIRED);
+        }
         if (letter.equals("M")
                 || (record.parent()
                         && !requireNonNullElse(record.first("array_indices_remaining"), "")
@@ -106,53 +109,5 @@ record PbsStatus(ZoneId zone, long now) implements SavedFormat {
             case "R" -> JobState.RUNNING;
             default -> JobState.SUSPENDED;
         };
-    }
-
-    /** A line that starts with a tab goes on in mid-word. Variables may hold raw line breaks, whose lines are passed over. */
-    private static void text(Input input, KeyedRecords.RecordListener jobs) throws IOException {
-        Pattern attribute = Pattern.compile("(?s) {1,7}([\\w.]+) = (.*)");
-        Pattern directory = Pattern.compile("PBS_O_WORKDIR=([^,]*)");
-        Map<String, StringBuilder> values = new HashMap<>();
-        StringBuilder[] last = {new StringBuilder()};
-        long[] first = {0};
-        Runnable end = () -> {
-            Map<String, String> job = new HashMap<>();
-            values.forEach((key, value) -> job.put(key, value.toString().strip()));
-            directory
-                    .matcher(job.getOrDefault("Variable_List", ""))
-                    .results()
-                    .findFirst()
-                    .ifPresent(found -> job.put("Variable_List.PBS_O_WORKDIR", found.group(1)));
-            if (first[0] > 0) {
-                jobs.take(job, first[0]);
-            }
-            values.clear();
-        };
-        KeyedRecords.lines(input, (line, number, whole) -> {
-            Matcher pair = attribute.matcher(line);
-            if (line.startsWith(OPENING)) {
-                end.run();
-                first[0] = number;
-                for (String part : (ID + "=" + line.substring(OPENING.length())).split("(?<!\\\\)\\|", -1)) {
-                    int equals = Math.max(0, part.indexOf('='));
-                    values.put(
-                            part.substring(0, equals),
-                            new StringBuilder(part.substring(Math.min(part.length(), equals + 1))
-                                    .replaceAll("\\\\([|,\"'\\\\])", "$1")));
-                }
-            } else if (pair.matches()) {
-                last[0] = new StringBuilder(pair.group(2));
-                values.put(pair.group(1), last[0]);
-            } else if (line.startsWith("\t") || line.startsWith("        ")) {
-                last[0].append(line, line.startsWith("\t") ? 1 : 8, line.length());
-            }
-        });
-        if (values.containsKey("job_state")
-                && !values.containsKey("qtime")
-                && values.containsKey("ctime")
-                && !values.containsKey("Resource_List.nodect")) {
-            values.remove("job_state");
-        }
-        end.run();
     }
 }
