@@ -6,11 +6,12 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.function.BooleanSupplier;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 
 /** A stream of accounting, with the name by which messages call it. A stream that breaks off simply ends. */
-public final class Input extends InputStream {
+public final class Input extends BlockwiseStream {
     /** The longest line, row, job ad or JSON job (without its steps) that is read. */
     public static final int RECORD_BYTES = 4 << 20;
 
@@ -22,10 +23,15 @@ public final class Input extends InputStream {
 
     private final String name;
     private final InputStream stream;
-    private boolean brokeOff;
+    private final BooleanSupplier brokeOff;
     private long sinceRecord = Long.MIN_VALUE;
 
     public Input(String name, InputStream stream) {
+        this(name, stream, () -> false);
+    }
+
+    Input(String name, InputStream stream, BooleanSupplier brokeOff) {
+        this.brokeOff = brokeOff;
         this.name = name;
         this.stream = stream;
     }
@@ -36,7 +42,7 @@ public final class Input extends InputStream {
 
     /** Whether the data is known to end early, so that its last line cannot be trusted. */
     public boolean brokeOff() {
-        return brokeOff;
+        return brokeOff.getAsBoolean();
     }
 
     /** A reader that buffers calls this at each record, and the input is refused if no call follows within the limit. */
@@ -75,16 +81,6 @@ public final class Input extends InputStream {
     /** Lets a command finish writing, whatever was read of it. */
     void drain() throws IOException {
         stream.transferTo(OutputStream.nullOutputStream());
-    }
-
-    void markBrokenOff() {
-        brokeOff = true;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override

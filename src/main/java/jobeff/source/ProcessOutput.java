@@ -16,7 +16,7 @@ import java.util.Locale;
  * A command's standard output, which ends when the command does or has been silent for too long. It never blocks on a pipe,
  * since a child that the command leaves behind can hold one open. Standard error is taken in passing.
  */
-final class ProcessOutput extends InputStream {
+final class ProcessOutput extends BlockwiseStream {
     private static final int KEPT_LINES = 20;
     private static final int LONGEST_LINE = 1000;
     private static final long LONGEST_PAUSE_NANOS = 5_000_000;
@@ -42,12 +42,6 @@ final class ProcessOutput extends InputStream {
         takeErrors();
         endLine();
         return errors.isEmpty() ? List.copyOf(others) : errors;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override

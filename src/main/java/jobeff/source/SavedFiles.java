@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -13,11 +14,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** Accounting from files, directories, gzip streams and standard input, each recognised by its content. */
+/** Accounting from files, directories, archives and standard input, each recognised by its content. */
 public final class SavedFiles implements JobSource {
 
     private final List<String> paths;
@@ -35,11 +37,11 @@ public final class SavedFiles implements JobSource {
         this.progress = progress;
     }
 
-    /** Whether a plain file starts like accounting data. */
+    /** Whether a file starts like accounting data, or like an archive. */
     public static boolean recognised(Path file, List<SavedFormat> formats) {
         try (InputStream stream = Files.newInputStream(file)) {
             String head = new String(stream.readNBytes(Input.HEAD_BYTES), ISO_8859_1);
-            return formats.stream().anyMatch(format -> format.recognise(head) != null);
+            return Packing.of(head) != null || formats.stream().anyMatch(format -> format.recognise(head) != null);
         } catch (IOException unreadable) {
             return false;
         }
@@ -48,12 +50,14 @@ public final class SavedFiles implements JobSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         for (String path : paths) {
+            Contents contents = new Contents(query, sink, diagnostics);
             if (!path.equals("-") && Files.isDirectory(Path.of(path))) {
-                readDirectory(path, query, sink, diagnostics);
-            } else if (!readFile(path, query, sink, diagnostics)) {
-                throw Failure.of(path
-                        + " is a report that jobeff wrote, not accounting; to keep accounting, use 'jobeff export'");
+                FileTree.below(Path.of(path), diagnostics)
+                        .forEach(file -> contents.readAmongOthers(() -> contents.readFile(file.toString(), true)));
+            } else {
+                contents.readFile(path, false);
             }
+            contents.report(path);
         }
         formats.forEach(format -> format.finish(sink, diagnostics));
         if (!someUndeclared && paths.stream().anyMatch(path -> Files.isDirectory(Path.of(path)))) {
@@ -71,50 +75,80 @@ public final class SavedFiles implements JobSource {
         return opened;
     }
 
-    private void readDirectory(String directory, Query query, EntrySink sink, Diagnostics diagnostics) {
-        List<Path> files = FileTree.below(Path.of(directory), diagnostics);
-        List<String> unread = new ArrayList<>();
-        int reports = 0;
-        for (Path file : files) {
+    /** The files behind one path, which may be a directory or an archive. */
+    private final class Contents {
+        private final Query query;
+        private final EntrySink sink;
+        private final Diagnostics diagnostics;
+        private final List<String> unread = new ArrayList<>();
+        private int read;
+
+        Contents(Query query, EntrySink sink, Diagnostics diagnostics) {
+            this.query = query;
+            this.sink = sink;
+            this.diagnostics = diagnostics;
+        }
+
+        /** One bad file does not cost the others. */
+        void readAmongOthers(Runnable reading) {
             try {
-                if (!readFile(file.toString(), query, sink, diagnostics)) {
-                    reports++;
-                    diagnostics.remark("own-report", file + " is a report that jobeff wrote, and is skipped");
-                }
+                reading.run();
             } catch (Failure failure) {
                 unread.add(failure.text());
             }
         }
-        if (unread.size() + reports == files.size()) {
-            throw Failure.of(
-                    directory + " holds no accounting files" + (unread.isEmpty() ? "" : " (" + unread.get(0) + ")"));
-        }
-        unread.forEach(why -> diagnostics.gap("unread-file", why));
-    }
 
-    /** Returns false, having read nothing, for one of jobeff's own reports. */
-    private boolean readFile(String path, Query query, EntrySink sink, Diagnostics diagnostics) {
-        String name = path.equals("-") ? "standard input" : path;
-        try (InputStream raw = path.equals("-") ? standardInput : new java.io.FileInputStream(readable(path))) {
-            BufferedInputStream bytes = new BufferedInputStream(progress.watch(name, raw));
-            TruncatedGzip inflating = Input.peek(bytes, 2).equals("\u001f\u008b") ? new TruncatedGzip(bytes) : null;
-            BufferedInputStream text = new BufferedInputStream(BOMInputStream.builder()
-                    .setInputStream(inflating == null ? bytes : inflating)
-                    .get());
-            String head = Input.peek(text, Input.HEAD_BYTES);
-            Input input = new Input(name, text);
-            if (inflating != null) {
-                inflating.onBreak(input::markBrokenOff);
+        void report(String path) {
+            if (read == 0) {
+                throw Failure.of(
+                        path + " holds no accounting files" + (unread.isEmpty() ? "" : " (" + unread.get(0) + ")"));
             }
+            unread.forEach(why -> diagnostics.gap("unread-file", why));
+        }
+
+        void readFile(String path, boolean inDirectory) {
+            String name = path.equals("-") ? "standard input" : path;
+            int before = read;
+            try (InputStream raw = path.equals("-") ? standardInput : new FileInputStream(readable(path))) {
+                Unpacker.read(name, progress.watch(name, raw), diagnostics, (file, bytes, brokeOff, member) -> {
+                    try {
+                        readPlain(file, bytes, brokeOff, inDirectory || member);
+                    } catch (Failure failure) {
+                        if (!member) {
+                            throw failure;
+                        }
+                        unread.add(failure.text());
+                    }
+                });
+            } catch (EOFException cutShort) {
+                throw Failure.of(name + ": the compressed data is cut short before its first record");
+            } catch (IOException cause) {
+                throw Failure.of("cannot read " + name, cause);
+            }
+            if (read > before) {
+                opened.add(Path.of(path.equals("-") ? "/dev/stdin" : path));
+            }
+        }
+
+        private void readPlain(String name, InputStream bytes, BooleanSupplier brokeOff, boolean amongOthers)
+                throws IOException {
+            BufferedInputStream text = new BufferedInputStream(
+                    BOMInputStream.builder().setInputStream(bytes).get());
+            String head = Input.peek(text, Input.HEAD_BYTES);
             if (OwnReports.startWith(head)) {
-                return false;
-            } else if (head.isBlank() && input.brokeOff()) {
+                if (!amongOthers) {
+                    throw Failure.of(
+                            name
+                                    + " is a report that jobeff wrote, not accounting; to keep accounting, use 'jobeff export'");
+                }
+                diagnostics.remark("own-report", name + " is a report that jobeff wrote, and is skipped");
+                return;
+            } else if (head.isBlank() && brokeOff.getAsBoolean()) {
                 throw new EOFException();
             } else if (head.isBlank()) {
                 diagnostics.remark("empty-input", name + " is empty");
             } else {
                 SavedFormat.Reading reading = recognise(name, head);
-                opened.add(Path.of(path.equals("-") ? "/dev/stdin" : path));
                 CoveredWindow own = formats.stream()
                         .map(format -> format.covered(head))
                         .filter(Objects::nonNull)
@@ -124,19 +158,11 @@ public final class SavedFiles implements JobSource {
                 Optional.ofNullable(own).ifPresent(covered::add);
                 // Exports that were joined into one file have only the first one's header at the top, so only a
                 // directory's are skipped.
-                if (own != null && !paths.contains(path) && !query.window().overlaps(own.since(), own.until())) {
-                    return true;
+                if (own == null || !amongOthers || query.window().overlaps(own.since(), own.until())) {
+                    readWhole(reading, new Input(name, text, brokeOff), query, sink, diagnostics);
                 }
-                readWhole(reading, input, query, sink, diagnostics);
             }
-            if (input.brokeOff()) {
-                diagnostics.gap("cut-off", name + ": the gzip data breaks off; the records before that point are kept");
-            }
-            return true;
-        } catch (EOFException cutShort) {
-            throw Failure.of(name + ": the gzip data is cut short before its first record");
-        } catch (IOException cause) {
-            throw Failure.of("cannot read " + name, cause);
+            read++;
         }
     }
 
@@ -163,7 +189,11 @@ public final class SavedFiles implements JobSource {
                 return reading;
             }
         }
-        throw Failure.of(name
+        throw notAccounting(name);
+    }
+
+    public static Failure notAccounting(String name) {
+        return Failure.of(name
                 + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads, PBS or Grid Engine accounting, or a jobeff export;"
                 + " for sacct output with no header, name its columns with --fields");
     }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import jobeff.model.Failure;
 import jobeff.source.Diagnostics;
+import jobeff.source.SavedFiles;
 
 /** The columns of some sacct output, and what separates them. */
 @SuppressWarnings("EnumOrdinal")
@@ -89,6 +90,16 @@ final class Layout {
     /** Refuses columns that cannot tell jobs from steps, and says which others would give more figures. */
     void check(String file, Diagnostics diagnostics) {
         if (idColumn() < 0 && !has(SacctField.USER)) {
+            // Any table may have columns called Name, State and Start.
+            if (Stream.of(
+                            SacctField.MAX_RSS,
+                            SacctField.TOTAL_CPU,
+                            SacctField.ALLOCATED_TRES,
+                            SacctField.REQUESTED_MEMORY,
+                            SacctField.USAGE_TOTAL)
+                    .noneMatch(this::has)) {
+                throw SavedFiles.notAccounting(file);
+            }
             throw Failure.of(
                     file
                             + " has neither a JobID nor a User column, so jobs cannot be told from their steps; add JobID to sacct's --format");
