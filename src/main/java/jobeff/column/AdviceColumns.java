@@ -181,7 +181,7 @@ public final class AdviceColumns {
                         "findings",
                         "Findings",
                         Kind.LIST,
-                        "serial, idle-nodes, idle-gpu, short-jobs or repeated-failure",
+                        "serial, idle-nodes, idle-gpu, short-jobs, repeated-failure or oversubscribed",
                         row -> row.findings().stream()
                                 .map(finding -> finding.rule().code())
                                 .toList()));

@@ -77,4 +77,9 @@ public interface Dialect {
     default @Nullable String outputFile(Job job, @Nullable String recorded) {
         return recorded;
     }
+
+    /** A clause on why CPU time may be only a lower bound. */
+    default String whyCpuUncertain() {
+        return "killed jobs may have used more than was recorded";
+    }
 }

@@ -30,4 +30,9 @@ public interface Quirks {
     default boolean besideScript(Step step, Step script) {
         return false;
     }
+
+    /** Whether jobs are usually bound to their CPUs, so that use far above them is a faulty record. */
+    default boolean confinesCpus() {
+        return true;
+    }
 }

@@ -211,6 +211,7 @@ final class AdviceSentences {
             case NO_REQUEST -> "is not judged: the request is not recorded";
             case PARTITION_LIMIT ->
                 "is left alone: the runs would need more than the partition allows, so use another partition, or split the work";
+            case EXCEEDED -> "is lower than the cores that runs keep busy";
             case UNKNOWN_RULE -> "is not judged: the rule is not recorded";
         };
     }

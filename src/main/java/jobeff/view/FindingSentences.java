@@ -28,6 +28,10 @@ final class FindingSentences {
             case IDLE_GPU ->
                 "No GPU use was recorded for " + hours
                         + " GPU-hours. Check that the program finds them, or ask for none.";
+            case OVERSUBSCRIBED ->
+                Human.count(finding.runs(), "run") + " kept up to " + finding.subject() + " cores busy and held "
+                        + shape.cpus() + ", taking " + hours
+                        + " core-hours from other jobs on the node. Ask for as many CPUs as the program uses, or limit its threads (often with OMP_NUM_THREADS).";
             case SHORT_JOBS ->
                 Human.count(finding.runs()) + " runs were shorter than " + Human.fixed(finding.threshold(), 0)
                         + " seconds, so starting them cost about as much as their work. Put several into each job.";

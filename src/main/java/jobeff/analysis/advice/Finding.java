@@ -14,7 +14,7 @@ import jobeff.model.Threshold;
 /**
  * A pattern in the runs of a workload that wastes resources.
  *
- * @param subject how the runs ended, for a repeated failure
+ * @param subject how the runs ended, for a repeated failure; the most cores kept busy, for oversubscribed runs
  * @param value what the rule measured: resource-seconds, or for short jobs their number
  * @param threshold the value from which it is a finding; for short jobs, the seconds under which a run is short
  */
@@ -28,7 +28,8 @@ public record Finding(Cause rule, String subject, long runs, double value, doubl
         IDLE_NODES,
         IDLE_GPU,
         SHORT_JOBS,
-        REPEATED_FAILURE;
+        REPEATED_FAILURE,
+        OVERSUBSCRIBED;
 
         public String code() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -52,6 +53,13 @@ public record Finding(Cause rule, String subject, long runs, double value, doubl
                 shape.cpus() * (1 - 1.0 / shape.nodeCount()),
                 worth));
         findings.add(of(Cause.IDLE_GPU, "", only(runs, Sample::idleGpus), (double) shape.gpus(), worth));
+        List<Sample> greedy = only(measured, Sample::oversubscribed);
+        double excess = greedy.stream()
+                .mapToDouble(run -> (run.busyCpus() - (double) shape.cpus()) * run.elapsed())
+                .sum();
+        int most = (int)
+                Math.ceil(greedy.stream().mapToDouble(Sample::busyCpus).max().orElse(0) - 0.1);
+        findings.add(new Finding(Cause.OVERSUBSCRIBED, Integer.toString(most), greedy.size(), excess, worth));
         int brief = only(runs, run -> run.has(Note.TOO_SHORT)).size();
         if (brief >= VERY_MANY) {
             findings.add(new Finding(Cause.SHORT_JOBS, "", brief, brief, site.threshold(Threshold.SHORT_RUN_SECONDS)));

@@ -47,7 +47,8 @@ public record Recommendation(
     public double weightedPromise() {
         Site.Weights weights = latest.site().weights();
         return findings.stream()
-                .filter(finding -> finding.rule() != Finding.Cause.SHORT_JOBS)
+                .filter(finding ->
+                        finding.rule() != Finding.Cause.SHORT_JOBS && finding.rule() != Finding.Cause.OVERSUBSCRIBED)
                 .mapToDouble(finding ->
                         finding.value() * (finding.rule() == Finding.Cause.IDLE_GPU ? weights.gpu() : weights.cpu()))
                 .reduce(advice.changesSomething() ? weightedSaving() : 0, Math::max);

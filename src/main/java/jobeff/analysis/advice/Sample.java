@@ -136,4 +136,13 @@ record Sample(
                 && limit == other.limit
                 && diskBytes == other.diskBytes;
     }
+
+    /** Whether it kept clearly more cores busy than it held. Helper threads alone can add half a core. */
+    boolean oversubscribed() {
+        return oversubscribed(busyCpus, shape.cpus());
+    }
+
+    static boolean oversubscribed(double busy, long held) {
+        return held > 0 && busy > 1.25 * held + 0.5;
+    }
 }

@@ -71,7 +71,9 @@ final class ShapeUse {
                             : tooShort == succeeded ? Verdict.Decision.TOO_SHORT : Verdict.Decision.NOT_RECORDED);
         }
         long enough = RoundValues.up(busy() <= ONE_CORE ? 1 : (long) Math.ceil(busy() * HEADROOM), threadsPerCore);
-        if (enough > shape.cpus() * 0.75) {
+        if (Sample.oversubscribed(busy(), shape.cpus())) {
+            return Verdict.none(Verdict.Decision.EXCEEDED);
+        } else if (enough > shape.cpus() * 0.75) {
             return Verdict.of(Verdict.Decision.RIGHT, shape.cpus());
         } else if (shape.wholeNode()
                 || (current.requestedCpus() > 0

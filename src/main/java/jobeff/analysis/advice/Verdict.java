@@ -31,7 +31,8 @@ public record Verdict(Decision decision, long value, long goal) {
         TASKS,
         NO_REQUEST,
         PARTITION_LIMIT,
-        UNKNOWN_RULE;
+        UNKNOWN_RULE,
+        EXCEEDED;
 
         public String code() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');

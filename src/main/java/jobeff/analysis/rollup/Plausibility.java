@@ -17,6 +17,9 @@ final class Plausibility {
     /** Threads that escape their cores can use several times their allocation, and that is real. */
     private static final int MOST_CPU_EXCESS = 10;
 
+    /** Where nothing confines a job, it can use all of the largest machines. */
+    private static final int MOST_CORES_ON_A_NODE = 1024;
+
     private static final int MOST_MEMORY_EXCESS = 1000;
     private static final long LONGEST_SECONDS = 20 * 365 * 86_400L;
     private static final long[] JOB_CEILINGS = ceilings(Slots.JOB);
@@ -104,13 +107,18 @@ final class Plausibility {
     private static Entry withinAllocation(Entry entry, Field use, Job job) {
         double most = use.type() == Field.Type.BYTES
                 ? (double) MOST_MEMORY_EXCESS * job.amount(Field.ALLOCATED_MEM_BYTES)
-                : known(job.elapsed())
-                        ? 1000.0 * MOST_CPU_EXCESS * job.amount(Field.ALLOCATED_CPUS) * (job.elapsed() + 10)
-                        : 0;
+                : known(job.elapsed()) ? 1000.0 * mostBusyCpus(job) * (job.elapsed() + 10) : 0;
         return most > 0 && entry.amount(use) > most ? without(entry, use) : entry;
     }
 
     private static Entry without(Entry entry, Field field) {
         return entry.edit().set(field, UNKNOWN).build();
+    }
+
+    private static long mostBusyCpus(Job job) {
+        long confined = MOST_CPU_EXCESS * job.amount(Field.ALLOCATED_CPUS);
+        return confined <= 0 || job.id().dialect().quirks().confinesCpus()
+                ? confined
+                : Math.max(confined, MOST_CORES_ON_A_NODE * Math.max(1, job.amount(Field.ALLOCATED_NODES)));
     }
 }

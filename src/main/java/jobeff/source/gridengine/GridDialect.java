@@ -5,10 +5,11 @@ import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.JobId;
 import jobeff.model.Note;
+import jobeff.model.Quirks;
 import org.jspecify.annotations.Nullable;
 
 /** Grid Engine's ids and directives. */
-final class GridDialect implements Dialect {
+final class GridDialect implements Dialect, Quirks {
     @Override
     public String key() {
         return "GRIDENGINE";
@@ -48,5 +49,20 @@ final class GridDialect implements Dialect {
                 : note == Note.MEMORY_LOWER_BOUND
                         ? "Memory is a lower bound: the job may have been refused more, or only its largest process is known."
                         : note.sentence();
+    }
+
+    @Override
+    public Quirks quirks() {
+        return this;
+    }
+
+    @Override
+    public boolean confinesCpus() {
+        return false;
+    }
+
+    @Override
+    public String whyCpuUncertain() {
+        return "with reserved usage, Grid Engine loses the CPU time of killed processes";
     }
 }

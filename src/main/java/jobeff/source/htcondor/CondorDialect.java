@@ -45,4 +45,9 @@ final class CondorDialect implements Dialect {
     public String waiting() {
         return "idle";
     }
+
+    @Override
+    public String whyCpuUncertain() {
+        return "HTCondor recorded only one node of a parallel job, or only the last start of a restarted one";
+    }
 }

@@ -101,4 +101,14 @@ final class PbsDialect implements Dialect, Quirks {
     public boolean rerunsKeepSubmission() {
         return true;
     }
+
+    @Override
+    public boolean confinesCpus() {
+        return false;
+    }
+
+    @Override
+    public String whyCpuUncertain() {
+        return "PBS misses ranks that it did not start itself, such as those started by ssh";
+    }
 }
