@@ -22,6 +22,7 @@ public final class ScanStatistics {
     private final Set<JobSelector> found = new HashSet<>();
     private final Set<String> clusters = new TreeSet<>();
     private final Set<String> unknownPartitions = new TreeSet<>();
+    private final Set<String> whyCpuUncertain = new TreeSet<>();
     private final Set<String> someUsers = new TreeSet<>();
     private final Set<String> selectedUsers = new HashSet<>();
     private final Set<Field> recorded = EnumSet.noneOf(Field.class);
@@ -76,6 +77,9 @@ public final class ScanStatistics {
     }
 
     private void noteCounted(Run run) {
+        if (run.has(Note.CPU_LOWER_BOUND)) {
+            whyCpuUncertain.add(run.id().dialect().whyCpuUncertain());
+        }
         String partition = run.text(Field.PARTITION);
         if (partition != null && !run.site().partitions().isEmpty() && run.partition() == null) {
             unknownPartitions.add(partition);
@@ -114,6 +118,7 @@ public final class ScanStatistics {
         clusters.addAll(later.clusters);
         unknownPartitions.addAll(later.unknownPartitions);
         someUsers.addAll(later.someUsers);
+        whyCpuUncertain.addAll(later.whyCpuUncertain);
         selectedUsers.addAll(later.selectedUsers);
         recorded.addAll(later.recorded);
         seen += later.seen;
@@ -184,5 +189,10 @@ public final class ScanStatistics {
     /** Whether a selected range of tasks was cut short, so that counts of tasks are lower bounds. */
     public boolean cutRanges() {
         return cutRanges;
+    }
+
+    /** The causes of the selected runs' lower bounds, by their schedulers. */
+    public Set<String> whyCpuUncertain() {
+        return whyCpuUncertain;
     }
 }

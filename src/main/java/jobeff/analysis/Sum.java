@@ -32,6 +32,11 @@ public enum Sum {
     CHARGED_CORE_SECONDS,
     CHARGED_GPU_SECONDS,
     FAILED_RUNS(Adding.SUBSET),
+    /** The runs whose memory peak and allocation are both known, and their core time. */
+    MEMORY_RUNS(Adding.SUBSET),
+    MEMORY_RUNS_CORE_SECONDS(Adding.SUBSET),
+    /** The runs whose CPU use is known. */
+    CPU_RUNS(Adding.SUBSET),
     BILL(Adding.ESTIMATE),
     WASTED_BILL(Adding.ESTIMATE),
     UNPRICED_RUNS(Adding.SUBSET),

@@ -118,6 +118,7 @@ public final class Totals implements Tally<Totals> {
         Double cpu = run.cpuWaste();
         if (cpu != null) {
             plus(Sum.MEASURED_CORE_SECONDS, held.coreSeconds());
+            plus(Sum.CPU_RUNS, 1.0);
             plus(Sum.CPU_WASTE, Math.rint(cpu * 1000));
             plus(Sum.UNCERTAIN_WASTE, run.has(Note.CPU_LOWER_BOUND) ? Math.rint(cpu * 1000) : 0);
             plus(Sum.WEIGHTED_CPU_WASTE, cpu * weights.cpu());
@@ -125,6 +126,8 @@ public final class Totals implements Tally<Totals> {
         Double unused = run.unusedMemory();
         if (unused != null) {
             plus(Sum.MEASURED_MEMORY, held.memoryGibSeconds());
+            plus(Sum.MEMORY_RUNS, 1.0);
+            plus(Sum.MEMORY_RUNS_CORE_SECONDS, held.coreSeconds());
             plus(Sum.UNUSED_MEMORY, unused);
             double gibSeconds = (double) run.job().elapsed() / Amount.GIB;
             plus(Sum.NEEDED_MEMORY, requireNonNull(run.memoryNeededBytes()) * gibSeconds);
@@ -283,5 +286,23 @@ public final class Totals implements Tally<Totals> {
     /** The part of the unfinished jobs that is not waiting. */
     public long running() {
         return running;
+    }
+
+    /** The runs that a sum covers, where the others would matter to it; null where it stands for all. */
+    public @Nullable Long partOfRuns(Sum sum) {
+        double covered = switch (sum) {
+            case BILL, WASTED_BILL -> runs - orZero(Sum.UNPRICED_RUNS);
+            case KWH, GRAMS, COST -> orZero(Sum.ENERGY_RUNS);
+            case CPU_SECONDS, CPU_WASTE -> nearlyAll(Sum.MEASURED_CORE_SECONDS) ? runs : orZero(Sum.CPU_RUNS);
+            case MEMORY_WASTE, UNUSED_MEMORY ->
+                nearlyAll(Sum.MEMORY_RUNS_CORE_SECONDS) ? runs : orZero(Sum.MEMORY_RUNS);
+            default -> runs;
+        };
+        return covered < runs && get(sum) != null ? Long.valueOf(Math.round(covered)) : null;
+    }
+
+    /** Runs too short to be measured are many, and hold next to nothing. */
+    private boolean nearlyAll(Sum coreSeconds) {
+        return orZero(coreSeconds) >= 0.995 * orZero(Sum.CORE_SECONDS);
     }
 }

@@ -229,7 +229,8 @@ public final class TotalColumns {
     /** The sum of a run's column, under the same key. */
     private static Column<Totals> like(Sum sum, String key) {
         Column<Run> ofRun = RunColumns.CATALOGUE.named(key);
-        return Column.of(key, ofRun.heading(), ofRun.kind(), ofRun.help(), totals -> totals.get(sum));
+        return Column.of(key, ofRun.heading(), ofRun.kind(), ofRun.help(), (Totals totals) -> totals.get(sum))
+                .marked(totals -> totals.partOfRuns(sum) == null ? "" : "≥");
     }
 
     private static Column<Totals> hours(Sum sum, String key, String heading, String help) {

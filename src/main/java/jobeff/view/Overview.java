@@ -84,8 +84,8 @@ final class Overview {
                     + (unpriced == 0 ? "." : "; that of " + Human.count(unpriced, "more run") + " is unknown."));
         }
         if (requireNonNullElse(totals.ratio(Sum.UNCERTAIN_WASTE, Sum.CPU_WASTE), 0.0) > LARGE_SHARE) {
-            lines.add(Human.hours(totals.get(Sum.UNCERTAIN_WASTE))
-                    + " of the wasted core-hours are uncertain: killed jobs may have used more than was recorded.");
+            lines.add(Human.hours(totals.get(Sum.UNCERTAIN_WASTE)) + " of the wasted core-hours are uncertain: "
+                    + String.join("; ", answer.statistics().whyCpuUncertain()) + ".");
         }
         if (requireNonNullElse(totals.ratio(Sum.UNCERTAIN_MEMORY_WASTE, Sum.MEMORY_WASTE), 0.0) > LARGE_SHARE) {
             lines.add(Human.hours(totals.get(Sum.UNCERTAIN_MEMORY_WASTE))
@@ -123,7 +123,7 @@ final class Overview {
                 + Human.hours(totals.get(measured)) + " " + unit + " " + word
                 + (share != null && share < NEARLY_ALL
                         ? "; " + Human.hours(totals.orZero(held) - totals.orZero(measured)) + " more were not measured."
-                        : ".");
+                        : part(totals, waste) + ".");
     }
 
     static Block.Headline headline(Totals totals, Site site) {
@@ -136,38 +136,51 @@ final class Overview {
                         totals.get(Sum.CORE_SECONDS),
                         Human.hours(totals.get(Sum.CORE_SECONDS))),
                 figure(
-                        "Core-hours wasted",
+                        "Core-hours wasted" + part(totals, Sum.CPU_WASTE),
                         "cpu_waste_core_seconds",
                         totals.get(Sum.CPU_WASTE),
                         Human.hours(totals.get(Sum.CPU_WASTE))),
                 figure("Share wasted", "", wasted, Human.percent(wasted)),
                 figure(
-                                "CPU efficiency",
+                                "CPU efficiency" + part(totals, Sum.CPU_WASTE),
                                 "cpu_efficiency",
                                 totals.cpuEfficiency(),
                                 Human.percent(totals.cpuEfficiency()))
                         .toned(Tone.ofEfficiency(totals.cpuEfficiency(), site)),
                 figure(
-                                "Memory efficiency",
+                                "Memory efficiency" + part(totals, Sum.UNUSED_MEMORY),
                                 "mem_efficiency",
                                 totals.memoryEfficiency(),
                                 Human.percent(totals.memoryEfficiency()))
                         .toned(Tone.ofEfficiency(totals.memoryEfficiency(), site))));
         if (totals.get(Sum.BILL) != null) {
             items.add(figure(
-                    "Cost" + (totals.currency() == null ? "" : ", " + totals.currency()),
+                    "Cost" + (totals.currency() == null ? "" : ", " + totals.currency()) + part(totals, Sum.BILL),
                     "cost",
                     totals.get(Sum.BILL),
                     Human.number(totals.orZero(Sum.BILL))));
         }
         if (totals.get(Sum.KWH) != null) {
-            items.add(figure("Energy, kWh", "energy_kwh", totals.get(Sum.KWH), Human.number(totals.orZero(Sum.KWH))));
+            items.add(figure(
+                    "Energy, kWh" + part(totals, Sum.KWH),
+                    "energy_kwh",
+                    totals.get(Sum.KWH),
+                    Human.number(totals.orZero(Sum.KWH))));
         }
         if (totals.get(Sum.GRAMS) != null) {
             items.add(figure(
-                    "CO2e, kg", "co2e_grams", totals.get(Sum.GRAMS), Human.number(totals.orZero(Sum.GRAMS) / 1000)));
+                    "CO2e, kg" + part(totals, Sum.GRAMS),
+                    "co2e_grams",
+                    totals.get(Sum.GRAMS),
+                    Human.number(totals.orZero(Sum.GRAMS) / 1000)));
         }
         return new Block.Headline(items);
+    }
+
+    /** What follows a total that covers only some of the runs. */
+    private static String part(Totals totals, Sum sum) {
+        Long part = totals.partOfRuns(sum);
+        return part == null ? "" : ", for " + Human.count(part) + " of " + Human.count(totals.runs(), "run");
     }
 
     static Block.Item figure(String label, String key, @Nullable Number number, String text) {
