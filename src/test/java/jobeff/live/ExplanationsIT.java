@@ -153,12 +153,27 @@ class ExplanationsIT {
 
     @Test
     void watchingEndsWithTheJobAndLastFindsIt() throws Exception {
-        String id =
-                lab.run("as", "carol", "sbatch", "--parsable", "-c", "2", "--mem-per-cpu=300M", "--wrap", "sleep 12");
+        String id = lab.run(
+                "as",
+                "carol",
+                "sbatch",
+                "--parsable",
+                "-c",
+                "2",
+                "--mem-per-cpu=300M",
+                "--wrap",
+                "until [ -e watched ]; do sleep 1; done");
         lab.await(id, "RUNNING");
 
-        assertThat(lab.shell().output(Shell.LAUNCHER, "job", id, "--watch"))
-                .containsSubsequence("State: RUNNING", "State: COMPLETED");
+        Path screen = directory.resolve("home/carol/screen");
+        Process watch = lab.shell()
+                .builder(Shell.LAUNCHER, "job", id, "--watch")
+                .redirectOutput(screen.toFile())
+                .start();
+        Shell.await("the first card is shown", () -> Files.readString(screen).contains("State: "));
+        Files.createFile(screen.resolveSibling("watched"));
+        assertThat(watch.waitFor()).isZero();
+        assertThat(screen).content().containsSubsequence("State: RUNNING", "State: COMPLETED");
         assertThat(lab.run("as", "carol", "/srv/app/bin/jobeff", "last")).contains("Job ID: " + id);
         assertThat(lab.run("/srv/app/bin/compat/seff", id))
                 .contains("User/Group: carol/biology", "of 600.00 MB (300.00 MB/core)");
