@@ -50,7 +50,7 @@ public final class SavedFiles implements JobSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         for (String path : paths) {
-            Contents contents = new Contents(query, sink, diagnostics);
+            PathContents contents = new PathContents(query, sink, diagnostics);
             if (!path.equals("-") && Files.isDirectory(Path.of(path))) {
                 FileTree.below(Path.of(path), diagnostics)
                         .forEach(file -> contents.readAmongOthers(() -> contents.readFile(file.toString(), true)));
@@ -76,14 +76,14 @@ public final class SavedFiles implements JobSource {
     }
 
     /** The files behind one path, which may be a directory or an archive. */
-    private final class Contents {
+    private final class PathContents {
         private final Query query;
         private final EntrySink sink;
         private final Diagnostics diagnostics;
         private final List<String> unread = new ArrayList<>();
         private int read;
 
-        Contents(Query query, EntrySink sink, Diagnostics diagnostics) {
+        PathContents(Query query, EntrySink sink, Diagnostics diagnostics) {
             this.query = query;
             this.sink = sink;
             this.diagnostics = diagnostics;

@@ -23,7 +23,7 @@ final class ColonValues implements GridValues {
     }
 
     /** Returns false for what is no whole record. */
-    boolean take(LineBlocks.Line line) {
+    boolean take(LineBlocks.BlockLine line) {
         row.splitAt(line.bytes(), line.from(), line.to(), ':');
         // Sun 6.0 ends with maxvmem, so only its decimals show that a last line is whole.
         return joinNameAndAccount()

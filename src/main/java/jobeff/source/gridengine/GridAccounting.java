@@ -131,7 +131,7 @@ final class GridAccounting implements SavedFormat {
         }
 
         @Override
-        public @Nullable String take(LineBlocks.Line line) {
+        public @Nullable String take(LineBlocks.BlockLine line) {
             byte first = line.bytes()[line.from()];
             if (first == '#') {
                 return null;
@@ -144,7 +144,7 @@ final class GridAccounting implements SavedFormat {
                     : BROKEN;
         }
 
-        private boolean addJson(LineBlocks.Line line) {
+        private boolean addJson(LineBlocks.BlockLine line) {
             try {
                 return add(
                         GridValues.ofJson(KeyedRecords.flattened(

@@ -89,7 +89,7 @@ final class PbsLog implements SavedFormat {
         }
 
         @Override
-        public @Nullable String take(LineBlocks.Line read) {
+        public @Nullable String take(LineBlocks.BlockLine read) {
             String line = read.text();
             int end = line.indexOf(';', TYPE + 2);
             if (end < 0 || line.charAt(TYPE - 1) != ';' || line.charAt(TYPE + 1) != ';') {

@@ -25,7 +25,7 @@ public final class LineBlocks {
     public interface LineParser {
         /** Takes a line that is not blank, without the blanks around it, on any thread. Returns why it is skipped, or null. */
         @Nullable
-        String take(Line line);
+        String take(BlockLine line);
 
         /** Runs on the reading thread, in the input's order. Line numbers in the block start after {@code linesBefore}. */
         void commit(long linesBefore);
@@ -36,7 +36,7 @@ public final class LineBlocks {
      * @param whole whether a line end follows it
      * @param nearTop whether it is one of the input's first lines, where a title may stand
      */
-    public record Line(byte[] bytes, int from, int to, long number, boolean whole, boolean nearTop) {
+    public record BlockLine(byte[] bytes, int from, int to, long number, boolean whole, boolean nearTop) {
         public String text() {
             return new String(bytes, from, to - from, UTF_8);
         }
@@ -117,7 +117,7 @@ public final class LineBlocks {
             number++;
             String fault = from == to
                     ? null
-                    : parser.take(new Line(bytes, from, to, number, end < limit, top && number <= TITLE_LINES));
+                    : parser.take(new BlockLine(bytes, from, to, number, end < limit, top && number <= TITLE_LINES));
             if (fault != null) {
                 own.skip(input.name(), number, fault);
             }

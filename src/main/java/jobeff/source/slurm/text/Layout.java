@@ -3,9 +3,11 @@ package jobeff.source.slurm.text;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.model.Failure;
 import jobeff.source.Diagnostics;
@@ -91,13 +93,16 @@ final class Layout {
     void check(String file, Diagnostics diagnostics) {
         if (idColumn() < 0 && !has(SacctField.USER)) {
             // Any table may have columns called Name, State and Start.
-            if (Stream.of(
-                            SacctField.MAX_RSS,
-                            SacctField.TOTAL_CPU,
-                            SacctField.ALLOCATED_TRES,
-                            SacctField.REQUESTED_MEMORY,
-                            SacctField.USAGE_TOTAL)
-                    .noneMatch(this::has)) {
+            Set<SacctField> common = Set.of(
+                    SacctField.NAME,
+                    SacctField.STATE,
+                    SacctField.START,
+                    SacctField.END,
+                    SacctField.COMMENT,
+                    SacctField.GROUP,
+                    SacctField.ACCOUNT,
+                    SacctField.OTHER);
+            if (common.containsAll(fields) || 2 * Collections.frequency(fields, SacctField.OTHER) > fields.size()) {
                 throw SavedFiles.notAccounting(file);
             }
             throw Failure.of(
