@@ -64,4 +64,17 @@ class LiveGridEngineTest {
                 .run("queue")
                 .isRefusal(1, "qstat failed: commlib error");
     }
+
+    @Test
+    void rotatedFilesAreReadTooAndAWindowThatReachesPastThemIsNamed() throws IOException {
+        Path common = Files.createDirectories(directory.resolve("default/common"));
+        Files.copy(CAPTURE.resolve("accounting"), common.resolve("accounting"));
+        Jobeff jobeff = commands.jobeff().variable("SGE_ROOT", directory);
+        assertThat(json(jobeff, "report", "-a").warnings()).contains("short-history");
+
+        Files.write(common.resolve("accounting.0.gz"), Jobeff.gzip(Jobeff.text("records/sge-colon-in-name.txt")));
+        assertThat(json(jobeff, "report", "-a").warnings()).isEmpty();
+        assertThat(json(jobeff, "report", "-a", "--since", "2026-03-01").column("job_id"))
+                .contains("3", "52");
+    }
 }
