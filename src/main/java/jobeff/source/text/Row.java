@@ -201,25 +201,33 @@ public final class Row {
         ends[column] = starts[column];
     }
 
-    /** A field that is digits with at most one decimal point or comma, and perhaps a sign; not a number if it is anything else. */
+    /** A field that is up to 18 digits with at most one decimal point or comma, and perhaps a sign; not a number if it is anything else. */
     public double number(int column) {
         int at = starts[column];
         int end = ends[column];
         boolean negative = at < end && bytes[at] == '-';
         at += negative ? 1 : 0;
-        double value = at < end ? 0 : Double.NaN;
-        double scale = 0;
-        for (; at < end; at++) {
-            int digit = bytes[at] - '0';
-            if (digit >= 0 && digit <= 9) {
-                value = value * 10 + digit;
-                scale *= 10;
-            } else if (scale == 0 && (bytes[at] == '.' || bytes[at] == ',')) {
-                scale = 1;
-            } else {
+        if (at == end) {
+            return Double.NaN;
+        }
+        long digits = 0;
+        for (int last = Math.min(end, at + 18); at < last && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+            digits = digits * 10 + bytes[at] - '0';
+        }
+        if (at < end && bytes[at] != '.' && bytes[at] != ',') {
+            return Double.NaN;
+        }
+        long fraction = 0;
+        long scale = 1;
+        for (at++; at < end; at++) {
+            if (bytes[at] < '0' || bytes[at] > '9') {
                 return Double.NaN;
+            } else if (scale < 1_000_000_000) {
+                fraction = fraction * 10 + bytes[at] - '0';
+                scale *= 10;
             }
         }
-        return (negative ? -value : value) / Math.max(1, scale);
+        double value = fraction == 0 ? (double) digits : digits + (double) fraction / scale;
+        return negative ? -value : value;
     }
 }
