@@ -27,7 +27,7 @@ public final class AdviceColumns {
                         Kind.TEXT,
                         "What the runs have in common, under the key that --by names",
                         row -> row.shape().subject()),
-                of("runs", "Runs", Kind.COUNT, "Finished runs of this workload", Recommendation::runs)));
+                of("runs", "Runs", Kind.COUNT, "Finished runs with this request", Recommendation::runs)));
         RunColumns.CATALOGUE
                 .pick(
                         "user",
@@ -49,6 +49,12 @@ public final class AdviceColumns {
                 Kind.NUMBER,
                 "What the advice would have saved on the runs with today's request, at the site's prices",
                 Recommendation::savedCost));
+        columns.add(of(
+                "example_jobs",
+                "Examples",
+                Kind.LIST,
+                "The ids of some of the latest runs with this request",
+                row -> row.examples().stream().map(run -> run.id().label()).toList()));
         return new Catalogue<>(columns);
     }
 

@@ -18,6 +18,7 @@ import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
 import jobeff.model.Changes;
+import jobeff.model.Field;
 import jobeff.model.Note;
 import jobeff.model.Resources;
 import jobeff.model.Run;
@@ -55,7 +56,13 @@ final class AdviceSentences {
                                                 : "not measured well enough",
                         TreeMap::new,
                         Collectors.mapping(
-                                one -> requireNonNullElse(one.shape().subject(), "unnamed jobs"),
+                                one -> requireNonNullElse(one.shape().subject(), "unnamed jobs")
+                                        + (one.sideBySide()
+                                                ? " with "
+                                                        + Human.count(
+                                                                one.shape().cpus(), "CPU")
+                                                        + memoryAndLimit(one.latest())
+                                                : ""),
                                 Collectors.toList())));
         return quiet.isEmpty()
                 ? List.of()
@@ -107,6 +114,10 @@ final class AdviceSentences {
                             + one.latest().id().dialect().whyNoComments() + ".");
         }
         List<String> remarks = new ArrayList<>();
+        if (one.sideBySide()) {
+            remarks.add("Only for the jobs with this request, such as "
+                    + one.examples().stream().map(AdviceSentences::named).collect(Collectors.joining(", ")) + ".");
+        }
         if (one.followUp() != null) {
             remarks.add(followUp(one.followUp(), one.latest()));
         }
@@ -183,6 +194,18 @@ final class AdviceSentences {
                     + ".");
         });
         return reasons;
+    }
+
+    private static String named(Run run) {
+        String name = run.text(Field.NAME);
+        return name == null ? run.id().label() : name + " (" + run.id().label() + ")";
+    }
+
+    /** The rest of a request, after its CPUs. */
+    static String memoryAndLimit(Run run) {
+        long bytes = run.job().allocated().memoryBytes();
+        long limit = run.job().times().limit();
+        return (known(bytes) ? ", " + Human.shortBytes(bytes) : "") + (known(limit) ? ", " + limit(limit) : "");
     }
 
     private static String limit(long seconds) {

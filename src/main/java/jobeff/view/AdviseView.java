@@ -177,7 +177,8 @@ public final class AdviseView {
                         + Human.count(one.runs(), "run")
                         + (shape.nodes() > 1 ? ", " + shape.nodes() + " nodes" : "")
                         + (shape.cpus() > 0 ? ", " + Human.count(shape.cpus(), "CPU") : "")
-                        + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "") + ")",
+                        + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "")
+                        + (one.sideBySide() ? AdviceSentences.memoryAndLimit(one.latest()) : "") + ")",
                 one.lines(),
                 Stream.concat(
                                 AdviceSentences.remarks(one).stream(),

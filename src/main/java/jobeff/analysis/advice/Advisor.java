@@ -5,6 +5,7 @@ import static jobeff.model.Amount.known;
 
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import jobeff.model.Changes;
 import jobeff.model.Note;
@@ -100,8 +101,9 @@ final class Advisor {
         }
     }
 
-    /** The advice, at the moment {@code now}, for a job that would otherwise ask for what {@code current} did. */
-    Advice advise(Sample current, long now, int threadsPerCore) {
+    /** The advice, at the moment {@code now}, for a job that would otherwise ask for what {@code current} did.
+     * Evidence is shared between requests that differ in another resource, so no cut goes below what the request's {@code own} runs needed. */
+    Advice advise(Sample current, long now, int threadsPerCore, List<Sample> own) {
         if (workflow == Changes.Workflow.SNAKEMAKE_WITHOUT_RULE) {
             Verdict pooled = Verdict.none(Verdict.Decision.UNKNOWN_RULE);
             return new Advice(pooled, pooled, pooled, Verdict.none(Verdict.Decision.NO_REQUEST), 1);
@@ -109,21 +111,22 @@ final class Advisor {
         ShapeEvidence evidence = evidence(current);
         Verdict cpus = evidence.use.cpus(current, threadsPerCore, policy.fewestRuns());
         double stretch = cpus.decision() == Verdict.Decision.LOWER ? evidence.use.stretch(cpus.value()) : 1;
-        Verdict time = judge(evidence, Resource.TIME, current, now, stretch);
+        Verdict time = judge(evidence, Resource.TIME, current, now, stretch, own);
         if (stretch > 1 && time.decision() == Verdict.Decision.PARTITION_LIMIT) {
             cpus = time;
             stretch = 1;
-            time = judge(evidence, Resource.TIME, current, now, 1);
+            time = judge(evidence, Resource.TIME, current, now, 1, own);
         }
-        Verdict bytes = evidence.use.trusted(judge(evidence, Resource.MEMORY, current, now, 1));
+        Verdict bytes = evidence.use.trusted(judge(evidence, Resource.MEMORY, current, now, 1, own));
         if (stretch > 1 && bytes.change() == null && known(current.nodeBytes())) {
             // A request for each CPU would shrink with the CPUs.
             bytes = Verdict.of(Verdict.Decision.KEEP, current.nodeBytes());
         }
-        return new Advice(cpus, bytes, time, judge(evidence, Resource.DISK, current, now, 1), stretch);
+        return new Advice(cpus, bytes, time, judge(evidence, Resource.DISK, current, now, 1, own), stretch);
     }
 
-    private Verdict judge(ShapeEvidence evidence, Resource resource, Sample current, long now, double stretch) {
+    private Verdict judge(
+            ShapeEvidence evidence, Resource resource, Sample current, long now, double stretch, List<Sample> own) {
         if (resource.asked(current) <= 0) {
             return Verdict.none(Verdict.Decision.NO_REQUEST);
         }
@@ -144,9 +147,11 @@ final class Advisor {
         double floor = killing != null && killing.asked() < series.asked() && killing.killsAreCommon()
                 ? killing.clearOfKills()
                 : 0;
-        double bound =
-                Math.max(Math.max(series.bound(), floor), timing ? 2.0 * series.longestRunning(now) : 0) * stretch
-                        + (timing ? allowance() : 0);
+        double bound = Math.max(
+                                Math.max(Math.max(series.bound(), needed(own, resource)), floor),
+                                timing ? 2.0 * series.longestRunning(now) : 0)
+                        * stretch
+                + (timing ? allowance() : 0);
         if (stretch > 1 && series.bound() * stretch > series.asked()) {
             return withinLimit(Verdict.Decision.LONGER, Math.min(bound, series.asked() * stretch), resource, current);
         }
@@ -155,6 +160,18 @@ final class Advisor {
                 : resource.pace() * series.independentEvidence() * Math.pow(1 - fitted, FITTING);
         return series.cut(
                 bound, amount * (policy.risk() > 0 ? Math.sqrt(policy.risk() / Policy.USUAL_RISK) : 1), floor, site);
+    }
+
+    /** What all of these runs needed but for the share that the risk allows, with a small margin. */
+    private double needed(List<Sample> runs, Resource resource) {
+        long[] used = runs.isEmpty()
+                ? new long[0]
+                : runs.stream()
+                        .filter(Sample::good)
+                        .mapToLong(resource::used)
+                        .sorted()
+                        .toArray();
+        return used.length == 0 ? 0 : 1.02 * used[used.length - 1 - (int) (used.length * policy.risk() / 2)];
     }
 
     /** The time that a run needs beyond its own. */

@@ -15,9 +15,11 @@ import jobeff.model.Site;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one current answer for a workload.
+ * The answer for one request that a workload uses.
  *
- * @param shape of the latest run, whose request counts as the current one
+ * @param runs those that ended with this request
+ * @param sideBySide whether the workload has other requests in use, which have answers of their own
+ * @param timeouts those of the runs that were still working when they reached the limit
  * @param replay what the advice of each moment would have done to the run submitted then
  * @param inFileOrder whether the replay had no usable times, and followed the input's order
  * @param hindsight what today's advice would have done to all the runs with today's request
@@ -30,6 +32,9 @@ public record Recommendation(
         Workload workload,
         int runs,
         Run latest,
+        List<Run> examples,
+        boolean sideBySide,
+        int timeouts,
         Advice advice,
         Evidence replay,
         boolean inFileOrder,

@@ -1,5 +1,6 @@
 package jobeff.analysis.advice;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
@@ -23,6 +24,7 @@ import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
 
 /** Goes through one workload's runs in the order in which they were submitted, knowing at each only what had happened by then. */
 final class Replay {
@@ -30,6 +32,8 @@ final class Replay {
     private static final long SAME_SUBMISSION_SECONDS = 600;
 
     private static final long LONGEST_SUBMISSION_SECONDS = 86_400;
+
+    private static final int EXAMPLES = 3;
 
     private final RunStore store;
     private final Policy policy;
@@ -41,6 +45,11 @@ final class Replay {
     private final int[] byEnd;
     private final Workload workload;
     private final Advisor advisor;
+    private final List<Sample> chosen;
+    /** What the replay did to the runs of each request in use. Those of replaced ones count with the latest. */
+    private final Map<RequestsInUse.Asked, Evidence> replays = new HashMap<>();
+
+    private final List<Sample> inUse;
     private int begun;
     private int learnt;
 
@@ -60,6 +69,14 @@ final class Replay {
         Run first = store.find(submitted.get(0).handle());
         workload = workload(first);
         advisor = new Advisor(first.site(), policy, workload.workflow());
+        chosen = withoutRetries();
+        // A workflow's engine takes one value for all of a process's tasks.
+        inUse = workload.workflow() == Changes.Workflow.NONE
+                ? RequestsInUse.of(chosen)
+                : List.of(chosen.get(chosen.size() - 1));
+        for (Sample run : inUse) {
+            replays.put(RequestsInUse.Asked.by(run), new Evidence());
+        }
     }
 
     /** A rule with no wildcards runs once in each of Snakemake's runs, which name the jobs; a group has none either, and runs often. */
@@ -130,13 +147,14 @@ final class Replay {
 
     /** Gives each run the advice of its moment. It must come before {@link #conclude}, if at all. */
     Evidence replay(Consumer<WorkloadRuns.Replayed> rows) {
-        Evidence replay = new Evidence();
+        Evidence latest = requireNonNull(replays.get(RequestsInUse.Asked.by(inUse.get(0))));
         for (int place = 0; place < submitted.size(); place++) {
             Sample run = submitted.get(place);
             if (run.state().finished()) {
                 catchUp(run.submit(), place);
-                Advice advice = advisor.advise(run, run.submit(), pairsCpus.test(run, inFileOrder) ? 2 : 1);
-                replay.add(run, advice, advisor.allowance());
+                Advice advice = advisor.advise(run, run.submit(), pairsCpus.test(run, inFileOrder) ? 2 : 1, List.of());
+                (inUse.size() == 1 ? latest : replays.getOrDefault(RequestsInUse.Asked.by(run), latest))
+                        .add(run, advice, advisor.allowance());
                 rows.accept(new WorkloadRuns.Replayed(
                         run.handle(),
                         run.position(),
@@ -147,29 +165,44 @@ final class Replay {
                         inFileOrder));
             }
         }
-        return replay;
+        return Evidence.kills(List.copyOf(replays.values()));
     }
 
-    Recommendation conclude(Evidence replay, Predicate<Sample> pairsCpusNow) {
+    /** One answer for each request in use. */
+    List<Recommendation> conclude(Predicate<Sample> pairsCpusNow) {
         catchUp(Long.MAX_VALUE, submitted.size());
-        List<Sample> chosen = withoutRetries();
-        Sample current = chosen.get(chosen.size() - 1);
+        Map<RequestsInUse.Asked, List<Sample>> byRequest = new HashMap<>();
+        List<Sample> replaced = new ArrayList<>();
+        inUse.forEach(run -> byRequest.put(RequestsInUse.Asked.by(run), new ArrayList<>()));
+        chosen.forEach(run ->
+                byRequest.getOrDefault(RequestsInUse.Asked.by(run), replaced).add(run));
+        List<Recommendation> answers = new ArrayList<>();
+        for (Sample current : inUse) {
+            List<Sample> own = requireNonNull(byRequest.get(RequestsInUse.Asked.by(current)));
+            answers.add(conclude(
+                    own, inUse.size() == 1 ? SinceChange.of(chosen, store) : null, pairsCpusNow.test(current) ? 2 : 1));
+        }
+        return answers;
+    }
+
+    private Recommendation conclude(List<Sample> own, @Nullable SinceChange sinceChange, int threadsPerCore) {
+        Sample current = own.get(own.size() - 1);
         Run latest = store.find(current.handle());
-        Advice advice = advisor.advise(current, Long.MAX_VALUE, pairsCpusNow.test(current) ? 2 : 1);
+        Advice advice = advisor.advise(current, Long.MAX_VALUE, threadsPerCore, own);
         Evidence hindsight = new Evidence();
         LongArrayList outliers = new LongArrayList();
-        List<Sample> alike = new ArrayList<>();
+        List<Sample> ended = new ArrayList<>();
+        for (Sample run : own) {
+            hindsight.add(run, advice, advisor.allowance());
+            if (advisor.rareKill(run)) {
+                outliers.add(run.handle());
+            }
+            if (run.over()) {
+                ended.add(run);
+            }
+        }
         double attempts = 1;
         for (Sample run : submitted) {
-            if (run.asksAs(current)) {
-                hindsight.add(run, advice, advisor.allowance());
-                if (advisor.rareKill(run)) {
-                    outliers.add(run.handle());
-                }
-            }
-            if (run.shape().equals(current.shape()) && run.state().finished()) {
-                alike.add(run);
-            }
             attempts = Math.max(
                     attempts,
                     Math.max(
@@ -182,17 +215,34 @@ final class Replay {
         return new Recommendation(
                 current.shape(),
                 workload,
-                (int) submitted.stream().filter(Sample::over).count(),
+                ended.size(),
                 latest,
+                examples(own),
+                inUse.size() > 1,
+                (int) ended.stream()
+                        .filter(run -> run.killedFor() == Resource.TIME)
+                        .count(),
                 advice,
-                replay,
+                requireNonNull(replays.get(RequestsInUse.Asked.by(current))),
                 inFileOrder,
                 hindsight,
                 new RunList(store, outliers),
-                Finding.of(current.shape(), alike, latest.site()),
-                SinceChange.of(chosen, store),
+                Finding.of(current.shape(), ended, latest.site()),
+                sinceChange,
                 (long) Math.ceil(attempts),
                 mayGrow ? policy.limitsOf(latest.site(), current.partition()) : PartitionLimits.NOT_KNOWN);
+    }
+
+    /** The latest runs, with different names where there are any. */
+    private List<Run> examples(List<Sample> own) {
+        LongArrayList handles = new LongArrayList();
+        IntOpenHashSet names = new IntOpenHashSet();
+        for (int place = own.size() - 1; place >= 0 && handles.size() < EXAMPLES; place--) {
+            if (names.add(own.get(place).nameHash())) {
+                handles.add(own.get(place).handle());
+            }
+        }
+        return new RunList(store, handles);
     }
 
     private static double multiple(Sample run, Resource resource, Verdict verdict) {

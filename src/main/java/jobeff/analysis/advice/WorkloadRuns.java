@@ -133,9 +133,12 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         });
     }
 
-    private Recommendation recommend(List<Sample> samples, RunStore store, Policy policy, boolean replayed) {
+    private List<Recommendation> recommend(List<Sample> samples, RunStore store, Policy policy, boolean replayed) {
         Replay replay = replayOf(samples, store, policy);
-        return replay.conclude(replayed ? replay.replay(row -> {}) : new Evidence(), run -> rounding(run) != null);
+        if (replayed) {
+            replay.replay(row -> {});
+        }
+        return replay.conclude(run -> rounding(run) != null);
     }
 
     /** Largest saving first. */
@@ -150,7 +153,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                 .filter(samples -> samples.stream().anyMatch(Sample::over))
                 .toList();
         return (all.size() > 100 ? all.parallelStream() : all.stream())
-                .map(samples -> recommend(samples, store, policy, replayed))
+                .flatMap(samples -> recommend(samples, store, policy, replayed).stream())
                 .sorted(Comparator.comparingDouble((Recommendation one) -> -one.weightedSaving())
                         .thenComparingInt(one -> -one.runs()))
                 .toList();
@@ -158,6 +161,10 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     /** The same again, with its replay. */
     public Recommendation replayed(Recommendation one, RunStore store, Policy policy) {
-        return recommend(requireNonNull(samplesByWorkload.get(one.shape().workload())), store, policy, true);
+        return recommend(requireNonNull(samplesByWorkload.get(one.shape().workload())), store, policy, true).stream()
+                .filter(again -> again.latest().position() == one.latest().position()
+                        && again.shape().equals(one.shape()))
+                .findFirst()
+                .orElseThrow();
     }
 }

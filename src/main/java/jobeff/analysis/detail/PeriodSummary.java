@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Dimension;
@@ -25,7 +26,6 @@ import jobeff.analysis.TallyPair;
 import jobeff.analysis.Totals;
 import jobeff.analysis.Trends;
 import jobeff.analysis.Workload;
-import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkloadRuns;
@@ -154,9 +154,9 @@ public record PeriodSummary(
                     .filter(one ->
                             one.advice().changesSomething() || !one.findings().isEmpty())
                     .toList();
-            Map<JobShape, Recommendation> done = new ConcurrentHashMap<>();
+            Map<Recommendation, Recommendation> done = Collections.synchronizedMap(new IdentityHashMap<>());
             UnaryOperator<Recommendation> replayed =
-                    one -> done.computeIfAbsent(one.shape(), shape -> histories.replayed(one, store, Policy.USUAL));
+                    one -> done.computeIfAbsent(one, absent -> histories.replayed(one, store, Policy.USUAL));
             List<Recommendation> savings = advice.stream()
                     .filter(one -> one.weightedPromise() > 0)
                     .sorted(Comparator.comparingDouble(one -> -one.weightedPromise()))
