@@ -56,4 +56,9 @@ public record Answer<R>(
                 : new Answer<>(
                         result, totals, statistics, selection, now, zone, site, skippedRecords, warnings, errors, why);
     }
+
+    public Answer<R> withWarnings(List<Warning> other) {
+        return new Answer<>(
+                result, totals, statistics, selection, now, zone, site, skippedRecords, other, errors, emptiness);
+    }
 }

@@ -187,7 +187,7 @@ public final class AdviceColumns {
                         "findings",
                         "Findings",
                         Kind.LIST,
-                        "serial, idle-nodes, idle-gpu, short-jobs, repeated-failure or oversubscribed",
+                        "serial, idle-nodes, idle-gpu, short-jobs, repeated-failure, oversubscribed or no-work",
                         row -> row.findings().stream()
                                 .map(finding -> finding.rule().code())
                                 .toList()));

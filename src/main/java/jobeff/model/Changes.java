@@ -22,6 +22,13 @@ public record Changes(
         return memoryPerNodeBytes == null ? before.memoryBytes() : memoryPerNodeBytes * Math.max(1, before.nodes());
     }
 
+    /** The parts of a request that advice changes. */
+    public enum Part {
+        CPUS,
+        MEMORY,
+        TIME
+    }
+
     /** What submits the jobs. */
     public enum Workflow {
         NONE,

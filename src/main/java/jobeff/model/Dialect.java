@@ -1,6 +1,7 @@
 package jobeff.model;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How one scheduler spells things, and the faults in its records. Each job's id carries its scheduler's dialect. */
@@ -81,5 +82,15 @@ public interface Dialect {
     /** A clause on why CPU time may be only a lower bound. */
     default String whyCpuUncertain() {
         return "killed jobs may have used more than was recorded";
+    }
+
+    /** The parts of a job's request that no line can change, as when it has unlike chunks. */
+    default Set<Changes.Part> fixedParts(Job job) {
+        return Set.of();
+    }
+
+    /** Whether a job's request itself asks for several tasks. */
+    default boolean asksForTasks(Job job) {
+        return false;
     }
 }

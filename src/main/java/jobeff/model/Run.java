@@ -1,5 +1,6 @@
 package jobeff.model;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -27,6 +28,8 @@ public record Run(
         Notes notes,
         Site site,
         int position) {
+    /** Fewer busy cores than this are no work. */
+    private static final double IDLE_CORES = 0.02;
 
     /** Each allocation times the time for which it was held. */
     public record Held(
@@ -278,5 +281,36 @@ public record Run(
         return known(share)
                 ? Double.valueOf(share / 1e6)
                 : Amount.ratio(used.gpuMemoryBytes, Amount.orNull(amount(Field.MEASURED_GPU_CAPACITY_BYTES)));
+    }
+
+    /** Whether it has held its resources for an hour or more with next to no CPU use, and has not succeeded. */
+    public boolean didNoWork() {
+        Double gpuWaste = Amount.ratio(gpuWaste(), held.gpuSeconds);
+        boolean gpusIdle = job.allocated().gpus() <= 0
+                || requireNonNullElse(used.gpuEfficiency, 1.0) < IDLE_CORES
+                || requireNonNullElse(gpuWaste, 0.0) > 1 - IDLE_CORES;
+        return job.elapsed() >= 3600
+                && !succeeded()
+                && nearlyIdle()
+                && gpusIdle
+                && state() != JobState.NODE_FAIL
+                && state() != JobState.SUSPENDED
+                && !has(Note.CPU_LOWER_BOUND)
+                && !has(Note.ONE_NODE_USED)
+                && !has(Note.WORKFLOW_MANAGER);
+    }
+
+    /** Whether it succeeded on several CPUs with next to no CPU time or memory, as when ranks run where the scheduler does not count them. */
+    public boolean looksUntracked() {
+        return succeeded()
+                && job.allocated().cpus() > 1
+                && job.elapsed() >= 600
+                && nearlyIdle()
+                && used.peakBytes != null
+                && used.peakBytes < 64 * Amount.MIB;
+    }
+
+    private boolean nearlyIdle() {
+        return used.cpuSeconds != null && used.cpuSeconds < IDLE_CORES * job.elapsed();
     }
 }

@@ -80,9 +80,7 @@ public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, Wording
                     : new Window(answer.window().since(), answer.now().plusSeconds(1));
             List<Recommendation> advice = engine.about(Selection.of(window, texts), Set.of(), new Diagnostics())
                     .answer(WorkloadRuns.advice(
-                            Dimension.WORKLOAD,
-                            answer.zone(),
-                            new Policy(Policy.USUAL_RISK, Policy.FEWEST_RUNS, engine::limits)))
+                            Dimension.WORKLOAD, answer.zone(), new Policy(Policy.USUAL_RISK, false, engine::limits)))
                     .result()
                     .rows();
             mails.forEach((user, notices) -> mailsByUser.put(

@@ -39,6 +39,7 @@ final class AdviceSentences {
                                 Verdict.Decision.PARTITION_LIMIT,
                                 Verdict.Decision.UNKNOWN_RULE,
                                 Verdict.Decision.FOR_MEMORY,
+                                Verdict.Decision.UNTRACKED,
                                 Verdict.Decision.ESTIMATE)
                         .anyMatch(one.advice()::has);
     }
@@ -77,7 +78,7 @@ final class AdviceSentences {
     static List<String> sureness(List<Recommendation> shown) {
         return shown.stream().flatMap(one -> one.advice().verdicts().stream()).anyMatch(Verdict::tentative)
                 ? List.of(
-                        "A tentative cut goes part of the way, on few runs; more will follow as runs succeed with it.")
+                        "A tentative cut goes part of the way, on few runs; more will follow as runs succeed with it. If the next runs have inputs like these, --same-inputs goes all the way.")
                 : List.of();
     }
 
@@ -154,7 +155,8 @@ final class AdviceSentences {
                 && advice.verdicts().stream()
                         .allMatch(verdict -> verdict.decision() == Verdict.Decision.TOO_FEW
                                 || verdict.decision() == Verdict.Decision.NO_REQUEST)) {
-            return List.of("No advice yet: it takes " + Policy.FEWEST_RUNS + " runs that succeeded with this request.");
+            return List.of("No advice yet: it takes " + Policy.FEWEST_RUNS
+                    + " runs that succeeded with this request, or one with --same-inputs.");
         }
         Changes changes = one.changes();
         long nodes = one.shape().nodeCount();
@@ -177,7 +179,10 @@ final class AdviceSentences {
                         : index > 0 && verdict.decision() == Verdict.Decision.LOWER ? "; firm" : "";
                 String move = " (" + unit.apply(before.get(index)) + " → " + unit.apply(verdict.value())
                         + (index == 1 && nodes > 1 ? " on each node, with tasks spread evenly" : "") + sureness + ")";
-                reasons.add("The " + names.get(index) + " " + predicate(verdict.decision(), one.runs())
+                reasons.add("The " + names.get(index) + " "
+                        + (index == 2 && verdict.decision() == Verdict.Decision.RAISE && one.timeouts() == 0
+                                ? "should be higher: runs end close to it"
+                                : predicate(verdict.decision(), one.runs()))
                         + (verdict.decision() == Verdict.Decision.KEEP ? "" : move) + ".");
             } else if (verdict.decision() != Verdict.Decision.NO_REQUEST || index == 1) {
                 unchanged
@@ -235,6 +240,11 @@ final class AdviceSentences {
             case PARTITION_LIMIT ->
                 "is left alone: the runs would need more than the partition allows, so use another partition, or split the work";
             case EXCEEDED -> "is lower than the cores that runs keep busy";
+            case SOME_KILLED -> "is enough for most runs, but some have hit it";
+            case NO_WORK -> "is not raised: the runs that reached it were doing no work";
+            case UNTRACKED ->
+                "is not judged: the jobs succeed with next to no CPU time or memory, so their work probably runs where the scheduler does not count it";
+            case NO_LINE -> "is left alone: the request has unlike parts, and only you can say which to change";
             case UNKNOWN_RULE -> "is not judged: the rule is not recorded";
         };
     }

@@ -14,6 +14,7 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.Totals;
 import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.JobShape;
+import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkflowLines;
 import jobeff.analysis.advice.WorkloadRuns;
@@ -47,7 +48,8 @@ public final class AdviseView {
     }
 
     public static Content of(
-            Answer<WorkloadRuns.Advised<Recommendation>> answer, RowChoices choices, Dimension by, double risk) {
+            Answer<WorkloadRuns.Advised<Recommendation>> answer, RowChoices choices, Dimension by, Policy policy) {
+        double risk = policy.risk();
         Catalogue<Recommendation> catalogue = catalogue(by);
         List<Recommendation> rows = choices.arrange(catalogue, answer.result().rows());
         return Content.of(() -> List.of(choices.forPrograms(catalogue, rows), totals(answer)), () -> {
@@ -73,6 +75,10 @@ public final class AdviseView {
                 page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
             }
             closing.add(Overview.scope(answer));
+            closing.addAll(
+                    policy.sameInputs()
+                            ? List.of("This holds only while the inputs stay like those of these runs (--same-inputs).")
+                            : List.of());
             closing.add(
                     risk == 0
                             ? "The advice covers every run seen, with a margin."

@@ -32,6 +32,9 @@ final class FindingSentences {
                 Human.count(finding.runs(), "run") + " kept up to " + finding.subject() + " cores busy and held "
                         + shape.cpus() + ", taking " + hours
                         + " core-hours from other jobs on the node. Ask for as many CPUs as the program uses, or limit its threads (often with OMP_NUM_THREADS).";
+            case NO_WORK ->
+                Human.count(finding.runs(), "run") + " held " + hours
+                        + " core-hours and used next to no CPU time. More time will not help. Read the end of the job's output for a prompt, a lock, a licence or a file that it waits for, or a session that was left open.";
             case SHORT_JOBS ->
                 Human.count(finding.runs()) + " runs were shorter than " + Human.fixed(finding.threshold(), 0)
                         + " seconds, so starting them cost about as much as their work. Put several into each job.";

@@ -24,7 +24,9 @@ public record Advice(Verdict cpus, Verdict memory, Verdict time, Verdict disk, d
     public String outcome() {
         boolean right = has(Verdict.Decision.RIGHT)
                 && !has(Verdict.Decision.TOO_UNCERTAIN)
-                && !has(Verdict.Decision.PARTITION_LIMIT);
+                && !has(Verdict.Decision.PARTITION_LIMIT)
+                && !has(Verdict.Decision.SOME_KILLED)
+                && !has(Verdict.Decision.EXCEEDED);
         return changesSomething() ? "change" : right ? "right" : "declined";
     }
 }

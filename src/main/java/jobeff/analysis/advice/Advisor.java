@@ -17,6 +17,7 @@ final class Advisor {
     /** A workflow's tasks are steadier than runs by hand, but the quickest end first, so they count by the root of their number. */
     private static final double TASK_PACE = 0.75;
 
+    private static final double CLEAR_OF_LIMIT = 1.25;
     private static final double MOST_FITTED = 0.25;
 
     /** How steeply evidence on time is discounted for an owner who fits each limit to its run. */
@@ -60,7 +61,7 @@ final class Advisor {
             series = new RequestSeries(
                     resource,
                     asked,
-                    policy.risk(),
+                    policy,
                     (workflow == Changes.Workflow.NONE ? resource : Resource.MEMORY).commonKills());
             byRequest.put(asked, series);
         }
@@ -85,7 +86,7 @@ final class Advisor {
         RequestSeries series = series(evidence, resource, run);
         boolean killed = run.killedFor() == resource;
         long used = resource.used(run);
-        series.ended(run.good(), killed);
+        series.ended(run, killed);
         if (killed) {
             evidence.lastKilling.put(resource, series);
         }
@@ -93,10 +94,10 @@ final class Advisor {
             recent.add(submission, series, used > series.asked() / 2);
         }
         boolean measured = run.good()
-                && (resource != Resource.MEMORY || !(ShapeUse.memoryIsBound(run) || run.has(Note.TOO_SHORT)));
+                && (resource != Resource.MEMORY || !(PeakQuality.memoryIsBound(run) || run.has(Note.TOO_SHORT)));
         if (known(used) && (measured || (killed && resource == Resource.TIME))) {
             series.needed(used, submission);
-        } else if (!killed) {
+        } else if (!killed && !(resource == Resource.TIME && run.noWork())) {
             series.neededAtLeast(used);
         }
     }
@@ -117,7 +118,9 @@ final class Advisor {
             stretch = 1;
             time = judge(evidence, Resource.TIME, current, now, 1, own);
         }
-        Verdict bytes = evidence.use.trusted(judge(evidence, Resource.MEMORY, current, now, 1, own));
+        Verdict bytes = series(evidence, Resource.MEMORY, current)
+                .peaks()
+                .trusted(judge(evidence, Resource.MEMORY, current, now, 1, own), current.shape());
         if (stretch > 1 && bytes.change() == null && known(current.nodeBytes())) {
             // A request for each CPU would shrink with the CPUs.
             bytes = Verdict.of(Verdict.Decision.KEEP, current.nodeBytes());
@@ -130,6 +133,10 @@ final class Advisor {
         if (resource.asked(current) <= 0) {
             return Verdict.none(Verdict.Decision.NO_REQUEST);
         }
+        if (resource != Resource.DISK
+                && current.fixed().contains(resource == Resource.TIME ? Changes.Part.TIME : Changes.Part.MEMORY)) {
+            return Verdict.none(Verdict.Decision.NO_LINE);
+        }
         RequestSeries series = series(evidence, resource, current);
         boolean timing = resource == Resource.TIME;
         // Where an owner fits each limit to its run, a timeout says that one guess was wrong, and not that the next is.
@@ -140,8 +147,13 @@ final class Advisor {
             return withinLimit(Verdict.Decision.RAISE, series.clearOfKills() * stretch, resource, current);
         }
         int fewest = workflow == Changes.Workflow.NONE ? policy.fewestRuns() : 1;
-        if (series.measured() < fewest) {
+        if (series.measured() < fewest && timing && series.hung()) {
+            return Verdict.none(Verdict.Decision.NO_WORK);
+        } else if (series.measured() < fewest) {
             return Verdict.none(series.succeeded() < fewest ? Verdict.Decision.TOO_FEW : Verdict.Decision.NOT_RECORDED);
+        }
+        if (timing && fitted == 0 && series.closeToLimit()) {
+            return withinLimit(Verdict.Decision.RAISE, series.asked() * CLEAR_OF_LIMIT * stretch, resource, current);
         }
         RequestSeries killing = evidence.lastKilling.get(resource);
         double floor = killing != null && killing.asked() < series.asked() && killing.killsAreCommon()
@@ -155,9 +167,11 @@ final class Advisor {
         if (stretch > 1 && series.bound() * stretch > series.asked()) {
             return withinLimit(Verdict.Decision.LONGER, Math.min(bound, series.asked() * stretch), resource, current);
         }
-        double amount = workflow != Changes.Workflow.NONE
-                ? TASK_PACE * Math.sqrt((double) series.measured())
-                : resource.pace() * series.independentEvidence() * Math.pow(1 - fitted, FITTING);
+        double amount = policy.sameInputs()
+                ? Double.POSITIVE_INFINITY
+                : workflow != Changes.Workflow.NONE
+                        ? TASK_PACE * Math.sqrt((double) series.measured())
+                        : resource.pace() * series.independentEvidence() * Math.pow(1 - fitted, FITTING);
         return series.cut(
                 bound, amount * (policy.risk() > 0 ? Math.sqrt(policy.risk() / Policy.USUAL_RISK) : 1), floor, site);
     }

@@ -29,7 +29,8 @@ public record Finding(Cause rule, String subject, long runs, double value, doubl
         IDLE_GPU,
         SHORT_JOBS,
         REPEATED_FAILURE,
-        OVERSUBSCRIBED;
+        OVERSUBSCRIBED,
+        NO_WORK;
 
         public String code() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -53,6 +54,9 @@ public record Finding(Cause rule, String subject, long runs, double value, doubl
                 shape.cpus() * (1 - 1.0 / shape.nodeCount()),
                 worth));
         findings.add(of(Cause.IDLE_GPU, "", only(runs, Sample::idleGpus), (double) shape.gpus(), worth));
+        if (only(runs, Sample::untracked).isEmpty()) {
+            findings.add(of(Cause.NO_WORK, "", only(runs, Sample::noWork), (double) Math.max(1, shape.cpus()), worth));
+        }
         List<Sample> greedy = only(measured, Sample::oversubscribed);
         double excess = greedy.stream()
                 .mapToDouble(run -> (run.busyCpus() - (double) shape.cpus()) * run.elapsed())
@@ -83,8 +87,12 @@ public record Finding(Cause rule, String subject, long runs, double value, doubl
 
     private static Map<String, List<Sample>> failures(List<Sample> runs) {
         Map<String, List<Sample>> failures = new TreeMap<>();
-        for (Sample run :
-                only(runs, run -> !run.succeeded() && run.state().failure() && run.state() != JobState.NODE_FAIL)) {
+        for (Sample run : only(
+                runs,
+                run -> !run.succeeded()
+                        && !run.noWork()
+                        && run.state().failure()
+                        && run.state() != JobState.NODE_FAIL)) {
             String code =
                     run.state() == JobState.FAILED && run.exitCode() > 0 ? " with exit code " + run.exitCode() : "";
             failures.computeIfAbsent(run.state() + code, how -> new ArrayList<>())

@@ -9,16 +9,21 @@ import org.jspecify.annotations.Nullable;
  * How advice is given.
  *
  * @param risk the share of the runs whose request is cut that the cut may kill
- * @param fewestRuns that must have succeeded with a request before it is judged
+ * @param sameInputs whether the next runs are known to be like these, so that a cut may go straight to the bound
  * @param limits of a partition, by its name, where the settings give none
  */
-public record Policy(double risk, int fewestRuns, Function<String, PartitionLimits> limits) {
+public record Policy(double risk, boolean sameInputs, Function<String, PartitionLimits> limits) {
     public static final double USUAL_RISK = 0.01;
 
     /** Fewer runs than this say too little about the next. */
     public static final int FEWEST_RUNS = 3;
 
-    public static final Policy USUAL = new Policy(USUAL_RISK, FEWEST_RUNS, partition -> PartitionLimits.NOT_KNOWN);
+    public static final Policy USUAL = new Policy(USUAL_RISK, false, partition -> PartitionLimits.NOT_KNOWN);
+
+    /** How many runs must have succeeded with a request before it is judged. */
+    int fewestRuns() {
+        return sameInputs ? 1 : FEWEST_RUNS;
+    }
 
     PartitionLimits limitsOf(Site site, @Nullable String partition) {
         Site.Partition described = site.partition(partition);

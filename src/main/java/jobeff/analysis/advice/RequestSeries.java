@@ -17,11 +17,18 @@ final class RequestSeries {
     /** A request is right where the latest runs use this much of it. */
     private static final double WELL_USED = 0.7;
 
+    private static final double NEAR = 0.95;
+
     private final Resource resource;
     private final long asked;
     private final TailBound need;
     private final double commonKills;
+    private final PeakQuality peaks = new PeakQuality();
+    private boolean hung;
     private long leastNeed;
+    /** A bit for each of the latest runs, set where it came close to the request. */
+    private int nearLimit;
+
     private long runs;
     private long succeeded;
     private long kills;
@@ -32,10 +39,10 @@ final class RequestSeries {
     /** Those that have started, oldest first. */
     private final Deque<Sample> running = new ArrayDeque<>(2);
 
-    RequestSeries(Resource resource, long asked, double risk, double commonKills) {
+    RequestSeries(Resource resource, long asked, Policy policy, double commonKills) {
         this.resource = resource;
         this.asked = asked;
-        this.need = new TailBound(risk);
+        this.need = new TailBound(policy.risk(), policy.sameInputs() && resource != Resource.TIME ? 1.3 : 1.5);
         this.commonKills = commonKills;
     }
 
@@ -62,8 +69,19 @@ final class RequestSeries {
         return succeeded;
     }
 
-    void ended(boolean good, boolean killed) {
-        succeeded += good ? 1 : 0;
+    PeakQuality peaks() {
+        return peaks;
+    }
+
+    /** Whether some run did no work. */
+    boolean hung() {
+        return hung;
+    }
+
+    void ended(Sample run, boolean killed) {
+        peaks.observe(run);
+        hung |= run.noWork();
+        succeeded += run.good() ? 1 : 0;
         runs++;
         kills += killed ? 1 : 0;
         killsInARow = killed ? killsInARow + 1 : 0;
@@ -71,6 +89,7 @@ final class RequestSeries {
 
     void needed(long amount, int submission) {
         need.observe((double) Math.max(1, amount));
+        nearLimit = nearLimit << 1 | (amount >= NEAR * asked ? 1 : 0);
         submissions += submission > lastSubmission ? 1 : 0;
         lastSubmission = Math.max(lastSubmission, submission);
     }
@@ -101,6 +120,11 @@ final class RequestSeries {
         return killsInARow >= LAST_FEW;
     }
 
+    /** Whether the next run may well be lost: two of the last five came close to the request, or the only one did. */
+    boolean closeToLimit() {
+        return Integer.bitCount(nearLimit & 0x1F) >= Math.min(2, Math.max(1, need.count()));
+    }
+
     double clearOfKills() {
         return asked * RAISE;
     }
@@ -120,13 +144,15 @@ final class RequestSeries {
         long goal = resource.roundUp(bound, site);
         // With no limit there is no scale to go down, so the step is from a generous one.
         double from = asked == Long.MAX_VALUE ? Math.max(30 * 86_400, 10 * bound) : (double) asked;
-        long advised = resource.roundUp(from * Math.pow(Math.min(1, bound / from), weight / (1 + weight)), site);
+        long advised = resource.roundUp(from * Math.pow(Math.min(1, bound / from), 1 - 1 / (1 + weight)), site);
         if (advised <= asked * WORTH) {
             return new Verdict(Verdict.Decision.LOWER, advised, goal);
         }
         boolean right = resource.roundUp(Math.max(need.latestHigh(), knownNeed), site) >= asked * WELL_USED;
         return right
-                ? Verdict.of(Verdict.Decision.RIGHT, asked)
+                ? kills > 0 || (hung && resource == Resource.TIME)
+                        ? Verdict.none(Verdict.Decision.SOME_KILLED)
+                        : Verdict.of(Verdict.Decision.RIGHT, asked)
                 : new Verdict(Verdict.Decision.TOO_UNCERTAIN, UNKNOWN, goal);
     }
 }

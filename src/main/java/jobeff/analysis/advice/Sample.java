@@ -5,7 +5,9 @@ import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.Objects;
+import java.util.Set;
 import jobeff.model.Amount;
+import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobState;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param busyCpus NaN where CPU use is unknown or only a bound
  * @param tasks whether the run launched several tasks, in one step or in steps side by side
  * @param cpusForMemory whether it was given more CPUs than it asked for, and just the memory that it asked for
+ * @param fixed the parts of its request that no line can change
  * @param killedFor the resource whose limit ended it
  */
 record Sample(
@@ -47,6 +50,9 @@ record Sample(
         boolean tasks,
         boolean cpusForMemory,
         boolean idleGpus,
+        boolean noWork,
+        boolean untracked,
+        Set<Changes.Part> fixed,
         boolean succeeded,
         @Nullable Resource killedFor,
         JobState state,
@@ -96,9 +102,14 @@ record Sample(
                 run.amount(Field.DISK_USED_BYTES),
                 busy == null ? Float.NaN : busy.floatValue(),
                 (int) job.requested().cpus(),
-                run.used().tasks() > 1 || run.has(Note.CONCURRENT_STEPS),
+                run.used().tasks() > 1
+                        || run.has(Note.CONCURRENT_STEPS)
+                        || run.id().dialect().asksForTasks(job),
                 given == asked && given >= shape.cpus() * LEAST_CAP_BYTES,
                 idleGpus,
+                run.didNoWork(),
+                run.looksUntracked(),
+                run.id().dialect().fixedParts(job),
                 run.succeeded(),
                 killer(run),
                 run.state(),
@@ -114,7 +125,8 @@ record Sample(
         } else if (stopped && run.has(Note.HELD_FOR_DISK)) {
             return Resource.DISK;
         }
-        return run.outOfTime() ? Resource.TIME : null;
+        // More time would not have helped a job that did nothing.
+        return run.outOfTime() && !run.didNoWork() ? Resource.TIME : null;
     }
 
     boolean has(Note note) {

@@ -8,6 +8,7 @@ final class TailBound {
     private static final double MARGIN_FOR_EACH_MISS = 0.03;
 
     private final double risk;
+    private final double widestMargin;
     private final LatestValues history;
     private final LatestValues latest = new LatestValues(LATEST);
     private long count;
@@ -17,8 +18,9 @@ final class TailBound {
 
     private double bound;
 
-    TailBound(double risk) {
+    TailBound(double risk, double widestMargin) {
         this.risk = risk;
+        this.widestMargin = widestMargin;
         history = new LatestValues(risk == 0 ? 1 : (int) Math.min(20_000, Math.max(1_000, 10 / risk)));
     }
 
@@ -30,7 +32,7 @@ final class TailBound {
         largest = Math.max(largest, value);
         history.add(value);
         latest.add(value);
-        double margin = Math.min(1.5, 1.02 + 1.5 / count);
+        double margin = Math.min(widestMargin, 1.02 + 1.5 / count);
         bound = risk == 0
                 ? largest * Math.max(FULL_COVER_MARGIN, margin)
                 : tail() * (margin + MARGIN_FOR_EACH_MISS * Math.max(0, debt - 1));

@@ -32,7 +32,11 @@ public record Verdict(Decision decision, long value, long goal) {
         NO_REQUEST,
         PARTITION_LIMIT,
         UNKNOWN_RULE,
-        EXCEEDED;
+        EXCEEDED,
+        SOME_KILLED,
+        NO_WORK,
+        UNTRACKED,
+        NO_LINE;
 
         public String code() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * @param rows the runs in the order, and up to the limit, that was asked for
  */
 public record JobDetails(List<Run> rows, List<JobDetail> details, Function<Run, String> subject) {
-    /** One run says little, so a suggestion covers all that was seen, with a margin. */
-    private static final double NO_RISK = 0;
 
     /** One job with its attempts, or a whole array. {@code array} is null for a job. */
     public record JobDetail(
@@ -56,7 +54,10 @@ public record JobDetails(List<Run> rows, List<JobDetail> details, Function<Run, 
                                         scan.store(),
                                         scan.tally()
                                                 .second()
-                                                .recommend(scan.store(), new Policy(NO_RISK, 1, limits), true)),
+                                                .recommend(
+                                                        scan.store(),
+                                                        new Policy(Policy.USUAL_RISK, true, limits),
+                                                        true)),
                         subject));
     }
 

@@ -1,17 +1,24 @@
 package jobeff.cli.command;
 
+import static java.util.Objects.requireNonNull;
 import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
+import jobeff.analysis.Selection;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
@@ -21,15 +28,24 @@ import jobeff.column.Catalogue;
 import jobeff.engine.Engine;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
+import jobeff.model.Field;
+import jobeff.model.Warning;
+import jobeff.model.Window;
+import jobeff.source.Diagnostics;
 import jobeff.view.AdviseView;
 
 public final class AdviseCommand extends ViewCommand {
+    private static final List<Integer> LOOK_BACK_DAYS = List.of(35, 125);
+    private static final int MOST_RUNS_TO_WIDEN = 5000;
+
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<Path> script =
             value(USUAL, "--script", "FILE", Path.class, "Show the advice as a diff of this job script.");
     private final Option<Boolean> write = flag(USUAL, "--write", "Apply that diff, and keep a backup.");
     private final Option<Double> risk =
             value(USUAL, "--risk", "PERCENT", Double.class, "Share of the runs it cuts that it may kill (1).");
+    private final Option<Boolean> sameInputs =
+            flag(USUAL, "--same-inputs", "The next runs are like these: cut all the way.");
     private final Option<String> by = text(RARE, "--by", "WHAT", "workload (default), array, name or comment.");
     private final Option<Boolean> replay = flag(RARE, "--replay", "List the advice that each run would have had.");
 
@@ -74,14 +90,16 @@ public final class AdviseCommand extends ViewCommand {
         ScriptFile edited = file == null ? null : new ScriptFile(file);
         Engine engine = engine(environment, Set.of(), Targets.add(targets, this), UnaryOperator.identity());
         ZoneId zone = engine.request().zone();
-        Policy policy = new Policy(percent / 100, Policy.FEWEST_RUNS, engine::limits);
+        Policy policy = new Policy(percent / 100, sameInputs.given(), engine::limits);
         if (replay.given()) {
             Answer<WorkloadRuns.Advised<WorkloadRuns.ReplayRow>> answer =
                     explained(engine.answer(WorkloadRuns.replays(dimension, zone, policy)));
             return write(answer, AdviseView.ofReplay(answer, output.choices()), environment);
         }
-        Answer<WorkloadRuns.Advised<Recommendation>> answer =
-                explained(engine.answer(WorkloadRuns.advice(dimension, zone, policy)));
+        Answer<WorkloadRuns.Advised<Recommendation>> answer = explained(farEnoughBack(
+                engine,
+                WorkloadRuns.advice(dimension, zone, policy),
+                rows -> edited == null || chose() ? rows : edited.named(rows)));
         if (edited != null) {
             return apply(edited, answer, environment);
         } else if (format() == Format.NEXTFLOW || format() == Format.SNAKEMAKE) {
@@ -92,7 +110,51 @@ public final class AdviseCommand extends ViewCommand {
                             format() == Format.NEXTFLOW ? Changes.Workflow.NEXTFLOW : Changes.Workflow.SNAKEMAKE),
                     environment);
         }
-        return write(answer, AdviseView.of(answer, output.choices(), dimension, policy.risk()), environment);
+        return write(answer, AdviseView.of(answer, output.choices(), dimension, policy), environment);
+    }
+
+    private boolean chose() {
+        return !selection.names.isEmpty() || !selection.jobs.isEmpty();
+    }
+
+    /** A week holds too few runs of a weekly or monthly job. A scheduler is asked for more only of named users, and while they have few. */
+    private Answer<WorkloadRuns.Advised<Recommendation>> farEnoughBack(
+            Engine engine,
+            Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis,
+            UnaryOperator<List<Recommendation>> wanted) {
+        Answer<WorkloadRuns.Advised<Recommendation>> answer = engine.answer(analysis);
+        Selection asked = engine.request().selection();
+        if (!source.live()
+                || window.given()
+                || !asked.jobs().isEmpty()
+                || !asked.texts().containsKey(Field.USER)) {
+            return answer;
+        }
+        for (int days : LOOK_BACK_DAYS) {
+            List<Recommendation> rows = wanted.apply(answer.result().rows());
+            boolean thin =
+                    rows.isEmpty() || rows.stream().anyMatch(row -> row.advice().has(Verdict.Decision.TOO_FEW));
+            if (!thin
+                    || answer.statistics().seen() > MOST_RUNS_TO_WIDEN
+                    || answer.firstGap().isPresent()) {
+                break;
+            }
+            Instant until = requireNonNull(asked.window().until());
+            Answer<WorkloadRuns.Advised<Recommendation>> wider = engine.about(
+                            asked.withWindow(new Window(until.minus(Duration.ofDays(days)), until)),
+                            Set.of(),
+                            new Diagnostics())
+                    .answer(analysis);
+            // That the scheduler's memory is shorter than this is no fault of a window that nobody asked for.
+            List<Warning> warnings = Stream.concat(
+                            answer.warnings().stream(),
+                            wider.warnings().stream()
+                                    .filter(warning -> !warning.code().equals("short-history")))
+                    .distinct()
+                    .toList();
+            answer = wider.totals().runs() > answer.totals().runs() ? wider.withWarnings(warnings) : answer;
+        }
+        return answer;
     }
 
     private int apply(ScriptFile file, Answer<WorkloadRuns.Advised<Recommendation>> answer, Environment environment) {

@@ -124,4 +124,13 @@ final class ScriptFile {
                 .write(stream -> stream.write(edited.getBytes(ISO_8859_1)));
         return backup;
     }
+
+    /** The answers for the runs that have this script's job name. */
+    List<Recommendation> named(List<Recommendation> all) {
+        String name = script.jobName();
+        return all.stream()
+                .filter(one -> name != null
+                        && one.workload().name().equals(Workload.ofName(name).name()))
+                .toList();
+    }
 }

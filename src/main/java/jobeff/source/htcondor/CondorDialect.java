@@ -2,9 +2,11 @@ package jobeff.source.htcondor;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import jobeff.model.Changes;
 import jobeff.model.Dialect;
+import jobeff.model.Job;
 import jobeff.model.JobId;
 
 /** HTCondor's ids, and the lines of a submit file. */
@@ -49,5 +51,10 @@ final class CondorDialect implements Dialect {
     @Override
     public String whyCpuUncertain() {
         return "HTCondor recorded only one node of a parallel job, or only the last start of a restarted one";
+    }
+
+    @Override
+    public Set<Changes.Part> fixedParts(Job job) {
+        return Set.of(Changes.Part.TIME);
     }
 }

@@ -1,12 +1,16 @@
 package jobeff.source.pbs;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.model.Changes;
 import jobeff.model.Dialect;
+import jobeff.model.Field;
+import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
@@ -110,5 +114,19 @@ final class PbsDialect implements Dialect, Quirks {
     @Override
     public String whyCpuUncertain() {
         return "PBS misses ranks that it did not start itself, such as those started by ssh";
+    }
+
+    @Override
+    public Set<Changes.Part> fixedParts(Job job) {
+        return form(job).contains("+") ? Set.of(Changes.Part.CPUS, Changes.Part.MEMORY) : Set.of();
+    }
+
+    @Override
+    public boolean asksForTasks(Job job) {
+        return form(job).contains("mpiprocs=") && !form(job).matches(".*mpiprocs=[01]\\b.*");
+    }
+
+    private static String form(Job job) {
+        return requireNonNullElse(job.text(Field.REQUEST_FORM), "");
     }
 }
