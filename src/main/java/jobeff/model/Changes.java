@@ -48,4 +48,8 @@ public record Changes(
     public static long mebibytes(long bytes) {
         return (bytes + Amount.MIB - 1) / Amount.MIB;
     }
+
+    public Changes withoutTime() {
+        return new Changes(before, limitBefore, diskBefore, cpus, memoryPerNodeBytes, null, diskBytes, form);
+    }
 }

@@ -12,4 +12,9 @@ public interface JobScript {
 
     /** The whole text, with only the values changed that have to be. */
     String edited(Changes changes);
+
+    /** What it asks for over all nodes. A part that it leaves out, or does not give plainly, is unknown. {@code form} is a run's {@link jobeff.model.Field#REQUEST_FORM}. */
+    ScriptRequest request(@Nullable String form);
+
+    record ScriptRequest(long cpus, long memoryBytes, long limit) {}
 }

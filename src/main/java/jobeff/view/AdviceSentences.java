@@ -82,16 +82,16 @@ final class AdviceSentences {
                 : List.of();
     }
 
-    /** Where the lines go, once for each kind. */
-    static List<String> howToPaste(List<Recommendation> shown) {
+    /** Where the lines go, once for each kind. {@code options} make 'advise' give these lines. */
+    static List<String> howToPaste(List<Recommendation> shown, String options) {
         Map<Changes.Workflow, String> sentences = new EnumMap<>(Changes.Workflow.class);
         for (Recommendation one : shown) {
             String sentence = one.lines().isEmpty()
                     ? ""
                     : switch (one.workload().workflow()) {
                         case NONE ->
-                            (one.latest().id().dialect().replaced(one.changes())
-                                            + " 'jobeff advise --script FILE' makes the edit.")
+                            (one.latest().id().dialect().replaced(one.changes()) + " 'jobeff advise " + options
+                                            + "--script FILE' makes the edit.")
                                     .strip();
                         case NEXTFLOW -> "'jobeff advise --format nextflow' writes a complete file for 'nextflow -c'.";
                         case SNAKEMAKE, SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE ->

@@ -70,7 +70,7 @@ public final class AdviseView {
                 }
                 closing.addAll(AdviceSentences.nothingToSay(requireNonNull(telling.get(false))));
                 closing.addAll(AdviceSentences.sureness(shown));
-                closing.addAll(AdviceSentences.howToPaste(shown));
+                closing.addAll(AdviceSentences.howToPaste(shown, policy.sameInputs() ? "--same-inputs " : ""));
             } else {
                 page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
             }
@@ -140,6 +140,13 @@ public final class AdviseView {
                         new Block.Tip(tip.title(), diff, tip.remarks()),
                         new Block.Lines(AdviceSentences.sureness(List.of(workload))),
                         Block.Lines.of(outcome)));
+    }
+
+    /** For a script that could not be edited. */
+    public static Content toPaste(List<Recommendation> answers) {
+        return Content.of(
+                List::of,
+                () -> answers.stream().<Block>map(one -> tip(one, false)).toList());
     }
 
     /** A file for a workflow engine, for all of its processes or rules. */

@@ -107,10 +107,13 @@ public final class JobView {
     private static void suggest(Recommendation suggestion, List<Block> page) {
         page.add(new Block.Bullets(FindingSentences.of(suggestion)));
         if (!suggestion.lines().isEmpty()) {
-            page.add(new Block.Heading("Next time, going by " + (suggestion.runs() == 1 ? "this run" : "these runs")
-                    + " alone ('jobeff advise' uses them all):"));
+            page.add(new Block.Heading("If the next "
+                    + (suggestion.runs() == 1 ? "run has inputs like this one's" : "runs have inputs like these")
+                    + " ('jobeff advise' is more careful):"));
             page.add(new Block.Code(suggestion.lines()));
-            page.add(new Block.Lines(AdviceSentences.howToPaste(List.of(suggestion))));
+            page.add(new Block.Lines(AdviceSentences.howToPaste(
+                    List.of(suggestion),
+                    "--same-inputs -j " + (suggestion.shape().subject()) + " ")));
         }
     }
 }

@@ -176,12 +176,12 @@ final class Advisor {
                 bound, amount * (policy.risk() > 0 ? Math.sqrt(policy.risk() / Policy.USUAL_RISK) : 1), floor, site);
     }
 
-    /** What all of these runs needed but for the share that the risk allows, with a small margin. */
+    /** What all of these runs needed, counting the memory of those that timed out, but for the share that the risk allows, with a small margin. */
     private double needed(List<Sample> runs, Resource resource) {
         long[] used = runs.isEmpty()
                 ? new long[0]
                 : runs.stream()
-                        .filter(Sample::good)
+                        .filter(run -> run.good() || (resource != Resource.TIME && run.killedFor() == Resource.TIME))
                         .mapToLong(resource::used)
                         .sorted()
                         .toArray();

@@ -29,7 +29,7 @@ public record JobShape(
     }
 
     /** What all shapes of its workload have in common. */
-    JobShape workload() {
+    public JobShape workload() {
         return new JobShape(user, cluster, subject, 0, 0, 0, false);
     }
 

@@ -49,7 +49,7 @@ final class ShapeUse {
         long enough = RoundValues.up(busy() <= ONE_CORE ? 1 : (long) Math.ceil(busy() * HEADROOM), threadsPerCore);
         if (Sample.oversubscribed(busy(), shape.cpus())) {
             return Verdict.none(Verdict.Decision.EXCEEDED);
-        } else if (enough > shape.cpus() * 0.75) {
+        } else if (enough > shape.cpus() * 0.75 || enough * stretch(enough) > shape.cpus() * RequestSeries.WORTH) {
             return Verdict.of(Verdict.Decision.RIGHT, shape.cpus());
         } else if (shape.wholeNode()
                 || (current.requestedCpus() > 0

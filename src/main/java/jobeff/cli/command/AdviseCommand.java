@@ -31,6 +31,7 @@ import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Warning;
 import jobeff.model.Window;
+import jobeff.report.Content;
 import jobeff.source.Diagnostics;
 import jobeff.view.AdviseView;
 
@@ -159,18 +160,37 @@ public final class AdviseCommand extends ViewCommand {
 
     private int apply(ScriptFile file, Answer<WorkloadRuns.Advised<Recommendation>> answer, Environment environment) {
         requireJobs(answer, environment);
-        Recommendation workload = file.workload(
-                answer.result().rows(), !selection.names.isEmpty() || !selection.jobs.isEmpty(), environment.user());
+        List<Recommendation> answers = file.workload(answer.result().rows(), chose(), environment.user());
+        Content content;
+        try {
+            content = edit(file, file.withItsRequest(answers), answer, environment);
+        } catch (Failure refusal) {
+            // The lines are still of use to someone who edits by hand.
+            if (page() && !output.file.given()) {
+                write(answer, AdviseView.toPaste(answers), environment);
+            }
+            throw refusal;
+        }
+        return write(answer, content, environment);
+    }
+
+    private Content edit(
+            ScriptFile file,
+            Recommendation one,
+            Answer<WorkloadRuns.Advised<Recommendation>> answer,
+            Environment environment) {
         if (write.given() && general.strict.given() && answer.firstGap().isPresent()) {
             throw file.unchanged("the answer is incomplete, and --strict is set");
         }
-        String edited = file.edited(workload.changes());
+        String edited = file.edited(one);
         List<String> diff = file.diff(edited);
-        String outcome = diff.isEmpty()
-                ? "The script needs no change."
-                : write.given()
+        String outcome = !diff.isEmpty()
+                ? write.given()
                         ? "Applied; the old script is " + file.write(edited, environment) + "."
-                        : "--write applies this.";
-        return write(answer, AdviseView.ofScript(answer, output.choices(), workload, diff, outcome), environment);
+                        : "--write applies this."
+                : one.advice().outcome().equals("declined")
+                        ? "No change is advised, for the reasons above."
+                        : "The script needs no change.";
+        return AdviseView.ofScript(answer, output.choices(), one, diff, outcome);
     }
 }

@@ -2,6 +2,9 @@ package jobeff.cli.command;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
@@ -11,18 +14,22 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Comparator;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobeff.analysis.Workload;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
 import jobeff.cli.source.Schedulers;
+import jobeff.model.Amount;
 import jobeff.model.Changes;
+import jobeff.model.Dialect;
 import jobeff.model.Failure;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
@@ -32,9 +39,11 @@ final class ScriptFile {
     /** Slurm's own default limit. */
     private static final int MOST_BYTES = 4 << 20;
 
+    private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+
     private final Path file;
     private final String text;
-    private final JobScript script;
+    private final Map<Dialect, JobScript> scripts = new HashMap<>();
 
     ScriptFile(Path file) {
         this.file = file;
@@ -46,13 +55,28 @@ final class ScriptFile {
         if (text.length() > MOST_BYTES) {
             throw unchanged("it is larger than the limit of 4 MiB");
         }
-        script = explained(() -> Schedulers.ALL.stream()
-                // The first also takes a script with no directives at all.
-                .sorted(Comparator.comparing(scheduler -> !scheduler.directsIn(text)))
-                .map(scheduler -> scheduler.script(text, String.valueOf(file.getFileName())))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElseThrow(() -> Failure.of("it is neither a batch script nor a submit file")));
+        if (!text.replaceFirst("^" + BYTE_ORDER_MARK, "").startsWith("#!")
+                && Schedulers.ALL.stream().noneMatch(scheduler -> scheduler.directsIn(text))) {
+            throw unchanged("it is neither a batch script nor a submit file");
+        }
+    }
+
+    /** The script as the scheduler of these runs reads it. */
+    private JobScript scriptFor(Recommendation runs) {
+        return scripts.computeIfAbsent(runs.latest().id().dialect(), dialect -> {
+            if (text.startsWith(BYTE_ORDER_MARK)) {
+                throw Failure.of(
+                        "it starts with a byte-order mark, which hides its first line from the scheduler; save it without one");
+            }
+            return Schedulers.ALL.stream()
+                    .filter(scheduler -> scheduler.dialects().contains(dialect))
+                    .filter(scheduler -> scheduler.directsIn(text)
+                            || Schedulers.ALL.stream().noneMatch(other -> other.directsIn(text)))
+                    .flatMap(scheduler -> Stream.ofNullable(scheduler.script(text, String.valueOf(file.getFileName()))))
+                    .findFirst()
+                    .orElseThrow(
+                            () -> Failure.of("it is written for another scheduler than the one that ran these jobs"));
+        });
     }
 
     Failure unchanged(String why) {
@@ -67,34 +91,84 @@ final class ScriptFile {
         }
     }
 
-    /** The one workload that is this script's. Unless the options {@code chose} the jobs, its job name does. */
-    Recommendation workload(List<Recommendation> all, boolean chose, String caller) {
-        String name = chose
-                ? ""
-                : explained(() -> Optional.ofNullable(script.jobName())
-                        .orElseThrow(
-                                () -> Failure.of("it does not name its jobs plainly; choose them with --name or -j")));
-        List<Recommendation> found = all.stream()
-                .filter(one -> chose
-                        || one.workload().name().equals(Workload.ofName(name).name()))
-                .toList();
-        List<Recommendation> own = found.size() > 1
-                ? found.stream()
-                        .filter(one -> caller.equals(one.shape().user()))
-                        .toList()
-                : found;
-        if (own.size() != 1) {
+    /** The answers for the one workload that is this script's. Unless the options {@code chose} the jobs, its job name does. */
+    List<Recommendation> workload(List<Recommendation> all, boolean chose, String caller) {
+        List<Recommendation> found = chose ? all : named(all);
+        List<Recommendation> own =
+                found.stream().filter(one -> caller.equals(one.shape().user())).toList();
+        List<Recommendation> chosen = own.isEmpty() ? found : own;
+        long workloads =
+                chosen.stream().map(one -> one.shape().workload()).distinct().count();
+        if (workloads == 0 && !all.isEmpty()) {
+            explained(() -> scriptFor(all.get(0)));
+        }
+        if (workloads != 1) {
             throw unchanged(
-                    !found.isEmpty()
-                            ? "the runs are of " + found.size() + " workloads; choose one with --user, --name or -j"
-                            : "no finished run " + (chose ? "was selected" : "is named like " + Diagnostics.quote(name))
+                    workloads > 1
+                            ? "the runs are of " + workloads + " workloads; choose one with --user, --name or -j"
+                            : "no finished run "
+                                    + (chose || all.isEmpty()
+                                            ? "was selected"
+                                            : "is named like " + Diagnostics.quote(jobName(all.get(0))))
                                     + "; try a longer window with --days, or choose the jobs with --name or -j");
         }
-        return own.get(0);
+        return chosen;
     }
 
-    String edited(Changes changes) {
-        return explained(() -> script.edited(changes));
+    /** The answer whose request is the script's or, if the script has been edited since, the only one that it can have come from. */
+    Recommendation withItsRequest(List<Recommendation> answers) {
+        return explained(() -> {
+            List<Recommendation> same =
+                    answers.stream().filter(one -> fits(one, true)).toList();
+            List<Recommendation> fitting = same.isEmpty()
+                    ? answers.stream().filter(one -> fits(one, false)).toList()
+                    : same;
+            if (answers.size() == 1 && !answers.get(0).advice().changesSomething()) {
+                return answers.get(0);
+            } else if (fitting.size() != 1) {
+                throw Failure.of(
+                        fitting.isEmpty()
+                                ? "it asks for more than its runs did, so they say too little of its jobs"
+                                : "its runs use several requests, and it does not show which is its own; choose the jobs with -j or --name");
+            }
+            return fitting.get(0);
+        });
+    }
+
+    private boolean fits(Recommendation one, boolean exactly) {
+        Changes changes = one.changes();
+        JobScript.ScriptRequest asked = scriptFor(one).request(changes.form());
+        long requestedBytes = one.latest().request();
+        return fits(
+                        asked.cpus(),
+                        Amount.or(
+                                one.latest().job().requested().cpus(),
+                                changes.before().cpus()),
+                        changes.before().cpus(),
+                        exactly)
+                && fits(
+                        asked.memoryBytes(),
+                        requestedBytes,
+                        Math.max(changes.before().memoryBytes(), changes.totalMemoryBytes()),
+                        exactly)
+                && fits(
+                        asked.limit(),
+                        changes.limitBefore(),
+                        Math.max(changes.limitBefore(), requireNonNullElse(changes.timeSeconds(), UNKNOWN)),
+                        exactly);
+    }
+
+    /** Schedulers round a request a little. A script may have gone past a raise. */
+    private static boolean fits(long script, long runs, long most, boolean exactly) {
+        return !known(script)
+                || !known(runs)
+                || (exactly
+                        ? Math.abs(script - runs) <= runs / 50
+                        : most > runs + runs / 50 || script <= runs + runs / 50);
+    }
+
+    String edited(Recommendation one) {
+        return explained(() -> scriptFor(one).edited(one.changes()));
     }
 
     /** Empty where nothing changes. */
@@ -110,6 +184,18 @@ final class ScriptFile {
 
     /** Returns the backup, which never replaces an earlier one. */
     Path write(String edited, Environment environment) {
+        boolean otherNames;
+        try {
+            if (!Files.isWritable(file)
+                    || !Files.getPosixFilePermissions(file).contains(PosixFilePermission.OWNER_WRITE)) {
+                throw unchanged("it is read-only");
+            } else if (!text.equals(Files.readString(file, ISO_8859_1))) {
+                throw unchanged("it changed while the advice was worked out");
+            }
+            otherNames = (Integer) Files.getAttribute(file, "unix:nlink") > 1;
+        } catch (IOException cause) {
+            throw Failure.of("cannot read " + file, cause);
+        }
         Path backup = Stream.iterate(0, number -> number + 1)
                 .map(number -> Path.of(file + ".bak" + (number == 0 ? "" : "." + number)))
                 .filter(free -> !Files.exists(free, LinkOption.NOFOLLOW_LINKS))
@@ -120,17 +206,46 @@ final class ScriptFile {
         } catch (IOException cause) {
             throw Failure.of(file + " is left as it is: cannot write " + backup, cause);
         }
-        Destination.of(file.toAbsolutePath().toString(), List.of(), environment.out())
-                .write(stream -> stream.write(edited.getBytes(ISO_8859_1)));
+        if (otherNames) {
+            overwrite(edited, backup);
+        } else {
+            Destination.of(file.toAbsolutePath().toString(), List.of(), environment.out())
+                    .write(stream -> stream.write(edited.getBytes(ISO_8859_1)));
+        }
         return backup;
+    }
+
+    /** A rename would leave the file's other hard links with the old text. */
+    private void overwrite(String edited, Path backup) {
+        try {
+            Files.writeString(file, edited, ISO_8859_1);
+        } catch (IOException cause) {
+            throw Failure.of("cannot write " + file + ", whose old text is in " + backup, cause);
+        }
     }
 
     /** The answers for the runs that have this script's job name. */
     List<Recommendation> named(List<Recommendation> all) {
-        String name = script.jobName();
         return all.stream()
-                .filter(one -> name != null
-                        && one.workload().name().equals(Workload.ofName(name).name()))
+                .filter(one -> one.workload()
+                        .name()
+                        .equals(Workload.ofName(jobName(one)).name()))
                 .toList();
+    }
+
+    /** A script that cannot be edited still gets its lines to paste, by the name that it seems to have. */
+    private String jobName(Recommendation runs) {
+        String name;
+        try {
+            name = scriptFor(runs).jobName();
+        } catch (Failure unreadable) {
+            Matcher given = Pattern.compile("\\s(?:-[JN] *|--job-name[= ])[\"']?([^\\s\"']+)")
+                    .matcher(text);
+            name = given.find() ? given.group(1) : String.valueOf(file.getFileName());
+        }
+        if (name == null) {
+            throw unchanged("it does not name its jobs plainly; choose them with --name or -j");
+        }
+        return name;
     }
 }

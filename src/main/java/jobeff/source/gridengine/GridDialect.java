@@ -1,8 +1,12 @@
 package jobeff.source.gridengine;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import jobeff.model.Changes;
 import jobeff.model.Dialect;
+import jobeff.model.Field;
+import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
@@ -22,14 +26,22 @@ final class GridDialect implements Dialect, Quirks {
 
     @Override
     public List<String> lines(Changes changes) {
-        return new GridScript("", "").edited(changes).lines().toList();
+        GridRequest.RequestSpelling form = GridRequest.RequestSpelling.of(changes.form());
+        List<String> before = new ArrayList<>(List.of("#$ -pe " + form.environment() + " "
+                + Math.max(1, changes.before().cpus())));
+        form.others().forEach((name, value) -> before.add("#$ -l " + name + "=" + value));
+        return new GridScript(String.join("\n", before), "")
+                .edited(changes)
+                .lines()
+                .filter(line -> !before.contains(line))
+                .toList();
     }
 
     @Override
     public String replaced(Changes changes) {
         return changes.cpus() == null && changes.memoryPerNodeBytes() == null
                 ? ""
-                : "Grid Engine counts most memory resources for each slot, so change both lines together.";
+                : "Grid Engine counts most memory resources for each slot, so change these lines together.";
     }
 
     @Override
@@ -64,5 +76,11 @@ final class GridDialect implements Dialect, Quirks {
     @Override
     public String whyCpuUncertain() {
         return "with reserved usage, Grid Engine loses the CPU time of killed processes";
+    }
+
+    @Override
+    public Set<Changes.Part> fixedParts(Job job) {
+        String form = job.text(Field.REQUEST_FORM);
+        return form != null && form.endsWith(" scoped") ? Set.of(Changes.Part.CPUS, Changes.Part.MEMORY) : Set.of();
     }
 }

@@ -3,12 +3,12 @@ package jobeff.source.gridengine;
 import java.util.List;
 import jobeff.model.Dialect;
 import jobeff.model.JobSelector;
-import jobeff.source.Directives;
 import jobeff.source.JobScript;
 import jobeff.source.LiveSource;
 import jobeff.source.SavedFormat;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
+import jobeff.source.script.Directives;
 import org.jspecify.annotations.Nullable;
 
 /** The Grid Engine family, as jobeff sees it. */
@@ -48,11 +48,11 @@ public final class GridEngine implements Scheduler {
 
     @Override
     public boolean directsIn(String script) {
-        return Directives.in(script, "#$");
+        return Directives.Grammar.GRID_ENGINE.directsIn(script);
     }
 
     @Override
     public @Nullable JobScript script(String text, String fileName) {
-        return directsIn(text) ? new GridScript(text, fileName) : null;
+        return directsIn(text) || text.startsWith("#!") ? new GridScript(text, fileName) : null;
     }
 }

@@ -5,9 +5,11 @@ import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import jobeff.model.Amount;
 import jobeff.model.Resources;
 import jobeff.model.SchedulerSettings;
@@ -31,18 +33,43 @@ record GridRequest(
         long softLimit,
         RequestSpelling written,
         String form) {
-    /** How advice has to write a request. */
-    record RequestSpelling(String memory, boolean perSlot, String environment, String time) {
+    /**
+     * How advice has to write a request.
+     *
+     * @param others the further resources that count for each slot, with their values
+     * @param scoped whether the first slot asks for something else than the others
+     */
+    record RequestSpelling(
+            String memory,
+            boolean perSlot,
+            String environment,
+            String time,
+            Map<String, String> others,
+            boolean scoped) {
+        private static final Pattern FORM = Pattern.compile("[\\w.-]+ (slot|job) [\\w.*-]+ [hs]_rt( [\\w.=:-]+)*");
+
         static RequestSpelling of(@Nullable String form) {
-            String[] parts = (form != null && form.matches("[\\w.-]+ (slot|job) [\\w.*-]+ [hs]_rt( .*)?")
-                            ? form
-                            : "h_vmem slot smp h_rt")
-                    .split(" ", -1);
-            return new RequestSpelling(parts[0], parts[1].equals("slot"), parts[2], parts[3]);
+            List<String> parts = List.of(
+                    (form != null && FORM.matcher(form).matches() ? form : "h_vmem slot smp h_rt").split(" ", -1));
+            Map<String, String> others = new TreeMap<>();
+            parts.stream()
+                    .map(part -> part.split("=", 2))
+                    .filter(pair -> pair.length == 2)
+                    .forEach(pair -> others.put(pair[0], pair[1]));
+            return new RequestSpelling(
+                    parts.get(0),
+                    parts.get(1).equals("slot"),
+                    parts.get(2),
+                    parts.get(3),
+                    others,
+                    parts.contains("scoped"));
         }
 
         String form() {
-            return memory + (perSlot ? " slot " : " job ") + environment + " " + time;
+            StringBuilder form = new StringBuilder(memory + (perSlot ? " slot " : " job ") + environment + " " + time);
+            others.forEach(
+                    (name, value) -> form.append(' ').append(name).append('=').append(value));
+            return form + (scoped ? " scoped" : "");
         }
     }
 
@@ -90,7 +117,9 @@ record GridRequest(
                 memory,
                 !site.perJobResources().contains(memory),
                 environment.isEmpty() || environment.equals("NONE") ? "smp" : environment,
-                known(limit) || !known(softLimit) ? "h_rt" : "s_rt");
+                known(limit) || !known(softLimit) ? "h_rt" : "s_rt",
+                otherPerSlot(others, memory, site),
+                !master.equals(others));
         return new GridRequest(
                 Amount.positive(Notation.bytes(others.get(memory), true)),
                 Amount.positive(Notation.bytes(master.get(memory), true)),
@@ -101,6 +130,25 @@ record GridRequest(
                 softLimit,
                 written,
                 written.form());
+    }
+
+    /** Sizes, GPUs and CPU time. The limits on a file, a stack or a core dump are for each process, and a host's size is no request. */
+    private static Map<String, String> otherPerSlot(Map<String, String> hard, String memory, SchedulerSettings site) {
+        Map<String, String> found = new TreeMap<>();
+        hard.forEach((name, value) -> {
+            boolean scales = site.memoryResources().contains(name)
+                    || site.gpuResources().contains(name)
+                    || name.matches("[hs]_(cpu|data|rss)")
+                    || (value.matches("[\\d.]+[KMGTkmgt]")
+                            && !name.matches("[hs]_(fsize|stack|core)|.*(_total|gpu).*"));
+            if (scales
+                    && !name.equals(memory)
+                    && !site.perJobResources().contains(name)
+                    && (name + "=" + value).matches("[\\w.-]+=[\\d.:]+[A-Za-z]?")) {
+                found.put(name, value);
+            }
+        });
+        return found;
     }
 
     Resources held(long nodes, long slots) {

@@ -71,4 +71,9 @@ public final class Condor implements Scheduler {
     public @Nullable JobScript script(String text, String fileName) {
         return SubmitFile.of(text);
     }
+
+    @Override
+    public boolean directsIn(String script) {
+        return SubmitFile.of(script) != null;
+    }
 }

@@ -2,6 +2,7 @@ package jobeff.source.htcondor;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.source.JobScript;
-import jobeff.source.ScriptText;
+import jobeff.source.script.ScriptText;
 import org.jspecify.annotations.Nullable;
 
 /** A submit file. Commands ignore letter case and underscores, and a comment is always a whole line. */
@@ -27,11 +28,19 @@ final class SubmitFile implements JobScript {
     private final Map<String, List<ScriptText.Place>> commands = new HashMap<>();
     private final ScriptText text;
     private final int firstQueue;
+    private final String source;
 
     private SubmitFile(String source, int firstQueue) {
         this.text = new ScriptText(source);
         this.firstQueue = firstQueue;
+        this.source = source;
         for (Matcher line = COMMAND.matcher(source); line.find(); ) {
+            // A line that ends in a backslash takes the next for the rest of its value.
+            if (line.start() > 1
+                    && source.substring(source.lastIndexOf('\n', line.start() - 2) + 1, line.start())
+                            .matches("(?s)[ \\t]*+[^#].*\\\\\\s*")) {
+                continue;
+            }
             commands.computeIfAbsent(
                             line.group(1).replace("_", "").toLowerCase(Locale.ROOT), absent -> new ArrayList<>())
                     .add(new ScriptText.Place(line.start(2), line.end(2), line.group(2)));
@@ -67,6 +76,38 @@ final class SubmitFile implements JobScript {
     }
 
     @Override
+    public ScriptRequest request(@Nullable String form) {
+        return new ScriptRequest(amount("request_cpus", 1), amount("request_memory", Amount.MIB), UNKNOWN);
+    }
+
+    private long amount(String command, long bareUnit) {
+        ScriptText.Place place = only(command);
+        return place == null ? UNKNOWN : ScriptText.bytes(place.value(), bareUnit);
+    }
+
+    /** Refuses a file in which a line may not be read where it stands, or in which a value has a second use. */
+    private void requirePlain(String command, ScriptText.@Nullable Place place) {
+        String name = command.replace("_", "_?");
+        if (Pattern.compile("(?im)^[ \\t]*+(if\\s|include\\b[^=\\n]*:|\\w+[ \\t]*@=)")
+                .matcher(source)
+                .find()) {
+            throw Failure.of(
+                    "it has conditions, included files or blocks of text, so its lines do not plainly say what it asks for");
+        } else if (place != null && place.start() > firstQueue) {
+            throw Failure.of(command + " stands below a queue statement, so its jobs may differ");
+        } else if (Pattern.compile("(?im)^[ \\t]*+(\\+|my\\.)" + name + "\\b")
+                .matcher(source)
+                .find()) {
+            throw Failure.of(command + " is set as an attribute, which takes no unit");
+        } else if (!command.equals("request_cpus")
+                && Pattern.compile("(?i)\\$\\w*\\(" + name + "\\b")
+                        .matcher(source)
+                        .find()) {
+            throw Failure.of("another line uses the value of " + command);
+        }
+    }
+
+    @Override
     public String edited(Changes changes) {
         edit("request_cpus", 1, changes.before().cpus(), changes.cpus());
         edit(
@@ -83,6 +124,7 @@ final class SubmitFile implements JobScript {
             return;
         }
         ScriptText.Place place = only(command);
+        requirePlain(command, place);
         String value = bareUnit == 1 ? advised.toString() : Changes.size(advised) + "B";
         if (place == null) {
             text.insert(firstQueue, command + " = " + value);

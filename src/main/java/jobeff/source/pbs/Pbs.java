@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 import jobeff.model.Dialect;
 import jobeff.model.JobId;
 import jobeff.model.JobSelector;
-import jobeff.source.Directives;
 import jobeff.source.JobScript;
 import jobeff.source.LiveSource;
 import jobeff.source.SavedFormat;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
+import jobeff.source.script.Directives;
 import org.jspecify.annotations.Nullable;
 
 /** The PBS family, as jobeff sees it. */
@@ -66,11 +66,11 @@ public final class Pbs implements Scheduler {
 
     @Override
     public boolean directsIn(String script) {
-        return Directives.in(script, "#PBS");
+        return Directives.Grammar.PBS.directsIn(script);
     }
 
     @Override
     public @Nullable JobScript script(String text, String fileName) {
-        return directsIn(text) ? new PbsScript(text) : null;
+        return directsIn(text) || text.startsWith("#!") ? new PbsScript(text) : null;
     }
 }

@@ -1,9 +1,7 @@
 package jobeff.source.pbs;
 
 import static java.util.Objects.requireNonNullElse;
-import static jobeff.model.Amount.UNKNOWN;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -46,25 +44,16 @@ final class PbsDialect implements Dialect, Quirks {
                                         1,
                                         changes.before().cpus()
                                                 / Math.max(1, changes.before().nodes()));
-        List<String> before = Stream.of(form.split(" ", -1))
-                .map(request -> "#PBS -l " + request)
-                .toList();
-        boolean unlike = form.contains("+");
-        Changes possible = unlike
-                ? new Changes(
-                        changes.before(), changes.limitBefore(), UNKNOWN, null, null, changes.timeSeconds(), null, null)
-                : changes;
-        List<String> lines = new ArrayList<>(new PbsScript(String.join("\n", before))
-                .edited(possible)
+        List<String> before = form.contains("+")
+                ? List.of()
+                : Stream.of(form.split(" ", -1))
+                        .map(request -> "#PBS -l " + request)
+                        .toList();
+        return new PbsScript(String.join("\n", before))
+                .edited(changes)
                 .lines()
                 .filter(line -> !before.contains(line))
-                .toList());
-        if (unlike && (changes.cpus() != null || changes.memoryPerNodeBytes() != null)) {
-            lines.add("# Over all chunks: "
-                    + (changes.cpus() == null ? changes.before().cpus() : changes.cpus()) + " CPUs"
-                    + (changes.totalMemoryBytes() > 0 ? " and " + PbsScript.size(changes.totalMemoryBytes()) : ""));
-        }
-        return lines;
+                .toList();
     }
 
     @Override
@@ -118,7 +107,9 @@ final class PbsDialect implements Dialect, Quirks {
 
     @Override
     public Set<Changes.Part> fixedParts(Job job) {
-        return form(job).contains("+") ? Set.of(Changes.Part.CPUS, Changes.Part.MEMORY) : Set.of();
+        return form(job).contains("+") || !form(job).matches("[\\w.:= -]*")
+                ? Set.of(Changes.Part.CPUS, Changes.Part.MEMORY)
+                : Set.of();
     }
 
     @Override

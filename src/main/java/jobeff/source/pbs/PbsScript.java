@@ -1,103 +1,260 @@
 package jobeff.source.pbs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
-import jobeff.source.Directives;
+import jobeff.model.Resources;
+import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
-import jobeff.source.ScriptText;
+import jobeff.source.script.DirectiveWord;
+import jobeff.source.script.Directives;
 import jobeff.source.text.Notation;
 import org.jspecify.annotations.Nullable;
 
 /** A script with {@code #PBS} lines, whose request is changed in the form in which it is written. */
-record PbsScript(String text) implements JobScript {
-    private static final Pattern CHUNKS = Pattern.compile("(\\d{1,6})(?::.*)?");
+final class PbsScript implements JobScript {
+    /** qsub's options that take no value. */
+    private static final String FLAGS = "fFhIVXxzGn";
+
+    private static final List<String> MEMORY = List.of("mem", "pmem", "vmem", "pvmem");
+
+    private final String text;
+    private final Directives script;
+    private final List<DirectiveWord> resources = new ArrayList<>();
+    private @Nullable String name;
+
+    PbsScript(String text) {
+        this.text = text;
+        script = new Directives(text, Directives.Grammar.PBS);
+        for (Iterator<DirectiveWord> words = script.words().iterator(); words.hasNext(); ) {
+            DirectiveWord word = words.next();
+            int at = 1;
+            while (at < word.text().length() && FLAGS.indexOf(word.text().charAt(at)) >= 0) {
+                at++;
+            }
+            if (!word.text().startsWith("-")) {
+                throw Failure.of(Diagnostics.quote(word.text()) + " in its #PBS lines belongs to no option");
+            } else if (at < word.text().length() && (at + 1 < word.text().length() || words.hasNext())) {
+                DirectiveWord value = at + 1 < word.text().length()
+                        ? word.part(at + 1, word.text().length())
+                        : words.next();
+                if (word.text().charAt(at) == 'l') {
+                    resources.addAll(value.split(", "));
+                } else if (word.text().charAt(at) == 'N') {
+                    name = new String(value.text().getBytes(ISO_8859_1), UTF_8);
+                }
+            }
+        }
+    }
 
     static String size(long bytes) {
         return Changes.size(bytes).toLowerCase(Locale.ROOT) + "b";
     }
 
+    private static long bytes(String size) {
+        return Notation.bytes(size, false);
+    }
+
     @Override
     public @Nullable String jobName() {
-        return new Directives(text, "#PBS", false).jobName();
+        return name;
+    }
+
+    /** All values of a resource are changed together, since the first counts in OpenPBS and the last in Torque. */
+    private static List<DirectiveWord> values(List<DirectiveWord> pairs, String resource) {
+        return pairs.stream()
+                .flatMap(pair -> Stream.ofNullable(pair.valueOf(resource)))
+                .toList();
+    }
+
+    private @Nullable DirectiveWord chunks(String resource) {
+        List<DirectiveWord> all = values(resources, resource);
+        if (all.size() > 1) {
+            throw Failure.of(resource + " is given more than once");
+        }
+        return all.isEmpty() ? null : all.get(0);
+    }
+
+    @Override
+    public ScriptRequest request(@Nullable String form) {
+        Map<String, String> values = new HashMap<>();
+        resources.forEach(pair -> values.putIfAbsent(
+                "Resource_List." + pair.text().split("=", 2)[0],
+                pair.text().substring(pair.text().indexOf('=') + 1)));
+        long limit = Notation.seconds(values.get("Resource_List.walltime"));
+        String select = values.get("Resource_List.select");
+        if (select == null) {
+            Resources asked = PbsRequest.of(values, true).held();
+            return new ScriptRequest(asked.cpus(), asked.memoryBytes(), limit);
+        }
+        long count = select.contains("+") ? UNKNOWN : Amount.or(Notation.count(select), 1);
+        Map<String, String> chunk = new HashMap<>();
+        Stream.of(select.split(":", -1))
+                .map(pair -> pair.split("=", 2))
+                .filter(pair -> pair.length == 2)
+                .forEach(pair -> chunk.put(pair[0], pair[1]));
+        return new ScriptRequest(
+                Amount.times(count, Notation.count(chunk.get("ncpus"))),
+                Amount.times(count, Notation.bytes(chunk.getOrDefault("mem", chunk.get("vmem")), false)),
+                limit);
     }
 
     @Override
     public String edited(Changes changes) {
-        Directives script = new Directives(text, "#PBS", false);
-        ScriptText.Place select = script.resource("select");
-        Long cpus = changes.cpus();
-        if (select != null && (cpus != null || changes.memoryPerNodeBytes() != null)) {
-            script.edits().replace(select, chunks(select, changes, script));
-        } else if (select == null) {
-            ScriptText.Place nodes = script.resource("nodes");
-            if (cpus != null && nodes != null) {
-                script.edits()
-                        .replace(
-                                nodes,
-                                with(nodes.value(), "ppn", Long.toString(Math.max(1, cpus / count(nodes, script)))));
-            } else if (cpus != null) {
-                script.set("ncpus", changes.before().cpus(), cpus, cpus.toString(), Notation::count);
-            }
-            boolean perProcess = script.resource("pmem") != null && script.resource("mem") == null;
-            if (changes.totalMemoryBytes() > 0
-                    && (changes.memoryPerNodeBytes() != null || (perProcess && cpus != null))) {
-                long bytes = changes.totalMemoryBytes()
-                        / (perProcess
-                                ? Math.max(1, cpus == null ? changes.before().cpus() : cpus)
-                                : 1);
-                script.set(
-                        perProcess ? "pmem" : "mem",
-                        changes.before().memoryBytes()
-                                / (perProcess ? Math.max(1, changes.before().cpus()) : 1),
-                        bytes,
-                        size(bytes),
-                        value -> Notation.bytes(value, false));
+        return new PbsScript(text).apply(changes);
+    }
+
+    private String apply(Changes changes) {
+        String form = requireNonNullElse(changes.form(), "");
+        DirectiveWord select = chunks("select");
+        boolean jobWide = Stream.of("ncpus", "mem", "nodes")
+                .anyMatch(resource -> !values(resources, resource).isEmpty());
+        if (changes.cpus() != null || changes.memoryPerNodeBytes() != null) {
+            if (select != null && jobWide) {
+                throw Failure.of("it has both select and job-wide resources, which qsub refuses");
+            } else if (select != null) {
+                editChunks(select, changes);
+            } else if (!jobWide
+                    && form.startsWith("select=")
+                    && memoryResource(changes).equals("mem")) {
+                // Its jobs got their select elsewhere, and a job-wide request would clash with that.
+                script.add(new PbsScript("#PBS -l " + form)
+                        .apply(changes.withoutTime())
+                        .substring("#PBS ".length()));
+            } else {
+                editCpus(changes);
+                editMemory(memoryResource(changes), changes);
             }
         }
         if (changes.timeSeconds() != null) {
-            script.set(
+            set(
                     "walltime",
                     changes.limitBefore(),
                     changes.timeSeconds(),
                     Notation.clock(changes.timeSeconds()),
                     Notation::seconds);
         }
-        return script.edits().edited();
+        return script.edited();
     }
 
-    private static long count(ScriptText.Place chunks, Directives script) {
-        if (chunks.value().contains("+")) {
-            throw Failure.of("its chunks differ, so only you can say which of them to change");
-        } else if (chunks.value().contains("$")) {
-            throw script.edits().unreadable(chunks, "#PBS");
+    /** The one that its jobs were judged by. */
+    private static String memoryResource(Changes changes) {
+        String form = requireNonNullElse(changes.form(), "");
+        return MEMORY.stream()
+                .filter(resource -> form.contains(" " + resource + "=") || form.contains(":" + resource + "="))
+                .findFirst()
+                .orElse("mem");
+    }
+
+    private void set(String resource, long before, long advised, String written, ToLongFunction<String> reading) {
+        if (values(resources, resource).isEmpty()) {
+            script.add("-l " + resource + "=" + written);
         }
-        Matcher count = CHUNKS.matcher(chunks.value());
-        return count.matches() ? Math.max(1, Long.parseLong(count.group(1))) : 1;
+        script.move(values(resources, resource), before, advised, written, reading);
     }
 
-    /** A chunk keeps a CPU for each of its MPI ranks. */
-    private static String chunks(ScriptText.Place select, Changes changes, Directives script) {
-        long chunks = count(select, script);
-        String value = select.value();
+    private void editCpus(Changes changes) {
+        Long cpus = changes.cpus();
+        DirectiveWord nodes = chunks("nodes");
+        if (cpus != null && nodes != null) {
+            long count = count(nodes);
+            setInChunk(
+                    nodes,
+                    "ppn",
+                    changes.before().cpus() / count,
+                    Math.max(1, cpus / count),
+                    Long::toString,
+                    Notation::count);
+            script.move(values(resources, "ncpus"), changes.before().cpus(), cpus, cpus.toString(), Notation::count);
+        } else if (cpus != null && !values(resources, "procs").isEmpty()) {
+            set("procs", changes.before().cpus(), cpus, cpus.toString(), Notation::count);
+        } else if (cpus != null) {
+            set("ncpus", changes.before().cpus(), cpus, cpus.toString(), Notation::count);
+        }
+    }
+
+    /** A request for each process would shrink with the CPUs. */
+    private void editMemory(String judged, Changes changes) {
+        String resource = values(resources, judged).isEmpty()
+                ? MEMORY.stream()
+                        .filter(other -> other.endsWith("vmem") == judged.endsWith("vmem")
+                                && !values(resources, other).isEmpty())
+                        .findFirst()
+                        .orElse(judged)
+                : judged;
+        boolean perProcess = resource.startsWith("p");
+        long before = perProcess ? Math.max(1, changes.before().cpus()) : 1;
+        long after = perProcess ? requireNonNullElse(changes.cpus(), before) : 1;
+        if (changes.totalMemoryBytes() > 0 && (changes.memoryPerNodeBytes() != null || after != before)) {
+            long bytes = changes.totalMemoryBytes() / after;
+            set(resource, changes.before().memoryBytes() / before, bytes, size(bytes), PbsScript::bytes);
+        }
+    }
+
+    private void editChunks(DirectiveWord select, Changes changes) {
+        long count = count(select);
         if (changes.cpus() != null) {
-            Matcher ranks = Pattern.compile("mpiprocs=(\\d{1,6})").matcher(value);
-            value = with(
-                    value,
-                    "ncpus",
-                    Long.toString(Math.max(
-                            (changes.cpus() + chunks - 1) / chunks,
-                            ranks.find() ? Long.parseLong(ranks.group(1)) : 1)));
+            long cpus = (changes.cpus() + count - 1) / count;
+            for (DirectiveWord ranks : values(select.split(":"), "mpiprocs")) {
+                if (script.read(ranks, Notation::count) > cpus) {
+                    throw Failure.of("it asks for more MPI ranks than the advised CPUs");
+                }
+            }
+            setInChunk(select, "ncpus", changes.before().cpus() / count, cpus, Long::toString, Notation::count);
+            script.move(
+                    values(select.split(":"), "ompthreads"),
+                    Long.MAX_VALUE,
+                    cpus,
+                    Long.toString(cpus),
+                    Notation::count);
         }
-        return changes.memoryPerNodeBytes() == null
-                ? value
-                : with(value, "mem", size(changes.totalMemoryBytes() / chunks));
+        String memory = memoryResource(changes);
+        if (memory.startsWith("p") || !values(resources, memory).isEmpty()) {
+            editMemory(memory, changes);
+        } else if (changes.memoryPerNodeBytes() != null) {
+            setInChunk(
+                    select,
+                    memory,
+                    changes.before().memoryBytes() / count,
+                    changes.totalMemoryBytes() / count,
+                    PbsScript::size,
+                    PbsScript::bytes);
+        }
     }
 
-    private static String with(String chunk, String key, String value) {
-        Matcher old = Pattern.compile("(?<=^|:)" + key + "=[^:]*").matcher(chunk);
-        return old.find() ? old.replaceFirst(key + "=" + value) : chunk + ":" + key + "=" + value;
+    private void setInChunk(
+            DirectiveWord chunk,
+            String key,
+            long before,
+            long advised,
+            LongFunction<String> writing,
+            ToLongFunction<String> reading) {
+        List<DirectiveWord> values = values(chunk.split(":"), key);
+        if (values.isEmpty()) {
+            script.append(chunk, ":" + key + "=" + writing.apply(advised));
+        }
+        script.move(values, before, advised, writing.apply(advised), reading);
+    }
+
+    private long count(DirectiveWord chunks) {
+        if (chunks.text().contains("+")) {
+            throw Failure.of("its chunks differ, so only you can say which of them to change");
+        }
+        DirectiveWord first = chunks.split(":").get(0);
+        return first.text().matches("[A-Za-z].*") ? 1 : Math.max(1, script.read(first, Notation::count));
     }
 }

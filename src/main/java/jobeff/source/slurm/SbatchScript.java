@@ -2,6 +2,7 @@ package jobeff.source.slurm;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -17,7 +18,8 @@ import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Resources;
 import jobeff.source.JobScript;
-import jobeff.source.ScriptText;
+import jobeff.source.script.ScriptText;
+import jobeff.source.text.Notation;
 import org.jspecify.annotations.Nullable;
 
 /** A batch script, read as sbatch reads it: the directives above its first command, of which the last for each option holds. */
@@ -58,6 +60,11 @@ final class SbatchScript implements JobScript {
             }
             lastDirectiveEnd = line.group().startsWith("#SBATCH") || line.start() == 0 ? line.end() : lastDirectiveEnd;
         }
+        if (source.contains("\n#SBATCH")
+                && !source.substring(0, lastDirectiveEnd).contains("#SBATCH")) {
+            throw Failure.of(
+                    "its #SBATCH lines stand below its first command, where sbatch does not read them; if it writes or submits another script, edit that");
+        }
     }
 
     private void read(Matcher word) {
@@ -70,14 +77,19 @@ final class SbatchScript implements JobScript {
             }
             boolean isLong = first.startsWith("--");
             int equals = first.indexOf('=');
+            // Options with no value may stand before another behind one dash.
+            int letter = 1;
+            while (letter < first.length() && "HOQsvW".indexOf(first.charAt(letter)) >= 0) {
+                letter++;
+            }
             String option = isLong
                     ? longName(first.substring(2, equals < 0 ? first.length() : equals))
-                    : first.length() > 1 && first.startsWith("-") ? SHORT.get(first.charAt(1)) : null;
-            boolean attached = isLong ? equals >= 0 : first.length() > 2;
+                    : letter < first.length() && first.startsWith("-") ? SHORT.get(first.charAt(letter)) : null;
+            boolean attached = isLong ? equals >= 0 : first.length() > letter + 1;
             if (option != null && (attached || word.find())) {
                 options.put(
                         option.equals("tasks-per-node") ? "ntasks-per-node" : option,
-                        place(word, !attached ? 0 : isLong ? equals + 1 : 2));
+                        place(word, !attached ? 0 : isLong ? equals + 1 : letter + 1));
             }
         }
     }
@@ -130,6 +142,26 @@ final class SbatchScript implements JobScript {
             set(option, Long.toString(most));
         }
         return Math.min(most, count(option, 1));
+    }
+
+    @Override
+    public ScriptRequest request(@Nullable String form) {
+        long nodes = options.containsKey("nodes")
+                ? Notation.count(requireNonNull(options.get("nodes")).value())
+                : 1;
+        boolean plain = Stream.of("cpus-per-gpu", "ntasks-per-gpu").noneMatch(options::containsKey)
+                && Stream.of("ntasks", "ntasks-per-node", "cpus-per-task").anyMatch(options::containsKey);
+        long cpus = plain
+                ? Amount.times(
+                        Math.max(count("ntasks", nodes), count("ntasks-per-node", 1) * nodes),
+                        count("cpus-per-task", 1))
+                : UNKNOWN;
+        long memory = options.containsKey("mem-per-cpu")
+                ? Amount.times(value("mem-per-cpu", SbatchValues::bytes, UNKNOWN), cpus)
+                : Amount.times(value("mem", SbatchValues::bytes, UNKNOWN), nodes);
+        long limit = value("time", SbatchValues::seconds, UNKNOWN);
+        return new ScriptRequest(
+                cpus, memory == Long.MAX_VALUE ? UNKNOWN : memory, limit == Long.MAX_VALUE ? UNKNOWN : limit);
     }
 
     @Override

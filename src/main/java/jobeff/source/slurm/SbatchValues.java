@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import jobeff.model.Amount;
-import jobeff.source.ScriptText;
+import jobeff.source.script.ScriptText;
 
 /** Times and sizes as sbatch takes them. */
 public final class SbatchValues {

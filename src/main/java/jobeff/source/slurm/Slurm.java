@@ -35,7 +35,7 @@ public final class Slurm implements Scheduler {
 
     @Override
     public boolean directsIn(String script) {
-        return script.contains("\n#SBATCH");
+        return script.startsWith("#SBATCH") || script.contains("\n#SBATCH");
     }
 
     @Override

@@ -1,4 +1,4 @@
-package jobeff.source;
+package jobeff.source.script;
 
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
@@ -9,12 +9,14 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.Failure;
+import jobeff.source.Diagnostics;
 
 /** Edits to a script's text, which leave every other character as it is. The text has a character for each byte. */
 public final class ScriptText {
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d+)?) ?(?:([KMGT])B?)?");
 
     private final String text;
+    private boolean lineAdded;
     private final Map<Integer, Replacement> edits = new TreeMap<>();
 
     /** A value in the text, without its quotes. */
@@ -46,12 +48,7 @@ public final class ScriptText {
     }
 
     public Failure unreadable(Place place, String directive) {
-        return Failure.of("line "
-                + (1
-                        + text.substring(0, place.start)
-                                .chars()
-                                .filter(letter -> letter == '\n')
-                                .count()) + ": " + directive + " " + Diagnostics.quote(place.value)
+        return Failure.of("line " + lineOf(place.start) + ": " + directive + " " + Diagnostics.quote(place.value)
                 + " is not a plain value");
     }
 
@@ -59,12 +56,14 @@ public final class ScriptText {
         edits.put(place.start, new Replacement(place.end, value));
     }
 
-    /** Adds a line at the start of another, or at the end of the text. */
+    /** Adds a line at the start of another, or at the end of the text. It ends as the line above it does. */
     public void insert(int at, String line) {
-        String end = text.contains("\r\n") ? "\r\n" : "\n";
-        Replacement earlier =
-                edits.getOrDefault(at, new Replacement(at, at > 0 && text.charAt(at - 1) != '\n' ? end : ""));
-        edits.put(at, new Replacement(at, earlier.text + line + end));
+        int neighbour = text.indexOf('\n', Math.max(0, at - 1));
+        String end = neighbour > 0 && text.charAt(neighbour - 1) == '\r' ? "\r\n" : "\n";
+        // The last line of a text may lack its end.
+        String opening = at > 0 && text.charAt(at - 1) != '\n' && !lineAdded ? end : "";
+        lineAdded = true;
+        append(at, opening + line + end);
     }
 
     public String edited() {
@@ -75,5 +74,15 @@ public final class ScriptText {
             copied = edit.getValue().end;
         }
         return edited.append(text, copied, text.length()).toString();
+    }
+
+    long lineOf(int at) {
+        return 1
+                + text.substring(0, at).chars().filter(letter -> letter == '\n').count();
+    }
+
+    /** Adds to a line. */
+    void append(int at, String more) {
+        edits.merge(at, new Replacement(at, more), (earlier, later) -> new Replacement(at, earlier.text + later.text));
     }
 }
