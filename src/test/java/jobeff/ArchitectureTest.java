@@ -66,7 +66,8 @@ class ArchitectureTest {
                 .should()
                 .notDependOnEachOther()
                 .ignoreDependency(
-                        DescribedPredicate.alwaysTrue(), JavaClass.Predicates.resideInAPackage("jobeff.source.text"))
+                        DescribedPredicate.alwaysTrue(),
+                        JavaClass.Predicates.resideInAnyPackage("jobeff.source.text", "jobeff.source.script"))
                 .check(CODE);
         slices().matching("jobeff.report.(*)..").should().notDependOnEachOther().check(CODE);
     }

@@ -41,7 +41,7 @@ class AdviseTest {
         assertThat(log.text("advise").out())
                 .contains("Replayed over 7 earlier runs: 0 killed;", "70 core-hours went unused");
         assertThat(log.text("job", "100").out())
-                .contains("keeps one core busy", "#SBATCH --mem=5750M"); // 8192 * (1536 / 8192) ^ 0.231 = 5567
+                .contains("keeps one core busy", "#SBATCH --mem=1500M"); // 1024 * 1.3, rounded up
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,7 +75,9 @@ class ScriptAdviceTest {
     void whatItCannotReadOrFindChangesNothing(String directive, String why) throws IOException {
         Path file = script("#!/bin/sh\n#SBATCH " + directive + "\n");
 
-        RUNS.text("advise", "--script", file.toString(), "--write").isRefusal(1, "is left as it is", why);
+        Reply refusal = RUNS.text("advise", "--script", file.toString(), "--write");
+        assertThat(refusal.status()).isEqualTo(1);
+        assertThat(refusal.err()).contains("is left as it is", why);
         assertThat(file).hasContent("#!/bin/sh\n#SBATCH " + directive + "\n");
         assertThat(directory.toFile().list()).hasSize(1);
     }
@@ -96,16 +99,56 @@ class ScriptAdviceTest {
     @Test
     void aSubmitFileIsEditedInItsOwnSpellingAndLineEnds() throws IOException {
         Path file = script("executable = bin/fit_3\r\nRequest_CPUs=8\r\n# request_memory = 1\r\nqueue 10\r\n");
-        RUNS.text("advise", "--script", file.toString(), "--write");
+        Jobeff.on(WastefulRuns.htcondor(), "advise", "--script", file.toString(), "--write", "--same-inputs");
 
         assertThat(Files.readString(file))
                 .isEqualTo(
-                        "executable = bin/fit_3\r\nRequest_CPUs=1\r\n# request_memory = 1\r\nrequest_memory = 2500MB\r\nqueue 10\r\n");
-        RUNS.text(
-                        "advise",
-                        "--script",
-                        script("executable = fit_3\nrequest_memory = MemoryUsage * 2\nqueue")
-                                .toString())
-                .isRefusal(1, "line 2", "not a plain value");
+                        "executable = bin/fit_3\r\nRequest_CPUs=1\r\n# request_memory = 1\r\nrequest_memory = 1250MB\r\nqueue 10\r\n");
+    }
+
+    @Test
+    void theScriptsOwnRequestChoosesAmongThoseInUse() throws IOException {
+        Log log = new Log();
+        IntStream.range(0, 5)
+                .forEach(turn -> log.jobs(4, "name", "fit", "cpus", 8, "mib", 65_536, "peak", 30_000)
+                        .job("name", "fit", "mib", 2048, "peak", 100));
+        String[] edit = {"advise", "--same-inputs", "--script"};
+
+        assertThat(log.text(Jobeff.with(
+                                edit,
+                                script("#!/bin/sh\n#SBATCH -J fit -c 8 --mem=64G\n")
+                                        .toString()))
+                        .out())
+                .contains("+#SBATCH -J fit -c 1 --mem=33G");
+        assertThat(log.text(Jobeff.with(
+                                edit,
+                                script("#!/bin/sh\n#SBATCH -J fit -c 1 --mem=2G\n")
+                                        .toString()))
+                        .out())
+                .contains("+#SBATCH -J fit -c 1 --mem=200M");
+        assertThat(log.text(Jobeff.with(
+                                edit, script("#!/bin/sh\n#SBATCH -J fit\n").toString()))
+                        .err())
+                .contains("several requests");
+        assertThat(log.text(Jobeff.with(
+                                edit,
+                                script("#!/bin/sh\n#SBATCH -J fit --mem=500G\n").toString()))
+                        .err())
+                .contains("asks for more than its runs did");
+    }
+
+    @Test
+    void linksKeepLeadingToTheScriptAndAReadOnlyOneIsRefused() throws IOException {
+        Path file = script("#!/bin/sh\n#SBATCH -J fit_1 -c 8\n");
+        Path twin = Files.createLink(directory.resolve("twin.sh"), file);
+        Path link = Files.createSymbolicLink(directory.resolve("link.sh"), file);
+        file.toFile().setReadOnly();
+        assertThat(RUNS.text("advise", "--script", link.toString(), "--write").err())
+                .contains("read-only");
+
+        file.toFile().setWritable(true);
+        RUNS.text("advise", "--script", link.toString(), "--write");
+        assertThat(link).isSymbolicLink();
+        assertThat(twin).content().contains("-c 1");
     }
 }

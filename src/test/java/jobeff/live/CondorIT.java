@@ -154,6 +154,17 @@ class CondorIT {
         assertThat(number(run, "disk_requested_bytes")).isEqualTo(100 * MIB);
     }
 
+    @Test
+    @Order(Order.DEFAULT + 1)
+    void condorSubmitTakesEveryEditedFileAndReportsTheAdvisedRequest() throws IOException {
+        for (long seed = 0; seed < 15; seed++) {
+            GeneratedScripts.HTCONDOR.writeEdited(POOL.resolve("root/srv/edited.sub"), seed);
+            assertThat(SHELL.output(LAB, "run", "ada", "condor_submit", "-dry-run", "-", "/srv/edited.sub"))
+                    .as("seed %d", seed)
+                    .contains("RequestCpus=1\n", "RequestMemory=1250\n");
+        }
+    }
+
     /** Kills one of the pool's own daemons without notice, with its master paused so that it stays dead. */
     private static void withDead(String daemon, String localDirectory, Runnable checks) throws IOException {
         ProcessHandle pool = ProcessHandle.of(

@@ -178,4 +178,16 @@ class ExplanationsIT {
         assertThat(lab.run("/srv/app/bin/compat/seff", id))
                 .contains("User/Group: carol/biology", "of 600.00 MB (300.00 MB/core)");
     }
+
+    @Test
+    void sbatchTakesEveryEditedScriptAndReportsTheAdvisedRequest() throws IOException {
+        for (long seed = 0; seed < 25; seed++) {
+            GeneratedScripts.SLURM.writeEdited(directory.resolve("edited.sh"), seed);
+            String id = lab.submit("--hold", "/srv/edited.sh");
+            assertThat(lab.run("scontrol", "show", "job", id))
+                    .as("seed %d", seed)
+                    .contains("TRES=cpu=1,mem=1250M,", "TimeLimit=01:30:00");
+            lab.run("scancel", id);
+        }
+    }
 }

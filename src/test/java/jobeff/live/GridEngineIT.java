@@ -61,6 +61,15 @@ class GridEngineIT {
                     new String[] {Shell.LAUNCHER, "advise", "--script", script.toString(), "--write"}, ask));
             assertThat(script).content().doesNotContain("smp 4");
             shell.output(Jobeff.with(submit, "-sync", "y", "fit"));
+            for (long seed = 0; seed < 25; seed++) {
+                GeneratedScripts.GRID_ENGINE.writeEdited(script, seed);
+                String id = shell.output(Jobeff.with(submit, "-h", "fit")).strip();
+                assertThat(shell.output(LAB, "run", "qstat", "-j", id))
+                        .as("seed %d", seed)
+                        .containsPattern("hard resource_list:.*h_vmem=1250M")
+                        .containsPattern("hard resource_list:.*h_rt=5400")
+                        .contains("smp range: 1\n");
+            }
         } finally {
             shell.output(LAB, "down");
         }
