@@ -2,6 +2,7 @@ package jobeff.column;
 
 import java.util.List;
 import jobeff.analysis.nodes.NodeHealth;
+import jobeff.model.Amount;
 
 /** The columns of {@code nodes}. */
 public final class NodeColumns {
@@ -46,11 +47,31 @@ public final class NodeColumns {
                     "Its even share of its runs' core time",
                     NodeHealth::coreSeconds),
             Column.of(
-                    "suspect",
-                    "Suspect",
-                    Kind.COUNT,
-                    "1 if failing or slow, else 0",
-                    node -> node.suspect() ? 1L : 0L)));
+                    "suspect", "Suspect", Kind.COUNT, "1 if failing or slow, else 0", node -> node.suspect() ? 1L : 0L),
+            Column.of(
+                    "first_failure",
+                    "First failure",
+                    Kind.TIME,
+                    "For a failing node: when its first failure ended",
+                    node -> node.failures() == null
+                            ? null
+                            : Amount.orNull(node.failures().first())),
+            Column.of(
+                    "last_failure",
+                    "Last failure",
+                    Kind.TIME,
+                    "The same for its last",
+                    node -> node.failures() == null
+                            ? null
+                            : Amount.orNull(node.failures().last())),
+            Column.of(
+                    "failed_jobs",
+                    "Failed jobs",
+                    Kind.LIST,
+                    "The ids of a few of those jobs",
+                    node -> node.failures() == null
+                            ? List.of()
+                            : node.failures().jobs())));
 
     private NodeColumns() {}
 }

@@ -93,4 +93,9 @@ public interface Dialect {
     default boolean asksForTasks(Job job) {
         return false;
     }
+
+    /** An administrator's commands that let the jobs on these hosts finish, and start no more there. */
+    default List<String> draining(List<String> hosts) {
+        return List.of();
+    }
 }

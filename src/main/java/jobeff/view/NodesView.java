@@ -2,7 +2,9 @@ package jobeff.view;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
 
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,7 @@ import jobeff.analysis.nodes.NodeHealth;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.NodeColumns;
+import jobeff.model.Dialect;
 import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
@@ -29,7 +32,8 @@ public final class NodesView {
                 () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())),
                 () -> {
                     List<Column<NodeHealth>> usual = new ArrayList<>(catalogue.all());
-                    usual.removeIf(column -> column.key().equals("suspect")
+                    usual.removeIf(column -> List.of("suspect", "first_failure", "last_failure", "failed_jobs")
+                                    .contains(column.key())
                             || (column.key().equals("cluster")
                                     && answer.statistics().clusters().size() < 2));
                     return List.of(
@@ -54,7 +58,7 @@ public final class NodesView {
                 .filter(node -> node.standing() == NodeHealth.Standing.TOO_FEW)
                 .count();
         List<String> sentences = new ArrayList<>(List.of(Overview.scope(answer)));
-        suspects.forEach(node -> sentences.add(evidence(node)));
+        suspects.forEach(node -> sentences.add(evidence(node) + failures(node, answer.zone())));
         if (suspects.isEmpty() && unjudged < answer.result().size()) {
             sentences.add("No node stands out.");
         }
@@ -68,18 +72,20 @@ public final class NodesView {
                 .collect(Collectors.groupingBy(
                         node -> requireNonNullElse(node.cluster(), ""), TreeMap::new, Collectors.toList()))
                 .forEach((cluster, nodes) -> {
-                    String line = nodes.get(0)
-                            .dialect()
-                            .avoiding(nodes.stream()
-                                    .map(NodeHealth::node)
-                                    .sorted()
-                                    .toList());
+                    Dialect dialect = nodes.get(0).dialect();
+                    List<String> names =
+                            nodes.stream().map(NodeHealth::node).sorted().toList();
+                    String which = (nodes.size() == 1 ? "it" : "them")
+                            + (answer.statistics().clusters().size() > 1 ? " on " + cluster : "");
+                    String line = dialect.avoiding(names);
                     if (line != null) {
                         blocks.add(new Block.Tip(
-                                "To avoid " + (nodes.size() == 1 ? "it" : "them")
-                                        + (answer.statistics().clusters().size() > 1 ? " on " + cluster : ""),
-                                List.of(line),
-                                List.of("Tell the cluster's support, too.")));
+                                "To avoid " + which, List.of(line), List.of("Tell the cluster's support, too.")));
+                    }
+                    List<String> draining = dialect.draining(names);
+                    if (!draining.isEmpty()) {
+                        blocks.add(new Block.Tip(
+                                "For an administrator, to keep new jobs off " + which, draining, List.of()));
                     }
                 });
         return blocks;
@@ -93,5 +99,19 @@ public final class NodesView {
                 : node.node() + " is slow: " + Human.count(node.timedRuns(), "run") + " took "
                         + Human.fixed(requireNonNull(node.slowdown()), 1)
                         + " times as long as the same workloads elsewhere.";
+    }
+
+    private static String failures(NodeHealth node, ZoneId zone) {
+        NodeHealth.Failures failures = node.failures();
+        if (failures == null) {
+            return "";
+        }
+        return (failures.inARow() > 0
+                        ? " " + Human.count(failures.inARow()) + " in a row failed within a minute of their start"
+                        : " They failed")
+                + (known(failures.first())
+                        ? ", from " + Human.time(failures.first(), zone) + " to " + Human.time(failures.last(), zone)
+                        : "")
+                + ", among them " + AdviceSentences.listed(failures.jobs()) + ".";
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NodesTest {
     private static final String HEADER =
@@ -125,5 +126,48 @@ class NodesTest {
         assertThat(suspects()).containsExactly("n1 failing");
         assertThat(number(Jobeff.report(log.toString(), "nodes").only("node", "n1"), "core_seconds"))
                 .isEqualTo(40 * 300);
+    }
+
+    /** Bursts of twelve. From the fortieth on they all go to the few nodes that are free, and fail there at once. */
+    private static String bursts(int takers, boolean nodesAreBad, long seed) {
+        Random random = new Random(seed);
+        StringBuilder log = new StringBuilder("JobID|User|JobName|State|Submit|Start|End|NNodes|NodeList\n");
+        for (int job = 0; job < 900; job++) {
+            int burst = job / 12;
+            boolean taken = burst >= 40 || (burst % 20 == 0 && job % 12 < takers);
+            boolean fails = (taken && (nodesAreBad || burst >= 40)) || random.nextDouble() < 0.015;
+            long start = Log.START + burst * 600L;
+            log.append(job + 1)
+                    .append("|ann|sim|")
+                    .append(fails ? "FAILED|" : "COMPLETED|")
+                    .append(start + "|" + start + "|" + (start + (fails ? 20 : 3600)))
+                    .append("|1|")
+                    .append(taken ? "free" + job % takers : "ok" + random.nextInt(60))
+                    .append('\n');
+        }
+        return log.toString();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4})
+    void blackHolesThatShareWholeBurstsAreAllFoundAndABrokenProgramBlamesNone(int takers) {
+        assertThat(Jobeff.report(bursts(takers, true, 1), "nodes").where("verdict", "failing"))
+                .map(node -> node.path("node").asText())
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, takers)
+                        .mapToObj(node -> "free" + node)
+                        .toList());
+        for (long seed = 0; seed < 20; seed++) {
+            assertThat(Jobeff.report(bursts(takers, false, seed), "nodes").where("verdict", "failing"))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aSuspectHasItsFirstAndLastFailureSomeJobsAndTheCommandThatDrainsIt() {
+        assertThat(Jobeff.on(bursts(2, true, 1), "nodes").out())
+                .contains(
+                        "212 in a row",
+                        "from 2026-06-01 00:00:20 to 2026-06-01 12:20:20, among them 1, ",
+                        "scontrol update NodeName=free0,free1 State=DRAIN");
     }
 }

@@ -1,5 +1,6 @@
 package jobeff.analysis.nodes;
 
+import java.util.List;
 import java.util.Locale;
 import jobeff.model.Dialect;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,11 @@ public record NodeHealth(
         @Nullable Double slowdown,
         long timedRuns,
         @Nullable Double coreSeconds,
-        Standing standing) {
+        Standing standing,
+        @Nullable Failures failures) {
+    /** When a failing node's first and last failure ended, and some of the jobs. {@code inARow} is set where it failed every job at once. */
+    public record Failures(long first, long last, int inARow, List<String> jobs) {}
+
     /** The verdict on a node, the worst first. */
     public enum Standing {
         FAILING,

@@ -2,8 +2,11 @@ package jobeff.analysis.nodes;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -13,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.ToDoubleBiFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +37,7 @@ final class NodeVerdicts {
     private final Map<List<@Nullable String>, Node> nodes = new LinkedHashMap<>();
     private final Map<Placements.Hosts, List<Node>> narrowLists = new HashMap<>();
     private final List<Stratum> strata;
+    private final Map<Placements.StratumKey, List<Placements.PlacedRun>> workloads;
 
     /** A node while it is judged. */
     private static final class Node {
@@ -46,6 +52,8 @@ final class NodeVerdicts {
 
         NodeEvidence evidence = new NodeEvidence();
         NodeHealth.Standing standing = NodeHealth.Standing.OK;
+        BlackHoles.@Nullable Streak streak;
+        final List<Placements.PlacedRun> failures = new ArrayList<>(0);
 
         Node(String name, Placements.Hosts first) {
             this.name = name;
@@ -53,7 +61,8 @@ final class NodeVerdicts {
         }
     }
 
-    NodeVerdicts(Collection<Placements.Hosts> lists, Collection<List<Placements.PlacedRun>> workloads) {
+    NodeVerdicts(Collection<Placements.Hosts> lists, Map<Placements.StratumKey, List<Placements.PlacedRun>> workloads) {
+        this.workloads = workloads;
         for (Placements.Hosts hosts : lists) {
             List<Node> own = hosts.dialect.hosts(hosts.list).stream()
                     .distinct()
@@ -70,7 +79,9 @@ final class NodeVerdicts {
             }
             narrowLists.put(hosts, own.size() <= WIDEST_EVIDENCE ? own : List.of());
         }
-        strata = workloads.parallelStream()
+        workloads.values().parallelStream()
+                .forEach(runs -> runs.sort(Comparator.comparingLong(Placements.PlacedRun::submit)));
+        strata = workloads.values().parallelStream()
                 .flatMap(workload -> Stratum.of(workload).stream())
                 .toList();
     }
@@ -116,6 +127,19 @@ final class NodeVerdicts {
                 (node, evidence) ->
                         evidence.chanceOfTimes(LEAST_SLOWDOWN * usual.getOrDefault(partitionOf(node), 1.0)));
         accuse(NodeHealth.Standing.FAILING, level, (node, evidence) -> evidence.chanceOfFailures(level));
+        BlackHoles.of(workloads, level)
+                .forEach((hosts, streak) -> requireNonNull(narrowLists.get(hosts))
+                        .forEach(node -> {
+                            node.streak = streak;
+                            node.standing = NodeHealth.Standing.FAILING;
+                        }));
+        workloads
+                .values()
+                .forEach(runs -> runs.stream()
+                        .filter(Placements.PlacedRun::failed)
+                        .forEach(run -> requireNonNull(narrowLists.get(run.hosts())).stream()
+                                .filter(node -> node.standing == NodeHealth.Standing.FAILING)
+                                .forEach(node -> node.failures.add(run))));
         return nodes.values().stream()
                 .map(node -> new NodeHealth(
                         node.name,
@@ -123,12 +147,17 @@ final class NodeVerdicts {
                         node.first.dialect,
                         node.runs,
                         node.failedRuns,
-                        node.evidence.expectedOf(node.failedRuns),
+                        node.streak == null
+                                ? node.evidence.expectedOf(node.failedRuns)
+                                : Double.valueOf(node.streak.expected()
+                                        + node.failedRuns
+                                        - node.streak.runs().size()),
                         node.nodeFailures,
                         node.evidence.slowdown(),
                         node.evidence.timed(),
                         node.coreSeconds,
-                        node.standing))
+                        node.standing,
+                        failures(node)))
                 .sorted(Comparator.comparing(NodeHealth::standing)
                         .thenComparingLong(node -> node.suspect() ? -node.failedRuns() : 0)
                         .thenComparing(NodeHealth::node))
@@ -152,6 +181,26 @@ final class NodeVerdicts {
         }
         again.forEach((node, evidence) ->
                 node.standing = test.applyAsDouble(node, evidence) < level ? standing : node.standing);
+    }
+
+    private static NodeHealth.@Nullable Failures failures(Node node) {
+        List<Placements.PlacedRun> runs = (node.streak == null ? node.failures : node.streak.runs())
+                .stream()
+                        .sorted(Comparator.comparingLong(Placements.PlacedRun::start))
+                        .toList();
+        if (runs.isEmpty()) {
+            return null;
+        }
+        ToLongFunction<Placements.PlacedRun> end = run -> known(run.start()) ? run.start() + run.seconds() : UNKNOWN;
+        return new NodeHealth.Failures(
+                end.applyAsLong(runs.get(0)),
+                end.applyAsLong(runs.get(runs.size() - 1)),
+                node.streak == null ? 0 : runs.size(),
+                IntStream.of(0, runs.size() / 2, runs.size() - 1)
+                        .mapToObj(place ->
+                                requireNonNull(runs.get(place).failedJob()).label())
+                        .distinct()
+                        .toList());
     }
 
     private static List<@Nullable String> partitionOf(Node node) {

@@ -13,6 +13,7 @@ import jobeff.analysis.Tally;
 import jobeff.analysis.Workload;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
+import jobeff.model.JobId;
 import jobeff.model.JobState;
 import jobeff.model.Resources;
 import jobeff.model.Run;
@@ -24,7 +25,7 @@ public final class Placements implements Tally<Placements> {
     private final Map<HostsKey, Hosts> lists = new LinkedHashMap<>();
 
     /** Runs that should fare alike on any node. */
-    private record StratumKey(
+    record StratumKey(
             @Nullable String cluster,
             @Nullable String user,
             @Nullable String workload,
@@ -62,7 +63,16 @@ public final class Placements implements Tally<Placements> {
     }
 
     /** A run that succeeded, or failed in a way that a node could cause. */
-    record PlacedRun(Hosts hosts, long submit, int seconds, boolean failed) {}
+    record PlacedRun(
+            Hosts hosts,
+            long submit,
+            long start,
+            int seconds,
+            @Nullable JobId failedJob) {
+        boolean failed() {
+            return failedJob != null;
+        }
+    }
 
     public static Analysis<Placements, List<NodeHealth>> analysis() {
         Set<Field> fields = EnumSet.of(Field.NODE_LIST, Field.USER, Field.PARTITION);
@@ -70,10 +80,7 @@ public final class Placements implements Tally<Placements> {
         return new Analysis<>(
                 fields,
                 Placements::new,
-                scan -> new NodeVerdicts(
-                                scan.tally().lists.values(),
-                                scan.tally().workloads.values())
-                        .verdicts(),
+                scan -> new NodeVerdicts(scan.tally().lists.values(), scan.tally().workloads).verdicts(),
                 false);
     }
 
@@ -107,8 +114,9 @@ public final class Placements implements Tally<Placements> {
                     .add(new PlacedRun(
                             hosts,
                             run.job().times().submit(),
+                            run.job().times().start(),
                             (int) Math.min(run.job().elapsed(), Integer.MAX_VALUE),
-                            failed));
+                            failed ? run.id() : null));
         }
     }
 
@@ -126,7 +134,8 @@ public final class Placements implements Tally<Placements> {
         });
         later.workloads.forEach((key, runs) -> {
             List<PlacedRun> all = workloads.computeIfAbsent(key, absent -> new ArrayList<>(runs.size()));
-            runs.forEach(run -> all.add(new PlacedRun(run.hosts.first, run.submit, run.seconds, run.failed)));
+            runs.forEach(
+                    run -> all.add(new PlacedRun(run.hosts.first, run.submit, run.start, run.seconds, run.failedJob)));
         });
     }
 }

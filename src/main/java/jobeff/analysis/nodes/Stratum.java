@@ -2,7 +2,6 @@ package jobeff.analysis.nodes;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import org.apache.commons.math3.stat.ranking.NaturalRanking;
 
@@ -51,23 +50,31 @@ final class Stratum {
 
     /** Each burst stands alone, so that a broken version is not compared with its mended one. The lone runs stand together. */
     static List<Stratum> of(List<Placements.PlacedRun> workload) {
-        workload.sort(Comparator.comparingLong(Placements.PlacedRun::submit));
         List<Stratum> strata = new ArrayList<>();
         List<Placements.PlacedRun> lone = new ArrayList<>();
-        for (int from = 0, to = 1; from < workload.size(); to++) {
-            if (to == workload.size()
-                    || workload.get(to).submit() - workload.get(to - 1).submit() > BURST_GAP_SECONDS) {
-                if (to - from >= SMALLEST_BURST) {
-                    strata.add(new Stratum(workload.subList(from, to)));
-                } else {
-                    lone.addAll(workload.subList(from, to));
-                }
-                from = to;
+        for (List<Placements.PlacedRun> burst : bursts(workload)) {
+            if (burst.size() >= SMALLEST_BURST) {
+                strata.add(new Stratum(burst));
+            } else {
+                lone.addAll(burst);
             }
         }
         if (lone.size() > 1) {
             strata.add(new Stratum(lone));
         }
         return strata;
+    }
+
+    /** The runs that were submitted together. The workload must be in the order of submission. */
+    static List<List<Placements.PlacedRun>> bursts(List<Placements.PlacedRun> workload) {
+        List<List<Placements.PlacedRun>> bursts = new ArrayList<>();
+        for (int from = 0, to = 1; from < workload.size(); to++) {
+            if (to == workload.size()
+                    || workload.get(to).submit() - workload.get(to - 1).submit() > BURST_GAP_SECONDS) {
+                bursts.add(workload.subList(from, to));
+                from = to;
+            }
+        }
+        return bursts;
     }
 }

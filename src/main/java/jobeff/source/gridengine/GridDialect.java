@@ -83,4 +83,9 @@ final class GridDialect implements Dialect, Quirks {
         String form = job.text(Field.REQUEST_FORM);
         return form != null && form.endsWith(" scoped") ? Set.of(Changes.Part.CPUS, Changes.Part.MEMORY) : Set.of();
     }
+
+    @Override
+    public List<String> draining(List<String> hosts) {
+        return hosts.stream().map(host -> "qmod -d '*@" + host + "'").toList();
+    }
 }

@@ -57,4 +57,11 @@ final class CondorDialect implements Dialect {
     public Set<Changes.Part> fixedParts(Job job) {
         return Set.of(Changes.Part.TIME);
     }
+
+    @Override
+    public List<String> draining(List<String> hosts) {
+        return hosts.stream()
+                .map(host -> "condor_off -peaceful -startd -name " + host)
+                .toList();
+    }
 }

@@ -62,8 +62,8 @@ final class PbsDialect implements Dialect, Quirks {
     }
 
     @Override
-    public String avoiding(List<String> hosts) {
-        return "# PBS cannot exclude a node. An operator can take it offline: pbsnodes -o " + String.join(" ", hosts);
+    public List<String> draining(List<String> hosts) {
+        return List.of("pbsnodes -o " + String.join(" ", hosts));
     }
 
     @Override

@@ -187,4 +187,10 @@ final class SlurmDialect implements Dialect {
                             "0".repeat(Math.max(0, zeros)) + requireNonNullElse(value, token.group()));
                 });
     }
+
+    @Override
+    public List<String> draining(List<String> hosts) {
+        return List.of(
+                "scontrol update NodeName=" + String.join(",", hosts) + " State=DRAIN Reason='named by jobeff nodes'");
+    }
 }
