@@ -114,6 +114,17 @@ public final class Human {
         return Plain.appendClock(text, seconds % 86_400).toString();
     }
 
+    /** In words, for a sentence. */
+    public static String span(long seconds) {
+        return seconds < 120
+                ? count(seconds, "second")
+                : seconds < 7200
+                        ? count(Math.round(seconds / 60.0), "minute")
+                        : seconds < 72 * 3600
+                                ? count(Math.round(seconds / 3600.0), "hour")
+                                : fixed(seconds / 86_400.0, seconds % 86_400 == 0 ? 0 : 1) + " days";
+    }
+
     /** As in a Slurm request: {@code 507M}, {@code 1.5G}. */
     public static String shortBytes(long bytes) {
         int power = power(bytes);

@@ -20,6 +20,7 @@ import jobeff.analysis.detail.PeriodSummary;
 import jobeff.column.RunColumns;
 import jobeff.column.TotalColumns;
 import jobeff.model.Run;
+import jobeff.model.ShellWords;
 import jobeff.model.Window;
 import jobeff.report.Block;
 import jobeff.report.Human;
@@ -96,7 +97,7 @@ final class Subpages {
         }
         String option =
                 " --" + (one.kind() == Dimension.WORKLOAD ? "user" : one.kind().key()) + "="
-                        + quoted(requireNonNull(one.group().values().get(0)));
+                        + ShellWords.quoted(requireNonNull(one.group().values().get(0)));
         Window window = answer.window().open() ? answer.statistics().span() : answer.window();
         String when = (window.since() == null ? "" : " --since " + window.since())
                 + (window.until() == null ? "" : " --until " + window.until());
@@ -105,10 +106,6 @@ final class Subpages {
                 new Block.Code(
                         List.of("jobeff report" + (one.kind() == Dimension.PARTITION ? " -a" : "") + option + when))));
         return blocks;
-    }
-
-    private static String quoted(String word) {
-        return word.matches("[\\w.@-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     private static List<Block> card(Run run, Answer<?> answer) {
@@ -139,6 +136,7 @@ final class Subpages {
                 new Block.Bullets(run.notes().list().stream()
                         .map(run.id().dialect()::sentence)
                         .toList()),
-                new Block.Code(List.of("jobeff job " + quoted(run.id().label()))));
+                new Block.Code(
+                        List.of("jobeff job " + ShellWords.quoted(run.id().label()))));
     }
 }
