@@ -66,7 +66,15 @@ public final class QueueColumns {
                         "Input",
                         Kind.BYTES,
                         "Input files of the jobs that have started",
-                        Load::inputBytes)));
+                        Load::inputBytes),
+                of(
+                        "no_work_jobs",
+                        "No work",
+                        Kind.LIST,
+                        "The running jobs that have used next to no CPU time for an hour or more",
+                        load -> load.doingNoWork().stream()
+                                .map(run -> run.id().label())
+                                .toList())));
         return new Catalogue<>(List.copyOf(columns));
     }
 
@@ -86,6 +94,7 @@ public final class QueueColumns {
                 "OK, WARNING or CRITICAL",
                 row -> health.level().name()));
         columns.add(Column.of("reasons", "Reasons", Kind.LIST, "Why it is not OK", row -> reasons));
+        columns.add(columns.remove(columns.indexOf(CATALOGUE.named("no_work_jobs"))));
         return columns;
     }
 }

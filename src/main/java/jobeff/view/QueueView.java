@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -66,7 +67,9 @@ public final class QueueView {
                         ? Column.of("idle", waiting, column.kind(), column.help(), column.value())
                         : column)
                 .filter(column -> column.key().equals("user")
-                        || (column.kind() != Kind.TIME && rows.stream().anyMatch(row -> holdsSomething(column, row))))
+                        || (column.kind() != Kind.TIME
+                                && !column.key().equals("no_work_jobs")
+                                && rows.stream().anyMatch(row -> holdsSomething(column, row))))
                 .toList();
         List<Snapshot.UserLoad> shown = new ArrayList<>(rows);
         if (rows.size() > 1) {
@@ -113,7 +116,9 @@ public final class QueueView {
                 known(total.time()) ? "At " + Human.time(total.time(), answer.zone()) : "Queue", counts(answer));
         Block.Card card = new Block.Card(
                 Stream.concat(Stream.of(moment), verdicts.stream()).toList());
-        Block.Bullets reasons = new Block.Bullets(verdicts.isEmpty() ? List.of() : reasons(health));
+        Block.Bullets reasons = new Block.Bullets(
+                Stream.concat(verdicts.isEmpty() ? Stream.of() : reasons(health).stream(), doingNoWork(total.load()))
+                        .toList());
         Load load = total.load();
         return List.of(
                 new Block.Headline(Stream.concat(
@@ -221,5 +226,24 @@ public final class QueueView {
     private static String limits(Site site, Threshold warning, Threshold critical, String range) {
         return ";" + Plain.number(site.threshold(warning)) + range + ";" + Plain.number(site.threshold(critical))
                 + range;
+    }
+
+    /** Those that have held most come first. */
+    private static Stream<String> doingNoWork(Load load) {
+        int most = 10;
+        int more = load.doingNoWork().size() - most;
+        return Stream.concat(
+                load.doingNoWork().stream()
+                        .sorted(Comparator.comparingDouble(
+                                run -> -requireNonNullElse(run.held().coreSeconds(), 0.0)))
+                        .limit(most)
+                        .map(run -> "Job " + run.id().label()
+                                + (run.text(Field.USER) == null ? "" : " of " + run.text(Field.USER)) + " has held "
+                                + Human.count(run.job().allocated().cpus(), "CPU") + " for "
+                                + Human.span(run.job().elapsed()) + ", and done no work."),
+                more > 0
+                        ? Stream.of(Human.count(more, "more job")
+                                + " like these are listed by --columns user,no_work_jobs.")
+                        : Stream.empty());
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ public final class Load {
     private final Map<QueueStatus, Long> jobs = new EnumMap<>(QueueStatus.class);
     private final Set<String> sites = new TreeSet<>();
     private final Set<String> submitters = new TreeSet<>();
+    private final List<Run> doingNoWork = new ArrayList<>();
     private long cpus = UNKNOWN;
     private long gpus = UNKNOWN;
     private long peakBytes = UNKNOWN;
@@ -61,6 +63,9 @@ public final class Load {
     }
 
     private void addRunning(Run run) {
+        if (run.didNoWork()) {
+            doingNoWork.add(run);
+        }
         cpus = Amount.plus(cpus, run.job().allocated().cpus());
         gpus = Amount.plus(gpus, run.job().allocated().gpus());
         requestedBytes = Amount.plus(requestedBytes, run.request());
@@ -155,5 +160,9 @@ public final class Load {
 
     public @Nullable Long inputBytes() {
         return Amount.orNull(inputBytes);
+    }
+
+    public List<Run> doingNoWork() {
+        return doingNoWork;
     }
 }
