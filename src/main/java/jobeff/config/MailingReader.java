@@ -116,6 +116,9 @@ final class MailingReader {
     }
 
     private static @Nullable UnaryOperator<Trigger> change(Section rules, String key) {
+        if (rules.isBlank(key)) {
+            rules.ignore(key + " (it is empty; write off, or give percent or amount)");
+        }
         if (!rules.isSection(key)) {
             int choice = rules.choice(key, "off", "on", "false", "true");
             return choice < 0 ? null : old -> new Trigger(choice % 2 == 1, old.percent(), old.amount(), old.perGpu());

@@ -140,4 +140,16 @@ final class Section {
         String text = text(key, null);
         return text == null ? null : Path.of(file).resolveSibling(text);
     }
+
+    /** Whether the key stands there with nothing after it. */
+    boolean isBlank(String key) {
+        Object value = get(key);
+        return keys().stream().anyMatch(key::equalsIgnoreCase)
+                && (value == null || value.equals("") || value.equals(Map.of()));
+    }
+
+    /** Notes a key as one that has no effect. */
+    void ignore(String key) {
+        unknown.add(path + key);
+    }
 }

@@ -98,4 +98,9 @@ public interface Dialect {
     default List<String> draining(List<String> hosts) {
         return List.of();
     }
+
+    /** The lines that ask for just one of a job's nodes, with what the job had there. */
+    default List<String> onOneNode(Job job) {
+        return List.of();
+    }
 }

@@ -1,6 +1,7 @@
 package jobeff.notify;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.TreeMap;
 import jobeff.analysis.rules.Extent;
 import jobeff.model.Failure;
 import jobeff.model.Mailing;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a plan's mails. Each method returns what went wrong. */
 public record Delivery(Plan plan, Map<String, Mail> mailsByUser, MailSender sender) {
@@ -20,7 +22,8 @@ public record Delivery(Plan plan, Map<String, Mail> mailsByUser, MailSender send
         return problems;
     }
 
-    public List<String> send(Ledger ledger, Mailing mailing, Mail.MailContext context, Instant now) {
+    public List<String> send(
+            Ledger ledger, Mailing mailing, Mail.MailContext context, Instant now, @Nullable Instant asOf) {
         List<String> problems = new ArrayList<>();
         Ledger.SentMail open = ledger.unsettled();
         if (open != null) {
@@ -40,10 +43,11 @@ public record Delivery(Plan plan, Map<String, Mail> mailsByUser, MailSender send
                         requireNonNull(mailing.addressOf(user)),
                         () -> ledger.sending(new Ledger.SentMail(
                                 user,
-                                now.toString(),
+                                requireNonNullElse(asOf, now).toString(),
                                 String.valueOf(context.window().since()),
                                 String.valueOf(context.window().until()),
-                                rules)));
+                                rules,
+                                asOf == null ? "" : now.toString())));
                 ledger.ended(receipt.fate());
                 note(user, receipt, problems);
             });

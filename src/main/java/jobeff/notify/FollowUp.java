@@ -1,81 +1,106 @@
 package jobeff.notify;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.analysis.Analysis;
 import jobeff.analysis.rules.Extent;
+import jobeff.analysis.rules.LaterRuns;
 import jobeff.analysis.rules.Rule;
 import jobeff.analysis.rules.RuleTotals;
-import jobeff.model.Field;
-import jobeff.model.Run;
+import jobeff.model.Mailing;
 import org.jspecify.annotations.Nullable;
 
-/** A user's figure for a rule in their last mail about it, and over their runs since. */
-public record FollowUp(String user, Rule rule, long told, Extent before, Extent since) {
-    /** Where the earliest of the users' last mails ended; null if no one was told. */
+/**
+ * What happened after each user's last mail about a rule, and to like users who got none.
+ *
+ * @param untold one for each user and rule that came to a quarter of the rule's amount in a mailed period, and got no mail about it
+ */
+public record FollowUp(List<Told> told, List<LaterRuns> untold) {
+    private static final double ALIKE = 0.25;
+
+    /** A user, a rule, when they were last told of it, and what their runs did then. */
+    public record Told(String user, Rule rule, long time, LaterRuns runs) {
+        /** What the runs since would have come to at the old rate for each hour that they ran, less what they did. */
+        public @Nullable Double saved() {
+            Extent before = runs.before();
+            Extent since = runs.since();
+            return since.hours() > 0 && before.hours() > 0
+                    ? before.amount() / before.hours() * since.hours() - since.amount()
+                    : null;
+        }
+    }
+
+    /** Where the earliest mail's period began; null if no one was told. */
     public static @Nullable Instant start(Ledger ledger) {
-        return ledger.users().stream()
-                .flatMap(user -> Stream.ofNullable(lastEnd(ledger, user)))
-                .min(Comparator.naturalOrder())
-                .orElse(null);
+        long[] bounds = bounds(ledger);
+        return bounds.length == 0 ? null : Instant.ofEpochSecond(bounds[0]);
     }
 
-    private static @Nullable Instant lastEnd(Ledger ledger, String user) {
-        return ledger.of(user).stream()
-                .map(mail -> Instant.parse(mail.until()))
-                .max(Comparator.naturalOrder())
-                .orElse(null);
+    private static long[] bounds(Ledger ledger) {
+        return ledger.all().stream()
+                .flatMap(mail -> Stream.of(mail.since(), mail.until()))
+                .mapToLong(time -> Instant.parse(time).getEpochSecond())
+                .sorted()
+                .distinct()
+                .toArray();
     }
 
-    /** The runs that say nothing of what came after a user's last mail. */
-    public static Predicate<Run> earlier(Ledger ledger) {
-        Map<String, Long> ends = new HashMap<>();
-        ledger.users()
-                .forEach(user -> Optional.ofNullable(lastEnd(ledger, user))
-                        .ifPresent(end -> ends.put(user, end.getEpochSecond())));
-        return run -> run.end() < ends.getOrDefault(run.text(Field.USER), Long.MAX_VALUE);
+    /** The ends of all mailed periods divide time into numbered ones. */
+    private static int period(long[] bounds, long time) {
+        int place = Arrays.binarySearch(bounds, time);
+        return place >= 0 ? place + 1 : -place - 1;
     }
 
-    public static List<FollowUp> of(Ledger ledger, RuleTotals totals, Predicate<String> selected) {
-        BiFunction<String, Rule, Extent> since = totals.untold();
-        List<FollowUp> rows = new ArrayList<>();
-        for (String user : ledger.users().stream().filter(selected).toList()) {
-            for (Rule rule : Rule.values()) {
+    private static int period(long[] bounds, String time) {
+        return period(bounds, Instant.parse(time).getEpochSecond());
+    }
+
+    public static Analysis<RuleTotals, FollowUp> analysis(
+            Ledger ledger, Mailing mailing, Predicate<String> selected, Instant now) {
+        long[] bounds = bounds(ledger);
+        Analysis<RuleTotals, RuleTotals> totals = RuleTotals.analysis(
+                run -> run.counted() && run.end() <= now.getEpochSecond() ? period(bounds, run.end()) : -1,
+                MailPlanner.excluded(mailing));
+        return new Analysis<>(
+                totals.fields(), totals.tallies(), scan -> of(ledger, bounds, scan.tally(), selected), false);
+    }
+
+    private static FollowUp of(Ledger ledger, long[] bounds, RuleTotals totals, Predicate<String> selected) {
+        FollowUp all = new FollowUp(new ArrayList<>(), new ArrayList<>());
+        List<Ledger.SentMail> periods = List.copyOf(ledger.all().stream()
+                .collect(Collectors.toMap(Ledger.SentMail::since, mail -> mail, (first, other) -> first, TreeMap::new))
+                .values());
+        LaterRuns.UserRuns.byUser(totals, ledger.users()).forEach((user, runs) -> {
+            for (Rule rule : selected.test(user) ? Rule.values() : new Rule[0]) {
+                Function<Ledger.SentMail, LaterRuns> after = mail -> runs.after(
+                        rule,
+                        period(bounds, mail.since()),
+                        period(bounds, mail.until()),
+                        mail.user().equals(user) ? mail.rules().get(rule.key()) : null,
+                        mail.seconds());
                 ledger.of(user).stream()
                         .filter(mail -> mail.rules().containsKey(rule.key()))
                         .reduce((first, last) -> last)
-                        .ifPresent(mail -> rows.add(new FollowUp(
-                                user,
-                                rule,
-                                mail.seconds(),
-                                requireNonNull(mail.rules().get(rule.key())),
-                                since.apply(user, rule))));
+                        .ifPresentOrElse(
+                                mail -> all.told.add(new Told(user, rule, mail.seconds(), after.apply(mail))),
+                                () -> periods.stream()
+                                        .filter(mail -> runs.size(
+                                                        rule,
+                                                        period(bounds, mail.since()),
+                                                        period(bounds, mail.until()))
+                                                >= ALIKE)
+                                        .reduce((first, last) -> last)
+                                        .map(after)
+                                        .ifPresent(all.untold::add));
             }
-        }
-        return rows;
-    }
-
-    /** What the runs since would have come to at the old rate for each hour that they ran, less what they did. */
-    public @Nullable Double saved() {
-        return since.hours() > 0 && before.hours() > 0
-                ? before.amount() / before.hours() * since.hours() - since.amount()
-                : null;
-    }
-
-    public String outcome() {
-        double change = requireNonNullElse(since.share(), 0.0) - requireNonNullElse(before.share(), 0.0);
-        return since.equals(Extent.NOTHING)
-                ? "no runs"
-                : change <= -0.05 ? "improved" : change >= 0.05 ? "worse" : "unchanged";
+        });
+        return all;
     }
 }

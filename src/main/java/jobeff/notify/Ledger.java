@@ -2,12 +2,15 @@ package jobeff.notify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -26,6 +29,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import jobeff.analysis.rules.Extent;
+import jobeff.analysis.rules.Rule;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Run;
@@ -46,8 +50,20 @@ public final class Ledger implements AutoCloseable {
     private final Map<String, List<SentMail>> told = new TreeMap<>();
     private @Nullable SentMail unsettled;
 
-    /** A mail at {@code time} about the runs that ended from {@code since} to {@code until}, with the user's figures for each rule. */
-    public record SentMail(String user, String time, String since, String until, Map<String, Extent> rules) {
+    /** A mail at {@code time} about the runs that ended from {@code since} to {@code until}, with the user's figures for each rule.
+     * {@code sent} is empty, unless {@code time} was made up with {@code --as-of}. */
+    public record SentMail(
+            String user,
+            String time,
+            String since,
+            String until,
+            Map<String, Extent> rules,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) String sent) {
+        /** When it really left. */
+        long sentSeconds() {
+            return sent.isEmpty() ? seconds() : Instant.parse(sent).getEpochSecond();
+        }
+
         long seconds() {
             return Instant.parse(time).getEpochSecond();
         }
@@ -121,7 +137,9 @@ public final class Ledger implements AutoCloseable {
                 if (line.has("fate")) {
                     settle(DeliveryStatus.valueOf(line.path("fate").asText()));
                 } else if (index > 0 && !lines.get(index).isBlank()) {
-                    enter(JSON.treeToValue(line, SentMail.class));
+                    enter(JSON.treeToValue(
+                            line instanceof ObjectNode mail && !mail.has("sent") ? mail.put("sent", "") : line,
+                            SentMail.class));
                 }
             } catch (JsonProcessingException | IllegalArgumentException | DateTimeException damaged) {
                 throw Failure.of("the ledger " + file + " is damaged at line " + (index + 1)
@@ -131,7 +149,10 @@ public final class Ledger implements AutoCloseable {
     }
 
     private void enter(@Nullable SentMail mail) {
-        if (mail == null || mail.seconds() < 0 || mail.window().open()) {
+        if (mail == null
+                || mail.seconds() < 0
+                || mail.sentSeconds() < 0
+                || mail.window().open()) {
             throw new IllegalArgumentException();
         }
         told.computeIfAbsent(mail.user, user -> new ArrayList<>()).add(mail);
@@ -185,13 +206,39 @@ public final class Ledger implements AutoCloseable {
         return told.keySet();
     }
 
-    /** Whether a mail covered a run. One with no end may have been in any. */
+    List<SentMail> all() {
+        return told.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** Leaves out the mails after a moment. Only for a ledger that is not written to. */
+    public void forgetAfter(Instant moment) {
+        told.values().forEach(mails -> mails.removeIf(mail -> mail.seconds() > moment.getEpochSecond()));
+    }
+
+    /** A made-up time must neither come before an entry, nor shorten the quiet period after a real mail. */
+    public void requireRehearsal(Instant moment) {
+        if (all().stream().anyMatch(mail -> mail.sent.isEmpty())) {
+            throw Failure.of("--as-of sends nothing, since " + file
+                    + " is the ledger of real mails; rehearse with one of its own, or with --to");
+        } else if (all().stream().anyMatch(mail -> mail.seconds() > moment.getEpochSecond())) {
+            throw Failure.of("--as-of sends nothing, since " + file
+                    + " has later mails; rehearse in the order of time, with a new ledger");
+        }
+    }
+
+    /** Whether a mail covered a run. One with no end may have been in any, and one that did no work may have been named while it ran. */
     public Predicate<Run> covering() {
         Map<String, List<Window>> windows = new HashMap<>();
         told.forEach((user, mails) ->
                 windows.put(user, mails.stream().map(SentMail::window).toList()));
-        return run -> windows.getOrDefault(run.text(Field.USER), List.of()).stream()
-                .anyMatch(window -> !known(run.end()) || window.contains(run.end()));
+        return run -> (run.counted()
+                        && windows.getOrDefault(run.text(Field.USER), List.of()).stream()
+                                .anyMatch(window -> !known(run.end()) || window.contains(run.end())))
+                || (run.didNoWork()
+                        && of(requireNonNullElse(run.text(Field.USER), "")).stream()
+                                .anyMatch(mail -> mail.rules.containsKey(Rule.NO_WORK.key())
+                                        && mail.seconds() >= run.job().times().start() + 3600
+                                        && (!run.counted() || mail.seconds() < run.end())));
     }
 
     @Override

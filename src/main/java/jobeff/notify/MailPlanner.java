@@ -2,31 +2,35 @@ package jobeff.notify;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
-import jobeff.analysis.Dimension;
 import jobeff.analysis.Selection;
-import jobeff.analysis.advice.Policy;
-import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.analysis.rules.Notice;
+import jobeff.analysis.rules.Notices;
 import jobeff.analysis.rules.RuleTotals;
 import jobeff.engine.Engine;
+import jobeff.model.Failure;
 import jobeff.model.Field;
+import jobeff.model.JobState;
 import jobeff.model.Mailing;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
+import jobeff.source.Query;
 
 /** From a period's runs to a plan, and from that to mails. */
 public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, Wording wording) {
+    private static final Duration EVIDENCE_BEFORE = Duration.ofDays(28);
+
     public MailPlanner(Engine engine, Mailing mailing, Ledger ledger) {
         this(engine, mailing, ledger, new Wording(mailing.texts()));
     }
@@ -37,20 +41,44 @@ public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, Wording
                         .anyMatch(account -> account.equalsIgnoreCase(run.text(Field.ACCOUNT)));
     }
 
-    public Answer<Plan> plan() {
-        Analysis<RuleTotals, RuleTotals> analysis = RuleTotals.analysis(ledger.covering(), excluded(mailing));
-        Answer<RuleTotals> answer = engine.answer(analysis);
+    /** With {@code withRunning}, jobs that run now and do no work count too. */
+    public Answer<Plan> plan(boolean withRunning) {
+        Predicate<Run> told = ledger.covering();
+        Instant now = engine.request().now();
+        boolean live = engine.request().source().live();
+        // A saved file may show a job as running that ended long ago.
+        Predicate<Run> runsNow = run -> withRunning
+                && run.state() == JobState.RUNNING
+                && run.job().times().endOrReach() >= now.getEpochSecond() - 86_400;
+        Function<Predicate<Run>, Analysis<RuleTotals, RuleTotals>> over = wanted -> RuleTotals.analysis(
+                run -> !wanted.test(run) ? -1 : told.test(run) ? Notices.TOLD : Notices.UNTOLD, excluded(mailing));
+        Answer<RuleTotals> answer = engine.answer(over.apply(run -> run.counted() || (!live && runsNow.test(run))));
         Instant until = answer.window().until();
-        Instant now = answer.now();
         RuleTotals later = until == null || !until.isBefore(now)
                 ? null
-                : engine.about(
-                                answer.selection().withWindow(new Window(until, now.plusSeconds(1))),
-                                Set.of(),
-                                new Diagnostics())
-                        .answer(analysis)
-                        .result();
-        return answer.with(Plan.of(answer.result().notices(later), mailing, ledger, now));
+                : about(
+                        answer.selection().withWindow(new Window(until, now.plusSeconds(1))),
+                        Set.of(),
+                        over.apply(Run::counted));
+        if (live && withRunning) {
+            answer.result().merge(running(answer.selection().withWindow(Window.OPEN), over.apply(runsNow)));
+        }
+        return answer.with(Plan.of(answer.result(), later, mailing, ledger, now));
+    }
+
+    /** The queue is an extra, and a scheduler that will not show it costs no other mail. */
+    private RuleTotals running(Selection selection, Analysis<RuleTotals, RuleTotals> analysis) {
+        try {
+            return about(selection, Set.of(Query.Need.QUEUE, Query.Need.RUNNING_USE), analysis);
+        } catch (Failure unseen) {
+            return analysis.tallies().get();
+        }
+    }
+
+    private <R> R about(Selection selection, Set<Query.Need> needs, Analysis<?, R> analysis) {
+        return engine.about(selection, needs, new Diagnostics())
+                .answer(analysis)
+                .result();
     }
 
     /** Its window is that of the runs where none was asked for, and never reaches past now. */
@@ -68,30 +96,28 @@ public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, Wording
                 answer.zone());
     }
 
-    /** By user. Advice is worked out only for these, and on their runs up to now. */
-    public Map<String, Mail> mailsByUser(Answer<?> answer, Map<String, List<Notice>> mails) {
-        Map<String, Mail> mailsByUser = new LinkedHashMap<>();
-        if (!mails.isEmpty()) {
+    /** By user. Advice is worked out only for these, on their runs from some weeks before the period up to now. */
+    public Map<String, Mail> mails(Answer<Plan> answer, Map<String, List<Notice>> notices) {
+        Map<String, Mail> mails = new LinkedHashMap<>();
+        if (!notices.isEmpty()) {
             Map<Field, Set<String>> texts =
                     new HashMap<>(engine.request().selection().texts());
-            texts.put(Field.USER, mails.keySet());
+            texts.put(Field.USER, notices.keySet());
+            Instant since = answer.window().since();
             Window window = answer.window().open()
                     ? Window.OPEN
-                    : new Window(answer.window().since(), answer.now().plusSeconds(1));
-            List<Recommendation> advice = engine.about(Selection.of(window, texts), Set.of(), new Diagnostics())
-                    .answer(WorkloadRuns.advice(
-                            Dimension.WORKLOAD, answer.zone(), new Policy(Policy.USUAL_RISK, false, engine::limits)))
-                    .result()
-                    .rows();
-            mails.forEach((user, notices) -> mailsByUser.put(
+                    : new Window(
+                            since == null ? null : since.minus(EVIDENCE_BEFORE),
+                            answer.now().plusSeconds(1));
+            Remedies remedies = about(
+                    Selection.of(window, texts),
+                    Set.of(),
+                    Remedies.analysis(
+                            notices.values().stream().flatMap(List::stream).toList(), answer.window(), engine::limits));
+            notices.forEach((user, own) -> mails.put(
                     user,
-                    Mail.of(
-                            notices,
-                            advice.stream()
-                                    .filter(one -> user.equals(one.shape().user()))
-                                    .toList(),
-                            context(answer))));
+                    new MailWriter(context(answer), remedies, answer.result().idleNow(), own).write()));
         }
-        return mailsByUser;
+        return mails;
     }
 }

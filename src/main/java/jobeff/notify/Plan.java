@@ -8,12 +8,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import jobeff.analysis.SiteDefaults;
 import jobeff.analysis.rules.Notice;
+import jobeff.analysis.rules.Notices;
+import jobeff.analysis.rules.RuleTotals;
 import jobeff.model.Mailing;
+import jobeff.model.Run;
+import jobeff.report.Human;
 import org.jspecify.annotations.Nullable;
 
 /** What would be done about each notice. Users come in the order of their waste. */
-public record Plan(List<Planned> rows) {
+public record Plan(List<Planned> rows, List<SiteDefaults.SiteDefault> defaults, List<Run> idleNow) {
+    /** A weekly cron does not start at the same second, and clocks change. */
+    private static final long SLACK_SECONDS = 2 * 3600;
+
     /** What is done about a notice. */
     public enum Action {
         SEND,
@@ -31,7 +39,8 @@ public record Plan(List<Planned> rows) {
     public record Planned(
             Notice notice, Action action, @Nullable String address) {}
 
-    public static Plan of(List<Notice> notices, Mailing mailing, Ledger ledger, Instant now) {
+    public static Plan of(RuleTotals totals, @Nullable RuleTotals later, Mailing mailing, Ledger ledger, Instant now) {
+        List<Notice> notices = Notices.of(totals, later);
         List<List<Planned>> users = new ArrayList<>(notices.stream()
                 .map(notice ->
                         new Planned(notice, action(notice, mailing, ledger, now), mailing.addressOf(notice.user())))
@@ -52,13 +61,18 @@ public record Plan(List<Planned> rows) {
                                 : row);
             }
         }
-        return new Plan(rows);
+        return new Plan(rows, totals.defaults(), totals.idleNow());
     }
 
     private static Action action(Notice notice, Mailing mailing, Ledger ledger, Instant now) {
+        double quiet = Math.max(mailing.quietDays() * 86_400 - SLACK_SECONDS, mailing.quietDays() * 43_200);
         boolean recent = ledger.of(notice.user()).stream()
                 .anyMatch(mail -> mail.rules().containsKey(notice.rule().key())
-                        && now.getEpochSecond() - mail.seconds() < mailing.quietDays() * 86_400);
+                        && now.getEpochSecond()
+                                        - (mail.sentSeconds() <= now.getEpochSecond()
+                                                ? mail.sentSeconds()
+                                                : mail.seconds())
+                                < quiet);
         return notice.excluded()
                 ? Action.EXCLUDED
                 : notice.told() || recent
@@ -72,5 +86,22 @@ public record Plan(List<Planned> rows) {
                 .filter(row -> row.action == Action.SEND)
                 .map(Planned::notice)
                 .collect(Collectors.groupingBy(Notice::user, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** For staff, who alone can change them. */
+    List<String> defaultsInWords() {
+        return defaults.stream()
+                .map(usual -> switch (usual.setting().what()) {
+                            case TIME_LIMIT -> "The time limit " + Human.duration(usual.value());
+                            case MEMORY -> "The memory request " + Human.shortBytes(usual.value());
+                            case MEMORY_PER_CPU ->
+                                "The memory request " + Human.shortBytes(usual.value()) + " for each CPU";
+                        }
+                        + " seems to be the site's default"
+                        + (usual.setting().partition() == null
+                                ? ""
+                                : " on " + usual.setting().partition()) + " (" + usual.users() + " of "
+                        + usual.allUsers() + " users have it), so no one is told of it.")
+                .toList();
     }
 }

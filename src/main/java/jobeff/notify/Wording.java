@@ -45,6 +45,9 @@ public final class Wording {
                             + String.join(", ", new TreeSet<>(texts.keySet())));
                 }
                 String text = Files.readString(file).replace("\uFEFF", "").strip();
+                if (text.isEmpty()) {
+                    throw Failure.of(file + " is empty; remove it to use the built-in words");
+                }
                 Set<String> allowed = new TreeSet<>(GENERAL);
                 allowed.addAll(general.contains(name) ? Set.of() : OF_RULE);
                 PLACEHOLDER

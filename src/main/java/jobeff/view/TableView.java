@@ -1,12 +1,14 @@
 package jobeff.view;
 
 import java.util.List;
+import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.column.Catalogue;
 import jobeff.report.Block;
 import jobeff.report.Content;
+import jobeff.report.Table;
 
-/** One table, and a sentence on it. */
+/** One table with some sentences, and a further section for programs. */
 public final class TableView {
     private TableView() {}
 
@@ -15,13 +17,15 @@ public final class TableView {
             Catalogue<T> catalogue,
             List<T> all,
             RowChoices choices,
-            String sentence,
+            Table<?> section,
+            List<String> sentences,
             String... expendable) {
         List<T> rows = choices.arrange(catalogue, all);
         return Content.of(
-                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())),
+                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of()), section),
                 () -> List.of(
                         choices.forPeople(catalogue, catalogue.all(), rows, expendable),
-                        Block.lead(Block.Lines.of(Overview.scope(answer), sentence))));
+                        Block.lead(new Block.Lines(Stream.concat(Stream.of(Overview.scope(answer)), sentences.stream())
+                                .toList()))));
     }
 }

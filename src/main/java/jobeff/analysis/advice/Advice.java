@@ -1,6 +1,8 @@
 package jobeff.analysis.advice;
 
 import java.util.List;
+import java.util.Set;
+import jobeff.model.Changes;
 
 /**
  * The advice on each resource. Memory is for each node.
@@ -28,5 +30,29 @@ public record Advice(Verdict cpus, Verdict memory, Verdict time, Verdict disk, d
                 && !has(Verdict.Decision.SOME_KILLED)
                 && !has(Verdict.Decision.EXCEEDED);
         return changesSomething() ? "change" : right ? "right" : "declined";
+    }
+
+    public Verdict of(Changes.Part part) {
+        return switch (part) {
+            case CPUS -> cpus;
+            case MEMORY -> memory;
+            case TIME -> time;
+        };
+    }
+
+    /** Only these cuts, with what fewer CPUs need besides: the same memory in total, and any longer limit. */
+    Advice limitedTo(Set<Changes.Part> cuts, long nodeBytes) {
+        Verdict untouched = Verdict.none(Verdict.Decision.RIGHT);
+        boolean fewerCpus = cuts.contains(Changes.Part.CPUS);
+        Verdict sameMemory =
+                memory.decision() == Verdict.Decision.LOWER ? Verdict.of(Verdict.Decision.KEEP, nodeBytes) : memory;
+        return new Advice(
+                fewerCpus ? cpus : untouched,
+                cuts.contains(Changes.Part.MEMORY) ? memory : fewerCpus ? sameMemory : untouched,
+                cuts.contains(Changes.Part.TIME) || (fewerCpus && time.decision() != Verdict.Decision.LOWER)
+                        ? time
+                        : untouched,
+                untouched,
+                stretch);
     }
 }

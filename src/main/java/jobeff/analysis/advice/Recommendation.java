@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import jobeff.analysis.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
@@ -76,6 +77,10 @@ public record Recommendation(
     }
 
     public Changes changes() {
+        return changes(advice);
+    }
+
+    private Changes changes(Advice advice) {
         return new Changes(
                 latest.job().allocated(),
                 latest.job().times().limit(),
@@ -97,5 +102,15 @@ public record Recommendation(
                     case SNAKEMAKE -> WorkflowLines.snakemakeProfile(List.of(this));
                     case SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE -> List.of();
                 };
+    }
+
+    /** The lines for some of its cuts alone. A workflow's block is always whole. */
+    public List<String> linesFor(Set<Changes.Part> cuts) {
+        return workload.workflow() != Changes.Workflow.NONE
+                ? lines()
+                : latest.id()
+                        .dialect()
+                        .lines(changes(
+                                advice.limitedTo(cuts, latest.job().allocated().memoryBytes() / shape.nodeCount())));
     }
 }

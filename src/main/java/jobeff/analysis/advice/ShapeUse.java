@@ -28,10 +28,10 @@ final class ShapeUse {
             succeeded++;
             untracked += run.untracked() ? 1 : 0;
             tooShort += run.has(Note.TOO_SHORT) ? 1 : 0;
-
-            if (!Float.isNaN(run.busyCpus())) {
-                busyCpus.add(run.busyCpus());
-            }
+        }
+        // A run that worked until its limit shows how many cores it can use as well as one that finished.
+        if ((run.good() || run.killedFor() == Resource.TIME) && !Float.isNaN(run.busyCpus())) {
+            busyCpus.add(run.busyCpus());
         }
     }
 

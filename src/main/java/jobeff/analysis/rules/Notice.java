@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rule that one user's runs break often enough for a mail.
  *
- * @param extent over the workloads that show it, which come worst first
+ * @param extent over the workloads that break it, whose groups come worst first
  * @param overall over all of the user's runs that could tell
  * @param told whether it rests on runs that an earlier mail covered
  */
@@ -15,13 +15,13 @@ public record Notice(
         Rule rule,
         Extent extent,
         Extent overall,
-        List<WastefulWorkload> workloads,
+        List<WastefulGroup> groups,
+        @Nullable String worstWorkload,
         double weightedHours,
         @Nullable Double cost,
         @Nullable String currency,
         boolean told,
         boolean excluded) {
-    /** A workload that breaks the rule. */
-    public record WastefulWorkload(
-            @Nullable String cluster, @Nullable String name, Extent extent) {}
+    /** A workload's runs with one request. */
+    public record WastefulGroup(RunGroup runs, Extent extent) {}
 }

@@ -1,13 +1,15 @@
 package jobeff.analysis.rules;
 
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
+import jobeff.model.Changes;
 import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Every rule of {@code notify}, declared once: its measure and unit, the share and the amount from which it applies, the
- * part of a request that mends it, and its paragraph in a mail.
+ * part of a request that mends it, its paragraph in a mail, and what to check where no line is safe.
  */
 public enum Rule {
     LOW_CPU_EFFICIENCY(
@@ -16,77 +18,96 @@ public enum Rule {
             70,
             500,
             Remedy.CPUS,
-            "In {runs}, {percent} of the CPU time that was reserved went unused: {amount}. Fewer cores may do the same work in about the same time."),
+            "In {runs}, {percent} of the CPU time that was reserved went unused: {amount}.",
+            "Run it once on half as many CPUs and compare the time, or check that the program is told how many it has."),
     SERIAL(
             RuleMeasures::serial,
             Unit.CORE_HOURS,
             50,
             200,
             Remedy.CPUS,
-            "In {runs}, the program kept one core busy and held several, so {amount} went unused. Ask for one core, or tell the program to use more threads."),
+            "In {runs}, the program kept one core busy and held several, so {amount} went unused.",
+            "Ask for one CPU, or tell the program to use more threads."),
     IDLE_NODES(
             RuleMeasures::idleNodes,
             Unit.CORE_HOURS,
             40,
             200,
             Remedy.CHECK,
-            "In {runs} on several nodes, work was recorded on one only; the others held {amount}. Ask for one node, or start the tasks with the scheduler's launcher."),
+            "In {runs} on several nodes, work was recorded on one only; the others held {amount}.",
+            "Check that the script starts its tasks with the scheduler's launcher, such as srun or mpirun. "),
     UNUSED_MEMORY(
             RuleMeasures::unusedMemory,
             Unit.GIB_HOURS,
             80,
             5000,
             Remedy.MEMORY,
-            "In {runs}, {percent} of the memory that was reserved went unused: {amount}."),
+            "In {runs}, {percent} of the memory that was reserved went unused: {amount}.",
+            "Compare the request with the largest peak of these jobs, and leave about a third above it."),
     IDLE_GPUS(
             RuleMeasures::idleGpus,
             Unit.GPU_HOURS,
             50,
             24,
             Remedy.CHECK,
-            "In {runs}, no GPU use was recorded, for {amount}. Check that the program finds the GPUs, or ask for none."),
+            "In {runs}, no GPU use was recorded, for {amount}.",
+            "Run nvidia-smi in the job while it works, to see whether the program finds the GPUs. If it needs none, ask for none."),
     LOW_GPU_EFFICIENCY(
             RuleMeasures::lowGpuEfficiency,
             Unit.GPU_HOURS,
             75,
             50,
             Remedy.CHECK,
-            "In {runs}, the GPUs were idle {percent} of the time: {amount}. They often wait for data; larger batches or fewer GPUs may help."),
+            "In {runs}, the GPUs were idle {percent} of the time: {amount}.",
+            "Watch nvidia-smi in the job. GPUs that work in bursts are waiting for data, and larger batches, more loader processes or fewer GPUs may help."),
     MEMORY_PER_GPU(
             RuleMeasures::memoryPerGpu,
             Unit.GIB_HOURS,
             70,
             5000,
             Remedy.MEMORY,
-            "In {runs}, much memory was held for each GPU, and {percent} of it went unused: {amount}. That can leave a node's other GPUs with none."),
+            "In {runs}, much memory was held for each GPU, and {percent} of it went unused: {amount}. That can leave a node's other GPUs with none.",
+            "Compare the request with the largest peak of these jobs, and leave about a third above it."),
     CORES_PER_GPU(
             RuleMeasures::coresPerGpu,
             Unit.CORE_HOURS,
             70,
             500,
             Remedy.CPUS,
-            "In {runs}, many cores were held for each GPU, and {percent} of their time went unused: {amount}. That can leave a node's other GPUs with none."),
+            "In {runs}, many cores were held for each GPU, and {percent} of their time went unused: {amount}. That can leave a node's other GPUs with none.",
+            "Run it once with half as many CPUs for each GPU, and compare the time."),
     TIME_LIMIT(
             RuleMeasures::unusedTime,
             Unit.LIMIT_CORE_HOURS,
             90,
             50_000,
             Remedy.TIME,
-            "In {runs}, {percent} of the time limit was not needed. That costs nothing, but a job with a closer limit fits into more gaps and starts sooner."),
+            "In {runs}, {percent} of the time limit was not needed. That costs nothing, but a job with a closer limit fits into more gaps and starts sooner.",
+            "Compare the limit with the longest of these jobs, and leave about half as much again."),
     REPEATED_FAILURES(
             RuleMeasures::failures,
             Unit.CORE_HOURS,
             50,
             100,
             Remedy.CHECK,
-            "The same work failed in {runs}, which took {amount}. It may help to find the cause on one small run before submitting more."),
+            "The same work failed in {runs}, which took {amount}.",
+            "Find the cause on one small run before you submit more."),
     TINY_JOBS(
             RuleMeasures::tinyJobs,
             Unit.RUNS,
             80,
             5000,
             Remedy.CHECK,
-            "{amount} were over almost at once, so starting them cost about as much as their work. Putting many into each job would finish them sooner.");
+            "{amount} were over almost at once, so starting them cost about as much as their work.",
+            "Let each job loop over many inputs, so that it runs for ten minutes or more."),
+    NO_WORK(
+            RuleMeasures::noWork,
+            Unit.CORE_HOURS,
+            10,
+            100,
+            Remedy.CHECK,
+            "In {runs}, the job held its CPUs and used next to no CPU time: {amount}.",
+            "More time will not help. Read the end of the job's output for a prompt, a lock, a licence or a file that it waits for, and close sessions that you no longer use.");
 
     /** What a rule's amount counts. */
     public enum Unit {
@@ -125,7 +146,11 @@ public enum Rule {
         MEMORY,
         TIME,
         /** No change of request is safe, so the user has to look. */
-        CHECK
+        CHECK;
+
+        public Set<Changes.Part> parts() {
+            return this == CHECK ? Set.of() : Set.of(Changes.Part.valueOf(name()));
+        }
     }
 
     @SuppressWarnings("ImmutableEnumChecker")
@@ -138,6 +163,7 @@ public enum Rule {
 
     private final Remedy remedy;
     private final String wording;
+    private final String check;
 
     Rule(
             Function<RuleMeasures, @Nullable Extent> measure,
@@ -145,7 +171,9 @@ public enum Rule {
             double percent,
             double amount,
             Remedy remedy,
-            String wording) {
+            String wording,
+            String check) {
+        this.check = check;
         this.measure = measure;
         this.unit = unit;
         this.usual = new Trigger(true, percent, amount, unit == Unit.GIB_HOURS ? 128 : 16);
@@ -157,9 +185,10 @@ public enum Rule {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** A run that did no work breaks that rule alone. */
     @Nullable
     Extent measure(RuleMeasures run) {
-        return measure.apply(run);
+        return this != NO_WORK && run.didNoWork() ? null : measure.apply(run);
     }
 
     public Unit unit() {
@@ -176,5 +205,9 @@ public enum Rule {
 
     public String wording() {
         return wording;
+    }
+
+    public String check() {
+        return check;
     }
 }

@@ -1,9 +1,12 @@
 package jobeff.analysis.rules;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
+import java.util.regex.Pattern;
 import jobeff.model.Amount;
+import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Run;
@@ -28,6 +31,9 @@ final class RuleMeasures {
         Note.ONE_NODE_USED
     };
 
+    private static final Pattern SHELL = Pattern.compile(
+            "STDIN|QR?LOGIN|QRSH|(?i:interactive)|_?interact|sinteractive|(ba|z|t?c)?sh|sys/dashboard.*|ondemand/.*");
+
     private final Run run;
     private final Map<Rule, Trigger> triggers;
     private final double hours;
@@ -51,7 +57,7 @@ final class RuleMeasures {
     }
 
     static boolean tells(Run run) {
-        return run.counted()
+        return (run.counted() || (run.state() == JobState.RUNNING && run.didNoWork()))
                 && run.job().elapsed() >= 0
                 && !run.outOfMemory()
                 && !run.has(Note.IMPOSSIBLE_VALUE)
@@ -112,12 +118,29 @@ final class RuleMeasures {
         return spareGpus(false);
     }
 
+    boolean didNoWork() {
+        return run.didNoWork();
+    }
+
+    @Nullable
+    Extent noWork() {
+        return busy == null ? null : held(run.didNoWork() ? (double) cpus : 0, (double) cpus);
+    }
+
+    /** Such a job ends with the status of the last command that was typed. */
+    private boolean interactive() {
+        return SHELL.matcher(requireNonNullElse(run.text(Field.NAME), "")).matches()
+                || run.steps().stream().anyMatch(step -> step.step().equals("interactive"));
+    }
+
     @Nullable
     Extent failures() {
         if (run.succeeded()) {
             return counted(false, 0);
         }
-        return run.state() == JobState.FAILED && !run.outOfTime() && cpus > 0 ? counted(true, cpus * hours) : null;
+        return run.state() == JobState.FAILED && !run.outOfTime() && cpus > 0 && !interactive()
+                ? counted(true, cpus * hours)
+                : null;
     }
 
     @Nullable

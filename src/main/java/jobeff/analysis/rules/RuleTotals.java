@@ -6,116 +6,83 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Scan;
+import jobeff.analysis.SiteDefaults;
 import jobeff.analysis.Tally;
 import jobeff.analysis.Workload;
-import jobeff.model.Amount;
 import jobeff.model.Field;
-import jobeff.model.Prices;
 import jobeff.model.Run;
-import jobeff.model.Site;
 import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
-/** How far each workload breaks each rule, and whether its latest runs still do. */
+/** How far each group of runs breaks each rule, counting only what its user can be blamed for. */
 public final class RuleTotals implements Tally<RuleTotals> {
-    private static final Rule[] ALL = Rule.values();
     private static final int FEWEST_FAILURES = 5;
 
-    private final Predicate<Run> told;
+    private final ToIntFunction<Run> period;
     private final Predicate<Run> excluded;
-    private final Map<RunGroup, Sums> places = new LinkedHashMap<>();
+    private final Map<RunGroup, GroupSums> groups = new LinkedHashMap<>();
+    private final Map<List<@Nullable String>, Map<Rule, Trigger>> triggers = new HashMap<>();
     private final Set<List<@Nullable String>> measuringGpus = new HashSet<>();
+    private final Set<RunGroup.UserWorkload> untracked = new HashSet<>();
+    private final SiteDefaults requests = new SiteDefaults();
+    private final List<Run> idleNow = new ArrayList<>();
+    private @Nullable List<SiteDefaults.SiteDefault> defaults;
 
-    /** A user's workload. */
-    private record UserWorkload(
-            String user, @Nullable String cluster, @Nullable String name) {}
-
-    /** Those of its runs that go by the same rules. */
-    private record RunGroup(UserWorkload subject, @Nullable String partition, boolean told, boolean excluded) {}
-
-    /** The runs that were submitted last. */
-    private record Latest(long submit, Extent extent) {
-        Latest plus(Latest other) {
-            return submit == other.submit
-                    ? new Latest(submit, extent.plus(other.extent))
-                    : submit > other.submit ? this : other;
-        }
-    }
-
-    /** What one place's runs add up to. */
-    private static final class Sums {
-        final Site site;
-        final Prices prices;
-        final Map<Rule, Trigger> triggers = new EnumMap<>(Rule.class);
-        final Map<Rule, Extent> extents = new EnumMap<>(Rule.class);
-        final Map<Rule, Latest> latest = new EnumMap<>(Rule.class);
-
-        Sums(Run run) {
-            site = run.site();
-            prices = run.prices();
-            for (Rule rule : ALL) {
-                triggers.put(rule, site.trigger(rule.key(), rule.usual(), run.partition()));
-            }
-        }
-
-        Trigger trigger(Rule rule) {
-            return requireNonNull(triggers.get(rule));
-        }
-    }
-
-    private RuleTotals(Predicate<Run> told, Predicate<Run> excluded) {
-        this.told = told;
+    private RuleTotals(ToIntFunction<Run> period, Predicate<Run> excluded) {
+        this.period = period;
         this.excluded = excluded;
     }
 
-    public static Analysis<RuleTotals, RuleTotals> analysis(Predicate<Run> told, Predicate<Run> excluded) {
+    /** A run whose {@code period} is negative is left out. */
+    public static Analysis<RuleTotals, RuleTotals> analysis(ToIntFunction<Run> period, Predicate<Run> excluded) {
         Set<Field> fields = EnumSet.of(Field.USER, Field.ACCOUNT, Field.PARTITION);
         fields.addAll(Workload.FIELDS);
-        return new Analysis<>(fields, () -> new RuleTotals(told, excluded), Scan::tally, false);
+        return new Analysis<>(fields, () -> new RuleTotals(period, excluded), Scan::tally, false);
     }
 
     @Override
     public void add(Run run, long handle) {
         String user = run.text(Field.USER);
-        if (requireNonNullElse(run.used().gpuEfficiency(), 0.0) > 0
-                || requireNonNullElse(run.used().gpuPeak(), 0.0) > 0) {
-            measuringGpus.add(Arrays.asList(run.text(Field.CLUSTER), run.text(Field.PARTITION)));
-        }
-        if (user == null || !RuleMeasures.tells(run)) {
+        int own = user == null ? -1 : period.applyAsInt(run);
+        if (user == null || own < 0) {
             return;
         }
-        Sums sums = places.computeIfAbsent(
-                new RunGroup(
-                        new UserWorkload(user, run.text(Field.CLUSTER), Workload.nameOf(run)),
-                        run.text(Field.PARTITION),
-                        told.test(run),
-                        excluded.test(run)),
-                place -> new Sums(run));
-        RuleMeasures measures = new RuleMeasures(run, sums.triggers);
-        long submit = Amount.or(
-                run.job().times().submit(),
-                Amount.or(run.job().times().start(), run.id().number()));
-        for (Rule rule : ALL) {
-            Extent extent = rule.measure(measures);
-            if (extent != null) {
-                sums.extents.merge(rule, extent, Extent::plus);
-                sums.latest.merge(rule, new Latest(submit, extent), Latest::plus);
+        List<@Nullable String> place = Arrays.asList(run.text(Field.CLUSTER), run.text(Field.PARTITION));
+        RunGroup.UserWorkload workload = new RunGroup.UserWorkload(user, run.text(Field.CLUSTER), Workload.nameOf(run));
+        requests.add(run, handle);
+        if (requireNonNullElse(run.used().gpuEfficiency(), 0.0) > 0
+                || requireNonNullElse(run.used().gpuPeak(), 0.0) > 0) {
+            measuringGpus.add(place);
+        }
+        if (run.looksUntracked()) {
+            untracked.add(workload);
+        } else if (RuleMeasures.tells(run)) {
+            groups.computeIfAbsent(
+                            new RunGroup(
+                                    workload,
+                                    run.text(Field.PARTITION),
+                                    run.job().allocated(),
+                                    run.job().times().limit(),
+                                    own,
+                                    excluded.test(run)),
+                            group -> new GroupSums(
+                                    run, triggers.computeIfAbsent(place, absent -> GroupSums.triggersOf(run))))
+                    .add(run);
+            if (!run.counted()) {
+                idleNow.add(run);
             }
         }
     }
@@ -123,142 +90,88 @@ public final class RuleTotals implements Tally<RuleTotals> {
     @Override
     public void merge(RuleTotals later) {
         measuringGpus.addAll(later.measuringGpus);
-        later.places.forEach((place, more) -> {
-            Sums sums = places.putIfAbsent(place, more);
+        untracked.addAll(later.untracked);
+        requests.merge(later.requests);
+        idleNow.addAll(later.idleNow);
+        later.groups.forEach((group, more) -> {
+            GroupSums sums = groups.putIfAbsent(group, more);
             if (sums != null) {
-                more.extents.forEach((rule, extent) -> sums.extents.merge(rule, extent, Extent::plus));
-                more.latest.forEach((rule, latest) -> sums.latest.merge(rule, latest, Latest::plus));
+                sums.merge(more);
             }
         });
     }
 
-    private Map<String, List<RunGroup>> byUser() {
-        return places.keySet().stream()
-                .collect(Collectors.groupingBy(place -> place.subject.user, TreeMap::new, Collectors.toList()));
+    /** The running jobs that do no work. */
+    public List<Run> idleNow() {
+        return idleNow;
     }
 
-    private Sums at(RunGroup place) {
-        return requireNonNull(places.get(place));
+    public List<SiteDefaults.SiteDefault> defaults() {
+        defaults = defaults == null ? requests.found() : defaults;
+        return defaults;
     }
 
-    /** No GPU use may only mean that none is recorded there. */
-    private Extent extent(RunGroup place, Rule rule) {
-        Extent extent = at(place).extents.getOrDefault(rule, Extent.NOTHING);
-        boolean blind = rule == Rule.IDLE_GPUS
-                && extent.bad() > 0
-                && !measuringGpus.contains(Arrays.asList(place.subject.cluster, place.partition));
-        return blind || !at(place).trigger(rule).on() ? Extent.NOTHING : extent;
+    Map<RunGroup, GroupSums> groups() {
+        return groups;
     }
 
-    private Extent sum(List<RunGroup> some, Rule rule) {
-        return some.stream().map(place -> extent(place, rule)).reduce(Extent.NOTHING, Extent::plus);
+    Map<String, List<RunGroup>> byUser() {
+        return groups.keySet().stream()
+                .collect(Collectors.groupingBy(group -> group.workload().user(), TreeMap::new, Collectors.toList()));
     }
 
-    /** Each user's extents, over the runs that no mail covered. */
-    public BiFunction<String, Rule, Extent> untold() {
-        Map<String, List<RunGroup>> users = byUser();
-        return (user, rule) -> sum(
-                users.getOrDefault(user, List.of()).stream()
-                        .filter(place -> !place.told && !place.excluded)
-                        .toList(),
-                rule);
+    GroupSums of(RunGroup group) {
+        return requireNonNull(groups.get(group));
     }
 
-    /** Largest waste first. Runs of a {@code later} period count only where they show that the waste has stopped. */
-    public List<Notice> notices(@Nullable RuleTotals later) {
-        Map<UserWorkload, List<Sums>> everything = new HashMap<>();
-        Stream.concat(Stream.of(this), Stream.ofNullable(later))
-                .forEach(period -> period.places.forEach((place, sums) -> everything
-                        .computeIfAbsent(place.subject, subject -> new ArrayList<>(2))
-                        .add(sums)));
-        List<Notice> notices = new ArrayList<>();
-        byUser().values().forEach(own -> {
-            for (Rule rule : ALL) {
-                List<RunGroup> counted =
-                        own.stream().filter(place -> !place.excluded).toList();
-                notice(counted.stream().filter(place -> !place.told).toList(), rule, everything)
-                        .or(() -> notice(counted, rule, everything))
-                        .or(() -> notice(own, rule, everything))
-                        .ifPresent(notices::add);
-            }
-        });
-        notices.sort(Comparator.comparingDouble(notice -> -notice.weightedHours()));
-        return notices;
+    /** No use may only mean that none is recorded there, and a default was not the user's choice. */
+    Extent extent(RunGroup group, Rule rule) {
+        Extent extent = of(group).extents.getOrDefault(rule, Extent.NOTHING);
+        boolean blameless = extent.bad() > 0
+                && ((rule == Rule.IDLE_GPUS
+                                && !measuringGpus.contains(
+                                        Arrays.asList(group.workload().cluster(), group.partition())))
+                        || (rule == Rule.NO_WORK && untracked.contains(group.workload()))
+                        || of(group).needed(rule)
+                        || defaults().stream().anyMatch(usual -> group.has(usual, rule)));
+        return blameless || !of(group).trigger(rule).on() ? Extent.NOTHING : extent;
     }
 
-    private Optional<Notice> notice(List<RunGroup> own, Rule rule, Map<UserWorkload, List<Sums>> everything) {
-        if (size(own, rule) < 1) {
-            return Optional.empty();
-        }
-        List<Notice.WastefulWorkload> wasteful = new ArrayList<>();
-        List<RunGroup> bad = new ArrayList<>();
-        own.stream()
-                .collect(Collectors.groupingBy(RunGroup::subject, LinkedHashMap::new, Collectors.toList()))
-                .forEach((subject, some) -> {
-                    Extent extent = sum(some, rule);
-                    double allowed = some.stream()
-                            .mapToDouble(place -> extent(place, rule).whole()
-                                    * at(place).trigger(rule).percent()
-                                    / 100)
-                            .sum();
-                    if (extent.bad() > 0
-                            && extent.bad() >= allowed
-                            && (rule != Rule.REPEATED_FAILURES || extent.runs() >= FEWEST_FAILURES)
-                            && latestShare(requireNonNull(everything.get(subject)), rule) >= allowed / extent.whole()) {
-                        wasteful.add(new Notice.WastefulWorkload(subject.cluster, subject.name, extent));
-                        bad.addAll(some);
-                    }
-                });
-        wasteful.sort(Comparator.comparingDouble(workload -> -workload.extent().amount()));
-        if (size(bad, rule) < 1) {
-            return Optional.empty();
-        }
-        List<@Nullable String> currencies = bad.stream()
-                .map(place -> at(place).prices.currency())
-                .distinct()
-                .toList();
-        double cost = bad.stream()
-                .mapToDouble(place -> extent(place, rule).amount()
-                        * rule.unit()
-                                .rate(
-                                        at(place).prices.coreHour(),
-                                        at(place).prices.gibHour(),
-                                        at(place).prices.gpuHour()))
-                .sum();
-        double weighted = bad.stream()
-                .mapToDouble(place -> extent(place, rule).amount()
-                        * rule.unit()
-                                .rate(
-                                        at(place).site.weights().cpu(),
-                                        at(place).site.weights().memory(),
-                                        at(place).site.weights().gpu()))
-                .sum();
-        return Optional.of(new Notice(
-                own.get(0).subject.user,
-                rule,
-                sum(bad, rule),
-                sum(own, rule),
-                wasteful,
-                Double.isNaN(weighted) ? 0 : weighted,
-                Double.isNaN(cost) || currencies.size() > 1 ? null : cost,
-                currencies.get(0),
-                bad.stream().anyMatch(RunGroup::told),
-                bad.stream().anyMatch(RunGroup::excluded)));
+    Extent sum(List<RunGroup> some, Rule rule) {
+        return some.stream().map(group -> extent(group, rule)).reduce(Extent.NOTHING, Extent::plus);
     }
 
-    /** From 1 up, the amount is large enough. */
-    private double size(List<RunGroup> some, Rule rule) {
+    /** The amount over the rule's threshold; from 1 up, it is worth a mail. */
+    double size(List<RunGroup> some, Rule rule) {
         return some.stream()
-                .mapToDouble(place ->
-                        extent(place, rule).amount() / at(place).trigger(rule).amount())
+                .mapToDouble(group ->
+                        extent(group, rule).amount() / of(group).trigger(rule).amount())
                 .sum();
     }
 
-    private static double latestShare(List<Sums> all, Rule rule) {
-        return all.stream()
-                .flatMap(sums -> Stream.ofNullable(sums.latest.get(rule)))
-                .reduce(Latest::plus)
-                .map(latest -> latest.extent.share())
-                .orElse(0.0);
+    /** The share from which these groups break the rule. */
+    double allowedShare(List<RunGroup> some, Rule rule) {
+        return some.stream()
+                        .mapToDouble(group -> extent(group, rule).whole()
+                                * of(group).trigger(rule).percent()
+                                / 100)
+                        .sum()
+                / sum(some, rule).whole();
+    }
+
+    /** The groups of each workload that breaks the rule, the largest amount first. */
+    List<List<RunGroup>> wasteful(List<RunGroup> own, Rule rule) {
+        return own.stream()
+                .collect(Collectors.groupingBy(RunGroup::workload, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .filter(some -> {
+                    Extent extent = sum(some, rule);
+                    return extent.bad() > 0
+                            && extent.bad() / extent.whole() >= allowedShare(some, rule) - 1e-12
+                            && (rule != Rule.REPEATED_FAILURES || extent.runs() >= FEWEST_FAILURES);
+                })
+                .sorted(Comparator.comparingDouble(some -> -sum(some, rule).amount()))
+                .toList();
     }
 }

@@ -17,8 +17,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.rules.Notice;
-import jobeff.analysis.rules.RuleTotals;
+import jobeff.cli.option.AsOfOption;
 import jobeff.cli.option.Option;
+import jobeff.cli.option.Options;
 import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
@@ -46,6 +47,8 @@ public final class NotifyCommand extends ViewCommand {
     private final Option<String> to = text(USUAL, "--to", "ADDRESS", "With --send: all to this one, unrecorded.");
     private final Option<Boolean> followUp = flag(USUAL, "--follow-up", "Show what changed for those who were told.");
 
+    private final AsOfOption asOf = new AsOfOption();
+
     public NotifyCommand() {
         super(
                 "notify",
@@ -53,6 +56,16 @@ public final class NotifyCommand extends ViewCommand {
                 "jobeff notify --period last-week",
                 "jobeff notify --demo --show bob",
                 "jobeff notify --period last-week --send");
+    }
+
+    @Override
+    List<Options> ownOptions() {
+        return List.of(this, asOf);
+    }
+
+    @Override
+    Instant now(Environment environment) {
+        return asOf.or(super.now(environment).atZone(source.zone(environment)));
     }
 
     @Override
@@ -66,7 +79,11 @@ public final class NotifyCommand extends ViewCommand {
                 || (to.given() && !send.given())) {
             throw Failure.usage("give one of --show, --mail-dir, --send and --follow-up; --to goes with --send");
         }
+        if (send.given() && source.demo.given()) {
+            throw Failure.usage("--demo is made up, so its mails are never sent; read them with --show or --mail-dir");
+        }
         selection.allUsers.set(true);
+        Instant now = now(environment);
         Mailing set = source.settings(environment, new Diagnostics()).mailing();
         boolean recording = send.given() && !to.given();
         if (send.given() && (set == null || set.from() == null || (recording && set.ledger() == null))) {
@@ -75,9 +92,19 @@ public final class NotifyCommand extends ViewCommand {
         Mailing mailing = set != null ? set : source.demo.given() ? Mailing.EXAMPLE : Mailing.UNSET;
         try (Ledger ledger =
                 recording ? Ledger.open(requireNonNull(mailing.ledger())) : Ledger.read(mailing.ledger())) {
+            if (asOf.given() && recording) {
+                ledger.requireRehearsal(now);
+            } else if (asOf.given()) {
+                ledger.forgetAfter(now);
+            }
             return followUp.given()
                     ? followUp(mailing, ledger, environment)
-                    : plan(new MailPlanner(engine(environment), mailing, ledger), environment);
+                    : plan(
+                            new MailPlanner(
+                                    engine(environment, Set.of(), Set.of(), asked -> asOf.upTo(now, asked)),
+                                    mailing,
+                                    ledger),
+                            environment);
         }
     }
 
@@ -86,29 +113,24 @@ public final class NotifyCommand extends ViewCommand {
             throw Failure.of("--follow-up needs notify.ledger in the settings");
         }
         Instant start = FollowUp.start(ledger);
-        Answer<RuleTotals> answer = engine(
+        Instant now = now(environment);
+        Answer<FollowUp> answer = engine(
                         environment,
                         Set.of(),
                         Set.of(),
-                        asked -> window.given() || start == null || !source.live()
-                                ? asked
-                                : asked.withWindow(
-                                        new Window(start, asked.window().until())))
-                .answer(RuleTotals.analysis(FollowUp.earlier(ledger), MailPlanner.excluded(mailing)));
-        return write(
-                answer,
-                NotifyView.followUp(
-                        answer,
-                        FollowUp.of(
-                                ledger,
-                                answer.result(),
-                                user -> selection.users.isEmpty() || selection.users.contains(user)),
-                        output.choices()),
-                environment);
+                        asked -> asOf.upTo(
+                                now,
+                                window.given() || start == null || !source.live()
+                                        ? asked
+                                        : asked.withWindow(
+                                                new Window(start, asked.window().until()))))
+                .answer(FollowUp.analysis(
+                        ledger, mailing, user -> selection.users.isEmpty() || selection.users.contains(user), now));
+        return write(answer, NotifyView.followUp(answer, output.choices()), environment);
     }
 
     private int plan(MailPlanner planner, Environment environment) {
-        Answer<Plan> answer = planner.plan();
+        Answer<Plan> answer = planner.plan(!asOf.given());
         if (send.given()) {
             return send(planner, answer, environment);
         }
@@ -122,7 +144,7 @@ public final class NotifyCommand extends ViewCommand {
             if (notices.isEmpty()) {
                 throw Failure.of("no rule found anything to tell '" + show.get() + "'");
             }
-            Mail mail = planner.mailsByUser(answer, Map.of(show.or(""), notices))
+            Mail mail = planner.mails(answer, Map.of(show.or(""), notices))
                     .values()
                     .iterator()
                     .next();
@@ -138,7 +160,7 @@ public final class NotifyCommand extends ViewCommand {
                 throw Failure.of("cannot write to " + directory, cause);
             }
             MailSender sender = sender(planner.mailing(), environment);
-            planner.mailsByUser(answer, answer.result().mails())
+            planner.mails(answer, answer.result().mails())
                     .forEach((user, mail) -> Destination.replacing(
                                     directory.resolve(java.net.URLEncoder.encode(user, UTF_8) + ".eml"))
                             .write(out -> out.write(sender.bytes(
@@ -162,7 +184,7 @@ public final class NotifyCommand extends ViewCommand {
         }
         Delivery delivery = new Delivery(
                 answer.result(),
-                planner.mailsByUser(answer, answer.result().mails()),
+                planner.mails(answer, answer.result().mails()),
                 sender(planner.mailing(), environment));
         List<String> problems = to.given()
                 ? delivery.trial(MailSender.address(to.or("")).toString())
@@ -170,7 +192,8 @@ public final class NotifyCommand extends ViewCommand {
                         planner.ledger(),
                         planner.mailing(),
                         planner.context(answer),
-                        environment.clock().instant().truncatedTo(ChronoUnit.SECONDS));
+                        environment.clock().instant().truncatedTo(ChronoUnit.SECONDS),
+                        asOf.given() ? answer.now() : null);
         problems.forEach(environment::say);
         if (problems.isEmpty() && environment.terminal().output()) {
             environment.print("Sent " + Human.count(delivery.mailsByUser().size(), "mail") + ".\n");

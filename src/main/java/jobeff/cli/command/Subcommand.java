@@ -96,9 +96,7 @@ public abstract class Subcommand extends Options {
         boolean queue = needs.contains(Query.Need.QUEUE);
         List<JobSelector> jobs = selection.selectors();
         ZoneId zone = source.zone(environment);
-        Instant now = source.demo.given()
-                ? DemoCluster.NOW.minusSeconds(1)
-                : environment.clock().instant().truncatedTo(ChronoUnit.SECONDS);
+        Instant now = now(environment);
         Window span =
                 window.window(now.atZone(zone), !queue && jobs.isEmpty() && (source.live() || source.demo.given()));
         Selection selected = narrowing.apply(
@@ -125,6 +123,13 @@ public abstract class Subcommand extends Options {
                         now,
                         environment.user()),
                 diagnostics);
+    }
+
+    /** The moment at which the question is asked. */
+    Instant now(Environment environment) {
+        return source.demo.given()
+                ? DemoCluster.NOW.minusSeconds(1)
+                : environment.clock().instant().truncatedTo(ChronoUnit.SECONDS);
     }
 
     protected final Engine engine(Environment environment) {

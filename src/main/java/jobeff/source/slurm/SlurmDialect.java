@@ -17,6 +17,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Resources;
 import jobeff.model.Step;
 import org.jspecify.annotations.Nullable;
 
@@ -192,5 +193,13 @@ final class SlurmDialect implements Dialect {
     public List<String> draining(List<String> hosts) {
         return List.of(
                 "scontrol update NodeName=" + String.join(",", hosts) + " State=DRAIN Reason='named by jobeff nodes'");
+    }
+
+    @Override
+    public List<String> onOneNode(Job job) {
+        Resources held = job.allocated();
+        return List.of(
+                "#SBATCH --nodes=1 --ntasks=1 --ntasks-per-node=1",
+                "#SBATCH --cpus-per-task=" + Math.max(1, (held.cpus() + held.nodes() - 1) / held.nodes()));
     }
 }

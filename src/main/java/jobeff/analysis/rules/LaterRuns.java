@@ -1,0 +1,122 @@
+package jobeff.analysis.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user's runs did after a period in which they broke a rule. People are picked in their worst week, so most look better
+ * afterwards whatever is done, and only a changed request shows that something was.
+ */
+public record LaterRuns(Extent before, Extent since, Trend trend) {
+    private static final double NOTICEABLE = 0.05;
+    /** As many as a mail names. */
+    private static final int NAMED = 3;
+
+    /** How it went. */
+    public enum Trend {
+        /** The workloads that wasted have mostly run with a new, smaller request, and waste less. */
+        IMPROVED,
+        /** They waste less, with no such change. */
+        LESS_WASTE,
+        /** They have not run again, and other work has. */
+        OTHER_WORK,
+        UNCHANGED,
+        WORSE,
+        NO_RUNS;
+
+        public String words() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
+    }
+
+    /** One user's groups, in periods that are numbered in the order of time. */
+    public static final class UserRuns {
+        private final RuleTotals totals;
+        private final List<RunGroup> groups;
+
+        private UserRuns(RuleTotals totals, List<RunGroup> groups) {
+            this.totals = totals;
+            this.groups = groups;
+        }
+
+        public static Map<String, UserRuns> byUser(RuleTotals totals, Set<String> atLeast) {
+            Map<String, UserRuns> users = new TreeMap<>();
+            atLeast.forEach(user -> users.put(user, new UserRuns(totals, List.of())));
+            totals.byUser().forEach((user, groups) -> users.put(user, new UserRuns(totals, groups)));
+            return users;
+        }
+
+        private List<RunGroup> in(int from, int to) {
+            return groups.stream()
+                    .filter(group -> group.period() >= from && group.period() < to)
+                    .toList();
+        }
+
+        /** The waste in those periods over the rule's threshold. */
+        public double size(Rule rule, int from, int to) {
+            return totals.size(
+                    totals.wasteful(in(from, to), rule).stream()
+                            .flatMap(List::stream)
+                            .toList(),
+                    rule);
+        }
+
+        /**
+         * @param recorded the figures of the periods from {@code from} to {@code to}, where they were kept
+         * @param toldAt the moment after which a new request counts
+         */
+        public LaterRuns after(Rule rule, int from, int to, @Nullable Extent recorded, long toldAt) {
+            List<RunGroup> later = in(to, Integer.MAX_VALUE);
+            Extent before = recorded == null ? totals.sum(in(from, to), rule) : recorded;
+            Extent since = totals.sum(later, rule);
+            List<RunGroup> named = totals.wasteful(in(from, to), rule).stream()
+                    .limit(NAMED)
+                    .flatMap(List::stream)
+                    .toList();
+            List<RunGroup> again = later.stream()
+                    .filter(group ->
+                            named.stream().anyMatch(old -> old.workload().equals(group.workload())))
+                    .toList();
+            if (since.equals(Extent.NOTHING)) {
+                return new LaterRuns(before, since, Trend.NO_RUNS);
+            } else if (named.isEmpty()) {
+                // The period's own runs are not in the input.
+                return new LaterRuns(before, since, trend(before, since));
+            } else if (totals.sum(again, rule).hours() == 0) {
+                return new LaterRuns(before, since, Trend.OTHER_WORK);
+            }
+            Extent old = totals.sum(named, rule);
+            Extent now = totals.sum(again, rule);
+            boolean changed = 2
+                            * totals.sum(
+                                            again.stream()
+                                                    .filter(group -> isNewAndSmaller(group, rule, to, toldAt))
+                                                    .toList(),
+                                            rule)
+                                    .hours()
+                    >= now.hours();
+            boolean less = now.amount() / now.hours() <= 0.75 * old.amount() / old.hours();
+            return new LaterRuns(before, since, changed && less ? Trend.IMPROVED : trend(old, now));
+        }
+
+        /** Smaller than any request that the workload had before, so not one of several that its owner goes between. */
+        private boolean isNewAndSmaller(RunGroup group, Rule rule, int period, long toldAt) {
+            return group.size(rule) >= 0
+                    && totals.of(group).firstSubmit >= toldAt
+                    && in(0, period).stream()
+                            .filter(old -> old.workload().equals(group.workload()))
+                            .allMatch(old -> group.size(rule) < old.size(rule));
+        }
+
+        private static Trend trend(Extent before, Extent since) {
+            double change = requireNonNullElse(since.share(), 0.0) - requireNonNullElse(before.share(), 0.0);
+            return change <= -NOTICEABLE ? Trend.LESS_WASTE : change >= NOTICEABLE ? Trend.WORSE : Trend.UNCHANGED;
+        }
+    }
+}

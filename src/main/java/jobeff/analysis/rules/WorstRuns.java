@@ -1,0 +1,80 @@
+package jobeff.analysis.rules;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.analysis.Tally;
+import jobeff.analysis.Workload;
+import jobeff.model.Field;
+import jobeff.model.Run;
+import jobeff.model.Window;
+
+/** For each group that a mail may name, the runs that wasted most or, for a time limit, the longest. */
+public final class WorstRuns implements Tally<WorstRuns> {
+    private static final int KEPT = 2;
+
+    private final Map<RunGroup.UserWorkload, List<Wanted>> wanted;
+    private final Window window;
+    private final Map<Wanted, List<Wasted>> worst = new HashMap<>();
+
+    private record Wanted(RunGroup group, Rule rule) {}
+
+    private record Wasted(Run run, double amount) {}
+
+    private WorstRuns(Map<RunGroup.UserWorkload, List<Wanted>> wanted, Window window) {
+        this.wanted = wanted;
+        this.window = window;
+    }
+
+    /** Of the runs that ended in the window. */
+    public static Supplier<WorstRuns> of(List<Notice> notices, Window window) {
+        Map<RunGroup.UserWorkload, List<Wanted>> wanted = notices.stream()
+                .flatMap(notice -> notice.groups().stream().map(one -> new Wanted(one.runs(), notice.rule())))
+                .collect(Collectors.groupingBy(one -> one.group.workload()));
+        return () -> new WorstRuns(wanted, window);
+    }
+
+    @Override
+    public void add(Run run, long handle) {
+        String user = run.text(Field.USER);
+        if (user == null
+                || !run.counted()
+                || !RuleMeasures.tells(run)
+                || !(window.open() || window.contains(run.end()))) {
+            return;
+        }
+        for (Wanted one : wanted.getOrDefault(
+                new RunGroup.UserWorkload(user, run.text(Field.CLUSTER), Workload.nameOf(run)), List.of())) {
+            Extent extent =
+                    one.group.asksAs(run) ? one.rule.measure(new RuleMeasures(run, GroupSums.triggersOf(run))) : null;
+            if (extent != null && extent.amount() > 0) {
+                keep(one, List.of(new Wasted(run, one.rule == Rule.TIME_LIMIT ? extent.hours() : extent.amount())));
+            }
+        }
+    }
+
+    private void keep(Wanted one, List<Wasted> more) {
+        worst.merge(
+                one,
+                more,
+                (some, others) -> Stream.concat(some.stream(), others.stream())
+                        .sorted(Comparator.comparingDouble(run -> -run.amount))
+                        .limit(KEPT)
+                        .toList());
+    }
+
+    @Override
+    public void merge(WorstRuns later) {
+        later.worst.forEach(this::keep);
+    }
+
+    public List<Run> of(RunGroup group, Rule rule) {
+        return worst.getOrDefault(new Wanted(group, rule), List.of()).stream()
+                .map(Wasted::run)
+                .toList();
+    }
+}
