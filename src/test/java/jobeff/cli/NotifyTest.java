@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -203,7 +205,7 @@ class NotifyTest {
 
         assertThat(directory.resolve("ann.eml"))
                 .content()
-                .contains("To: ann@example.org", "<b>{user}: 1,400 core-hours in 5 runs", "&lt;b&gt;{user}");
+                .contains("To: ann@example.org", " <b>{user}, ended", "&lt;b&gt;{user}");
     }
 
     @Test
@@ -216,7 +218,7 @@ class NotifyTest {
                 "--format",
                 "json");
 
-        assertThat(followUp.column("outcome")).containsExactly("improved", "no runs");
+        assertThat(followUp.column("outcome")).containsExactly("less waste", "no runs");
         assertThat(number(followUp.only("user", "ann"), "saved")).isEqualTo(28 * 10 - 10);
     }
 
@@ -225,5 +227,89 @@ class NotifyTest {
         for (String file : List.of("slurm-26.05/rich-exact.usv", "htcondor-25.14.1/history.json.gz")) {
             assertThat(Jobeff.file(file, "notify").rows()).isEmpty();
         }
+    }
+
+    @Test
+    void aLedgerOfFormat1KeepsPeopleFromBeingToldTwice() throws IOException {
+        Files.copy(Path.of("testdata/release-1.1.0/ledger.jsonl"), directory.resolve("ledger"));
+        run(site("").at("2027-03-01T00:00:00Z"), wasteful(wasteful(new Log(), "ann"), "zed"), "--send");
+
+        assertThat(List.of(mails("ann"), mails("zed"))).containsExactly(0L, 1L);
+    }
+
+    private static Log week(Log log, int week, Object... changes) {
+        IntStream.range(0, 5)
+                .forEach(day -> log.job(Stream.concat(
+                                Stream.of(
+                                        "submit",
+                                        Log.START + (7L * week + day) * 86_400,
+                                        "cpus",
+                                        32,
+                                        "busy",
+                                        4,
+                                        "seconds",
+                                        TEN_HOURS,
+                                        "limit",
+                                        700,
+                                        "peak",
+                                        6000),
+                                Stream.of(changes))
+                        .toArray()));
+        return log;
+    }
+
+    @Test
+    void aCronThatStartsSecondsEarlyDoesNotStretchTheQuietPeriod() throws IOException {
+        Log log = week(week(week(new Log(), 0), 1), 2);
+        for (String time : List.of("06-08T09:00:03", "06-15T09:00:00", "06-22T09:00:00")) {
+            run(site("").at("2026-" + time + "Z"), log, "--send", "--period", "last-week");
+        }
+
+        assertThat(mails("ann")).isEqualTo(2);
+    }
+
+    @Test
+    void aRehearsalKeepsToTheOrderOfTimeAndOffTheRealLedger() throws IOException {
+        Log log = week(week(week(new Log(), 0), 3), 29);
+        run(site(""), log, "--send", "--period", "last-week", "--as-of", "2026-06-29");
+        assertThat(mails("ann")).isEqualTo(1);
+        run(site(""), log, "--send", "--period", "last-week", "--as-of", "2026-06-08")
+                .isRefusal(1, "has later mails");
+        assertThat(run(site(""), log, "--as-of", "2026-06-08", "--format", "json")
+                        .column("action"))
+                .containsExactly("send");
+        assertThat(run(site(""), log, "--days", "7", "--format", "json").column("action"))
+                .as("it really left today")
+                .containsExactly("quiet-period");
+
+        Files.copy(
+                Path.of("testdata/release-1.1.0/ledger.jsonl"),
+                directory.resolve("ledger"),
+                StandardCopyOption.REPLACE_EXISTING);
+        run(site(""), log, "--send", "--as-of", "2026-06-29").isRefusal(1, "ledger of real mails");
+    }
+
+    @Test
+    void onlyASmallerRequestForTheSameWorkIsAnImprovement() throws IOException {
+        Log log = new Log();
+        Stream.of("ann", "bea", "cy", "dee", "eve").forEach(user -> week(log, 0, "user", user));
+        week(log, 1, "user", "ann", "cpus", 5);
+        week(log, 1, "user", "bea", "busy", 30);
+        week(log, 1, "user", "cy", "name", "other", "cpus", 4);
+        week(log, 1, "user", "dee");
+        week(log, 1, "user", "eve", "busy", 30);
+        run(site("max_mails: 4"), log, "--send", "--period", "last-week", "--as-of", "2026-06-08");
+        Reply followUp = run(site(""), log, "--follow-up", "--format", "json");
+
+        assertThat(followUp.column("outcome")).containsExactly("improved", "less waste", "other work", "unchanged");
+        assertThat(followUp.section("comparison"))
+                .map(group -> group.path("judged") + " " + group.path("improved") + " " + group.path("less_waste"))
+                .containsExactly("4 1 1", "1 0 1");
+    }
+
+    @Test
+    void theDemoIsNeverSentAndAnEmptyRuleIsNamed() throws IOException {
+        site("").run("notify", "--demo", "--send").isRefusal(2, "never sent");
+        assertThat(run(site("rules: {serial: }"), new Log().job()).err()).contains("notify.rules.serial (it is empty");
     }
 }

@@ -1,0 +1,122 @@
+package jobeff.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MailContentTest {
+    private static final long TEN_HOURS = 36_000;
+
+    private static String mail(Log log) {
+        return log.text("notify", "--show", "ann").out();
+    }
+
+    private static Log idle(int runs, Object... more) {
+        Log log = new Log();
+        IntStream.range(0, runs)
+                .forEach(run -> log.job(
+                        Stream.concat(Stream.of("cpus", 16, "seconds", TEN_HOURS, "limit", 600), Stream.of(more))
+                                .toArray()));
+        return log;
+    }
+
+    @Test
+    void aParagraphNamesItsJobsAndHasTheLineForItsRule() {
+        assertThat(mail(idle(5, "name", "s7")))
+                .contains(
+                        "job 100 s7, ended 2026-06-01\n      held 16 CPUs for 10 hours and kept 1.00 busy",
+                        "#SBATCH --cpus-per-task=1")
+                .doesNotContain("s#");
+    }
+
+    @Test
+    void oneRunGivesOnlyTheLineThatWasAskedForAndSaysWhatItRestsOn() {
+        assertThat(mail(new Log().job("mib", 1_000_000, "peak", 10_000, "seconds", TEN_HOURS, "limit", 6000)))
+                .contains("have inputs like these, ask for:\n    #SBATCH --mem=13G\n\n");
+    }
+
+    @Test
+    void aHungJobBreaksOnlyNoWorkAndGetsNoLongerLimit() {
+        String hung = WastefulRuns.pbs("nodes=1:ppn=8")
+                .replace("status=0", "status=-11")
+                .replace("cput=3600", "cput=9")
+                .replace("walltime=01", "walltime=99");
+
+        assertThat(Jobeff.report(hung, "notify").column("rule")).containsExactly("no-work");
+        assertThat(Jobeff.on(hung, "notify", "--show", "ann").out())
+                .contains("jobeff job 1\n")
+                .doesNotContain("walltime=");
+    }
+
+    @Test
+    void aJobThatStillRunsAndDoesNoWorkIsInTheMailAndInTheQueue() {
+        String running = """
+                Job Id: 77.srv
+                    Job_Name = stuck
+                    Job_Owner = ann@login
+                    resources_used.cput = 00:00:09
+                    resources_used.mem = 2gb
+                    resources_used.walltime = 36:00:00
+                    job_state = R
+                    exec_host = n1/0-15
+                    Resource_List.nodes = 1:ppn=16
+                    start_time = Thu Dec 24 00:00:00 2026
+
+                """;
+
+        assertThat(Jobeff.on(running, "notify", "--show", "ann").out())
+                .contains("Still running", "job 77 stuck, started 2026-12-24");
+        assertThat(Jobeff.on(running, "queue").out())
+                .contains("Job 77 of ann has held 16 CPUs for 36 hours, and done no work.");
+        assertThat(Jobeff.report(running.replace("Dec 24", "Dec 14"), "notify").rows())
+                .as("an old file")
+                .isEmpty();
+    }
+
+    @Test
+    void untrackedRanksAShellsExitCodeAndALimitThatSomeRunsNeedBlameNoOne() {
+        assertThat(idle(30, "busy", 0.0003, "peak", 12).json("notify").rows()).isEmpty();
+        assertThat(idle(6, "busy", 16, "state", "FAILED", "exit", "1:0", "name", "STDIN")
+                        .json("notify")
+                        .rows())
+                .isEmpty();
+        assertThat(idle(30, "busy", 16, "limit", 14_400, "peak", 8000)
+                        .job("cpus", 16, "busy", 16, "limit", 14_400, "seconds", 800_000, "peak", 8000)
+                        .json("notify")
+                        .rows())
+                .isEmpty();
+    }
+
+    @Test
+    void aLimitThatNearlyEveryoneHasIsReportedToStaffAndHeldAgainstNoOne() {
+        Log log = new Log();
+        IntStream.range(0, 80)
+                .forEach(run -> log.job(
+                        "user",
+                        "u" + run % 8,
+                        "cpus",
+                        32,
+                        "busy",
+                        32,
+                        "limit",
+                        run % 8 == 0 ? 50_000 : 43_200,
+                        "mib",
+                        1024 + run % 8));
+
+        assertThat(log.json("notify").column("user")).containsExactly("u0");
+        assertThat(log.text("notify").out())
+                .contains("The time limit 30-00:00:00 seems to be the site's default on cpu (7 of 8 users");
+    }
+
+    @Test
+    void atEightyColumnsThePreviewDropsTheAddressAndKeepsTheRule() {
+        assertThat(new Jobeff()
+                        .terminal(80)
+                        .run("notify", "--demo", "--color", "never")
+                        .out())
+                .contains("unused-memory", "idle-nodes")
+                .doesNotContain("@");
+    }
+}
