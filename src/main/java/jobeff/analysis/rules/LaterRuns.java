@@ -68,6 +68,8 @@ public record LaterRuns(Extent before, Extent since, Trend trend) {
         }
 
         /**
+         * The runs after a mail.
+         *
          * @param recorded the figures of the periods from {@code from} to {@code to}, where they were kept
          * @param toldAt the moment after which a new request counts
          */
