@@ -32,10 +32,13 @@ public final class LineBlocks {
     }
 
     /**
+     * One line of a block, which shares the block's bytes.
+     *
      * @param number within its block
      * @param whole whether a line end follows it
      * @param nearTop whether it is one of the input's first lines, where a title may stand
      */
+    @SuppressWarnings("ArrayRecordComponent")
     public record BlockLine(byte[] bytes, int from, int to, long number, boolean whole, boolean nearTop) {
         public String text() {
             return new String(bytes, from, to - from, UTF_8);
