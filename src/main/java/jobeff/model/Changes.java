@@ -37,7 +37,14 @@ public record Changes(
         SNAKEMAKE_GROUP,
         /** Snakemake names every job after its run's UUID, and the comment with the rule was not stored. */
         SNAKEMAKE_WITHOUT_RULE,
-        NEXTFLOW
+        NEXTFLOW,
+        /** The scheduler cut the job's name, or ran the process's name and the task's tag together. */
+        NEXTFLOW_WITHOUT_PROCESS;
+
+        /** Whether nothing tells this engine's steps apart. */
+        public boolean pooled() {
+            return this == SNAKEMAKE_WITHOUT_RULE || this == NEXTFLOW_WITHOUT_PROCESS;
+        }
     }
 
     /** A size as {@code 500M} or {@code 4G}, which every scheduler reads in powers of 1024. */

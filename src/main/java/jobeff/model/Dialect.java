@@ -103,4 +103,14 @@ public interface Dialect {
     default List<String> onOneNode(Job job) {
         return List.of();
     }
+
+    /** Whether a job's name can show which Nextflow process it is of. */
+    default boolean keepsProcessNames() {
+        return true;
+    }
+
+    /** Whether the memory that a workflow engine asks for is counted once for each of the job's CPUs. */
+    default boolean multipliesMemory(Job job) {
+        return false;
+    }
 }

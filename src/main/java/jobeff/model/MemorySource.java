@@ -10,7 +10,9 @@ public enum MemorySource {
     JOBSTATS,
     HTCONDOR,
     PBS,
-    MAXVMEM;
+    MAXVMEM,
+    NEXTFLOW,
+    SNAKEMAKE;
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -35,4 +35,9 @@ public interface Quirks {
     default boolean confinesCpus() {
         return true;
     }
+
+    /** Whether its records are a workflow engine's, of tasks that a scheduler may have records of too. */
+    default boolean recordsTasks() {
+        return false;
+    }
 }

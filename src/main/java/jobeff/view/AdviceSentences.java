@@ -93,7 +93,8 @@ final class AdviceSentences {
                             (one.latest().id().dialect().replaced(one.changes()) + " 'jobeff advise " + options
                                             + "--script FILE' makes the edit.")
                                     .strip();
-                        case NEXTFLOW -> "'jobeff advise --format nextflow' writes a complete file for 'nextflow -c'.";
+                        case NEXTFLOW, NEXTFLOW_WITHOUT_PROCESS ->
+                            "'jobeff advise --format nextflow' writes a complete file for 'nextflow -c'.";
                         case SNAKEMAKE, SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE ->
                             "Snakemake's lines are for a profile; 'jobeff advise --format snakemake' writes a complete one.";
                     };
@@ -109,7 +110,10 @@ final class AdviceSentences {
 
     static List<String> remarks(Recommendation one) {
         Advice advice = one.advice();
-        if (advice.has(Verdict.Decision.UNKNOWN_RULE)) {
+        if (one.workload().workflow() == Changes.Workflow.NEXTFLOW_WITHOUT_PROCESS) {
+            return List.of(
+                    "No advice, since the jobs' names do not show their processes. Give the pipeline's trace too, with another --custom-logs.");
+        } else if (advice.has(Verdict.Decision.UNKNOWN_RULE)) {
             return List.of(
                     "No advice, since it would pool all rules. Only a job's comment names its rule, and comments are not stored"
                             + one.latest().id().dialect().whyNoComments() + ".");

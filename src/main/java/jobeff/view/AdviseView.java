@@ -182,6 +182,7 @@ public final class AdviseView {
         JobShape shape = one.shape();
         String name = switch (one.workload().workflow()) {
             case SNAKEMAKE_WITHOUT_RULE -> "Snakemake jobs of unknown rules";
+            case NEXTFLOW_WITHOUT_PROCESS -> "Nextflow jobs of unknown processes";
             case SNAKEMAKE_GROUP -> "Snakemake group " + shape.subject();
             case NONE, SNAKEMAKE, NEXTFLOW -> requireNonNullElse(shape.subject(), "Unnamed jobs");
         };

@@ -105,7 +105,7 @@ final class Advisor {
     /** The advice, at the moment {@code now}, for a job that would otherwise ask for what {@code current} did.
      * Evidence is shared between requests that differ in another resource, so no cut goes below what the request's {@code own} runs needed. */
     Advice advise(Sample current, long now, int threadsPerCore, List<Sample> own) {
-        if (workflow == Changes.Workflow.SNAKEMAKE_WITHOUT_RULE) {
+        if (workflow.pooled()) {
             Verdict pooled = Verdict.none(Verdict.Decision.UNKNOWN_RULE);
             return new Advice(pooled, pooled, pooled, Verdict.none(Verdict.Decision.NO_REQUEST), 1);
         }

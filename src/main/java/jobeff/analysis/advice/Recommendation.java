@@ -100,7 +100,7 @@ public record Recommendation(
                     case NONE -> latest.id().dialect().lines(changes());
                     case NEXTFLOW -> WorkflowLines.nextflowBlock(this);
                     case SNAKEMAKE -> WorkflowLines.snakemakeProfile(List.of(this));
-                    case SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE -> List.of();
+                    case SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE, NEXTFLOW_WITHOUT_PROCESS -> List.of();
                 };
     }
 

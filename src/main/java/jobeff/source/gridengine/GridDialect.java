@@ -88,4 +88,10 @@ final class GridDialect implements Dialect, Quirks {
     public List<String> draining(List<String> hosts) {
         return hosts.stream().map(host -> "qmod -d '*@" + host + "'").toList();
     }
+
+    @Override
+    public boolean multipliesMemory(Job job) {
+        String form = job.text(Field.REQUEST_FORM);
+        return form == null || !form.contains(" job ");
+    }
 }

@@ -120,4 +120,10 @@ final class PbsDialect implements Dialect, Quirks {
     private static String form(Job job) {
         return requireNonNullElse(job.text(Field.REQUEST_FORM), "");
     }
+
+    /** Nextflow cuts names to 15 characters for PBS, and drops the brackets around a tag. */
+    @Override
+    public boolean keepsProcessNames() {
+        return false;
+    }
 }
