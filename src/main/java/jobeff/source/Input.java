@@ -24,13 +24,15 @@ public final class Input extends BlockwiseStream {
     private final String name;
     private final InputStream stream;
     private final BooleanSupplier brokeOff;
+    private final String origin;
     private long sinceRecord = Long.MIN_VALUE;
 
     public Input(String name, InputStream stream) {
-        this(name, stream, () -> false);
+        this(name, name, stream, () -> false);
     }
 
-    Input(String name, InputStream stream, BooleanSupplier brokeOff) {
+    Input(String name, String origin, InputStream stream, BooleanSupplier brokeOff) {
+        this.origin = origin;
         this.brokeOff = brokeOff;
         this.name = name;
         this.stream = stream;
@@ -91,5 +93,10 @@ public final class Input extends BlockwiseStream {
         int count = stream.read(buffer, offset, Math.min(length, READ_BYTES));
         sinceRecord += Math.max(0, count);
         return count;
+    }
+
+    /** The file, directory or archive that the user named. */
+    public String origin() {
+        return origin;
     }
 }

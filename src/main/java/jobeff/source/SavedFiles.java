@@ -50,7 +50,7 @@ public final class SavedFiles implements JobSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         for (String path : paths) {
-            PathContents contents = new PathContents(query, sink, diagnostics);
+            PathContents contents = new PathContents(path, query, sink, diagnostics);
             if (!path.equals("-") && Files.isDirectory(Path.of(path))) {
                 FileTree.below(Path.of(path), diagnostics)
                         .forEach(file -> contents.readAmongOthers(() -> contents.readFile(file.toString(), true)));
@@ -77,13 +77,15 @@ public final class SavedFiles implements JobSource {
 
     /** The files behind one path, which may be a directory or an archive. */
     private final class PathContents {
+        private final String origin;
         private final Query query;
         private final EntrySink sink;
         private final Diagnostics diagnostics;
         private final List<String> unread = new ArrayList<>();
         private int read;
 
-        PathContents(Query query, EntrySink sink, Diagnostics diagnostics) {
+        PathContents(String origin, Query query, EntrySink sink, Diagnostics diagnostics) {
+            this.origin = origin;
             this.query = query;
             this.sink = sink;
             this.diagnostics = diagnostics;
@@ -159,7 +161,7 @@ public final class SavedFiles implements JobSource {
                 // Exports that were joined into one file have only the first one's header at the top, so only a
                 // directory's are skipped.
                 if (own == null || !amongOthers || query.window().overlaps(own.since(), own.until())) {
-                    readWhole(reading, new Input(name, text, brokeOff), query, sink, diagnostics);
+                    readWhole(reading, new Input(name, origin, text, brokeOff), query, sink, diagnostics);
                 }
             }
             read++;
@@ -194,7 +196,7 @@ public final class SavedFiles implements JobSource {
 
     public static Failure notAccounting(String name) {
         return Failure.of(name
-                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads, PBS or Grid Engine accounting, or a jobeff export;"
+                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads, PBS or Grid Engine accounting, a Nextflow trace, a Snakemake benchmark, or a jobeff export;"
                 + " for sacct output with no header, name its columns with --fields");
     }
 

@@ -33,12 +33,15 @@ import jobeff.source.Progress;
 import jobeff.source.SavedFiles;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
+import jobeff.source.workflow.TracedJobs;
 import org.jspecify.annotations.Nullable;
 
 /** Where the data comes from, and how to read it. */
 public final class SourceOptions extends Options {
     public final List<String> paths =
             repeated(USUAL, "--custom-logs", "PATH", "Read a saved file, directory or - (repeatable).");
+    private final Option<Boolean> withAccounting =
+            flag(RARE, "--with-accounting", "Ask the scheduler about a trace's jobs too.");
     private final Option<Path> history =
             value(RARE, "--history", "DIR", Path.class, "A history that 'jobeff sync' keeps.");
     private final Option<Boolean> noHistory = flag(RARE, "--no-history", "Ask the scheduler, whatever history is set.");
@@ -107,6 +110,9 @@ public final class SourceOptions extends Options {
         if (origins.size() > 1) {
             throw Failure.usage(origins.get(0) + " and " + origins.get(1) + " both say where the data is; give one");
         }
+        if (withAccounting.given() && paths.isEmpty()) {
+            throw Failure.usage("--with-accounting needs a Nextflow trace, from --custom-logs");
+        }
         if (history.given()) {
             return new History(requireNonNull(history.get()), Sources.dialects());
         }
@@ -126,13 +132,17 @@ public final class SourceOptions extends Options {
                 settings,
                 environment.threads(),
                 TextOptions.BLOCK_BYTES);
-        if (!live()) {
-            return new SavedFiles(paths, Sources.formats(text), environment.in(), progress);
+        JobSource saved = live() ? null : new SavedFiles(paths, Sources.formats(text), environment.in(), progress);
+        if (saved != null && !withAccounting.given()) {
+            return saved;
         }
         CommandRunner runner = runner(general, environment, progress);
         Map<String, List<String>> given = new HashMap<>(schedulersOwn);
         given.values().removeIf(List::isEmpty);
         LiveSource asked = Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
+        if (saved != null) {
+            return new TracedJobs(saved, asked);
+        }
         // A scheduler's own options may select what the history cannot.
         return settings.history() == null || noHistory.given() || !given.isEmpty()
                 ? asked

@@ -3,6 +3,7 @@ package jobeff.cli.source;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import jobeff.model.Dialect;
 import jobeff.source.FileSource;
 import jobeff.source.JobSource;
@@ -10,21 +11,23 @@ import jobeff.source.SavedFormat;
 import jobeff.source.TextOptions;
 import jobeff.source.demo.DemoCluster;
 import jobeff.source.export.Exports;
+import jobeff.source.workflow.WorkflowEngines;
 
-/** The one list of everything that jobeff reads: the schedulers, its own exports, and the demo. */
+/** The one list of everything that jobeff reads: the schedulers, the workflow engines, its own exports, and the demo. */
 public final class Sources {
     private Sources() {}
 
     /** The formats in the order in which they are tried. Slurm's delimited text has the weakest marks, so it comes last. */
     public static List<SavedFormat> formats(TextOptions text) {
         List<FileSource> sources = new ArrayList<>(Schedulers.ALL);
+        sources.add(new WorkflowEngines());
         sources.add(new Exports(dialects()));
         Collections.reverse(sources);
         return sources.stream().flatMap(source -> source.formats(text).stream()).toList();
     }
 
     public static List<Dialect> dialects() {
-        return Schedulers.ALL.stream()
+        return Stream.<FileSource>concat(Schedulers.ALL.stream(), Stream.of(new WorkflowEngines()))
                 .flatMap(source -> source.dialects().stream())
                 .toList();
     }

@@ -1,0 +1,87 @@
+package jobeff.source.workflow;
+
+import java.util.List;
+import jobeff.model.Changes;
+import jobeff.model.Dialect;
+import jobeff.model.JobId;
+import jobeff.model.Note;
+import jobeff.model.Quirks;
+import org.jspecify.annotations.Nullable;
+
+/** The ids of tasks. One that a scheduler gave keeps that scheduler's number and index, by which its job is found. */
+final class TaskDialect implements Dialect, Quirks {
+    static final TaskDialect TASKS = new TaskDialect();
+    /** Above any scheduler's ids. */
+    static final long OWN_NUMBERS = 1L << 33;
+
+    private TaskDialect() {}
+
+    /** An id that only the engine knows, such as a hash or a file's name. Tasks with the same {@code key} are compared for repeats. */
+    static JobId own(String shown, String key) {
+        return new JobId(TASKS, JobId.Form.PLAIN, OWN_NUMBERS + Integer.toUnsignedLong(key.hashCode()), 0, shown);
+    }
+
+    /** From 48, 48_2, 48.2, 48.0, 48.server or 48[2].server; null for an id of any other kind. */
+    static @Nullable JobId scheduled(String id) {
+        int end = endOfDigits(id, 0);
+        if (end == 0 || end > 10 || (end < id.length() && "_.[".indexOf(id.charAt(end)) < 0)) {
+            return null;
+        }
+        int indexEnd = endOfDigits(id, Math.min(id.length(), end + 1));
+        boolean indexed =
+                indexEnd > end + 1 && indexEnd - end < 9 && (indexEnd == id.length() || id.charAt(indexEnd) == ']');
+        long index = indexed ? Long.parseLong(id, end + 1, indexEnd, 10) : 0;
+        JobId.Form form = !indexed
+                ? JobId.Form.PLAIN
+                : index == 0 && id.charAt(end) == '.' ? JobId.Form.PROCESS : JobId.Form.TASK;
+        return new JobId(TASKS, form, Long.parseLong(id, 0, end, 10), index, end == id.length() ? null : id);
+    }
+
+    private static int endOfDigits(String text, int from) {
+        int end = from;
+        while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
+            end++;
+        }
+        return end;
+    }
+
+    @Override
+    public String key() {
+        return "WORKFLOW";
+    }
+
+    @Override
+    public String shown(JobId id) {
+        return id.text() == null ? Long.toString(id.number()) : id.text();
+    }
+
+    @Override
+    public List<String> lines(Changes changes) {
+        return List.of();
+    }
+
+    @Override
+    public Quirks quirks() {
+        return this;
+    }
+
+    @Override
+    public boolean recordsTasks() {
+        return true;
+    }
+
+    @Override
+    public boolean confinesCpus() {
+        return false;
+    }
+
+    @Override
+    public String whyCpuUncertain() {
+        return "Snakemake samples CPU time, and misses what is used after its last sample";
+    }
+
+    @Override
+    public String sentence(Note note) {
+        return note == Note.CPU_LOWER_BOUND ? "CPU time is a lower bound: " + whyCpuUncertain() + "." : note.sentence();
+    }
+}

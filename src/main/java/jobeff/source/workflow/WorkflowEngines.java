@@ -1,0 +1,20 @@
+package jobeff.source.workflow;
+
+import java.util.List;
+import jobeff.model.Dialect;
+import jobeff.source.FileSource;
+import jobeff.source.SavedFormat;
+import jobeff.source.TextOptions;
+
+/** The records that Nextflow and Snakemake keep of their tasks. */
+public final class WorkflowEngines implements FileSource {
+    @Override
+    public List<SavedFormat> formats(TextOptions text) {
+        return List.of(new NextflowTrace(text), new SnakemakeBenchmarks());
+    }
+
+    @Override
+    public List<Dialect> dialects() {
+        return List.of(TaskDialect.TASKS);
+    }
+}
