@@ -55,6 +55,18 @@ public final class AdviceColumns {
                 Kind.LIST,
                 "The ids of some of the latest runs with this request",
                 row -> row.examples().stream().map(run -> run.id().label()).toList()));
+        columns.add(of(
+                "attempt_mem_bytes",
+                "Attempts' mem",
+                Kind.LIST,
+                "For a pipeline: the memory of each attempt, first attempt first",
+                row -> row.ladder().nodeBytes().stream().map(String::valueOf).toList()));
+        columns.add(of(
+                "attempt_time_seconds",
+                "Attempts' time",
+                Kind.LIST,
+                "The same for the time limit",
+                row -> row.ladder().seconds().stream().map(String::valueOf).toList()));
         return new Catalogue<>(columns);
     }
 

@@ -96,15 +96,13 @@ public enum Field {
 
     /** How the request was written, where advice has to write it alike. Only its scheduler's dialect reads it. */
     REQUEST_FORM(job(Type.TEXT).hiddenAs("request")),
-    /** {@code nextflow} or {@code snakemake}, where the engine's own record was read. The next four come from it too. */
+    /** {@code nextflow} or {@code snakemake}, where the engine's own record was read. The next three come from it too. */
     WORKFLOW_ENGINE(job(Type.TEXT)),
     /** A process's full name, or a rule. */
     WORKFLOW_STEP(job(Type.TEXT).hiddenAs("process")),
     TASK_HASH(job(Type.TEXT).hiddenAs("hash")),
     /** The engine's count. Each of its attempts is a job of its own to the scheduler. */
     TASK_ATTEMPT(job(Type.COUNT)),
-    /** What Nextflow did about a failure, such as {@code RETRY} or {@code IGNORE}. */
-    TASK_ERROR_ACTION(job(Type.TEXT)),
 
     /** {@code batch}, {@code extern}, a number, or another short name. */
     STEP(step(Type.TEXT)),

@@ -5,8 +5,10 @@ import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -136,7 +138,7 @@ final class AdviceSentences {
             remarks.add("Check that the partition allows this time: a job that asks for more never starts.");
         }
         remarks.addAll(FindingSentences.of(one));
-        if (!one.outliers().isEmpty() && one.workload().workflow() != Changes.Workflow.NEXTFLOW) {
+        if (!one.outliers().isEmpty() && !one.ladder().fallback().retried()) {
             remarks.add(Human.count(one.outliers().size(), "run")
                     + " hit a limit, which is rare here; give such jobs a larger request of their own: "
                     + one.outliers().stream()
@@ -177,10 +179,17 @@ final class AdviceSentences {
         for (int index = 0; index < names.size(); index++) {
             Verdict verdict = advice.verdicts().get(index);
             LongFunction<String> unit = units.get(index);
-            if (verdict.change() != null) {
+            if (verdict.decision() == Verdict.Decision.SIZED) {
+                reasons.add("The " + names.get(index) + " is not recorded; " + unit.apply(verdict.value())
+                        + " covers these tasks.");
+            } else if (verdict.change() != null) {
                 String sureness = verdict.tentative()
                         ? "; tentative, heading for " + unit.apply(verdict.goal())
-                        : index > 0 && verdict.decision() == Verdict.Decision.LOWER ? "; firm" : "";
+                        : index > 0
+                                        && verdict.decision() == Verdict.Decision.LOWER
+                                        && !one.ladder().fallback().retried()
+                                ? "; firm"
+                                : "";
                 String move = " (" + unit.apply(before.get(index)) + " → " + unit.apply(verdict.value())
                         + (index == 1 && nodes > 1 ? " on each node, with tasks spread evenly" : "") + sureness + ")";
                 reasons.add("The " + names.get(index) + " "
@@ -249,6 +258,8 @@ final class AdviceSentences {
             case UNTRACKED ->
                 "is not judged: the jobs succeed with next to no CPU time or memory, so their work probably runs where the scheduler does not count it";
             case NO_LINE -> "is left alone: the request has unlike parts, and only you can say which to change";
+            case SIZED -> "is not recorded";
+            case SCALES -> "is left alone: the pipeline works out a request for each task";
             case UNKNOWN_RULE -> "is not judged: the rule is not recorded";
         };
     }
@@ -277,6 +288,14 @@ final class AdviceSentences {
     }
 
     static String evidence(Recommendation one) {
+        if (one.advice().has(Verdict.Decision.SIZED)) {
+            return "Not replayed, since the request is not known.";
+        }
+        Evidence all = one.hindsight();
+        if (one.ladder().fallback().retried()) {
+            return "Of " + Human.count(all.runs(), "task") + ", the cuts would send " + Human.count(all.killed())
+                    + " to a second attempt; " + savings(all.gibSeconds(), all.coreSeconds(), all.limitSeconds());
+        }
         Evidence replay = one.replay();
         return replay.runs() == 0
                 ? "Not replayed: no good run was submitted after enough others had ended."
@@ -303,5 +322,34 @@ final class AdviceSentences {
     static String listed(List<String> items) {
         int last = items.size() - 1;
         return last == 0 ? items.get(0) : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
+    }
+
+    /** What a pipeline's owner should know about retries, and about what its records lack. */
+    static List<String> pipelines(List<Recommendation> shown) {
+        Set<String> sentences = new LinkedHashSet<>();
+        for (Recommendation one : shown) {
+            boolean nextflow = one.workload().workflow() == Changes.Workflow.NEXTFLOW;
+            if (one.ladder().attempts() == 0) {
+                continue;
+            }
+            sentences.add(
+                    switch (one.ladder().fallback()) {
+                        case OWN_RETRY ->
+                            "A first attempt is tight where a killed task is retried, and the second has the old request.";
+                        case ADDED_RETRY ->
+                            "The tight first attempts need a retry, which the complete file turns on; --no-retries cuts carefully instead.";
+                        case UNSURE ->
+                            "Where a retry is not sure, cuts are careful. If the pipeline retries killed tasks, --retries allows more.";
+                        case PLAIN_VALUES ->
+                            "The cuts are careful: only Snakemake 8 and later can give a retry more, and these records do not show such a release.";
+                    });
+            if (one.advice().has(Verdict.Decision.SIZED) && one.latest().text(Field.WORKFLOW_STEP) != null) {
+                sentences.add(
+                        nextflow
+                                ? "To compare use with requests, add process,cpus,memory,time,attempt to trace.fields, or add --with-accounting."
+                                : "To compare use with requests, run Snakemake with --benchmark-extended.");
+            }
+        }
+        return List.copyOf(sentences);
     }
 }

@@ -14,9 +14,10 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.Totals;
 import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.JobShape;
+import jobeff.analysis.advice.NextflowConfig;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.WorkflowLines;
+import jobeff.analysis.advice.SnakemakeProfile;
 import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
@@ -70,6 +71,7 @@ public final class AdviseView {
                 }
                 closing.addAll(AdviceSentences.nothingToSay(requireNonNull(telling.get(false))));
                 closing.addAll(AdviceSentences.sureness(shown));
+                closing.addAll(AdviceSentences.pipelines(shown));
                 closing.addAll(AdviceSentences.howToPaste(shown, policy.sameInputs() ? "--same-inputs " : ""));
             } else {
                 page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
@@ -152,30 +154,29 @@ public final class AdviseView {
     /** A file for a workflow engine, for all of its processes or rules. */
     public static Content ofWorkflow(Answer<WorkloadRuns.Advised<Recommendation>> answer, Changes.Workflow workflow) {
         boolean nextflow = workflow == Changes.Workflow.NEXTFLOW;
+        List<Recommendation> own = stepsOf(answer, workflow);
+        return Content.of(
+                List::of,
+                () -> List.of(new Block.Code(nextflow ? NextflowConfig.file(own) : SnakemakeProfile.file(own))));
+    }
+
+    /** The answers for an engine's processes or rules, one for each, by name. */
+    public static List<Recommendation> stepsOf(
+            Answer<WorkloadRuns.Advised<Recommendation>> answer, Changes.Workflow workflow) {
+        boolean nextflow = workflow == Changes.Workflow.NEXTFLOW;
         List<Recommendation> own = answer.result().rows().stream()
                 .filter(one -> one.workload().workflow() == workflow)
+                .sorted(Comparator.comparing(one -> one.workload().name()))
                 .toList();
         if (own.isEmpty()) {
-            throw Failure.of("no run is of a " + (nextflow ? "Nextflow process" : "single, named Snakemake rule")
+            throw Failure.of("no run is of a " + (nextflow ? "named Nextflow process" : "single, named Snakemake rule")
                     + "; 'jobeff advise' without this format says more");
         } else if (own.stream().map(one -> one.workload().name()).distinct().count() < own.size()) {
             throw Failure.of(
                     "a " + (nextflow ? "process" : "rule")
                             + " has several answers, and the file can hold one; choose with --user or --clusters, and leave out --by");
         }
-        List<Recommendation> changing = own.stream()
-                .filter(one -> one.advice().changesSomething())
-                .sorted(Comparator.comparing(one -> one.workload().name()))
-                .toList();
-        List<String> lines = new ArrayList<>(List.of(
-                nextflow
-                        ? "// From 'jobeff advise'. Use it with: nextflow run -c FILE"
-                        : "# From 'jobeff advise'. Save it as DIR/config.yaml, for: snakemake --profile DIR"));
-        lines.addAll(
-                nextflow
-                        ? WorkflowLines.nextflowFile(changing)
-                        : changing.isEmpty() ? List.of("{}") : WorkflowLines.snakemakeProfile(changing));
-        return Content.of(List::of, () -> List.of(new Block.Code(lines)));
+        return own;
     }
 
     static Block.Tip tip(Recommendation one, boolean withUser) {

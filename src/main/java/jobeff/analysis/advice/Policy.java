@@ -12,7 +12,20 @@ import org.jspecify.annotations.Nullable;
  * @param sameInputs whether the next runs are known to be like these, so that a cut may go straight to the bound
  * @param limits of a partition, by its name, where the settings give none
  */
-public record Policy(double risk, boolean sameInputs, Function<String, PartitionLimits> limits) {
+public record Policy(double risk, boolean sameInputs, Function<String, PartitionLimits> limits, Retries retries) {
+    /** When a workflow's engine is taken to retry a task that was killed. */
+    public enum Retries {
+        NEVER,
+        WHERE_SEEN,
+        /** Also where the file for the engine can see to it. */
+        WHERE_POSSIBLE,
+        ALWAYS
+    }
+
+    public Policy(double risk, boolean sameInputs, Function<String, PartitionLimits> limits) {
+        this(risk, sameInputs, limits, Retries.WHERE_SEEN);
+    }
+
     public static final double USUAL_RISK = 0.01;
 
     /** Fewer runs than this say too little about the next. */

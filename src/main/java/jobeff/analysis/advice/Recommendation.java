@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param inFileOrder whether the replay had no usable times, and followed the input's order
  * @param hindsight what today's advice would have done to all the runs with today's request
  * @param outliers rare runs that hit a limit, and need a larger request of their own
- * @param attempts how many times the advice must be multiplied to reach the most that any run needed
+ * @param ladder the requests of a workflow's attempts
  * @param limits of the partition, where a change could run into them
  */
 public record Recommendation(
@@ -43,7 +43,7 @@ public record Recommendation(
         List<Run> outliers,
         List<Finding> findings,
         @Nullable SinceChange followUp,
-        long attempts,
+        Ladder ladder,
         PartitionLimits limits) {
     public double weightedSaving() {
         return requireNonNull(latest.site().weights().of(hindsight.coreSeconds(), hindsight.gibSeconds(), null));
@@ -98,8 +98,8 @@ public record Recommendation(
                 ? List.of()
                 : switch (workload.workflow()) {
                     case NONE -> latest.id().dialect().lines(changes());
-                    case NEXTFLOW -> WorkflowLines.nextflowBlock(this);
-                    case SNAKEMAKE -> WorkflowLines.snakemakeProfile(List.of(this));
+                    case NEXTFLOW -> NextflowConfig.block(this);
+                    case SNAKEMAKE -> SnakemakeProfile.lines(List.of(this));
                     case SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE, NEXTFLOW_WITHOUT_PROCESS -> List.of();
                 };
     }

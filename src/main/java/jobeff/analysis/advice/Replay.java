@@ -45,6 +45,7 @@ final class Replay {
     private final int[] byEnd;
     private final Workload workload;
     private final Advisor advisor;
+    private final @Nullable TaskAttempts attempts;
     private final List<Sample> chosen;
     /** What the replay did to the runs of each request in use. Those of replaced ones count with the latest. */
     private final Map<RequestsInUse.Asked, Evidence> replays = new HashMap<>();
@@ -69,7 +70,8 @@ final class Replay {
         Run first = store.find(submitted.get(0).handle());
         workload = workload(first);
         advisor = new Advisor(first.site(), policy, workload.workflow());
-        chosen = withoutRetries();
+        attempts = workload.workflow() == Changes.Workflow.NONE ? null : TaskAttempts.of(submitted);
+        chosen = attempts == null ? submitted : attempts.firsts();
         // A workflow's engine takes one value for all of a process's tasks.
         inUse = workload.workflow() == Changes.Workflow.NONE
                 ? RequestsInUse.of(chosen)
@@ -168,8 +170,8 @@ final class Replay {
         return Evidence.kills(List.copyOf(replays.values()));
     }
 
-    /** One answer for each request in use. */
-    List<Recommendation> conclude(Predicate<Sample> pairsCpusNow) {
+    /** One answer for each request in use. {@code mayIgnore} tells whether its owner's pipeline may be one that ignores failures. */
+    List<Recommendation> conclude(Predicate<Sample> pairsCpusNow, boolean mayIgnore) {
         catchUp(Long.MAX_VALUE, submitted.size());
         Map<RequestsInUse.Asked, List<Sample>> byRequest = new HashMap<>();
         List<Sample> replaced = new ArrayList<>();
@@ -180,15 +182,28 @@ final class Replay {
         for (Sample current : inUse) {
             List<Sample> own = requireNonNull(byRequest.get(RequestsInUse.Asked.by(current)));
             answers.add(conclude(
-                    own, inUse.size() == 1 ? SinceChange.of(chosen, store) : null, pairsCpusNow.test(current) ? 2 : 1));
+                    own,
+                    inUse.size() == 1 ? SinceChange.of(chosen, store) : null,
+                    pairsCpusNow.test(current) ? 2 : 1,
+                    mayIgnore));
         }
         return answers;
     }
 
-    private Recommendation conclude(List<Sample> own, @Nullable SinceChange sinceChange, int threadsPerCore) {
+    private Recommendation conclude(
+            List<Sample> own, @Nullable SinceChange sinceChange, int threadsPerCore, boolean mayIgnore) {
         Sample current = own.get(own.size() - 1);
         Run latest = store.find(current.handle());
         Advice advice = advisor.advise(current, Long.MAX_VALUE, threadsPerCore, own);
+        Ladder ladder = Ladder.NONE;
+        if (attempts != null
+                && (workload.workflow() == Changes.Workflow.NEXTFLOW
+                        || workload.workflow() == Changes.Workflow.SNAKEMAKE)) {
+            Tuner.Tuned tuned =
+                    new Tuner(submitted, attempts, latest, workload, policy, mayIgnore).tune(advice, threadsPerCore);
+            advice = tuned.advice();
+            ladder = tuned.ladder();
+        }
         Evidence hindsight = new Evidence();
         LongArrayList outliers = new LongArrayList();
         List<Sample> ended = new ArrayList<>();
@@ -201,17 +216,7 @@ final class Replay {
                 ended.add(run);
             }
         }
-        double attempts = 1;
-        for (Sample run : submitted) {
-            attempts = Math.max(
-                    attempts,
-                    Math.max(
-                            multiple(run, Resource.MEMORY, advice.memory()),
-                            multiple(run, Resource.TIME, advice.time())));
-        }
-        boolean mayGrow = advice.has(Verdict.Decision.RAISE)
-                || advice.has(Verdict.Decision.LONGER)
-                || (workload.workflow() == Changes.Workflow.NEXTFLOW && advice.changesSomething());
+        boolean mayGrow = advice.has(Verdict.Decision.RAISE) || advice.has(Verdict.Decision.LONGER);
         return new Recommendation(
                 current.shape(),
                 workload,
@@ -229,7 +234,7 @@ final class Replay {
                 new RunList(store, outliers),
                 Finding.of(current.shape(), ended, latest.site()),
                 sinceChange,
-                (long) Math.ceil(attempts),
+                ladder,
                 mayGrow ? policy.limitsOf(latest.site(), current.partition()) : PartitionLimits.NOT_KNOWN);
     }
 
@@ -243,31 +248,5 @@ final class Replay {
             }
         }
         return new RunList(store, handles);
-    }
-
-    private static double multiple(Sample run, Resource resource, Verdict verdict) {
-        double need = run.killedFor() == resource ? 1.5 * resource.asked(run) : (double) resource.used(run);
-        return verdict.value() > 0 ? need / verdict.value() : 1;
-    }
-
-    /** A workflow retries a task under its name with more than the request that its owner chose. */
-    private List<Sample> withoutRetries() {
-        if (workload.workflow() == Changes.Workflow.NONE) {
-            return submitted;
-        }
-        Map<Integer, Sample> failed = new HashMap<>();
-        List<Sample> chosen = new ArrayList<>();
-        for (Sample run : submitted) {
-            Sample earlier = failed.remove(run.nameHash());
-            if (earlier == null
-                    || run.submit() - earlier.end() > SAME_SUBMISSION_SECONDS * 6
-                    || (run.nodeBytes() <= earlier.nodeBytes() && run.limit() <= earlier.limit())) {
-                chosen.add(run);
-            }
-            if (run.over() && !run.good()) {
-                failed.put(run.nameHash(), run);
-            }
-        }
-        return chosen;
     }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The little that advice needs of a run; a million of these fit where runs would not.
  *
+ * @param taskAttempt the count of the workflow engine, where it is known
  * @param array the array that the run is a task of
  * @param end unknown while it runs
  * @param nodeBytes memory allocated on each node
@@ -35,6 +36,7 @@ record Sample(
         JobShape shape,
         @Nullable String partition,
         int nameHash,
+        int taskAttempt,
         long array,
         long submit,
         long start,
@@ -89,7 +91,8 @@ record Sample(
                 run.position(),
                 shape,
                 run.text(Field.PARTITION),
-                Objects.hashCode(run.text(Field.NAME)),
+                Objects.hashCode(run.text(Field.NAME)) * 31 + wildcards(run),
+                (int) run.amount(Field.TASK_ATTEMPT),
                 run.id().inArray() ? run.id().number() : UNKNOWN,
                 times.submit(),
                 times.start(),
@@ -156,5 +159,11 @@ record Sample(
 
     static boolean oversubscribed(double busy, long held) {
         return held > 0 && busy > 1.25 * held + 0.5;
+    }
+
+    /** Snakemake's plugin gives all jobs one name, and tells them apart in the comment. */
+    private static int wildcards(Run run) {
+        String comment = run.text(Field.COMMENT);
+        return comment != null && comment.startsWith("rule_") ? comment.hashCode() : 0;
     }
 }

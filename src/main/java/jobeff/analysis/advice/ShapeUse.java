@@ -6,7 +6,7 @@ import jobeff.model.Note;
 /** What the good runs of one shape have shown about their CPUs. */
 final class ShapeUse {
 
-    private static final double ONE_CORE = 1.1;
+    static final double ONE_CORE = 1.1;
     private static final double HEADROOM = 1.2;
     private static final double LEAST_STRETCH = 1.25;
 
@@ -71,9 +71,13 @@ final class ShapeUse {
         return busyCpus.largest(1 + busyCpus.size() / 20);
     }
 
-    /** Amdahl's law, with all use beyond one core taken to come from phases that filled every CPU. */
     double stretch(long cpus) {
-        double parallelShare = Math.max(0, busy() - 1) / (shape.cpus() - 1);
-        return Math.max(LEAST_STRETCH, 1 + parallelShare * ((double) shape.cpus() / cpus - 1));
+        return stretch(busy(), shape.cpus(), cpus);
+    }
+
+    /** Amdahl's law, with all use beyond one core taken to come from phases that filled every CPU. */
+    static double stretch(double busy, long held, long cpus) {
+        double parallelShare = Math.max(0, busy - 1) / Math.max(1, held - 1);
+        return Math.max(LEAST_STRETCH, 1 + parallelShare * ((double) held / cpus - 1));
     }
 }

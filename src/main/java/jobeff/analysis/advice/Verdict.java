@@ -36,7 +36,9 @@ public record Verdict(Decision decision, long value, long goal) {
         SOME_KILLED,
         NO_WORK,
         UNTRACKED,
-        NO_LINE;
+        NO_LINE,
+        SIZED,
+        SCALES;
 
         public String code() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -6,12 +6,15 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.MappedList;
@@ -19,6 +22,7 @@ import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.Workload;
 import jobeff.analysis.rollup.RollUp;
+import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Note;
@@ -31,6 +35,10 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     private final Map<JobShape, List<Sample>> samplesByWorkload = new LinkedHashMap<>();
     private final Map<JobShape, JobShape> shapes = new HashMap<>();
     private final Map<String, FirstRounding> roundings = new HashMap<>();
+    /** The Nextflow processes of which some attempt failed. */
+    private final Set<JobShape> failingProcesses = new HashSet<>();
+
+    private @Nullable Set<JobShape> abandoning;
     private boolean endingNow;
 
     /** When a partition was first seen to round CPUs up to two threads for each core. */
@@ -104,6 +112,10 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         samplesByWorkload
                 .computeIfAbsent(shape.workload(), key -> new ArrayList<>(2))
                 .add(Sample.of(run, handle, shape));
+        Workload failing = run.failed() ? Workload.of(run) : null;
+        if (failing != null && failing.workflow() == Changes.Workflow.NEXTFLOW) {
+            failingProcesses.add(shape.workload());
+        }
         long asked = run.job().requested().cpus();
         long given = shape.cpus();
         if (run.counted() && asked > 0 && given > asked && given <= 2 * asked && given % 2 == 0) {
@@ -119,6 +131,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         later.samplesByWorkload.forEach((key, samples) -> samplesByWorkload
                 .computeIfAbsent(key, absent -> new ArrayList<>())
                 .addAll(samples));
+        failingProcesses.addAll(later.failingProcesses);
         later.roundings.forEach((place, rounding) -> roundings.merge(place, rounding, FirstRounding::earlier));
     }
 
@@ -138,7 +151,9 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         if (replayed) {
             replay.replay(row -> {});
         }
-        return replay.conclude(run -> rounding(run) != null);
+        return replay.conclude(
+                run -> rounding(run) != null,
+                abandoning().contains(owner(samples.get(0).shape())));
     }
 
     /** Largest saving first. */
@@ -166,5 +181,24 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                         && again.shape().equals(one.shape()))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** The owners of Nextflow tasks that never succeeded. */
+    private synchronized Set<JobShape> abandoning() {
+        if (abandoning == null) {
+            abandoning = failingProcesses.stream()
+                    .filter(process -> TaskAttempts.of(requireNonNull(samplesByWorkload.get(process)).stream()
+                                    .sorted(Comparator.comparingLong(Sample::submit)
+                                            .thenComparingInt(Sample::position))
+                                    .toList())
+                            .abandoned())
+                    .map(WorkloadRuns::owner)
+                    .collect(Collectors.toSet());
+        }
+        return abandoning;
+    }
+
+    private static JobShape owner(JobShape shape) {
+        return new JobShape(shape.user(), shape.cluster(), null, 0, 0, 0, false);
     }
 }

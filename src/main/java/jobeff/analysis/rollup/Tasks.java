@@ -23,7 +23,7 @@ final class Tasks {
     private static final long SAME_DAY_SECONDS = 26 * 3600;
 
     private static final List<Field> ENGINES_OWN =
-            List.of(Field.NAME, Field.WORKFLOW_ENGINE, Field.WORKFLOW_STEP, Field.TASK_HASH, Field.TASK_ERROR_ACTION);
+            List.of(Field.NAME, Field.WORKFLOW_ENGINE, Field.WORKFLOW_STEP, Field.TASK_HASH);
 
     private Tasks() {}
 

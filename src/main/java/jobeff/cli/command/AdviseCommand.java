@@ -47,6 +47,8 @@ public final class AdviseCommand extends ViewCommand {
             value(USUAL, "--risk", "PERCENT", Double.class, "Share of the runs it cuts that it may kill (1).");
     private final Option<Boolean> sameInputs =
             flag(USUAL, "--same-inputs", "The next runs are like these: cut all the way.");
+    private final Option<Boolean> retries = flag(RARE, "--retries", "The pipeline retries killed tasks: cut boldly.");
+    private final Option<Boolean> noRetries = flag(RARE, "--no-retries", "It must not rely on a retry: cut carefully.");
     private final Option<String> by = text(RARE, "--by", "WHAT", "workload (default), array, name or comment.");
     private final Option<Boolean> replay = flag(RARE, "--replay", "List the advice that each run would have had.");
 
@@ -80,6 +82,9 @@ public final class AdviseCommand extends ViewCommand {
         if (!(percent >= 0 && percent <= 50)) {
             throw Failure.usage("--risk is a percentage from 0 to 50");
         }
+        if (retries.given() && noRetries.given()) {
+            throw Failure.usage("give --retries or --no-retries, not both");
+        }
         Dimension dimension = dimension();
         Path file = script.get();
         if (file == null ? write.given() : replay.given() || by.given()) {
@@ -91,7 +96,13 @@ public final class AdviseCommand extends ViewCommand {
         ScriptFile edited = file == null ? null : new ScriptFile(file);
         Engine engine = engine(environment, Set.of(), Targets.add(targets, this), UnaryOperator.identity());
         ZoneId zone = engine.request().zone();
-        Policy policy = new Policy(percent / 100, sameInputs.given(), engine::limits);
+        Policy policy = new Policy(
+                percent / 100,
+                sameInputs.given(),
+                engine::limits,
+                retries.given()
+                        ? Policy.Retries.ALWAYS
+                        : noRetries.given() ? Policy.Retries.NEVER : Policy.Retries.WHERE_POSSIBLE);
         if (replay.given()) {
             Answer<WorkloadRuns.Advised<WorkloadRuns.ReplayRow>> answer =
                     explained(engine.answer(WorkloadRuns.replays(dimension, zone, policy)));

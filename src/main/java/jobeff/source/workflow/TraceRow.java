@@ -73,8 +73,7 @@ final class TraceRow {
         RSS,
         PEAK_RSS,
         WORKDIR,
-        HOSTNAME,
-        ERROR_ACTION
+        HOSTNAME
     }
 
     /** Where each field stands in a file's rows. */
@@ -166,7 +165,6 @@ final class TraceRow {
                 .set(Field.WORKFLOW_ENGINE, "nextflow")
                 .set(Field.WORKFLOW_STEP, process)
                 .set(Field.TASK_HASH, text(TraceField.HASH))
-                .set(Field.TASK_ERROR_ACTION, text(TraceField.ERROR_ACTION))
                 .set(Field.PARTITION, text(TraceField.QUEUE))
                 .set(Field.NODE_LIST, text(TraceField.HOSTNAME))
                 .set(Field.WORKDIR, text(TraceField.WORKDIR))

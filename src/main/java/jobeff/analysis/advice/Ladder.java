@@ -1,0 +1,27 @@
+package jobeff.analysis.advice;
+
+import java.util.List;
+
+/** What each attempt at a workflow's task asks for, first attempt first. A resource with no steps is left to the pipeline. */
+public record Ladder(List<Long> cpus, List<Long> nodeBytes, List<Long> seconds, Fallback fallback) {
+    static final Ladder NONE = new Ladder(List.of(), List.of(), List.of(), Fallback.UNSURE);
+
+    /** What becomes of a task that its first attempt is too small for. */
+    public enum Fallback {
+        /** The pipeline retries it by itself. */
+        OWN_RETRY,
+        /** It is retried if the whole file is used. */
+        ADDED_RETRY,
+        UNSURE,
+        /** Snakemake 7 takes no expressions, so every attempt has the same request. */
+        PLAIN_VALUES;
+
+        public boolean retried() {
+            return this == OWN_RETRY || this == ADDED_RETRY;
+        }
+    }
+
+    public int attempts() {
+        return Math.max(cpus.size(), Math.max(nodeBytes.size(), seconds.size()));
+    }
+}

@@ -1,0 +1,111 @@
+package jobeff.analysis.advice;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jobeff.model.Changes;
+import jobeff.model.Field;
+
+/** Advice as Nextflow's configuration. */
+public final class NextflowConfig {
+    private NextflowConfig() {}
+
+    /** A complete file for {@code nextflow -c}. A process that stays as it is has a block too, so that neither another selector nor a later file changes it. */
+    public static List<String> file(List<Recommendation> processes) {
+        List<String> lines = new ArrayList<>(List.of(
+                "// From 'jobeff advise'. Use it with: nextflow run -c FILE",
+                "// Each list has a request for each attempt. After a cut, the second attempt has the old request."));
+        if (processes.stream().anyMatch(one -> one.ladder().fallback() == Ladder.Fallback.UNSURE)) {
+            lines.add(
+                    "// Where a retry is not sure, cuts are careful. If the pipeline retries killed tasks, advise with --retries.");
+        }
+        lines.add("process {");
+        if (processes.stream().anyMatch(one -> one.ladder().fallback() == Ladder.Fallback.ADDED_RETRY)) {
+            lines.add(
+                    "    // The cuts need a retry. If the pipeline ignores failures, or a process sets another errorStrategy, advise with --no-retries.");
+            lines.add("    errorStrategy = 'retry'");
+        }
+        for (Recommendation process : processes) {
+            String other = processes.stream()
+                    .filter(one -> leaks(process, one))
+                    .map(one -> one.workload().name())
+                    .findFirst()
+                    .orElse(null);
+            (other == null
+                            ? block(process)
+                            : List.of("// " + process.workload().name()
+                                    + " is left alone, since its selector may match " + other + " too."))
+                    .forEach(line -> lines.add("    " + line));
+        }
+        lines.add("}");
+        return lines;
+    }
+
+    /** A selector with no scope matches every use of a module, unless that use has a block with the same directives. */
+    private static boolean leaks(Recommendation process, Recommendation other) {
+        String name = process.workload().name();
+        Ladder own = process.ladder();
+        Ladder others = other.ladder();
+        return !name.contains(":")
+                && writable(process)
+                && writable(other)
+                && other.workload().name().contains(name)
+                && (own.cpus().size() * (others.cpus().isEmpty() ? 1 : 0)
+                                + own.nodeBytes().size() * (others.nodeBytes().isEmpty() ? 1 : 0)
+                                + own.seconds().size() * (others.seconds().isEmpty() ? 1 : 0)
+                        > 0);
+    }
+
+    private static boolean writable(Recommendation process) {
+        return process.workload().name().matches("[\\w:]+");
+    }
+
+    static List<String> block(Recommendation process) {
+        Ladder ladder = process.ladder();
+        if (ladder.attempts() == 0 || !writable(process)) {
+            return List.of();
+        }
+        String name = process.workload().name();
+        // Job names join a process's scopes with underscores, where selectors have colons.
+        List<String> lines = new ArrayList<>(List.of("withName: '"
+                + (process.latest().text(Field.WORKFLOW_STEP) == null ? name.replace("_", "[_:]") : name) + "' {"));
+        directive("cpus", ladder.cpus(), Long::toString, lines);
+        directive("memory", memory(process), bytes -> Changes.size(bytes).replaceFirst("[MG]", ".$0B"), lines);
+        directive(
+                "time",
+                ladder.seconds(),
+                seconds -> seconds % 3600 == 0 ? seconds / 3600 + ".h" : (seconds + 59) / 60 + ".m",
+                lines);
+        if (ladder.attempts() > 1) {
+            lines.add("    maxRetries = " + (ladder.attempts() - 1));
+        }
+        lines.add("}");
+        return lines;
+    }
+
+    /** Nextflow hands Grid Engine the directive as it is, which most sites count for each slot. */
+    private static List<Long> memory(Recommendation process) {
+        Ladder ladder = process.ladder();
+        if (!process.latest().id().dialect().multipliesMemory(process.latest().job())) {
+            return ladder.nodeBytes();
+        }
+        return IntStream.range(
+                        0, ladder.cpus().isEmpty() ? 0 : ladder.nodeBytes().size())
+                .mapToObj(attempt ->
+                        ladder.nodeBytes().get(attempt) / ladder.cpus().get(attempt))
+                .toList();
+    }
+
+    private static void directive(String name, List<Long> steps, LongFunction<String> unit, List<String> lines) {
+        if (!steps.isEmpty()) {
+            lines.add("    " + name + " = "
+                    + (steps.stream().distinct().count() == 1
+                            ? unit.apply(steps.get(0))
+                            : steps.stream()
+                                    .map(unit::apply)
+                                    .collect(Collectors.joining(", ", "{ [", "][task.attempt - 1] }"))));
+        }
+    }
+}
