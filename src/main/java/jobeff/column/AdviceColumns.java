@@ -60,13 +60,13 @@ public final class AdviceColumns {
                 "Attempts' mem",
                 Kind.LIST,
                 "For a pipeline: the memory of each attempt, first attempt first",
-                row -> row.ladder().nodeBytes().stream().map(String::valueOf).toList()));
+                row -> row.ladder().nodeBytes()));
         columns.add(of(
                 "attempt_time_seconds",
                 "Attempts' time",
                 Kind.LIST,
                 "The same for the time limit",
-                row -> row.ladder().seconds().stream().map(String::valueOf).toList()));
+                row -> row.ladder().seconds()));
         return new Catalogue<>(columns);
     }
 

@@ -132,7 +132,11 @@ public record Run(
 
     public @Nullable Double effectiveCpus() {
         Double efficiency = cpuEfficiency();
-        return efficiency == null ? null : efficiency * job.allocated().cpus();
+        return efficiency != null
+                ? Double.valueOf(efficiency * job.allocated().cpus())
+                : known(job.allocated().cpus()) || text(Field.WORKFLOW_ENGINE) == null
+                        ? null
+                        : Amount.ratio(used.cpuSeconds, elapsedSeconds());
     }
 
     public @Nullable Double memoryEfficiency() {

@@ -28,6 +28,9 @@ final class FirstAttempt {
 
     private static final long UNSAMPLED_BYTES = 500 * Amount.MIB;
     private static final long SPARE_SECONDS = 600;
+    /** Where the longest task is far above the median, the next may be as far above that. */
+    private static final double WIDEST_SPREAD = 4;
+
     private static final int RAISES_TRIED = 20;
 
     private final Resource resource;
@@ -73,7 +76,14 @@ final class FirstAttempt {
         double few = 1.0 / needs.size();
         return resource.roundUp(
                 resource == Resource.TIME
-                        ? need * stretch * (2 + few) + SPARE_SECONDS
+                        ? need
+                                        * stretch
+                                        * Math.max(
+                                                2 + few,
+                                                Math.min(
+                                                        WIDEST_SPREAD,
+                                                        need / Math.max(1, needs.get(needs.size() / 2).amount)))
+                                + SPARE_SECONDS
                         : sampled ? need * (1.05 + 0.4 * few) : Math.max(2 * need, UNSAMPLED_BYTES),
                 site);
     }

@@ -21,6 +21,11 @@ import jobeff.model.Times;
 
 /** Advice for a process or rule: a first attempt that is tight where a retry follows, and then the pipeline's own requests. */
 final class Tuner {
+    /** The file is not edited by hand, so a small cut is worth having. A kill for time loses the most work. */
+    private static final double WORTH = 0.95;
+
+    private static final double WORTH_FOR_TIME = 0.5;
+    private static final double TOLERATED_SLOWDOWN = 1.05;
     private static final long SMALL_BYTES = 8 * Amount.GIB;
     private static final long SMALL_SECONDS = 2 * 3600;
     /** A benchmark leaves out Snakemake itself, which runs in the job too. */
@@ -130,7 +135,8 @@ final class Tuner {
         if (Double.isNaN(busy)) {
             return careful;
         }
-        long enough = RoundValues.up(busy <= ShapeUse.ONE_CORE ? 1 : (long) Math.ceil(busy), threadsPerCore);
+        long enough = RoundValues.up(
+                busy <= ShapeUse.ONE_CORE ? 1 : (long) Math.ceil(busy / TOLERATED_SLOWDOWN), threadsPerCore);
         if (held <= 0) {
             return Verdict.of(Verdict.Decision.SIZED, enough);
         }
@@ -147,9 +153,7 @@ final class Tuner {
                         && current.limit() * ShapeUse.stretch(busy, held, enough) > limits.seconds());
         return leave
                 ? careful
-                : enough <= held * RequestSeries.WORTH
-                        ? Verdict.of(Verdict.Decision.LOWER, enough)
-                        : Verdict.of(Verdict.Decision.RIGHT, held);
+                : enough < held ? Verdict.of(Verdict.Decision.LOWER, enough) : Verdict.of(Verdict.Decision.RIGHT, held);
     }
 
     private Verdict judge(Resource resource, Verdict careful, double stretch) {
@@ -179,7 +183,7 @@ final class Tuner {
                     : Math.max(
                             best,
                             Math.max(
-                                    first.covering(first.largest(), 1) / (resource == Resource.TIME ? 2 : 1),
+                                    resource == Resource.TIME ? best : first.covering(first.largest(), 1),
                                     largestAsked(resource)));
             long most = Amount.or(most(resource), Long.MAX_VALUE);
             return most > asked
@@ -195,7 +199,7 @@ final class Tuner {
                             : Verdict.none(Verdict.Decision.TOO_UNCERTAIN);
         }
         long tight = resource.roundUp((double) (best + overhead), latest.site());
-        return tight <= asked * RequestSeries.WORTH
+        return tight <= asked * (resource == Resource.TIME ? WORTH_FOR_TIME : WORTH)
                 ? Verdict.of(Verdict.Decision.LOWER, tight)
                 : resource == Resource.TIME && first.largest() * stretch > asked && stretch > 1
                         ? Verdict.of(Verdict.Decision.LONGER, longer(asked, stretch))

@@ -127,7 +127,7 @@ public final class JsonReporter implements Reporter {
         if (value instanceof List<?> items) {
             json.writeStartArray();
             for (Object item : items) {
-                json.writeString(item.toString());
+                writeValue(Kind.LIST, item, zone, json);
             }
             json.writeEndArray();
         } else if (value instanceof Number number && kind != Kind.TIME) {
