@@ -134,10 +134,7 @@ public final class AdviseView {
                 () -> List.of(
                         choices.forPrograms(catalogue(Dimension.WORKLOAD), List.of(workload)),
                         totals(answer),
-                        Table.of(
-                                "diff",
-                                List.of(Column.of("line", "Line", Kind.TEXT, "", (String line) -> line)),
-                                diff)),
+                        diffTable(diff)),
                 () -> List.of(
                         new Block.Tip(tip.title(), diff, tip.remarks()),
                         new Block.Lines(AdviceSentences.sureness(List.of(workload))),
@@ -204,5 +201,25 @@ public final class AdviseView {
                                                         saved,
                                                         one.latest().prices().currency()) + "."))
                         .toList());
+    }
+
+    private static Table<String> diffTable(List<String> diff) {
+        return Table.of("diff", List.of(Column.of("line", "Line", Kind.TEXT, "", (String line) -> line)), diff);
+    }
+
+    /** {@code outcome} says what became of the profile. */
+    public static Content ofProfile(
+            Answer<WorkloadRuns.Advised<Recommendation>> answer,
+            RowChoices choices,
+            List<Recommendation> rules,
+            List<String> diff,
+            String outcome) {
+        return Content.of(
+                () -> List.of(
+                        choices.forPrograms(catalogue(Dimension.WORKLOAD), rules), totals(answer), diffTable(diff)),
+                () -> List.of(
+                        new Block.Code(diff),
+                        new Block.Lines(AdviceSentences.pipelines(rules)),
+                        Block.Lines.of(outcome)));
     }
 }

@@ -17,9 +17,8 @@ public final class SnakemakeProfile {
             return resource == null ? "set-threads" : "set-resources";
         }
 
-        /** As in the list form, which Snakemake 7 reads too. */
-        public String key() {
-            return rule + (resource == null ? "" : ":" + resource);
+        public List<String> keys() {
+            return resource == null ? List.of(rule) : List.of(rule, resource);
         }
     }
 
@@ -37,13 +36,14 @@ public final class SnakemakeProfile {
         return lines;
     }
 
+    /** In the list form, which Snakemake 7 reads too. */
     static List<String> lines(List<Recommendation> rules) {
         List<String> lines = new ArrayList<>(retries(rules) > 0 ? List.of("retries: " + retries(rules)) : List.of());
         List<RuleValue> values = values(rules);
         for (String section : List.of("set-threads", "set-resources")) {
             List<String> items = values.stream()
                     .filter(one -> one.section().equals(section))
-                    .map(one -> "  - " + one.key() + "=" + one.value())
+                    .map(one -> "  - " + String.join(":", one.keys()) + "=" + one.value())
                     .toList();
             lines.addAll(items.isEmpty() ? List.of() : List.of(section + ":"));
             lines.addAll(items);

@@ -41,7 +41,7 @@ public final class AdviseCommand extends ViewCommand {
 
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<Path> script =
-            value(USUAL, "--script", "FILE", Path.class, "Show the advice as a diff of this job script.");
+            value(USUAL, "--script", "FILE", Path.class, "Show it as a diff of this script or profile.");
     private final Option<Boolean> write = flag(USUAL, "--write", "Apply that diff, and keep a backup.");
     private final Option<Double> risk =
             value(USUAL, "--risk", "PERCENT", Double.class, "Share of the runs it cuts that it may kill (1).");
@@ -111,9 +111,9 @@ public final class AdviseCommand extends ViewCommand {
         Answer<WorkloadRuns.Advised<Recommendation>> answer = explained(farEnoughBack(
                 engine,
                 WorkloadRuns.advice(dimension, zone, policy),
-                rows -> edited == null || chose() ? rows : edited.named(rows)));
+                rows -> edited == null || edited.isProfile() || chose() ? rows : edited.named(rows)));
         if (edited != null) {
-            return apply(edited, answer, environment);
+            return edited.isProfile() ? merge(edited, answer, environment) : apply(edited, answer, environment);
         } else if (format() == Format.NEXTFLOW || format() == Format.SNAKEMAKE) {
             return write(
                     answer,
@@ -190,9 +190,7 @@ public final class AdviseCommand extends ViewCommand {
             Recommendation one,
             Answer<WorkloadRuns.Advised<Recommendation>> answer,
             Environment environment) {
-        if (write.given() && general.strict.given() && answer.firstGap().isPresent()) {
-            throw file.unchanged("the answer is incomplete, and --strict is set");
-        }
+        refuseIfIncomplete(file, answer);
         String edited = file.edited(one);
         List<String> diff = file.diff(edited);
         String outcome = !diff.isEmpty()
@@ -203,5 +201,25 @@ public final class AdviseCommand extends ViewCommand {
                         ? "No change is advised, for the reasons above."
                         : "The script needs no change.";
         return AdviseView.ofScript(answer, output.choices(), one, diff, outcome);
+    }
+
+    private void refuseIfIncomplete(ScriptFile file, Answer<?> answer) {
+        if (write.given() && general.strict.given() && answer.firstGap().isPresent()) {
+            throw file.unchanged("the answer is incomplete, and --strict is set");
+        }
+    }
+
+    private int merge(
+            ScriptFile profile, Answer<WorkloadRuns.Advised<Recommendation>> answer, Environment environment) {
+        refuseIfIncomplete(profile, answer);
+        List<Recommendation> rules = AdviseView.stepsOf(answer, Changes.Workflow.SNAKEMAKE);
+        String merged = profile.merged(rules);
+        List<String> diff = profile.diff(merged);
+        String outcome = diff.isEmpty()
+                ? "The profile needs no change."
+                : write.given()
+                        ? "Applied; the old profile is " + profile.write(merged, environment) + "."
+                        : "--write applies this.";
+        return write(answer, AdviseView.ofProfile(answer, output.choices(), rules, diff, outcome), environment);
     }
 }

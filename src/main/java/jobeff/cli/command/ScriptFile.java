@@ -15,6 +15,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobeff.analysis.Workload;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.SnakemakeProfile;
 import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
 import jobeff.cli.source.Schedulers;
@@ -33,6 +35,7 @@ import jobeff.model.Dialect;
 import jobeff.model.Failure;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
+import jobeff.source.workflow.ProfileText;
 
 /** The file that {@code advise --script} reads, shows a diff of, and may rewrite. */
 final class ScriptFile {
@@ -55,9 +58,10 @@ final class ScriptFile {
         if (text.length() > MOST_BYTES) {
             throw unchanged("it is larger than the limit of 4 MiB");
         }
-        if (!text.replaceFirst("^" + BYTE_ORDER_MARK, "").startsWith("#!")
+        if (!isProfile()
+                && !text.replaceFirst("^" + BYTE_ORDER_MARK, "").startsWith("#!")
                 && Schedulers.ALL.stream().noneMatch(scheduler -> scheduler.directsIn(text))) {
-            throw unchanged("it is neither a batch script nor a submit file");
+            throw unchanged("it is neither a batch script nor a submit file, nor a Snakemake profile in a .yaml file");
         }
     }
 
@@ -247,5 +251,25 @@ final class ScriptFile {
             throw unchanged("it does not name its jobs plainly; choose them with --name or -j");
         }
         return name;
+    }
+
+    boolean isProfile() {
+        return file.toString().matches("(?i).*\\.ya?ml");
+    }
+
+    /** The profile, with the advice for these rules merged into it. */
+    String merged(List<Recommendation> rules) {
+        return explained(() -> {
+            String own = new String(text.getBytes(ISO_8859_1), UTF_8);
+            if (!Arrays.equals(own.getBytes(UTF_8), text.getBytes(ISO_8859_1))) {
+                throw Failure.of("it is not UTF-8 text");
+            }
+            ProfileText profile = new ProfileText(own.replaceFirst("(?m)^\\{}\\s*\\z", ""))
+                    .withRetries(SnakemakeProfile.retries(rules));
+            for (SnakemakeProfile.RuleValue one : SnakemakeProfile.values(rules)) {
+                profile = profile.with(one.section(), one.keys(), one.value());
+            }
+            return new String(profile.text().getBytes(UTF_8), ISO_8859_1);
+        });
     }
 }
