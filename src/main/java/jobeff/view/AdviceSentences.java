@@ -149,7 +149,9 @@ final class AdviceSentences {
                             .collect(Collectors.joining(", "))
                     + (one.outliers().size() > NAMED ? ", ..." : "."));
         }
-        if (advice.changesSomething()) {
+        if (advice.changesSomething()
+                && !advice.has(Verdict.Decision.SIZED)
+                && (!one.ladder().fallback().retried() || one.hindsight().runs() > 0)) {
             remarks.add(evidence(one));
         }
         return remarks;

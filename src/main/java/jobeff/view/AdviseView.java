@@ -81,11 +81,14 @@ public final class AdviseView {
                     policy.sameInputs()
                             ? List.of("This holds only while the inputs stay like those of these runs (--same-inputs).")
                             : List.of());
-            closing.add(
-                    risk == 0
-                            ? "The advice covers every run seen, with a margin."
-                            : "The aim is that at most " + Plain.number(Math.rint(risk * 1e6) / 1e4)
-                                    + "% of the runs whose memory or time is cut are killed by it (--risk).");
+            if (rows.isEmpty()
+                    || !rows.stream().allMatch(one -> one.ladder().fallback().retried())) {
+                closing.add(
+                        risk == 0
+                                ? "The advice covers every run seen, with a margin."
+                                : "The aim is that at most " + Plain.number(Math.rint(risk * 1e6) / 1e4)
+                                        + "% of the runs whose memory or time is cut are killed by it (--risk).");
+            }
             page.add(Block.lead(new Block.Lines(closing)));
             return page;
         });

@@ -36,30 +36,31 @@ final class FirstAttempt {
     private final Resource resource;
     private final Site site;
     /** Smallest first. */
-    private final List<Need> needs = new ArrayList<>();
+    private final List<TaskNeed> needs = new ArrayList<>();
 
     private final boolean sampled;
 
-    private record Need(double amount, double seconds) {}
+    private record TaskNeed(double amount, double seconds) {}
 
     FirstAttempt(Resource resource, List<Sample> runs, Site site) {
         this.resource = resource;
         this.site = site;
-        Map<Integer, Need> killed = new HashMap<>();
+        Map<Integer, TaskNeed> killed = new HashMap<>();
         for (Sample run : runs) {
             double seconds = (double) Math.max(1, run.elapsed());
             if (run.killedFor() == resource && resource.asked(run) > 0) {
-                killed.put(run.nameHash(), new Need(BEYOND_KILL * resource.asked(run), seconds));
+                killed.put(run.nameHash(), new TaskNeed(resource.asked(run) + 1.0, seconds));
             } else if (run.good() && known(resource.used(run))) {
                 // A short task's peak can be under what killed it.
-                Need earlier = killed.remove(run.nameHash());
-                needs.add(new Need(
-                        Math.max((double) resource.used(run), earlier == null ? 0 : earlier.amount / BEYOND_KILL + 1),
-                        seconds));
+                TaskNeed earlier = killed.remove(run.nameHash());
+                needs.add(new TaskNeed(
+                        Math.max((double) resource.used(run), earlier == null ? 0 : earlier.amount), seconds));
             }
         }
-        needs.addAll(killed.values());
-        needs.sort(Comparator.comparingDouble(Need::amount));
+        killed.values()
+                .forEach(need -> needs.add(
+                        resource == Resource.TIME ? need : new TaskNeed(BEYOND_KILL * need.amount, need.seconds)));
+        needs.sort(Comparator.comparingDouble(TaskNeed::amount));
         sampled = runs.stream().anyMatch(run -> run.elapsed() >= SAMPLED_SECONDS);
     }
 
@@ -117,7 +118,7 @@ final class FirstAttempt {
 
     private double cost(long first, List<Long> later) {
         double cost = 0;
-        for (Need need : needs) {
+        for (TaskNeed need : needs) {
             double held = (double) first;
             for (int step = 0; held < need.amount; step++) {
                 double next = step < later.size() ? later.get(step) : 2 * held;

@@ -2,9 +2,11 @@ package jobeff.analysis.advice;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 
@@ -20,6 +22,10 @@ public final class NextflowConfig {
         if (processes.stream().anyMatch(one -> one.ladder().fallback() == Ladder.Fallback.UNSURE)) {
             lines.add(
                     "// Where a retry is not sure, cuts are careful. If the pipeline retries killed tasks, advise with --retries.");
+        }
+        if (processes.stream().anyMatch(one -> one.advice().memory().decision() == Verdict.Decision.SIZED)) {
+            lines.add(
+                    "// The trace lacks some old requests, so those steps are guesses. Add cpus,memory,time,attempt to trace.fields.");
         }
         lines.add("process {");
         if (processes.stream().anyMatch(one -> one.ladder().fallback() == Ladder.Fallback.ADDED_RETRY)) {
@@ -46,16 +52,14 @@ public final class NextflowConfig {
     /** A selector with no scope matches every use of a module, unless that use has a block with the same directives. */
     private static boolean leaks(Recommendation process, Recommendation other) {
         String name = process.workload().name();
-        Ladder own = process.ladder();
-        Ladder others = other.ladder();
+
         return !name.contains(":")
                 && writable(process)
                 && writable(other)
                 && other.workload().name().contains(name)
-                && (own.cpus().size() * (others.cpus().isEmpty() ? 1 : 0)
-                                + own.nodeBytes().size() * (others.nodeBytes().isEmpty() ? 1 : 0)
-                                + own.seconds().size() * (others.seconds().isEmpty() ? 1 : 0)
-                        > 0);
+                && Stream.<Function<Ladder, List<Long>>>of(Ladder::cpus, Ladder::nodeBytes, Ladder::seconds)
+                        .anyMatch(steps -> !steps.apply(process.ladder()).isEmpty()
+                                && steps.apply(other.ladder()).isEmpty());
     }
 
     private static boolean writable(Recommendation process) {

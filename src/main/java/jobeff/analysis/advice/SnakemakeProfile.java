@@ -31,6 +31,10 @@ public final class SnakemakeProfile {
         if (retries(rules) > 0) {
             lines.add("# Each list has a request for each attempt, which needs Snakemake 8 or later.");
         }
+        if (rules.stream().anyMatch(one -> one.advice().memory().decision() == Verdict.Decision.SIZED)) {
+            lines.add(
+                    "# Some old requests are not known. Delete the lines of any rule that works out its memory from its input.");
+        }
         List<String> settings = lines(rules);
         lines.addAll(settings.isEmpty() ? List.of("{}") : settings);
         return lines;

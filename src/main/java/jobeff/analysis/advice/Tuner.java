@@ -27,6 +27,9 @@ final class Tuner {
     private static final double WORTH_FOR_TIME = 0.5;
     private static final double TOLERATED_SLOWDOWN = 1.05;
     private static final long SMALL_BYTES = 8 * Amount.GIB;
+    /** The least for a second attempt, where the old request is not known. */
+    private static final long USUAL_BYTES = 2 * Amount.GIB;
+
     private static final long SMALL_SECONDS = 2 * 3600;
     /** A benchmark leaves out Snakemake itself, which runs in the job too. */
     private static final long SNAKEMAKE_BYTES = 200 * Amount.MIB;
@@ -258,7 +261,9 @@ final class Tuner {
         }
         List<Long> ownCpus = OwnSteps.of(attempts, Tuner::cpusAsked).seen();
         List<Long> cpuSteps = cpus <= 0 ? List.of() : nextflow && !ownCpus.isEmpty() ? ownCpus : List.of(cpus);
-        List<Long> byteSteps = bytes <= 0 ? List.of() : steps(Resource.MEMORY, bytes);
+        List<Long> byteSteps = bytes <= 0
+                ? List.of()
+                : steps(Resource.MEMORY, known(current.nodeBytes()) ? bytes : Math.max(2 * bytes, USUAL_BYTES));
         // Snakemake's threads cannot depend on the attempt, so its retries need the time that fewer threads take.
         List<Long> timeSteps = seconds <= 0
                 ? List.of()

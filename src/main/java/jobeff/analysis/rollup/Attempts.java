@@ -36,15 +36,15 @@ record Attempts(List<Attempt> all, int orphanSteps) {
         if (lone != null) {
             return new Attempts(List.of(lone), 0);
         }
-        if (entries.stream().anyMatch(Tasks::isTask)) {
+        if (entries.stream().anyMatch(TaskJoin::isTask)) {
             List<Entry> others =
-                    entries.stream().filter(entry -> !Tasks.isTask(entry)).toList();
+                    entries.stream().filter(entry -> !TaskJoin.isTask(entry)).toList();
             Attempts scheduled = others.isEmpty() ? new Attempts(List.of(), 0) : of(others);
             List<Job> tasks = entries.stream()
-                    .filter(entry -> entry instanceof Job && Tasks.isTask(entry))
+                    .filter(entry -> entry instanceof Job && TaskJoin.isTask(entry))
                     .map(Job.class::cast)
                     .toList();
-            return new Attempts(Tasks.joined(tasks, scheduled.all), scheduled.orphanSteps);
+            return new Attempts(TaskJoin.joined(tasks, scheduled.all), scheduled.orphanSteps);
         }
         List<Attempt> all = new ArrayList<>();
         int orphans = 0;

@@ -16,7 +16,7 @@ import jobeff.model.Field;
 import jobeff.model.Job;
 
 /** Puts a workflow engine's records of tasks together with the scheduler's records of their jobs. */
-final class Tasks {
+final class TaskJoin {
     /** An engine notes the time when the scheduler has answered, and their clocks may differ. */
     private static final long SAME_SUBMISSION_SECONDS = 120;
     /** Two time zones can be this far apart. */
@@ -25,7 +25,7 @@ final class Tasks {
     private static final List<Field> ENGINES_OWN =
             List.of(Field.NAME, Field.WORKFLOW_ENGINE, Field.WORKFLOW_STEP, Field.TASK_HASH);
 
-    private Tasks() {}
+    private TaskJoin() {}
 
     static boolean isTask(Entry entry) {
         return entry.id().dialect().quirks().recordsTasks();
