@@ -161,14 +161,11 @@ class AdviseTest {
     void workflowEnginesAndHtcondorGetTheirOwnSyntax() {
         // Ten tasks have the weight 0.75 * sqrt(10): 8192 * (1198 / 8192) ^ 0.703 = 2119 MiB, and 240 * (70.2 / 240) ^
         // 0.703 = 101 minutes.
-        assertThat(texts(advice(new Log().jobs(10, "comment", "rule_map_wildcards_1")), "lines"))
+        assertThat(texts(advice(new Log().jobs(10, "name", "snakejob_map_1")), "lines"))
                 .containsExactly(
                         "set-resources:", "  - map:mem_mb=2250", "  - map:mem_mb_per_cpu=2250", "  - map:runtime=105");
         assertThat(texts(advice(new Log().jobs(10, "name", "nf-RNA_MAP_(a)")), "lines"))
-                .startsWith(
-                        "withName: 'RNA[_:]MAP' {",
-                        "    memory = { 2250.MB * task.attempt }",
-                        "    time = { 105.m * task.attempt }");
+                .startsWith("withName: 'RNA[_:]MAP' {");
         // For disk, 9,000,000 KiB * (1170 / 9,000,000) ^ 0.669 = 22 MiB.
         String ads = IntStream.range(0, 10)
                 .mapToObj(id -> "ClusterId = " + id

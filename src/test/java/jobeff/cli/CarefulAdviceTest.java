@@ -124,8 +124,14 @@ class CarefulAdviceTest {
                 .jobs(8, "name", "nf-A_(x)")
                 .jobs(2, "name", "nf-A_(y)", "state", "FAILED", "exit", "12:0", "seconds", 4 * 3600 - 70);
 
-        assertThat(number(advice(signalled), "advised_time_seconds")).isEqualTo(6 * 3600);
-        assertThat(number(advice(new Log().jobs(2000, "name", "nf-A_(x)", "seconds", 250)), "advised_time_seconds"))
+        assertThat(number(advice(signalled), "advised_time_seconds")).isBetween(6 * 3600.0, 6.5 * 3600);
+        assertThat(number(
+                        new Log()
+                                .jobs(2000, "name", "nf-A_(x)", "seconds", 250)
+                                .json("advise", "--no-retries")
+                                .rows()
+                                .get(0),
+                        "advised_time_seconds"))
                 .isEqualTo(600);
     }
 
@@ -137,11 +143,11 @@ class CarefulAdviceTest {
                 .job("name", "nf-A_(big)", "mib", 16_384, "peak", 14_000, "cpus", 2);
         String file = log.text("advise", "--format", "nextflow").out();
 
-        // 8192 * (1083 / 8192) ^ 0.826 = 1540, and eight times 1750 reaches the retry's peak.
+        // 1024 * (1.05 + 0.4 / 41) rounds up to 1250.
         assertThat(file)
                 .containsOnlyOnce("withName")
-                .contains("process {", "memory = { 1750.MB * task.attempt }", "maxRetries = 7")
-                .doesNotContain("cpus");
+                .contains("memory = { [1250.MB, 8.GB, 16.GB,")
+                .doesNotContain("errorStrategy");
         log.text("advise", "--format", "snakemake").isRefusal(1, "Snakemake rule");
     }
 

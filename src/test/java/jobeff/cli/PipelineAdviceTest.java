@@ -1,0 +1,159 @@
+package jobeff.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A pipeline that succeeded without our file succeeds with it. */
+class PipelineAdviceTest {
+    private static final String RUN = "3f2b8c1e-5a7d-4e9b-8c21-0d6f4a9e7b13";
+
+    @TempDir
+    Path directory;
+
+    /** Tasks that are submitted together, and by default use 1 of 8 GiB. */
+    private static Log tasks(Log log, int count, String process, long submit, Object... more) {
+        for (int task = 0; task < count; task++) {
+            log.job(Stream.concat(
+                            Stream.of(
+                                    "name", "nf-" + process + "_(s" + task + ")", "submit", Log.START + submit + task),
+                            Stream.of(more))
+                    .toArray());
+        }
+        return log;
+    }
+
+    private static Log rules(int count, java.util.function.IntUnaryOperator mebibytes) {
+        Log log = new Log();
+        for (int task = 0; task < count; task++) {
+            log.job(
+                    "name",
+                    RUN,
+                    "comment",
+                    "rule_sort_wildcards_s" + task,
+                    "submit",
+                    Log.START + task,
+                    "cpus",
+                    4,
+                    "mib",
+                    mebibytes.applyAsInt(task));
+        }
+        return log;
+    }
+
+    private static List<Double> sizes(Log log, String... options) {
+        List<Double> sizes = new ArrayList<>();
+        Jobeff.on(log.toString(), Jobeff.with(options, "--format", "json"))
+                .rows()
+                .get(0)
+                .path("attempt_mem_bytes")
+                .forEach(size -> sizes.add(size.asLong() / Jobeff.MIB));
+        return sizes;
+    }
+
+    private static String file(Log log, String engine) {
+        return Jobeff.on(log.toString(), "advise", "--format", engine).out();
+    }
+
+    @Test
+    void theSecondAttemptHasTheOldRequestInAllItsParts() {
+        Log log = tasks(new Log(), 20, "MAP", 0, "cpus", 4, "limit", 1440);
+        assertThat(sizes(log, "advise")).containsExactly(1250.0, 8192.0, 16384.0, 24576.0);
+        assertThat(file(log, "nextflow"))
+                .contains("cpus = { [1, 4, 4, 4]", ", 24.h, 48.h, 72.h]", "maxRetries = 3")
+                .containsPattern("errorStrategy = 'retry'\\s+withName");
+    }
+
+    @Test
+    void aPipelineThatIgnoresFailuresKeepsItsStrategyAndIsCutCarefully() {
+        Log log = tasks(tasks(new Log(), 20, "MAP", 0), 1, "PLOT", 100, "state", "FAILED", "exit", "1:0", "seconds", 5);
+        assertThat(file(log, "nextflow")).doesNotContain("errorStrategy").contains("--retries");
+        assertThat(sizes(log, "advise", "--no-retries").get(0)).isGreaterThan(1.5 * 1024);
+        assertThat(sizes(log, "advise", "--retries").get(0)).isEqualTo(1250);
+    }
+
+    @Test
+    void aRaiseGoesToWhatTheRetriesNeeded() {
+        Log log = new Log();
+        tasks(log, 6, "INDEX", 0, "mib", 300, "peak", 300, "state", "OUT_OF_MEMORY");
+        tasks(log, 6, "INDEX", 3700, "mib", 600, "peak", 600, "state", "OUT_OF_MEMORY");
+        tasks(log, 6, "INDEX", 7400, "mib", 900, "peak", 840);
+        assertThat(sizes(log, "advise").get(0)).isBetween(841.0, 1100.0);
+    }
+
+    @Test
+    void aSecondRoundKeepsTheGainsAndTheFirstRequest() {
+        Log log = tasks(tasks(new Log(), 20, "MAP", 0, "cpus", 12), 20, "MAP", 86_400, "cpus", 1, "mib", 1250);
+        assertThat(file(log, "nextflow")).contains("cpus = { [1, 12,", "memory = { [1250.MB, 8.GB,");
+    }
+
+    @Test
+    void anotherUseOfAModuleKeepsItsValues() {
+        Log log = tasks(tasks(new Log(), 5, "INDEX", 0), 5, "INDEX_GENOME", 0, "peak", 7500);
+        assertThat(file(log, "nextflow"))
+                .containsPattern("'INDEX\\[_:]GENOME' \\{\\s+cpus = 1\\s+memory = \\{ \\[8.GB,");
+    }
+
+    @Test
+    void gridEngineGetsMemoryForEachSlot() {
+        String log = IntStream.range(1, 9)
+                .mapToObj(task -> "q:n1:g:ann:nf-MAP_(s" + task + "):" + task
+                        + ":sge:0:1797507200:1797507200:1797510800:0:0:3600:28000:1:1:0:0:0:0:1:0:0:0:8:0:0:0:3:22:NONE:d:smp:8:0:28000:0:0:-l h_rss=8G,h_rt=4500 -pe smp 8:0:NONE:"
+                        + (16L << 30) + ":0:0\n")
+                .collect(Collectors.joining());
+        // 16 GiB and a tenth, rounded up to 18, over 8 slots.
+        assertThat(Jobeff.on(log, "advise", "--format", "nextflow").out()).contains("memory = { [2304.MB, 8.GB,");
+    }
+
+    @Test
+    void aNameThatWasCutGivesNoSelector() {
+        assertThat(Jobeff.on(new Log().jobs(9, "name", "nf-NFCORE+").toString(), "advise")
+                        .out())
+                .contains("trace")
+                .doesNotContain("withName", "#SBATCH");
+    }
+
+    @Test
+    void aRuleThatScalesWithItsInputKeepsItsMemoryAndThreads() {
+        assertThat(file(rules(12, task -> 4000 + 3000 * (task % 5)), "snakemake"))
+                .doesNotContain("mem_mb", "sort=1");
+    }
+
+    @Test
+    void aProfileInMappingFormKeepsItsCommentsAndOtherKeys() throws IOException {
+        Path profile = Files.writeString(directory.resolve("config.yaml"), """
+  jobs: 50 # the site's limit
+  retries: 1
+  set-resources:
+      sort:
+          slurm_partition: big # needs scratch
+          mem_mb: 8192
+      plot:
+          mem_mb: 100
+  """);
+        String[] merge = {"advise", "--script", profile.toString(), "--write"};
+        String log = rules(20, task -> 8192).toString();
+        assertThat(Jobeff.on(log, merge).out()).contains("Applied");
+        assertThat(Files.readString(profile))
+                .startsWith("""
+  jobs: 50 # the site's limit
+  retries: 3
+  set-resources:
+      sort:
+          slurm_partition: big # needs scratch
+          mem_mb: "[1250,8192,16384,24576][min(attempt,4)-1]"
+          cpus_per_task: 1
+  """)
+                .endsWith("    plot:\n        mem_mb: 100\nset-threads:\n  - sort=1\n");
+        assertThat(Jobeff.on(log, merge).out()).contains("needs no change");
+    }
+}

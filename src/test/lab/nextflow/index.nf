@@ -1,0 +1,5 @@
+process INDEX {
+    tag "$sample"
+    input: tuple val(sample), val(mebibytes)
+    script: "load 0 $mebibytes 12"
+}
