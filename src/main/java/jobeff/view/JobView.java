@@ -113,7 +113,7 @@ public final class JobView {
             page.add(new Block.Code(suggestion.lines()));
             page.add(new Block.Lines(AdviceSentences.howToPaste(
                     List.of(suggestion),
-                    "--same-inputs -j " + (suggestion.shape().subject()) + " ")));
+                    "--same-inputs -j " + suggestion.shape().subject() + " ")));
         }
     }
 }

@@ -94,20 +94,7 @@ public final class QueueView {
                 "longest_wait_seconds",
                 "mem_requested_bytes",
                 "mem_peak_bytes");
-        List<Block.Bar> bars = rows.stream()
-                .map(row -> new Block.Bar(
-                        requireNonNullElse(row.user(), "unknown"),
-                        Stream.of(QueueStatus.values())
-                                .map(status -> (double) row.load().jobs(status))
-                                .toList(),
-                        Human.count(row.load().jobs())))
-                .toList();
-        Block.Bars chart = new Block.Bars(
-                "Jobs by status",
-                "each user's jobs",
-                Stream.of(QueueStatus.values()).map(words).toList(),
-                bars,
-                true);
+        Block.Bars chart = chart(rows, words);
         Block.Item verdict = Block.Item.of("Status", health.level().name())
                 .toned(Tone.ofState(health.level().name()));
         // The thresholds are for a whole cluster, and say nothing of one user's jobs.
@@ -245,5 +232,22 @@ public final class QueueView {
                         ? Stream.of(Human.count(more, "more job")
                                 + " like these are listed by --columns user,no_work_jobs.")
                         : Stream.empty());
+    }
+
+    private static Block.Bars chart(List<Snapshot.UserLoad> rows, Function<QueueStatus, String> words) {
+        List<Block.Bar> bars = rows.stream()
+                .map(row -> new Block.Bar(
+                        requireNonNullElse(row.user(), "unknown"),
+                        Stream.of(QueueStatus.values())
+                                .map(status -> (double) row.load().jobs(status))
+                                .toList(),
+                        Human.count(row.load().jobs())))
+                .toList();
+        return new Block.Bars(
+                "Jobs by status",
+                "each user's jobs",
+                Stream.of(QueueStatus.values()).map(words).toList(),
+                bars,
+                true);
     }
 }
