@@ -68,6 +68,10 @@ public enum Field {
     REMOTE(job(Type.FLAG)),
     /** The job stands for one that is queued elsewhere too. */
     FORWARDED(job(Type.FLAG)),
+    /** The record has no allocation, so its request stands for it. */
+    ALLOCATION_GUESSED(job(Type.FLAG).merged(Merge.UNANIMOUS)),
+    /** A delimiter in one text left it unclear where the next begins. */
+    TEXTS_GUESSED(job(Type.FLAG).merged(Merge.UNANIMOUS)),
     /** The memory was asked for by the CPU, and not by the node. */
     MEM_PER_CPU(job(Type.FLAG).onRequest()),
     EXPECTED_START(job(Type.TIME).merged(Merge.LATEST)),
@@ -144,7 +148,9 @@ public enum Field {
         /** It changes as the job runs: the largest of the latest readings, and never an earlier one. */
         LATEST,
         /** As {@link #FILL}, but the smallest, since a query can cut a run's start off. */
-        EARLIEST
+        EARLIEST,
+        /** A doubt, which stands only if every reading has it. */
+        UNANIMOUS
     }
 
     private record Declaration(

@@ -6,7 +6,10 @@ import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import jobeff.model.Entry;
 import jobeff.model.EntryBuilder;
 import jobeff.model.Field;
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Readings {
     private static final int RUNNING = 1;
     private static final int ENDED = 2;
+
+    private static final Set<Field> ALLOCATION =
+            EnumSet.of(Field.ALLOCATED_NODES, Field.ALLOCATED_CPUS, Field.ALLOCATED_GPUS, Field.ALLOCATED_MEM_BYTES);
 
     private Readings() {}
 
@@ -38,11 +44,19 @@ final class Readings {
         }
         EntryBuilder merged = new EntryBuilder(furthest.slots(), furthest.id());
         for (Field field : furthest.slots().amounts()) {
-            long amount = amount(field, latest);
+            if (field.merge() == Field.Merge.UNANIMOUS) {
+                merged.set(field, readings.stream().allMatch(reading -> reading.flag(field)));
+                continue;
+            }
+            long amount = amount(
+                    field,
+                    ALLOCATION.contains(field)
+                            ? surest(latest, Field.ALLOCATION_GUESSED, reading -> known(reading.amount(field)))
+                            : latest);
             merged.set(field, known(amount) || field.merge() == Field.Merge.LATEST ? amount : amount(field, readings));
         }
         for (Field field : furthest.slots().texts()) {
-            String text = text(field, latest);
+            String text = text(field, surest(latest, Field.TEXTS_GUESSED, reading -> reading.text(field) != null));
             merged.set(field, text != null || field.merge() == Field.Merge.LATEST ? text : text(field, readings));
         }
         return merged.build();
@@ -70,8 +84,8 @@ final class Readings {
             String text = reading.text(field);
             if (text != null
                     && (merged == null
-                            || text.length() > merged.length()
-                            || (text.length() == merged.length() && text.compareTo(merged) > 0))) {
+                            || length(text) > length(merged)
+                            || (length(text) == length(merged) && text.compareTo(merged) > 0))) {
                 merged = text;
             }
         }
@@ -106,5 +120,18 @@ final class Readings {
 
     private static boolean vague(Entry entry) {
         return entry.state() == JobState.UNSTATED && !known(entry.amount(Field.END));
+    }
+
+    /** The readings that have a value and are free of a doubt, or else all. */
+    private static List<Entry> surest(List<Entry> readings, Field doubt, Predicate<Entry> hasValue) {
+        List<Entry> sure = readings.stream()
+                .filter(reading -> !(reading instanceof Job && reading.flag(doubt)) && hasValue.test(reading))
+                .toList();
+        return sure.isEmpty() ? readings : sure;
+    }
+
+    /** A fixed-width column ends what it cuts with a plus sign, which may make it as long as the whole text. */
+    private static int length(String text) {
+        return text.length() - (text.endsWith("+") ? 1 : 0);
     }
 }

@@ -28,6 +28,7 @@ final class Cells {
     private final TextCache texts;
     private final TimeParser times;
     private long line;
+    private boolean textsGuessed;
 
     Cells(String file, Layout layout, Row row, Diagnostics diagnostics, TextCache texts, ZoneId zone) {
         this.file = file;
@@ -292,5 +293,14 @@ final class Cells {
 
     long clockChange() {
         return times.takeClockChange();
+    }
+
+    /** Holds until it is set again. */
+    void guessTexts(boolean guessed) {
+        textsGuessed = guessed;
+    }
+
+    boolean textsGuessed() {
+        return textsGuessed;
     }
 }

@@ -59,6 +59,7 @@ final class DelimiterRepair {
         }
         unsure.stream().forEach(row::empty);
         if (!textsCertain) {
+            cells.guessTexts(true);
             cells.remark(
                     "ambiguous-text",
                     "a text holds the delimiter: the figures are certain, but not where one text ends and the next begins");

@@ -110,6 +110,8 @@ final class EntryReader {
                         askedBytes,
                         asked.billing()))
                 .allocated(started ? new Resources(nodes, cpus, gpus, bytes, given.billing()) : Resources.NONE)
+                .set(Field.ALLOCATION_GUESSED, started && given.cpus() <= 0)
+                .set(Field.TEXTS_GUESSED, cells.textsGuessed())
                 .set(Field.CPU_MILLIS, reportedCpu())
                 .measured(jobstats())
                 .notes(notes);

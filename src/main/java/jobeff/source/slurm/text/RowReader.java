@@ -82,6 +82,7 @@ final class RowReader {
         } else {
             add(id == null ? withoutId() : id.step() == null ? ofJobRow(id) : id, state);
         }
+        cells.guessTexts(false);
         return true;
     }
 
