@@ -100,6 +100,8 @@ public enum Field {
 
     /** How the request was written, where advice has to write it alike. Only its scheduler's dialect reads it. */
     REQUEST_FORM(job(Type.TEXT).hiddenAs("request")),
+    /** The request in the scheduler's words, where the site's settings say what it means. */
+    REQUEST_TEXT(job(Type.TEXT).hiddenAs("")),
     /** {@code nextflow} or {@code snakemake}, where the engine's own record was read. The next three come from it too. */
     WORKFLOW_ENGINE(job(Type.TEXT)),
     /** A process's full name, or a rule. */

@@ -40,4 +40,9 @@ public interface Quirks {
     default boolean recordsTasks() {
         return false;
     }
+
+    /** A job with a {@link Field#REQUEST_TEXT}, as today's settings read that. */
+    default Job underSettings(Job job, SchedulerSettings settings) {
+        return job;
+    }
 }

@@ -54,7 +54,7 @@ public final class RollUp {
             Job job = attempt.last();
             long jobs = job.id().form() == JobId.Form.RANGE && !job.started() ? waitingTasks.applyAsLong(job) : 1;
             if (jobs > 0) {
-                runs.add(of(attempt, jobs, settings.of(job.cluster()), position));
+                runs.add(of(underSettings(attempt, settings), jobs, settings.of(job.cluster()), position));
             }
         }
         return new Rolled(runs, attempts.orphanSteps());
@@ -264,5 +264,15 @@ public final class RollUp {
                         .mapToInt(attempt -> attempt.segments().size())
                         .sum()
                 == 1;
+    }
+
+    private static Attempt underSettings(Attempt attempt, Settings settings) {
+        Job job = attempt.last();
+        return job.text(Field.REQUEST_TEXT) == null
+                ? attempt
+                : new Attempt(
+                        attempt.number(),
+                        List.of(job.id().dialect().quirks().underSettings(job, settings.schedulers())),
+                        attempt.steps());
     }
 }

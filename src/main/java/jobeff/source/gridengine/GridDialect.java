@@ -10,10 +10,13 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.SchedulerSettings;
 import org.jspecify.annotations.Nullable;
 
 /** Grid Engine's ids and directives. */
 final class GridDialect implements Dialect, Quirks {
+    private final StoredRequests storedRequests = new StoredRequests();
+
     @Override
     public String key() {
         return "GRIDENGINE";
@@ -93,5 +96,10 @@ final class GridDialect implements Dialect, Quirks {
     public boolean multipliesMemory(Job job) {
         String form = job.text(Field.REQUEST_FORM);
         return form == null || !form.contains(" job ");
+    }
+
+    @Override
+    public Job underSettings(Job job, SchedulerSettings settings) {
+        return storedRequests.under(settings, job);
     }
 }

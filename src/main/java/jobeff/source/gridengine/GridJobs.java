@@ -95,6 +95,7 @@ final class GridJobs {
                 .set(Field.WORKDIR, labels.directory())
                 .set(Field.NODE_LIST, !started ? null : hosts.size() == 1 ? line.host() : String.join(",", hosts))
                 .set(Field.REQUEST_FORM, request.form())
+                .set(Field.REQUEST_TEXT, line.category())
                 .set(Field.STARTED, started)
                 .outcome(new Outcome(state, signalled ? 0 : line.exit(), signalled ? line.exit() - 128 : 0))
                 .times(new Times(

@@ -1,0 +1,56 @@
+package jobeff.source.gridengine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import jobeff.model.Field;
+import jobeff.model.Job;
+import jobeff.model.Note;
+import jobeff.model.Notes;
+import jobeff.model.Resources;
+import jobeff.model.SchedulerSettings;
+
+/** Reads the request of a stored job again, since the settings may have been corrected. The state that was inferred stays. */
+final class StoredRequests {
+    private static final int REMEMBERED = 10_000;
+    private final Map<List<Object>, GridRequest> requests = new ConcurrentHashMap<>();
+
+    Job under(SchedulerSettings settings, Job job) {
+        String category = requireNonNull(job.text(Field.REQUEST_TEXT));
+        String form = requireNonNullElse(job.text(Field.REQUEST_FORM), "");
+        // An anonymous export has a stand-in for the text.
+        if (!category.contains("-l ")) {
+            return job;
+        }
+        if (requests.size() > REMEMBERED) {
+            requests.clear();
+        }
+        GridRequest request = requests.computeIfAbsent(
+                List.of(
+                        category,
+                        form,
+                        settings.memoryResources(),
+                        settings.gpuResources(),
+                        settings.perJobResources()),
+                key -> GridRequest.ofCategory(
+                        category, GridRequest.RequestSpelling.of(form).environment(), settings));
+        Resources held = request.held(job.requested().nodes(), job.requested().cpus());
+        if (request.form().equals(form)
+                && held.memoryBytes() == job.requested().memoryBytes()
+                && held.gpus() == job.requested().gpus()) {
+            return job;
+        }
+        return job.edit()
+                .requested(held)
+                .allocated(job.started() ? held : Resources.NONE)
+                .set(Field.REQUEST_FORM, request.form())
+                .notes(new Notes(job.notes().bits()
+                                & ~Notes.NONE.with(Note.NO_MEMORY_REQUEST).bits())
+                        .withIf(job.started() && !known(held.memoryBytes()), Note.NO_MEMORY_REQUEST))
+                .job();
+    }
+}
