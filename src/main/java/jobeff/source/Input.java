@@ -25,6 +25,7 @@ public final class Input extends BlockwiseStream {
     private final InputStream stream;
     private final BooleanSupplier brokeOff;
     private final String origin;
+    private boolean insideLine;
     private long sinceRecord = Long.MIN_VALUE;
 
     public Input(String name, InputStream stream) {
@@ -67,7 +68,7 @@ public final class Input extends BlockwiseStream {
 
     /** Reads a command's output, which must have this form. Returns false if there is none. */
     public boolean readAs(SavedFormat format, Query query, EntrySink sink, Diagnostics diagnostics) throws IOException {
-        BufferedInputStream buffered = new BufferedInputStream(stream);
+        BufferedInputStream buffered = new BufferedInputStream(this);
         String head = peek(buffered, HEAD_BYTES);
         if (head.isBlank()) {
             return false;
@@ -92,11 +93,17 @@ public final class Input extends BlockwiseStream {
         }
         int count = stream.read(buffer, offset, Math.min(length, READ_BYTES));
         sinceRecord += Math.max(0, count);
+        insideLine = count > 0 ? buffer[offset + count - 1] != '\n' : insideLine;
         return count;
     }
 
     /** The file, directory or archive that the user named. */
     public String origin() {
         return origin;
+    }
+
+    /** Whether what has been read so far stops before a line's end. */
+    public boolean insideLine() {
+        return insideLine;
     }
 }

@@ -108,20 +108,25 @@ final class Sacct {
                 "compact");
         Diagnostics own = new Diagnostics();
         boolean[] answered = {false};
-        CommandRunner.Ending result = runner.run(
-                command,
-                pinned,
-                input -> answered[0] = input.readAs(
-                        json ? new SacctJson() : new SacctText(options),
-                        query,
-                        json || !byNumber(query) ? sink : sink.changing(this::withGroup),
-                        own));
+        boolean[] cut = {false};
+        CommandRunner.Ending result = runner.run(command, pinned, input -> {
+            answered[0] = input.readAs(
+                    json ? new SacctJson() : new SacctText(options),
+                    query,
+                    json || !byNumber(query) ? sink : sink.changing(this::withGroup),
+                    own);
+            cut[0] = !json && input.insideLine();
+        });
         if (result.errors().contains("Too wide of a date range")
                 || result.errors().contains("exceeds size limit")) {
             return false;
         }
         if (result.status() != 0 || (!answered[0] && (json || result.errors().contains("error")))) {
             throw failure(result);
+        }
+        if (!answered[0] || cut[0]) {
+            throw Failure.of("sacct's answer " + (cut[0] ? "ends inside a line" : "is empty, with not even a header")
+                    + ", so jobs are missing; try again");
         }
         if (result.errors().contains("error")) {
             diagnostics.gap("scheduler-error", "sacct reported: " + result.complaint());
