@@ -57,7 +57,7 @@ public final class History implements ScannableSource {
 
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
-        CoveredWindow.check(files.directory().toString(), manifest.covered(), query, diagnostics);
+        checkCovered(query, diagnostics);
         read(query, entry -> true, sink, diagnostics);
     }
 
@@ -115,7 +115,7 @@ public final class History implements ScannableSource {
 
     @Override
     public RunStore store(Query query, Settings settings, Diagnostics diagnostics) {
-        CoveredWindow.check(files.directory().toString(), manifest.covered(), query, diagnostics);
+        checkCovered(query, diagnostics);
         List<String> days = days(query);
         return new RunStore() {
             @Override
@@ -143,5 +143,17 @@ public final class History implements ScannableSource {
                 return day.get((int) handle);
             }
         };
+    }
+
+    private void checkCovered(Query query, Diagnostics diagnostics) {
+        CoveredWindow.check(files.directory().toString(), manifest.covered(), query, diagnostics);
+        manifest.owed().stream()
+                .filter(part -> query.window().overlaps(part.since(), part.until()))
+                .limit(1)
+                .forEach(part -> diagnostics.gap(
+                        "not-covered",
+                        files.directory() + " lacks runs from " + part.window().since() + " to "
+                                + part.window().until()
+                                + ": an import is not finished, or a file was lost; 'jobeff sync --check' says more"));
     }
 }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +25,7 @@ import jobeff.analysis.RunList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.rollup.RollUp;
 import jobeff.model.Dialect;
+import jobeff.model.Entry;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
@@ -62,6 +63,10 @@ public final class HistoryWriter implements AutoCloseable {
             if (isNew) {
                 manifest.write(directory);
             }
+            Set<String> present = files.days();
+            for (String day : manifest.files().keySet()) {
+                manifest = present.contains(day) ? manifest : manifest.withoutDay(day);
+            }
         } catch (IOException | Failure failure) {
             close();
             throw failure instanceof IOException cause
@@ -79,8 +84,13 @@ public final class HistoryWriter implements AutoCloseable {
         return manifest;
     }
 
-    /** Adds finished runs, and then records what is now covered. Each run changes one file, so a crash cannot count it twice. */
-    void add(List<Run> runs, List<CoveredWindow> covered, boolean live, Set<String> liveClusters) {
+    /** Adds finished runs. What is {@code imported} is owed until they are all stored, and only then is anything covered. Each run changes one file, so a crash cannot count it twice. */
+    void add(
+            List<Run> runs,
+            List<CoveredWindow> imported,
+            List<CoveredWindow> covered,
+            boolean live,
+            Set<String> liveClusters) {
         Set<String> stored = files.days();
         Map<String, IntArrayList> byDay = new TreeMap<>();
         Map<String, Map<JobId, List<Job>>> neighbours = new LinkedHashMap<>();
@@ -94,13 +104,14 @@ public final class HistoryWriter implements AutoCloseable {
                     .add(index);
         }
         neighbours.clear();
+        change(before -> before.owing(imported));
         Map<String, Manifest.FileIndex> written = byDay.entrySet().parallelStream()
                 .collect(Collectors.toMap(Map.Entry::getKey, day -> {
                     List<Run> added = new MappedList<>(day.getValue(), runs::get);
-                    return files.write(
-                            day.getKey(), stored.contains(day.getKey()) ? merged(day.getKey(), added) : added);
+                    return write(day.getKey(), stored.contains(day.getKey()) ? merged(day.getKey(), added) : added);
                 }));
-        record(written, covered, live, liveClusters);
+        recordFiles(written, liveClusters);
+        change(before -> before.after(imported, covered, live));
     }
 
     /** The day of its end, unless an earlier reading with less exact times has put it next door. */
@@ -113,7 +124,8 @@ public final class HistoryWriter implements AutoCloseable {
                                 && mayHold(day, run.id().number()));
         return others.filter(stored::contains)
                 .filter(day -> jobsOf(day, neighbours).getOrDefault(run.id(), List.of()).stream()
-                        .anyMatch(job -> RollUp.oneRun(job, run.records().get(0))))
+                        .anyMatch(job -> RollUp.oneRun(job, run.records().get(0))
+                                || ZoneCorrection.shifted(job, run.records().get(0))))
                 .findFirst()
                 .orElseGet(() -> DayFiles.dayOf(end));
     }
@@ -132,6 +144,7 @@ public final class HistoryWriter implements AutoCloseable {
                     day,
                     EnumSet.of(
                             Field.CLUSTER,
+                            Field.USER,
                             Field.STATE,
                             Field.STARTED,
                             Field.SUBMIT,
@@ -152,8 +165,10 @@ public final class HistoryWriter implements AutoCloseable {
     private List<Run> merged(String day, List<Run> added) {
         RunTableBuilder builder = new RunTableBuilder();
         EntrySink.Batch batch = builder.newBatch();
-        files.read(day, Field.all(), entries -> entries.forEach(batch::add));
-        added.forEach(run -> run.entries().forEach(batch::add));
+        List<List<Entry>> stored = new ArrayList<>();
+        files.read(day, Field.all(), stored::add);
+        ZoneCorrection.aligned(stored, added.stream().map(Run::entries).toList(), manifest.asked())
+                .forEach(batch::add);
         batch.commit();
         RunStore store = builder.build(settings);
         LongArrayList handles = new LongArrayList();
@@ -163,31 +178,25 @@ public final class HistoryWriter implements AutoCloseable {
 
     /** Works the derived columns out again, by today's rules and settings. */
     public void rebuild() {
-        record(
+        recordFiles(
                 files.days().parallelStream()
-                        .collect(Collectors.toMap(day -> day, day -> files.write(day, merged(day, List.of())))),
-                List.of(),
-                false,
+                        .collect(Collectors.toMap(day -> day, day -> write(day, merged(day, List.of())))),
                 Set.of());
+        change(UnaryOperator.identity());
     }
 
-    private void record(
-            Map<String, Manifest.FileIndex> written,
-            List<CoveredWindow> covered,
-            boolean live,
-            Set<String> liveClusters) {
+    private Manifest.FileIndex write(String day, List<Run> runs) {
+        return files.write(day, runs);
+    }
+
+    private void recordFiles(Map<String, Manifest.FileIndex> written, Set<String> liveClusters) {
         Map<String, Manifest.FileIndex> indexes = new TreeMap<>(manifest.files());
         indexes.putAll(written);
-        Set<String> clusters = new TreeSet<>(manifest.liveClusters());
-        clusters.addAll(liveClusters);
-        manifest = new Manifest(
-                Manifest.FORMAT,
-                CoveredWindow.joined(Stream.concat(manifest.covered().stream(), covered.stream())
-                        .toList()),
-                CoveredWindow.joined(Stream.concat(manifest.asked().stream(), live ? covered.stream() : Stream.empty())
-                        .toList()),
-                clusters,
-                indexes);
+        manifest = manifest.withFiles(indexes, liveClusters);
+    }
+
+    void change(UnaryOperator<Manifest> change) {
+        manifest = change.apply(manifest);
         manifest.write(files.directory());
     }
 }

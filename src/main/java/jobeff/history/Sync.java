@@ -3,20 +3,28 @@ package jobeff.history;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
+import jobeff.analysis.NamedJobs;
 import jobeff.analysis.Ordering;
 import jobeff.analysis.Selection;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
 import jobeff.model.Field;
+import jobeff.model.JobSelector;
 import jobeff.model.Run;
 import jobeff.model.Warning;
 import jobeff.model.Window;
@@ -31,6 +39,8 @@ public record Sync(HistoryWriter writer, Engine engine) {
     private static final long PIECE_SECONDS = 14 * DayFiles.DAY;
 
     private static final Set<String> UNANSWERED = Set.of("scheduler-down", "scheduler-error", "unread-file", "cut-off");
+    /** No job need end at the very start or end of a file's period, so a shorter pause between files is no gap. */
+    private static final long PAUSE_SECONDS = 6 * 3600;
 
     /** What a live scheduler gave for these clusters, less the ends to which late records may still come. */
     static List<CoveredWindow> settled(List<CoveredWindow> asked, Map<String, Set<String>> scope) {
@@ -49,14 +59,22 @@ public record Sync(HistoryWriter writer, Engine engine) {
     public Answer<ListedRuns> run(boolean startGiven, boolean endGiven) {
         Request request = engine.request();
         if (!request.source().live()) {
-            return store(engine);
+            return store(engine, new HashSet<>(), new HashSet<>());
         }
+        long now = request.now().getEpochSecond() + 1;
+        if (writer.manifest().covered().stream().anyMatch(part -> part.until() > now + OVERLAP_SECONDS)) {
+            // An earlier sync had a clock that ran ahead.
+            long shown = Math.min(now, writer.manifest().askedUntil());
+            writer.change(manifest -> manifest.until(shown, shown));
+        }
+        long askedBefore = writer.manifest().askedUntil();
+        Set<Long> awaited = new HashSet<>(writer.manifest().running());
+        Set<Long> running = new HashSet<>();
+        long latestEnd = 0;
         Selection selection = request.selection();
         Map<String, Set<String>> scope = scope(selection.texts());
         List<CoveredWindow> settled = settled(writer.manifest().asked(), scope);
-        long until = Math.min(
-                requireNonNull(selection.window().until()).getEpochSecond(),
-                request.now().getEpochSecond() + 1);
+        long until = Math.min(requireNonNull(selection.window().until()).getEpochSecond(), now);
         long usual = requireNonNull(selection.window().since()).getEpochSecond();
         // It goes on from the first end that it has, which also closes any gap since.
         long since = startGiven || endGiven
@@ -72,12 +90,36 @@ public record Sync(HistoryWriter writer, Engine engine) {
         for (Window gap : gaps.isEmpty() ? List.of(window(until - 1, until)) : gaps) {
             long end = requireNonNull(gap.until()).getEpochSecond();
             for (long from = requireNonNull(gap.since()).getEpochSecond(); from < end; from += PIECE_SECONDS) {
-                last = store(engine.about(
-                        Selection.of(window(from, Math.min(end, from + PIECE_SECONDS)), selection.texts()),
-                        Set.of(),
-                        engine.diagnostics()));
+                last = store(
+                        engine.about(
+                                Selection.of(window(from, Math.min(end, from + PIECE_SECONDS)), selection.texts()),
+                                Set.of(),
+                                engine.diagnostics()),
+                        awaited,
+                        running);
+                Instant latest = last.statistics().span().until();
+                latestEnd = Math.max(latestEnd, latest == null ? 0 : latest.getEpochSecond());
             }
         }
+        if (!awaited.isEmpty() && until == now) {
+            // Their ends may have been recorded late, or set far back when a runaway job was closed.
+            NamedJobs jobs = new NamedJobs(
+                    awaited.stream().sorted().map(JobSelector::whole).toList(), Map.of());
+            store(
+                    engine.about(
+                            Selection.of(Window.OPEN, selection.texts()).withJobs(jobs),
+                            Set.of(),
+                            engine.diagnostics()),
+                    awaited,
+                    running);
+            awaited.clear();
+        }
+        running.addAll(awaited);
+        // Only the scheduler's own times show that the clock is not ahead, so the next sync goes on from the last of
+        // them.
+        long shown =
+                until < now ? Long.MAX_VALUE : Math.max(askedBefore, Math.max(since + 1, latestEnd + OVERLAP_SECONDS));
+        writer.change(manifest -> manifest.until(Long.MAX_VALUE, shown).withRunning(running));
         return requireNonNull(last);
     }
 
@@ -93,49 +135,89 @@ public record Sync(HistoryWriter writer, Engine engine) {
         return new Window(Instant.ofEpochSecond(since), Instant.ofEpochSecond(until));
     }
 
-    private Answer<ListedRuns> store(Engine asking) {
+    /** Moves the jobs that it sees out of {@code awaited}, and those that have not ended into {@code running}. */
+    private Answer<ListedRuns> store(Engine asking, Set<Long> awaited, Set<Long> running) {
         Ordering<Run> byDay =
                 new Ordering<>(List.of(new Ordering.Key<>(run -> (int) (run.placedAt() / DayFiles.DAY), false)));
-        Answer<ListedRuns> answer = asking.answer(ListedRuns.analysis(
-                Field.all(), () -> new Listing(run -> run.state().finished(), byDay), false));
-        boolean live = asking.request().source().live();
-        boolean local = live
-                && !asking.request().allClusters()
-                && !asking.request().selection().texts().containsKey(Field.CLUSTER);
+        Set<Long> unfinished = ConcurrentHashMap.newKeySet();
+        Predicate<Run> finished = run -> {
+            if (!run.state().finished() && run.job().started()) {
+                unfinished.add(run.id().number());
+            }
+            return run.state().finished();
+        };
+        Answer<ListedRuns> answer =
+                asking.answer(ListedRuns.analysis(Field.all(), () -> new Listing(finished, byDay), false));
+        Request request = asking.request();
+        boolean live = request.source().live();
+        boolean byId = !request.selection().jobs().isEmpty();
+        boolean local =
+                live && !request.allClusters() && !request.selection().texts().containsKey(Field.CLUSTER);
+        Window span = answer.statistics().span();
+        List<CoveredWindow> covered = byId ? List.of() : covered(answer, request);
+
+        List<CoveredWindow> imported = byId || span.open()
+                ? List.of()
+                : live
+                        ? covered
+                        : spans(answer, request, scope(request.selection().texts()));
         writer.add(
                 answer.result().runs(),
-                covered(answer, asking.request()),
+                imported,
+                covered,
                 live,
                 local ? answer.statistics().clusters() : Set.of());
+        awaited.removeAll(unfinished);
+        running.addAll(unfinished);
         return answer;
     }
 
-    /** Saved input that does not say what it covers is taken to cover the window asked for, or else the span of its runs. */
+    /** What the source has shown to be complete. */
     private List<CoveredWindow> covered(Answer<ListedRuns> answer, Request request) {
         Set<String> codes = answer.warnings().stream().map(Warning::code).collect(Collectors.toSet());
         Map<String, Set<String>> scope = scope(request.selection().texts());
         if (codes.contains("private-data")) {
             scope.put(Field.USER.key(), Set.of(request.caller()));
         }
-        Window span = answer.statistics().span();
-        Instant since = answer.window().since() == null || codes.contains("short-history")
-                ? span.since()
-                : answer.window().since();
-        Instant until =
-                answer.window().until() == null ? span.until() : answer.window().until();
-        List<CoveredWindow> declared = request.source().covered();
         if (!Collections.disjoint(codes, UNANSWERED)) {
             return List.of();
-        } else if (declared.isEmpty()) {
-            return since == null || until == null
-                    ? List.of()
-                    : List.of(new CoveredWindow(
-                            since.getEpochSecond(),
-                            Math.min(until.getEpochSecond(), answer.now().getEpochSecond() + 1),
-                            scope));
         }
-        return declared.stream()
-                .map(part -> part.within(answer.window(), scope))
+        if (!request.source().live()) {
+            return spans(answer, request, scope);
+        }
+        Instant since = codes.contains("short-history")
+                ? answer.statistics().span().since()
+                : answer.window().since();
+        return since == null || codes.contains("skipped-record")
+                ? List.of()
+                : List.of(new CoveredWindow(
+                        since.getEpochSecond(),
+                        requireNonNull(answer.window().until()).getEpochSecond(),
+                        scope));
+    }
+
+    /** What saved input says that it covers, or else what its files span, within the window that was asked for. */
+    private static List<CoveredWindow> spans(
+            Answer<ListedRuns> answer, Request request, Map<String, Set<String>> scope) {
+        List<CoveredWindow> parts = new ArrayList<>(request.source().spans());
+        if (request.source().covered().isEmpty()) {
+            List<Long> starts =
+                    new ArrayList<>(parts.stream().map(CoveredWindow::since).toList());
+            List<Long> ends =
+                    new ArrayList<>(parts.stream().map(CoveredWindow::until).toList());
+            Stream.ofNullable(answer.window().until()).forEach(until -> starts.add(until.getEpochSecond()));
+            Stream.ofNullable(answer.window().since()).forEach(since -> ends.add(since.getEpochSecond()));
+            TreeSet<Long> next = new TreeSet<>(starts);
+            for (long end : ends) {
+                Long start = next.ceiling(end);
+                if (start != null && start - end < PAUSE_SECONDS) {
+                    parts.add(new CoveredWindow(end, start, Map.of()));
+                }
+            }
+        }
+        return parts.stream()
+                .map(part -> part.within(answer.window(), scope)
+                        .within(new Window(null, answer.now().plusSeconds(1)), Map.of()))
                 .toList();
     }
 }

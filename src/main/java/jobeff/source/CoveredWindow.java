@@ -1,5 +1,7 @@
 package jobeff.source;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -124,5 +126,20 @@ public record CoveredWindow(long since, long until, Map<String, Set<String>> sco
                                             + limits.stream().limit(NAMED).collect(Collectors.joining("; ")) + ")")
                             + ", so runs may be missing");
         }
+    }
+
+    public Window window() {
+        return new Window(Instant.ofEpochSecond(since), Instant.ofEpochSecond(until));
+    }
+
+    /** What is left of some windows, for their own scopes, once others are taken out. */
+    public static List<CoveredWindow> without(List<CoveredWindow> parts, List<CoveredWindow> taken) {
+        return parts.stream()
+                .flatMap(part -> gaps(taken, part.window(), part.scope).stream()
+                        .map(gap -> new CoveredWindow(
+                                requireNonNull(gap.since()).getEpochSecond(),
+                                requireNonNull(gap.until()).getEpochSecond(),
+                                part.scope)))
+                .toList();
     }
 }

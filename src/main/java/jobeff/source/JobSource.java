@@ -23,4 +23,9 @@ public interface JobSource {
     default List<CoveredWindow> covered() {
         return List.of();
     }
+
+    /** Once it has been read: for each file, what it says it covers, or else the span of its jobs' ends. */
+    default List<CoveredWindow> spans() {
+        return covered();
+    }
 }

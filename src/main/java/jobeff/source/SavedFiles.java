@@ -1,6 +1,8 @@
 package jobeff.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
 
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -12,11 +14,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
+import jobeff.model.Job;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Accounting from files, directories, archives and standard input, each recognised by its content. */
@@ -27,6 +33,7 @@ public final class SavedFiles implements JobSource {
     private final InputStream standardInput;
     private final Progress progress;
     private final List<CoveredWindow> covered = new ArrayList<>();
+    private final List<CoveredWindow> spans = new ArrayList<>();
     private boolean someUndeclared;
     private final List<Path> opened = new ArrayList<>();
 
@@ -161,7 +168,11 @@ public final class SavedFiles implements JobSource {
                 // Exports that were joined into one file have only the first one's header at the top, so only a
                 // directory's are skipped.
                 if (own == null || !amongOthers || query.window().overlaps(own.since(), own.until())) {
-                    readWhole(reading, new Input(name, origin, text, brokeOff), query, sink, diagnostics);
+                    CoveredWindow span =
+                            readWhole(reading, new Input(name, origin, text, brokeOff), query, sink, diagnostics);
+                    if (own == null) {
+                        spans.add(span);
+                    }
                 }
             }
             read++;
@@ -200,16 +211,33 @@ public final class SavedFiles implements JobSource {
                 + " for sacct output with no header, name its columns with --fields");
     }
 
-    /** A file of which nothing could be read gets one line, in place of a warning for each row. */
-    private static void readWhole(
+    /** Returns the span of its jobs' ends. A file of which nothing could be read gets one line, in place of a warning for each row. */
+    private static CoveredWindow readWhole(
             SavedFormat.Reading reading, Input input, Query query, EntrySink sink, Diagnostics diagnostics)
             throws IOException {
         Diagnostics own = new Diagnostics();
-        WatchedSink watched = new WatchedSink(sink, entry -> false);
+        LongAccumulator first = new LongAccumulator(Math::min, Long.MAX_VALUE);
+        LongAccumulator last = new LongAccumulator(Math::max, UNKNOWN);
+        WatchedSink watched = new WatchedSink(sink, entry -> {
+            long end = entry instanceof Job && entry.state().finished()
+                    ? entry.times().endOrReach()
+                    : UNKNOWN;
+            if (known(end)) {
+                first.accumulate(end);
+                last.accumulate(end);
+            }
+            return false;
+        });
         reading.read(input, query, watched, own);
         if (watched.count() == 0 && own.skipped() > 0) {
             throw Failure.of("no record could be read: " + own.firstSkipped());
         }
         diagnostics.absorb(own, 0);
+        return new CoveredWindow(first.get(), last.get() + 1, Map.of());
+    }
+
+    @Override
+    public List<CoveredWindow> spans() {
+        return Stream.concat(covered.stream(), spans.stream()).toList();
     }
 }
