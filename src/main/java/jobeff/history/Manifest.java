@@ -126,7 +126,8 @@ record Manifest(
 
     /** With no claim from this moment on. */
     Manifest until(long coveredUntil, long askedUntil) {
-        Function<Long, Window> before = end -> new Window(null, Instant.ofEpochSecond(end));
+        Function<Long, Window> before =
+                end -> new Window(null, Instant.ofEpochSecond(Math.min(end, Instant.MAX.getEpochSecond())));
         return covering(
                 covered.stream()
                         .map(part -> part.within(before.apply(coveredUntil), Map.of()))

@@ -4,18 +4,23 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import jobeff.cli.option.Option;
 import jobeff.cli.process.Environment;
 import jobeff.cli.source.Sources;
 import jobeff.engine.Engine;
+import jobeff.history.HistoryCheck;
 import jobeff.history.HistoryWriter;
 import jobeff.history.Sync;
 import jobeff.model.Failure;
 import jobeff.model.Settings;
+import jobeff.report.Human;
 import jobeff.source.Diagnostics;
 
 public final class SyncCommand extends Subcommand {
     private final Option<Boolean> rebuild = flag(USUAL, "--rebuild", "Only work the stored columns out again.");
+
+    private final Option<Boolean> check = flag(USUAL, "--check", "Only read every file, and list what is missing.");
 
     public SyncCommand() {
         super(
@@ -36,6 +41,9 @@ public final class SyncCommand extends Subcommand {
         Path directory = named != null ? named : settings.history();
         if (directory == null) {
             throw Failure.usage("name the directory with --history DIR, or with 'history' in the settings");
+        }
+        if (check.given()) {
+            return check(directory, environment);
         }
         Engine engine = rebuild.given() ? null : engine(environment);
         if (engine != null && engine.request().selection().narrowsBeyondTexts()) {
@@ -58,5 +66,15 @@ public final class SyncCommand extends Subcommand {
                     environment,
                     true);
         }
+    }
+
+    private int check(Path directory, Environment environment) {
+        if (rebuild.given()) {
+            throw Failure.usage("--check changes nothing, so it does not go with --rebuild");
+        }
+        HistoryCheck found = HistoryCheck.of(directory, Sources.dialects());
+        Stream.concat(found.facts().stream(), found.faults().stream())
+                .forEach(line -> environment.print(Human.printable(line) + "\n"));
+        return found.faults().isEmpty() ? 0 : 1;
     }
 }
