@@ -53,8 +53,7 @@ public enum Dimension {
             case STATE -> run.state().shown();
             case WORKLOAD -> Workload.nameOf(run);
             case ARRAY -> run.id().inArray() ? Long.toString(run.id().number()) : null;
-            case DAY, WEEK, MONTH ->
-                known(run.end()) ? calendar(LocalDate.ofInstant(Instant.ofEpochSecond(run.end()), zone)) : null;
+            case DAY, WEEK, MONTH -> at(run.end(), zone);
         };
     }
 
@@ -64,5 +63,11 @@ public enum Dimension {
             return day.get(IsoFields.WEEK_BASED_YEAR) + (week < 10 ? "-W0" : "-W") + week;
         }
         return this == DAY ? day.toString() : day.toString().substring(0, 7);
+    }
+
+    /** The day, week or month of a moment. */
+    @Nullable
+    String at(long moment, ZoneId zone) {
+        return known(moment) ? calendar(LocalDate.ofInstant(Instant.ofEpochSecond(moment), zone)) : null;
     }
 }

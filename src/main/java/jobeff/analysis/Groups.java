@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import jobeff.model.Amount;
 import jobeff.model.Field;
@@ -71,12 +72,39 @@ public final class Groups implements Tally<Groups> {
     @Override
     public void add(Run run, long handle) {
         if (run.counted()) {
-            @Nullable String[] values = new String[dimensions.size()];
-            for (int index = 0; index < values.length; index++) {
-                values[index] = dimensions.get(index).of(run, zone);
-            }
-            groups.computeIfAbsent(new Combination(values), key -> new Totals()).add(run);
+            totalsOf(run).add(run);
         }
+    }
+
+    private Totals totalsOf(Run run) {
+        @Nullable String[] values = new String[dimensions.size()];
+        for (int index = 0; index < values.length; index++) {
+            values[index] = dimensions.get(index).of(run, zone);
+        }
+        return groups.computeIfAbsent(new Combination(values), key -> new Totals());
+    }
+
+    @Override
+    public boolean takesSubtotals() {
+        return dimensions.stream()
+                .allMatch(dimension -> dimension != Dimension.ARRAY && Subtotal.LABELS.containsAll(dimension.fields()));
+    }
+
+    @Override
+    public boolean takes(Subtotal runs) {
+        for (Dimension dimension : dimensions) {
+            if (dimension.ofTime()
+                    && !Objects.equals(
+                            dimension.at(runs.example().placedAt(), zone), dimension.at(runs.lastEnd(), zone))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public void add(Subtotal runs) {
+        totalsOf(runs.example()).merge(runs.totals());
     }
 
     @Override

@@ -1,6 +1,8 @@
 package jobeff.analysis;
 
+import java.util.List;
 import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
 
 /** Runs to scan, wherever they are kept. Parts are scanned side by side, and their order is the order of the answer. */
 public interface RunStore {
@@ -15,4 +17,9 @@ public interface RunStore {
     long scan(int part, Visitor visitor);
 
     Run find(long handle);
+
+    /** A part's runs added up beforehand, or null where that has not been done. */
+    default @Nullable List<Subtotal> subtotals(int part) {
+        return null;
+    }
 }

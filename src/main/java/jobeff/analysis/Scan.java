@@ -1,8 +1,10 @@
 package jobeff.analysis;
 
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import jobeff.model.Run;
 import jobeff.model.Settings;
 import jobeff.model.Site;
 
@@ -39,14 +41,13 @@ public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics st
     }
 
     private Scan<T> take(int part, Selection selection) {
-        statistics.orphans(store.scan(part, (run, handle) -> {
-            if (statistics.admits(run, selection)) {
-                if (!tally.addsUp(run)) {
-                    totals.add(run);
-                }
-                tally.add(run, handle);
-            }
-        }));
+        List<Subtotal> subtotals =
+                tally.takesSubtotals() && Subtotal.canAnswer(selection) ? store.subtotals(part) : null;
+        if (subtotals != null && subtotals.stream().allMatch(runs -> runs.decides(selection) && tally.takes(runs))) {
+            subtotals.forEach(runs -> take(runs, selection));
+        } else {
+            statistics.orphans(store.scan(part, (run, handle) -> take(run, handle, selection)));
+        }
         tally.addUpInto(totals);
         return this;
     }
@@ -55,5 +56,24 @@ public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics st
         tally.merge(later.tally);
         totals.merge(later.totals);
         statistics.merge(later.statistics);
+    }
+
+    private void take(Run run, long handle, Selection selection) {
+        if (statistics.admits(run, selection)) {
+            if (!tally.addsUp(run)) {
+                totals.add(run);
+            }
+            tally.add(run, handle);
+        }
+    }
+
+    private void take(Subtotal runs, Selection selection) {
+        if (statistics.admits(runs, selection)) {
+            if (tally.addsUp(runs.example())) {
+                tally.add(runs);
+            } else {
+                totals.merge(runs.totals());
+            }
+        }
     }
 }

@@ -38,7 +38,17 @@ public final class ScanStatistics {
     private long latestEnd = UNKNOWN;
 
     boolean admits(Run run, Selection selection) {
-        seen++;
+        return admits(run, 1, selection);
+    }
+
+    boolean admits(Subtotal runs, Selection selection) {
+        boolean admitted = admits(runs.example(), runs.count(), selection);
+        latestEnd = admitted && runs.example().counted() ? Math.max(latestEnd, runs.lastEnd()) : latestEnd;
+        return admitted;
+    }
+
+    private boolean admits(Run run, long count, Selection selection) {
+        seen += count;
         dialect = run.id().dialect();
         noteOwner(run);
         if (selected == 0) {
@@ -51,10 +61,10 @@ public final class ScanStatistics {
                 return false;
             }
         }
-        if (!selection.describes(run) || !inWindow(run, selection.window())) {
+        if (!selection.describes(run) || !inWindow(run, count, selection.window())) {
             return false;
         }
-        selected++;
+        selected += count;
         cutRanges |= run.has(Note.TASKS_LOWER_BOUND);
         if (selectedUsers.size() < 2 && run.text(Field.USER) != null) {
             selectedUsers.add(run.text(Field.USER));
@@ -90,7 +100,7 @@ public final class ScanStatistics {
         }
     }
 
-    private boolean inWindow(Run run, Window window) {
+    private boolean inWindow(Run run, long count, Window window) {
         if (window.open()) {
             return true;
         }
@@ -99,8 +109,8 @@ public final class ScanStatistics {
             return window.endsAfter(submit);
         }
         long end = run.placedAt();
-        dated += known(end) ? 1 : 0;
-        undated += known(end) ? 0 : 1;
+        dated += known(end) ? count : 0;
+        undated += known(end) ? 0 : count;
         return known(end) && window.contains(end);
     }
 

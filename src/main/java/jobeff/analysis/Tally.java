@@ -16,4 +16,19 @@ public interface Tally<T extends Tally<T>> {
 
     /** Adds the totals of those runs. */
     default void addUpInto(Totals totals) {}
+
+    /** Whether it can take some subtotals at all. */
+    default boolean takesSubtotals() {
+        return false;
+    }
+
+    /** Whether this subtotal tells it all that its runs would. */
+    default boolean takes(Subtotal runs) {
+        return false;
+    }
+
+    /** Takes a subtotal of counted runs, which it then adds up. */
+    default void add(Subtotal runs) {
+        throw new UnsupportedOperationException();
+    }
 }

@@ -5,11 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.Note;
@@ -304,5 +309,50 @@ public final class Totals implements Tally<Totals> {
     /** Runs too short to be measured are many, and hold next to nothing. */
     private boolean nearlyAll(Sum coreSeconds) {
         return orZero(coreSeconds) >= 0.995 * orZero(Sum.CORE_SECONDS);
+    }
+
+    /** For a cache of this release alone. All its runs must have finished, and have one cluster and partition. */
+    public void writeTo(DataOutput out) throws IOException {
+        out.writeInt((int) runs);
+        out.writeLong(neverStarted);
+        BitSet present = new BitSet();
+        IntStream.range(0, SUMS).filter(index -> added[index]).forEach(index -> {
+            present.set(2 * index);
+            present.set(2 * index + 1, sums[index] != 0);
+        });
+        byte[] marks = present.toByteArray();
+        out.writeByte(marks.length);
+        out.write(marks);
+        for (double sum : sums) {
+            if (sum != 0) {
+                out.writeDouble(sum);
+            }
+        }
+        out.writeInt(waits.size());
+        for (int index = 0; index < waits.size(); index++) {
+            out.writeInt(waits.getInt(index));
+        }
+    }
+
+    /** What {@link #writeTo} wrote, of runs with the settings and prices of this one. */
+    public static Totals readFrom(ByteBuffer in, Run example) {
+        Totals totals = new Totals();
+        totals.runs = in.getInt();
+        totals.neverStarted = in.getLong();
+        byte[] marks = new byte[in.get()];
+        in.get(marks);
+        for (int index = 0; index < SUMS && index / 4 < marks.length; index++) {
+            int mark = marks[index / 4] >> (index % 4 * 2);
+            totals.added[index] = (mark & 1) != 0;
+            totals.sums[index] = (mark & 2) != 0 ? in.getDouble() : 0;
+        }
+        for (int left = in.getInt(); left > 0; left--) {
+            totals.waits.add(in.getInt());
+        }
+        if (totals.runs > 0) {
+            totals.addSite(example.site());
+        }
+        totals.addPrices(totals.added[Sum.BILL.ordinal()] ? example.prices() : null);
+        return totals;
     }
 }

@@ -4,6 +4,7 @@ import static jobeff.model.Amount.known;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +70,11 @@ record DayFiles(Path directory, List<Dialect> dialects) {
 
     /** Gives the entries of each run in turn. A damaged file fails before the first. */
     void read(String day, Set<Field> fields, Consumer<List<Entry>> runs) {
+        read(day, fields, Set.of(), runs);
+    }
+
+    /** The same, but it may leave out the runs of others than these {@code users}, if any are named. */
+    void read(String day, Set<Field> fields, Set<String> users, Consumer<List<Entry>> runs) {
         StoredBytes stored;
         try {
             stored = StoredBytes.read(path(day), RAW);
@@ -84,7 +90,13 @@ record DayFiles(Path directory, List<Dialect> dialects) {
             throw Failure.of("cannot read " + path(day) + ": its list of fields is damaged");
         }
         RawRuns raw = new RawRuns(keys, fields, dialects);
-        stored.values().forEach(value -> runs.accept(raw.entries(value)));
+        // The first is always read, so that an empty answer can say what the history does hold.
+        for (int row = 0; row < stored.values().size(); row++) {
+            ByteBuffer value = stored.values().get(row);
+            if (users.isEmpty() || row == 0 || raw.isOf(users, value)) {
+                runs.accept(raw.entries(value));
+            }
+        }
     }
 
     /** Pages have checksums, and the footer, which gives them their meaning, has none. */
@@ -92,11 +104,13 @@ record DayFiles(Path directory, List<Dialect> dialects) {
         return Integer.toHexString(keys.hashCode());
     }
 
-    Manifest.FileIndex write(String day, List<Run> runs) {
+    /** {@code written} sees each run once. */
+    Manifest.FileIndex write(String day, List<Run> runs, Consumer<Run> written) {
         LongSummaryStatistics numbers = new LongSummaryStatistics();
         ParquetTable.BytesColumn<Run> raw = new ParquetTable.BytesColumn<>(RAW, run -> {
             numbers.accept(run.id().number());
             numbers.accept(Amount.or(run.job().rawId(), run.id().number()));
+            written.accept(run);
             return RawRuns.of(run);
         });
         Map<String, String> metadata = Map.of(

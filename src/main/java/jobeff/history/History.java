@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobeff.analysis.RunStore;
+import jobeff.analysis.Subtotal;
 import jobeff.analysis.rollup.RollUp;
 import jobeff.engine.ScannableSource;
 import jobeff.model.Dialect;
@@ -27,6 +28,7 @@ import jobeff.model.Settings;
 import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
+import org.jspecify.annotations.Nullable;
 
 /** A history as a source. It reads only the days that a query's window or job ids can touch. */
 public final class History implements ScannableSource {
@@ -82,7 +84,7 @@ public final class History implements ScannableSource {
         Set<Field> fields = EnumSet.of(Field.STATE);
         fields.addAll(query.fields());
         try {
-            files.read(day, fields, runs);
+            files.read(day, fields, query.wanted(Field.USER), runs);
         } catch (Failure failure) {
             synchronized (diagnostics) {
                 diagnostics.gap("unread-file", failure.text());
@@ -117,7 +119,13 @@ public final class History implements ScannableSource {
     public RunStore store(Query query, Settings settings, Diagnostics diagnostics) {
         checkCovered(query, diagnostics);
         List<String> days = days(query);
+        DaySummaries summaries = new DaySummaries(files, settings);
         return new RunStore() {
+            @Override
+            public @Nullable List<Subtotal> subtotals(int part) {
+                return summaries.read(days.get(part));
+            }
+
             @Override
             public int parts() {
                 return days.size();

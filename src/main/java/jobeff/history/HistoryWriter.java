@@ -40,12 +40,14 @@ import jobeff.store.RunTableBuilder;
 public final class HistoryWriter implements AutoCloseable {
     private final DayFiles files;
     private final Settings settings;
+    private final DaySummaries summaries;
     private final FileChannel lock;
     private Manifest manifest;
 
     public HistoryWriter(Path directory, List<Dialect> dialects, Settings settings) {
         this.files = new DayFiles(directory, dialects);
         this.settings = settings;
+        summaries = new DaySummaries(files, settings);
         try {
             if (!Files.isDirectory(directory)) {
                 Files.createDirectories(directory);
@@ -186,7 +188,28 @@ public final class HistoryWriter implements AutoCloseable {
     }
 
     private Manifest.FileIndex write(String day, List<Run> runs) {
-        return files.write(day, runs);
+        DaySummaries.DayBuilder summary = summaries.new DayBuilder();
+        Manifest.FileIndex index = files.write(day, runs, summary::add);
+        summary.write(day);
+        return index;
+    }
+
+    /** Writes the summaries that another release, other settings or a crash has left stale. A damaged day is for readers to name. */
+    public void summarise() {
+        files.days().parallelStream().filter(day -> !summaries.fresh(day)).forEach(day -> {
+            DaySummaries.DayBuilder summary = summaries.new DayBuilder();
+            try {
+                files.read(
+                        day,
+                        Field.all(),
+                        entries -> RollUp.of(entries, settings, RollUp::tasksOf, 0)
+                                .runs()
+                                .forEach(summary::add));
+            } catch (Failure damaged) {
+                return;
+            }
+            summary.write(day);
+        });
     }
 
     private void recordFiles(Map<String, Manifest.FileIndex> written, Set<String> liveClusters) {

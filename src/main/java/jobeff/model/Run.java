@@ -317,4 +317,20 @@ public record Run(
     private boolean nearlyIdle() {
         return used.cpuSeconds != null && used.cpuSeconds < IDLE_CORES * job.elapsed();
     }
+
+    /** A run of which only the record is known. */
+    public static Run withNoUse(Job job, Notes notes, Site site) {
+        return new Run(
+                job,
+                List.of(job),
+                1,
+                null,
+                List.of(),
+                1,
+                new Held(null, null, null, null, null),
+                new Used(null, null, null, UNKNOWN, UNKNOWN, null, null, null),
+                notes,
+                site,
+                0);
+    }
 }

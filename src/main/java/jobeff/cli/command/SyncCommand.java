@@ -5,6 +5,7 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import jobeff.analysis.Answer;
 import jobeff.cli.option.Option;
 import jobeff.cli.process.Environment;
 import jobeff.cli.source.Sources;
@@ -58,13 +59,10 @@ public final class SyncCommand extends Subcommand {
                 writer.rebuild();
                 return 0;
             }
-            return finish(
-                    new Sync(writer, engine)
-                            .run(
-                                    window.since.given() || window.days.given(),
-                                    window.until.given() || window.period.given()),
-                    environment,
-                    true);
+            Answer<?> answer = new Sync(writer, engine)
+                    .run(window.since.given() || window.days.given(), window.until.given() || window.period.given());
+            writer.summarise();
+            return finish(answer, environment, true);
         }
     }
 
