@@ -68,7 +68,10 @@ public record PeriodSummary(
         fields.addAll(Summary.FIELDS);
         if (!detailed) {
             return new Analysis<>(
-                    fields, () -> new Summary(mostFailures), scan -> of(scan.tally(), scan.store(), null));
+                    fields,
+                    () -> new Summary(mostFailures),
+                    scan -> of(scan.tally(), scan.store(), null),
+                    mostFailures > WORST);
         }
         fields.addAll(Workload.FIELDS);
         return new Analysis<TallyPair<DetailTally, Summary>, PeriodSummary>(

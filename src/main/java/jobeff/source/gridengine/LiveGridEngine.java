@@ -40,7 +40,11 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
         SchedulerSettings site = site(diagnostics);
         EntrySink sink = query.narrowing(all);
         if (!query.needs(Query.Need.QUEUE)) {
-            finished(new GridAccounting(site, access.text(), true), query, sink, diagnostics);
+            finished(
+                    new GridAccounting(site, access.text(), true),
+                    query,
+                    sink.changing(job -> StoredRequests.withPerJob(job, site.perJobResources())),
+                    diagnostics);
         }
         // Only -ext has the CPU time, and it leaves out the start.
         Map<String, Map<String, String>> jobs = new LinkedHashMap<>();

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import jobeff.model.Entry;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.Note;
@@ -16,6 +18,7 @@ import jobeff.model.SchedulerSettings;
 
 /** Reads the request of a stored job again, since the settings may have been corrected. The state that was inferred stays. */
 final class StoredRequests {
+    private static final String PER_JOB = " -per-job ";
     private static final int REMEMBERED = 10_000;
     private final Map<List<Object>, GridRequest> requests = new ConcurrentHashMap<>();
 
@@ -37,7 +40,9 @@ final class StoredRequests {
                         settings.gpuResources(),
                         settings.perJobResources()),
                 key -> GridRequest.ofCategory(
-                        category, GridRequest.RequestSpelling.of(form).environment(), settings));
+                        category,
+                        GridRequest.RequestSpelling.of(form).environment(),
+                        completed(settings, category, form)));
         Resources held = request.held(job.requested().nodes(), job.requested().cpus());
         if (request.form().equals(form)
                 && held.memoryBytes() == job.requested().memoryBytes()
@@ -52,5 +57,31 @@ final class StoredRequests {
                                 & ~Notes.NONE.with(Note.NO_MEMORY_REQUEST).bits())
                         .withIf(job.started() && !known(held.memoryBytes()), Note.NO_MEMORY_REQUEST))
                 .job();
+    }
+
+    /** Live, qconf tells which resources count for the whole job, and the request keeps that too. */
+    static Entry withPerJob(Entry job, List<String> resources) {
+        String category = job.text(Field.REQUEST_TEXT);
+        return category == null
+                ? job
+                : job.edit()
+                        .set(Field.REQUEST_TEXT, category + PER_JOB + String.join(",", resources))
+                        .build();
+    }
+
+    private static SchedulerSettings completed(SchedulerSettings settings, String category, String form) {
+        List<String> perJob = new ArrayList<>(settings.perJobResources());
+        int mark = category.lastIndexOf(PER_JOB);
+        perJob.addAll(
+                mark < 0
+                        ? List.of()
+                        : List.of(category.substring(mark + PER_JOB.length()).split(",", -1)));
+        // It also tells of memory resources that the settings do not name.
+        List<String> memory = new ArrayList<>(settings.memoryResources());
+        memory.addAll(
+                mark < 0
+                        ? List.of()
+                        : List.of(GridRequest.RequestSpelling.of(form).memory()));
+        return new SchedulerSettings(memory, settings.gpuResources(), perJob, null);
     }
 }
