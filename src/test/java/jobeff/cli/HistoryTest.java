@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -174,8 +173,7 @@ class HistoryTest {
         assertThat(Files.readAllLines(directory.resolve("sacct.calls")))
                 .singleElement()
                 .asString()
-                .contains("--starttime=uts"
-                        + (Instant.parse("2026-12-25T09:00:01Z").getEpochSecond()));
+                .contains("--starttime=uts" + 1_798_000_101);
         assertThat(site.run("job", "7", "--format", "json").column("job_id")).containsExactly("7");
         assertThat(site.run("job", "7", "--no-history").status()).isEqualTo(1);
     }
