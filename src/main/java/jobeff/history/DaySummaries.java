@@ -165,7 +165,14 @@ final class DaySummaries {
             boolean started = in.get() != 0;
             for (Field label : Subtotal.LABELS) {
                 int length = in.getInt();
-                shared.set(label, length == 0 ? null : texts.of(in.array(), in.position(), in.position() + length));
+                shared.set(
+                        label,
+                        length == 0
+                                ? null
+                                : texts.of(
+                                        in.array(),
+                                        in.arrayOffset() + in.position(),
+                                        in.arrayOffset() + in.position() + length));
                 in.position(in.position() + length);
             }
             Job job = shared.set(Field.STARTED, started)
