@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.IsoFields;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import jobeff.model.Field;
@@ -27,7 +28,13 @@ public enum Dimension {
     COMMENT(Field.COMMENT),
     DAY(null),
     WEEK(null),
-    MONTH(null);
+    MONTH(null),
+    GROUP(Field.GROUP),
+    CPUS(null),
+    NODES(null),
+    MEMORY(null),
+    GPUS(null),
+    TIME_LIMIT(null);
 
     private final @Nullable Field label;
 
@@ -49,7 +56,15 @@ public enum Dimension {
 
     public @Nullable String of(Run run, ZoneId zone) {
         return switch (this) {
-            case USER, ACCOUNT, PARTITION, QOS, CLUSTER, NAME, COMMENT -> run.text(requireNonNull(label));
+            case USER, ACCOUNT, PARTITION, QOS, CLUSTER, NAME, COMMENT, GROUP -> run.text(requireNonNull(label));
+            case CPUS -> Band.labelOf(run.amount(Field.ALLOCATED_CPUS), bands());
+            case NODES -> Band.labelOf(run.amount(Field.ALLOCATED_NODES), bands());
+            case GPUS -> Band.labelOf(run.amount(Field.ALLOCATED_GPUS), bands());
+            case MEMORY -> Band.labelOf(run.amount(Field.ALLOCATED_MEM_BYTES), bands());
+            case TIME_LIMIT ->
+                Band.labelOf(
+                        run.job().flag(Field.TIME_UNLIMITED) ? Long.MAX_VALUE : run.amount(Field.TIME_LIMIT_SECONDS),
+                        bands());
             case STATE -> run.state().shown();
             case WORKLOAD -> Workload.nameOf(run);
             case ARRAY -> run.id().inArray() ? Long.toString(run.id().number()) : null;
@@ -66,8 +81,40 @@ public enum Dimension {
     }
 
     /** The day, week or month of a moment. */
-    @Nullable
-    String at(long moment, ZoneId zone) {
+    public @Nullable String at(long moment, ZoneId zone) {
         return known(moment) ? calendar(LocalDate.ofInstant(Instant.ofEpochSecond(moment), zone)) : null;
+    }
+
+    private List<Band> bands() {
+        return switch (this) {
+            case CPUS, NODES, GPUS -> Band.COUNTS;
+            case MEMORY -> Band.BYTES;
+            case TIME_LIMIT -> Band.SECONDS;
+            default -> List.of();
+        };
+    }
+
+    public boolean ofSize() {
+        return !bands().isEmpty();
+    }
+
+    /** One of its values, as a column holds it. */
+    public @Nullable Object sortable(@Nullable String value) {
+        return ofSize()
+                ? bands().stream()
+                        .filter(band -> band.label().equals(value))
+                        .findFirst()
+                        .orElse(null)
+                : value;
+    }
+
+    public String heading() {
+        return this == QOS
+                ? "QOS"
+                : this == CPUS
+                        ? "CPUs"
+                        : this == GPUS
+                                ? "GPUs"
+                                : name().charAt(0) + key().substring(1).replace('_', ' ');
     }
 }

@@ -87,7 +87,9 @@ public final class Groups implements Tally<Groups> {
     @Override
     public boolean takesSubtotals() {
         return dimensions.stream()
-                .allMatch(dimension -> dimension != Dimension.ARRAY && Subtotal.LABELS.containsAll(dimension.fields()));
+                .allMatch(dimension -> dimension != Dimension.ARRAY
+                        && !dimension.ofSize()
+                        && Subtotal.LABELS.containsAll(dimension.fields()));
     }
 
     @Override

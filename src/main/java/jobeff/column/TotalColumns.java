@@ -3,6 +3,7 @@ package jobeff.column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
@@ -200,16 +201,7 @@ public final class TotalColumns {
 
     public static Catalogue<Groups.Group> ofGroups(List<Dimension> dimensions) {
         List<Column<Groups.Group>> columns = new ArrayList<>();
-        for (int index = 0; index < dimensions.size(); index++) {
-            int place = index;
-            String key = dimensions.get(index).key();
-            columns.add(Column.of(
-                    key,
-                    key.equals("qos") ? "QOS" : Character.toUpperCase(key.charAt(0)) + key.substring(1),
-                    dimensions.get(index) == Dimension.STATE ? Kind.STATE : Kind.TEXT,
-                    "The group's " + key,
-                    group -> group.values().get(place)));
-        }
+        columns.addAll(keys(dimensions, Groups.Group::values));
         columns.addAll(CATALOGUE.from(Groups.Group::totals));
         columns.add(Column.of(
                 "waste_share", "Share", Kind.SHARE, "The group's share of all weighted waste", Groups.Group::share));
@@ -239,5 +231,17 @@ public final class TotalColumns {
 
     private static Column<Totals> number(Sum sum, String key, String help) {
         return Column.of(key, key.replace('_', ' '), Kind.NUMBER, help, totals -> totals.get(sum));
+    }
+
+    /** A column for each dimension. */
+    static <T> List<Column<T>> keys(List<Dimension> dimensions, Function<T, List<@Nullable String>> values) {
+        return dimensions.stream()
+                .map(by -> Column.of(
+                        by.key(),
+                        by.heading(),
+                        by == Dimension.STATE ? Kind.STATE : Kind.TEXT,
+                        "The group's " + by.key(),
+                        (T row) -> by.sortable(values.apply(row).get(dimensions.indexOf(by)))))
+                .toList();
     }
 }

@@ -42,7 +42,11 @@ public final class WasteView {
             List<Dimension> by,
             boolean siteNames) {
         Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
-        List<Groups.Group> rows = choices.arrange(catalogue, answer.result());
+        List<String> sizes =
+                by.stream().filter(Dimension::ofSize).map(Dimension::key).toList();
+        List<Groups.Group> rows = choices.sort().isEmpty()
+                ? catalogue.ordering(sizes).sorted(choices.arrange(catalogue, answer.result()))
+                : choices.arrange(catalogue, answer.result());
         return new Content(
                 () -> List.of(
                         choices.forPrograms(catalogue, rows),

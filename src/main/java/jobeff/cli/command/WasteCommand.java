@@ -23,11 +23,11 @@ import jobeff.spelling.Spelling;
 import jobeff.view.WasteView;
 
 public final class WasteCommand extends MetricCommand {
-    private final List<String> by = list(
-            USUAL,
-            "--by",
-            "LIST",
-            "user (default), account, partition, qos, cluster, state, name, workload, array, comment, day, week, month.");
+    static final String OTHER_DIMENSIONS =
+            "account, group, partition, qos, cluster, state, name, workload, array, comment, cpus, nodes, memory, gpus, time-limit";
+
+    private final List<String> by =
+            list(USUAL, "--by", "LIST", "user (default), " + OTHER_DIMENSIONS + ", day, week, month.");
 
     private final WasteOptions only = new WasteOptions("groups");
     private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
@@ -54,7 +54,7 @@ public final class WasteCommand extends MetricCommand {
     static Dimension dimension(String name, List<Dimension> allowed) {
         List<String> keys = allowed.stream().map(Dimension::key).toList();
         return allowed.stream()
-                .filter(one -> one.key().equalsIgnoreCase(name.strip()))
+                .filter(one -> one.key().equalsIgnoreCase(name.strip().replace('-', '_')))
                 .findFirst()
                 .orElseThrow(() -> Failure.usage("cannot group by '" + name + "'" + Spelling.suggest(name, keys)
                         + "; --by takes " + String.join(", ", keys)));

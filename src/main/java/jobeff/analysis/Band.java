@@ -1,0 +1,58 @@
+package jobeff.analysis;
+
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobeff.model.Amount;
+import org.jspecify.annotations.Nullable;
+
+/** A range of sizes, which holds its upper end. Bands sort by that. */
+public record Band(String label, long most) {
+    private static final long HOUR = 3600;
+    private static final long DAY = 24 * HOUR;
+    static final List<Band> COUNTS = Stream.concat(
+                    Stream.of(new Band("0", 0), new Band("1", 1), new Band("2", 2)),
+                    IntStream.rangeClosed(2, 40)
+                            .mapToObj(power -> new Band(((1L << (power - 1)) + 1) + "-" + (1L << power), 1L << power)))
+            .toList();
+    static final List<Band> BYTES = between(IntStream.range(0, 13)
+            .mapToObj(
+                    power -> new Band(power < 10 ? (1 << power) + "G" : (1 << (power - 10)) + "T", Amount.GIB << power))
+            .toList());
+    static final List<Band> SECONDS = between(List.of(
+            new Band("1h", HOUR),
+            new Band("4h", 4 * HOUR),
+            new Band("12h", 12 * HOUR),
+            new Band("1d", DAY),
+            new Band("3d", 3 * DAY),
+            new Band("7d", 7 * DAY)));
+
+    private static List<Band> between(List<Band> ends) {
+        List<Band> bands = new ArrayList<>();
+        String from = "0";
+        for (Band end : ends) {
+            bands.add(new Band(from + "-" + end.label, end.most));
+            from = end.label;
+        }
+        bands.add(new Band("over " + from, Long.MAX_VALUE));
+        return List.copyOf(bands);
+    }
+
+    /** Null for an amount that is not known. */
+    static @Nullable String labelOf(long amount, List<Band> bands) {
+        for (int index = 0; known(amount) && index < bands.size(); index++) {
+            if (amount <= bands.get(index).most) {
+                return bands.get(index).label;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public String toString() {
+        return label;
+    }
+}
