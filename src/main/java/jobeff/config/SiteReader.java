@@ -37,6 +37,7 @@ final class SiteReader {
             "thresholds",
             "waste_weights",
             "success_states",
+            "capacity",
             "prices",
             "notify");
 
@@ -46,8 +47,9 @@ final class SiteReader {
 
     static Settings settings(Section root) {
         Site general = site(
-                root.allowing(Stream.concat(KEYS.stream(), Stream.of("clusters", "history", "gridengine", "pbs"))
-                        .toList()),
+                root.allowing(
+                        Stream.concat(KEYS.stream(), Stream.of("clusters", "history", "gridengine", "pbs", "budgets"))
+                                .toList()),
                 Site.DEFAULT);
         Section clusters = root.section("clusters");
         return new Settings(
@@ -58,7 +60,9 @@ final class SiteReader {
                                 name -> site(clusters.section(name).allowing(KEYS), general))),
                 root.path("history"),
                 root.isSection("notify") ? MailingReader.mailing(root.section("notify")) : null,
-                schedulers(root));
+                schedulers(root),
+                AllotmentReader.capacities(root),
+                AllotmentReader.budgets(root.section("budgets")));
     }
 
     private static SchedulerSettings schedulers(Section root) {
@@ -128,6 +132,7 @@ final class SiteReader {
                             "gpu_use_recorded",
                             "max_hours",
                             "max_memory_gib",
+                            "capacity",
                             "prices",
                             "notify"));
             Site.Partition old = base.getOrDefault(

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import jobeff.model.Capacity;
 import jobeff.model.Dialect;
 import jobeff.model.Entry;
 import jobeff.model.EntrySink;
@@ -107,5 +108,10 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
     @Override
     public Job withOutputPaths(Job job) {
         return scheduler.withOutputPaths(job);
+    }
+
+    @Override
+    public Map<Capacity.Place, Capacity> capacities() {
+        return scheduler.capacities();
     }
 }

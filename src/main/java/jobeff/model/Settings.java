@@ -2,6 +2,7 @@ package jobeff.model;
 
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,11 @@ public record Settings(
         Map<String, Site> clusters,
         @Nullable Path history,
         @Nullable Mailing mailing,
-        SchedulerSettings schedulers) {
-    public static final Settings DEFAULT = new Settings(Site.DEFAULT, Map.of(), null, null, SchedulerSettings.USUAL);
+        SchedulerSettings schedulers,
+        Map<Capacity.Place, Capacity> capacities,
+        List<Budget> budgets) {
+    public static final Settings DEFAULT =
+            new Settings(Site.DEFAULT, Map.of(), null, null, SchedulerSettings.USUAL, Map.of(), List.of());
 
     public Site of(@Nullable String cluster) {
         return cluster == null || clusters.isEmpty() ? general : clusters.getOrDefault(cluster, general);
@@ -22,6 +26,7 @@ public record Settings(
     public Settings alsoSucceeding(Set<JobState> states) {
         Map<String, Site> changed = new HashMap<>();
         clusters.forEach((name, site) -> changed.put(name, site.alsoSucceeding(states)));
-        return new Settings(general.alsoSucceeding(states), Map.copyOf(changed), history, mailing, schedulers);
+        return new Settings(
+                general.alsoSucceeding(states), Map.copyOf(changed), history, mailing, schedulers, capacities, budgets);
     }
 }

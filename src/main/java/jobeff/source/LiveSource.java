@@ -1,6 +1,7 @@
 package jobeff.source;
 
 import java.util.Map;
+import jobeff.model.Capacity;
 import jobeff.model.Job;
 import jobeff.model.PartitionLimits;
 
@@ -29,5 +30,10 @@ public interface LiveSource extends JobSource {
     /** The job, with the paths of its output where the scheduler still has them and accounting does not. */
     default Job withOutputPaths(Job job) {
         return job;
+    }
+
+    /** What the cluster and its partitions have today, where the scheduler tells it. */
+    default Map<Capacity.Place, Capacity> capacities() {
+        return Map.of();
     }
 }

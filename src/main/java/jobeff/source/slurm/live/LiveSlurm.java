@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.model.Amount;
+import jobeff.model.Capacity;
 import jobeff.model.Entry;
 import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
@@ -347,5 +348,10 @@ public final class LiveSlurm implements LiveSource {
             return Map.of();
         }
         return limits;
+    }
+
+    @Override
+    public Map<Capacity.Place, Capacity> capacities() {
+        return NodeCapacity.of(runner);
     }
 }
