@@ -61,4 +61,9 @@ public record Answer<R>(
         return new Answer<>(
                 result, totals, statistics, selection, now, zone, site, skippedRecords, other, errors, emptiness);
     }
+
+    public Answer<R> about(Selection other) {
+        return new Answer<>(
+                result, totals, statistics, other, now, zone, site, skippedRecords, warnings, errors, emptiness);
+    }
 }

@@ -76,4 +76,8 @@ public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics st
             }
         }
     }
+
+    <U extends Tally<U>> Scan<U> with(U other) {
+        return new Scan<>(other, totals, statistics, store, site);
+    }
 }

@@ -1,0 +1,118 @@
+package jobeff.analysis.usage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZonedDateTime;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.queue.Health;
+import jobeff.model.Amount;
+import jobeff.model.Budget;
+import jobeff.model.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far an account is through its budget.
+ *
+ * @param used in the budget's unit; unknown where the runs do not record it
+ * @param runsOut the day on which it did so or, at the recent rate, will; null if nothing is being used
+ * @param daysGained how much later that would be with the advice taken
+ */
+public record BudgetRow(
+        Budget budget,
+        @Nullable Double used,
+        double periodShare,
+        @Nullable LocalDate runsOut,
+        @Nullable Long daysGained) {
+    public static final int RECENT_DAYS = 28;
+    private static final double MOST_DAYS = 36_500;
+
+    /** {@code use} is by account, and ends at {@code now}. */
+    public static BudgetRow of(Budget budget, DailyUse use, List<Recommendation> advice, ZonedDateTime now) {
+        NavigableMap<LocalDate, HeldTime> days = new TreeMap<>();
+        use.groups().forEach((account, own) -> {
+            if (budget.account().equalsIgnoreCase(account.get(0))) {
+                own.forEach((day, time) ->
+                        days.computeIfAbsent(day, absent -> new HeldTime()).add(time, 1));
+            }
+        });
+        HeldTime.Quantity quantity = switch (budget.unit()) {
+            case CORE_HOURS -> HeldTime.Quantity.CORES;
+            case GPU_HOURS -> HeldTime.Quantity.GPUS;
+            case BILLING_HOURS -> HeldTime.Quantity.BILLING;
+            case COST -> HeldTime.Quantity.COST;
+        };
+        double scale = budget.unit() == Budget.Allowance.COST ? 1 : 3600;
+        ZonedDateTime since = budget.since().atStartOfDay(now.getZone());
+        ZonedDateTime until = budget.until().atStartOfDay(now.getZone());
+        double gone = Math.max(0, Math.min(1, daysBetween(since, now) / daysBetween(since, until)));
+        Map<LocalDate, HeldTime> inPeriod = days.subMap(budget.since(), budget.until());
+        if (!inPeriod.isEmpty() && inPeriod.values().stream().allMatch(day -> day.get(quantity) == null)) {
+            return new BudgetRow(budget, null, gone, null, null);
+        }
+        LocalDate recently =
+                Collections.max(List.of(budget.since(), now.toLocalDate().minusDays(RECENT_DAYS)));
+        double used = 0;
+        double recent = 0;
+        LocalDate spent = null;
+        for (Map.Entry<LocalDate, HeldTime> day : inPeriod.entrySet()) {
+            double amount = day.getValue().orZero(quantity) / scale;
+            used += amount;
+            recent += day.getKey().isBefore(recently) ? 0 : amount;
+            spent = spent == null && used >= budget.amount() ? day.getKey() : spent;
+        }
+        double left = (budget.amount() - used) / recent * daysBetween(recently.atStartOfDay(now.getZone()), now);
+        if (spent != null || gone == 1 || !(left < MOST_DAYS)) {
+            return new BudgetRow(budget, used, gone, spent, null);
+        }
+        double saved = savedShare(
+                budget,
+                advice,
+                days.values().stream().mapToDouble(day -> day.orZero(quantity)).sum());
+        return new BudgetRow(
+                budget,
+                used,
+                gone,
+                now.plusSeconds(Math.round(left * 86_400)).toLocalDate(),
+                saved < 1 ? Long.valueOf(Math.round(left / (1 - saved) - left)) : null);
+    }
+
+    /** Not a number for the units that advice does not work out. */
+    private static double savedShare(Budget budget, List<Recommendation> advice, double all) {
+        return advice.stream()
+                        .filter(one ->
+                                budget.account().equalsIgnoreCase(one.latest().text(Field.ACCOUNT)))
+                        .mapToDouble(one -> switch (budget.unit()) {
+                            case CORE_HOURS -> one.hindsight().coreSeconds();
+                            case COST -> requireNonNullElse(one.savedCost(), 0.0);
+                            case GPU_HOURS, BILLING_HOURS -> Double.NaN;
+                        })
+                        .sum()
+                / all;
+    }
+
+    private static double daysBetween(ZonedDateTime from, ZonedDateTime to) {
+        return Duration.between(from, to).toSeconds() / 86_400.0;
+    }
+
+    public @Nullable Double usedShare() {
+        return Amount.ratio(used, budget.amount());
+    }
+
+    /** Critical once it is spent, and a warning if it will be before its end, or if that cannot be told. A period that is over is of no concern. */
+    public Health.Level level() {
+        return periodShare == 1
+                ? Health.Level.OK
+                : used != null && used >= budget.amount()
+                        ? Health.Level.CRITICAL
+                        : used == null || (runsOut != null && runsOut.isBefore(budget.until()))
+                                ? Health.Level.WARNING
+                                : Health.Level.OK;
+    }
+}

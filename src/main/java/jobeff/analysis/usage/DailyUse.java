@@ -1,0 +1,124 @@
+package jobeff.analysis.usage;
+
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.Scan;
+import jobeff.analysis.Tally;
+import jobeff.model.Amount;
+import jobeff.model.Run;
+import jobeff.model.Times;
+import jobeff.model.Window;
+import org.jspecify.annotations.Nullable;
+
+/** What each group held on each day of a window. A run's amounts are spread evenly from its start to its end. */
+public final class DailyUse implements Tally<DailyUse> {
+    private final List<Dimension> dimensions;
+    private final ZoneId zone;
+    private final long since;
+    private final long until;
+    private final Map<List<@Nullable String>, NavigableMap<LocalDate, HeldTime>> groups = new HashMap<>();
+    private final Map<LocalDate, Long> midnights = new HashMap<>();
+    private long first = Long.MAX_VALUE;
+    private long last = UNKNOWN;
+    private long undated;
+
+    /** None of the dimensions is of time. */
+    public DailyUse(List<Dimension> dimensions, Window window, ZoneId zone) {
+        this.dimensions = dimensions;
+        this.zone = zone;
+        since = window.since() == null ? 0 : window.since().getEpochSecond();
+        until = window.until() == null ? Long.MAX_VALUE : window.until().getEpochSecond();
+    }
+
+    public static Analysis<DailyUse, DailyUse> analysis(List<Dimension> by, Window window, ZoneId zone) {
+        List<Dimension> dimensions = by.stream().filter(one -> !one.ofTime()).toList();
+        return new Analysis<>(
+                dimensions.stream().flatMap(one -> one.fields().stream()).collect(Collectors.toSet()),
+                () -> new DailyUse(dimensions, window, zone),
+                Scan::tally,
+                false);
+    }
+
+    @Override
+    public void add(Run run, long handle) {
+        Times times = run.job().times();
+        if (!run.job().started() || times.elapsed() == 0) {
+            return;
+        }
+        // A running job's end is only what is expected, and HTCondor's start may be that of the last of several.
+        long end = run.state().finished()
+                ? times.endOrReach()
+                : known(times.start()) && known(times.elapsed()) ? times.start() + times.elapsed() : UNKNOWN;
+        long start =
+                known(times.elapsed()) ? Math.min(Amount.or(times.start(), end), end - times.elapsed()) : times.start();
+        if (!known(end) || !known(start)) {
+            undated++;
+            return;
+        }
+        first = Math.min(first, start);
+        last = Math.max(last, end);
+        long from = Math.max(start, since);
+        long to = Math.min(end, until);
+        if (from >= to) {
+            return;
+        }
+        List<@Nullable String> values = new ArrayList<>(dimensions.size());
+        dimensions.forEach(dimension -> values.add(dimension.of(run, zone)));
+        NavigableMap<LocalDate, HeldTime> days = groups.computeIfAbsent(values, absent -> new TreeMap<>());
+        HeldTime whole = HeldTime.of(run);
+        for (LocalDate day = LocalDate.ofInstant(Instant.ofEpochSecond(from), zone); from < to; day = day.plusDays(1)) {
+            long next = Math.min(
+                    to,
+                    midnights.computeIfAbsent(
+                            day, one -> one.plusDays(1).atStartOfDay(zone).toEpochSecond()));
+            days.computeIfAbsent(day, absent -> new HeldTime()).add(whole, (double) (next - from) / (end - start));
+            from = next;
+        }
+    }
+
+    @Override
+    public void merge(DailyUse later) {
+        later.groups.forEach((values, days) -> {
+            NavigableMap<LocalDate, HeldTime> own = groups.computeIfAbsent(values, absent -> new TreeMap<>());
+            days.forEach((day, time) ->
+                    own.computeIfAbsent(day, absent -> new HeldTime()).add(time, 1));
+        });
+        first = Math.min(first, later.first);
+        last = Math.max(last, later.last);
+        undated += later.undated;
+    }
+
+    Map<List<@Nullable String>, NavigableMap<LocalDate, HeldTime>> groups() {
+        return groups;
+    }
+
+    /** From the first start to the last end of all the runs seen; open if there were none. */
+    public Window span() {
+        return known(last) ? new Window(Instant.ofEpochSecond(first), Instant.ofEpochSecond(last)) : Window.OPEN;
+    }
+
+    /** The window, with any open side closed by the runs. */
+    public Window period() {
+        long from = since > 0 ? since : first;
+        long to = until < Long.MAX_VALUE ? until : last;
+        return from < to ? new Window(Instant.ofEpochSecond(from), Instant.ofEpochSecond(to)) : Window.OPEN;
+    }
+
+    /** The runs that have no times, and so are on no day. */
+    public long undated() {
+        return undated;
+    }
+}
