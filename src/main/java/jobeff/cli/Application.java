@@ -80,7 +80,7 @@ public final class Application {
         }
         CommandName command = command(words);
         String name = command.word();
-        boolean monitored = command == CommandName.QUEUE && words.contains("--check");
+        boolean monitored = (command == CommandName.QUEUE || command == CommandName.USAGE) && words.contains("--check");
         try {
             if (words.equals(List.of("help"))) {
                 environment.print(Help.overview());

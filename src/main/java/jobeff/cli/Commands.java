@@ -12,6 +12,7 @@ import jobeff.cli.command.ReportCommand;
 import jobeff.cli.command.Subcommand;
 import jobeff.cli.command.SummaryCommand;
 import jobeff.cli.command.SyncCommand;
+import jobeff.cli.command.UsageCommand;
 import jobeff.cli.command.WasteCommand;
 import jobeff.cli.compat.ReportseffCommand;
 import jobeff.cli.compat.SeffCommand;
@@ -40,6 +41,7 @@ public final class Commands {
             case SUMMARY -> new SummaryCommand();
             case WASTE -> new WasteCommand();
             case ADVISE -> new AdviseCommand();
+            case USAGE -> new UsageCommand();
             case NODES -> new NodesCommand();
             case QUEUE -> new QueueCommand();
             case EXPORT -> new ExportCommand();

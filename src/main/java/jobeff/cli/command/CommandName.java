@@ -11,6 +11,7 @@ public enum CommandName {
     JOB,
     SUMMARY,
     WASTE,
+    USAGE,
     ADVISE,
     NODES,
     QUEUE,

@@ -25,7 +25,7 @@ import jobeff.source.Query;
 import jobeff.view.QueueView;
 
 public final class QueueCommand extends MetricCommand {
-    private static final String PLUGIN = "JOBEFF ";
+    static final String PLUGIN = "JOBEFF ";
     private final Option<Boolean> check = flag(USUAL, "--check", "Print one Nagios line; exit 0, 1, 2 or 3.");
     private final Option<Path> priorities =
             value(USUAL, "--priorities", "FILE", Path.class, "Saved output of condor_userprio -long.");

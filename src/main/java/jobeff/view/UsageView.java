@@ -1,0 +1,219 @@
+package jobeff.view;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jobeff.analysis.Answer;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.queue.Health;
+import jobeff.analysis.usage.BudgetRow;
+import jobeff.analysis.usage.HeldTime;
+import jobeff.analysis.usage.UseRow;
+import jobeff.column.Catalogue;
+import jobeff.column.Column;
+import jobeff.column.UsageColumns;
+import jobeff.model.Amount;
+import jobeff.model.Window;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+import jobeff.report.Series;
+import jobeff.report.Table;
+
+/** {@code jobeff usage}: how full the cluster was, and how the budgets stand. */
+public final class UsageView {
+    private static final int MOST_BARS = 31;
+
+    private UsageView() {}
+
+    /** In the order of time and of size, and otherwise the largest first. */
+    private static List<UseRow> ordered(List<UseRow> rows, List<Dimension> by) {
+        return UsageColumns.ofGroups(by)
+                .ordering(by.stream()
+                        .filter(one -> one.ofTime() || one.ofSize())
+                        .map(Dimension::key)
+                        .toList())
+                .sorted(rows);
+    }
+
+    public static Content of(
+            Answer<List<UseRow>> answer, UseRow total, List<Dimension> by, boolean todays, RowChoices choices) {
+        Catalogue<UseRow> catalogue = UsageColumns.ofGroups(by);
+        List<UseRow> rows = choices.arrange(catalogue, ordered(answer.result(), by));
+        return new Content(
+                () -> List.of(
+                        choices.forPrograms(catalogue, rows),
+                        Table.figures("totals", UsageColumns.ofGroups(List.of()).all(), total)),
+                () -> {
+                    List<Column<UseRow>> usual = catalogue.all().stream()
+                            .filter(column -> !column.key().matches("capacity_.*|busy_g.*")
+                                    && rows.stream()
+                                            .anyMatch(row ->
+                                                    column.of(row) != null && !Objects.equals(column.of(row), 0.0)))
+                            .toList();
+                    return List.of(
+                            Block.lead(new Block.Lines(sentences(answer, total, todays))),
+                            chart(rows, by),
+                            choices.forPeople(
+                                    catalogue,
+                                    usual,
+                                    rows,
+                                    "unmeasured_core_seconds",
+                                    "held_gib_seconds",
+                                    "held_gpu_seconds",
+                                    "mem_utilization",
+                                    "gpu_utilization"));
+                },
+                () -> rows.stream()
+                        .flatMap(row -> Series.of(
+                                catalogue.all(),
+                                row,
+                                IntStream.range(0, by.size())
+                                        .mapToObj(index -> Map.entry(
+                                                by.get(index).key(),
+                                                requireNonNullElse(row.values().get(index), "")))
+                                        .toList())
+                                .stream())
+                        .toList());
+    }
+
+    /** What was free is shown only where a row has its capacity to itself. */
+    public static Block.Bars chart(List<UseRow> unordered, List<Dimension> by) {
+        boolean places =
+                by.stream().allMatch(one -> one.ofTime() || one == Dimension.CLUSTER || one == Dimension.PARTITION);
+        List<UseRow> rows = by.stream().allMatch(Dimension::ofTime) ? ordered(unordered, by) : unordered;
+        return new Block.Bars(
+                "Cores"
+                        + (rows.size() > MOST_BARS
+                                ? ", the first " + MOST_BARS + " of " + Human.count(rows.size(), "row")
+                                : ""),
+                "core-hours",
+                List.of("busy", "held but idle", "not measured", "free"),
+                rows.stream()
+                        .limit(MOST_BARS)
+                        .map(row -> {
+                            double held = row.time().orZero(HeldTime.Quantity.CORES);
+                            double busy = row.time().orZero(HeldTime.Quantity.BUSY_CORES);
+                            double unmeasured = row.time().orZero(HeldTime.Quantity.UNMEASURED_CORES);
+                            return new Block.Bar(
+                                    row.values().stream()
+                                            .map(value -> requireNonNullElse(value, "unknown"))
+                                            .collect(Collectors.joining(": ")),
+                                    List.of(
+                                            busy,
+                                            Math.max(0, Math.rint(held - busy - unmeasured)),
+                                            unmeasured,
+                                            places
+                                                    ? Math.max(0, requireNonNullElse(row.capacityCores(), 0.0) - held)
+                                                    : 0.0),
+                                    row.utilization() == null
+                                            ? Human.hours(held)
+                                            : Human.percent(row.utilization()) + " held");
+                        })
+                        .toList(),
+                false);
+    }
+
+    private static List<String> sentences(Answer<?> answer, UseRow total, boolean todays) {
+        Window window = answer.window();
+        Double held = total.time().get(HeldTime.Quantity.CORES);
+        double measured = requireNonNullElse(held, 0.0) - total.time().orZero(HeldTime.Quantity.UNMEASURED_CORES);
+        List<String> sentences = new ArrayList<>(List.of("Jobs held " + Human.hours(held) + " core-hours"
+                + (window.since() == null
+                        ? ""
+                        : " from " + Human.time(window.since().getEpochSecond(), answer.zone()))
+                + (window.until() == null
+                        ? ""
+                        : " to " + Human.time(window.until().getEpochSecond(), answer.zone()))
+                + (total.utilization() == null
+                        ? "."
+                        : ": " + Human.percent(total.utilization()) + " of " + (todays ? "today's" : "the")
+                                + " capacity.")));
+        if (measured >= 1) {
+            sentences.add(
+                    "They kept " + Human.percent(Amount.ratio(total.time().get(HeldTime.Quantity.BUSY_CORES), measured))
+                            + " of that busy"
+                            + (measured < 0.995 * requireNonNull(held)
+                                    ? ", in the " + Human.percent(measured / held) + " that is measured."
+                                    : "."));
+        }
+        if (total.memoryUtilization() != null) {
+            sentences.add("They held " + Human.percent(total.memoryUtilization()) + " of the memory.");
+        }
+        if (total.gpuUtilization() != null) {
+            sentences.add("They held " + Human.percent(total.gpuUtilization()) + " of the GPUs.");
+        }
+        if (total.capacityCores() == null) {
+            sentences.add("To see how full the cluster was, give its size in the settings, as capacity: {cpus: 576}.");
+        }
+        return sentences;
+    }
+
+    public static Content ofBudgets(Answer<List<BudgetRow>> answer, RowChoices choices) {
+        Catalogue<BudgetRow> catalogue = UsageColumns.budgets();
+        List<BudgetRow> rows = choices.arrange(catalogue, answer.result());
+        return new Content(
+                () -> List.of(choices.forPrograms(catalogue, rows)),
+                () -> List.of(
+                        choices.forPeople(
+                                catalogue,
+                                catalogue.all(),
+                                rows,
+                                "since",
+                                "used",
+                                "budget",
+                                "unit",
+                                "days_gained_with_advice"),
+                        Block.Lines.of("A budget runs out at the rate of the last " + BudgetRow.RECENT_DAYS
+                                + " days. The days gained are those that taking the advice would add.")),
+                () -> rows.stream()
+                        .flatMap(row ->
+                                Series.of(
+                                        catalogue.all(),
+                                        row,
+                                        List.of(Map.entry(
+                                                "account", row.budget().account())))
+                                        .stream())
+                        .toList());
+    }
+
+    public static Health.Level level(List<BudgetRow> rows) {
+        return rows.stream()
+                .map(BudgetRow::level)
+                .max(Comparator.naturalOrder())
+                .orElse(Health.Level.OK);
+    }
+
+    /** A monitoring plugin's line, in which a bar starts the performance data. */
+    public static String checkLine(List<BudgetRow> rows) {
+        String trouble = rows.stream()
+                .filter(row -> row.level() != Health.Level.OK)
+                .map(UsageView::standing)
+                .collect(Collectors.joining("; "));
+        return level(rows) + " - "
+                + Human.printable(trouble.isEmpty() ? "every budget will last" : trouble)
+                        .replace('|', '/') + " |"
+                + rows.stream()
+                        .filter(row -> row.used() != null)
+                        .map(row -> " '" + row.budget().account().replaceAll("[^\\w.-]", "_") + "'="
+                                + Human.fixed(100 * requireNonNull(row.usedShare()), 1)
+                                        .replace(",", "") + "%;;100")
+                        .collect(Collectors.joining());
+    }
+
+    public static String standing(BudgetRow row) {
+        return row.budget().account()
+                + (row.used() == null
+                        ? " has runs that do not record its "
+                                + row.budget().unit().key()
+                        : " has used " + Human.percent(row.usedShare()) + " of its budget, which "
+                                + (row.level() == Health.Level.CRITICAL ? "ran" : "runs") + " out on " + row.runsOut());
+    }
+}
