@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jobeff.report.Block;
@@ -16,6 +17,8 @@ final class TextCharts {
     private static final String EIGHTHS = "▏▎▍▌▋▊▉";
     private static final String FILLS = "░█▓▒x=~";
     private static final List<String> COLOURS = List.of("34", "32", "31", "33", "35", "36", "37");
+    private static final Map<String, String> MEANINGFUL_FILLS =
+            Map.of("busy", "█", "held but idle", "▒", "not measured", "?", "free", "·");
     private static final int BAR = 40;
     private static final int LABEL = 16;
 
@@ -76,15 +79,15 @@ final class TextCharts {
                             Screen.padded(Screen.cut(Human.printable(bar.label()), labels), labels))
                     .append(' ');
             for (int series = 0; series < cells.length; series++) {
-                line.append(fill(series, cells[series], style));
+                line.append(fill(chart, series, cells[series], style));
             }
             lines.add(line.append(' ').append(bar.caption()).toString());
         }
         lines.add(IntStream.range(0, chart.series().size())
                 .filter(series ->
                         chart.bars().stream().anyMatch(bar -> bar.values().get(series) > 0))
-                .mapToObj(
-                        series -> fill(series, 1, style) + " " + chart.series().get(series))
+                .mapToObj(series ->
+                        fill(chart, series, 1, style) + " " + chart.series().get(series))
                 .collect(Collectors.joining("  ")));
         return lines;
     }
@@ -103,7 +106,8 @@ final class TextCharts {
         return cells;
     }
 
-    private static String fill(int series, int cells, Style style) {
-        return Screen.painted(String.valueOf(FILLS.charAt(series)).repeat(cells), COLOURS.get(series), style);
+    private static String fill(Block.Bars chart, int series, int cells, Style style) {
+        String fill = MEANINGFUL_FILLS.getOrDefault(chart.series().get(series), String.valueOf(FILLS.charAt(series)));
+        return Screen.painted(fill.repeat(cells), COLOURS.get(series), style);
     }
 }
