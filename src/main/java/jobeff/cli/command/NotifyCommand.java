@@ -3,6 +3,7 @@ package jobeff.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.io.IOException;
@@ -12,21 +13,23 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.rules.Notice;
+import jobeff.analysis.usage.BudgetRow;
 import jobeff.cli.option.AsOfOption;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.Options;
 import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
+import jobeff.engine.ClippedUse;
 import jobeff.model.Failure;
 import jobeff.model.Mailing;
-import jobeff.model.Warning;
 import jobeff.model.Window;
+import jobeff.notify.BudgetMails;
 import jobeff.notify.Delivery;
 import jobeff.notify.FollowUp;
 import jobeff.notify.Ledger;
@@ -47,6 +50,7 @@ public final class NotifyCommand extends ViewCommand {
     private final Option<String> to = text(USUAL, "--to", "ADDRESS", "With --send: all to this one, unrecorded.");
     private final Option<Boolean> followUp = flag(USUAL, "--follow-up", "Show what changed for those who were told.");
 
+    private final Option<Boolean> budgets = flag(RARE, "--budgets", "Warn the owners of budgets instead.");
     private final AsOfOption asOf = new AsOfOption();
 
     public NotifyCommand() {
@@ -97,14 +101,16 @@ public final class NotifyCommand extends ViewCommand {
             } else if (asOf.given()) {
                 ledger.forgetAfter(now);
             }
-            return followUp.given()
-                    ? followUp(mailing, ledger, environment)
-                    : plan(
-                            new MailPlanner(
-                                    engine(environment, Set.of(), Set.of(), asked -> asOf.upTo(now, asked)),
-                                    mailing,
-                                    ledger),
-                            environment);
+            return budgets.given()
+                    ? budgets(mailing, ledger, environment)
+                    : followUp.given()
+                            ? followUp(mailing, ledger, environment)
+                            : plan(
+                                    new MailPlanner(
+                                            engine(environment, Set.of(), Set.of(), asked -> asOf.upTo(now, asked)),
+                                            mailing,
+                                            ledger),
+                                    environment);
         }
     }
 
@@ -174,14 +180,7 @@ public final class NotifyCommand extends ViewCommand {
             throw Failure.usage(
                     "--send judges all of a user's runs; select only by user, account, partition, QOS or cluster");
         }
-        Optional<Warning> gap = answer.warnings().stream()
-                .filter(warning -> warning.incomplete()
-                        || Set.of("private-data", "unknown-setting").contains(warning.code()))
-                .findFirst();
-        if (gap.isPresent()) {
-            throw Failure.of("nothing was sent, since the answer may be incomplete: "
-                    + gap.get().message());
-        }
+        refuseIfIncomplete(answer);
         Delivery delivery = new Delivery(
                 answer.result(),
                 planner.mails(answer, answer.result().mails()),
@@ -206,5 +205,46 @@ public final class NotifyCommand extends ViewCommand {
                 mailing,
                 requireNonNullElse(mailing.from(), "support@example.org"),
                 source.runner(general, environment, Progress.NONE));
+    }
+
+    private int budgets(Mailing mailing, Ledger ledger, Environment environment) {
+        if (show.given()
+                || mailDirectory.given()
+                || followUp.given()
+                || window.given()
+                || (asOf.given() && send.given() && !to.given())) {
+            throw Failure.usage(
+                    "--budgets shows its mails, or sends them with --send; with --as-of, only --to gets them");
+        }
+        Answer<List<BudgetRow>> answer =
+                ClippedUse.budgets(engine(environment), now(environment), super.now(environment));
+        BudgetMails mails = new BudgetMails(answer.result(), mailing, ledger, answer.zone());
+        if (!send.given()) {
+            environment.print(
+                    mails.due().isEmpty()
+                            ? "No budget's owner is due a warning.\n"
+                            : mails.due().stream()
+                                    .map(row -> "To: "
+                                            + Human.printable(
+                                                    String.valueOf(row.budget().owner())) + "\nSubject: "
+                                            + mails.mail(row).subject() + "\n\n"
+                                            + mails.mail(row).text())
+                                    .collect(Collectors.joining("\n")));
+            return finish(answer, environment, false);
+        }
+        refuseIfIncomplete(answer);
+        List<String> problems = mails.send(sender(mailing, environment), to.get(), answer.now());
+        problems.forEach(environment::say);
+        return problems.isEmpty() ? 0 : 1;
+    }
+
+    private static void refuseIfIncomplete(Answer<?> answer) {
+        answer.warnings().stream()
+                .filter(warning -> warning.incomplete()
+                        || Set.of("private-data", "unknown-setting").contains(warning.code()))
+                .findFirst()
+                .ifPresent(gap -> {
+                    throw Failure.of("nothing was sent, since the answer may be incomplete: " + gap.message());
+                });
     }
 }

@@ -1,0 +1,97 @@
+package jobeff.notify;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import jobeff.analysis.queue.Health;
+import jobeff.analysis.usage.BudgetRow;
+import jobeff.model.Budget;
+import jobeff.model.Mailing;
+import jobeff.model.ShellWords;
+import jobeff.report.Block;
+import jobeff.report.Human;
+import jobeff.view.UsageView;
+import org.jspecify.annotations.Nullable;
+
+/** Warns each account's owner, once in a budget's period, that it will not last. */
+public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, ZoneId zone) {
+    /** No login has a space, so these entries bear on no user's own mails. */
+    private static String key(Budget budget) {
+        return "budget " + budget.account();
+    }
+
+    private String start(LocalDate day) {
+        return day.atStartOfDay(zone).toInstant().toString();
+    }
+
+    /** Those that have an owner, are in danger, and have not been warned of. */
+    public List<BudgetRow> due() {
+        return rows.stream()
+                .filter(row -> row.budget().owner() != null && row.used() != null && row.level() != Health.Level.OK)
+                .filter(row -> ledger.of(key(row.budget())).stream()
+                        .noneMatch(mail -> Duration.between(
+                                                Instant.parse(mail.since()),
+                                                Instant.parse(start(row.budget().since())))
+                                        .abs()
+                                        .toDays()
+                                < 2))
+                .toList();
+    }
+
+    public Mail mail(BudgetRow row) {
+        Budget budget = row.budget();
+        return new Mail(
+                "The budget of " + Human.printable(budget.account())
+                        + (row.level() == Health.Level.CRITICAL ? " is spent" : " is running out"),
+                List.of(
+                        Block.Lines.of("The account " + UsageView.standing(row) + ". Its period ends on "
+                                + budget.until().minusDays(1) + ", and " + Human.percent(row.periodShare())
+                                + " of that is over."),
+                        Block.Lines.of((requireNonNullElse(row.daysGained(), 0L) > 0
+                                        ? "Smaller requests would make it last about "
+                                                + Human.count(requireNonNull(row.daysGained()), "day") + " longer. "
+                                        : "")
+                                + "This shows what to ask for: jobeff advise -a --account "
+                                + ShellWords.quoted(budget.account()) + " --days 28")));
+    }
+
+    /** Returns the problems. A trial goes to one address, and is not entered. */
+    public List<String> send(MailSender sender, @Nullable String trial, Instant now) {
+        List<String> problems = new ArrayList<>();
+        for (BudgetRow row : due()) {
+            Budget budget = row.budget();
+            String owner = requireNonNull(budget.owner());
+            String address = trial != null ? trial : owner.contains("@") ? owner : mailing.addressOf(owner);
+            if (address == null) {
+                problems.add(owner + " has no address; set notify.domain");
+                continue;
+            }
+            MailSender.Receipt receipt = sender.send(
+                    mail(row),
+                    address,
+                    trial != null
+                            ? () -> {}
+                            : () -> ledger.sending(new Ledger.SentMail(
+                                    key(budget),
+                                    now.toString(),
+                                    start(budget.since()),
+                                    start(budget.until()),
+                                    Map.of(),
+                                    "")));
+            if (trial == null) {
+                ledger.ended(receipt.fate());
+            }
+            if (receipt.fate() != Ledger.DeliveryStatus.SENT) {
+                problems.add("the mail to " + address + " may not have left: " + receipt.why());
+            }
+        }
+        return problems;
+    }
+}
