@@ -15,8 +15,6 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Selection;
-import jobeff.analysis.Workload;
-import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.analysis.usage.BudgetRow;
@@ -110,14 +108,10 @@ public final class ClippedUse {
                                 "the settings have no budget" + (named.isEmpty() ? "" : " for that account")
                                         + "; add one, such as budgets: {lab: {core_hours: 9600, since: 2026-01-01, until: 2027-01-01}}"));
         Window window = new Window(Collections.min(List.of(since, now.minusSeconds(1))), now);
-        Analysis<WorkloadRuns, List<Recommendation>> advice = new Analysis<>(
-                Workload.FIELDS,
-                () -> new WorkloadRuns(Workload::nameOf),
-                scan -> scan.tally().recommend(scan.store(), Policy.USUAL, false));
         Answer<Map.Entry<DailyUse, List<Recommendation>>> answer = answer(
                 engine,
                 window,
-                DailyUse.analysis(List.of(Dimension.ACCOUNT), window, zone).with(advice, Map::entry),
+                DailyUse.analysis(List.of(Dimension.ACCOUNT), window, zone).with(WorkloadRuns.unreplayed(), Map::entry),
                 Map.Entry::getKey,
                 present);
         return answer.with(budgets.stream()

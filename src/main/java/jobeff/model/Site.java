@@ -104,4 +104,19 @@ public record Site(
                 prices,
                 rules);
     }
+
+    public Site unnamed() {
+        return new Site(
+                null,
+                null,
+                granularityBytes,
+                bareMemoryUnit,
+                partitions,
+                power,
+                thresholds,
+                weights,
+                successStates,
+                prices,
+                rules);
+    }
 }

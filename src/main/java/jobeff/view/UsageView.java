@@ -29,7 +29,7 @@ import jobeff.report.Table;
 
 /** {@code jobeff usage}: how full the cluster was, and how the budgets stand. */
 public final class UsageView {
-    private static final int MOST_BARS = 31;
+    private static final int MOST_BARS = 62;
 
     private UsageView() {}
 

@@ -201,4 +201,12 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     private static JobShape owner(JobShape shape) {
         return new JobShape(shape.user(), shape.cluster(), null, 0, 0, 0, false);
     }
+
+    /** The usual advice for every workload, without the cost of a replay. */
+    public static Analysis<WorkloadRuns, List<Recommendation>> unreplayed() {
+        return new Analysis<>(
+                Workload.FIELDS,
+                () -> new WorkloadRuns(Workload::nameOf),
+                scan -> scan.tally().recommend(scan.store(), Policy.USUAL, false));
+    }
 }

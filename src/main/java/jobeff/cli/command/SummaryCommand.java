@@ -1,22 +1,57 @@
 package jobeff.cli.command;
 
+import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
+import jobeff.analysis.Dimension;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Totals;
 import jobeff.analysis.detail.PeriodSummary;
+import jobeff.analysis.detail.SiteSavings;
+import jobeff.analysis.usage.DailyUse;
+import jobeff.analysis.usage.UseRow;
 import jobeff.cli.option.Option;
+import jobeff.cli.output.CsvDirectory;
+import jobeff.cli.output.Destination;
 import jobeff.cli.output.Format;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.column.SummaryColumns;
+import jobeff.engine.ClippedUse;
 import jobeff.engine.Engine;
+import jobeff.engine.Handouts;
+import jobeff.engine.Request;
+import jobeff.model.Failure;
+import jobeff.model.Field;
+import jobeff.model.Window;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Style;
+import jobeff.source.Diagnostics;
+import jobeff.view.StaffPart;
 import jobeff.view.SummaryView;
+import jobeff.view.UsageView;
 
 public final class SummaryCommand extends MetricCommand {
     private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
+
+    private final Option<Boolean> staff =
+            flag(RARE, "--staff", "Add what the site can change, as a whole cluster's web page does.");
+    private final Option<String> splitBy =
+            text(RARE, "--split-by", "WHAT", "A page for each user or account, in the --output directory.");
+    private final Option<Boolean> anonymise =
+            flag(RARE, "--anonymise --anonymize", "Replace all names, as an export does.");
 
     public SummaryCommand() {
         super(
@@ -35,16 +70,90 @@ public final class SummaryCommand extends MetricCommand {
     @Override
     int show(Environment environment) {
         String prefix = metrics.prefix(name());
-        Engine engine = engine(environment);
+        if (Stream.of(compare, splitBy, anonymise).filter(Option::given).count() > 1) {
+            throw Failure.usage("give one of --compare, --split-by and --anonymise");
+        }
+        if (splitBy.given()) {
+            return split(environment);
+        }
+        Engine named = engine(environment);
+        boolean web = page() && format() == Format.HTML;
         Analysis<?, PeriodSummary> analysis = SummaryView.analysis(
-                output.choices(),
-                page(),
-                page() && format() == Format.HTML,
-                engine.request().zone());
+                output.choices(), page(), web, named.request().zone());
+        boolean wholeCluster = web && !named.request().selection().narrows();
+        Answer<Engine> hidden = anonymise.given() ? Handouts.anonymous(named, Field.all()) : null;
+        Engine engine = hidden == null ? named : hidden.result();
         Answer<Totals> previous = compare.given()
                 ? engine.previous(new Analysis<Totals, Totals>(analysis.fields(), Totals::new, Scan::totals, false))
                 : null;
-        Answer<PeriodSummary> answer = engine.answer(analysis);
-        return write(answer, SummaryView.of(answer, previous, output.choices()), environment, prefix, answer.stamp());
+        List<Block> more = new ArrayList<>();
+        Answer<PeriodSummary> answer;
+        if (page() && (wholeCluster || staff.given())) {
+            Answer<Map.Entry<PeriodSummary, SiteSavings>> both =
+                    engine.answer(analysis.with(SiteSavings.analysis(), Map::entry));
+            answer = both.with(both.result().getKey());
+            more.addAll(
+                    staff.given() || answer.statistics().severalUsers()
+                            ? StaffPart.of(both.result().getValue(), answer)
+                            : List.of());
+        } else {
+            answer = engine.answer(analysis);
+        }
+        if (wholeCluster && !engine.request().settings().capacities().isEmpty()) {
+            more.addAll(0, List.of(new Block.Heading("How full it was"), fullness(engine)));
+        }
+        Content content = SummaryView.of(answer, previous, output.choices())
+                .followedBy(List.of(new Block.Placed(web ? Block.Placement.LEAD : Block.Placement.TEXT, more)));
+        int status = write(answer, content, environment, prefix, answer.stamp());
+        return hidden == null ? status : Math.max(status, finish(hidden, environment, true));
+    }
+
+    /** It needs the runs that end after the window too, and so is a question of its own. */
+    private static Block fullness(Engine summarised) {
+        Request request = summarised.request();
+        Engine engine = summarised.about(request.selection(), Set.of(), new Diagnostics());
+        Window period =
+                ClippedUse.upToNow(request.selection().window(), request.now().plusSeconds(1));
+        Answer<DailyUse> use = ClippedUse.answer(
+                engine,
+                period,
+                DailyUse.analysis(List.of(), period, request.zone()),
+                Function.identity(),
+                request.now());
+        List<Dimension> by = List.of(UseRow.usualDimension(use.result().period()));
+        return UsageView.chart(UseRow.of(use.result(), by, ClippedUse.capacities(engine, use), request.zone()), by);
+    }
+
+    private int split(Environment environment) {
+        Field label =
+                WasteCommand.dimension(splitBy.or(""), List.of(Dimension.USER, Dimension.ACCOUNT)) == Dimension.USER
+                        ? Field.USER
+                        : Field.ACCOUNT;
+        if (!output.file.given() || (output.format.given() && format() != Format.HTML)) {
+            throw Failure.usage("--split-by writes web pages; name their directory with --output");
+        }
+        if (selection.users.isEmpty()) {
+            selection.allUsers.set(true);
+        }
+        Engine engine = engine(environment);
+        Analysis<?, PeriodSummary> analysis = SummaryView.analysis(
+                output.choices(), true, true, engine.request().zone());
+        Answer<Map<String, Engine>> parts = Handouts.split(engine, label, Field.all());
+        Path directory = Path.of(output.file.or(""));
+        try {
+            if (!Files.isDirectory(directory)) {
+                Files.createDirectories(directory);
+            }
+        } catch (IOException cause) {
+            throw Failure.of("cannot create " + directory, cause);
+        }
+        parts.result().forEach((name, own) -> {
+            Answer<PeriodSummary> answer = own.answer(analysis);
+            Format.HTML.write(
+                    report(answer, SummaryView.of(answer, null, output.choices()), answer.stamp()),
+                    Style.FILE,
+                    Destination.replacing(directory.resolve(CsvDirectory.fileName(name) + ".html")));
+        });
+        return finish(parts, environment, true);
     }
 }

@@ -65,16 +65,7 @@ abstract class ViewCommand extends Subcommand {
     /** Writes the report, then the warnings, and returns the exit status. */
     final int write(Answer<?> answer, Content content, Environment environment, String prefix, Instant stamp) {
         requireJobs(answer, environment);
-        Report report = new Report(
-                name(),
-                answer.selection().inWords(),
-                answer.emptiness(),
-                answer.window(),
-                stamp,
-                answer.zone(),
-                answer.site(),
-                content,
-                answer.warnings());
+        Report report = report(answer, content, stamp);
         Style style = output.style(environment, prefix);
         if (style.section() != null) {
             report.section(style.section());
@@ -89,5 +80,18 @@ abstract class ViewCommand extends Subcommand {
     /** For the commands that count only runs. */
     static <R> Answer<R> explained(Answer<R> answer) {
         return answer.emptyIf(answer.totals().runs() == 0, "no selected job has both started and ended");
+    }
+
+    final Report report(Answer<?> answer, Content content, Instant stamp) {
+        return new Report(
+                name(),
+                answer.selection().inWords(),
+                answer.emptiness(),
+                answer.window(),
+                stamp,
+                answer.zone(),
+                answer.site(),
+                content,
+                answer.warnings());
     }
 }

@@ -104,7 +104,7 @@ public final class CsvDirectory {
     }
 
     /** Percent-encoding leaves no separator in a name, and no two users with one file. */
-    private static String fileName(String user) {
+    public static String fileName(String user) {
         String encoded =
                 java.net.URLEncoder.encode(user, UTF_8).replace("*", "%2A").replace("%40", "@");
         return user.isEmpty()

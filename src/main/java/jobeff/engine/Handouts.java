@@ -1,0 +1,128 @@
+package jobeff.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.Answer;
+import jobeff.analysis.RunList;
+import jobeff.analysis.Selection;
+import jobeff.analysis.Tally;
+import jobeff.model.Entry;
+import jobeff.model.EntrySink;
+import jobeff.model.Field;
+import jobeff.model.Job;
+import jobeff.model.JobId;
+import jobeff.model.Run;
+import jobeff.model.Settings;
+import jobeff.model.Site;
+import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
+import jobeff.source.export.Anonymiser;
+import org.jspecify.annotations.Nullable;
+
+/** Engines that know only some runs, or no names, so that a page made from one cannot show anything else. */
+public final class Handouts {
+    private Handouts() {}
+
+    /** The runs that were selected, by one of their labels. */
+    private static final class ByLabel implements Tally<ByLabel> {
+        private final Function<Run, @Nullable String> label;
+        private final Map<String, LongArrayList> handles = new TreeMap<>();
+
+        ByLabel(Function<Run, @Nullable String> label) {
+            this.label = label;
+        }
+
+        @Override
+        public void add(Run run, long handle) {
+            String value = label.apply(run);
+            if (value != null) {
+                handles.computeIfAbsent(value, absent -> new LongArrayList()).add(handle);
+            }
+        }
+
+        @Override
+        public void merge(ByLabel later) {
+            later.handles.forEach((value, more) -> handles.computeIfAbsent(value, absent -> new LongArrayList())
+                    .addAll(more));
+        }
+    }
+
+    private static Answer<Map<String, List<Run>>> runs(
+            Engine engine, Set<Field> fields, Function<Run, @Nullable String> label) {
+        return engine.answer(new Analysis<ByLabel, Map<String, List<Run>>>(fields, () -> new ByLabel(label), scan -> {
+            Map<String, List<Run>> runs = new TreeMap<>();
+            scan.tally().handles.forEach((value, handles) -> runs.put(value, new RunList(scan.store(), handles)));
+            return runs;
+        }));
+    }
+
+    /** An engine for each user or account. The input is read once. */
+    public static Answer<Map<String, Engine>> split(Engine engine, Field label, Set<Field> needed) {
+        Set<Field> fields = EnumSet.of(label);
+        fields.addAll(needed);
+        Answer<Map<String, List<Run>>> answer = runs(engine, fields, run -> run.text(label));
+        Map<String, Engine> engines = new TreeMap<>();
+        answer.result()
+                .forEach((value, runs) -> engines.put(
+                        value,
+                        over(
+                                runs,
+                                UnaryOperator.identity(),
+                                Selection.of(answer.window(), Map.of(label, Set.of(value))),
+                                engine.request().settings(),
+                                engine.request(),
+                                answer)));
+        return answer.with(engines);
+    }
+
+    /** With an export's stand-ins for all names, and without the site's own. */
+    public static Answer<Engine> anonymous(Engine engine, Set<Field> needed) {
+        Answer<Map<String, List<Run>>> answer = runs(engine, needed, run -> "");
+        List<Run> runs = answer.result().getOrDefault("", List.of());
+        Anonymiser anonymiser = new Anonymiser();
+        Settings own = engine.request().settings();
+        Map<String, Site> clusters = new HashMap<>();
+        for (String cluster : answer.statistics().clusters()) {
+            Job named = Job.of(JobId.plain(requireNonNull(answer.statistics().dialect()), 0))
+                    .set(Field.CLUSTER, cluster)
+                    .job();
+            clusters.put(
+                    requireNonNull(anonymiser.apply(named).cluster()),
+                    own.of(cluster).unnamed());
+        }
+        Settings settings =
+                new Settings(own.general().unnamed(), clusters, null, null, own.schedulers(), Map.of(), List.of());
+        return answer.with(
+                over(runs, anonymiser, Selection.of(answer.window(), Map.of()), settings, engine.request(), answer));
+    }
+
+    /** The whole answer's warnings may quote anyone's records, so only the fact of a gap is passed on. */
+    private static Engine over(
+            List<Run> runs,
+            UnaryOperator<Entry> change,
+            Selection selection,
+            Settings settings,
+            Request asked,
+            Answer<?> whole) {
+        JobSource source = (query, sink, diagnostics) -> {
+            whole.firstGap()
+                    .ifPresent(gap -> diagnostics.gap(gap.code(), "the input was incomplete, so runs may be missing"));
+            EntrySink.Batch batch = sink.newBatch();
+            runs.forEach(run -> run.entries().forEach(entry -> batch.add(change.apply(entry))));
+            batch.commit();
+        };
+        return new Engine(
+                new Request(source, selection, false, Set.of(), Set.of(), settings, asked.zone(), asked.now(), ""),
+                new Diagnostics());
+    }
+}
