@@ -17,6 +17,7 @@
 .chart .s1 { fill: #e69f00; }
 .chart .s2 { fill: #cc79a7; }
 .chart .s3 { fill: #009e73; }
+.free { fill: var(--quiet); fill-opacity: .2; }
 .chart .s4 { fill: #d55e00; }
 .chart .s5 { fill: var(--sky); }
 .chart .s6 { fill: #8a939c; }

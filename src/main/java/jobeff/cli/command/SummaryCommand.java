@@ -152,7 +152,7 @@ public final class SummaryCommand extends MetricCommand {
             Format.HTML.write(
                     report(answer, SummaryView.of(answer, null, output.choices()), answer.stamp()),
                     Style.FILE,
-                    Destination.replacing(directory.resolve(CsvDirectory.fileName(name) + ".html")));
+                    Destination.replacingPrivately(directory.resolve(CsvDirectory.fileName(name) + ".html")));
         });
         return finish(parts, environment, true);
     }

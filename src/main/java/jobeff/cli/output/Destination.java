@@ -154,4 +154,19 @@ public final class Destination {
             buffered.flush();
         }
     }
+
+    /** The same, but a new file is its owner's alone. */
+    public static Destination replacingPrivately(Path file) {
+        try {
+            if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+                Files.createFile(
+                        file,
+                        java.nio.file.attribute.PosixFilePermissions.asFileAttribute(
+                                java.nio.file.attribute.PosixFilePermissions.fromString("rw-------")));
+            }
+        } catch (IOException cause) {
+            throw Failure.of("cannot write " + file, cause);
+        }
+        return replacing(file);
+    }
 }

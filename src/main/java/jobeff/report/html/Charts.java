@@ -56,7 +56,8 @@ final class Charts {
             if (bars.stream().anyMatch(bar -> bar.values().get(index) > 0)) {
                 legend.put(
                         chart.series().get(series),
-                        chart.series().get(series).equals("not measured") ? "unknown" : "s" + series);
+                        Map.of("not measured", "unknown", "free", "free")
+                                .getOrDefault(chart.series().get(series), "s" + series));
             }
         }
         double y = Canvas.TOP - 4;
