@@ -37,6 +37,11 @@ prices:
   gib_hour: 0.001
   gpu_hour: 0.6
 
+# For 'jobeff usage' (docs/usage.md). A partition or cluster may have its own capacity.
+capacity: {cpus: 256, memory_gib: 1024, gpus: 4}
+# budgets:
+#   lab: {core_hours: 9600, since: 2026-01-01, until: 2027-01-01, owner: ann}
+
 # The unit of a saved MaxRSS that has no suffix: B, K, M or G. sacct itself means bytes.
 default_unit_RSS: B
 

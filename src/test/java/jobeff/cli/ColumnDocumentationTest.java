@@ -19,6 +19,7 @@ import jobeff.column.QueueColumns;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
 import jobeff.column.TotalColumns;
+import jobeff.column.UsageColumns;
 import jobeff.model.Note;
 import jobeff.notify.NotifyView;
 import jobeff.view.AdviseView;
@@ -76,7 +77,11 @@ class ColumnDocumentationTest {
                                 AdviceColumns.replay().all())
                         + table(
                                 "A user (`queue`); the totals add `jobs`, `status` and `reasons`",
-                                QueueColumns.CATALOGUE.all());
+                                QueueColumns.CATALOGUE.all())
+                        + table("Usage", UsageColumns.ofGroups(List.of()).all())
+                        + table(
+                                "A budget (`usage --budgets`)",
+                                UsageColumns.budgets().all());
         Path page = Path.of("docs/columns.md");
         if (System.getProperty("update.docs") != null) {
             Files.writeString(page, expected);
