@@ -37,7 +37,7 @@ record GeneratedScripts(
             WastefulRuns.gridEngine("h_vmem=1G"),
             "#$ ",
             List.of(
-                    List.of("-pe smp «8»", "-pe 'smp' \"«8»\"", "-cwd -pe smp «2-8»"),
+                    List.of("-pe smp «8»", "-pe smp \"«8»\"", "-cwd -pe smp «2-8»"),
                     List.of(
                             "-l h_vmem=«1G»",
                             "-l 'h_vmem=«1024M»'",
