@@ -57,12 +57,12 @@ public enum Dimension {
     public @Nullable String of(Run run, ZoneId zone) {
         return switch (this) {
             case USER, ACCOUNT, PARTITION, QOS, CLUSTER, NAME, COMMENT, GROUP -> run.text(requireNonNull(label));
-            case CPUS -> Band.labelOf(run.amount(Field.ALLOCATED_CPUS), bands());
-            case NODES -> Band.labelOf(run.amount(Field.ALLOCATED_NODES), bands());
-            case GPUS -> Band.labelOf(run.amount(Field.ALLOCATED_GPUS), bands());
-            case MEMORY -> Band.labelOf(run.amount(Field.ALLOCATED_MEM_BYTES), bands());
+            case CPUS -> SizeBand.labelOf(run.amount(Field.ALLOCATED_CPUS), bands());
+            case NODES -> SizeBand.labelOf(run.amount(Field.ALLOCATED_NODES), bands());
+            case GPUS -> SizeBand.labelOf(run.amount(Field.ALLOCATED_GPUS), bands());
+            case MEMORY -> SizeBand.labelOf(run.amount(Field.ALLOCATED_MEM_BYTES), bands());
             case TIME_LIMIT ->
-                Band.labelOf(
+                SizeBand.labelOf(
                         run.job().flag(Field.TIME_UNLIMITED) ? Long.MAX_VALUE : run.amount(Field.TIME_LIMIT_SECONDS),
                         bands());
             case STATE -> run.state().shown();
@@ -85,11 +85,11 @@ public enum Dimension {
         return known(moment) ? calendar(LocalDate.ofInstant(Instant.ofEpochSecond(moment), zone)) : null;
     }
 
-    private List<Band> bands() {
+    private List<SizeBand> bands() {
         return switch (this) {
-            case CPUS, NODES, GPUS -> Band.COUNTS;
-            case MEMORY -> Band.BYTES;
-            case TIME_LIMIT -> Band.SECONDS;
+            case CPUS, NODES, GPUS -> SizeBand.COUNTS;
+            case MEMORY -> SizeBand.BYTES;
+            case TIME_LIMIT -> SizeBand.SECONDS;
             default -> List.of();
         };
     }

@@ -41,7 +41,7 @@ public record Ordering<T>(List<Key<T>> keys) {
         int order;
         if (left instanceof Number one && right instanceof Number other) {
             order = Double.compare(one.doubleValue(), other.doubleValue());
-        } else if (left instanceof Band one && right instanceof Band other) {
+        } else if (left instanceof SizeBand one && right instanceof SizeBand other) {
             order = Long.compare(one.most(), other.most());
         } else if (left instanceof JobId one && right instanceof JobId other) {
             order = one.compareTo(other);

@@ -22,8 +22,8 @@ final class AllotmentReader {
 
     private AllotmentReader() {}
 
-    static Map<Capacity.Place, Capacity> capacities(Section root) {
-        Map<Capacity.Place, Capacity> found = new HashMap<>();
+    static Map<Capacity.Pool, Capacity> capacities(Section root) {
+        Map<Capacity.Pool, Capacity> found = new HashMap<>();
         addSite(root, "", found);
         root.section("clusters")
                 .keys()
@@ -31,16 +31,16 @@ final class AllotmentReader {
         return Map.copyOf(found);
     }
 
-    private static void addSite(Section site, String cluster, Map<Capacity.Place, Capacity> found) {
-        add(site, new Capacity.Place(cluster, ""), found);
+    private static void addSite(Section site, String cluster, Map<Capacity.Pool, Capacity> found) {
+        add(site, new Capacity.Pool(cluster, ""), found);
         site.section("partitions")
                 .keys()
-                .forEach(name ->
-                        add(site.section("partitions").section(name), new Capacity.Place(cluster, name), found));
+                .forEach(
+                        name -> add(site.section("partitions").section(name), new Capacity.Pool(cluster, name), found));
     }
 
     /** A later date changes only the amounts that it names. */
-    private static void add(Section parent, Capacity.Place place, Map<Capacity.Place, Capacity> found) {
+    private static void add(Section parent, Capacity.Pool place, Map<Capacity.Pool, Capacity> found) {
         Section section = parent.section("capacity")
                 .allowing(Stream.concat(AMOUNTS.stream(), Stream.of("from")).toList());
         Section later = section.section("from");

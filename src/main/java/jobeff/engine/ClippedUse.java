@@ -79,7 +79,7 @@ public final class ClippedUse {
     /** From the settings, or else from the local scheduler. */
     public static Capacities capacities(Engine engine, Answer<?> answer) {
         Request request = engine.request();
-        Map<Capacity.Place, Capacity> places = request.settings().capacities();
+        Map<Capacity.Pool, Capacity> places = request.settings().capacities();
         boolean local = !request.allClusters() && !request.selection().texts().containsKey(Field.CLUSTER);
         return new Capacities(
                 places.isEmpty() && local && request.source() instanceof LiveSource scheduler

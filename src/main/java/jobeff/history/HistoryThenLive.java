@@ -111,7 +111,7 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
     }
 
     @Override
-    public Map<Capacity.Place, Capacity> capacities() {
+    public Map<Capacity.Pool, Capacity> capacities() {
         return scheduler.capacities();
     }
 }

@@ -10,7 +10,7 @@ import java.util.TreeMap;
 /** What a cluster or partition has, and had at earlier dates. */
 public record Capacity(NavigableMap<LocalDate, Resources> fromDates) {
     /** A cluster, a partition or both; an empty name stands for any. */
-    public record Place(String cluster, String partition) {}
+    public record Pool(String cluster, String partition) {}
 
     public static Capacity always(Resources has) {
         return new Capacity(new TreeMap<>(Map.of(LocalDate.MIN, has)));

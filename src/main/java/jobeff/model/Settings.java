@@ -14,7 +14,7 @@ public record Settings(
         @Nullable Path history,
         @Nullable Mailing mailing,
         SchedulerSettings schedulers,
-        Map<Capacity.Place, Capacity> capacities,
+        Map<Capacity.Pool, Capacity> capacities,
         List<Budget> budgets) {
     public static final Settings DEFAULT =
             new Settings(Site.DEFAULT, Map.of(), null, null, SchedulerSettings.USUAL, Map.of(), List.of());

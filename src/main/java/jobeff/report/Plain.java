@@ -8,7 +8,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.StringJoiner;
-import jobeff.analysis.Band;
+import jobeff.analysis.SizeBand;
 import jobeff.column.Kind;
 import jobeff.model.JobId;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public final class Plain {
         if (value instanceof Number number) {
             return kind == Kind.TIME ? time(number.longValue(), zone) : number(number);
         }
-        if (value instanceof Band band) {
+        if (value instanceof SizeBand band) {
             return band.label();
         }
         if (value instanceof List<?> items) {

@@ -33,7 +33,7 @@ public interface LiveSource extends JobSource {
     }
 
     /** What the cluster and its partitions have today, where the scheduler tells it. */
-    default Map<Capacity.Place, Capacity> capacities() {
+    default Map<Capacity.Pool, Capacity> capacities() {
         return Map.of();
     }
 }

@@ -3,6 +3,8 @@ package jobeff.view;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -52,8 +54,11 @@ public final class UsageView {
                         choices.forPrograms(catalogue, rows),
                         Table.figures("totals", UsageColumns.ofGroups(List.of()).all(), total)),
                 () -> {
+                    boolean partlyMeasured = total.time().orZero(HeldTime.Quantity.UNMEASURED_CORES)
+                            > 0.005 * total.time().orZero(HeldTime.Quantity.CORES);
                     List<Column<UseRow>> usual = catalogue.all().stream()
                             .filter(column -> !column.key().matches("capacity_.*|busy_g.*")
+                                    && (partlyMeasured || !column.key().startsWith("unmeasured"))
                                     && rows.stream()
                                             .anyMatch(row ->
                                                     column.of(row) != null && !Objects.equals(column.of(row), 0.0)))
@@ -126,12 +131,8 @@ public final class UsageView {
         Double held = total.time().get(HeldTime.Quantity.CORES);
         double measured = requireNonNullElse(held, 0.0) - total.time().orZero(HeldTime.Quantity.UNMEASURED_CORES);
         List<String> sentences = new ArrayList<>(List.of("Jobs held " + Human.hours(held) + " core-hours"
-                + (window.since() == null
-                        ? ""
-                        : " from " + Human.time(window.since().getEpochSecond(), answer.zone()))
-                + (window.until() == null
-                        ? ""
-                        : " to " + Human.time(window.until().getEpochSecond(), answer.zone()))
+                + (window.since() == null ? "" : " from " + moment(window.since(), answer.zone()))
+                + (window.until() == null ? "" : " to " + moment(window.until(), answer.zone()))
                 + (total.utilization() == null
                         ? "."
                         : ": " + Human.percent(total.utilization()) + " of " + (todays ? "today's" : "the")
@@ -215,5 +216,9 @@ public final class UsageView {
                                 + row.budget().unit().key()
                         : " has used " + Human.percent(row.usedShare()) + " of its budget, which "
                                 + (row.level() == Health.Level.CRITICAL ? "ran" : "runs") + " out on " + row.runsOut());
+    }
+
+    private static String moment(Instant moment, ZoneId zone) {
+        return Human.time(moment.getEpochSecond(), zone).replace(" 00:00:00", "");
     }
 }

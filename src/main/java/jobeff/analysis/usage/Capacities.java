@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions those that the selection is limited to
  */
 public record Capacities(
-        Map<Capacity.Place, Capacity> places, boolean todays, Set<String> clusters, Set<String> partitions) {
+        Map<Capacity.Pool, Capacity> places, boolean todays, Set<String> clusters, Set<String> partitions) {
     /** The parts that add up to the capacity of one cluster or partition, or of all for null. Empty unless every part is known. */
     List<Capacity> of(@Nullable String cluster, @Nullable String partition) {
         Set<String> ownClusters = cluster != null ? Set.of(cluster) : clusters.isEmpty() ? Set.of("") : clusters;
@@ -23,8 +23,8 @@ public record Capacities(
         for (String name : ownClusters) {
             for (String part : partition != null ? Set.of(partition) : partitions.isEmpty() ? Set.of("") : partitions) {
                 // With several clusters, the general capacity is that of all together.
-                Capacity general = clusters.size() < 2 ? places.get(new Capacity.Place("", part)) : null;
-                Capacity found = places.getOrDefault(new Capacity.Place(name, part), general);
+                Capacity general = clusters.size() < 2 ? places.get(new Capacity.Pool("", part)) : null;
+                Capacity found = places.getOrDefault(new Capacity.Pool(name, part), general);
                 if (found == null) {
                     return cluster == null && clusters.size() > 1
                             ? new Capacities(places, todays, Set.of(), partitions).of(null, partition)

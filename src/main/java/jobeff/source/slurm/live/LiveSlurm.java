@@ -351,7 +351,7 @@ public final class LiveSlurm implements LiveSource {
     }
 
     @Override
-    public Map<Capacity.Place, Capacity> capacities() {
+    public Map<Capacity.Pool, Capacity> capacities() {
         return NodeCapacity.of(runner);
     }
 }

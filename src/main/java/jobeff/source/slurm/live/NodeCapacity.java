@@ -21,7 +21,7 @@ final class NodeCapacity {
     private NodeCapacity() {}
 
     /** Empty where sinfo does not answer. A node in several partitions counts once for the cluster. */
-    static Map<Capacity.Place, Capacity> of(CommandRunner runner) {
+    static Map<Capacity.Pool, Capacity> of(CommandRunner runner) {
         Map<String, Map<String, Resources>> nodes = new HashMap<>();
         try {
             runner.run(
@@ -47,9 +47,9 @@ final class NodeCapacity {
         } catch (Failure unavailable) {
             return Map.of();
         }
-        Map<Capacity.Place, Capacity> capacities = new HashMap<>();
+        Map<Capacity.Pool, Capacity> capacities = new HashMap<>();
         nodes.forEach((partition, own) -> capacities.put(
-                new Capacity.Place("", partition),
+                new Capacity.Pool("", partition),
                 Capacity.always(new Resources(
                         own.size(),
                         own.values().stream().mapToLong(Resources::cpus).sum(),
