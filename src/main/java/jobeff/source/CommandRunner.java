@@ -80,8 +80,12 @@ public final class CommandRunner {
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         ProcessOutput printed = new ProcessOutput(process, patience);
         try (InputStream stream = progress.watch(program, printed)) {
+            boolean fed = true;
             try (OutputStream toCommand = process.getOutputStream()) {
                 toCommand.write(input);
+            } catch (IOException closedEarly) {
+                // A command that refuses its input may end before reading it, and then its own words say why.
+                fed = false;
             }
             Failure unreadable = consume(new Input(program, stream), output);
             String errors = String.join("\n", printed.complaints());
@@ -92,6 +96,9 @@ public final class CommandRunner {
                                 + (errors.isEmpty() ? "" : "; it said: " + new Ending(1, errors).complaint()));
             }
             Ending result = new Ending(process.waitFor(), errors);
+            if (!fed && result.status == 0) {
+                throw Failure.of(program + " did not read all that it was given");
+            }
             if (unreadable != null && result.status == 0) {
                 throw unreadable;
             }
