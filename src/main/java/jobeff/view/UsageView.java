@@ -137,11 +137,14 @@ public final class UsageView {
                         ? "."
                         : ": " + Human.percent(total.utilization()) + " of " + (todays ? "today's" : "the")
                                 + " capacity.")));
+        if (held == null) {
+            return List.of("The input does not say how many cores the jobs held.");
+        }
         if (measured >= 1) {
             sentences.add(
                     "They kept " + Human.percent(Amount.ratio(total.time().get(HeldTime.Quantity.BUSY_CORES), measured))
                             + " of that busy"
-                            + (measured < 0.995 * requireNonNull(held)
+                            + (measured < 0.995 * held
                                     ? ", in the " + Human.percent(measured / held) + " that is measured."
                                     : "."));
         }

@@ -144,4 +144,9 @@ class WorkflowRecordsTest {
         assertThat(number(row, "core_seconds")).isEqualTo(200);
         assertThat(row.path("cpu_seconds").isNull()).isTrue();
     }
+
+    @Test
+    void aDateThatMayStartWithItsDayIsRefused() {
+        Jobeff.report(TRACE.replace("2026-06-01", "01/06/2026")).isRefusal(1, "01/06/2026", "2026-12-27");
+    }
 }

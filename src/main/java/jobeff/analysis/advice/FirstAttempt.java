@@ -61,7 +61,8 @@ final class FirstAttempt {
                 .forEach(need -> needs.add(
                         resource == Resource.TIME ? need : new TaskNeed(BEYOND_KILL * need.amount, need.seconds)));
         needs.sort(Comparator.comparingDouble(TaskNeed::amount));
-        sampled = runs.stream().anyMatch(run -> run.elapsed() >= SAMPLED_SECONDS);
+        sampled = runs.stream().anyMatch(run -> run.elapsed() >= SAMPLED_SECONDS)
+                || runs.stream().noneMatch(Sample::good);
     }
 
     boolean measured() {

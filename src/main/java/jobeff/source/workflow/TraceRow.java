@@ -219,8 +219,10 @@ final class TraceRow {
                 : exit == KILLED ? JobState.OUT_OF_MEMORY : status;
     }
 
+    /** Nextflow writes no slashes, and a date that has them may start with its day or its month. */
     private double moment(TraceField field) {
-        return Notation.moment(text(field), zone);
+        String text = text(field);
+        return text != null && text.indexOf('/') >= 0 ? Double.NaN : Notation.moment(text, zone);
     }
 
     /** Some releases write decimals as the machine's language does. */
