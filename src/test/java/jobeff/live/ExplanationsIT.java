@@ -112,7 +112,8 @@ class ExplanationsIT {
     @Test
     void aJobThatEndsWithItsOwnCardCompletesInAHundredMegabytes() throws Exception {
         String id = submit(
-                "load 2 10 3; XDG_CACHE_HOME=$HOME/fresh /usr/bin/time -f 'resident %M' /srv/app/bin/jobeff job --self",
+                "load 2 10 3; until sacct -nP -j $SLURM_JOB_ID -o JobID,State | grep -q batch.RUNNING; do sleep 1; done; "
+                        + "XDG_CACHE_HOME=$HOME/fresh /usr/bin/time -f 'resident %M' /srv/app/bin/jobeff job --self",
                 "--mem=100M", "-c", "4", "-t", "60", "-o", "self.txt");
 
         assertThat(lab.finished(id).path("state").asText()).isEqualTo("COMPLETED");
@@ -158,6 +159,8 @@ class ExplanationsIT {
                 "carol",
                 "sbatch",
                 "--parsable",
+                "-J",
+                "watched",
                 "-c",
                 "2",
                 "--mem-per-cpu=300M",
@@ -174,7 +177,8 @@ class ExplanationsIT {
         Files.createFile(screen.resolveSibling("watched"));
         assertThat(watch.waitFor()).isZero();
         assertThat(screen).content().containsSubsequence("State: RUNNING", "State: COMPLETED");
-        assertThat(lab.run("as", "carol", "/srv/app/bin/jobeff", "last")).contains("Job ID: " + id);
+        assertThat(lab.run("as", "carol", "/srv/app/bin/jobeff", "last", "--name", "watched"))
+                .contains("Job ID: " + id);
         assertThat(lab.run("/srv/app/bin/compat/seff", id))
                 .contains("User/Group: carol/biology", "of 600.00 MB (300.00 MB/core)");
     }

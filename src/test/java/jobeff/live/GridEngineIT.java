@@ -63,7 +63,9 @@ class GridEngineIT {
             shell.output(Jobeff.with(submit, "-sync", "y", "fit"));
             for (long seed = 0; seed < 25; seed++) {
                 GeneratedScripts.GRID_ENGINE.writeEdited(script, seed);
-                String id = shell.output(Jobeff.with(submit, "-h", "fit")).strip();
+                // qsub may warn of a repeated option before it prints the id.
+                String id =
+                        shell.output(Jobeff.with(submit, "-h", "fit")).strip().replaceFirst("(?s).*\n", "");
                 assertThat(shell.output(LAB, "run", "qstat", "-j", id))
                         .as("seed %d", seed)
                         .containsPattern("hard resource_list:.*h_vmem=1250M")

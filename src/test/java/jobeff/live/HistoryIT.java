@@ -44,7 +44,8 @@ class HistoryIT {
             process.destroyForcibly().waitFor();
             Reply report = Shell.PLAIN.json("report", "--history", history, "-o", "job_id");
             assertThat(report.column("job_id")).doesNotHaveDuplicates().hasSizeGreaterThanOrEqualTo((int) held);
-            assertThat(report.warnings()).isEmpty();
+            // An import that was killed says so.
+            assertThat(report.warnings()).isSubsetOf("not-covered");
             held = report.total("runs");
         }
         Shell.PLAIN.output(sync);

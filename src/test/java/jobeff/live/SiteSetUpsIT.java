@@ -77,7 +77,7 @@ class SiteSetUpsIT {
 
     @Test
     void runningTasksShowTheirPeaksAfterTheyHaveShrunk() throws Exception {
-        String id = lab.submit("-a", "1-2", "-t", "9", "--wrap", "load 0 $((SLURM_ARRAY_TASK_ID * 200)) 4; sleep 400");
+        String id = lab.submit("-a", "1-2", "-t", "9", "--wrap", "load 0 $((SLURM_ARRAY_TASK_ID * 200)) 20; sleep 400");
         Shell.await(
                 "both have shrunk",
                 () -> lab.peaks(id).size()

@@ -35,6 +35,14 @@ class UsageIT {
                                 + ", time_start = " + start + ", time_end = " + (day.getEpochSecond() + job[1] * 3600L)
                                 + " where id_job = " + id);
             }
+            // sreport needs the cluster to have existed on that day.
+            lab.run(
+                    "mariadb",
+                    "--no-defaults",
+                    "slurm_acct_db",
+                    "-e",
+                    "update lab_event_table set time_start = " + (day.getEpochSecond() - 86_400)
+                            + " where node_name = '' and time_end = 0");
             String since = day.toString().substring(0, 10);
             String until = day.plus(1, ChronoUnit.DAYS).toString().substring(0, 10);
             lab.run("sacctmgr", "-i", "rollup", since, until);
