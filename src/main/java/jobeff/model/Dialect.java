@@ -30,6 +30,11 @@ public interface Dialect {
         return null;
     }
 
+    /** The command that gives a job another try, if one can be built. It may look for the job's script. */
+    default Retry.@Nullable ShellCommand retry(Retry retry) {
+        return null;
+    }
+
     /** A note, with whatever this scheduler's users should know besides. */
     default String sentence(Note note) {
         return note.sentence();

@@ -102,6 +102,8 @@ public enum Field {
     REQUEST_FORM(job(Type.TEXT).hiddenAs("request")),
     /** The request in the scheduler's words, where the site's settings say what it means. */
     REQUEST_TEXT(job(Type.TEXT).hiddenAs("")),
+    /** The command that submitted the job. Schedulers join its words with blanks, so its quotes are lost. */
+    SUBMIT_LINE(job(Type.TEXT).hiddenAs("command").onRequest()),
     /** {@code nextflow} or {@code snakemake}, where the engine's own record was read. The next three come from it too. */
     WORKFLOW_ENGINE(job(Type.TEXT)),
     /** A process's full name, or a rule. */

@@ -72,12 +72,15 @@ public final class SeffCommand extends Subcommand {
                 new Ordering.Key<>(run -> run.job().rawId() == named.number() ? 1 : 0, true),
                 new Ordering.Key<>(run -> run.job().times().submit(), true),
                 new Ordering.Key<>(Run::attempt, true)));
+        // The command line would only allow a guess at the memory's unit, which the scheduler is asked for.
+        Set<Field> fields = Field.all();
+        fields.remove(Field.SUBMIT_LINE);
         Answer<ListedRuns> answer = engine(
                         environment,
                         Set.of(Query.Need.RUNNING_USE, Query.Need.MEMORY_UNIT),
                         Set.of(),
                         UnaryOperator.identity())
-                .answer(ListedRuns.analysis(Field.all(), () -> new Listing(run -> true, order, 1), false));
+                .answer(ListedRuns.analysis(fields, () -> new Listing(run -> true, order, 1), false));
         answer.firstGap().ifPresent(gap -> environment.say("warning: " + gap.message()));
         return answer.result().runs().isEmpty() ? null : answer.result().runs().get(0);
     }

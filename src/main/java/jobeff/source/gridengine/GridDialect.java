@@ -10,6 +10,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Retry;
 import jobeff.model.SchedulerSettings;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,11 @@ final class GridDialect implements Dialect, Quirks {
     @Override
     public @Nullable String resubmission(String tasks) {
         return tasks.contains(",") ? null : "-t " + tasks;
+    }
+
+    @Override
+    public Retry.@Nullable ShellCommand retry(Retry retry) {
+        return fixedParts(retry.job()).isEmpty() ? GridRetry.of(retry, lines(retry.changes())) : null;
     }
 
     @Override

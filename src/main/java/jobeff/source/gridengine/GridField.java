@@ -31,6 +31,8 @@ enum GridField {
     MAX_RSS("maxrss", 48),
     WALLCLOCK("wallclock", GridField.NOWHERE),
     DIRECTORY("cwd", GridField.NOWHERE),
+    SUBMIT_LINE("submit_cmd_line", GridField.NOWHERE),
+    UNIVA_SUBMIT_LINE("submit_cmd", GridField.NOWHERE),
     DELETED_BY("deleted_by", GridField.NOWHERE);
 
     private static final int NOWHERE = 1 << 24;

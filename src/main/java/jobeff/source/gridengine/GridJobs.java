@@ -93,6 +93,7 @@ final class GridJobs {
                 .set(Field.NAME, labels.name())
                 .set(Field.PARTITION, labels.queue())
                 .set(Field.WORKDIR, labels.directory())
+                .set(Field.SUBMIT_LINE, labels.submitLine())
                 .set(Field.NODE_LIST, !started ? null : hosts.size() == 1 ? line.host() : String.join(",", hosts))
                 .set(Field.REQUEST_FORM, request.form())
                 .set(Field.REQUEST_TEXT, line.category())

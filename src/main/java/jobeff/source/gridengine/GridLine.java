@@ -36,7 +36,14 @@ record GridLine(
         boolean reserved,
         boolean resident) {
 
-    record Labels(String user, String group, String account, String name, String queue, String directory) {}
+    record Labels(
+            String user,
+            String group,
+            String account,
+            String name,
+            String queue,
+            String directory,
+            String submitLine) {}
 
     /** Null for what is no whole record. */
     static @Nullable GridLine of(GridValues values, ZoneId zone) {
@@ -71,7 +78,12 @@ record GridLine(
                         account.isEmpty() || account.equals("sge") ? text(values, GridField.PROJECT) : account,
                         text(values, GridField.NAME),
                         text(values, GridField.QUEUE),
-                        text(values, GridField.DIRECTORY)),
+                        text(values, GridField.DIRECTORY),
+                        text(
+                                values,
+                                values.text(GridField.SUBMIT_LINE) == null
+                                        ? GridField.UNIVA_SUBMIT_LINE
+                                        : GridField.SUBMIT_LINE)),
                 text(values, GridField.HOST),
                 text(values, GridField.ENVIRONMENT),
                 text(values, GridField.PARALLEL_TASK),

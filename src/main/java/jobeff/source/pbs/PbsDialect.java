@@ -12,6 +12,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Retry;
 import org.jspecify.annotations.Nullable;
 
 /** PBS's ids, and its directives: for each chunk in PBS Pro and OpenPBS, and for the whole job in Torque. */
@@ -59,6 +60,13 @@ final class PbsDialect implements Dialect, Quirks {
     @Override
     public @Nullable String resubmission(String tasks) {
         return torque ? "-t " + tasks : tasks.matches("\\d+-\\d+") ? "-J " + tasks : null;
+    }
+
+    @Override
+    public Retry.@Nullable ShellCommand retry(Retry retry) {
+        boolean unlikeChunks = retry.changes().memoryPerNodeBytes() != null
+                && !fixedParts(retry.job()).isEmpty();
+        return unlikeChunks ? null : PbsRetry.of(retry, lines(retry.changes()), torque);
     }
 
     @Override

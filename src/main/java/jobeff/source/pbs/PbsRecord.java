@@ -143,6 +143,7 @@ final class PbsRecord {
         boolean firstNodeOnly =
                 held.nodes() > 1 && elapsed >= 60 && known(cpu) && cpu <= 1.02 * elapsed * held.cpus() / held.nodes();
         String owner = requireNonNullElse(first("user", "euser", "Job_Owner"), "");
+        String arguments = first("Submit_arguments", "submit_args");
         String account = first("account", "Account_Name", "project");
         return Job.of(
                         task == null
@@ -158,6 +159,7 @@ final class PbsRecord {
                 .set(Field.NAME, first("jobname", "Job_Name"))
                 .set(Field.PARTITION, values.get("queue"))
                 .set(Field.WORKDIR, first("Variable_List.PBS_O_WORKDIR", "init_work_dir"))
+                .set(Field.SUBMIT_LINE, arguments == null ? null : "qsub " + arguments)
                 .set(Field.NODE_LIST, String.join(",", request.hosts()))
                 .set(Field.REQUEST_FORM, request.form())
                 .set(Field.STARTED, started)

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** A script with {@code #PBS} lines, whose request is changed in the form in which it is written. */
 final class PbsScript implements JobScript {
     /** qsub's options that take no value. */
-    private static final String FLAGS = "fFhIVXxzGn";
+    static final String FLAGS = "fFhIVXxzGn";
 
     private static final List<String> MEMORY = List.of("mem", "pmem", "vmem", "pvmem");
 

@@ -3,6 +3,7 @@ package jobeff.source.slurm;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -170,10 +171,7 @@ final class SbatchScript implements JobScript {
         long nodes = Math.max(1, before.nodes());
         long gpus = Math.max(1, before.gpus() / nodes);
         long cpus = cpusOnEachNode(changes.cpus(), nodes, gpus, before.cpus());
-        String option = Stream.of("mem-per-cpu", "mem-per-gpu")
-                .filter(options::containsKey)
-                .findFirst()
-                .orElse("mem");
+        String option = requireNonNullElse(memoryOption(), "mem");
         long shares = option.equals("mem") ? 1 : option.equals("mem-per-cpu") ? cpus : gpus;
         long memory = value(option, SbatchValues::bytes, UNKNOWN);
         Long bytes = changes.memoryPerNodeBytes();
@@ -225,5 +223,14 @@ final class SbatchScript implements JobScript {
                                 : SbatchValues.clock(seconds));
             }
         }
+    }
+
+    /** The one of sbatch's three options for memory that the script uses, if any. */
+    @Nullable
+    String memoryOption() {
+        return Stream.of("mem-per-cpu", "mem-per-gpu", "mem")
+                .filter(options::containsKey)
+                .findFirst()
+                .orElse(null);
     }
 }

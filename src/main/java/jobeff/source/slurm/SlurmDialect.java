@@ -18,6 +18,7 @@ import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
 import jobeff.model.Resources;
+import jobeff.model.Retry;
 import jobeff.model.Step;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +76,11 @@ final class SlurmDialect implements Dialect {
     @Override
     public String resubmission(String tasks) {
         return "--array=" + tasks;
+    }
+
+    @Override
+    public Retry.@Nullable ShellCommand retry(Retry retry) {
+        return SbatchRetry.of(retry);
     }
 
     @Override

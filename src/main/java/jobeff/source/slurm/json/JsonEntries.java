@@ -179,6 +179,7 @@ final class JsonEntries {
             case CANCELLED_BY -> text(job.path("kill_request_user"));
             case OUTPUT_PATH -> text(job.path("stdout"));
             case ERROR_PATH -> text(job.path("stderr"));
+            case SUBMIT_LINE -> text(job.path("submit_line"));
             case WORKDIR -> text(job.path("working_directory"));
             case NODE_LIST -> "None assigned".equals(text(job.path("nodes"))) ? null : text(job.path("nodes"));
             default -> null;

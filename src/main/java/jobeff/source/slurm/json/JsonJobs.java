@@ -47,6 +47,7 @@ final class JsonJobs {
             "user",
             "working_directory",
             "kill_request_user",
+            "submit_line",
             "stdout",
             "stderr");
     private static final Set<String> STEP_MEMBERS =

@@ -63,6 +63,7 @@ final class Sacct {
             SacctField.USAGE_TOTAL,
             SacctField.STD_ERR,
             SacctField.USAGE_MIN,
+            SacctField.SUBMIT_LINE,
             SacctField.USAGE_OUT,
             SacctField.ENERGY_RAW,
             SacctField.NODE_LIST,

@@ -59,7 +59,7 @@ public enum SacctField {
     NAME(Syntax.TEXT, Field.NAME, "JobName"),
     STD_OUT(Syntax.TEXT, Field.OUTPUT_PATH, "StdOut"),
     STD_ERR(Syntax.TEXT, Field.ERROR_PATH, "StdErr"),
-    SUBMIT_LINE(Syntax.TEXT, "SubmitLine"),
+    SUBMIT_LINE(Syntax.TEXT, Field.SUBMIT_LINE, "SubmitLine"),
     OTHER_TEXT(Syntax.TEXT, "Constraints", "SystemComment", "Extra", "StdIn", "Container"),
     OTHER(Syntax.WORD);
 

@@ -1,0 +1,38 @@
+package jobeff.model;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Another try for a job, or for some tasks of its array.
+ *
+ * @param tasks null for a job that is in no array
+ * @param stride between the task numbers of the whole array
+ * @param avoided the hosts to keep off
+ * @param otherCluster whether the command has to name the job's cluster
+ */
+public record Retry(
+        Job job, @Nullable BitSet tasks, long stride, Changes changes, List<String> avoided, boolean otherCluster) {
+    /** A line for the shell, and sentences on what in it had to be guessed. */
+    public record ShellCommand(String line, List<String> guesses) {}
+
+    /** The tasks as one list, such as {@code 3,7,10-20}. */
+    public @Nullable String taskList() {
+        return tasks == null ? null : TaskRange.format(tasks.stream().asLongStream());
+    }
+
+    /** The tasks as plain ranges. These keep the array's stride, since a script may take it for the size of its share. */
+    public List<TaskRange.Stretch> ranges() {
+        List<TaskRange.Stretch> ranges = new ArrayList<>();
+        for (int task = tasks == null ? -1 : tasks.nextSetBit(0);
+                task >= 0 && tasks != null;
+                task = tasks.nextSetBit(task + 1)) {
+            boolean follows = !ranges.isEmpty() && ranges.get(ranges.size() - 1).last() + stride == task;
+            long first = follows ? ranges.remove(ranges.size() - 1).first() : task;
+            ranges.add(new TaskRange.Stretch(first, task, stride));
+        }
+        return ranges;
+    }
+}

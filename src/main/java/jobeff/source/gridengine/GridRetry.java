@@ -1,0 +1,92 @@
+package jobeff.source.gridengine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jobeff.model.Field;
+import jobeff.model.Job;
+import jobeff.model.Retry;
+import jobeff.model.TaskRange;
+import jobeff.source.script.SubmitLine;
+import org.jspecify.annotations.Nullable;
+
+/** The qsub command that gives a job another try. */
+final class GridRetry implements SubmitLine.OptionSyntax {
+    private static final Set<String> FLAGS =
+            Set.of("-cwd", "-V", "-h", "-hard", "-soft", "-notify", "-terse", "-verify", "-clear");
+
+    private GridRetry() {}
+
+    @Override
+    public String name(String word) {
+        return word;
+    }
+
+    @Override
+    public int values(String word) {
+        return FLAGS.contains(word) ? 0 : word.equals("-pe") ? 2 : 1;
+    }
+
+    @Override
+    public boolean runsProgram(List<String> option) {
+        return String.join(" ", option).matches("-b y(es)?");
+    }
+
+    @Override
+    public Set<String> changingDirectory() {
+        return Set.of("-wd");
+    }
+
+    /** {@code directives} are the script's lines that make the changes. */
+    static Retry.@Nullable ShellCommand of(Retry retry, List<String> directives) {
+        Job job = retry.job();
+        SubmitLine line = new SubmitLine(job, job.text(Field.SUBMIT_LINE), "qsub", new GridRetry());
+        if (!line.hasCommand()) {
+            return null;
+        }
+        if (job.text(Field.SUBMIT_LINE) == null) {
+            restateRequest(requireNonNullElse(job.text(Field.REQUEST_TEXT), ""), line);
+        }
+        line.drop("-a", "-dl", "-h", "-hold_jid", "-hold_jid_ad", "-t");
+        List<String> requests = new ArrayList<>(directives.stream()
+                .map(directive -> directive.substring("#$ -l ".length()))
+                .toList());
+        if (!retry.avoided().isEmpty()) {
+            requests.add("hostname=!(" + String.join("|", retry.avoided()) + ")");
+        }
+        if (!requests.isEmpty()) {
+            line.dropItems(
+                    "-l",
+                    requests.stream().map(request -> request.split("=", -1)[0]).collect(Collectors.toSet()));
+            if (!line.values("-soft").isEmpty()) {
+                line.add("-hard");
+            }
+            line.add("-l", String.join(",", requests));
+        }
+        return line.forEach("-t", retry.ranges().stream().map(GridRetry::range).toList());
+    }
+
+    /** Son of Grid Engine records no command line, but its category has the hard requests, whichever way they were made. */
+    private static void restateRequest(String category, SubmitLine line) {
+        List<String> words = List.of(category.split(" +", -1));
+        boolean soft = false;
+        for (int at = 0; at + 1 < words.size(); at++) {
+            String word = words.get(at);
+            soft = word.equals("-soft") || (soft && !word.equals("-hard"));
+            if (word.equals("-pe") && at + 2 < words.size()) {
+                line.add(word, words.get(at + 1), words.get(at + 2));
+            } else if (word.equals("-P") || (!soft && (word.equals("-l") || word.equals("-q")))) {
+                line.add(word, words.get(at + 1));
+            }
+        }
+    }
+
+    private static String range(TaskRange.Stretch tasks) {
+        return tasks.first()
+                + (tasks.last() > tasks.first() || tasks.stride() > 1 ? "-" + tasks.last() : "")
+                + (tasks.stride() > 1 ? ":" + tasks.stride() : "");
+    }
+}

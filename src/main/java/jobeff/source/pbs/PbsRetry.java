@@ -1,0 +1,65 @@
+package jobeff.source.pbs;
+
+import java.util.List;
+import java.util.Set;
+import jobeff.model.Field;
+import jobeff.model.Retry;
+import jobeff.model.TaskRange;
+import jobeff.source.script.SubmitLine;
+import org.jspecify.annotations.Nullable;
+
+/** The qsub command that gives a job another try. */
+final class PbsRetry implements SubmitLine.OptionSyntax {
+    private PbsRetry() {}
+
+    @Override
+    public String name(String word) {
+        return word.substring(0, 2);
+    }
+
+    @Override
+    public int values(String word) {
+        return word.length() > 2 || word.equals("--") || PbsScript.FLAGS.contains(word.substring(1)) ? 0 : 1;
+    }
+
+    @Override
+    public boolean runsProgram(List<String> option) {
+        return option.get(0).equals("--");
+    }
+
+    @Override
+    public Set<String> changingDirectory() {
+        return Set.of("-d");
+    }
+
+    /** {@code directives} are the script's lines that make the changes. */
+    static Retry.@Nullable ShellCommand of(Retry retry, List<String> directives, boolean torque) {
+        SubmitLine line = new SubmitLine(retry.job(), retry.job().text(Field.SUBMIT_LINE), "qsub", new PbsRetry());
+        if (!line.hasCommand()) {
+            return null;
+        }
+        line.drop("-a", "-h", "-J", "-t");
+        line.dropItems("-W", Set.of("depend"));
+        for (String directive : directives) {
+            String request = directive.substring("#PBS -l ".length());
+            line.dropItems(
+                    "-l",
+                    request.startsWith("select=")
+                            ? Set.of("select", "mem", "ncpus")
+                            : Set.of(request.split("=", -1)[0]));
+            line.add("-l", request);
+        }
+        String tasks = retry.taskList();
+        return tasks != null && torque
+                ? line.forEach("-t", List.of(tasks))
+                : line.forEach(
+                        "-J", retry.ranges().stream().map(PbsRetry::range).toList());
+    }
+
+    /** PBS Pro wants a range that ends after its start, so one task is a range whose step leads past its end. */
+    private static String range(TaskRange.Stretch tasks) {
+        return tasks.first() == tasks.last()
+                ? tasks.first() + "-" + (tasks.first() + 1) + ":" + Math.max(2, tasks.stride())
+                : tasks.first() + "-" + tasks.last() + (tasks.stride() > 1 ? ":" + tasks.stride() : "");
+    }
+}

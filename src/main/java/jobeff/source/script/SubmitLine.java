@@ -1,0 +1,286 @@
+package jobeff.source.script;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobeff.model.Field;
+import jobeff.model.Job;
+import jobeff.model.Retry;
+import jobeff.model.ShellWords;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The command that submitted a job, for editing. Schedulers keep it without its quotes, so a path or a value with a blank
+ * is put together again from the job's record and from the files that exist.
+ */
+public final class SubmitLine {
+    private static final int LONGEST_PATH_WORDS = 12;
+    private static final int LOOKED_AHEAD_WORDS = 40;
+    private static final List<String> SCRIPT_ENDINGS =
+            List.of("", ".sh", ".sbatch", ".slurm", ".pbs", ".sge", ".qsub", ".job");
+
+    private final Job job;
+    private final OptionSyntax syntax;
+    private final List<String> words;
+    private final List<List<String>> options = new ArrayList<>();
+    private final List<String> guesses = new ArrayList<>();
+    private final String program;
+    private List<String> command = List.of();
+    private @Nullable String directory;
+    private @Nullable File script;
+
+    /** How a submit command takes its options. */
+    public interface OptionSyntax {
+        /** The option that a word starts, without any value that is attached to it. */
+        String name(String word);
+
+        /** How many of the words after this one are its values. */
+        int values(String word);
+
+        /** Whether this option says that what is run is no script file. */
+        boolean runsProgram(List<String> option);
+
+        /** The options that move the job to another directory than the one that it was submitted in. */
+        Set<String> changingDirectory();
+    }
+
+    /** {@code line} is null where it was not recorded. */
+    public SubmitLine(Job job, @Nullable String line, String usualProgram, OptionSyntax syntax) {
+        this.job = job;
+        this.syntax = syntax;
+        words = List.of(requireNonNullElse(line, usualProgram).split(" ", -1));
+        program = words.get(0).matches("(.*/)?(srun|salloc)") ? new File(words.get(0)).getName() : usualProgram;
+        directory = job.text(Field.WORKDIR) != null && job.text(Field.WORKDIR).startsWith("/")
+                ? job.text(Field.WORKDIR)
+                : null;
+        if (line == null) {
+            guessFromName();
+        } else {
+            read(program.equals(usualProgram));
+        }
+        if (directory == null) {
+            guesses.add("The directory was not recorded, so run this where you submitted the job.");
+        }
+    }
+
+    private void guessFromName() {
+        String name = job.text(Field.NAME);
+        String found = name == null
+                ? null
+                : SCRIPT_ENDINGS.stream()
+                        .map(ending -> name + ending)
+                        .filter(file -> isScript(file(file)))
+                        .findFirst()
+                        .orElse(null);
+        if (found != null
+                || (name != null
+                        && !List.of("wrap", "sbatch", "STDIN", "interactive").contains(name))) {
+            command = List.of(requireNonNullElse(found, name));
+            script = found == null ? null : file(found);
+            guesses.add("The script is guessed from the job's name" + (found == null ? "" : ", and is there")
+                    + ". The command line was not recorded, so add any options and arguments that it had.");
+        }
+    }
+
+    private void read(boolean takesScript) {
+        int at = 1;
+        while (at < words.size()) {
+            String word = words.get(at);
+            if (word.startsWith("-") && word.length() > 1) {
+                at = readOption(at);
+                if (word.equals("--")) {
+                    break;
+                }
+            } else if (takesScript && !options.isEmpty() && scriptEnd(at) < 0 && !runsProgram() && scriptFollows(at)) {
+                extendLastValue(at, ++at);
+            } else {
+                break;
+            }
+        }
+        if (at < words.size()) {
+            readCommand(at, takesScript && !runsProgram());
+        }
+    }
+
+    private boolean runsProgram() {
+        return options.stream().anyMatch(syntax::runsProgram);
+    }
+
+    /** Returns where the next option starts. */
+    private int readOption(int at) {
+        int end = Math.min(words.size(), at + 1 + syntax.values(words.get(at)));
+        options.add(new ArrayList<>(words.subList(at, end)));
+        for (Field field : List.of(Field.NAME, Field.COMMENT, Field.WORKDIR, Field.OUTPUT_PATH, Field.ERROR_PATH)) {
+            String text = requireNonNullElse(job.text(field), "");
+            int last = end + text.split(" ", -1).length - 1;
+            if (last > end && last <= words.size() && joined(end - 1, last).endsWith(text)) {
+                extendLastValue(end, last);
+                end = last;
+                break;
+            }
+        }
+        if (syntax.changingDirectory().contains(syntax.name(words.get(at)))) {
+            undoChangeOfDirectory(value(options.get(options.size() - 1)));
+        }
+        return end;
+    }
+
+    private void undoChangeOfDirectory(String change) {
+        String tail = "/" + change.replaceAll("^\\./|/+$", "");
+        if (directory != null && !change.startsWith("/") && directory.endsWith(tail)) {
+            directory = directory.substring(0, Math.max(1, directory.length() - tail.length()));
+        }
+    }
+
+    private void extendLastValue(int from, int to) {
+        List<String> option = options.get(options.size() - 1);
+        option.set(option.size() - 1, option.get(option.size() - 1) + " " + joined(from, to));
+    }
+
+    private String joined(int from, int to) {
+        return String.join(" ", words.subList(from, to));
+    }
+
+    /** Where the path of a script that starts at this word ends, or -1: a file that exists, or else one with the job's name. */
+    private int scriptEnd(int at) {
+        int most = Math.min(words.size(), at + LONGEST_PATH_WORDS);
+        return IntStream.rangeClosed(at + 1, most)
+                .filter(end -> file(joined(at, end)).isFile())
+                .max()
+                .orElseGet(() -> IntStream.rangeClosed(at + 1, most)
+                        .filter(end -> new File(joined(at, end)).getName().equals(job.text(Field.NAME))
+                                && (end == at + 1 || !isScript(file(words.get(end - 1)))))
+                        .findFirst()
+                        .orElse(-1));
+    }
+
+    private boolean scriptFollows(int at) {
+        return IntStream.range(at + 1, Math.min(words.size(), at + LOOKED_AHEAD_WORDS))
+                .anyMatch(start -> scriptEnd(start) > 0 && isScript(file(joined(start, scriptEnd(start)))));
+    }
+
+    private void readCommand(int at, boolean isFile) {
+        int end = isFile ? Math.max(at + 1, scriptEnd(at)) : at + 1;
+        String path = joined(at, end);
+        command = Stream.concat(Stream.of(path), words.subList(end, words.size()).stream())
+                .toList();
+        script = isFile && file(path).isFile() ? file(path) : null;
+        if (isFile && script == null && directory != null && new File(directory).canRead()) {
+            guesses.add("The script is not there, seen from the job's directory, so check its path.");
+        } else if (command.size() > 2 || (isFile && command.size() > 1 && scriptEnd(at) < 0)) {
+            guesses.add("Quotes were not recorded, so put them back around any path or argument that has a blank.");
+        }
+    }
+
+    private File file(String path) {
+        return path.startsWith("/") || directory == null ? new File(path) : new File(directory, path);
+    }
+
+    private static boolean isScript(File file) {
+        return head(file, 1).equals("#");
+    }
+
+    private static String head(File file, int bytes) {
+        if (!file.isFile()) {
+            return "";
+        }
+        try (InputStream stream = new FileInputStream(file)) {
+            return new String(stream.readNBytes(bytes), StandardCharsets.ISO_8859_1);
+        } catch (IOException unreadable) {
+            return "";
+        }
+    }
+
+    /** The start of the script, or nothing where it cannot be read. */
+    public String scriptText() {
+        return script == null ? "" : head(script, 1 << 16);
+    }
+
+    /** Whether it is known what to run. */
+    public boolean hasCommand() {
+        return !command.isEmpty();
+    }
+
+    private String value(List<String> option) {
+        return option.size() > 1
+                ? option.get(1)
+                : option.get(0).substring(syntax.name(option.get(0)).length()).replaceFirst("^=", "");
+    }
+
+    /** The values that any of these options were given, in order. */
+    public List<String> values(String... names) {
+        return options.stream()
+                .filter(option -> List.of(names).contains(syntax.name(option.get(0))))
+                .map(this::value)
+                .toList();
+    }
+
+    public void drop(String... names) {
+        options.removeIf(option -> List.of(names).contains(syntax.name(option.get(0))));
+    }
+
+    /** Drops the items of an option's comma-separated lists, as in {@code -l a=1,b=2}, that set any of these keys. */
+    public void dropItems(String name, Set<String> keys) {
+        for (List<String> option : List.copyOf(options)) {
+            if (syntax.name(option.get(0)).equals(name)) {
+                String kept = Stream.of(value(option).split(",", -1))
+                        .filter(item -> !keys.contains(item.split("=", -1)[0]))
+                        .collect(Collectors.joining(","));
+                option.clear();
+                option.addAll(kept.isEmpty() ? List.of() : List.of(name, kept));
+            }
+        }
+        options.removeIf(List::isEmpty);
+    }
+
+    /** Adds an option after the others. */
+    public void add(String... option) {
+        boolean ended = !options.isEmpty() && options.get(options.size() - 1).equals(List.of("--"));
+        options.add(options.size() - (ended ? 1 : 0), new ArrayList<>(List.of(option)));
+    }
+
+    public void guess(String sentence) {
+        guesses.add(sentence);
+    }
+
+    public Retry.ShellCommand finished() {
+        return forEach("", List.of());
+    }
+
+    /** The command, once for each value of an option. */
+    public Retry.ShellCommand forEach(String option, List<String> values) {
+        List<String> rest = new ArrayList<>();
+        options.forEach(rest::addAll);
+        for (String word : command) {
+            // A name that starts with a dash would be read as an option.
+            rest.add(
+                    word.startsWith("-")
+                                    && rest.size()
+                                            == options.stream()
+                                                    .mapToInt(List::size)
+                                                    .sum()
+                            ? "./" + word
+                            : word);
+        }
+        String varying = values.isEmpty()
+                ? ""
+                : " " + option + " " + (values.size() == 1 ? ShellWords.quoted(values.get(0)) : "$tasks");
+        String submit = program + varying + " " + ShellWords.line(rest);
+        return new Retry.ShellCommand(
+                (directory == null ? "" : "cd " + ShellWords.quoted(directory) + " && ")
+                        + (values.size() > 1
+                                ? "for tasks in " + ShellWords.line(values) + "; do " + submit + "; done"
+                                : submit),
+                List.copyOf(guesses));
+    }
+}
