@@ -104,6 +104,13 @@ public enum Field {
     REQUEST_TEXT(job(Type.TEXT).hiddenAs("")),
     /** The command that submitted the job. Schedulers join its words with blanks, so its quotes are lost. */
     SUBMIT_LINE(job(Type.TEXT).hiddenAs("command").onRequest()),
+    /** The number of the DAGMan job that submitted this one, and the name of its node there. */
+    DAG_ID(job(Type.CODE)),
+    DAG_NODE(job(Type.TEXT).hiddenAs("node")),
+    /** DAGMan's own counts, on its job. They include nodes that never had a job. */
+    DAG_NODES(job(Type.COUNT).merged(Merge.LATEST)),
+    DAG_NODES_DONE(job(Type.COUNT).merged(Merge.LATEST)),
+    DAG_NODES_FAILED(job(Type.COUNT).merged(Merge.LATEST)),
     /** {@code nextflow} or {@code snakemake}, where the engine's own record was read. The next three come from it too. */
     WORKFLOW_ENGINE(job(Type.TEXT)),
     /** A process's full name, or a rule. */

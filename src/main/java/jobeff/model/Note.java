@@ -52,7 +52,8 @@ public enum Note {
     DOUBTFUL_MEMORY_REQUEST("The memory request is under 1 MiB, so it probably lacks its unit, and is not used."),
     DETAILS_EXPIRED("The task has ended, and the server no longer has its outcome, times or use."),
     USE_ON_OTHER_NODES(
-            "The job ran on Cray compute nodes (mppwidth), and PBS recorded only the use of its script, so its use is unknown.");
+            "The job ran on Cray compute nodes (mppwidth), and PBS recorded only the use of its script, so its use is unknown."),
+    HELD_FOR_TIME("The job was put on hold for running longer than its submit file allows.");
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String sentence;

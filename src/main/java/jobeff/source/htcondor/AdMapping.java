@@ -134,11 +134,13 @@ final class AdMapping {
                                         Amount.positive(ad.amount(Attribute.MemoryProvisioned, Amount.MIB)), nodes),
                                 requested.memoryBytes()),
                         UNKNOWN);
+        Attribute overrun = overrunLimit();
         Notes notes = Notes.NONE
                 .withIf(manager, Note.WORKFLOW_MANAGER)
                 .withIf(ad.number(Attribute.NumJobStarts) > 1, Note.RESTARTED)
                 .withIf(heldForMemory(ad), Note.HELD_FOR_MEMORY)
                 .withIf(heldFor(ad, true), Note.HELD_FOR_DISK)
+                .withIf(overrun != null, Note.HELD_FOR_TIME)
                 // A parallel job's ad has the use of one of its nodes.
                 .withIf(
                         (state == JobState.HELD && heldForMemory(ad)) || (started && nodes > 1),
@@ -147,12 +149,24 @@ final class AdMapping {
         EntryBuilder job = Job.of(id)
                 .outcome(outcome())
                 .set(Field.STARTED, started)
-                .times(new Times(ad.time(Attribute.QDate), start, end, started ? elapsed : 0, UNKNOWN))
+                .times(new Times(
+                        ad.time(Attribute.QDate),
+                        start,
+                        end,
+                        started ? elapsed : 0,
+                        overrun == null ? UNKNOWN : ad.number(overrun)))
+                .set(Field.REQUEST_FORM, overrun == null ? null : overrun.name())
                 .requested(requested)
                 .allocated(started ? allocated : Resources.NONE)
                 .measured(started && !manager ? measured(allocated.gpus()) : null)
                 .notes(notes);
         return texts(extras(job, elapsed, universe)).job();
+    }
+
+    /** The limit for which the job is held: code 46 is its whole duration, and 47 that of its program. */
+    private @Nullable Attribute overrunLimit() {
+        long code = state == JobState.HELD ? ad.number(Attribute.HoldReasonCode) : UNKNOWN;
+        return code == 46 ? Attribute.AllowedJobDuration : code == 47 ? Attribute.AllowedExecuteDuration : null;
     }
 
     /** Without the cumulative figures, only the last start's CPU time is known. */
@@ -235,6 +249,12 @@ final class AdMapping {
                 .set(Field.NETWORK_OUT_BYTES, ad.amount(Attribute.NetworkOutputMb, 1_000_000))
                 .set(Field.INPUT_BYTES, ad.amount(Attribute.TransferInputSizeMB, Amount.MIB))
                 .set(Field.SNAPSHOT, ad.time(Attribute.ServerTime))
+                .set(Field.DAG_ID, ad.number(Attribute.DAGManJobId))
+                .set(Field.DAG_NODE, ad.text(Attribute.DAGNodeName))
+                .set(Field.DAG_NODES, ad.number(Attribute.DAG_NodesTotal))
+                .set(Field.DAG_NODES_DONE, ad.number(Attribute.DAG_NodesDone))
+                .set(Field.DAG_NODES_FAILED, ad.number(Attribute.DAG_NodesFailed))
+                .set(Field.SUBMIT_LINE, universe == SCHEDULER_UNIVERSE ? ad.text(Attribute.Arguments) : null)
                 .set(Field.REMOTE, ad.flag(Attribute.RemoteJob))
                 .set(Field.FORWARDED, universe == GRID_UNIVERSE);
     }

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.provider.Arguments;
 
 /** The job attributes that jobeff reads, in HTCondor's spelling. */
 enum Attribute {
@@ -21,6 +22,13 @@ enum Attribute {
     Out,
     Err,
     DAGNodeName,
+    DAGManJobId,
+    DAG_NodesTotal,
+    DAG_NodesDone,
+    DAG_NodesFailed,
+    Arguments,
+    AllowedJobDuration,
+    AllowedExecuteDuration,
     Iwd,
     JobDescription,
     RemoteHost,
@@ -88,7 +96,11 @@ enum Attribute {
         return BY_NAME.get(name.toLowerCase(Locale.ROOT));
     }
 
-    static String projection() {
-        return Arrays.stream(values()).map(Attribute::name).collect(Collectors.joining(","));
+    /** Arguments can be long, and only those of a DAG are used. */
+    static String projection(boolean arguments) {
+        return Arrays.stream(values())
+                .filter(attribute -> arguments || attribute != Arguments)
+                .map(Attribute::name)
+                .collect(Collectors.joining(","));
     }
 }

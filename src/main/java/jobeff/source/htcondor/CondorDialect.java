@@ -8,6 +8,8 @@ import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.Job;
 import jobeff.model.JobId;
+import jobeff.model.Retry;
+import org.jspecify.annotations.Nullable;
 
 /** HTCondor's ids, and the lines of a submit file. */
 final class CondorDialect implements Dialect {
@@ -41,6 +43,17 @@ final class CondorDialect implements Dialect {
         return hosts.stream()
                 .map(host -> "(Machine =!= \"" + host + "\")")
                 .collect(Collectors.joining(" && ", "requirements = ", ""));
+    }
+
+    @Override
+    public Retry.@Nullable ShellCommand retry(Retry retry) {
+        return CondorRetry.of(retry);
+    }
+
+    @Override
+    public String whyWaiting(String reason) {
+        return "It cannot start, since no machine in the pool now has " + reason
+                + ". Remove it and ask for less, unless larger machines join the pool.";
     }
 
     @Override

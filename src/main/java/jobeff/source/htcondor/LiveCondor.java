@@ -42,6 +42,9 @@ final class LiveCondor implements LiveSource {
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         boolean queueOnly = query.needs(Query.Need.QUEUE);
         List<String> failures = new ArrayList<>();
+        EntrySink queued = query.needs(Query.Need.RUNNING_USE) && !queueOnly
+                ? sink.changing(new Machines(runner)::explained)
+                : sink;
         int asked = 0;
         for (String schedd : schedds(query)) {
             // The queue comes first, so that a job which leaves it meanwhile is found in the history.
@@ -51,7 +54,7 @@ final class LiveCondor implements LiveSource {
                     List.of("condor_q", "-allusers"),
                     constraint(query),
                     query,
-                    sink,
+                    queued,
                     diagnostics,
                     failures);
             if (!queueOnly) {
@@ -114,7 +117,13 @@ final class LiveCondor implements LiveSource {
             EntrySink sink,
             Diagnostics diagnostics,
             List<String> failures) {
-        List<String> command = command(program, schedd, constraint, "-json", "-attributes", Attribute.projection());
+        List<String> command = command(
+                program,
+                schedd,
+                constraint,
+                "-json",
+                "-attributes",
+                Attribute.projection(query.fields().contains(Field.SUBMIT_LINE)));
         Diagnostics own = new Diagnostics();
         String why;
         try {

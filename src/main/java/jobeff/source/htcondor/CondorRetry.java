@@ -1,0 +1,79 @@
+package jobeff.source.htcondor;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import jobeff.model.Amount;
+import jobeff.model.Changes;
+import jobeff.model.Field;
+import jobeff.model.Job;
+import jobeff.model.JobState;
+import jobeff.model.Retry;
+import jobeff.model.ShellWords;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that let held jobs run again, and that run the rest of a DAG. */
+final class CondorRetry {
+    private static final Pattern ARGUMENT = Pattern.compile("(?:'[^']*+'|[^\\s']++)++");
+
+    private CondorRetry() {}
+
+    /** Null for a job that has left the queue, since its submit file would queue all its jobs again. */
+    static Retry.@Nullable ShellCommand of(Retry retry) {
+        Job job = retry.job();
+        if (job.state() != JobState.HELD) {
+            return job.flag(Field.DAG_NODES) ? rescue(job) : null;
+        }
+        List<String> jobs = new ArrayList<>(
+                retry.otherCluster() && job.text(Field.CLUSTER) != null ? List.of("-name", job.cluster()) : List.of());
+        BitSet tasks = retry.tasks();
+        (tasks == null ? LongStream.of(job.id().index()) : tasks.stream().asLongStream())
+                .forEach(task -> jobs.add(job.id().number() + "." + task));
+        Changes changes = retry.changes();
+        String edit = changes.memoryPerNodeBytes() != null
+                ? "RequestMemory " + Changes.mebibytes(changes.memoryPerNodeBytes())
+                : changes.diskBytes() != null
+                        ? "RequestDisk " + changes.diskBytes() / Amount.KIB
+                        : changes.timeSeconds() != null
+                                ? ShellWords.quoted(requireNonNullElse(changes.form(), "")) + " "
+                                        + changes.timeSeconds()
+                                : null;
+        String named = ShellWords.line(jobs);
+        return new Retry.ShellCommand(
+                (edit == null ? "" : "condor_qedit " + named + " " + edit + " && ") + "condor_release " + named,
+                List.of());
+    }
+
+    /** DAGMan takes up its latest rescue file by itself. */
+    private static Retry.@Nullable ShellCommand rescue(Job manager) {
+        List<String> arguments = ARGUMENT.matcher(requireNonNullElse(manager.text(Field.SUBMIT_LINE), ""))
+                .results()
+                .map(word -> word.group().replaceAll("'((?:[^']|'')*+)'", "$1").replace("''", "'"))
+                .toList();
+        List<String> command = new ArrayList<>(List.of("condor_submit_dag"));
+        List<String> files = new ArrayList<>();
+        for (int at = 0; at < arguments.size(); at++) {
+            String option = arguments.get(at).toLowerCase(Locale.ROOT);
+            String value = at + 1 < arguments.size() ? arguments.get(at + 1) : "0";
+            if (option.equals("-dag")) {
+                files.add(value.startsWith("-") ? "./" + value : value);
+            } else if (option.equals("-usedagdir")) {
+                command.add(option);
+            } else if (option.matches("-max(jobs|pre|post|idle)")
+                    && !List.of("0", "1000").contains(value)) {
+                command.addAll(List.of(option, value));
+            }
+        }
+        command.addAll(files);
+        String directory = manager.text(Field.WORKDIR);
+        return files.isEmpty() || directory == null || !directory.startsWith("/")
+                ? null
+                : new Retry.ShellCommand(
+                        "cd " + ShellWords.quoted(directory) + " && " + ShellWords.line(command), List.of());
+    }
+}
