@@ -69,12 +69,26 @@ public record Selection(
         return fields;
     }
 
+    public Selection with(RunFilter filter) {
+        return copy(
+                window,
+                texts,
+                jobs,
+                Stream.concat(filters.stream(), Stream.of(filter)).toList());
+    }
+
     public Selection withWindow(Window other) {
         return copy(other, texts, jobs, filters);
     }
 
     public Selection withJobs(NamedJobs named) {
         return copy(window, texts, named, filters);
+    }
+
+    public Selection withText(Field field, Set<String> values) {
+        Map<Field, Set<String>> all = new HashMap<>(texts);
+        all.put(field, values);
+        return copy(window, all, jobs, filters);
     }
 
     public Selection withoutText(Field field) {

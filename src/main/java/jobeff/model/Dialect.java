@@ -20,6 +20,11 @@ public interface Dialect {
         return "";
     }
 
+    /** The same, but only for the lines that this job is known to have. */
+    default String clashing(Job job, Changes changes) {
+        return replaced(changes);
+    }
+
     /** A clause on why Snakemake's jobs may not show their rule, or nothing. */
     default String whyNoComments() {
         return "";

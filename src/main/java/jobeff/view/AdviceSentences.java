@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -86,14 +87,18 @@ final class AdviceSentences {
 
     /** Where the lines go, once for each kind. {@code options} make 'advise' give these lines. */
     static List<String> howToPaste(List<Recommendation> shown, String options) {
+        return howToPaste(shown, options, one -> one.latest().id().dialect().replaced(one.changes()));
+    }
+
+    static List<String> howToPaste(
+            List<Recommendation> shown, String options, Function<Recommendation, String> replaced) {
         Map<Changes.Workflow, String> sentences = new EnumMap<>(Changes.Workflow.class);
         for (Recommendation one : shown) {
             String sentence = one.lines().isEmpty()
                     ? ""
                     : switch (one.workload().workflow()) {
                         case NONE ->
-                            (one.latest().id().dialect().replaced(one.changes()) + " 'jobeff advise " + options
-                                            + "--script FILE' makes the edit.")
+                            (replaced.apply(one) + " 'jobeff advise " + options + "--script FILE' makes the edit.")
                                     .strip();
                         case NEXTFLOW, NEXTFLOW_WITHOUT_PROCESS ->
                             "'jobeff advise --format nextflow' writes a complete file for 'nextflow -c'.";

@@ -6,7 +6,7 @@ import static jobeff.model.Amount.known;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Distribution;
@@ -15,24 +15,24 @@ import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.analysis.detail.ArrayOutcome;
 import jobeff.analysis.detail.Resubmissions;
+import jobeff.analysis.detail.Setback;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
-import jobeff.model.Dialect;
+import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Site;
-import jobeff.model.TaskRange;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Table;
 import jobeff.report.Tone;
 import org.jspecify.annotations.Nullable;
 
-/** A whole array on about a screen: its failures and how to run them again, its states, the spread of its efficiencies, its outliers. */
+/** A whole array on about a screen: its failures, its states, the spread of its efficiencies, its outliers. */
 final class ArrayCard {
     static final List<Measure> EFFICIENCIES =
             List.of(Measure.CPU_EFFICIENCY, Measure.MEM_EFFICIENCY, Measure.TIME_EFFICIENCY);
@@ -40,6 +40,7 @@ final class ArrayCard {
     private ArrayCard() {}
 
     private static final int CAUSES = 4;
+    private static final int LONGEST_LIST = 60;
     private static final int LINES = 36;
 
     /** Unless {@code whole}, text leaves out what does not fit, the least telling first. */
@@ -108,8 +109,26 @@ final class ArrayCard {
         long open = array.totals().unfinished();
         List<String> lines = new ArrayList<>(List.of((failed > 0
                         ? Human.count(failed) + " of the " + Human.count(all, "task") + " did not succeed"
-                        : open > 0 ? "No task has failed" : "All " + Human.count(all, "task") + " succeeded")
+                        : open > 0
+                                ? (array.setbacks().isEmpty()
+                                        ? "No task has failed"
+                                        : Human.count(all - open) + " of the " + Human.count(all, "task")
+                                                + " succeeded")
+                                : "All " + Human.count(all, "task") + " succeeded")
                 + (open > 0 ? "; " + Human.count(open) + " still to end." : ".")));
+        for (Setback held : array.setbacks()) {
+            if (held.example().state() == JobState.HELD) {
+                lines.add(Human.count(held.tasks().cardinality(), "task") + " will not end without help: held"
+                        + (held.reason() == Setback.Trouble.HELD
+                                ? "."
+                                : " for " + held.reason().name().toLowerCase(Locale.ROOT) + "."));
+            }
+        }
+        long released = array.notes().getOrDefault(Note.HELD_FOR_MEMORY, 0L)
+                - array.states().getOrDefault(JobState.OUT_OF_MEMORY, 0L);
+        if (released > 0) {
+            lines.add(Human.count(released, "task") + " had been held for memory, and ran again when released.");
+        }
         ArrayOutcome.NodeOfFailures node = array.node();
         if (node != null) {
             lines.add((node.failed() == node.allFailed() ? "All " : Human.count(node.failed()) + " of the ")
@@ -126,48 +145,53 @@ final class ArrayCard {
 
     private static List<Block> failures(ArrayOutcome array, CardExtras extras, boolean whole) {
         List<ArrayOutcome.Failed> failures = array.failures();
-        if (failures.isEmpty()) {
-            return List.of();
-        }
-        Dialect dialect = array.first().id().dialect();
         List<String> lines = new ArrayList<>();
-        BiConsumer<String, String> add = (what, tasks) ->
-                lines.addAll(List.of("# " + what + ":", requireNonNullElse(dialect.resubmission(tasks), tasks)));
-        failures.stream()
-                .limit(whole ? failures.size() : CAUSES)
-                .forEach(alike -> add.accept(
-                        Human.count(alike.count(), "task") + " " + OutcomeSentences.alike(alike.example()),
-                        alike.tasks()));
-        Resubmissions.RemainingTasks undone =
-                extras.undone().get(array.first().id().number());
-        if (failures.size() > 1) {
-            add.accept(
-                    "All " + Human.count(array.failedTasks().cardinality())
-                            + (failures.size() > CAUSES && !whole ? ", of " + failures.size() + " kinds" : "")
-                            + ", to run again",
-                    TaskRange.format(array.failedTasks().stream().asLongStream()));
+        for (ArrayOutcome.Failed alike :
+                failures.subList(0, whole ? failures.size() : Math.min(CAUSES, failures.size()))) {
+            lines.add(Human.count(alike.count(), "task") + " " + OutcomeSentences.alike(alike.example())
+                    + (alike.nodes().isEmpty() ? "" : " on " + few(alike.nodes())) + ": "
+                    + (whole ? alike.tasks() : shortened(alike.tasks())));
         }
-        if (undone != null && !undone.arrays().isEmpty()) {
-            String later = undone.arrays().size() > 3
-                    ? undone.arrays().size() + " later arrays"
-                    : "the later "
-                            + AdviceSentences.listed(undone.arrays().stream()
-                                    .map(String::valueOf)
-                                    .toList());
-            String waiting =
-                    undone.underWay() > 0 ? ", and not among the " + Human.count(undone.underWay()) + " under way" : "";
-            if (undone.count() > 0) {
-                add.accept("Still undone after " + later + waiting, undone.tasks());
-            } else {
-                lines.add("# None is undone after " + later
-                        + (undone.underWay() > 0
-                                ? ", apart from " + Human.count(undone.underWay()) + " under way."
-                                : "."));
-            }
+        if (lines.size() < failures.size()) {
+            lines.add(Human.count(failures.size() - lines.size(), "more kind") + " of failure, which --expand lists.");
         }
-        List<Block> blocks = new ArrayList<>(List.of(new Block.Code(lines)));
-        blocks.addAll(extras.output(failures.get(0).example(), 3));
+        array.dangers()
+                .forEach((danger, tasks) -> lines.add(Human.count(tasks.cardinality(), "running task") + " "
+                        + OutcomeSentences.inDanger(danger, tasks.cardinality() == 1) + ": "
+                        + shortened(NextStepSentences.listed(tasks))));
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));
+        Resubmissions.LaterArrays later = extras.later().get(array.first().id().number());
+        if (later != null && !later.arrays().isEmpty()) {
+            blocks.add(Block.Lines.of(later(later, array.failedTasks().cardinality())));
+        }
+        failures.stream().findFirst().ifPresent(alike -> blocks.addAll(extras.output(alike.example(), 3)));
         return blocks;
+    }
+
+    private static String shortened(String tasks) {
+        return tasks.length() <= LONGEST_LIST
+                ? tasks
+                : tasks.substring(0, tasks.lastIndexOf(',', LONGEST_LIST) + 1) + "...";
+    }
+
+    private static String few(List<String> names) {
+        return names.size() > 3
+                ? String.join(", ", names.subList(0, 3)) + " and " + (names.size() - 3) + " more"
+                : AdviceSentences.listed(names);
+    }
+
+    private static String later(Resubmissions.LaterArrays later, long failed) {
+        long done = later.done().cardinality();
+        long underWay = later.underWay().cardinality();
+        return "Failed tasks were submitted again as " + (later.arrays().size() == 1 ? "array " : "arrays ")
+                + few(later.arrays().stream().map(String::valueOf).toList()) + ". Of the " + Human.count(failed) + ": "
+                + Stream.of(
+                                Human.count(done) + " succeeded there",
+                                Human.count(underWay) + " still to end there",
+                                Human.count(failed - done - underWay) + " left to do")
+                        .filter(part -> !part.startsWith("0"))
+                        .collect(Collectors.joining(", "))
+                + ".";
     }
 
     static List<Block> histograms(List<Distribution> spreads) {

@@ -2,6 +2,7 @@ package jobeff.view;
 
 import java.util.List;
 import java.util.Map;
+import jobeff.analysis.detail.NextStep;
 import jobeff.analysis.detail.Resubmissions;
 import jobeff.model.Run;
 import jobeff.report.Block;
@@ -10,10 +11,14 @@ import jobeff.report.Block;
  * What a card shows that accounting does not hold.
  *
  * @param outputs by the id of a run that failed
- * @param undone by the number of an array that has failures
+ * @param later by the number of an array that has failures
+ * @param dags the nodes, by the key of their DAG's card
  */
-public record CardExtras(Map<String, Output> outputs, Map<Long, Resubmissions.RemainingTasks> undone) {
-    public static final CardExtras NONE = new CardExtras(Map.of(), Map.of());
+public record CardExtras(
+        Map<String, Output> outputs,
+        Map<Long, Resubmissions.LaterArrays> later,
+        Map<String, List<Run>> dags,
+        List<NextStep> steps) {
 
     /** An output file, and those of its last lines that may be shown. */
     public record Output(String path, List<String> tail) {}

@@ -78,12 +78,15 @@ final class JobCard {
             blocks.add(Block.Lines.of("... and " + Human.count(run.steps().size() - steps.size(), "more step")
                     + "; --expand lists them."));
         }
-        blocks.add(new Block.Bullets(run.notes().list().stream()
+        return blocks;
+    }
+
+    static List<String> notes(Run run) {
+        return run.notes().list().stream()
                 .map(note -> note == Note.MEMORY_LOWER_BOUND && run.outOfMemory()
                         ? "Memory is a lower bound: the job needed more than it had, and its last peak may not have been sampled."
                         : run.id().dialect().sentence(note))
-                .toList()));
-        return blocks;
+                .toList();
     }
 
     private void add(String label, @Nullable Object value) {
@@ -100,7 +103,14 @@ final class JobCard {
         add("Raw Job ID", other ? run.job().rawId() : null);
         add("Attempt", attempts > 1 ? run.attempt() + " of " + attempts : null);
         add("Name", run.text(Field.NAME));
-        add("Task of workflow", Objects.equals(Workload.title(run), run.text(Field.NAME)) ? null : Workload.title(run));
+        add(
+                "Task of workflow",
+                Objects.equals(Workload.title(run), run.text(Field.NAME)) || run.text(Field.WORKFLOW_STEP) != null
+                        ? null
+                        : Workload.title(run));
+        add(
+                "Node of DAG",
+                run.text(Field.DAG_NODE) == null ? null : run.text(Field.DAG_NODE) + " of " + run.amount(Field.DAG_ID));
         add("Cluster", run.text(Field.CLUSTER));
         String group = run.text(Field.GROUP);
         add(

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
@@ -23,15 +24,15 @@ import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Table;
 
-/** {@code jobeff job}: a card for each run or array, then findings and a cautious suggestion. */
+/** {@code jobeff job}: a card for each run, array or DAG with its findings and a suggestion, and then the commands to run next. */
 public final class JobView {
     private JobView() {}
 
     public static Content of(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {
-        return Content.of(() -> sections(answer, choices), () -> page(answer, choices, expand, extras));
+        return Content.of(() -> sections(answer, choices, extras), () -> page(answer, choices, expand, extras));
     }
 
-    private static List<Table<?>> sections(Answer<JobDetails> answer, RowChoices choices) {
+    private static List<Table<?>> sections(Answer<JobDetails> answer, RowChoices choices, CardExtras extras) {
         List<Run> runs = answer.result().rows();
         List<JobDetails.JobDetail> details = answer.result().details();
         List<ArrayOutcome.Failed> failures = details.stream()
@@ -42,6 +43,7 @@ public final class JobView {
                 .from(ArrayOutcome.Failed::example);
         failureColumns.add(Column.of("jobs", "Tasks", Kind.COUNT, "", ArrayOutcome.Failed::count));
         failureColumns.add(Column.of("tasks", "Which", Kind.TEXT, "", ArrayOutcome.Failed::tasks));
+        failureColumns.add(Column.of("node_names", "On nodes", Kind.LIST, "", ArrayOutcome.Failed::nodes));
         return List.of(
                 choices.forPrograms(RunColumns.CATALOGUE, runs),
                 Overview.totals(answer, List.of()),
@@ -64,7 +66,10 @@ public final class JobView {
                                         Kind.TEXT,
                                         "",
                                         (Run run) -> OutcomeSentences.of(run, answer.zone()))),
-                        runs));
+                        runs),
+                NextStepSentences.section(extras.steps()),
+                DagCard.section(
+                        extras.dags().values().stream().flatMap(List::stream).toList(), answer.zone()));
     }
 
     private static List<Block> page(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {
@@ -86,34 +91,69 @@ public final class JobView {
                 cards.add(run);
             }
         }
+        Map<String, List<String>> notes = new LinkedHashMap<>();
+        boolean several = listed.values().stream().mapToInt(List::size).sum() > 1;
+        List<Recommendation> suggestions = new ArrayList<>();
         listed.forEach((key, cards) -> {
             JobDetails.JobDetail detail = requireNonNull(details.get(key));
+            if (extras.dags().containsKey(key)) {
+                page.addAll(DagCard.of(detail.latest(), extras.dags().get(key), extras, expand, answer.zone()));
+                return;
+            }
             if (detail.array() != null) {
                 page.addAll(ArrayCard.of(detail.array(), extras, expand, answer.zone()));
             }
             Map<String, Integer> attempts = new HashMap<>();
             cards.forEach(run -> attempts.merge(run.id().label(), run.attempt(), Math::max));
-            cards.forEach(run -> page.addAll(JobCard.of(
-                    run,
-                    attempts.getOrDefault(run.id().label(), 1),
-                    expand,
-                    answer.zone(),
-                    run.failed() && detail.array() == null ? extras.output(run, Integer.MAX_VALUE) : List.of())));
-            detail.suggestions().forEach(suggestion -> suggest(suggestion, page));
+            for (Run run : cards) {
+                page.addAll(JobCard.of(
+                        run,
+                        attempts.getOrDefault(run.id().label(), 1),
+                        expand,
+                        answer.zone(),
+                        run.failed() && detail.array() == null ? extras.output(run, Integer.MAX_VALUE) : List.of()));
+                if (!several) {
+                    page.add(new Block.Bullets(JobCard.notes(run)));
+                } else if (detail.array() == null) {
+                    JobCard.notes(run)
+                            .forEach(note -> notes.computeIfAbsent(note, absent -> new ArrayList<>())
+                                    .add(run.id().label()));
+                }
+            }
+            // One answer to "what now": a command that follows makes the change by itself.
+            boolean retried = extras.steps().stream()
+                    .anyMatch(step -> step.command() != null
+                            && answer.result().keyOf(step.example()).equals(key));
+            for (Recommendation suggestion : detail.suggestions()) {
+                page.add(new Block.Bullets(FindingSentences.of(suggestion)));
+                if (!retried && !suggestion.lines().isEmpty()) {
+                    page.addAll(suggested(suggestion));
+                    suggestions.add(suggestion);
+                }
+            }
         });
+        page.add(new Block.Bullets(notes.entrySet().stream()
+                .map(note ->
+                        note.getValue().stream().distinct().collect(Collectors.joining(", ", "", ": ")) + note.getKey())
+                .toList()));
+        page.add(new Block.Lines(footnotes(suggestions)));
+        page.addAll(NextStepSentences.page(extras.steps(), listed.size() > 1));
         return page;
     }
 
-    private static void suggest(Recommendation suggestion, List<Block> page) {
-        page.add(new Block.Bullets(FindingSentences.of(suggestion)));
-        if (!suggestion.lines().isEmpty()) {
-            page.add(new Block.Heading("If the next "
-                    + (suggestion.runs() == 1 ? "run has inputs like this one's" : "runs have inputs like these")
-                    + " ('jobeff advise' is more careful):"));
-            page.add(new Block.Code(suggestion.lines()));
-            page.add(new Block.Lines(AdviceSentences.howToPaste(
-                    List.of(suggestion),
-                    "--same-inputs -j " + suggestion.shape().subject() + " ")));
-        }
+    /** How to apply the suggestions, said once. */
+    private static List<String> footnotes(List<Recommendation> shown) {
+        return AdviceSentences.howToPaste(
+                shown,
+                "--same-inputs -j " + (shown.size() == 1 ? shown.get(0).shape().subject() : "ID") + " ",
+                one -> one.latest().id().dialect().clashing(one.latest().job(), one.changes()));
+    }
+
+    private static List<Block> suggested(Recommendation suggestion) {
+        return List.of(
+                new Block.Heading("If the next "
+                        + (suggestion.runs() == 1 ? "run has inputs like this one's" : "runs have inputs like these")
+                        + " ('jobeff advise' is more careful):"),
+                new Block.Code(suggestion.lines()));
     }
 }

@@ -7,7 +7,9 @@ import static jobeff.model.Amount.known;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.analysis.detail.Danger;
 import jobeff.column.Bounds;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
@@ -53,6 +55,8 @@ final class OutcomeSentences {
             return (run.succeeded() ? "The job ended well, but one of its steps" : "The job") + " ran out of memory"
                     + (run.succeeded() ? "" : after)
                     + (known(held) ? ", with " + Human.shortBytes(held) + " to use" : "") + ". Ask for more.";
+        } else if (run.outOfTime() && run.didNoWork()) {
+            return "The job used next to no CPU time until its time limit. More time will not help; its output may show what it waited for.";
         } else if (run.outOfTime()) {
             long limit = run.job().times().limit();
             return "The job reached its time limit" + (known(limit) ? " of " + Human.duration(limit) : "")
@@ -80,10 +84,33 @@ final class OutcomeSentences {
             case REVOKED -> "The job was withdrawn here, because another cluster started it.";
             case RUNNING, RESIZING, COMPLETING ->
                 "The job has been running for " + Human.duration(run.elapsedSeconds())
-                        + use(run, ", and so far has used ") + ".";
+                        + use(run, ", and so far has used ") + "."
+                        + Danger.of(run).stream()
+                                .map(danger -> " It " + inDanger(danger, true) + whatToDo(danger, run))
+                                .collect(Collectors.joining());
             case SUSPENDED -> "The job is suspended" + after + ", and goes on when it is resumed.";
             case PENDING, HELD ->
                 "The job has not " + (run.job().started() ? "ended. " : "started. ") + waiting(run, zone);
+        };
+    }
+
+    static String inDanger(Danger danger, boolean one) {
+        return switch (danger) {
+            case NO_WORK -> (one ? "has" : "have") + " used next to no CPU time";
+            case MEMORY -> (one ? "is" : "are") + " close to the memory limit";
+            case TIME -> (one ? "is" : "are") + " close to the time limit";
+        };
+    }
+
+    private static String whatToDo(Danger danger, Run run) {
+        return switch (danger) {
+            case NO_WORK -> ". Read the end of its output, and cancel it if it hangs.";
+            case MEMORY -> ", and may be killed if it grows. Save its progress if you can.";
+            case TIME ->
+                ", with "
+                        + Human.duration(Math.max(
+                                0, run.job().times().limit() - run.job().elapsed()))
+                        + " left. Save its progress, or ask the cluster's support to extend the limit.";
         };
     }
 
@@ -92,9 +119,11 @@ final class OutcomeSentences {
         long start = run.amount(Field.EXPECTED_START);
         return (reason != null
                         ? run.id().dialect().whyWaiting(reason)
-                        : run.state() == JobState.HELD
-                                ? "It is held, and starts only once it is released."
-                                : "It waits in the queue.")
+                        : run.state() == JobState.HELD && run.text(Field.HOLD_REASON) != null
+                                ? "It is held: " + run.text(Field.HOLD_REASON)
+                                : run.state() == JobState.HELD
+                                        ? "It is held, and starts only once it is released."
+                                        : "It waits in the queue.")
                 + (known(start)
                         ? " It may start at about " + Human.time(start, zone).substring(0, 16) + "."
                         : "");

@@ -113,10 +113,11 @@ class CardExplanationTest {
         assertThat(card)
                 .startsWith("6 of the 60 tasks did not succeed.\nAll 6 failures were on n1, where no task succeeded")
                 .contains(
-                        "command not found):\n--array=1-4\n",
-                        "OUT_OF_MEMORY:\n--array=5-6\n",
-                        "again:\n--array=1-6\n",
-                        "after the later 9:\n--array=2-4,6\n")
+                        "command not found) on n1: 1-4\n",
+                        "OUT_OF_MEMORY on n1: 5-6\n",
+                        "as array 9. Of the 6: 2 succeeded there, 4 left to do.",
+                        "before you run them again (--array=2-4)",
+                        "\nsbatch --array=6 --mem=")
                 .doesNotContain("much less CPU");
         assertThat(card.lines().count()).isLessThanOrEqualTo(44);
     }

@@ -11,7 +11,7 @@ final class RequestSeries {
     /** A smaller cut is not worth an edit. */
     static final double WORTH = 0.85;
 
-    private static final double RAISE = 1.5;
+    static final double RAISE = 1.5;
     private static final int LAST_FEW = 3;
 
     /** A request is right where the latest runs use this much of it. */

@@ -8,9 +8,13 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jobeff.analysis.Distribution;
@@ -29,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failures the commonest first
  * @param spreads of the runs that started and ended
+ * @param stride between the numbers of its tasks
  * @param notes how many of those runs have each note
  */
 public record ArrayOutcome(
@@ -42,7 +47,10 @@ public record ArrayOutcome(
         @Nullable Run waiting,
         List<Distribution> spreads,
         List<Outlier> outliers,
-        Map<Note, Long> notes) {
+        Map<Note, Long> notes,
+        List<Setback> setbacks,
+        long stride,
+        Map<Danger, BitSet> dangers) {
     /** Above Slurm's largest task number. */
     private static final int MOST_TASKS = 1 << 24;
 
@@ -54,8 +62,8 @@ public record ArrayOutcome(
             Measure.ELAPSED_SECONDS,
             Measure.WAIT_SECONDS);
 
-    /** The tasks that ended in one way, as a range such as {@code 3,7,10-20}. */
-    public record Failed(Run example, long count, String tasks) {}
+    /** The tasks that ended in one way, as a range such as {@code 3,7,10-20}, and the nodes that they ran on. */
+    public record Failed(Run example, long count, String tasks, List<String> nodes) {}
 
     /** A node that ran most of the failures, and few of the successes. */
     public record NodeOfFailures(String name, long failed, long allFailed, long succeeded) {}
@@ -99,8 +107,12 @@ public record ArrayOutcome(
         private final Totals totals = new Totals();
         private final Map<JobState, Long> states = new EnumMap<>(JobState.class);
         private final Map<String, Map.Entry<Run, BitSet>> failed = new TreeMap<>();
+        private final Map<String, Set<String>> failedOn = new HashMap<>();
         private final Map<String, long[]> failedAndGoodByNode = new TreeMap<>();
         private final Map<Note, Long> notes = new EnumMap<>(Note.class);
+        private final Map<List<Object>, Setback> setbacks = new LinkedHashMap<>();
+        private final Map<Danger, BitSet> dangers = new EnumMap<>(Danger.class);
+        private final BitSet numbers = new BitSet();
         private final BitSet good = new BitSet();
         private final double[][] values;
         private RunningTasks running = new RunningTasks(0, 0, 0, UNKNOWN);
@@ -128,12 +140,20 @@ public record ArrayOutcome(
 
         void addLatest(Run run) {
             states.merge(run.state(), run.jobs(), Long::sum);
+            tasksOf(run.id()).forEach(numbers::set);
+            Setback.add(run, setbacks);
+            Danger.of(run)
+                    .forEach(danger ->
+                            tasksOf(run.id()).forEach(dangers.computeIfAbsent(danger, absent -> new BitSet())::set));
             if (run.failed()) {
                 String how = run.state()
                         + (run.state() == JobState.FAILED ? " " + run.exitCode() + " " + run.amount(Field.SIGNAL) : "");
                 tasksOf(run.id())
                         .forEach(failed.computeIfAbsent(how, absent -> Map.entry(run, new BitSet()))
                                 .getValue()::set);
+                if (run.job().started()) {
+                    failedOn.computeIfAbsent(how, absent -> new TreeSet<>()).addAll(run.hosts());
+                }
             }
             String node = run.text(Field.NODE_LIST);
             if (node != null && run.counted() && (run.succeeded() || run.state().failure())) {
@@ -147,7 +167,10 @@ public record ArrayOutcome(
                         Math.max(
                                 running.peakBytes, requireNonNullElse(run.used().peakBytes(), UNKNOWN)));
             }
-            waiting = run.state() == JobState.PENDING || run.state() == JobState.HELD ? run : waiting;
+            waiting =
+                    run.state() == JobState.PENDING || (run.state() == JobState.HELD && Setback.Trouble.of(run) == null)
+                            ? run
+                            : waiting;
         }
 
         ArrayOutcome outcome() {
@@ -157,11 +180,12 @@ public record ArrayOutcome(
             addOutliers(Measure.CPU_EFFICIENCY, -1, "much less CPU", outliers);
             BitSet all = new BitSet();
             failed.values().forEach(alike -> all.or(alike.getValue()));
-            List<Failed> failures = failed.values().stream()
-                    .map(alike -> new Failed(
-                            alike.getKey(),
-                            alike.getValue().cardinality(),
-                            TaskRange.format(alike.getValue().stream().asLongStream())))
+            List<Failed> failures = failed.entrySet().stream()
+                    .map(how -> new Failed(
+                            how.getValue().getKey(),
+                            how.getValue().getValue().cardinality(),
+                            TaskRange.format(how.getValue().getValue().stream().asLongStream()),
+                            List.copyOf(failedOn.getOrDefault(how.getKey(), Set.of()))))
                     .sorted(Comparator.comparingLong(alike -> -alike.count))
                     .toList();
             return new ArrayOutcome(
@@ -178,7 +202,20 @@ public record ArrayOutcome(
                             .filter(spread -> spread.count() > 0)
                             .toList(),
                     outliers,
-                    notes);
+                    notes,
+                    List.copyOf(setbacks.values()),
+                    stride(),
+                    dangers);
+        }
+
+        /** Only where three or more tasks are all equally far apart. */
+        private long stride() {
+            int first = numbers.nextSetBit(0);
+            int gap = numbers.nextSetBit(first + 1) - first;
+            boolean even = numbers.cardinality() > 2
+                    && numbers.length() - 1 - first == (long) gap * (numbers.cardinality() - 1)
+                    && numbers.stream().allMatch(task -> (task - first) % gap == 0);
+            return even ? gap : 1;
         }
 
         /** Three in four of the failures, and a rate of failure three times that elsewhere, where enough ran elsewhere to tell. */

@@ -2,6 +2,7 @@ package jobeff.analysis.detail;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,18 @@ public record JobDetails(List<Run> rows, List<JobDetail> details, Function<Run, 
 
     /** One job with its attempts, or a whole array. {@code array} is null for a job. */
     public record JobDetail(
-            String key, Run latest, @Nullable ArrayOutcome array, List<Recommendation> suggestions) {}
+            String key, Run latest, @Nullable ArrayOutcome array, List<Recommendation> suggestions) {
+        List<Setback> setbacks() {
+            Map<List<Object>, Setback> own = new HashMap<>();
+            Setback.add(latest, own);
+            return array == null ? List.copyOf(own.values()) : array.setbacks();
+        }
+
+        /** A single job, with no suggestion. */
+        public static JobDetail of(Run run) {
+            return new JobDetail(run.id().label(), run, null, List.of());
+        }
+    }
 
     public static Analysis<?, JobDetails> analysis(
             NamedJobs named, Supplier<Listing> rows, Function<String, PartitionLimits> limits, boolean endingNow) {

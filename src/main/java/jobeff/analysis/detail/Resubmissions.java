@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -16,19 +17,18 @@ import jobeff.analysis.Tally;
 import jobeff.model.Field;
 import jobeff.model.JobId;
 import jobeff.model.Run;
-import jobeff.model.TaskRange;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
-/** Finds which of an array's failed tasks were done by later arrays, among runs of the same user and name. */
+/** Finds which of an array's failed tasks were done by later arrays, among runs of the same user, name and directory. */
 public final class Resubmissions implements Tally<Resubmissions> {
     private final Run first;
     private final Set<Long> arrays = new TreeSet<>();
     private final BitSet done = new BitSet();
     private final BitSet underWay = new BitSet();
 
-    /** The later arrays that took up a failed task, and the tasks that are neither done nor under way. */
-    public record RemainingTasks(List<Long> arrays, long underWay, long count, String tasks) {}
+    /** The later arrays that took up a failed task, and those tasks that they have done or are doing. */
+    public record LaterArrays(List<Long> arrays, BitSet done, BitSet underWay) {}
 
     private final BitSet failed;
 
@@ -51,15 +51,18 @@ public final class Resubmissions implements Tally<Resubmissions> {
                         live ? new Window(Instant.ofEpochSecond(submit), now.plusSeconds(1)) : Window.OPEN, texts);
     }
 
-    public static Analysis<Resubmissions, RemainingTasks> analysis(ArrayOutcome array) {
+    public static Analysis<Resubmissions, LaterArrays> analysis(ArrayOutcome array) {
         return new Analysis<>(
-                Set.of(), () -> new Resubmissions(array), scan -> scan.tally().undone());
+                Set.of(Field.WORKDIR),
+                () -> new Resubmissions(array),
+                scan -> scan.tally().result());
     }
 
     @Override
     public void add(Run run, long handle) {
         JobId id = run.id();
         if (!id.inArray()
+                || !Objects.equals(run.text(Field.WORKDIR), first.text(Field.WORKDIR))
                 || id.number() == first.id().number()
                 || run.job().times().submit() < first.job().times().submit()
                 || (run.job().times().submit() == first.job().times().submit()
@@ -80,15 +83,8 @@ public final class Resubmissions implements Tally<Resubmissions> {
         underWay.or(later.underWay);
     }
 
-    private RemainingTasks undone() {
-        BitSet left = (BitSet) failed.clone();
-        left.andNot(done);
-        int open = left.cardinality();
-        left.andNot(underWay);
-        return new RemainingTasks(
-                List.copyOf(arrays),
-                open - left.cardinality(),
-                left.cardinality(),
-                TaskRange.format(left.stream().asLongStream()));
+    private LaterArrays result() {
+        underWay.andNot(done);
+        return new LaterArrays(List.copyOf(arrays), done, underWay);
     }
 }

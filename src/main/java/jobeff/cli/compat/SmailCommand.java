@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.analysis.Answer;
 import jobeff.analysis.detail.JobDetails;
+import jobeff.cli.command.CardLookups;
 import jobeff.cli.command.Subcommand;
 import jobeff.cli.option.Options;
 import jobeff.cli.process.Environment;
@@ -24,7 +25,6 @@ import jobeff.report.Style;
 import jobeff.report.text.TableReporter;
 import jobeff.source.CommandRunner;
 import jobeff.source.Progress;
-import jobeff.view.CardExtras;
 import jobeff.view.JobView;
 import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
@@ -87,7 +87,7 @@ public final class SmailCommand extends Subcommand {
                             || answer.result().rows().stream()
                                     .allMatch(run -> run.steps().stream()
                                             .allMatch(step -> step.state().finished())))) {
-                return text(answer, JobView.of(answer, choices, false, CardExtras.NONE));
+                return text(answer, JobView.of(answer, choices, false, new CardLookups(engine, answer).extras()));
             } else if (!source.live()) {
                 break;
             }

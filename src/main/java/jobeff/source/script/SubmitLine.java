@@ -60,9 +60,8 @@ public final class SubmitLine {
         this.syntax = syntax;
         words = List.of(requireNonNullElse(line, usualProgram).split(" ", -1));
         program = words.get(0).matches("(.*/)?(srun|salloc)") ? new File(words.get(0)).getName() : usualProgram;
-        directory = job.text(Field.WORKDIR) != null && job.text(Field.WORKDIR).startsWith("/")
-                ? job.text(Field.WORKDIR)
-                : null;
+        String recorded = job.text(Field.WORKDIR);
+        directory = recorded != null && recorded.startsWith("/") ? recorded : null;
         if (line == null) {
             guessFromName();
         } else {

@@ -69,6 +69,14 @@ final class SlurmDialect implements Dialect {
     }
 
     @Override
+    public String clashing(Job job, Changes changes) {
+        String line = requireNonNullElse(job.text(Field.SUBMIT_LINE), "--mem-per-cpu");
+        return changes.memoryPerNodeBytes() != null && job.flag(Field.MEM_PER_CPU) && line.contains("--mem-per-cpu")
+                ? "The job's memory was asked for by the CPU, so --mem replaces that option."
+                : "";
+    }
+
+    @Override
     public String whyNoComments() {
         return ": ask the cluster's support for AccountingStoreFlags=job_comment";
     }

@@ -1,0 +1,127 @@
+package jobeff.cli.command;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.Answer;
+import jobeff.analysis.Selection;
+import jobeff.analysis.Tally;
+import jobeff.analysis.detail.ArrayOutcome;
+import jobeff.analysis.detail.DagNodes;
+import jobeff.analysis.detail.JobDetails;
+import jobeff.analysis.detail.NextStep;
+import jobeff.analysis.detail.Resubmissions;
+import jobeff.engine.Engine;
+import jobeff.engine.Request;
+import jobeff.model.Failure;
+import jobeff.model.Field;
+import jobeff.model.JobState;
+import jobeff.model.Run;
+import jobeff.source.Diagnostics;
+import jobeff.source.LiveSource;
+import jobeff.source.OutputFile;
+import jobeff.view.CardExtras;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a card shows beyond its own runs: output files, later arrays, a DAG's nodes, and the commands to run next. */
+public final class CardLookups {
+    /** Each costs a question to the scheduler. */
+    private static final int MOST_QUESTIONS = 10;
+
+    private final Engine engine;
+    private final Answer<JobDetails> answer;
+    private final CardExtras extras =
+            new CardExtras(new HashMap<>(), new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
+    private final List<Run> failed = new ArrayList<>();
+
+    public CardLookups(Engine engine, Answer<JobDetails> answer) {
+        this.engine = engine;
+        this.answer = answer;
+        answer.result().details().forEach(this::add);
+    }
+
+    private void add(JobDetails.JobDetail detail) {
+        ArrayOutcome array = detail.array();
+        boolean live = engine.request().source().live();
+        BitSet takenUp = new BitSet();
+        if (array != null && !array.failures().isEmpty()) {
+            failed.add(array.failures().get(0).example());
+            Selection later =
+                    extras.later().size() < MOST_QUESTIONS ? Resubmissions.selection(array, answer.now(), live) : null;
+            ask(later, Resubmissions.analysis(array)).ifPresent(found -> {
+                extras.later().put(array.first().id().number(), found);
+                takenUp.or(found.done());
+                takenUp.or(found.underWay());
+            });
+        } else if (detail.latest().job().flag(Field.DAG_NODES) && extras.dags().size() < MOST_QUESTIONS) {
+            List<Run> nodes = ask(DagNodes.selection(detail.latest(), answer.now(), live), DagNodes.analysis())
+                    .orElse(List.of());
+            extras.dags().put(detail.key(), nodes);
+            nodes.stream().filter(Run::failed).findFirst().ifPresent(failed::add);
+            nodes.stream()
+                    .filter(node -> node.state() == JobState.HELD)
+                    .forEach(node -> addSteps(JobDetails.JobDetail.of(node), takenUp));
+        } else if (array == null && detail.latest().failed()) {
+            failed.add(detail.latest());
+        }
+        addSteps(detail, takenUp);
+    }
+
+    private void addSteps(JobDetails.JobDetail detail, BitSet takenUp) {
+        Request request = engine.request();
+        extras.steps()
+                .addAll(NextStep.of(
+                        detail,
+                        takenUp,
+                        engine::limits,
+                        request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER)));
+    }
+
+    /** The card stands without the answer. */
+    private <T extends Tally<T>, R> Optional<R> ask(@Nullable Selection selection, Analysis<T, R> analysis) {
+        Set<String> clusters = engine.request().selection().texts().get(Field.CLUSTER);
+        try {
+            return Optional.ofNullable(selection)
+                    .map(runs -> clusters == null ? runs : runs.withText(Field.CLUSTER, clusters))
+                    .map(runs -> engine.about(runs, Set.of(), new Diagnostics())
+                            .answer(analysis)
+                            .result());
+        } catch (Failure unanswered) {
+            return Optional.empty();
+        }
+    }
+
+    /** Adds the output files of the runs that failed. Their lines are for the owner, or whoever {@code named} the file, and only {@code onScreen}: a page may be passed on. */
+    CardLookups withOutput(Map<String, Path> named, boolean onScreen) {
+        Request request = engine.request();
+        failed.stream().filter(run -> run.job().started()).limit(MOST_QUESTIONS).forEach(run -> {
+            Path given = named.getOrDefault(
+                    run.id().label(), named.get(Long.toString(run.job().rawId())));
+            Path path = given != null
+                    ? given
+                    : OutputFile.of(
+                            request.source() instanceof LiveSource scheduler
+                                    ? scheduler.withOutputPaths(run.job())
+                                    : run.job());
+            boolean readable = onScreen && (given != null || request.caller().equals(run.text(Field.USER)));
+            if (path != null) {
+                extras.outputs()
+                        .put(
+                                run.id().label(),
+                                new CardExtras.Output(path.toString(), readable ? OutputFile.tail(path) : List.of()));
+            }
+        });
+        return this;
+    }
+
+    public CardExtras extras() {
+        return extras;
+    }
+}
