@@ -60,6 +60,11 @@ public interface Dialect {
         return null;
     }
 
+    /** A job's use of each of its nodes, from {@link Field#NODE_USE}; none where that was not recorded. */
+    default List<NodeUse> nodeUse(Job job) {
+        return List.of();
+    }
+
     default Quirks quirks() {
         return Quirks.NONE;
     }

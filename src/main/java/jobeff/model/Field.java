@@ -104,6 +104,8 @@ public enum Field {
     REQUEST_TEXT(job(Type.TEXT).hiddenAs("")),
     /** The command that submitted the job. Schedulers join its words with blanks, so its quotes are lost. */
     SUBMIT_LINE(job(Type.TEXT).hiddenAs("command").onRequest()),
+    /** What is known of each node or GPU, in the scheduler's words. Only its dialect reads it. */
+    NODE_USE(job(Type.TEXT).merged(Merge.LATEST).hiddenAs("nodes").onRequest()),
     /** The number of the DAGMan job that submitted this one, and the name of its node there. */
     DAG_ID(job(Type.CODE)),
     DAG_NODE(job(Type.TEXT).hiddenAs("node")),
@@ -128,6 +130,9 @@ public enum Field {
     MEM_BYTES(step(Type.BYTES).merged(Merge.LATEST)),
     LARGEST_TASK_BYTES(step(Type.BYTES).merged(Merge.LATEST).near(MEM_BYTES)),
     SMALLEST_TASK_BYTES(step(Type.BYTES).merged(Merge.LATEST).near(LARGEST_TASK_BYTES)),
+    /** The CPU time of the least and of the most busy task, where the step has several. */
+    LEAST_TASK_CPU_MILLIS(step(Type.MILLIS).merged(Merge.LATEST).onRequest()),
+    MOST_TASK_CPU_MILLIS(step(Type.MILLIS).merged(Merge.LATEST).onRequest()),
     READ_BYTES(step(Type.BYTES).merged(Merge.LATEST).onRequest()),
     WRITTEN_BYTES(step(Type.BYTES).merged(Merge.LATEST).onRequest()),
     GPU_PEAK_PERCENT(step(Type.COUNT).merged(Merge.LATEST)),

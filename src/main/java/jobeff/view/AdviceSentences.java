@@ -359,4 +359,11 @@ final class AdviceSentences {
         }
         return List.copyOf(sentences);
     }
+
+    /** The first three names, and how many more there are. */
+    static String few(List<String> names) {
+        return names.size() > 3
+                ? String.join(", ", names.subList(0, 3)) + " and " + (names.size() - 3) + " more"
+                : listed(names);
+    }
 }

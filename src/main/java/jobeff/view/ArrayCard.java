@@ -149,7 +149,7 @@ final class ArrayCard {
         for (ArrayOutcome.Failed alike :
                 failures.subList(0, whole ? failures.size() : Math.min(CAUSES, failures.size()))) {
             lines.add(Human.count(alike.count(), "task") + " " + OutcomeSentences.alike(alike.example())
-                    + (alike.nodes().isEmpty() ? "" : " on " + few(alike.nodes())) + ": "
+                    + (alike.nodes().isEmpty() ? "" : " on " + AdviceSentences.few(alike.nodes())) + ": "
                     + (whole ? alike.tasks() : shortened(alike.tasks())));
         }
         if (lines.size() < failures.size()) {
@@ -174,17 +174,13 @@ final class ArrayCard {
                 : tasks.substring(0, tasks.lastIndexOf(',', LONGEST_LIST) + 1) + "...";
     }
 
-    private static String few(List<String> names) {
-        return names.size() > 3
-                ? String.join(", ", names.subList(0, 3)) + " and " + (names.size() - 3) + " more"
-                : AdviceSentences.listed(names);
-    }
-
     private static String later(Resubmissions.LaterArrays later, long failed) {
         long done = later.done().cardinality();
         long underWay = later.underWay().cardinality();
         return "Failed tasks were submitted again as " + (later.arrays().size() == 1 ? "array " : "arrays ")
-                + few(later.arrays().stream().map(String::valueOf).toList()) + ". Of the " + Human.count(failed) + ": "
+                + AdviceSentences.few(
+                        later.arrays().stream().map(String::valueOf).toList()) + ". Of the " + Human.count(failed)
+                + ": "
                 + Stream.of(
                                 Human.count(done) + " succeeded there",
                                 Human.count(underWay) + " still to end there",

@@ -78,6 +78,7 @@ final class JobCard {
             blocks.add(Block.Lines.of("... and " + Human.count(run.steps().size() - steps.size(), "more step")
                     + "; --expand lists them."));
         }
+        blocks.addAll(InsideJob.of(run, allSteps));
         return blocks;
     }
 
@@ -202,6 +203,12 @@ final class JobCard {
                 cpuMark,
                 run.cpuEfficiency(),
                 Human.duration(run.held().coreSeconds()) + " core-walltime");
+        InsideJob.mainSpread(run)
+                .ifPresent(spread -> add(
+                        "CPU time of a task",
+                        Human.duration(spread.leastSeconds()) + " to " + Human.duration(spread.mostSeconds())
+                                + ", mean " + Human.duration(spread.meanSeconds()) + " (step "
+                                + spread.step().step() + ")"));
         add("Job Wall-clock time", Human.duration(run.elapsedSeconds()));
         add(
                 "Time limit",
@@ -226,7 +233,7 @@ final class JobCard {
     private void gpusDiskAndEnergy() {
         Resources given = run.job().allocated();
         if (given.gpus() > 0 || run.has(Note.GPU_SLICE)) {
-            add("GPUs", given.gpus() > 0 ? given.gpus() : "a slice");
+            add("GPUs", given.gpus() > 0 ? given.gpus() + InsideJob.gpuNames(run) : "a slice");
             efficiency(
                     "GPU Efficiency",
                     "",

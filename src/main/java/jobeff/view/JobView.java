@@ -44,7 +44,7 @@ public final class JobView {
         failureColumns.add(Column.of("jobs", "Tasks", Kind.COUNT, "", ArrayOutcome.Failed::count));
         failureColumns.add(Column.of("tasks", "Which", Kind.TEXT, "", ArrayOutcome.Failed::tasks));
         failureColumns.add(Column.of("node_names", "On nodes", Kind.LIST, "", ArrayOutcome.Failed::nodes));
-        return List.of(
+        List<Table<?>> sections = new ArrayList<>(List.of(
                 choices.forPrograms(RunColumns.CATALOGUE, runs),
                 Overview.totals(answer, List.of()),
                 Table.of("steps", RunColumns.CATALOGUE.all(), StepRows.alone(runs)),
@@ -69,7 +69,9 @@ public final class JobView {
                         runs),
                 NextStepSentences.section(extras.steps()),
                 DagCard.section(
-                        extras.dags().values().stream().flatMap(List::stream).toList(), answer.zone()));
+                        extras.dags().values().stream().flatMap(List::stream).toList(), answer.zone())));
+        sections.addAll(InsideJob.sections(runs));
+        return sections;
     }
 
     private static List<Block> page(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {

@@ -277,6 +277,7 @@ final class AdMapping {
                 .set(Field.WORKDIR, ad.text(Attribute.Iwd))
                 .set(Field.NODE_LIST, after(ad.text(Attribute.RemoteHost, Attribute.LastRemoteHost), '@'))
                 .set(Field.HOLD_REASON, ad.text(Attribute.HoldReason, Attribute.LastHoldReason))
+                .set(Field.NODE_USE, ad.text(Attribute.AssignedGPUs))
                 .set(Field.SITE, ad.text(Attribute.MachineAttrCloudSite0))
                 .set(
                         Field.SUBMITTER,

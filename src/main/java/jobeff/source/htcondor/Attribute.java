@@ -72,6 +72,7 @@ enum Attribute {
     DiskUsage_RAW,
     RequestGPUs,
     GPUsProvisioned,
+    AssignedGPUs,
     GPUsAverageUsage,
     GPUsMemoryUsage,
     MaxHosts,

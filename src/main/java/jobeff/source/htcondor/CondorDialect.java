@@ -1,13 +1,19 @@
 package jobeff.source.htcondor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Dialect;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
+import jobeff.model.Measured;
+import jobeff.model.NodeUse;
 import jobeff.model.Retry;
 import org.jspecify.annotations.Nullable;
 
@@ -76,5 +82,31 @@ final class CondorDialect implements Dialect {
         return hosts.stream()
                 .map(host -> "condor_off -peaceful -startd -name " + host)
                 .toList();
+    }
+
+    /** HTCondor names a job's GPUs, but adds up their use, so only a lone GPU has figures of its own. */
+    @Override
+    public List<NodeUse> nodeUse(Job job) {
+        String assigned = job.text(Field.NODE_USE);
+        Measured use = job.measured();
+        if (assigned == null || use == null) {
+            return List.of();
+        }
+        List<String> names = List.of(assigned.split(",\\s*", -1));
+        return List.of(new NodeUse(
+                requireNonNullElse(job.text(Field.NODE_LIST), ""),
+                null,
+                null,
+                null,
+                null,
+                names.stream()
+                        .map(name -> names.size() > 1
+                                ? new NodeUse.GpuUse(name, null, null, null)
+                                : new NodeUse.GpuUse(
+                                        name,
+                                        Amount.ratio(Amount.orNull(use.gpuMillionths()), 1e6),
+                                        Amount.orNull(use.gpuMemoryBytes()),
+                                        null))
+                        .toList()));
     }
 }

@@ -3,6 +3,7 @@ package jobeff.source.slurm;
 import static jobeff.model.Amount.UNKNOWN;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,10 +11,15 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
+import jobeff.model.Amount;
+import jobeff.model.EntryBuilder;
+import jobeff.model.Field;
 import jobeff.model.Measured;
 import jobeff.model.MemorySource;
+import jobeff.model.NodeUse;
 import jobeff.source.JsonInput;
 import org.jspecify.annotations.Nullable;
 
@@ -24,24 +30,68 @@ public final class Jobstats {
 
     private Jobstats() {}
 
-    /** Null where the comment has no figures; {@code problem} hears of one that is broken. */
-    public static @Nullable Measured decode(String comment, Consumer<String> problem) {
-        String payload = comment.substring(PREFIX.length()).strip();
+    /** Gives a job the figures in its comment, if it has any; {@code problem} hears of one that is broken. */
+    public static void addTo(EntryBuilder job, String comment, Set<Field> wanted, Consumer<String> problem) {
+        JsonNode nodes = decoded(comment, problem).path("nodes");
+        job.measured(measured(nodes));
+        // For one node without a GPU, the job's own figures say it all.
+        if (wanted.contains(Field.NODE_USE) && (nodes.size() > 1 || nodes.findValue("gpu_total_memory") != null)) {
+            job.set(Field.NODE_USE, comment);
+        }
+    }
+
+    static List<NodeUse> nodes(String comment) {
+        JsonNode summary = decoded(comment, problem -> {});
+        List<NodeUse> nodes = new ArrayList<>();
+        summary.path("nodes").properties().forEach(entry -> {
+            JsonNode node = entry.getValue();
+            Long cpus = whole(node.path("cpus"));
+            Double busyCpus = Amount.ratio(number(node.path("total_time")), number(summary.path("total_time")));
+            nodes.add(new NodeUse(
+                    entry.getKey(),
+                    cpus,
+                    Amount.ratio(busyCpus, cpus),
+                    whole(node.path("used_memory")),
+                    whole(node.path("total_memory")),
+                    node.path("gpu_total_memory")
+                            .propertyStream()
+                            .map(gpu -> new NodeUse.GpuUse(
+                                    gpu.getKey(),
+                                    Amount.ratio(
+                                            number(node.path("gpu_utilization").path(gpu.getKey())), 100),
+                                    whole(node.path("gpu_used_memory").path(gpu.getKey())),
+                                    whole(gpu.getValue())))
+                            .toList()));
+        });
+        return nodes;
+    }
+
+    private static JsonNode decoded(String comment, Consumer<String> problem) {
+        String payload =
+                comment.startsWith(PREFIX) ? comment.substring(PREFIX.length()).strip() : "None";
         if (payload.equals("Short") || payload.equals("None")) {
-            return null;
+            return MissingNode.getInstance();
         }
         try (InputStream json =
                 new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(payload)))) {
             byte[] inflated = json.readNBytes(INFLATED_BYTES + 1);
             if (inflated.length <= INFLATED_BYTES) {
-                return measured(JsonInput.tree(inflated).path("nodes"));
+                return JsonInput.tree(inflated);
             }
             problem.accept("the Jobstats comment inflates past the limit of " + (INFLATED_BYTES >> 20)
                     + " MiB, so Slurm's own figures are used");
         } catch (IOException | IllegalArgumentException broken) {
             problem.accept("the Jobstats comment is cut off or damaged, so Slurm's own figures are used");
         }
-        return null;
+        return MissingNode.getInstance();
+    }
+
+    private static @Nullable Double number(JsonNode value) {
+        return value.isNumber() && value.doubleValue() >= 0 ? value.doubleValue() : null;
+    }
+
+    private static @Nullable Long whole(JsonNode value) {
+        return number(value) == null ? null : value.longValue();
     }
 
     /** A figure counts only if every node has it; a sum over some nodes would look like waste. */
@@ -73,7 +123,7 @@ public final class Jobstats {
     }
 
     private static void collect(JsonNode value, List<Double> into) {
-        if (value.isNumber() && value.doubleValue() >= 0) {
+        if (number(value) != null) {
             into.add(value.doubleValue());
         }
     }

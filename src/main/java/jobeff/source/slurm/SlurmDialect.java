@@ -1,5 +1,6 @@
 package jobeff.source.slurm;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import jobeff.model.Dialect;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
+import jobeff.model.NodeUse;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
 import jobeff.model.Resources;
@@ -121,6 +123,11 @@ final class SlurmDialect implements Dialect {
     @Override
     public String avoiding(List<String> hosts) {
         return "#SBATCH --exclude=" + String.join(",", hosts);
+    }
+
+    @Override
+    public List<NodeUse> nodeUse(Job job) {
+        return job.text(Field.NODE_USE) == null ? List.of() : Jobstats.nodes(requireNonNull(job.text(Field.NODE_USE)));
     }
 
     @Override

@@ -67,11 +67,13 @@ final class JsonEntries {
                 .requested(requested)
                 .allocated(started ? allocated : Resources.NONE)
                 .set(Field.CPU_MILLIS, cpuMillis(time))
-                .measured(administrator.startsWith(Jobstats.PREFIX) ? Jobstats.decode(administrator, problem) : null)
                 .notes(given.notes());
         entry.set(Field.MEM_PER_CPU, perCpu(job.path("required"), requested));
         for (Field field : Slots.JOB.texts()) {
             entry.set(field, wanted.contains(field) ? label(job, field) : null);
+        }
+        if (administrator.startsWith(Jobstats.PREFIX)) {
+            Jobstats.addTo(entry, administrator, wanted, problem);
         }
         return entry.job();
     }
@@ -90,6 +92,7 @@ final class JsonEntries {
                 lists.getOrDefault("min", none).memory(),
                 total.gpuPercent(),
                 total.gpuMemory());
+        long tasks = Amount.positive(number(step.path("tasks").path("count")));
         return Step.of(JobId.plain(Slurm.DIALECT, 0), stepId(step.path("step").path("id")))
                 .set(Field.NAME, text(step.path("step").path("name")))
                 .set(Field.NODE_LIST, text(step.path("nodes").path("range")))
@@ -102,7 +105,13 @@ final class JsonEntries {
                 .set(
                         Field.CPUS,
                         lists.getOrDefault("allocated", none).resources().cpus())
-                .set(Field.TASKS, Amount.positive(number(step.path("tasks").path("count"))))
+                .set(Field.TASKS, tasks)
+                .set(
+                        Field.LEAST_TASK_CPU_MILLIS,
+                        tasks > 1 ? lists.getOrDefault("min", none).cpuMillis() : UNKNOWN)
+                .set(
+                        Field.MOST_TASK_CPU_MILLIS,
+                        tasks > 1 ? lists.getOrDefault("max", none).cpuMillis() : UNKNOWN)
                 .set(Field.READ_BYTES, total.diskBytes())
                 .set(Field.WRITTEN_BYTES, lists.getOrDefault("written", none).diskBytes())
                 .set(

@@ -65,6 +65,7 @@ final class Sacct {
             SacctField.USAGE_MIN,
             SacctField.SUBMIT_LINE,
             SacctField.USAGE_OUT,
+            SacctField.USAGE_MAX,
             SacctField.ENERGY_RAW,
             SacctField.NODE_LIST,
             SacctField.NAME);

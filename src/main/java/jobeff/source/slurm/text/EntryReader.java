@@ -18,7 +18,6 @@ import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
-import jobeff.model.Measured;
 import jobeff.model.Note;
 import jobeff.model.Notes;
 import jobeff.model.Resources;
@@ -113,8 +112,14 @@ final class EntryReader {
                 .set(Field.ALLOCATION_GUESSED, started && given.cpus() <= 0)
                 .set(Field.TEXTS_GUESSED, cells.textsGuessed())
                 .set(Field.CPU_MILLIS, reportedCpu())
-                .measured(jobstats())
                 .notes(notes);
+        if (cells.startsWith(SacctField.ADMIN_COMMENT, Jobstats.PREFIX)) {
+            Jobstats.addTo(
+                    job,
+                    requireNonNull(cells.text(SacctField.ADMIN_COMMENT)),
+                    wanted,
+                    why -> cells.gap("bad-jobstats", why));
+        }
         job.set(Field.ENERGY_JOULES, energy())
                 .set(Field.MEM_PER_CPU, wanted.contains(Field.MEM_PER_CPU) && memoryPerCpu());
         if (state == JobState.CANCELLED
@@ -142,6 +147,14 @@ final class EntryReader {
         Times times = times(false);
         cells.tres(SacctField.USAGE_MIN, tres, true);
         long smallest = tres.memory();
+        long tasks = Amount.positive(cells.count(SacctField.TASKS));
+        long leastCpu = UNKNOWN;
+        long mostCpu = UNKNOWN;
+        if (tasks > 1 && wanted.contains(Field.MOST_TASK_CPU_MILLIS)) {
+            leastCpu = tres.cpuMillis();
+            cells.tres(SacctField.USAGE_MAX, tres, true);
+            mostCpu = tres.cpuMillis();
+        }
         cells.tres(SacctField.USAGE_TOTAL, tres, true);
         long sampledCpu = tres.cpuMillis();
         long total = tres.memory();
@@ -185,7 +198,9 @@ final class EntryReader {
                 .times(times)
                 .set(Field.NODES, nodes)
                 .set(Field.CPUS, cpus)
-                .set(Field.TASKS, Amount.positive(cells.count(SacctField.TASKS)))
+                .set(Field.TASKS, tasks)
+                .set(Field.LEAST_TASK_CPU_MILLIS, leastCpu)
+                .set(Field.MOST_TASK_CPU_MILLIS, mostCpu)
                 .usage(new Step.Usage(reportedCpu(), sampledCpu, total, largest, smallest, gpuPercent, gpuMemory))
                 .step();
     }
@@ -334,13 +349,5 @@ final class EntryReader {
                 ? total
                 : Amount.or(
                         Amount.plus(cells.millis(SacctField.USER_CPU), cells.millis(SacctField.SYSTEM_CPU)), UNKNOWN);
-    }
-
-    private @Nullable Measured jobstats() {
-        if (!cells.startsWith(SacctField.ADMIN_COMMENT, Jobstats.PREFIX)) {
-            return null;
-        }
-        return Jobstats.decode(
-                requireNonNull(cells.text(SacctField.ADMIN_COMMENT)), why -> cells.gap("bad-jobstats", why));
     }
 }

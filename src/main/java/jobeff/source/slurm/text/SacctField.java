@@ -140,6 +140,7 @@ public enum SacctField {
     /** Whether a query for these raw fields needs the column. */
     public boolean neededFor(Set<Field> fields) {
         return switch (this) {
+            case USAGE_MAX -> fields.contains(Field.MOST_TASK_CPU_MILLIS);
             case USAGE_OUT -> fields.contains(Field.WRITTEN_BYTES);
             case ENERGY, ENERGY_RAW -> fields.contains(Field.ENERGY_JOULES);
             default -> copiedTo == null || fields.contains(copiedTo);
