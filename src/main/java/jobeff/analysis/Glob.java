@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Patterns with {@code *} and {@code ?}, any one of which must match a whole text. */
 public record Glob(List<String> patterns) {
-    boolean matches(@Nullable String text) {
+    public boolean matches(@Nullable String text) {
         return text != null && patterns.stream().anyMatch(pattern -> matches(pattern, text));
     }
 

@@ -58,11 +58,7 @@ public record Selection(
     public Set<Field> fields() {
         Set<Field> fields = EnumSet.noneOf(Field.class);
         fields.addAll(texts.keySet());
-        for (RunFilter filter : filters) {
-            if (filter.field() != null) {
-                fields.add(filter.field());
-            }
-        }
+        filters.forEach(filter -> fields.addAll(filter.fields()));
         if (!nodes.isEmpty()) {
             fields.add(Field.NODE_LIST);
         }
@@ -75,6 +71,14 @@ public record Selection(
                 texts,
                 jobs,
                 Stream.concat(filters.stream(), Stream.of(filter)).toList());
+    }
+
+    public Selection without(RunFilter filter) {
+        return copy(
+                window,
+                texts,
+                jobs,
+                filters.stream().filter(other -> !other.equals(filter)).toList());
     }
 
     public Selection withWindow(Window other) {

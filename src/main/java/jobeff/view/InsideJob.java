@@ -139,7 +139,10 @@ final class InsideJob {
             }
         }
         List<String> findings = new ArrayList<>();
-        laggards(devices, one -> one.ofNode(NodeUse::cpuEfficiency), "node", findings);
+        // Where GPUs do the work, a node's CPUs say little.
+        if (devices.stream().allMatch(one -> one.gpu == null)) {
+            laggards(devices, one -> one.node.cpuEfficiency(), "node", findings);
+        }
         laggards(devices, one -> one.ofGpu(NodeUse.GpuUse::efficiency), "GPU", findings);
         mainSpread(run).filter(TaskSpread::uneven).ifPresent(spread -> findings.add(finding(spread)));
         blocks.add(new Block.Bullets(findings));

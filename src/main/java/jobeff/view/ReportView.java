@@ -1,5 +1,7 @@
 package jobeff.view;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -88,6 +90,9 @@ public final class ReportView {
                     boolean bounds = runs.stream()
                             .limit(1000)
                             .anyMatch(run -> !(Bounds.cpu(run) + Bounds.memory(run)).isEmpty());
+                    boolean killed = runs.stream()
+                            .limit(1000)
+                            .anyMatch(run -> run.outOfMemory() && requireNonNullElse(run.memoryEfficiency(), 1.0) < 1);
                     long running = runs.stream()
                             .limit(1000)
                             .filter(run -> run.state() == JobState.RUNNING)
@@ -105,6 +110,9 @@ public final class ReportView {
                                     : "",
                             folded.table().rows().size() < rows.size()
                                     ? "An array's row has its mean time and largest memory; --expand lists the tasks."
+                                    : "",
+                            killed
+                                    ? "A run that was killed for memory counts as having used all of it, whatever peak its row shows."
                                     : "",
                             running > 0 ? "A running job's row shows its use so far, where you may see it." : "",
                             bounds

@@ -75,7 +75,7 @@ class StandInsTest {
                         .out())
                 .isEqualTo("100\n");
         log.text("reportseff", "100", "--format", "AveRSS").isRefusal(2, "'AveRSS' is not supported");
-        log.text("reportseff", "100", "-g").isRefusal(2, "--node-and-gpu");
+        assertThat(log.text("seff", "-f", "x", "100")).isEqualTo(log.text("seff", "100"));
     }
 
     private String mailed(String subject, String log) throws IOException {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.Callable;
 import jobeff.cli.CondorTruth;
 import jobeff.cli.Jobeff;
 import jobeff.cli.Reply;
@@ -208,5 +209,40 @@ class CondorIT {
                             .status())
                     .isEqualTo(3);
         });
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 2)
+    void thePrintedCommandsReleaseExactlyTheHeldJobsWithEnough() throws Exception {
+        Files.writeString(POOL.resolve("root/srv/it's a.sub"), """
+        executable = /srv/load
+        environment = "LAB_JOB=retried LAB_ID=$(Process)"
+        request_memory = 128
+        arguments = sleep:1
+        queue
+        arguments = mem:150 sleep:25
+        queue
+        arguments = exit:3
+        queue
+        allowed_execute_duration = 8
+        arguments = sleep:25
+        queue
+        """);
+        String id = SHELL.output(LAB, "run", "ada", "condor_submit", "-terse", "/srv/it's a.sub")
+                .split("\\.", -1)[0];
+        Callable<String> states = () -> SHELL.output(LAB, "run", "ada", "condor_q", id, "-af", "JobStatus");
+        Shell.await("two are held", () -> states.call().equals("5\n5\n"));
+
+        List<JsonNode> steps = json("job", id).section("next_steps");
+        assertThat(steps)
+                .extracting(step ->
+                        step.path("cause").asText() + " " + step.path("tasks").asText())
+                .containsExactly("memory 1", "time 3");
+        steps.forEach(step ->
+                SHELL.output(LAB, "run", "ada", "sh", "-c", step.path("command").asText()));
+        Shell.await("they have ended", () -> states.call().isEmpty());
+
+        assertThat(json("job", id).column("state")).containsExactly("COMPLETED", "COMPLETED", "FAILED", "COMPLETED");
+        assertThat(SHELL.jobeff("job", id, "--scheduler", "htcondor").out()).contains("had been held for memory");
     }
 }

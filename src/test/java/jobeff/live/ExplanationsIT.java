@@ -29,12 +29,7 @@ class ExplanationsIT {
     static void install(SlurmLab shared) throws IOException {
         lab = shared;
         directory = lab.directory();
-        lab.shell()
-                .output(
-                        "bash",
-                        "-c",
-                        "mkdir \"$0/app\" && tar -xzf $(ls target/jobeff-*.tar.gz | grep -v runtime | grep -v linux | head -n 1) -C \"$0/app\" --strip-components=1",
-                        directory.toString());
+
         Files.writeString(
                 directory.resolve("bin/mail-program"),
                 "#!/bin/bash\nPATH=/srv/bin:/usr/bin:/bin SLURM_CONF=/srv/etc/slurm.conf exec /srv/app/bin/compat/smail \"$@\"\n");
@@ -133,9 +128,19 @@ class ExplanationsIT {
 
         assertThat(directory.resolve("mail-to-alice"))
                 .content()
-                .contains("-s Slurm Job_id=" + id, "The job completed", "Memory Utilized: 5");
-        lab.run("env", "JOBEFF_OPTS=-Xmx1k", "/srv/app/bin/compat/smail", "-s", "Slurm Job_id=1 Ended", "bob");
-        assertThat(directory.resolve("mail-to-bob")).hasContent("-s Slurm Job_id=1 Ended bob");
+                .contains(
+                        "-s " + lab.run("sacct", "-nXP", "-j", id, "-o", "Cluster") + " Slurm Job_id=" + id,
+                        "The job completed",
+                        "Memory Utilized: 5");
+        lab.run(
+                "env",
+                "JOBEFF_OPTS=-Xmx1k",
+                "SLURM_CLUSTER_NAME=north",
+                "/srv/app/bin/compat/smail",
+                "-s",
+                "Slurm Job_id=1 Ended",
+                "bob");
+        assertThat(directory.resolve("mail-to-bob")).hasContent("-s north Slurm Job_id=1 Ended bob");
     }
 
     @Test

@@ -15,7 +15,9 @@ final class SharedSlurm extends TypeBasedParameterResolver<SlurmLab> {
     private record Running(SlurmLab lab) implements AutoCloseable {
         static Running start() {
             try {
-                return new Running(SlurmLab.start(Files.createTempDirectory("jobeff-slurm"), Shell.PLAIN));
+                SlurmLab lab = SlurmLab.start(Files.createTempDirectory("jobeff-slurm"), Shell.PLAIN);
+                Shell.install(lab.directory().resolve("app"));
+                return new Running(lab);
             } catch (IOException cause) {
                 throw new UncheckedIOException(cause);
             }

@@ -82,6 +82,15 @@ record Shell(Map<String, String> variables) {
         return jobeff(Jobeff.with(arguments, "--format", "json"));
     }
 
+    /** Unpacks the tarball that the build made, for use inside a lab. */
+    static void install(Path directory) {
+        PLAIN.output(
+                "bash",
+                "-c",
+                "mkdir \"$0\" && tar -xzf $(ls target/jobeff-*.tar.gz | grep -v runtime | grep -v linux | head -n 1) -C \"$0\" --strip-components=1",
+                directory.toString());
+    }
+
     /** Waits for something that must come to pass. */
     static void await(String what, Callable<Boolean> condition) throws Exception {
         for (int tries = 0; !condition.call(); tries++) {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import jobeff.cli.Jobeff;
+import jobeff.cli.Reply;
 
 /** A real Slurm cluster of the lab. */
 record SlurmLab(Path directory, Shell shell) {
@@ -24,6 +25,12 @@ record SlurmLab(Path directory, Shell shell) {
     /** Runs a command inside the cluster, where the directory is /srv. */
     String run(String... command) {
         return shell.output(Jobeff.with(new String[] {LAB, "run"}, command)).strip();
+    }
+
+    /** The JSON answer of the jobeff that is installed in the shared lab. */
+    Reply inside(String user, String... arguments) {
+        return shell.run(Jobeff.with(
+                new String[] {LAB, "run", "as", user, "/srv/app/bin/jobeff", "--format", "json"}, arguments));
     }
 
     /** Submits as alice, and returns the job's id. */

@@ -31,7 +31,7 @@ public final class DagNodes implements Tally<DagNodes> {
                                 : Window.OPEN,
                         user == null ? Map.of() : Map.of(Field.USER, Set.of(user)))
                 .with(new RunFilter(
-                        null,
+                        Set.of(),
                         false,
                         run -> run.amount(Field.DAG_ID) == manager.id().number()
                                 && Objects.equals(

@@ -7,11 +7,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
 import jobeff.analysis.RunsByUser;
+import jobeff.analysis.Selection;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.WasteOptions;
@@ -29,7 +32,7 @@ import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
 
 public final class ReportCommand extends ViewCommand {
-    private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
+    private final List<String> targets = arguments("JOB|NAME|FILE|DIR", "Job ids or names, scripts, output files.");
     private final Option<Boolean> steps = flag(USUAL, "--steps", "Add a row for each step.");
     private final WasteOptions only = new WasteOptions("runs");
     private final Option<Boolean> expand = flag(USUAL, "--expand", "Do not fold large arrays on a terminal.");
@@ -63,19 +66,21 @@ public final class ReportCommand extends ViewCommand {
         if (csvDirectory != null && (output.file.given() || (output.format.given() && format() != Format.CSV))) {
             throw Failure.usage("--csv-dir writes its own CSV files; leave out --output and --format");
         }
-        Set<JobSelector> guessed = Targets.add(targets, this);
-        Engine engine = engine(
+        Targets named = Targets.addAllButNames(targets, this);
+        Set<JobSelector> guessed = named.guessed();
+        NameSearch search = new NameSearch(named.names(), this);
+        Function<UnaryOperator<Selection>, Engine> engines = narrowing -> engine(
                 environment,
                 selection.namesUnfinishedState() ? Set.of(Query.Need.RUNNING_USE) : Set.of(),
                 guessed,
-                selected -> selected.withEfficiency(csvDirectory == null ? fraction : null, least));
+                selected -> narrowing.apply(selected.withEfficiency(csvDirectory == null ? fraction : null, least)));
         boolean web = format() == Format.HTML && page();
         RowChoices choices = web ? ReportView.forWeb(output.choices()) : output.choices();
         boolean stateNamed = !selection.states.isEmpty();
         Supplier<Listing> listing = ReportView.listing(choices, stateNamed);
         if (csvDirectory != null) {
             Answer<Map<String, List<Run>>> answer =
-                    engine.answer(RunsByUser.analysis(ReportView.needs(choices, false), listing));
+                    search.answer(engines, RunsByUser.analysis(ReportView.needs(choices, false), listing));
             requireJobs(answer, environment);
             new CsvDirectory(csvDirectory, answer, choices, fraction).write();
             return finish(answer, environment, true);
@@ -91,7 +96,8 @@ public final class ReportCommand extends ViewCommand {
                 && !expand.given()
                 && !steps.given()
                 && !narrowed;
-        Answer<ListedRuns> found = engine.answer(ListedRuns.analysis(ReportView.needs(choices, page()), listing, fold));
+        Answer<ListedRuns> found =
+                search.answer(engines, ListedRuns.analysis(ReportView.needs(choices, page()), listing, fold));
         Answer<ListedRuns> answer = found.emptyIf(
                 found.result().matched() == 0,
                 "no job has finished yet; --state all lists those that are running or waiting");

@@ -36,12 +36,14 @@ import jobeff.model.Failure;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
 import jobeff.source.workflow.ProfileText;
+import org.jspecify.annotations.Nullable;
 
 /** The file that {@code advise --script} reads, shows a diff of, and may rewrite. */
 final class ScriptFile {
     /** Slurm's own default limit. */
     private static final int MOST_BYTES = 4 << 20;
 
+    private static final int HEAD_BYTES = 8192;
     private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
     private final Path file;
@@ -58,16 +60,47 @@ final class ScriptFile {
         if (text.length() > MOST_BYTES) {
             throw unchanged("it is larger than the limit of 4 MiB");
         }
-        if (!isProfile()
-                && !text.replaceFirst("^" + BYTE_ORDER_MARK, "").startsWith("#!")
-                && Schedulers.ALL.stream().noneMatch(scheduler -> scheduler.directsIn(text))) {
+        if (!isProfile() && !isScript(text)) {
             throw unchanged("it is neither a batch script nor a submit file, nor a Snakemake profile in a .yaml file");
         }
     }
 
-    /** The script as the scheduler of these runs reads it. */
+    private static boolean isScript(String text) {
+        return text.replaceFirst("^" + BYTE_ORDER_MARK, "").startsWith("#!")
+                || Schedulers.ALL.stream().anyMatch(scheduler -> scheduler.directsIn(text));
+    }
+
+    /** Whether a file starts like a batch script or a submit file, and not like accounting data. */
+    static boolean isScript(Path file) {
+        if (!Files.isRegularFile(file) || Targets.accounting(file)) {
+            return false;
+        }
+        try (InputStream stream = Files.newInputStream(file)) {
+            return isScript(new String(stream.readNBytes(HEAD_BYTES), ISO_8859_1));
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    /** The name that it gives its jobs under this scheduler, if it says. */
+    @Nullable
+    String jobName(Dialect dialect) {
+        try {
+            return scriptFor(dialect).jobName();
+        } catch (Failure unreadable) {
+            Matcher given = Pattern.compile("\\s(?:-[JN] *|--job-name[= ])[\"']?([^\\s\"']+)")
+                    .matcher(text);
+            return given.find() ? given.group(1) : String.valueOf(file.getFileName());
+        }
+    }
+
     private JobScript scriptFor(Recommendation runs) {
-        return scripts.computeIfAbsent(runs.latest().id().dialect(), dialect -> {
+        return scriptFor(runs.latest().id().dialect());
+    }
+
+    /** The script as this scheduler reads it. */
+    private JobScript scriptFor(Dialect reader) {
+        return scripts.computeIfAbsent(reader, dialect -> {
             if (text.startsWith(BYTE_ORDER_MARK)) {
                 throw Failure.of(
                         "it starts with a byte-order mark, which hides its first line from the scheduler; save it without one");
@@ -239,14 +272,7 @@ final class ScriptFile {
 
     /** A script that cannot be edited still gets its lines to paste, by the name that it seems to have. */
     private String jobName(Recommendation runs) {
-        String name;
-        try {
-            name = scriptFor(runs).jobName();
-        } catch (Failure unreadable) {
-            Matcher given = Pattern.compile("\\s(?:-[JN] *|--job-name[= ])[\"']?([^\\s\"']+)")
-                    .matcher(text);
-            name = given.find() ? given.group(1) : String.valueOf(file.getFileName());
-        }
+        String name = jobName(runs.latest().id().dialect());
         if (name == null) {
             throw unchanged("it does not name its jobs plainly; choose them with --name or -j");
         }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,10 +21,9 @@ import jobeff.model.JobSelector;
 import jobeff.model.Settings;
 import jobeff.source.SavedFiles;
 import jobeff.source.TextOptions;
-import jobeff.spelling.Spelling;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts a command's arguments into job ids, jobs' output files, directories of those, and accounting data. */
+/** Sorts a command's arguments into job ids, jobs' output files, directories of those, accounting data, and what may name jobs. */
 final class Targets {
     private static final Pattern OUTPUT =
             Pattern.compile("(?:(.*?)[-_.]o?)??(\\d{1,10})(?:_(\\d{1,7}))?(\\.out|\\.err|\\.log)?");
@@ -31,15 +31,37 @@ final class Targets {
     private final Subcommand options;
     private final Set<JobSelector> fromDirectories = new HashSet<>();
 
+    private final List<String> names = new ArrayList<>();
+
     private Targets(Subcommand options) {
         this.options = options;
     }
 
     /** Adds them to the options, and returns the jobs that were only guessed from a directory's file names. */
     static Set<JobSelector> add(List<String> arguments, Subcommand options) {
+        Targets targets = addAllButNames(arguments, options);
+        if (targets.names.isEmpty()) {
+            return targets.guessed();
+        }
+        String name = targets.names.get(0);
+        throw Files.exists(Path.of(name))
+                ? Failure.of(name + " is a job script, which only 'jobeff report' and 'jobeff advise --script' take")
+                : NameSearch.unknown(name, "", List.of());
+    }
+
+    static Targets addAllButNames(List<String> arguments, Subcommand options) {
         Targets targets = new Targets(options);
         arguments.forEach(targets::take);
-        return targets.fromDirectories;
+        return targets;
+    }
+
+    Set<JobSelector> guessed() {
+        return fromDirectories;
+    }
+
+    /** Job scripts, and the arguments that mean nothing else. */
+    List<String> names() {
+        return names;
     }
 
     private void take(String argument) {
@@ -52,18 +74,15 @@ final class Targets {
         String id = path.getFileName() == null ? null : idOf(path.getFileName().toString());
         if (Files.isDirectory(path)) {
             takeDirectory(path);
-        } else if (id != null && (path.getFileName().toString().startsWith("slurm-") || !accounting(path))) {
+        } else if (id != null
+                && !ScriptFile.isScript(path)
+                && (path.getFileName().toString().startsWith("slurm-") || !accounting(path))) {
             options.selection.jobs.add(id);
             options.outputFiles.put(id, path);
-        } else if (argument.equals("-") || Files.exists(path)) {
+        } else if (argument.equals("-") || (Files.exists(path) && !ScriptFile.isScript(path))) {
             options.source.paths.add(argument);
         } else {
-            String suggestion = Spelling.suggest(argument, CommandName.words());
-            boolean fileLike = argument.contains("/") || argument.contains(".");
-            throw fileLike
-                    ? Failure.of("cannot read " + argument + ": no such file or directory")
-                    : Failure.usage("'" + argument + "' is not a command, job id, file or directory" + suggestion
-                            + (suggestion.isEmpty() ? "; for a user's jobs, use --user" : ""));
+            names.add(argument);
         }
     }
 
@@ -100,7 +119,7 @@ final class Targets {
         return array ? parts.group(2) + "_" + task : requireNonNullElse(task, parts.group(2));
     }
 
-    private static boolean accounting(Path file) {
+    static boolean accounting(Path file) {
         return Files.isRegularFile(file)
                 && SavedFiles.recognised(
                         file,

@@ -24,6 +24,7 @@ import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.JobState;
+import jobeff.model.NodeUse;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.report.Human;
@@ -157,6 +158,29 @@ record ReportseffColumn(
                         .reduce(UNKNOWN, Amount::plus)));
         values.put("AllocTRES", run -> resources(run.job().allocated()));
         values.put("ReqTRES", run -> resources(run.job().requested()));
+    }
+
+    /** Its value in a node's row. */
+    @Nullable
+    Object ofNode(NodeUse node) {
+        return switch (title) {
+            case "JobID" -> "  " + node.name();
+            case "CPUEff" -> percent(node.cpuEfficiency());
+            case "MemEff" -> percent(node.memoryEfficiency());
+            case "GPUEff" -> node.gpus().isEmpty() ? "" : percent(node.gpuEfficiency());
+            case "GPUMem" -> node.gpus().isEmpty() ? "" : percent(node.gpuMemoryEfficiency());
+            default -> "";
+        };
+    }
+
+    @Nullable
+    Object ofGpu(NodeUse.GpuUse gpu) {
+        return switch (title) {
+            case "JobID" -> "    " + gpu.name();
+            case "GPUEff" -> percent(gpu.efficiency());
+            case "GPUMem" -> percent(gpu.memoryEfficiency());
+            default -> "";
+        };
     }
 
     private static @Nullable BigDecimal percent(@Nullable Double fraction) {

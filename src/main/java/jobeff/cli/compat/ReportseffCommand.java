@@ -56,7 +56,10 @@ public final class ReportseffCommand extends Subcommand {
     private final Option<Boolean> colour = flag(RARE, "--color", "Colours, also in a pipe.");
     private final Option<Boolean> noColour = flag(RARE, "--no-color", "No colours.");
     private final Option<Boolean> debug = flag(RARE, "--debug", "Show each command that is run.");
-    private final Option<Boolean> nodes = flag(RARE, "-n --node -g --node-and-gpu", "Not supported.");
+    private final Option<Boolean> nodes = flag(RARE, "-n --node", "Add a row for each node, from Jobstats.");
+    private final Option<Boolean> gpus = flag(RARE, "-g --node-and-gpu", "And for each GPU.");
+    private final Option<Boolean> noNodes = flag(RARE, "-N --no-node", "Undo --node.");
+    private final Option<Boolean> noGpus = flag(RARE, "-G --no-node-gpu", "Undo --node-and-gpu.");
     private final List<String> saved = repeated(RARE, "--custom-logs", "PATH", "Read a saved file, directory or -.");
     private final Option<String> timezone = text(RARE, "--timezone", "ZONE", "The zone of times.");
 
@@ -66,7 +69,6 @@ public final class ReportseffCommand extends Subcommand {
                 "Jobs' efficiency, with reportseff's options and layout.",
                 "jobeff reportseff",
                 "jobeff reportseff -u alice --since d=2 --format +JobName -p");
-        flag(RARE, "-N --no-node -G --no-node-gpu", "A row for each job, as always.");
     }
 
     @Override
@@ -76,16 +78,17 @@ public final class ReportseffCommand extends Subcommand {
 
     @Override
     public int run(Environment environment) {
-        if (nodes.given() || !sorting.or("jobid").matches("jobid|mtime|filename")) {
-            throw Failure.usage(
-                    nodes.given()
-                            ? "--node and --node-and-gpu are not supported: jobeff keeps no figures for each node"
-                            : "--sorting takes jobid, mtime or filename");
+        if (!sorting.or("jobid").matches("jobid|mtime|filename")) {
+            throw Failure.usage("--sorting takes jobid, mtime or filename");
         }
+        ReportseffTable.Depth depth = gpus.given() && !noGpus.given()
+                ? ReportseffTable.Depth.GPUS
+                : nodes.given() && !noNodes.given() ? ReportseffTable.Depth.NODES : ReportseffTable.Depth.JOBS;
         source.timezone.set(timezone.get());
         String fields = format.or(USUAL_FORMAT);
         List<ReportseffColumn> columns = ReportseffColumn.parse(
-                fields.startsWith("+") ? USUAL_FORMAT + "," + fields.substring(1) : fields, source.zone(environment));
+                depth.completed(fields.startsWith("+") ? USUAL_FORMAT + "," + fields.substring(1) : fields),
+                source.zone(environment));
         ReportseffFiles files = new ReportseffFiles(pattern.get());
         boolean directory = translate(files);
         Set<JobSelector> guessed = directory ? Set.copyOf(selection.selectors()) : Set.of();
@@ -99,7 +102,7 @@ public final class ReportseffCommand extends Subcommand {
                 && !noColour.given()
                 && (colour.given() || (environment.terminal().output() && environment.variable("NO_COLOR") == null));
         ReportseffTable table =
-                new ReportseffTable(columns, names, parsable.given() ? delimiter.or("|") : null, coloured);
+                new ReportseffTable(columns, depth, names, parsable.given() ? delimiter.or("|") : null, coloured);
         Destination.standardOutput(environment.out())
                 .writeText(out -> table.write(arranged(answer.result().runs(), files, names), out));
         return finish(answer, environment, true);

@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import jobeff.model.NodeUse;
 import jobeff.model.Run;
 import jobeff.report.Human;
 import jobeff.report.Screen;
@@ -25,15 +28,47 @@ import org.jspecify.annotations.Nullable;
  */
 record ReportseffTable(
         List<ReportseffColumn> columns,
+        Depth depth,
         Function<Run, String> names,
         @Nullable String delimiter,
         boolean coloured) {
     private static final int MARGIN = 2;
 
-    private @Nullable Object value(ReportseffColumn column, Run run) {
-        return column.title().equals("JobID")
+    /** What has rows. */
+    enum Depth {
+        JOBS,
+        NODES,
+        GPUS;
+
+        /** A format with the fields that these rows need: an id at the left, and the GPUs' figures. */
+        String completed(String format) {
+            if (this == JOBS) {
+                return format;
+            }
+            String withId =
+                    Pattern.compile("(?i)(^|,)JobID($|[,%:])").matcher(format).find() ? format : "JobID," + format;
+            return withId.replaceFirst("(?i)(^|,)JobID(?:[%:][<^>]?|(?=,|$))", "$1JobID%<")
+                    + (this == GPUS && !format.matches("(?i)(.*,)?GPU.*") ? ",GPU" : "");
+        }
+    }
+
+    /** A run's row, and those of its nodes and GPUs. */
+    private List<Function<ReportseffColumn, @Nullable Object>> rows(Run run) {
+        List<Function<ReportseffColumn, @Nullable Object>> rows = new ArrayList<>();
+        rows.add(column -> column.title().equals("JobID")
                 ? names.apply(run)
-                : column.value().apply(run);
+                : column.value().apply(run));
+        List<NodeUse> nodes =
+                depth == Depth.JOBS ? List.of() : run.id().dialect().nodeUse(run.job());
+        if (nodes.size() > 1 || depth == Depth.GPUS) {
+            for (NodeUse node : nodes) {
+                rows.add(column -> column.ofNode(node));
+                if (depth == Depth.GPUS) {
+                    node.gpus().forEach(gpu -> rows.add(column -> column.ofGpu(gpu)));
+                }
+            }
+        }
+        return rows;
     }
 
     private static String text(@Nullable Object value) {
@@ -47,13 +82,14 @@ record ReportseffTable(
                         column.width() >= 0 ? column.width() : column.title().length() + MARGIN)
                 .toArray();
         for (Run run : aligned ? runs : List.<Run>of()) {
-            Arrays.setAll(
-                    widths,
-                    index -> columns.get(index).width() >= 0
-                            ? widths[index]
-                            : Math.max(
-                                    widths[index],
-                                    text(value(columns.get(index), run)).length() + MARGIN));
+            rows(run)
+                    .forEach(row -> Arrays.setAll(
+                            widths,
+                            index -> columns.get(index).width() >= 0
+                                    ? widths[index]
+                                    : Math.max(
+                                            widths[index],
+                                            text(row.apply(columns.get(index))).length() + MARGIN)));
         }
         if (columns.size() > 1) {
             out.write(line(index -> aligned
@@ -63,19 +99,21 @@ record ReportseffTable(
                     + "\n");
         }
         for (Run run : runs) {
-            out.write(line(index -> {
-                                ReportseffColumn column = columns.get(index);
-                                Object value = value(column, run);
-                                return aligned
-                                        ? painted(
-                                                column.fitted(
-                                                        text(value) + (value instanceof BigDecimal ? "%" : ""),
-                                                        widths[index]),
-                                                column.colour(value))
-                                        : text(value);
-                            })
-                            .stripTrailing()
-                    + "\n");
+            for (Function<ReportseffColumn, @Nullable Object> row : rows(run)) {
+                out.write(line(index -> {
+                                    ReportseffColumn column = columns.get(index);
+                                    Object value = row.apply(column);
+                                    return aligned
+                                            ? painted(
+                                                    column.fitted(
+                                                            text(value) + (value instanceof BigDecimal ? "%" : ""),
+                                                            widths[index]),
+                                                    column.colour(value))
+                                            : text(value);
+                                })
+                                .stripTrailing()
+                        + "\n");
+            }
         }
     }
 

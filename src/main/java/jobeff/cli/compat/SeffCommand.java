@@ -38,6 +38,7 @@ public final class SeffCommand extends Subcommand {
                 "jobeff seff 12345",
                 "jobeff seff -d 12345_7",
                 "jobeff seff 12345 --custom-logs sacct.txt");
+        text(Options.Listed.RARE, "-f", "TEXT", "Taken and ignored, as seff does.");
     }
 
     @Override

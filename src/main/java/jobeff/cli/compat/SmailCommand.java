@@ -69,7 +69,8 @@ public final class SmailCommand extends Subcommand {
         } catch (Failure failure) {
             environment.say("sending the plain mail: " + failure.text());
         }
-        return mail(subject, body, environment);
+        String cluster = environment.variable("SLURM_CLUSTER_NAME");
+        return mail(cluster == null ? subject : cluster + " " + subject, body, environment);
     }
 
     /** The job's end reaches the database a little after its mail is due. */

@@ -1,0 +1,69 @@
+package jobeff.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Jobs by their name or their script. */
+class FindingJobsTest {
+    private static final Log LOG = new Log()
+            .job("name", "align_1")
+            .job("name", "align_2")
+            .job("name", "sweep.sh")
+            .job("name", "fit")
+            .job("name", "summary");
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void aNameAPatternAndAWorkloadEachListTheirJobs() {
+        assertThat(LOG.json("fit").column("job_id")).containsExactly("103");
+        assertThat(LOG.json("align*").column("job_id")).containsExactly("100", "101");
+        assertThat(LOG.json("align_#", "sweep.sh").column("job_id")).containsExactly("100", "101", "102");
+    }
+
+    @Test
+    void aCommandAndAnIdKeepTheirMeaning() {
+        assertThat(LOG.json("summary").json().path("command").asText()).isEqualTo("summary");
+        assertThat(LOG.json("report", "summary").column("job_id")).containsExactly("104");
+        assertThat(new Log()
+                        .job("name", "101")
+                        .job("name", "other")
+                        .json("report", "101")
+                        .column("name"))
+                .containsExactly("other");
+    }
+
+    @Test
+    void aScriptIsFoundByItsCommandLineOrElseByTheNameThatItGives() throws IOException {
+        String script = Files.writeString(directory.resolve("run_2.sh"), "#!/bin/bash\n#SBATCH -J fit\ntrue\n")
+                .toString();
+        assertThat(LOG.json(script).column("job_id")).containsExactly("103");
+        String lines =
+                "JobID|State|Elapsed|JobName|NCPUS|SubmitLine\n1|COMPLETED|00:01:00|fit|1|sbatch other.sh\n2|COMPLETED|00:01:00|x|1|sbatch -J x jobs/run_2.sh in\n";
+        assertThat(Jobeff.report(lines, script).column("job_id")).containsExactly("2");
+    }
+
+    @Test
+    void aNearMissSuggestsANameAndNoArgumentIsIgnored() {
+        LOG.text("fitt").isRefusal(2, "no selected job has that name", "did you mean 'fit'");
+        LOG.text("fit", "dump.txt").isRefusal(1, "cannot read dump.txt: no such file");
+    }
+
+    @Test
+    void aLiveSearchLooksFurtherBackOnlyWhenAWeekHasNothing() throws IOException {
+        Files.writeString(
+                directory.resolve("jobs"),
+                new Log().job("name", "fit", "user", "alice").toString());
+        StandIns slurm =
+                new StandIns(directory).with("sacct", "[ \"$1\" = --helpformat ] || cat " + directory + "/jobs");
+        assertThat(slurm.jobeff().at("2026-06-03T00:00:00Z").run("fit").out()).contains("ended from 2026-05-27");
+        assertThat(slurm.jobeff().at("2026-07-03T00:00:00Z").run("fit").out()).contains("1 run ended from 2026-04-04");
+        slurm.jobeff().at("2026-12-03T00:00:00Z").run("fit").isRefusal(2, "no job of the last 90 days");
+    }
+}
