@@ -15,6 +15,7 @@
 <body>
 <header><h1>${page.title()}</h1>@if(!page.subtitle().isEmpty())<p>${WebPage.sentence(page.subtitle())}</p>@endif</header>
 <main>
+<p id="missing" class="box warnings" hidden>The part that this link names is not on this page, so here is the whole.</p>
 @if(!page.warnings().isEmpty())
 <details class="box warnings" open><summary>Warnings</summary>@template.part(new Block.Bullets(page.warnings()))</details>
 @endif

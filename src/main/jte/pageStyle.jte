@@ -15,9 +15,9 @@ header p, .remark, .unknown { color: var(--quiet); }
 .box, .headline div, dl.card, .scroll { background: var(--context); border: 1px solid var(--rule); border-radius: 8px; }
 .box, dl.card { padding: 12px 14px; }
 .headline { display: grid; grid-template-columns: repeat(auto-fit, minmax(124px, 1fr)); gap: 10px; margin: 16px 0; }
-.headline div { display: flex; flex-direction: column; justify-content: space-between; padding: 10px 12px; }
+.headline div { display: flex; flex-direction: column; justify-content: space-between; padding: 10px 12px; container-type: inline-size; }
 .headline dt { font-size: 13px; color: var(--quiet); }
-.headline dd { margin: 0; font-size: 24px; font-weight: 600; overflow-wrap: normal; }
+.headline dd { margin: 0; font-size: 24px; font-size: min(24px, 145cqi / var(--letters)); line-height: 35px; font-weight: 600; white-space: nowrap; }
 dl.card { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 4px 18px; margin: 12px 0; }
 dl.card dt { color: var(--quiet); }
 dl.card dd { margin: 0; }
@@ -28,6 +28,7 @@ dl.card dd { margin: 0; }
 a { color: var(--blue); }
 .chart a text { fill: var(--blue); text-decoration: underline; }
 h2:focus { outline: none; }
+[hidden] { display: none !important; }
 .copy { font: inherit; font-size: 13px; padding: 3px 12px; cursor: pointer; }
 .count { margin-left: 10px; color: var(--quiet); }
 pre { margin: 8px 0; padding: 8px 10px; background: var(--desk); border: 1px solid var(--rule); border-radius: 6px; font: 13px/1.5 ui-monospace, monospace; white-space: pre-wrap; user-select: all; }
@@ -44,10 +45,11 @@ th button:focus-visible { outline: 2px solid var(--blue); }
 th[aria-sort=ascending] button::after { content: " ▲"; font-size: 10px; }
 th[aria-sort=descending] button::after { content: " ▼"; font-size: 10px; }
 td[title] { cursor: help; }
-@media (max-width: 420px) {
+@media (max-width: 600px) {
   body { padding-inline: 8px; }
   .picture { padding-inline: 4px; }
-  td:first-child { max-width: 45vw; overflow: hidden; text-overflow: ellipsis; }
+  th, td { padding-inline: 6px; }
+  td:not(.number) { max-width: 34vw; overflow: hidden; text-overflow: ellipsis; }
 }
 .number { text-align: right; }
 .poor { color: var(--poor); font-weight: 600; }

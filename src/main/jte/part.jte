@@ -23,5 +23,5 @@
 @elseif(part instanceof Block.Card card)
 <dl class="card">@for(Block.Item item : card.items())<dt>${WebPage.sentence(item.label())}</dt><dd class="${WebPage.style(item.tone())}">${WebPage.sentence(item.value())}</dd>@endfor</dl>
 @elseif(part instanceof Block.Headline headline)
-<dl class="headline">@for(Block.Item item : headline.items())<div><dt>${item.label()}</dt><dd class="${WebPage.style(item.tone())}" data-key="${item.key()}" data-value="${WebPage.exact(item)}">${item.value()}</dd></div>@endfor</dl>
+<dl class="headline">@for(Block.Item item : headline.items())<div><dt>${item.label()}</dt><dd class="${WebPage.style(item.tone())}" data-key="${item.key()}" data-value="${WebPage.exact(item)}" style="--letters: ${item.value().length()}">${item.value()}</dd></div>@endfor</dl>
 @endif

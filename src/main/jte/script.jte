@@ -20,7 +20,7 @@ function sortable(table, rows) {
       rows.sort((left, right) => {
         const [one, other] = [left.cells[column], right.cells[column]];
         if (missing(one) || missing(other)) return missing(one) - missing(other);
-        const order = one.dataset.order ? one.dataset.order - other.dataset.order : collator.compare(textOf(one), textOf(other));
+        const order = one.dataset.order && other.dataset.order ? one.dataset.order - other.dataset.order : collator.compare(textOf(one), textOf(other));
         return descending ? -order : order;
       });
       table.tBodies[0].append(...rows);
@@ -29,66 +29,112 @@ function sortable(table, rows) {
   });
 }
 
-function filterable(table, rows) {
-  const filter = create("input", { type: "search", placeholder: 'Filter: text, or "exact"', ariaLabel: "Filter rows" });
+// Hides the items that lack one of the words typed. textsOf gives an item's texts, of which a quoted term must be one whole.
+function filterable(place, items, noun, textsOf, cut) {
+  const filter = create("input", { type: "search", placeholder: 'Filter: text, or "exact"', ariaLabel: `Filter ${noun}` });
   const count = create("span", { className: "count", role: "status" });
-  table.parentElement.before(filter, count);
+  place.before(filter, count);
   const apply = () => {
     const terms = [...filter.value.toLowerCase().matchAll(/["“]([^"”]+)["”]?|[^\s"“”]+/g)];
-    for (const row of rows) {
-      const texts = [...row.cells].map((cell) => textOf(cell).toLowerCase());
-      row.hidden = !terms.every(([word, exact]) => texts.some((text) => (exact ? text === exact : text.includes(word))));
+    for (const item of items) {
+      const texts = textsOf(item).map((text) => text.toLowerCase());
+      item.hidden = !terms.every(([word, exact]) => texts.some((text) => (exact ? text === exact : text.includes(word))));
     }
-    const shown = rows.filter((row) => !row.hidden).length;
-    const among = table.hasAttribute("data-cut") ? " on this page, which has only some" : "";
-    count.textContent = !terms.length ? "" : `${shown ? `${shown} of ${rows.length} rows` : "no rows"} match ${filter.value}${among}`;
+    const shown = items.filter((item) => !item.hidden).length;
+    const among = cut ? " on this page, which has only some" : "";
+    count.textContent = !terms.length ? "" : `${shown ? `${shown} of ${items.length}` : "no"} ${noun} match ${filter.value}${among}`;
   };
   filter.addEventListener("input", apply);
   // After Back, a browser fills the box again without an input event.
   addEventListener("pageshow", () => setTimeout(apply));
 }
 
-function enliven(root) {
+function mainColumnsFirst(table) {
+  const ranked = [...table.tHead.rows[0].cells].filter((heading) => heading.cellIndex > 0 && heading.dataset.main);
+  const columns = ranked.sort((one, other) => one.dataset.main - other.dataset.main).map((heading) => heading.cellIndex);
+  for (const row of table.rows) row.cells[0].after(...columns.map((column) => row.cells[column]));
+}
+
+function copyable(lines) {
+  const copy = create("button", { className: "copy", textContent: "Copy", ariaLive: "polite" });
+  let reset;
+  // The clipboard's newer interface is not there for a page that is served without TLS.
+  copy.addEventListener("click", () => {
+    getSelection().selectAllChildren(lines);
+    copy.textContent = document.execCommand("copy") ? "Copied" : "Now press Ctrl-C";
+    clearTimeout(reset);
+    reset = setTimeout(() => (copy.textContent = "Copy"), 2500);
+  });
+  lines.after(copy);
+}
+
+// A name becomes a link only if its part is on this page, and is not the one that it stands in.
+function link(name, own) {
+  if (!subpages.has(name.dataset.link) || name.dataset.link === own) return;
+  const anchor = document.createElementNS(name.namespaceURI, "a");
+  anchor.setAttribute("href", "#" + name.dataset.link);
+  if (name.matches("td")) {
+    anchor.append(...name.childNodes);
+    name.append(anchor);
+  } else {
+    name.replaceWith(anchor);
+    anchor.append(name);
+  }
+}
+
+function enliven(root, own) {
   for (const table of root.querySelectorAll("table")) {
     const rows = [...table.tBodies[0].rows];
+    if (matchMedia("(max-width: 600px)").matches) mainColumnsFirst(table);
     sortable(table, rows);
-    if (rows.length > (root === main ? 1 : 10)) filterable(table, rows);
+    if (rows.length > (own ? 10 : 5) || (!own && root.querySelectorAll("table").length === 1 && rows.length > 1)) {
+      filterable(table.parentElement, rows, "rows", (row) => [...row.cells].map(textOf), table.hasAttribute("data-cut"));
+    }
     table.addEventListener("click", ({ target }) => target.matches("td[title]") && !target.children.length && (target.textContent = target.title));
   }
-  for (const name of root.querySelectorAll("[data-link]")) {
-    if (subpages.has(name.dataset.link)) {
-      const link = document.createElementNS(name.namespaceURI, "a");
-      link.setAttribute("href", "#" + name.dataset.link);
-      if (name.matches("td")) {
-        link.append(...name.childNodes);
-        name.append(link);
-      } else {
-        name.replaceWith(link);
-        link.append(name);
-      }
-    }
+  for (const tiles of root.querySelectorAll(".tiles")) {
+    const boxes = [...tiles.querySelectorAll("section")];
+    if (boxes.length > 3) filterable(tiles, boxes, "boxes", (box) => box.querySelector("h3").textContent.split(/ \(|, |\)$/));
   }
-  for (const lines of root.querySelectorAll("pre")) {
-    const copy = create("button", { className: "copy", textContent: "Copy" });
-    // The clipboard's newer interface is not there for a page that is served without TLS.
-    copy.addEventListener("click", () => {
-      getSelection().selectAllChildren(lines);
-      copy.textContent = document.execCommand("copy") ? "Copied" : "Now press Ctrl-C";
-    });
-    lines.after(copy);
-  }
+  root.querySelectorAll("[data-link]").forEach((name) => link(name, own));
+  root.querySelectorAll("pre").forEach(copyable);
+  return root;
 }
+
+// Each part is built once, so that it keeps its order and its filter. A place is where its reader left it by a link.
+const built = new Map();
+const places = new Map();
+const wholeTitle = document.title;
+let current = "";
+
+addEventListener("click", ({ target }) => {
+  const anchor = target.closest("a[href^='#']");
+  if (!anchor) return;
+  const boxes = [...document.querySelectorAll(".scroll")].filter((box) => box.offsetParent);
+  places.set(current, { top: scrollY, anchor, boxes: boxes.map((box) => [box, box.scrollLeft, box.scrollTop]) });
+  if (anchor.getAttribute("href") !== "#") places.delete(anchor.getAttribute("href").slice(1));
+}, true);
 
 function follow() {
-  const subpage = subpages.get(location.hash.slice(1));
-  main.hidden = Boolean(subpage);
-  article.replaceChildren(subpage ? subpage.content.cloneNode(true) : "");
-  enliven(article);
-  if (subpage) article.querySelector("h2").focus({ preventScroll: true });
-  if (subpage) scrollTo(0, 0);
+  const wanted = location.hash.slice(1);
+  current = subpages.has(wanted) ? wanted : "";
+  if (current && !built.has(current)) {
+    const part = create("div");
+    part.append(subpages.get(current).content.cloneNode(true));
+    built.set(current, enliven(part, current));
+  }
+  main.hidden = Boolean(current);
+  article.replaceChildren(built.get(current) ?? "");
+  document.querySelector("#missing").hidden = wanted === current;
+  const heading = article.querySelector("h2");
+  document.title = heading ? `${heading.textContent} · ${wholeTitle}` : wholeTitle;
+  const place = places.get(current);
+  place?.boxes.forEach(([box, left, top]) => box.scrollTo(left, top));
+  (place?.anchor ?? heading)?.focus({ preventScroll: true });
+  if (place || heading) scrollTo(0, place?.top ?? 0);
 }
 
-enliven(main);
+enliven(main, "");
 follow();
 addEventListener("hashchange", follow);
 @endraw

@@ -2,10 +2,13 @@ package jobeff.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import jobeff.model.Field;
 import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One test that a run must pass to be selected.
@@ -16,6 +19,11 @@ import jobeff.model.Run;
 public record RunFilter(Set<Field> fields, boolean byWaste, Predicate<Run> test) {
     public static RunFilter matching(Field field, Glob patterns) {
         return new RunFilter(Set.of(field), false, run -> patterns.matches(run.text(field)));
+    }
+
+    public static RunFilter workloads(List<String> names) {
+        Set<@Nullable String> wanted = new HashSet<>(names);
+        return new RunFilter(Workload.FIELDS, false, run -> wanted.contains(Workload.nameOf(run)));
     }
 
     /** Runs in this directory or below it. */

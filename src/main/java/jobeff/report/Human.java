@@ -29,6 +29,9 @@ public final class Human {
         if (value == null) {
             return new Cell(NOT_KNOWN, Tone.UNKNOWN_VALUE);
         }
+        if (value instanceof Change change) {
+            return new Cell(change.words(), change.tone());
+        }
         if (!(value instanceof Number number)) {
             String text = requireNonNullElse(Plain.text(kind, value, zone), NOT_KNOWN);
             return new Cell(text, kind == Kind.STATE ? Tone.ofState(text) : Tone.PLAIN);

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import jobeff.analysis.Groups;
 import jobeff.analysis.Workload;
 import jobeff.column.Column;
 import jobeff.model.Field;
@@ -53,7 +54,7 @@ public final class Links {
                         .filter(other -> other.key().equals("user"))
                         .findFirst()
                         .map(user -> to("workload", Arrays.asList((String) user.of(row), (String) column.of(row))))
-                        .orElse(null);
+                        .orElseGet(() -> row instanceof Groups.Group group ? to("workload", group.values()) : null);
             default -> null;
         };
     }

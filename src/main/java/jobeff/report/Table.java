@@ -11,6 +11,14 @@ public record Table<T>(String name, List<Column<T>> columns, List<T> rows, boole
         return new Table<>(name, columns, rows, false);
     }
 
+    public Table<T> without(String key) {
+        return new Table<>(
+                name,
+                columns.stream().filter(column -> !column.key().equals(key)).toList(),
+                rows,
+                single);
+    }
+
     public static <T> Table<T> figures(String name, List<Column<T>> columns, T row) {
         return new Table<>(name, columns, List.of(row), true);
     }

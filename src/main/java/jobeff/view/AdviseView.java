@@ -35,6 +35,9 @@ import jobeff.report.Table;
 public final class AdviseView {
     private static final int WORKLOADS_SHOWN = 20;
 
+    /** A web page has a filter, and room for more. */
+    private static final int WORKLOADS_ON_WEB = 300;
+
     private AdviseView() {}
 
     public static Catalogue<Recommendation> catalogue(Dimension by) {
@@ -49,7 +52,11 @@ public final class AdviseView {
     }
 
     public static Content of(
-            Answer<WorkloadRuns.Advised<Recommendation>> answer, RowChoices choices, Dimension by, Policy policy) {
+            Answer<WorkloadRuns.Advised<Recommendation>> answer,
+            RowChoices choices,
+            Dimension by,
+            Policy policy,
+            boolean web) {
         double risk = policy.risk();
         Catalogue<Recommendation> catalogue = catalogue(by);
         List<Recommendation> rows = choices.arrange(catalogue, answer.result().rows());
@@ -62,8 +69,11 @@ public final class AdviseView {
                                 : rows)
                         .stream().collect(Collectors.partitioningBy(AdviceSentences::worthSaying));
                 List<Recommendation> all = requireNonNull(telling.get(true));
-                List<Recommendation> shown =
-                        all.subList(0, Math.min(choices.top() > 0 ? choices.top() : WORKLOADS_SHOWN, all.size()));
+                List<Recommendation> shown = all.subList(
+                        0,
+                        Math.min(
+                                choices.top() > 0 ? choices.top() : web ? WORKLOADS_ON_WEB : WORKLOADS_SHOWN,
+                                all.size()));
                 shown.forEach(one -> page.add(tip(one, answer.statistics().severalUsers())));
                 if (shown.size() < all.size()) {
                     closing.add(Human.count(all.size() - shown.size(), "more workload")

@@ -1,9 +1,9 @@
 package jobeff.view;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Groups;
@@ -12,7 +12,9 @@ import jobeff.analysis.Totals;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.report.Block;
+import jobeff.report.Change;
 import jobeff.report.Human;
+import jobeff.report.Tone;
 import org.jspecify.annotations.Nullable;
 
 /** Changes from the period before, as people read them. */
@@ -24,37 +26,45 @@ final class Comparison {
                 column(
                         "previous_cpu_efficiency",
                         "CPU change",
-                        (now, then) -> points(now.cpuEfficiency(), then.cpuEfficiency())),
+                        "percentage points",
+                        (now, then) -> points(now.cpuEfficiency(), then.cpuEfficiency(), "")),
                 column(
                         "previous_mem_efficiency",
                         "Mem change",
-                        (now, then) -> points(now.memoryEfficiency(), then.memoryEfficiency())),
+                        "percentage points",
+                        (now, then) -> points(now.memoryEfficiency(), then.memoryEfficiency(), "")),
                 column(
                         "previous_weighted_waste",
                         "Waste change",
+                        "weighted hours",
                         (now, then) -> then.runs() == 0
-                                ? "new"
-                                : now.runs() == 0 ? "vanished" : hours(now, then, Sum.WEIGHTED_WASTE)));
+                                ? new Change(now.orZero(Sum.WEIGHTED_WASTE), "new", Tone.PLAIN)
+                                : now.runs() == 0
+                                        ? new Change(-then.orZero(Sum.WEIGHTED_WASTE), "vanished", Tone.PLAIN)
+                                        : waste(now, then, Sum.WEIGHTED_WASTE)));
     }
 
     private static Column<Groups.Group> column(
-            String key, String heading, BiFunction<Totals, Totals, @Nullable String> change) {
+            String key, String heading, String unit, BiFunction<Totals, Totals, @Nullable Change> change) {
         return Column.of(
                 key,
                 heading,
-                Kind.TEXT,
-                "The change from the period before",
+                Kind.NUMBER,
+                "The change from the period before, in " + unit,
                 group -> change.apply(group.totals(), requireNonNull(group.previous())));
     }
 
-    private static @Nullable String points(@Nullable Double now, @Nullable Double then) {
-        return now == null || then == null ? null : signed(Human.fixed(100 * (now - then), 1)) + " points";
+    private static @Nullable Change points(@Nullable Double now, @Nullable Double then, String unit) {
+        return now == null || then == null
+                ? null
+                : Change.of(now - then, Human.fixed(100 * Math.abs(now - then), 1) + unit, true);
     }
 
-    private static @Nullable String hours(Totals now, Totals then, Sum sum) {
+    private static @Nullable Change waste(Totals now, Totals then, Sum sum) {
+        double more = now.orZero(sum) - then.orZero(sum);
         return now.get(sum) == null || then.get(sum) == null
                 ? null
-                : signed(Human.hours(now.orZero(sum) - then.orZero(sum)));
+                : Change.of(more, Human.hours(Math.abs(more)), false);
     }
 
     private static String signed(String number) {
@@ -70,11 +80,13 @@ final class Comparison {
                 + (then.runs() == 0
                         ? ""
                         : " Since then: CPU efficiency "
-                                + requireNonNullElse(points(now.cpuEfficiency(), then.cpuEfficiency()), "unknown")
+                                + Objects.toString(
+                                        points(now.cpuEfficiency(), then.cpuEfficiency(), " points"), "unknown")
                                 + ", memory efficiency "
-                                + requireNonNullElse(points(now.memoryEfficiency(), then.memoryEfficiency()), "unknown")
+                                + Objects.toString(
+                                        points(now.memoryEfficiency(), then.memoryEfficiency(), " points"), "unknown")
                                 + ", weighted hours wasted "
-                                + requireNonNullElse(hours(now, then, Sum.WEIGHTED_WASTE), "unknown") + ".");
+                                + Objects.toString(waste(now, then, Sum.WEIGHTED_WASTE), "unknown") + ".");
     }
 
     /** The headline, with the change in each figure's label. */
@@ -85,22 +97,21 @@ final class Comparison {
         Totals then = previous.totals();
         return new Block.Headline(headline.items().stream()
                 .map(item -> {
-                    String change = switch (item.key()) {
+                    Object change = switch (item.key()) {
                         case "runs" -> signed(Human.count(now.runs() - then.runs()));
-                        case "core_seconds" -> hours(now, then, Sum.CORE_SECONDS);
-                        case "cpu_waste_core_seconds" -> hours(now, then, Sum.CPU_WASTE);
-                        case "cpu_efficiency" -> points(now.cpuEfficiency(), then.cpuEfficiency());
-                        case "mem_efficiency" -> points(now.memoryEfficiency(), then.memoryEfficiency());
+                        case "core_seconds" ->
+                            now.get(Sum.CORE_SECONDS) == null || then.get(Sum.CORE_SECONDS) == null
+                                    ? null
+                                    : signed(Human.hours(now.orZero(Sum.CORE_SECONDS) - then.orZero(Sum.CORE_SECONDS)));
+                        case "cpu_waste_core_seconds" -> waste(now, then, Sum.CPU_WASTE);
+                        case "cpu_efficiency" -> points(now.cpuEfficiency(), then.cpuEfficiency(), " points");
+                        case "mem_efficiency" -> points(now.memoryEfficiency(), then.memoryEfficiency(), " points");
                         default -> null;
                     };
                     return change == null
                             ? item
                             : new Block.Item(
-                                    item.label() + " (" + change + ")",
-                                    item.value(),
-                                    item.tone(),
-                                    item.key(),
-                                    item.number());
+                                    item.label() + ", " + change, item.value(), item.tone(), item.key(), item.number());
                 })
                 .toList());
     }

@@ -30,6 +30,11 @@ final class Overview {
 
     /** Which runs these are. */
     static String scope(Answer<?> answer) {
+        return scope(answer, answer.totals());
+    }
+
+    /** The same, for a part of the answer. */
+    static String scope(Answer<?> answer, Totals part) {
         Window asked = answer.window();
         Window window = asked.open() ? answer.statistics().span() : asked;
         ZoneId zone = answer.zone();
@@ -41,8 +46,7 @@ final class Overview {
                 : (since.isEmpty() ? " before " : " to ")
                         + Human.time(window.until().getEpochSecond() - (asked.open() ? 1 : 0), zone);
         String name = zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
-        return Human.count(answer.totals().runs(), "run") + " ended" + since + until + (window.open() ? "" : " " + name)
-                + ".";
+        return Human.count(part.runs(), "run") + " ended" + since + until + (window.open() ? "" : " " + name) + ".";
     }
 
     static Block.Lines sentences(Answer<?> answer, String... more) {

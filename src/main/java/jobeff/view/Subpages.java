@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -15,17 +16,17 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
+import jobeff.analysis.Workload;
 import jobeff.analysis.detail.GroupDetail;
 import jobeff.analysis.detail.PeriodSummary;
 import jobeff.column.RunColumns;
 import jobeff.column.TotalColumns;
 import jobeff.model.Run;
-import jobeff.model.ShellWords;
-import jobeff.model.Window;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Links;
 import jobeff.report.Table;
+import org.jspecify.annotations.Nullable;
 
 /** What the summary's links open. */
 final class Subpages {
@@ -34,14 +35,17 @@ final class Subpages {
     private Subpages() {}
 
     /** People and groups come first, since the last are left out of a page that is full. */
-    static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail) {
+    static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail, @Nullable PlainCommand command) {
         Map<Boolean, List<GroupDetail>> details =
                 detail.details().stream().collect(Collectors.partitioningBy(one -> one.kind() == Dimension.WORKLOAD));
         Map<String, Block> pages = new LinkedHashMap<>();
         Consumer<Block.Subpage> add = page -> pages.putIfAbsent(page.link(), page);
         Consumer<Run> card = run -> Optional.ofNullable(Links.to(run))
-                .ifPresent(link ->
-                        add.accept(new Block.Subpage(link, "Job " + run.id().label(), () -> card(run, answer))));
+                .ifPresent(link -> add.accept(new Block.Subpage(
+                        link,
+                        "Job " + run.id().label()
+                                + (Workload.title(run) == null ? "" : " (" + Workload.title(run) + ")"),
+                        () -> card(run, answer, command))));
         Stream.concat(detail.worst().stream(), answer.result().failures().stream())
                 .limit(100)
                 .forEach(card);
@@ -51,7 +55,7 @@ final class Subpages {
                         requireNonNull(Links.to(one.kind().key(), one.group().values())),
                         org.apache.commons.lang3.StringUtils.capitalize(
                                         one.kind().key()) + " " + WasteView.label(one.group()),
-                        () -> groupPage(one, answer))));
+                        () -> groupPage(one, answer, command))));
         detail.details().forEach(one -> one.worst().forEach(card));
         return List.copyOf(pages.values());
     }
@@ -63,10 +67,12 @@ final class Subpages {
         return new Block.Grid(Table.of("groups", TotalColumns.ofGroups(by).pick(keys), rows), List.of());
     }
 
-    private static List<Block> groupPage(GroupDetail one, Answer<?> answer) {
+    private static List<Block> groupPage(GroupDetail one, Answer<?> answer, @Nullable PlainCommand command) {
         Totals totals = one.group().totals();
         List<Block> blocks = new ArrayList<>(List.of(
-                Overview.headline(totals, answer.site()), new Block.Timeline("Allocated against used", one.spans())));
+                Block.Lines.of(Overview.scope(answer, totals)),
+                Overview.headline(totals, answer.site()),
+                new Block.Timeline("Allocated against used", one.spans())));
         one.advice().forEach(advice -> blocks.add(AdviseView.tip(advice, one.kind() != Dimension.USER)));
         if (one.kind() != Dimension.WORKLOAD) {
             blocks.add(new Block.Heading(
@@ -74,10 +80,12 @@ final class Subpages {
                             ? "The " + WORKLOADS + " of "
                                     + Human.count(one.workloads().size(), "workload") + " that wasted most"
                             : "Workloads"));
-            blocks.add(groups(
-                    List.of(Dimension.USER, Dimension.WORKLOAD),
-                    one.workloads().stream().limit(WORKLOADS).toList(),
-                    totals));
+            Table<?> table = groups(
+                            List.of(Dimension.USER, Dimension.WORKLOAD),
+                            one.workloads().stream().limit(WORKLOADS).toList(),
+                            totals)
+                    .table();
+            blocks.add(new Block.Grid(one.kind() == Dimension.USER ? table.without("user") : table, List.of()));
         }
         if (!one.worst().isEmpty()) {
             blocks.add(new Block.Heading("The runs that wasted most"));
@@ -95,20 +103,19 @@ final class Subpages {
                             one.worst()),
                     List.of()));
         }
-        String option =
-                " --" + (one.kind() == Dimension.WORKLOAD ? "user" : one.kind().key()) + "="
-                        + ShellWords.quoted(requireNonNull(one.group().values().get(0)));
-        Window window = answer.window().open() ? answer.statistics().span() : answer.window();
-        String when = (window.since() == null ? "" : " --since " + window.since())
-                + (window.until() == null ? "" : " --until " + window.until());
-        blocks.addAll(List.of(
-                Block.Lines.of("For all of the runs:"),
-                new Block.Code(
-                        List.of("jobeff report" + (one.kind() == Dimension.PARTITION ? " -a" : "") + option + when))));
+        if (command != null) {
+            List<String> values =
+                    one.group().values().stream().map(Objects::requireNonNull).toList();
+            PlainCommand own = one.kind() == Dimension.WORKLOAD
+                    ? command.narrowed(Dimension.WORKLOAD, values.get(1)).narrowed(Dimension.USER, values.get(0))
+                    : command.narrowed(one.kind(), values.get(0));
+            blocks.add(Block.Lines.of("This command lists all of the runs:"));
+            blocks.add(new Block.Code(List.of(own.line("report"))));
+        }
         return blocks;
     }
 
-    private static List<Block> card(Run run, Answer<?> answer) {
+    private static List<Block> card(Run run, Answer<?> answer, @Nullable PlainCommand command) {
 
         List<Block.Item> items = RunColumns.CATALOGUE
                 .pick(
@@ -131,12 +138,14 @@ final class Subpages {
                     return Block.Item.of(column.heading(), cell.text()).toned(cell.tone());
                 })
                 .toList();
-        return List.of(
+        List<Block> blocks = new ArrayList<>(List.of(
+                Block.Lines.of(OutcomeSentences.of(run, answer.zone())),
                 new Block.Card(items),
-                new Block.Bullets(run.notes().list().stream()
-                        .map(run.id().dialect()::sentence)
-                        .toList()),
-                new Block.Code(
-                        List.of("jobeff job " + ShellWords.quoted(run.id().label()))));
+                new Block.Bullets(JobCard.notes(run))));
+        if (command != null) {
+            blocks.add(Block.Lines.of("This command shows its steps, and what to do next:"));
+            blocks.add(new Block.Code(List.of(command.card(run))));
+        }
+        return blocks;
     }
 }

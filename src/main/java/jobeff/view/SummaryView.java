@@ -37,12 +37,18 @@ public final class SummaryView {
     private final Answer<PeriodSummary> answer;
     private final @Nullable Answer<?> previous;
     private final RowChoices choices;
+    private final @Nullable PlainCommand command;
     private final Totals totals;
     private final List<Distribution> distributions;
     private final List<Distribution> rows;
     private final Table<Run> failures;
 
-    private SummaryView(Answer<PeriodSummary> answer, @Nullable Answer<?> previous, RowChoices choices) {
+    private SummaryView(
+            Answer<PeriodSummary> answer,
+            @Nullable Answer<?> previous,
+            RowChoices choices,
+            @Nullable PlainCommand command) {
+        this.command = command;
         this.previous = previous;
         this.answer = answer;
         this.choices = choices;
@@ -62,8 +68,13 @@ public final class SummaryView {
                 zone);
     }
 
-    public static Content of(Answer<PeriodSummary> answer, @Nullable Answer<?> previous, RowChoices choices) {
-        SummaryView view = new SummaryView(answer, previous, choices);
+    /** {@code command} is null where the names are stand-ins. */
+    public static Content of(
+            Answer<PeriodSummary> answer,
+            @Nullable Answer<?> previous,
+            RowChoices choices,
+            @Nullable PlainCommand command) {
+        SummaryView view = new SummaryView(answer, previous, choices, command);
         return new Content(
                 () -> List.of(
                         choices.forPrograms(SummaryColumns.CATALOGUE, view.rows),
@@ -90,7 +101,7 @@ public final class SummaryView {
                     Block.Placement.LEAD, forLeader ? SummaryPictures.who(detail, totals) : List.of()));
             page.add(new Block.Placed(Block.Placement.LEAD, SummaryPictures.savings(detail)));
 
-            page.addAll(Subpages.of(answer, detail));
+            page.addAll(Subpages.of(answer, detail, command));
             page.addAll(SummaryPictures.of(answer, detail, !forLeader));
         }
         if (answer.statistics().selected() > 0) {

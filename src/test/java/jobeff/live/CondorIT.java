@@ -212,7 +212,7 @@ class CondorIT {
     }
 
     @Test
-    @Order(Order.DEFAULT + 2)
+    @Order(Order.DEFAULT + 1)
     void thePrintedCommandsReleaseExactlyTheHeldJobsWithEnough() throws Exception {
         Files.writeString(POOL.resolve("root/srv/it's a.sub"), """
         executable = /srv/load

@@ -122,7 +122,10 @@ public final class AdviseCommand extends ViewCommand {
                             format() == Format.NEXTFLOW ? Changes.Workflow.NEXTFLOW : Changes.Workflow.SNAKEMAKE),
                     environment);
         }
-        return write(answer, AdviseView.of(answer, output.choices(), dimension, policy), environment);
+        return write(
+                answer,
+                AdviseView.of(answer, output.choices(), dimension, policy, format() == Format.HTML),
+                environment);
     }
 
     private boolean chose() {

@@ -33,6 +33,7 @@ import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
 import jobeff.source.Query;
 import jobeff.source.demo.DemoCluster;
+import jobeff.view.PlainCommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -123,6 +124,11 @@ public abstract class Subcommand extends Options {
                         now,
                         environment.user()),
                 diagnostics);
+    }
+
+    /** The command line for the runs of an answer. */
+    final PlainCommand plainCommand(Answer<?> answer) {
+        return new PlainCommand(selection.values(), source.values()).pinned(answer.selection());
     }
 
     /** The moment at which the question is asked. */

@@ -102,7 +102,8 @@ public final class SummaryCommand extends MetricCommand {
         if (wholeCluster && !engine.request().settings().capacities().isEmpty()) {
             more.addAll(0, List.of(new Block.Heading("How full it was"), fullness(engine)));
         }
-        Content content = SummaryView.of(answer, previous, output.choices())
+        Content content = SummaryView.of(
+                        answer, previous, output.choices(), hidden == null ? plainCommand(answer) : null)
                 .followedBy(List.of(new Block.Placed(web ? Block.Placement.LEAD : Block.Placement.TEXT, more)));
         int status = write(answer, content, environment, prefix, answer.stamp());
         return hidden == null ? status : Math.max(status, finish(hidden, environment, true));
@@ -125,10 +126,8 @@ public final class SummaryCommand extends MetricCommand {
     }
 
     private int split(Environment environment) {
-        Field label =
-                WasteCommand.dimension(splitBy.or(""), List.of(Dimension.USER, Dimension.ACCOUNT)) == Dimension.USER
-                        ? Field.USER
-                        : Field.ACCOUNT;
+        Dimension by = WasteCommand.dimension(splitBy.or(""), List.of(Dimension.USER, Dimension.ACCOUNT));
+        Field label = by == Dimension.USER ? Field.USER : Field.ACCOUNT;
         if (!output.file.given() || (output.format.given() && format() != Format.HTML)) {
             throw Failure.usage("--split-by writes web pages; name their directory with --output");
         }
@@ -150,7 +149,14 @@ public final class SummaryCommand extends MetricCommand {
         parts.result().forEach((name, own) -> {
             Answer<PeriodSummary> answer = own.answer(analysis);
             Format.HTML.write(
-                    report(answer, SummaryView.of(answer, null, output.choices()), answer.stamp()),
+                    report(
+                            answer,
+                            SummaryView.of(
+                                    answer,
+                                    null,
+                                    output.choices(),
+                                    plainCommand(answer).narrowed(by, name)),
+                            answer.stamp()),
                     Style.FILE,
                     Destination.replacingPrivately(directory.resolve(CsvDirectory.fileName(name) + ".html")));
         });

@@ -1,9 +1,12 @@
 package jobeff.cli.option;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Stack;
+import java.util.stream.Stream;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -69,6 +72,29 @@ public abstract class Options {
 
     public final void addTo(CommandSpec command) {
         declared.forEach(command::add);
+    }
+
+    /** The options that have a value, by their first long name. A flag has an empty list. */
+    public final Map<String, List<String>> values() {
+        Map<String, List<String>> given = new LinkedHashMap<>();
+        for (ArgSpec argument : declared) {
+            List<String> values = argument.parameterConsumer() instanceof Verbatim words
+                    ? words.values
+                    : argument.setter() instanceof Gathered list
+                            ? list.values
+                            : argument.setter() instanceof Option<?> one && one.given()
+                                    ? List.of(String.valueOf(one.get()))
+                                    : List.of();
+            if (argument instanceof OptionSpec option && !values.isEmpty()) {
+                given.put(
+                        Stream.of(option.names())
+                                .filter(name -> name.startsWith("--"))
+                                .findFirst()
+                                .orElseThrow(),
+                        option.type() == boolean.class ? List.of() : List.copyOf(values));
+            }
+        }
+        return given;
     }
 
     public final Option<Boolean> flag(Listed listed, String names, String help) {

@@ -44,6 +44,8 @@ public final class SelectionOptions extends Options {
             list(USUAL, "-s --state", "LIST", "Only these states (FAILED, TO, ...), or all.");
     public final List<String> notStates = list(RARE, "--not-state", "LIST", "Leave out these states.");
     public final List<String> names = repeated(RARE, "--name", "GLOB", "Only names that match, such as 'align*'.");
+    public final List<String> workloads =
+            repeated(RARE, "--workload", "NAME", "Only this workload, such as 'align_s#'.");
     public final List<String> comments = repeated(RARE, "--comment", "GLOB", "Only comments that match.");
     public final Option<Path> workdir =
             value(RARE, "--workdir", "DIR", Path.class, "Only jobs run in or below this directory.");
@@ -106,6 +108,9 @@ public final class SelectionOptions extends Options {
         List<RunFilter> filters = new ArrayList<>();
         if (!names.isEmpty()) {
             filters.add(RunFilter.matching(Field.NAME, new Glob(names)));
+        }
+        if (!workloads.isEmpty()) {
+            filters.add(RunFilter.workloads(workloads));
         }
         if (!comments.isEmpty()) {
             filters.add(RunFilter.matching(Field.COMMENT, new Glob(comments)));

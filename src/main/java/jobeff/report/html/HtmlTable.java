@@ -3,8 +3,10 @@ package jobeff.report.html;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobeff.analysis.SizeBand;
 import jobeff.column.Column;
 import jobeff.column.Kind;
+import jobeff.report.Change;
 import jobeff.report.Human;
 import jobeff.report.Links;
 import jobeff.report.Plain;
@@ -22,7 +24,7 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
     /**
      * One cell.
      *
-     * @param order the number to sort by; empty for text, and for what is unknown
+     * @param order the number to sort by; empty for text, and for what is unknown. For a heading, its rank among the main columns
      * @param hint a heading's explanation, or the whole of a shortened text
      */
     public record HtmlCell(
@@ -31,6 +33,21 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
             String order,
             String hint,
             @Nullable String link) {}
+
+    /** What a phone shows next to a table's first column, in this order. */
+    private static final List<String> MAIN = List.of(
+            "workload",
+            "verdict",
+            "status",
+            "used_share",
+            "cpu_efficiency",
+            "previous_cpu_efficiency",
+            "mem_efficiency",
+            "previous_mem_efficiency",
+            "weighted_waste",
+            "previous_weighted_waste",
+            "median",
+            "state");
 
     private static final int NAME_LETTERS = 44;
     private static final int WHOLE_LETTERS = 300;
@@ -49,7 +66,11 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
         return new HtmlTable(
                 table.columns().stream()
                         .map(column -> new HtmlCell(
-                                column.heading(), column.kind().numeric() ? "number" : "", "", column.help(), null))
+                                column.heading(),
+                                column.kind().numeric() ? "number" : "",
+                                MAIN.contains(column.key()) ? Integer.toString(MAIN.indexOf(column.key())) : "",
+                                column.help(),
+                                null))
                         .toList(),
                 rows.stream()
                         .map(row -> IntStream.range(0, names.size())
@@ -67,10 +88,18 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
         return new HtmlCell(
                 text,
                 ((column.kind().numeric() ? "number " : "") + WebPage.style(shown.tone())).strip(),
-                column.of(row) instanceof Number number
-                        ? Plain.number(number instanceof Double exact ? Math.rint(exact * 1e5) / 1e5 : number)
-                        : "",
+                order(column.of(row)),
                 text.equals(whole) ? "" : whole,
                 Links.of(table.columns(), column, row));
+    }
+
+    private static String order(@Nullable Object value) {
+        if (value instanceof SizeBand band) {
+            return Long.toString(band.most());
+        }
+        Object amount = value instanceof Change change ? Double.valueOf(change.amount()) : value;
+        return amount instanceof Double exact
+                ? Plain.number(Math.rint(exact * 1e5) / 1e5)
+                : amount instanceof Number number ? Plain.number(number) : "";
     }
 }
