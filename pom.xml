@@ -128,6 +128,11 @@
       <version>3.30.6</version>
     </dependency>
     <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>3.30.6</version>
+    </dependency>
+    <dependency>
       <groupId>gg.jte</groupId>
       <artifactId>jte-runtime</artifactId>
       <version>${jte.version}</version>
@@ -284,7 +289,6 @@
                     <exclude>META-INF/services/org/**</exclude>
                     <exclude>META-INF/services/org.*</exclude>
                     <exclude>META-INF/native-image/**</exclude>
-                    <exclude>org/jline/utils/*.caps</exclude>
                     <exclude>org/apache/commons/codec/**/*.txt</exclude>
                   </excludes>
                 </filter>

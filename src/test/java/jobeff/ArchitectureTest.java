@@ -44,7 +44,8 @@ class ArchitectureTest {
             "parquet column model",
             "history engine parquet column store analysis source model",
             "notify view report engine column analysis source model",
-            "cli notify history parquet view report engine column config store analysis source spelling model",
+            "browse view report column analysis model",
+            "cli browse notify history parquet view report engine column config store analysis source spelling model",
             "packaging cli");
 
     @Test

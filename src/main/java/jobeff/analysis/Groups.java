@@ -76,6 +76,12 @@ public final class Groups implements Tally<Groups> {
         }
     }
 
+    /** Adds runs that have been added up already. */
+    public void add(List<@Nullable String> values, Totals totals) {
+        groups.computeIfAbsent(new Combination(values.toArray(new String[0])), key -> new Totals())
+                .merge(totals);
+    }
+
     private Totals totalsOf(Run run) {
         @Nullable String[] values = new String[dimensions.size()];
         for (int index = 0; index < values.length; index++) {

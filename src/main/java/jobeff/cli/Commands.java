@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import jobeff.cli.command.AdviseCommand;
+import jobeff.cli.command.BrowseCommand;
 import jobeff.cli.command.CommandName;
 import jobeff.cli.command.ExportCommand;
 import jobeff.cli.command.JobCommand;
@@ -39,6 +40,7 @@ public final class Commands {
             case REPORT -> new ReportCommand();
             case JOB -> new JobCommand();
             case SUMMARY -> new SummaryCommand();
+            case BROWSE -> new BrowseCommand();
             case WASTE -> new WasteCommand();
             case ADVISE -> new AdviseCommand();
             case USAGE -> new UsageCommand();

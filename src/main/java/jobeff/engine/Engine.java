@@ -98,6 +98,13 @@ public final class Engine {
         return other;
     }
 
+    /** An engine that knows only these runs, which have been read already. */
+    public Engine over(RunStore runs) {
+        Engine other = new Engine(request, new Diagnostics());
+        other.saved = runs;
+        return other;
+    }
+
     /** Answers for the period just before. Saved input that this reads is kept for the next answer. */
     public <T extends Tally<T>, R> Answer<R> previous(Analysis<T, R> analysis) {
         Selection selection = request.selection();

@@ -29,7 +29,7 @@ public final class Human {
         if (value == null) {
             return new Cell(NOT_KNOWN, Tone.UNKNOWN_VALUE);
         }
-        if (value instanceof Change change) {
+        if (value instanceof Difference change) {
             return new Cell(change.words(), change.tone());
         }
         if (!(value instanceof Number number)) {

@@ -28,6 +28,10 @@ public record Report(
         Site site,
         Content content,
         List<Warning> warnings) {
+    public Report with(Content other) {
+        return new Report(command, subject, emptiness, window, stamp, zone, site, other, warnings);
+    }
+
     public Table<?> section(String name) {
         List<Table<?>> sections = content.sections().get();
         return sections.stream()

@@ -12,7 +12,7 @@ import jobeff.analysis.Totals;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.report.Block;
-import jobeff.report.Change;
+import jobeff.report.Difference;
 import jobeff.report.Human;
 import jobeff.report.Tone;
 import org.jspecify.annotations.Nullable;
@@ -38,14 +38,14 @@ final class Comparison {
                         "Waste change",
                         "weighted hours",
                         (now, then) -> then.runs() == 0
-                                ? new Change(now.orZero(Sum.WEIGHTED_WASTE), "new", Tone.PLAIN)
+                                ? new Difference(now.orZero(Sum.WEIGHTED_WASTE), "new", Tone.PLAIN)
                                 : now.runs() == 0
-                                        ? new Change(-then.orZero(Sum.WEIGHTED_WASTE), "vanished", Tone.PLAIN)
+                                        ? new Difference(-then.orZero(Sum.WEIGHTED_WASTE), "vanished", Tone.PLAIN)
                                         : waste(now, then, Sum.WEIGHTED_WASTE)));
     }
 
     private static Column<Groups.Group> column(
-            String key, String heading, String unit, BiFunction<Totals, Totals, @Nullable Change> change) {
+            String key, String heading, String unit, BiFunction<Totals, Totals, @Nullable Difference> change) {
         return Column.of(
                 key,
                 heading,
@@ -54,17 +54,17 @@ final class Comparison {
                 group -> change.apply(group.totals(), requireNonNull(group.previous())));
     }
 
-    private static @Nullable Change points(@Nullable Double now, @Nullable Double then, String unit) {
+    private static @Nullable Difference points(@Nullable Double now, @Nullable Double then, String unit) {
         return now == null || then == null
                 ? null
-                : Change.of(now - then, Human.fixed(100 * Math.abs(now - then), 1) + unit, true);
+                : Difference.of(now - then, Human.fixed(100 * Math.abs(now - then), 1) + unit, true);
     }
 
-    private static @Nullable Change waste(Totals now, Totals then, Sum sum) {
+    private static @Nullable Difference waste(Totals now, Totals then, Sum sum) {
         double more = now.orZero(sum) - then.orZero(sum);
         return now.get(sum) == null || then.get(sum) == null
                 ? null
-                : Change.of(more, Human.hours(Math.abs(more)), false);
+                : Difference.of(more, Human.hours(Math.abs(more)), false);
     }
 
     private static String signed(String number) {

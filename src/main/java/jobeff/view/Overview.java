@@ -50,8 +50,12 @@ final class Overview {
     }
 
     static Block.Lines sentences(Answer<?> answer, String... more) {
-        Totals totals = answer.totals();
-        List<String> lines = new ArrayList<>(List.of(scope(answer)));
+        return sentences(answer, answer.totals(), more);
+    }
+
+    /** The same, for a part of the answer. */
+    static Block.Lines sentences(Answer<?> answer, Totals totals, String... more) {
+        List<String> lines = new ArrayList<>(List.of(scope(answer, totals)));
         if (totals.runs() > 0) {
             lines.add(efficiency(
                     "CPU",

@@ -31,6 +31,19 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code jobeff waste}: a row for each group, worst first. */
 public final class WasteView {
+    private static final List<String> EXPENDABLE = List.of(
+            "waste_share",
+            "runs",
+            "core_seconds",
+            "mem_waste_gib_seconds",
+            "gpu_waste_seconds",
+            "cpu_waste_core_seconds",
+            "measured_share",
+            "wasted_cost",
+            "cost",
+            "mem_efficiency",
+            "cpu_efficiency");
+
     private WasteView() {}
 
     /** {@code siteNames} asks for the metric names that sites' Graphite dashboards already use. With {@code filtered}, some groups may be left out. */
@@ -66,17 +79,7 @@ public final class WasteView {
                                     catalogue,
                                     usual(answer, previous != null, choices, by),
                                     catalogue.ordering(time).sorted(rows),
-                                    "waste_share",
-                                    "runs",
-                                    "core_seconds",
-                                    "mem_waste_gib_seconds",
-                                    "gpu_waste_seconds",
-                                    "cpu_waste_core_seconds",
-                                    "measured_share",
-                                    "wasted_cost",
-                                    "cost",
-                                    "mem_efficiency",
-                                    "cpu_efficiency"));
+                                    EXPENDABLE.toArray(String[]::new)));
                     return Overview.around(
                             body,
                             answer,
@@ -86,6 +89,7 @@ public final class WasteView {
                                             + Human.count(answer.result().size(), "group") + "."
                                     : "",
                             filtered ? "These totals include the groups that --below or --min-waste left out." : "",
+                            previous == null ? "" : "Changes in efficiency are in percentage points.",
                             rows.isEmpty() ? "" : weighting(answer.totals()));
                 },
                 () -> {
@@ -107,7 +111,7 @@ public final class WasteView {
                 });
     }
 
-    private static List<Column<Groups.Group>> usual(
+    static List<Column<Groups.Group>> usual(
             Answer<?> answer, boolean compared, RowChoices choices, List<Dimension> by) {
         Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
         Set<String> keys = new LinkedHashSet<>(by.stream().map(Dimension::key).toList());

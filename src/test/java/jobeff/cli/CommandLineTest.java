@@ -224,4 +224,11 @@ class CommandLineTest {
                         .asText())
                 .isEqualTo("report");
     }
+
+    @Test
+    void aDescendingColumnMayStartLikeAShortOption() {
+        Log log = new Log().job("user", "ann").jobs(2, "user", "bob");
+        assertThat(log.json("--sort", "-user,-job_id").column("job_id")).containsExactly("102", "101", "100");
+        assertThat(log.json("waste", "--sort=-runs").column("user")).containsExactly("bob", "ann");
+    }
 }

@@ -17,7 +17,7 @@ class ComparisonTest {
     @Test
     void eachGroupShowsItsChangeOrThatItCameOrWent() {
         assertThat(TWO_DAYS.text("waste", "--compare", "--period", "2026-06-02").out())
-                .containsPattern("ann .*\\+50\\.0 points.*-2\\.00")
+                .containsPattern("ann .*\\+50\\.0 \\(better\\).*-2\\.00 \\(better\\)")
                 .containsPattern("bob .*vanished")
                 .containsPattern("cy .*new")
                 .contains("CPU efficiency +25.0 points", "weighted hours wasted -2.00");

@@ -56,7 +56,7 @@ class GroupQuestionsTest {
 
         assertThat(number(waste.only("user", "ann"), "previous_cpu_efficiency")).isEqualTo(0.25);
         assertThat(waste.column("presence")).containsExactly("both", "new", "vanished");
-        assertThat(log.text("waste", "--period", "2026-07", "--compare").out()).contains("+25.0 points", "vanished");
+        assertThat(log.text("waste", "--period", "2026-07", "--compare").out()).contains("+25.0 (better)", "vanished");
         assertThat(log.json("summary", "--period", "2026-07", "--compare").total("previous_cpu_efficiency"))
                 .isEqualTo(0.4);
         assertThat(log.json("waste", "--period", "2026-05", "--compare").warnings())

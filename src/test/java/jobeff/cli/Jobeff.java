@@ -16,9 +16,13 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import jobeff.browse.Browser;
+import jobeff.cli.command.BrowseCommand;
+import jobeff.cli.command.CommandName;
 import jobeff.cli.process.Environment;
 import jobeff.cli.process.Terminal;
 import org.jspecify.annotations.Nullable;
@@ -97,16 +101,33 @@ public final class Jobeff {
     public Reply run(String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int status = new Application(new Environment(
-                        variables,
-                        "alice",
-                        clock,
-                        new ByteArrayInputStream(input),
-                        output == null ? out : output,
-                        new PrintStream(err, true, UTF_8),
-                        terminal,
-                        2))
-                .run(arguments);
+        int status = new Application(environment(out, err)).run(arguments);
         return new Reply(status, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    private Environment environment(OutputStream out, OutputStream err) {
+        return new Environment(
+                variables,
+                "alice",
+                clock,
+                new ByteArrayInputStream(input),
+                output == null ? out : output,
+                new PrintStream(err, true, UTF_8),
+                terminal,
+                2);
+    }
+
+    /** A browser of the text, or of the source in the arguments, that does its work at once. */
+    Browser browse(String text, Consumer<String> clipboard, String... arguments) {
+        input = text.getBytes(UTF_8);
+        BrowseCommand command = (BrowseCommand) Commands.parser(CommandName.BROWSE)
+                .parseArgs(with(new String[] {"browse"}, arguments))
+                .subcommand()
+                .commandSpec()
+                .userObject();
+        return new Browser(
+                command.read(
+                        environment(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()), Runnable::run),
+                clipboard);
     }
 }

@@ -256,7 +256,7 @@ class BrowserIT {
     }
 
     @Test
-    void aLongLineIsCopiedWholeWithTheKeyboard() throws IOException {
+    void aLongCommandIsCopiedWholeAndAloneAndTheButtonResets() throws Exception {
         Log log = new Log();
         IntStream.range(0, 3000)
                 .forEach(task -> log.job(
@@ -265,13 +265,13 @@ class BrowserIT {
                         "submit",
                         Log.START,
                         "state",
-                        task * task % 11 < 4 ? "FAILED" : "COMPLETED"));
+                        task * task % 11 < 4 ? "OUT_OF_MEMORY" : task % 11 == 2 ? "TIMEOUT" : "COMPLETED"));
         String command = "job 7 --custom-logs " + Files.writeString(directory.resolve("array.txt"), log.toString());
         String line = Shell.PLAIN
                 .jobeff(words(command))
                 .out()
                 .lines()
-                .filter(text -> text.startsWith("--array="))
+                .filter(text -> text.startsWith("sbatch --array="))
                 .findFirst()
                 .orElseThrow();
         open(command);
@@ -282,7 +282,8 @@ class BrowserIT {
 
         assertThat(browser.getTitle()).isEqualTo("jobeff job: 7");
         assertThat(line).hasSizeGreaterThan(2000);
-        assertThat(box.getDomProperty("value")).contains(line);
+        assertThat(box.getDomProperty("value").strip()).isEqualTo(line);
+        Shell.await("the button resets", () -> shown(".copy").equals("Copy"));
     }
 
     @Test
@@ -294,6 +295,116 @@ class BrowserIT {
             assertThat(shownUsers()).hasSize(5);
         } finally {
             browser.executeCdpCommand("Emulation.setScriptExecutionDisabled", Map.of("value", false));
+        }
+    }
+
+    private static long script(String number) {
+        return ((Number) browser.executeScript("return " + number)).longValue();
+    }
+
+    private static String saved(String name, Object text) throws IOException {
+        return " --custom-logs " + Files.writeString(directory.resolve(name), text.toString());
+    }
+
+    @Test
+    void backReturnsToTheSamePlaceWithTheFocusOnTheLinkAndAPartNamesItselfAndItsPeriod() throws Exception {
+        open("summary --demo");
+        WebElement link = browser.findElement(By.cssSelector("td a[href='#user=dave']"));
+        browser.executeScript("arguments[0].scrollIntoView({block: 'center'})", link);
+        long place = script("scrollY");
+        assertThat(place).isGreaterThan(500);
+        for (Runnable back : List.<Runnable>of(
+                browser.navigate()::back,
+                () -> browser.findElement(By.partialLinkText("whole summary")).click())) {
+            link.click();
+            Shell.await("the part opens", () -> browser.getTitle().startsWith("User dave"));
+            assertThat(shown("article")).contains("11 runs ended from 2026-03-02 00:00:00 to 2026-03-09");
+            assertThat(script("scrollY")).isZero();
+            back.run();
+            Shell.await("the summary is back", () -> browser.getTitle().equals("jobeff summary"));
+            assertThat(script("scrollY")).isEqualTo(place);
+            assertThat(browser.switchTo().activeElement()).isEqualTo(link);
+        }
+    }
+
+    @Test
+    void changesSortByTheirSizeAndSayWhetherTheyAreBetter() throws IOException {
+        Log log = new Log();
+        Map.of("a", 0.59, "b", 0.9, "c", 0.2, "d", 0.45)
+                .forEach((user, busy) -> log.job("user", user, "submit", Log.START, "busy", 0.5)
+                        .job("user", user, "submit", Log.START + 86_400, "busy", busy));
+        open("waste --compare --period 2026-06-02" + saved("change.txt", log));
+        browser.findElement(By.xpath("//th/button[.='CPU change']")).click();
+        assertThat(shownUsers()).containsExactly("b", "a", "d", "c");
+        assertThat(shown("tbody"))
+                .containsSubsequence("+40.0 (better)", "+9.0 (better)", "-5.0 (worse)", "-30.0 (worse)");
+    }
+
+    @Test
+    void everyLinkOpensAnotherPartWhoseCommandSelectsItsRunsAgain() throws Exception {
+        open("summary --demo --partition cpu --not-state FAILED --min-elapsed 30m");
+        assertThat(browser.executeScript("""
+        const dead = [];
+        for (const own of ["", ...subpages.keys()]) {
+          history.replaceState(null, "", "#" + own);
+          follow();
+          for (const link of (own ? article : main).querySelectorAll("a:not([href='#'])")) {
+            const target = link.getAttribute("href").slice(1);
+            if (target === own || !subpages.has(target)) dead.push(target);
+          }
+        }
+        return dead.join()
+        """)).isEqualTo("");
+        for (String part : List.of("user=dave", "account=genomics", "workload=alice/align_s%23")) {
+            browser.executeScript("location.hash = arguments[0]; follow()", part);
+            String line = shown("article > div > div:last-child pre").replaceFirst("^jobeff", Shell.LAUNCHER);
+            assertThat(Shell.PLAIN.run("bash", "-c", line + " --format json").total("core_seconds"))
+                    .as(line)
+                    .isEqualTo(Double.parseDouble(browser.findElement(By.cssSelector("article [data-key=core_seconds]"))
+                            .getDomAttribute("data-value")));
+        }
+        browser.executeScript("location.hash = 'user=nobody'; follow()");
+        assertThat(shown("main")).contains("is not on this page");
+    }
+
+    @Test
+    void adviceForManyUsersCanBeFiltered() throws IOException {
+        Log log = new Log();
+        IntStream.range(0, 30).forEach(user -> log.jobs(4, "user", "u" + user, "cpus", 8));
+        open("advise" + saved("users.txt", log));
+        browser.findElement(By.tagName("input")).sendKeys("\"u2\"");
+        assertThat(browser.findElements(By.cssSelector("section:not([hidden]) h3")))
+                .singleElement()
+                .matches(title -> title.getText().contains("(u2, "));
+        assertThat(shown(".count")).startsWith("1 of 30 ");
+    }
+
+    @Test
+    void aFailedArrayNamesTheNodesOfItsFailedTasks() throws IOException {
+        open(
+                "job 5"
+                        + saved(
+                                "nodes.txt",
+                                "JobID|State|Elapsed|NodeList\n5_1|COMPLETED|01:00:00|n1\n5_2|FAILED|01:00:00|n2\n5_3|FAILED|01:00:00|n3\n"));
+        assertThat(shown("main")).contains("FAILED on n2 and n3: 2-3");
+    }
+
+    @Test
+    void onAPhoneLargeFiguresFitTheirTilesAndTheMainColumnsAreInSight() throws IOException {
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 360, "height", 740, "deviceScaleFactor", 1, "mobile", false));
+        try {
+            open("waste" + saved("large.txt", new Log().jobs(2000, "cpus", 900_000, "seconds", 5_000_000)));
+            assertThat(shown("[data-key=core_seconds]")).isEqualTo("2,500,000,000,000");
+            assertThat(
+                            script(
+                                    "[...document.querySelectorAll('.headline dd')].filter(tile => tile.scrollWidth > tile.clientWidth).length"))
+                    .isZero();
+            WebElement heading = browser.findElement(By.xpath("//th[button='Mem eff']"));
+            assertThat(heading.getRect().getX() + heading.getRect().getWidth()).isLessThan(360);
+        } finally {
+            browser.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
         }
     }
 }

@@ -48,7 +48,7 @@ class GridRetriesIT {
         #!/bin/bash
         #$ -cwd -l h_rt=20,h_vmem=250M
         case $SGE_TASK_ID in
-          2 | 5) /srv/bin/load 0 135 12 & /srv/bin/load 0 135 12; wait ;;
+          2 | 5) /srv/bin/load 0 135 12 & /srv/bin/load 0 135 12 && wait $! || exit ;;
           3) sleep 28 ;;
           4) exit 3 ;;
         esac

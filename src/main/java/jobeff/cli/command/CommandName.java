@@ -10,6 +10,7 @@ public enum CommandName {
     REPORT,
     JOB,
     SUMMARY,
+    BROWSE,
     WASTE,
     USAGE,
     ADVISE,

@@ -29,6 +29,8 @@ import jobeff.model.JobSelector;
 import jobeff.model.JobState;
 import jobeff.model.Settings;
 import jobeff.model.Window;
+import jobeff.report.Content;
+import jobeff.report.Report;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
 import jobeff.source.Query;
@@ -124,6 +126,19 @@ public abstract class Subcommand extends Options {
                         now,
                         environment.user()),
                 diagnostics);
+    }
+
+    final Report report(Answer<?> answer, Content content, Instant stamp) {
+        return new Report(
+                name(),
+                answer.selection().inWords(),
+                answer.emptiness(),
+                answer.window(),
+                stamp,
+                answer.zone(),
+                answer.site(),
+                content,
+                answer.warnings());
     }
 
     /** The command line for the runs of an answer. */

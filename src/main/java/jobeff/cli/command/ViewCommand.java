@@ -81,17 +81,4 @@ abstract class ViewCommand extends Subcommand {
     static <R> Answer<R> explained(Answer<R> answer) {
         return answer.emptyIf(answer.totals().runs() == 0, "no selected job has both started and ended");
     }
-
-    final Report report(Answer<?> answer, Content content, Instant stamp) {
-        return new Report(
-                name(),
-                answer.selection().inWords(),
-                answer.emptiness(),
-                answer.window(),
-                stamp,
-                answer.zone(),
-                answer.site(),
-                content,
-                answer.warnings());
-    }
 }

@@ -24,7 +24,13 @@ public final class OutputOptions extends Options {
     public final List<String> columns =
             list(USUAL, "-o --columns", "LIST", "These columns, or +these too (--list-columns).");
     public final Option<Boolean> listColumns = flag(RARE, "--list-columns", "List the columns and what they mean.");
-    public final List<String> sort = list(USUAL, "--sort", "LIST", "Sort by columns; -name puts the largest first.");
+    // The parser would take -runs or -state for the options -r and -s.
+    public final List<String> sort = verbatim(
+            USUAL,
+            "--sort",
+            "LIST",
+            "--sort needs a column, such as -cpu_efficiency",
+            "Sort by columns; -name puts the largest first.");
     public final Option<Integer> top =
             value(RARE, "--top", "N", Integer.class, "Only the first N rows; totals still cover all.");
     public final Option<String> section =
@@ -56,7 +62,13 @@ public final class OutputOptions extends Options {
         if (top.or(1) < 1) {
             throw Failure.usage("--top must be at least 1");
         }
-        return new RowChoices(columns, sort, top.or(0));
+        return new RowChoices(
+                columns,
+                sort.stream()
+                        .flatMap(names -> Stream.of(names.split(",", -1)))
+                        .filter(name -> !name.isEmpty())
+                        .toList(),
+                top.or(0));
     }
 
     public boolean toTerminal(Environment environment) {

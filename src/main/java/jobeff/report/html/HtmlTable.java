@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import jobeff.analysis.SizeBand;
 import jobeff.column.Column;
 import jobeff.column.Kind;
-import jobeff.report.Change;
+import jobeff.report.Difference;
 import jobeff.report.Human;
 import jobeff.report.Links;
 import jobeff.report.Plain;
@@ -97,7 +97,7 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
         if (value instanceof SizeBand band) {
             return Long.toString(band.most());
         }
-        Object amount = value instanceof Change change ? Double.valueOf(change.amount()) : value;
+        Object amount = value instanceof Difference change ? Double.valueOf(change.amount()) : value;
         return amount instanceof Double exact
                 ? Plain.number(Math.rint(exact * 1e5) / 1e5)
                 : amount instanceof Number number ? Plain.number(number) : "";

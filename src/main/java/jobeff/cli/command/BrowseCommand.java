@@ -1,0 +1,132 @@
+package jobeff.cli.command;
+
+import java.io.IOError;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
+import jobeff.analysis.Answer;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.NamedJobs;
+import jobeff.analysis.RunStore;
+import jobeff.analysis.advice.Policy;
+import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.detail.JobDetails;
+import jobeff.analysis.detail.RunIndex;
+import jobeff.browse.Browsed;
+import jobeff.browse.FullScreen;
+import jobeff.cli.output.ProgressLine;
+import jobeff.cli.process.Environment;
+import jobeff.column.RunColumns;
+import jobeff.engine.Engine;
+import jobeff.model.Failure;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+import jobeff.source.Progress;
+import jobeff.view.AdviseView;
+import jobeff.view.BrowseView;
+import jobeff.view.JobView;
+import jobeff.view.ReportView;
+import jobeff.view.RowChoices;
+
+public final class BrowseCommand extends Subcommand {
+    private static final RowChoices USUAL_ROWS = new RowChoices(List.of(), List.of(), 0);
+
+    public BrowseCommand() {
+        super(
+                "browse",
+                "From who wastes, to which job and why, key by key.",
+                "jobeff browse",
+                "jobeff browse -a --period last-month",
+                "jobeff browse --demo");
+    }
+
+    @Override
+    public int run(Environment environment) {
+        String type = environment.variable("TERM");
+        if (!environment.terminal().output() || type == null || type.equals("dumb")) {
+            throw noTerminal();
+        }
+        FullScreen screen;
+        try {
+            screen = new FullScreen(type);
+        } catch (IOException | IOError unusable) {
+            throw noTerminal();
+        }
+        Browsed browsed = read(environment, Executors.newCachedThreadPool());
+        if (browsed.answer().statistics().selected() > 0) {
+            screen.show(browsed);
+        }
+        return finish(browsed.answer(), environment, false);
+    }
+
+    private static Failure noTerminal() {
+        return Failure.usage(
+                "browse needs a terminal; 'jobeff summary' with the same options prints the period's figures");
+    }
+
+    /** Reads the selected runs, once. */
+    public Browsed read(Environment environment, Executor worker) {
+        Engine engine = engine(
+                environment,
+                selection.namesUnfinishedState() ? CardCommand.NEEDS : Set.of(),
+                Set.of(),
+                UnaryOperator.identity());
+        Progress progress = environment.terminal().errors() && !general.quiet.given()
+                ? new ProgressLine(environment.err())
+                : Progress.NONE;
+        boolean unfinishedToo = !selection.states.isEmpty();
+        Answer<RunIndex.Lookup> answer = engine.answer(RunIndex.analysis(
+                run -> unfinishedToo || run.state().finished(),
+                BrowseView.RUN_ORDERS.stream()
+                        .map(key -> RunColumns.CATALOGUE.sortedBy(key).value())
+                        .toList(),
+                count -> progress.reached("adding up " + Human.count(count, "run"))));
+        progress.reached("");
+        requireJobs(answer, environment);
+        return new Browsed(
+                answer,
+                report(answer, Content.of(List::of, List::of), answer.now()),
+                plainCommand(answer),
+                runs -> card(engine, runs),
+                runs -> advice(engine, runs),
+                environment.variable("NO_COLOR") == null,
+                worker);
+    }
+
+    private static List<Block> card(Engine engine, RunStore runs) {
+        Answer<JobDetails> answer = engine.over(runs)
+                .answer(JobDetails.analysis(
+                        new NamedJobs(List.of(), Map.of()),
+                        ReportView.listing(USUAL_ROWS, true),
+                        engine::limits,
+                        false));
+        return JobView.of(
+                        answer,
+                        USUAL_ROWS,
+                        false,
+                        new CardLookups(engine, answer)
+                                .withOutput(Map.of(), true)
+                                .extras())
+                .page()
+                .get();
+    }
+
+    private static List<Block> advice(Engine engine, RunStore runs) {
+        Policy policy = new Policy(Policy.USUAL_RISK, false, engine::limits);
+        return AdviseView.of(
+                        engine.over(runs)
+                                .answer(WorkloadRuns.advice(
+                                        Dimension.WORKLOAD, engine.request().zone(), policy)),
+                        USUAL_ROWS,
+                        Dimension.WORKLOAD,
+                        policy,
+                        false)
+                .page()
+                .get();
+    }
+}
