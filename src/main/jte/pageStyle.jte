@@ -9,7 +9,8 @@ body { margin: 0 auto; max-width: 1240px; padding: 20px 16px 40px; font: 15px/1.
 h1 { margin: 0; font-size: 24px; }
 h2 { margin: 28px 0 8px; font-size: 18px; }
 h3 { margin: 0 0 8px; font-size: 15px; }
-p, ul { margin: 8px 0; }
+p, ul, .lines { margin: 8px 0; }
+.lines p { margin: 2px 0; }
 ul { padding-left: 20px; }
 header p, .remark, .unknown { color: var(--quiet); }
 .box, .headline div, dl.card, .scroll { background: var(--context); border: 1px solid var(--rule); border-radius: 8px; }
@@ -48,6 +49,7 @@ td[title] { cursor: help; }
 @media (max-width: 600px) {
   body { padding-inline: 8px; }
   .picture { padding-inline: 4px; }
+  .lines p { margin: 7px 0; }
   th, td { padding-inline: 6px; }
   td:not(.number) { max-width: 34vw; overflow: hidden; text-overflow: ellipsis; }
 }

@@ -10,7 +10,7 @@
 @elseif(part instanceof Block.Heading heading)
 <h2>${WebPage.sentence(heading.text())}</h2>
 @elseif(part instanceof Block.Lines lines)
-<p>@for(String sentence : lines.sentences())${WebPage.sentence(sentence)}<br>@endfor</p>
+<div class="lines">@for(String sentence : lines.sentences())<p>${WebPage.sentence(sentence)}</p>@endfor</div>
 @elseif(part instanceof Block.Bullets bullets && !bullets.items().isEmpty())
 <ul>@for(String item : bullets.items())<li>${WebPage.sentence(item)}</li>@endfor</ul>
 @elseif(part instanceof Block.Code code && !code.lines().isEmpty())

@@ -86,7 +86,11 @@ public final class AdviseView {
             } else {
                 page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
             }
-            closing.add(Overview.scope(answer));
+            if (web) {
+                page.add(Block.lead(Block.Lines.of(Overview.scope(answer)), SummaryPictures.ABOUT_ADVICE));
+            } else {
+                closing.add(Overview.scope(answer));
+            }
             closing.addAll(
                     policy.sameInputs()
                             ? List.of("This holds only while the inputs stay like those of these runs (--same-inputs).")
@@ -99,7 +103,7 @@ public final class AdviseView {
                                 : "The aim is that at most " + Plain.number(Math.rint(risk * 1e6) / 1e4)
                                         + "% of the runs whose memory or time is cut are killed by it (--risk).");
             }
-            page.add(Block.lead(new Block.Lines(closing)));
+            page.add(new Block.Lines(closing));
             return page;
         });
     }

@@ -115,7 +115,7 @@ final class ArrayCard {
                                         : Human.count(all - open) + " of the " + Human.count(all, "task")
                                                 + " succeeded")
                                 : "All " + Human.count(all, "task") + " succeeded")
-                + (open > 0 ? "; " + Human.count(open) + " still to end." : ".")));
+                + (open > 0 ? "; " + Human.count(open) + " running or waiting." : ".")));
         for (Setback held : array.setbacks()) {
             if (held.example().state() == JobState.HELD) {
                 lines.add(Human.count(held.tasks().cardinality(), "task") + " will not end without help: held"
@@ -183,7 +183,7 @@ final class ArrayCard {
                 + ": "
                 + Stream.of(
                                 Human.count(done) + " succeeded there",
-                                Human.count(underWay) + " still to end there",
+                                Human.count(underWay) + " running or waiting there",
                                 Human.count(failed - done - underWay) + " left to do")
                         .filter(part -> !part.startsWith("0"))
                         .collect(Collectors.joining(", "))

@@ -23,7 +23,7 @@ final class FindingSentences {
                 "The program keeps one core busy and holds " + shape.cpus() + ": " + hours
                         + " core-hours went unused. Ask for one, or tell it to use more threads.";
             case IDLE_NODES ->
-                "Work was accounted on one of " + shape.nodes() + " nodes; the others held " + hours
+                "Work was recorded on only one of " + shape.nodes() + " nodes; the others held " + hours
                         + " core-hours. Ask for one node, or start the tasks with the scheduler's launcher.";
             case IDLE_GPU ->
                 "No GPU use was recorded for " + hours

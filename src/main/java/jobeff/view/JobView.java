@@ -98,6 +98,10 @@ public final class JobView {
         List<Recommendation> suggestions = new ArrayList<>();
         listed.forEach((key, cards) -> {
             JobDetails.JobDetail detail = requireNonNull(details.get(key));
+            if (listed.size() > 1) {
+                page.add(new Block.Placed(
+                        Block.Placement.WEB, List.of(new Block.Heading("Job " + key.substring(0, key.indexOf(' '))))));
+            }
             if (extras.dags().containsKey(key)) {
                 page.addAll(DagCard.of(detail.latest(), extras.dags().get(key), extras, expand, answer.zone()));
                 return;

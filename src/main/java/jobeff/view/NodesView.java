@@ -94,8 +94,8 @@ public final class NodesView {
     private static String evidence(NodeHealth node) {
         return node.standing() == NodeHealth.Standing.FAILING
                 ? node.node() + " is failing: " + Human.count(node.failedRuns()) + " of its "
-                        + Human.count(node.runs(), "run") + " failed, where the same workloads elsewhere suggest "
-                        + Human.fixed(requireNonNull(node.expectedFailedRuns()), 1) + "."
+                        + Human.count(node.runs(), "run") + " failed; going by the same workloads on other nodes, "
+                        + Human.fixed(requireNonNull(node.expectedFailedRuns()), 1) + " would have."
                 : node.node() + " is slow: " + Human.count(node.timedRuns(), "run") + " took "
                         + Human.fixed(requireNonNull(node.slowdown()), 1)
                         + " times as long as the same workloads elsewhere.";
@@ -108,9 +108,10 @@ public final class NodesView {
         }
         return (failures.inARow() > 0
                         ? " " + Human.count(failures.inARow()) + " in a row failed within a minute of their start"
-                        : " They failed")
+                        : " There were failures")
                 + (known(failures.first())
-                        ? ", from " + Human.time(failures.first(), zone) + " to " + Human.time(failures.last(), zone)
+                        ? (failures.inARow() > 0 ? ", from " : " from ") + Human.time(failures.first(), zone) + " to "
+                                + Human.time(failures.last(), zone)
                         : "")
                 + ", among them " + AdviceSentences.listed(failures.jobs()) + ".";
     }

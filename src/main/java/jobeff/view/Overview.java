@@ -148,7 +148,7 @@ final class Overview {
                         "cpu_waste_core_seconds",
                         totals.get(Sum.CPU_WASTE),
                         Human.hours(totals.get(Sum.CPU_WASTE))),
-                figure("Share wasted", "", wasted, Human.percent(wasted)),
+                figure("Share of core-hours wasted", "", wasted, Human.percent(wasted)),
                 figure(
                                 "CPU efficiency" + part(totals, Sum.CPU_WASTE),
                                 "cpu_efficiency",

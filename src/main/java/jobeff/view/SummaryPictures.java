@@ -24,20 +24,23 @@ final class SummaryPictures {
     private static final int BARS = 12;
     private static final int USERS = 100;
 
+    static final Block ABOUT_ADVICE = Block.Lines.of(
+            "Each box is a workload: one user's jobs of one name, with # for its digits. Its lines go into the job's script. 'Replayed' tells what the advice would have done to earlier runs, and a tentative cut is a first step towards the value that it is heading for.");
+
     private SummaryPictures() {}
 
     static List<Block> savings(PeriodSummary.Detail detail) {
         List<Block> blocks = new ArrayList<>();
         detail.savings().forEach(one -> blocks.add(AdviseView.tip(one, true)));
         if (!blocks.isEmpty()) {
-            blocks.add(0, new Block.Heading("The largest savings"));
+            blocks.addAll(0, List.of(new Block.Heading("The largest savings"), ABOUT_ADVICE));
         }
         return blocks;
     }
 
     static List<Block> who(PeriodSummary.Detail detail, Totals totals) {
         List<Block> blocks = new ArrayList<>(List.of(
-                new Block.Heading("Who used it"),
+                new Block.Heading("Who ran the jobs"),
                 Block.Lines.of(
                         WasteView.weighting(totals) + " It makes idle cores, memory and GPUs comparable.",
                         "A name or job with no link has no page here; 'jobeff summary --user NAME' or 'jobeff job ID' shows it."),
@@ -74,16 +77,16 @@ final class SummaryPictures {
     static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail, boolean withWho) {
         List<Block> blocks = new ArrayList<>(List.of(
                 new Block.Heading("Where the allocation went"),
-                new Block.Timeline("Allocated against used", detail.spans()),
+                new Block.Timeline("Cores held, and cores used", detail.spans()),
                 WasteView.bars("Who wastes most", detail.users(), "user"),
                 WasteView.bars("What wastes most", detail.workloads(), "workload")));
         blocks.addAll(withWho ? who(detail, answer.totals()) : List.of());
         blocks.add(new Block.Heading("Efficiency of the runs that succeeded"));
         blocks.addAll(ArrayCard.histograms(answer.result().distributions()));
-        blocks.add(new Block.Heading("Memory and outcomes"));
-        blocks.add(new Block.MemoryMap("Memory requested against used", detail.memory()));
+        blocks.add(new Block.Heading("Memory, and how the runs ended"));
+        blocks.add(new Block.MemoryMap("Memory held, and memory used", detail.memory()));
         blocks.add(new Block.Bars(
-                "Outcomes by state",
+                "How the runs ended",
                 "core-hours, and runs",
                 List.of("core-hours"),
                 largest(detail.states(), Sum.CORE_SECONDS)

@@ -108,7 +108,7 @@ public final class SummaryView {
             page.addAll(List.of(new Block.Heading("Jobs"), counts()));
         }
         if (totals.runs() > 0) {
-            page.addAll(List.of(new Block.Heading("Allocation"), allocation()));
+            page.addAll(List.of(new Block.Heading("What was charged, and what was lost"), allocation()));
         }
         if (answer.result().succeeded() > 0) {
             List<Column<Distribution>> usual = new ArrayList<>(SummaryColumns.CATALOGUE.all());
@@ -190,7 +190,8 @@ public final class SummaryView {
                                         + Human.hours(totals.get(Sum.REQUESTED_MEMORY)) + " GiB-hours asked for ("
                                         + Human.fixed(excess, 1) + " times as much)"),
                 Block.Item.of(
-                        "Time limits used", Human.percent(totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS)))));
+                        "Share of the time limits used",
+                        Human.percent(totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS)))));
     }
 
     private List<Series> series() {

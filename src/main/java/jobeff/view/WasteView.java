@@ -89,7 +89,9 @@ public final class WasteView {
                                             + Human.count(answer.result().size(), "group") + "."
                                     : "",
                             filtered ? "These totals include the groups that --below or --min-waste left out." : "",
-                            previous == null ? "" : "Changes in efficiency are in percentage points.",
+                            previous == null || previous.totals().runs() == 0
+                                    ? ""
+                                    : "Changes in efficiency are in percentage points.",
                             rows.isEmpty() ? "" : weighting(answer.totals()));
                 },
                 () -> {
@@ -141,7 +143,7 @@ public final class WasteView {
         Site.Weights weights = totals.common(Site::weights);
         return weights == null
                 ? "Weighted waste goes by each cluster's own weights."
-                : "Weighted waste, in hours: " + Plain.number(weights.cpu()) + " × core + "
+                : "Weighted waste adds up unused hours: " + Plain.number(weights.cpu()) + " × core + "
                         + Plain.number(weights.memory()) + " × GiB + " + Plain.number(weights.gpu()) + " × GPU.";
     }
 

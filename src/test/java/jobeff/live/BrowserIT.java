@@ -202,7 +202,7 @@ class BrowserIT {
     @Test
     void linksLeadFromAUserToAWorkloadAndARunAndSurviveReloadAndBack() throws Exception {
         open("summary --demo");
-        assertThat(shown("main")).containsSubsequence("The largest savings", "ocean_model", "Who used it");
+        assertThat(shown("main")).containsSubsequence("The largest savings", "ocean_model", "Who ran the jobs");
         follow(By.cssSelector("svg a[href='#user=dave']"), "User dave");
         assertThat(shown("article [data-key=runs]")).isEqualTo("11");
         follow(By.linkText("ocean_model"), "Workload dave: ocean_model");
@@ -220,7 +220,7 @@ class BrowserIT {
 
         assertThat(browser.getTitle()).isEqualTo("jobeff summary: account genomics");
         assertThat(shown("main"))
-                .containsSubsequence("Cost", "In the period before", "Who used it", "erin", "The largest savings");
+                .containsSubsequence("Cost", "In the period before", "Who ran the jobs", "erin", "The largest savings");
     }
 
     @Test

@@ -100,7 +100,7 @@ public final class SummaryCommand extends MetricCommand {
             answer = engine.answer(analysis);
         }
         if (wholeCluster && !engine.request().settings().capacities().isEmpty()) {
-            more.addAll(0, List.of(new Block.Heading("How full it was"), fullness(engine)));
+            more.addAll(0, List.of(new Block.Heading("How full the cluster was"), fullness(engine)));
         }
         Content content = SummaryView.of(
                         answer, previous, output.choices(), hidden == null ? plainCommand(answer) : null)

@@ -124,7 +124,7 @@ final class Charts {
     }
 
     private static Drawing timeline(Block.Timeline chart, ZoneId zone) {
-        Canvas canvas = new Canvas(chart.title(), "cores, with each run's use spread over its life");
+        Canvas canvas = new Canvas(chart.title(), "cores; a run's use is spread evenly over its time");
         List<Trends.Span> spans = chart.spans();
         if (spans.isEmpty()) {
             return empty(canvas, "The runs have no times.");
@@ -169,7 +169,7 @@ final class Charts {
     }
 
     private static Drawing memoryMap(Block.MemoryMap chart) {
-        Canvas canvas = new Canvas(chart.title(), "peak (up), allocation (across), runs (size)");
+        Canvas canvas = new Canvas(chart.title(), "held (across), peak use (up), runs (size)");
         if (chart.cells().isEmpty()) {
             return empty(canvas, "No run has both a known allocation and a known peak.");
         }

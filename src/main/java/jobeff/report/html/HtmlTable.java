@@ -40,6 +40,7 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
             "verdict",
             "status",
             "used_share",
+            "utilization",
             "cpu_efficiency",
             "previous_cpu_efficiency",
             "mem_efficiency",
