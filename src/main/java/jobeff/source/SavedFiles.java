@@ -118,8 +118,9 @@ public final class SavedFiles implements JobSource {
         void readFile(String path, boolean inDirectory) {
             String name = path.equals("-") ? "standard input" : path;
             int before = read;
-            try (InputStream raw = path.equals("-") ? standardInput : new FileInputStream(readable(path))) {
-                Unpacker.read(name, progress.watch(name, raw), diagnostics, (file, bytes, brokeOff, member) -> {
+            try (InputStream raw = path.equals("-") ? standardInput : new FileInputStream(readable(path));
+                    InputStream watched = progress.watch(name, raw)) {
+                Unpacker.read(name, watched, diagnostics, (file, bytes, brokeOff, member) -> {
                     try {
                         readPlain(file, bytes, brokeOff, inDirectory || member);
                     } catch (Failure failure) {

@@ -1,7 +1,8 @@
 package jobeff.view;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
@@ -59,9 +60,8 @@ public final class BrowseView {
         List<Column<Groups.Group>> columns =
                 WasteView.usual(answer, false, new RowChoices(List.of(), List.of(), 0), by);
         columns.removeIf(column -> column.key().equals("measured_share")
-                && Objects.equals(
-                        answer.totals().get(Sum.MEASURED_CORE_SECONDS),
-                        answer.totals().get(Sum.CORE_SECONDS)));
+                && requireNonNullElse(answer.totals().ratio(Sum.MEASURED_CORE_SECONDS, Sum.CORE_SECONDS), 0.0)
+                        >= Overview.NEARLY_ALL);
         return grid(columns, rows, scope, GROUP_EXPENDABLE, sorted);
     }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The sentences and headline figures that sum up a selection. */
 final class Overview {
-    private static final double NEARLY_ALL = 0.995;
+    static final double NEARLY_ALL = 0.995;
     private static final double LARGE_SHARE = 0.1;
 
     private Overview() {}

@@ -113,6 +113,9 @@ class BrowseIT {
     void jobsCanComeThroughAPipeWhileKeysComeFromTheTerminal() throws Exception {
         Files.writeString(directory.resolve("jobs"), new Log().job("name", "漢字").toString());
         expect("1 of 1 workload", "cat jobs | " + Shell.LAUNCHER + " browse --custom-logs -", "Enter");
+        // Progress would first show after a second, and must have ended with the reading.
+        Thread.sleep(2000);
+        assertThat(screen()).doesNotContain("reading standard input");
         expect("Name: 漢字", "/", "字", "Enter", "Enter", "Enter");
     }
 }
