@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A value that may take longer than a key should, and so is worked out while the screen goes on answering. */
 final class Background<T> {
-    private static final long PATIENCE_MILLIS = 50;
+    private static final long PATIENCE_MILLIS = 30;
 
     private final CompletableFuture<T> result;
     private boolean waited;

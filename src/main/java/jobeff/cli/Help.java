@@ -54,6 +54,7 @@ public final class Help {
                   jobeff                        your jobs of the last 7 days
                   jobeff 12345                  one job or array, and why
                   jobeff last                   your latest finished job
+                  jobeff sweep.sh               the jobs of a script, or of a name
                   jobeff advise                 what to ask for next time
                   jobeff waste -a --days 30     who wastes most
                   jobeff report --demo          try it without a cluster
