@@ -29,6 +29,18 @@ final class Training {
             3|a_2|u|c|REQUEUED|0:0|2026-01-01T00:00:00|2026-01-01T00:00:00|2026-01-01T02:00:00|02:00:00|09:00:00|8||8G||02:00:00||
             3|a_2|u|c|FAILED|1:0|2026-01-02T00:00:00|2026-01-02T00:00:00|2026-01-02T02:00:00|02:00:00|09:00:00|8||8G||02:00:00||
             """;
+    /** With what a live answer has besides: hosts, a resized job, a name of two lines, and a job to run again. */
+    private static final String RICH = """
+        JobID|State|Submit|Start|End|Elapsed|Timelimit|NNodes|NCPUS|NTasks|ReqMem|MaxRSS|TotalCPU|NodeList|WorkDir|SubmitLine|Account|JobName
+        1|OUT_OF_MEMORY|2026-01-01T00:00:00|2026-01-01T00:00:00|2026-01-01T02:00:00|02:00:00|09:00:00|2|8||8G||02:00:00|n[1-2]|/|sbatch --mem 4G a||a
+        b
+        1.batch|COMPLETED|2026-01-01T00:00:00|2026-01-01T00:00:00|2026-01-01T02:00:00|02:00:00||1|4|1||1G|01:00:00|n1||||batch
+        1.0|COMPLETED|2026-01-01T00:00:00|2026-01-01T00:00:00|2026-01-01T02:00:00|02:00:00||1|4|1||1G|01:00:00|n2||||a
+        2|RESIZING|2026-01-01T00:00:00|2026-01-01T00:00:00|2026-01-01T01:00:00|01:00:00|09:00:00|2|8||8G||00:00:00|n[1-2]|/|||a
+        2|COMPLETED|2026-01-01T01:00:00|2026-01-01T01:00:00|2026-01-01T02:00:00|01:00:00|09:00:00|1|4||4G||01:00:00|n1|/|||a
+        2.batch|COMPLETED|2026-01-01T00:00:00|2026-01-01T00:00:00|2026-01-01T02:00:00|02:00:00||1|4|1||1G|01:00:00|n1||||batch
+        """.replace('|', '\u001f');
+
     private static final String JSON =
             "{\"jobs\":[{\"job_id\":1,\"state\":{\"current\":\"COMPLETED\"},\"time\":{\"elapsed\":1},\"steps\":[{\"time\":{}}]}]}";
     private static final String AD = "[{\"ClusterId\":1,\"JobStatus\":4,\"RemoteWallClockTime\":1.0}]";
@@ -61,6 +73,7 @@ final class Training {
                     "report --custom-logs -",
                     SACCT + SACCT.substring(SACCT.indexOf('\n') + 1).repeat(2000),
                     directory);
+            run("job 1 2 --custom-logs -", RICH, directory);
             run("report --custom-logs -", JSON, directory);
             run("report --custom-logs -", AD, directory);
             run("report --help", "", directory);

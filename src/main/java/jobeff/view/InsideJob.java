@@ -3,7 +3,6 @@ package jobeff.view;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -13,6 +12,7 @@ import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
+import jobeff.model.Field;
 import jobeff.model.NodeUse;
 import jobeff.model.Run;
 import jobeff.report.Block;
@@ -116,11 +116,15 @@ final class InsideJob {
     /** For the step with the most CPU time. */
     static Optional<TaskSpread> mainSpread(Run run) {
         return TaskSpread.of(run).stream()
-                .max(Comparator.comparingDouble(
-                        one -> one.meanSeconds() * one.step().tasks()));
+                .max((one, other) -> Long.compare(
+                        one.step().usage().sampledCpuMillis(),
+                        other.step().usage().sampledCpuMillis()));
     }
 
     static List<Block> of(Run run, boolean whole) {
+        if (run.text(Field.NODE_USE) == null && TaskSpread.of(run).isEmpty()) {
+            return List.of();
+        }
         List<Device> devices = devices(run);
         List<Block> blocks = new ArrayList<>();
         if (devices.size() > 1 && devices.stream().anyMatch(one -> one.gpu == null || one.gpu.efficiency() != null)) {

@@ -60,7 +60,7 @@ final class Headers {
         }
         boolean spaces = gaps.remove("") != null;
         return gaps.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
+                .max((one, other) -> one.getValue().compareTo(other.getValue()))
                 .map(Map.Entry::getKey)
                 .orElse(spaces && !line.strip().contains("  ") ? " " : null);
     }
