@@ -49,7 +49,7 @@ public record Browsed(
         return text.toString().replace("\t", "    ").lines().toList();
     }
 
-    /** A scheduler that does not answer costs one page, and not the session. */
+    /** A scheduler that does not answer costs one page, and the browser goes on. */
     Background<List<Block>> later(Supplier<List<Block>> page) {
         return new Background<>(
                 () -> {

@@ -214,20 +214,27 @@ class CondorIT {
     @Test
     @Order(Order.DEFAULT + 1)
     void thePrintedCommandsReleaseExactlyTheHeldJobsWithEnough() throws Exception {
+        // HTCondor looks at its limits only now and then, so a first start goes on until it has been held.
+        // 23.9 let some jobs run past allowed_execute_duration for minutes.
+        Files.writeString(POOL.resolve("root/srv/it's a job"), """
+                #!/bin/sh
+                if mkdir "/tmp/started-$1" 2>/dev/null; then first=$3; fi
+                exec /srv/load $2 $first
+                """).toFile().setExecutable(true, false);
         Files.writeString(POOL.resolve("root/srv/it's a.sub"), """
-        executable = /srv/load
-        environment = "LAB_JOB=retried LAB_ID=$(Process)"
-        request_memory = 128
-        arguments = sleep:1
-        queue
-        arguments = mem:150 sleep:25
-        queue
-        arguments = exit:3
-        queue
-        allowed_execute_duration = 8
-        arguments = sleep:25
-        queue
-        """);
+                executable = /srv/it's a job
+                environment = "LAB_JOB=retried LAB_ID=$(Process)"
+                request_memory = 128
+                arguments = "$(Cluster).0 sleep:1"
+                queue
+                arguments = "$(Cluster).1 'mem:150 sleep:20' sleep:600"
+                queue
+                arguments = "$(Cluster).2 exit:3"
+                queue
+                allowed_job_duration = 8
+                arguments = "$(Cluster).3 sleep:20 sleep:600"
+                queue
+                """);
         String id = SHELL.output(LAB, "run", "ada", "condor_submit", "-terse", "/srv/it's a.sub")
                 .split("\\.", -1)[0];
         Callable<String> states = () -> SHELL.output(LAB, "run", "ada", "condor_q", id, "-af", "JobStatus");
@@ -243,6 +250,11 @@ class CondorIT {
         Shell.await("they have ended", () -> states.call().isEmpty());
 
         assertThat(json("job", id).column("state")).containsExactly("COMPLETED", "COMPLETED", "FAILED", "COMPLETED");
+        // Job 3 would be held again only if HTCondor happened to look in time.
+        assertThat(SHELL.output(LAB, "run", "ada", "condor_history", id + ".3", "-af", "AllowedJobDuration")
+                        .strip())
+                .asInt()
+                .isGreaterThan(20);
         assertThat(SHELL.jobeff("job", id, "--scheduler", "htcondor").out()).contains("had been held for memory");
     }
 }

@@ -41,12 +41,13 @@ class GridRetriesIT {
         shell.output(LAB, "up");
         try {
             Shell.install(directory.resolve("app"));
-            // Grid Engine refuses a script whose own name has a blank.
+            // Grid Engine 8.1.9 refuses a script whose own name has a blank. Of tasks that start together, it may
+            // record no use for one, and then does not enforce its memory limit, so they run one at a time.
             asAlice("mkdir \"it's here\"");
             Path work = directory.resolve("home/alice/it's here");
             Files.writeString(work.resolve("sweep.sh"), """
         #!/bin/bash
-        #$ -cwd -l h_rt=20,h_vmem=250M
+        #$ -cwd -tc 1 -l h_rt=20,h_vmem=250M
         case $SGE_TASK_ID in
           2 | 5) /srv/bin/load 0 135 12 & /srv/bin/load 0 135 12 && wait $! || exit ;;
           3) sleep 28 ;;
