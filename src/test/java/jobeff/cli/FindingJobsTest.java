@@ -66,4 +66,13 @@ class FindingJobsTest {
         assertThat(slurm.jobeff().at("2026-07-03T00:00:00Z").run("fit").out()).contains("1 run ended from 2026-04-04");
         slurm.jobeff().at("2026-12-03T00:00:00Z").run("fit").isRefusal(2, "no job of the last 90 days");
     }
+
+    @Test
+    void aSchedulerThatFailsDoesNotHideAMistypedCommand() throws IOException {
+        new StandIns(directory)
+                .with("sacct", "echo 'sacct: error: no database' >&2; exit 1")
+                .jobeff()
+                .run("sumary")
+                .isRefusal(2, "did you mean 'summary'", "no database");
+    }
 }

@@ -90,13 +90,14 @@ final class NameSearch {
             if (widening) {
                 command.window.days.set((double) days);
             }
+            Answer<Map.Entry<R, Set<String>>> answer;
             try {
                 engine = engines.apply(selection -> selection.with(filter));
-            } catch (Failure noSource) {
-                throw command.source.live() && !noSource.isUsage() ? unknown(missing, "", List.of()) : noSource;
+                answer = engine.answer(
+                        analysis.with(new Analysis<>(FIELDS, Unseen::new, scan -> scan.tally().names), Map::entry));
+            } catch (Failure failure) {
+                throw command.source.live() && !failure.isUsage() ? unanswered(missing, failure) : failure;
             }
-            Answer<Map.Entry<R, Set<String>>> answer = engine.answer(
-                    analysis.with(new Analysis<>(FIELDS, Unseen::new, scan -> scan.tally().names), Map::entry));
             if (answer.result().getValue().isEmpty()) {
                 return answer.with(answer.result().getKey());
             }
@@ -106,6 +107,16 @@ final class NameSearch {
                 missing,
                 widening ? "no job of the last " + DAYS.get(DAYS.size() - 1) + " days" : "no selected job",
                 names(requireNonNull(engine), filter));
+    }
+
+    /** The word may well be a mistyped command or file, which a scheduler's trouble must not hide. */
+    private static Failure unanswered(String name, Failure cause) {
+        if (Files.exists(Path.of(name))) {
+            return cause;
+        }
+        Failure unknown = unknown(name, "", List.of());
+        String text = unknown.text() + ". Jobs of that name could not be looked for: " + cause.text();
+        return unknown.isUsage() ? Failure.usage(text) : Failure.of(text);
     }
 
     private static List<String> names(Engine engine, RunFilter filter) {
@@ -127,10 +138,7 @@ final class NameSearch {
                 Stream.concat(jobNames.stream(), CommandName.words().stream()).toList());
         String rest = (searched.isEmpty() ? "" : ", and " + searched + " has that name") + suggestion;
         if (Files.exists(Path.of(name))) {
-            return Failure.of(name + " is a job script"
-                    + (searched.isEmpty()
-                            ? ", and no scheduler was found to ask for its jobs"
-                            : ", but " + searched + " was submitted from it"));
+            return Failure.of(name + " is a job script, but " + searched + " was submitted from it");
         }
         return name.contains("/") || name.contains(".")
                 ? Failure.of("cannot read " + name + ": no such file or directory" + rest)
