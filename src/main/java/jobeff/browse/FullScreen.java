@@ -170,6 +170,8 @@ public final class FullScreen {
     private synchronized void leave() {
         if (entered) {
             entered = false;
+            // A terminal with no second screen puts the prompt where the hints are.
+            terminal.puts(Capability.clr_eol);
             terminal.puts(Capability.cursor_normal);
             terminal.puts(Capability.exit_ca_mode);
             terminal.flush();

@@ -82,12 +82,12 @@ record Shell(Map<String, String> variables) {
         return jobeff(Jobeff.with(arguments, "--format", "json"));
     }
 
-    /** Unpacks the tarball that the build made, for use inside a lab. */
+    /** Unpacks the largest tarball that the build made, which has its own Java if any does, for use inside a lab. */
     static void install(Path directory) {
         PLAIN.output(
                 "bash",
                 "-c",
-                "mkdir \"$0\" && tar -xzf $(ls target/jobeff-*.tar.gz | grep -v runtime | grep -v linux | head -n 1) -C \"$0\" --strip-components=1",
+                "mkdir \"$0\" && tar -xzf $(ls -S target/jobeff-*.tar.gz | head -n 1) -C \"$0\" --strip-components=1",
                 directory.toString());
     }
 
