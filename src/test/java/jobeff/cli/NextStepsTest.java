@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,5 +100,23 @@ class NextStepsTest {
                 .startsWith("qsub ")
                 .contains("-J 2-3", raised)
                 .endsWith(" sweep.sh");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "3600,1,1024,''",
+        "3600,1,7500,close to the memory limit",
+        "13000,1,1024,close to the time limit",
+        "7200,0,1024,next to no CPU time"
+    })
+    void aRunningJobIsWarnedOnlyNearALimitOrWithoutWork(int seconds, int busy, int peak, String warning) {
+        String card = new Log()
+                .job("state", "RUNNING", "submit", Log.START, "seconds", seconds, "busy", busy, "peak", peak)
+                .text("job", "100")
+                .out();
+        assertThat(Stream.of("close to the memory limit", "close to the time limit", "next to no CPU time")
+                        .filter(card::contains))
+                .as(card)
+                .containsExactlyElementsOf(warning.isEmpty() ? List.of() : List.of(warning));
     }
 }

@@ -257,4 +257,45 @@ class CondorIT {
                 .isGreaterThan(20);
         assertThat(SHELL.jobeff("job", id, "--scheduler", "htcondor").out()).contains("had been held for memory");
     }
+
+    @Test
+    @Order(Order.DEFAULT + 1)
+    void aFailedDagNamesItsNodeAndIsRescuedAndAnIdleJobNamesWhatIsTooLarge() throws Exception {
+        String idle = asAda("printf 'executable = /bin/true\\nrequest_cpus = 64\\nqueue\\n' | condor_submit -terse -")
+                .split(" ", -1)[0];
+        assertThat(SHELL.jobeff("job", idle, "--scheduler", "htcondor").out())
+                .contains("request_cpus = 64 (the largest has 32)")
+                .doesNotContain("request_memory =");
+        asAda("condor_rm " + idle);
+
+        String dag = asAda("""
+        mkdir "/home/ada/ada's dag" && cd /home/ada/ada*dag || exit
+        printf 'executable = /usr/bin/test\\narguments = -e $(file)\\nqueue\\n' >node.sub
+        printf 'JOB good node.sub\\nVARS good file="/tmp"\\nJOB bad node.sub\\nVARS bad file="/tmp/mended"\\n' >work.dag
+        condor_submit_dag work.dag
+        """).replaceFirst("(?s).*cluster (\\d+).*", "$1");
+        Shell.await(
+                "the DAG has ended",
+                () -> !asAda("condor_history " + dag + " -af JobStatus").isEmpty());
+        Reply card = json("job", dag);
+        assertThat(card.section("dag_nodes"))
+                .extracting(node ->
+                        node.path("node").asText() + " " + node.path("state").asText())
+                .containsExactly("bad FAILED", "good COMPLETED");
+
+        String rescue = asAda("touch /tmp/mended; "
+                        + card.section("next_steps").get(0).path("command").asText())
+                .replaceFirst("(?s).*cluster (\\d+).*", "$1");
+        Shell.await(
+                "the rescue has ended",
+                () -> !asAda("condor_history " + rescue + " -af JobStatus").isEmpty());
+        assertThat(json("job", rescue).section("dag_nodes"))
+                .extracting(node ->
+                        node.path("node").asText() + " " + node.path("state").asText())
+                .containsExactly("bad COMPLETED");
+    }
+
+    private static String asAda(String line) {
+        return SHELL.output(LAB, "run", "ada", "sh", "-c", line).strip();
+    }
 }
