@@ -75,4 +75,10 @@ class FindingJobsTest {
                 .run("sumary")
                 .isRefusal(2, "did you mean 'summary'", "no database");
     }
+
+    @Test
+    void anOutputFileThatRepeatsItsScriptStillNamesItsJob() throws IOException {
+        Path output = Files.writeString(directory.resolve("slurm-101.out"), "#!/bin/bash\n#SBATCH -J fit\n");
+        assertThat(LOG.json("job", output.toString()).column("job_id")).containsExactly("101");
+    }
 }

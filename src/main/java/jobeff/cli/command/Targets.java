@@ -74,9 +74,7 @@ final class Targets {
         String id = path.getFileName() == null ? null : idOf(path.getFileName().toString());
         if (Files.isDirectory(path)) {
             takeDirectory(path);
-        } else if (id != null
-                && !ScriptFile.isScript(path)
-                && (path.getFileName().toString().startsWith("slurm-") || !accounting(path))) {
+        } else if (id != null && (path.getFileName().toString().startsWith("slurm-") || !accounting(path))) {
             options.selection.jobs.add(id);
             options.outputFiles.put(id, path);
         } else if (argument.equals("-") || (Files.exists(path) && !ScriptFile.isScript(path))) {
