@@ -87,7 +87,7 @@ function enliven(root, own) {
     const rows = [...table.tBodies[0].rows];
     if (matchMedia("(max-width: 600px)").matches) mainColumnsFirst(table);
     sortable(table, rows);
-    if (rows.length > (own ? 10 : 5) || (!own && root.querySelectorAll("table").length === 1 && rows.length > 1)) {
+    if (rows.length > (own ? 10 : 1)) {
       filterable(table.parentElement, rows, "rows", (row) => [...row.cells].map(textOf), table.hasAttribute("data-cut"));
     }
     table.addEventListener("click", ({ target }) => target.matches("td[title]") && !target.children.length && (target.textContent = target.title));
