@@ -30,6 +30,10 @@ final class Background<T> {
         return result.isDone() ? get() : null;
     }
 
+    boolean working() {
+        return !result.isDone();
+    }
+
     T get() {
         try {
             return result.join();

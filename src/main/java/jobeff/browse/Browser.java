@@ -68,6 +68,10 @@ public final class Browser {
                 .toList();
     }
 
+    boolean working() {
+        return pane().working();
+    }
+
     /** The way here, of which the end matters most. */
     private String path(int width) {
         int warnings = browsed.report().warnings().size();

@@ -39,6 +39,10 @@ public final class FullScreen {
     private Size size = new Size(80, 24);
     private boolean entered;
     private boolean closed;
+
+    /** Whether a key or slow work may have changed the screen since it was drawn. */
+    private boolean stale;
+
     private List<String> drawn = List.of();
 
     /** Keys come from /dev/tty, since standard input may hold the jobs. Driving it with stty needs no native library. */
@@ -69,6 +73,7 @@ public final class FullScreen {
             while (true) {
                 draw(browser);
                 if (reader.peekCharacter(LOOK_MILLIS) != NonBlockingReader.READ_EXPIRED) {
+                    stale = true;
                     Keystroke.KeyName key = reader.readBinding(keys);
                     if (key == null
                             || !browser.press(
@@ -126,7 +131,13 @@ public final class FullScreen {
     }
 
     private synchronized void draw(Browser browser) {
+        if (!stale && !drawn.isEmpty()) {
+            return;
+        }
+        boolean wasWorking = browser.working();
         List<String> lines = browser.screen(size.getColumns(), size.getRows());
+        // Work may end while the screen is made, so it is final only if it comes out the same with none under way.
+        stale = wasWorking || !lines.equals(drawn);
         if (entered && !lines.equals(drawn)) {
             drawn = lines;
             display.updateAnsi(lines, size.cursorPos(size.getRows() - 1, 0));

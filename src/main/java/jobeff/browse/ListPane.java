@@ -195,6 +195,11 @@ final class ListPane implements Pane {
     }
 
     @Override
+    public boolean working() {
+        return rows.working() || (advice != null && advice.working());
+    }
+
+    @Override
     public String hints() {
         return typing
                 ? "/" + Human.printable(filter) + "_   Enter keeps the filter, Esc drops it"

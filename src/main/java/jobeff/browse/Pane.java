@@ -12,6 +12,9 @@ interface Pane {
     /** At most {@code height} lines. */
     List<String> lines(int width, int height);
 
+    /** Whether its lines may change without a key. */
+    boolean working();
+
     /** The keys that matter here, for the bottom line. */
     String hints();
 

@@ -57,6 +57,11 @@ final class TextPane implements Pane {
     }
 
     @Override
+    public boolean working() {
+        return blocks.working();
+    }
+
+    @Override
     public String hints() {
         return (length <= shown
                         ? ""
