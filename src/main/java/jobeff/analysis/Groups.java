@@ -141,9 +141,7 @@ public final class Groups implements Tally<Groups> {
         groups.forEach((key, totals) -> {
             @Nullable String[] values = new String[some.length];
             Arrays.setAll(values, index -> key.values[dimensions.indexOf(some[index])]);
-            coarser.groups
-                    .computeIfAbsent(new Combination(values), absent -> new Totals())
-                    .merge(totals);
+            coarser.add(Arrays.asList(values), totals);
         });
         return coarser;
     }

@@ -7,15 +7,13 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
+import jobeff.analysis.detail.RunIndex;
 import jobeff.view.PlainCommand;
 import org.jspecify.annotations.Nullable;
 
 /** The runs that a list is about: the value that each dimension has been fixed to on the way in. A value that is not recorded is null. */
 record Scope(Map<Dimension, @Nullable String> values) {
     static final Scope ALL = new Scope(Map.of());
-
-    private static final List<Dimension> GROUPINGS =
-            List.of(Dimension.USER, Dimension.WORKLOAD, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.STATE);
 
     Scope narrowed(List<Dimension> by, Groups.Group group) {
         Map<Dimension, @Nullable String> more = new LinkedHashMap<>(values);
@@ -31,7 +29,7 @@ record Scope(Map<Dimension, @Nullable String> values) {
     /** The ways to group it, in the order of Tab. An empty one lists runs, and two people's jobs of one name are two workloads. */
     List<List<Dimension>> groupings(boolean severalUsers) {
         List<List<Dimension>> groupings = new ArrayList<>();
-        for (Dimension dimension : GROUPINGS) {
+        for (Dimension dimension : RunIndex.DIMENSIONS) {
             if (!fixes(dimension) && (dimension != Dimension.USER || severalUsers)) {
                 groupings.add(
                         dimension == Dimension.WORKLOAD && severalUsers && !fixes(Dimension.USER)

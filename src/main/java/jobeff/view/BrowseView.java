@@ -57,8 +57,7 @@ public final class BrowseView {
     /** The columns that {@code scope} has fixed are left out, and the one that is {@code sorted} by always stays. */
     public static Block.Grid groups(
             Answer<?> answer, List<Dimension> by, List<Groups.Group> rows, Set<Dimension> scope, String sorted) {
-        List<Column<Groups.Group>> columns =
-                WasteView.usual(answer, false, new RowChoices(List.of(), List.of(), 0), by);
+        List<Column<Groups.Group>> columns = WasteView.usual(answer, false, RowChoices.USUAL, by);
         columns.removeIf(column -> column.key().equals("measured_share")
                 && requireNonNullElse(answer.totals().ratio(Sum.MEASURED_CORE_SECONDS, Sum.CORE_SECONDS), 0.0)
                         >= Overview.NEARLY_ALL);

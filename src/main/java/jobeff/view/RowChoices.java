@@ -12,6 +12,8 @@ import jobeff.report.Table;
 
 /** What {@code --columns}, {@code --sort} and {@code --top} ask for. A {@code top} of 0 is no limit. */
 public record RowChoices(List<String> columns, List<String> sort, int top) {
+    public static final RowChoices USUAL = new RowChoices(List.of(), List.of(), 0);
+
     /** Fails on a name that the catalogue lacks, before any data is read. */
     public void check(Catalogue<?> catalogue) {
         catalogue.choose(columns, List.of());

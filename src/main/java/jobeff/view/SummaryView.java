@@ -62,10 +62,7 @@ public final class SummaryView {
     /** A page lists runs by name alone, where programs get all their columns. */
     public static Analysis<?, PeriodSummary> analysis(RowChoices choices, boolean page, boolean pictures, ZoneId zone) {
         return PeriodSummary.analysis(
-                ReportView.needs(new RowChoices(List.of(), List.of(), 0), page),
-                choices.top() > 0 ? choices.top() : FAILURES,
-                pictures,
-                zone);
+                ReportView.needs(RowChoices.USUAL, page), choices.top() > 0 ? choices.top() : FAILURES, pictures, zone);
     }
 
     /** {@code command} is null where the names are stand-ins. */

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * A scope names the value that each of some {@link #DIMENSIONS} must have.
  */
 public final class RunIndex implements Tally<RunIndex> {
-    private static final List<Dimension> DIMENSIONS =
+    public static final List<Dimension> DIMENSIONS =
             List.of(Dimension.USER, Dimension.WORKLOAD, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.STATE);
 
     private final Predicate<Run> listed;
@@ -153,12 +153,6 @@ public final class RunIndex implements Tally<RunIndex> {
                 });
             });
             return chosen;
-        }
-
-        public Totals totals(Map<Dimension, @Nullable String> scope) {
-            Totals sum = new Totals();
-            within(scope).stream().forEach(number -> sum.merge(totals.get(number)));
-            return sum;
         }
 
         /** Worst first, with each group's share of {@code all}. */

@@ -18,7 +18,6 @@ import jobeff.analysis.detail.JobDetails;
 import jobeff.analysis.detail.RunIndex;
 import jobeff.browse.Browsed;
 import jobeff.browse.FullScreen;
-import jobeff.cli.output.ProgressLine;
 import jobeff.cli.process.Environment;
 import jobeff.column.RunColumns;
 import jobeff.engine.Engine;
@@ -34,7 +33,6 @@ import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
 
 public final class BrowseCommand extends Subcommand {
-    private static final RowChoices USUAL_ROWS = new RowChoices(List.of(), List.of(), 0);
 
     public BrowseCommand() {
         super(
@@ -76,9 +74,7 @@ public final class BrowseCommand extends Subcommand {
                 selection.namesUnfinishedState() ? CardCommand.NEEDS : Set.of(),
                 Set.of(),
                 UnaryOperator.identity());
-        Progress progress = environment.terminal().errors() && !general.quiet.given()
-                ? new ProgressLine(environment.err())
-                : Progress.NONE;
+        Progress progress = general.progress(environment);
         boolean unfinishedToo = !selection.states.isEmpty();
         Answer<RunIndex.Lookup> answer = engine.answer(RunIndex.analysis(
                 run -> unfinishedToo || run.state().finished(),
@@ -102,12 +98,12 @@ public final class BrowseCommand extends Subcommand {
         Answer<JobDetails> answer = engine.over(runs)
                 .answer(JobDetails.analysis(
                         new NamedJobs(List.of(), Map.of()),
-                        ReportView.listing(USUAL_ROWS, true),
+                        ReportView.listing(RowChoices.USUAL, true),
                         engine::limits,
                         false));
         return JobView.of(
                         answer,
-                        USUAL_ROWS,
+                        RowChoices.USUAL,
                         false,
                         new CardLookups(engine, answer)
                                 .withOutput(Map.of(), true)
@@ -122,7 +118,7 @@ public final class BrowseCommand extends Subcommand {
                         engine.over(runs)
                                 .answer(WorkloadRuns.advice(
                                         Dimension.WORKLOAD, engine.request().zone(), policy)),
-                        USUAL_ROWS,
+                        RowChoices.USUAL,
                         Dimension.WORKLOAD,
                         policy,
                         false)

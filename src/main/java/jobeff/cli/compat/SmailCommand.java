@@ -77,7 +77,7 @@ public final class SmailCommand extends Subcommand {
     private String card(String id, Environment environment) {
         selection.jobs.add(id);
         source.timeout.set(source.timeout.or("15s"));
-        RowChoices choices = new RowChoices(List.of(), List.of(), 0);
+        RowChoices choices = RowChoices.USUAL;
         for (int tries = 1; tries <= TRIES; tries++) {
             Engine engine = engine(environment);
             Answer<JobDetails> answer = engine.answer(JobDetails.analysis(

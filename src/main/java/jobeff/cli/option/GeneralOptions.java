@@ -3,6 +3,10 @@ package jobeff.cli.option;
 import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
+import jobeff.cli.output.ProgressLine;
+import jobeff.cli.process.Environment;
+import jobeff.source.Progress;
+
 /** How much a command says, and the options that replace running it. */
 public final class GeneralOptions extends Options {
     public final Option<Boolean> quiet = flag(RARE, "--quiet", "Print no warnings.");
@@ -11,4 +15,8 @@ public final class GeneralOptions extends Options {
     public final Option<Boolean> help = flag(RARE, "-h --help", "Show the usual options.");
     public final Option<Boolean> helpAll = flag(USUAL, "--help-all", "Show every option.");
     public final Option<Boolean> version = flag(RARE, "-V --version", "Show the version.");
+
+    public Progress progress(Environment environment) {
+        return environment.terminal().errors() && !quiet.given() ? new ProgressLine(environment.err()) : Progress.NONE;
+    }
 }

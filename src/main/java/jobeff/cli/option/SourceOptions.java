@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import jobeff.cli.output.ProgressLine;
 import jobeff.cli.process.Environment;
 import jobeff.cli.source.Schedulers;
 import jobeff.cli.source.Sources;
@@ -122,9 +121,7 @@ public final class SourceOptions extends Options {
         if (demo.given()) {
             return Sources.demo();
         }
-        Progress progress = environment.terminal().errors() && !general.quiet.given()
-                ? new ProgressLine(environment.err())
-                : Progress.NONE;
+        Progress progress = general.progress(environment);
         TextOptions text = new TextOptions(
                 fields,
                 "\\t".equals(between) ? "\t" : between,
