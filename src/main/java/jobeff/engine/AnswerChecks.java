@@ -17,6 +17,7 @@ import jobeff.analysis.Totals;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
@@ -35,25 +36,25 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
                             + " or save End as 2026-01-31T23:59:00");
         }
         if (statistics.undated() > 0) {
-            diagnostics.gap(
-                    "undated-runs",
+            diagnostics.warn(
+                    WarningCode.UNDATED_RUNS,
                     "left out " + counted(statistics.undated(), "run")
                             + " with no readable end time to place in the window");
         }
         if (statistics.orphanSteps() > 0) {
-            diagnostics.gap(
-                    "orphan-steps",
+            diagnostics.warn(
+                    WarningCode.ORPHAN_STEPS,
                     "left out " + counted(statistics.orphanSteps(), "step row")
                             + " whose job, which holds the allocation, has no row in the input");
         }
         if (statistics.cutRanges() && query.needs(Query.Need.QUEUE)) {
-            diagnostics.remark(
-                    "cut-range",
+            diagnostics.warn(
+                    WarningCode.CUT_RANGE,
                     "a range of tasks is cut short in the input, so the count of tasks that did not start is a lower bound");
         }
         if (!statistics.unknownPartitions().isEmpty()) {
-            diagnostics.remark(
-                    "unknown-partition",
+            diagnostics.warn(
+                    WarningCode.UNKNOWN_PARTITION,
                     "the settings do not describe partition " + listed(statistics.unknownPartitions())
                             + ", so its runs have no energy estimate");
         }
@@ -63,10 +64,9 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
                 && totals.orZero(Sum.MEASURED_MEMORY) == 0
                 && totals.orZero(Sum.CORE_SECONDS) > 0
                 && query.jobs().isEmpty()
-                && diagnostics.warnings().stream()
-                        .noneMatch(warning -> warning.code().equals("missing-fields"))) {
-            diagnostics.remark(
-                    "no-usage",
+                && diagnostics.warnings().stream().noneMatch(warning -> warning.code() == WarningCode.MISSING_FIELDS)) {
+            diagnostics.warn(
+                    WarningCode.NO_USAGE,
                     "no run has a record of its CPU or memory use"
                             + requireNonNull(statistics.dialect()).whyNoUsage());
         }
@@ -74,7 +74,8 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
             if (statistics.clusters().stream()
                             .noneMatch(seen -> seen.equalsIgnoreCase(cluster) || seen.startsWith(cluster + "."))
                     && !query.needs(Query.Need.QUEUE)) {
-                diagnostics.remark("empty-cluster", "cluster '" + cluster + "' has no such jobs; check its name");
+                diagnostics.warn(
+                        WarningCode.EMPTY_CLUSTER, "cluster '" + cluster + "' has no such jobs; check its name");
             }
         }
         reportPrivacy(statistics);
@@ -90,8 +91,8 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
                 && hidden
                 && !(query.needs(Query.Need.QUEUE) && !users.isEmpty())
                 && !caller.equals("root")) {
-            diagnostics.remark(
-                    "private-data",
+            diagnostics.warn(
+                    WarningCode.PRIVATE_DATA,
                     "no jobs of other users came back; the site may hide them from you" + scheduler.whyHidden());
         }
     }
@@ -105,7 +106,7 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
             return List.of(notFound(missing));
         }
         if (!missing.isEmpty()) {
-            diagnostics.gap("job-not-found", notFound(missing));
+            diagnostics.warn(WarningCode.JOB_NOT_FOUND, notFound(missing));
         }
         return List.of();
     }

@@ -24,6 +24,7 @@ import jobeff.model.Budget;
 import jobeff.model.Capacity;
 import jobeff.model.Failure;
 import jobeff.model.Field;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
 import jobeff.source.LiveSource;
@@ -60,17 +61,18 @@ public final class ClippedUse {
                                 > 0)
                         .toList();
         if (!gaps.isEmpty()
-                && answer.warnings().stream()
-                        .noneMatch(warning -> warning.code().equals("not-covered"))) {
+                && answer.warnings().stream().noneMatch(warning -> warning.code() == WarningCode.NOT_COVERED)) {
             engine.diagnostics()
-                    .gap(
-                            "not-covered",
+                    .warn(
+                            WarningCode.NOT_COVERED,
                             "the input does not cover " + gaps.get(0).since() + " to "
                                     + gaps.get(0).until() + ", so use may be missing");
         }
         if (days.undated() > 0) {
             engine.diagnostics()
-                    .gap("undated-runs", days.undated() + " of the runs have no start or end, and are left out");
+                    .warn(
+                            WarningCode.UNDATED_RUNS,
+                            days.undated() + " of the runs have no start or end, and are left out");
         }
         return answer.about(selection.withWindow(window.open() ? days.period() : window))
                 .withWarnings(engine.diagnostics().warnings());

@@ -19,6 +19,7 @@ import jobeff.analysis.Tally;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
@@ -122,8 +123,8 @@ public final class Engine {
                         selection.window().since())
                 .toSeconds();
         if (first == null || first.isAfter(answer.window().since().plusSeconds(length / 2))) {
-            diagnostics.remark(
-                    "thin-comparison",
+            diagnostics.warn(
+                    WarningCode.THIN_COMPARISON,
                     "the period before has no selected run" + (first == null ? "" : " in its first half")
                             + "; the input may not reach back that far");
         }
@@ -143,8 +144,8 @@ public final class Engine {
         Map<Long, Long> cutOffs = Scan.of(store, selection, ReusedIds::new, request.settings())
                 .tally()
                 .cutOffs();
-        cutOffs.forEach((number, time) -> diagnostics.remark(
-                "reused-id",
+        cutOffs.forEach((number, time) -> diagnostics.warn(
+                WarningCode.REUSED_ID,
                 "an earlier job had the id " + number + " too; add --until "
                         + LocalDate.ofInstant(Instant.ofEpochSecond(time), request.zone())
                                 .plusDays(1) + " to see it"));

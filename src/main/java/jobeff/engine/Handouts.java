@@ -116,7 +116,7 @@ public final class Handouts {
             Answer<?> whole) {
         JobSource source = (query, sink, diagnostics) -> {
             whole.firstGap()
-                    .ifPresent(gap -> diagnostics.gap(gap.code(), "the input was incomplete, so runs may be missing"));
+                    .ifPresent(gap -> diagnostics.warn(gap.code(), "the input was incomplete, so runs may be missing"));
             EntrySink.Batch batch = sink.newBatch();
             runs.forEach(run -> run.entries().forEach(entry -> batch.add(change.apply(entry))));
             batch.commit();

@@ -25,6 +25,7 @@ import jobeff.model.Job;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
 import jobeff.model.Settings;
+import jobeff.model.WarningCode;
 import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
@@ -87,7 +88,7 @@ public final class History implements ScannableSource {
             files.read(day, fields, query.wanted(Field.USER), runs);
         } catch (Failure failure) {
             synchronized (diagnostics) {
-                diagnostics.gap("unread-file", failure.text());
+                diagnostics.warn(WarningCode.UNREAD_FILE, failure.text());
             }
         }
     }
@@ -158,8 +159,8 @@ public final class History implements ScannableSource {
         manifest.owed().stream()
                 .filter(part -> query.window().overlaps(part.since(), part.until()))
                 .limit(1)
-                .forEach(part -> diagnostics.gap(
-                        "not-covered",
+                .forEach(part -> diagnostics.warn(
+                        WarningCode.NOT_COVERED,
                         files.directory() + " lacks runs from " + part.window().since() + " to "
                                 + part.window().until()
                                 + ": an import is not finished, or a file was lost; 'jobeff sync --check' says more"));

@@ -15,6 +15,7 @@ import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobSelector;
 import jobeff.model.PartitionLimits;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
@@ -41,7 +42,7 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
         try {
             return new History(directory, dialects);
         } catch (Failure failure) {
-            diagnostics.remark("no-history", "the history is not used: " + failure.text());
+            diagnostics.warn(WarningCode.NO_HISTORY, "the history is not used: " + failure.text());
             return null;
         }
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,7 @@ import jobeff.engine.Request;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
-import jobeff.model.Warning;
+import jobeff.model.WarningCode.Loss;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
 
@@ -38,7 +37,6 @@ public record Sync(HistoryWriter writer, Engine engine) {
     /** Each is stored before the next is asked for, so that a long first run needs little memory and can be interrupted. */
     private static final long PIECE_SECONDS = 14 * DayFiles.DAY;
 
-    private static final Set<String> UNANSWERED = Set.of("scheduler-down", "scheduler-error", "unread-file", "cut-off");
     /** No job need end at the very start or end of a file's period, so a shorter pause between files is no gap. */
     private static final long PAUSE_SECONDS = 6 * 3600;
 
@@ -174,21 +172,22 @@ public record Sync(HistoryWriter writer, Engine engine) {
 
     /** What the source has shown to be complete. */
     private List<CoveredWindow> covered(Answer<ListedRuns> answer, Request request) {
-        Set<String> codes = answer.warnings().stream().map(Warning::code).collect(Collectors.toSet());
+        Set<Loss> losses =
+                answer.warnings().stream().map(warning -> warning.code().loss()).collect(Collectors.toSet());
         Map<String, Set<String>> scope = scope(request.selection().texts());
-        if (codes.contains("private-data")) {
+        if (losses.contains(Loss.OTHER_USERS)) {
             scope.put(Field.USER.key(), Set.of(request.caller()));
         }
-        if (!Collections.disjoint(codes, UNANSWERED)) {
+        if (losses.contains(Loss.ANY_RUN)) {
             return List.of();
         }
         if (!request.source().live()) {
             return spans(answer, request, scope);
         }
-        Instant since = codes.contains("short-history")
+        Instant since = losses.contains(Loss.EARLY_RUNS)
                 ? answer.statistics().span().since()
                 : answer.window().since();
-        return since == null || codes.contains("skipped-record")
+        return since == null || losses.contains(Loss.NAMED_RUNS)
                 ? List.of()
                 : List.of(new CoveredWindow(
                         since.getEpochSecond(),

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import jobeff.model.Field;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 
 /**
@@ -112,8 +113,8 @@ public record CoveredWindow(long since, long until, Map<String, Set<String>> sco
                 .map(limit -> limit.getKey() + " " + String.join(",", limit.getValue()))
                 .collect(Collectors.toCollection(TreeSet::new));
         if (!gaps.isEmpty()) {
-            diagnostics.gap(
-                    "not-covered",
+            diagnostics.warn(
+                    WarningCode.NOT_COVERED,
                     name + " does not cover "
                             + gaps.stream()
                                     .limit(NAMED)

@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jobeff.model.Warning;
+import jobeff.model.WarningCode;
 import org.jspecify.annotations.Nullable;
 
 /** Collects warnings. Of each kind it keeps the first few, and counts the rest. For one thread. */
 public final class Diagnostics {
     private static final int SHOWN = 5;
     private static final int QUOTED = 60;
-    private static final String SKIPPED = "skipped-record";
 
-    private final Map<String, Repeats> kinds = new LinkedHashMap<>();
+    private final Map<WarningCode, Repeats> kinds = new LinkedHashMap<>();
     private final Set<String> said = new HashSet<>();
 
     private record Message(@Nullable String file, long line, String text) {
@@ -28,7 +28,6 @@ public final class Diagnostics {
 
     private static final class Repeats {
         private final List<Message> items = new ArrayList<>();
-        private boolean incomplete;
         private long count;
     }
 
@@ -37,35 +36,23 @@ public final class Diagnostics {
         return "'" + (value.length() > QUOTED ? value.substring(0, QUOTED) + "..." : value) + "'";
     }
 
-    /** Something worth knowing, although nothing is missing. The same words are said once. */
-    public void remark(String code, String text) {
+    /** The same words are said once. */
+    public void warn(WarningCode code, String text) {
         if (said.add(text)) {
-            add(code, false, new Message(null, 0, text));
+            add(code, new Message(null, 0, text));
         }
     }
 
-    public void remark(String code, String file, long line, String text) {
-        add(code, false, new Message(file, line, text));
-    }
-
-    /** Something that leaves the answer incomplete. */
-    public void gap(String code, String text) {
-        if (said.add(text)) {
-            add(code, true, new Message(null, 0, text));
-        }
-    }
-
-    public void gap(String code, String file, long line, String text) {
-        add(code, true, new Message(file, line, text));
+    public void warn(WarningCode code, String file, long line, String text) {
+        add(code, new Message(file, line, text));
     }
 
     public void skip(String file, long line, String why) {
-        gap(SKIPPED, file, line, "record skipped: " + why);
+        warn(WarningCode.SKIPPED_RECORD, file, line, "record skipped: " + why);
     }
 
-    private void add(String code, boolean incomplete, Message item) {
+    private void add(WarningCode code, Message item) {
         Repeats kind = kinds.computeIfAbsent(code, key -> new Repeats());
-        kind.incomplete |= incomplete;
         kind.count++;
         if (kind.items.size() < SHOWN) {
             kind.items.add(item);
@@ -77,10 +64,7 @@ public final class Diagnostics {
         piece.kinds.forEach((code, kind) -> {
             for (Message item : kind.items) {
                 if (item.file != null || said.add(item.text)) {
-                    add(
-                            code,
-                            kind.incomplete,
-                            new Message(item.file, item.line > 0 ? item.line + lines : 0, item.text));
+                    add(code, new Message(item.file, item.line > 0 ? item.line + lines : 0, item.text));
                 }
             }
             kinds.computeIfAbsent(code, key -> new Repeats()).count += kind.count - kind.items.size();
@@ -88,24 +72,25 @@ public final class Diagnostics {
     }
 
     public long skipped() {
-        Repeats kind = kinds.get(SKIPPED);
+        Repeats kind = kinds.get(WarningCode.SKIPPED_RECORD);
         return kind == null ? 0 : kind.count;
     }
 
     /** Why the first record was skipped. */
     public String firstSkipped() {
-        return requireNonNull(kinds.get(SKIPPED)).items.get(0).message();
+        return requireNonNull(kinds.get(WarningCode.SKIPPED_RECORD))
+                .items
+                .get(0)
+                .message();
     }
 
     public List<Warning> warnings() {
         List<Warning> warnings = new ArrayList<>();
         kinds.forEach((code, kind) -> {
-            kind.items.forEach(item -> warnings.add(new Warning(code, item.message(), kind.incomplete)));
+            kind.items.forEach(item -> warnings.add(new Warning(code, item.message())));
             if (kind.count > kind.items.size()) {
                 warnings.add(new Warning(
-                        code,
-                        "and " + (kind.count - kind.items.size()) + " more of this kind (" + code + ")",
-                        kind.incomplete));
+                        code, "and " + (kind.count - kind.items.size()) + " more of this kind (" + code.key() + ")"));
             }
         });
         return warnings;

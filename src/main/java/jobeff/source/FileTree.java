@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.model.Failure;
+import jobeff.model.WarningCode;
 
 /** The files below a directory, in order. Links are followed, each file is listed once, and hidden names are left out. */
 public final class FileTree {
@@ -28,7 +29,7 @@ public final class FileTree {
 
     private void visit(Path path) {
         if (!Files.exists(path)) {
-            diagnostics.gap("unread-file", path + " is a link to nothing");
+            diagnostics.warn(WarningCode.UNREAD_FILE, path + " is a link to nothing");
             return;
         }
         try {

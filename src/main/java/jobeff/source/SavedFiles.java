@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Job;
+import jobeff.model.WarningCode;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Accounting from files, directories, archives and standard input, each recognised by its content. */
@@ -112,7 +113,7 @@ public final class SavedFiles implements JobSource {
                 throw Failure.of(
                         path + " holds no accounting files" + (unread.isEmpty() ? "" : " (" + unread.get(0) + ")"));
             }
-            unread.forEach(why -> diagnostics.gap("unread-file", why));
+            unread.forEach(why -> diagnostics.warn(WarningCode.UNREAD_FILE, why));
         }
 
         void readFile(String path, boolean inDirectory) {
@@ -151,12 +152,12 @@ public final class SavedFiles implements JobSource {
                             name
                                     + " is a report that jobeff wrote, not accounting; to keep accounting, use 'jobeff export'");
                 }
-                diagnostics.remark("own-report", name + " is a report that jobeff wrote, and is skipped");
+                diagnostics.warn(WarningCode.OWN_REPORT, name + " is a report that jobeff wrote, and is skipped");
                 return;
             } else if (head.isBlank() && brokeOff.getAsBoolean()) {
                 throw new EOFException();
             } else if (head.isBlank()) {
-                diagnostics.remark("empty-input", name + " is empty");
+                diagnostics.warn(WarningCode.EMPTY_INPUT, name + " is empty");
             } else {
                 SavedFormat.Reading reading = recognise(name, head);
                 CoveredWindow own = formats.stream()

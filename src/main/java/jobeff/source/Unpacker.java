@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.function.BooleanSupplier;
 import java.util.zip.GZIPInputStream;
 import jobeff.model.Failure;
+import jobeff.model.WarningCode;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the layers of compression and archiving off one saved file, as streams and within limits. Nothing is written to disk. */
@@ -84,8 +85,8 @@ final class Unpacker {
                 try {
                     open(file + "/" + entry, layer, depth + 1, true);
                 } catch (IOException damaged) {
-                    diagnostics.gap(
-                            "unread-file",
+                    diagnostics.warn(
+                            WarningCode.UNREAD_FILE,
                             Failure.of("cannot read " + file + "/" + entry, damaged)
                                     .text());
                 }
@@ -98,15 +99,16 @@ final class Unpacker {
                 brokeOff = false;
             }
         } catch (IOException damaged) {
-            diagnostics.gap(
-                    "cut-off", file + ": the archive is damaged or breaks off; the files before that point are kept");
+            diagnostics.warn(
+                    WarningCode.CUT_OFF,
+                    file + ": the archive is damaged or breaks off; the files before that point are kept");
         }
     }
 
     private void report(String file, Layer layer) {
         if (layer.broken) {
-            diagnostics.gap(
-                    "cut-off",
+            diagnostics.warn(
+                    WarningCode.CUT_OFF,
                     file + ": the " + requireNonNull(layer.packing).name().toLowerCase(Locale.ROOT)
                             + " data breaks off; the records before that point are kept");
         }

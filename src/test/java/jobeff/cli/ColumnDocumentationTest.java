@@ -21,6 +21,7 @@ import jobeff.column.SummaryColumns;
 import jobeff.column.TotalColumns;
 import jobeff.column.UsageColumns;
 import jobeff.model.Note;
+import jobeff.model.WarningCode;
 import jobeff.notify.NotifyView;
 import jobeff.view.AdviseView;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,11 @@ class ColumnDocumentationTest {
                         + "\n## Notes on a run\n\n| Code | Meaning |\n|---|---|\n"
                         + Stream.of(Note.values())
                                 .map(note -> "| `" + note.code() + "` | " + note.sentence() + " |\n")
+                                .collect(Collectors.joining())
+                        + "\n## Warnings\n\nAn incomplete answer fails under `--strict`.\n\n| Code | Incomplete | Meaning |\n|---|---|---|\n"
+                        + Stream.of(WarningCode.values())
+                                .map(code -> "| `" + code.key() + "` | "
+                                        + (code.loss().incomplete() ? "yes" : "no") + " | " + code.meaning() + " |\n")
                                 .collect(Collectors.joining())
                         + table("Totals", TotalColumns.overall(0))
                         + table("Last in all totals and groups", TotalColumns.ADDED.all())

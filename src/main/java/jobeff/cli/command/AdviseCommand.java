@@ -30,6 +30,7 @@ import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Warning;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.report.Content;
 import jobeff.source.Diagnostics;
@@ -163,8 +164,7 @@ public final class AdviseCommand extends ViewCommand {
             // That the scheduler's memory is shorter than this is no fault of a window that nobody asked for.
             List<Warning> warnings = Stream.concat(
                             answer.warnings().stream(),
-                            wider.warnings().stream()
-                                    .filter(warning -> !warning.code().equals("short-history")))
+                            wider.warnings().stream().filter(warning -> warning.code() != WarningCode.SHORT_HISTORY))
                     .distinct()
                     .toList();
             answer = wider.totals().runs() > answer.totals().runs() ? wider.withWarnings(warnings) : answer;

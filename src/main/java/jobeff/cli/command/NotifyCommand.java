@@ -28,6 +28,7 @@ import jobeff.column.Catalogue;
 import jobeff.engine.ClippedUse;
 import jobeff.model.Failure;
 import jobeff.model.Mailing;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.notify.BudgetMails;
 import jobeff.notify.Delivery;
@@ -240,8 +241,7 @@ public final class NotifyCommand extends ViewCommand {
 
     private static void refuseIfIncomplete(Answer<?> answer) {
         answer.warnings().stream()
-                .filter(warning -> warning.incomplete()
-                        || Set.of("private-data", "unknown-setting").contains(warning.code()))
+                .filter(warning -> warning.code().loss() != WarningCode.Loss.NONE)
                 .findFirst()
                 .ifPresent(gap -> {
                     throw Failure.of("nothing was sent, since the answer may be incomplete: " + gap.message());

@@ -21,6 +21,7 @@ import jobeff.column.UsageColumns;
 import jobeff.engine.ClippedUse;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.view.UsageView;
 
@@ -93,8 +94,8 @@ public final class UsageCommand extends MetricCommand {
         UseRow total = UseRow.total(use.result(), capacities, zone);
         if (total.overCapacity() || rows.stream().anyMatch(UseRow::overCapacity)) {
             engine.diagnostics()
-                    .remark(
-                            "over-capacity",
+                    .warn(
+                            WarningCode.OVER_CAPACITY,
                             "jobs held more than the capacity: "
                                     + (capacities.todays()
                                             ? "the cluster may have been larger than it is today"

@@ -24,6 +24,7 @@ import jobeff.history.History;
 import jobeff.history.HistoryThenLive;
 import jobeff.model.Failure;
 import jobeff.model.Settings;
+import jobeff.model.WarningCode;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
@@ -169,7 +170,7 @@ public final class SourceOptions extends Options {
     public Settings settings(Environment environment, Diagnostics diagnostics) {
         Path file = settingsFile(environment);
         Settings settings = file != null
-                ? SettingsFile.read(file, text -> diagnostics.remark("unknown-setting", text))
+                ? SettingsFile.read(file, text -> diagnostics.warn(WarningCode.UNKNOWN_SETTING, text))
                 : demo.given() ? SettingsFile.example() : Settings.DEFAULT;
         return successStates.isEmpty()
                 ? settings
@@ -184,8 +185,8 @@ public final class SourceOptions extends Options {
                 && !demo.given()
                 && rule.matches("[^/]*\\d[A-Za-z<][^/,]*(,.*)?")
                 && !ZoneId.getAvailableZoneIds().contains(rule)) {
-            diagnostics.remark(
-                    "time-zone",
+            diagnostics.warn(
+                    WarningCode.TIME_ZONE,
                     "TZ is the rule '" + rule
                             + "', whose summer time cannot be followed, so some times may be an hour off; name the zone with --timezone, such as Europe/Berlin");
         }

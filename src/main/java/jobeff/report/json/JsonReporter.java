@@ -65,7 +65,12 @@ public final class JsonReporter implements Reporter {
                 Table.of(
                         "warnings",
                         List.of(
-                                Column.of("code", "", Kind.TEXT, "", Warning::code),
+                                Column.of(
+                                        "code",
+                                        "",
+                                        Kind.TEXT,
+                                        "",
+                                        warning -> warning.code().key()),
                                 Column.of("message", "", Kind.TEXT, "", Warning::message)),
                         report.warnings()),
                 zone,

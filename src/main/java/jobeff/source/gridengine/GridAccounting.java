@@ -12,6 +12,7 @@ import java.util.Map;
 import jobeff.model.Amount;
 import jobeff.model.EntrySink;
 import jobeff.model.SchedulerSettings;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.JsonInput;
@@ -105,7 +106,7 @@ final class GridAccounting implements SavedFormat {
             String why =
                     "it is a task of the parallel job " + task.line().id().label() + ", which has no line of its own";
             if (live) {
-                diagnostics.remark("unfinished-parallel-job", task.file(), task.number(), why + " yet");
+                diagnostics.warn(WarningCode.UNFINISHED_PARALLEL_JOB, task.file(), task.number(), why + " yet");
             } else {
                 diagnostics.skip(task.file(), task.number(), why);
             }

@@ -20,6 +20,7 @@ import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.SchedulerSettings;
+import jobeff.model.WarningCode;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.KeyedRecords;
@@ -109,8 +110,9 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
             if (!ending.errors().contains("No such file")) {
                 throw Failure.of("qacct failed: " + ending.complaint());
             }
-            diagnostics.gap(
-                    "short-history", "qacct finds no accounting file on this host, so no finished job is known");
+            diagnostics.warn(
+                    WarningCode.SHORT_HISTORY,
+                    "qacct finds no accounting file on this host, so no finished job is known");
         }
     }
 
@@ -147,8 +149,8 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
                         access.runner().progress())
                 .read(query, sink, diagnostics);
         if (since != null && recent.size() == files.size() && format.earliestEnd() > since.getEpochSecond()) {
-            diagnostics.gap(
-                    "short-history",
+            diagnostics.warn(
+                    WarningCode.SHORT_HISTORY,
                     "the accounting files in " + files.get(0).getParent()
                             + " hold no job from before the window, so older ones may have been rotated away; give those with --custom-logs");
         }
@@ -180,8 +182,8 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
                                 .status()
                         == 0;
         if (!told) {
-            diagnostics.remark(
-                    "no-qconf",
+            diagnostics.warn(
+                    WarningCode.NO_QCONF,
                     "qconf -sc gave no answer, so resources count for each slot unless the settings say otherwise");
         }
         return new SchedulerSettings(memory, set.gpuResources(), perJob, null);

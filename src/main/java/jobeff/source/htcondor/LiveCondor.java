@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
@@ -76,7 +77,7 @@ final class LiveCondor implements LiveSource {
         if (failures.size() == asked) {
             throw Failure.of(failures.get(0));
         }
-        failures.forEach(failure -> diagnostics.gap("scheduler-down", failure));
+        failures.forEach(failure -> diagnostics.warn(WarningCode.SCHEDULER_DOWN, failure));
     }
 
     private Collection<String> schedds(Query query) {
@@ -161,8 +162,8 @@ final class LiveCondor implements LiveSource {
                 Map.of(),
                 input -> input.readAs(new CondorJson(), query, older, new Diagnostics()));
         if (older.count() == 0) {
-            diagnostics.gap(
-                    "short-history",
+            diagnostics.warn(
+                    WarningCode.SHORT_HISTORY,
                     "the history of " + describe(schedd)
                             + " does not reach back to the start of the window, so earlier jobs may be missing");
         }
@@ -223,7 +224,7 @@ final class LiveCondor implements LiveSource {
             why = failure.text();
         }
         if (why != null) {
-            diagnostics.remark("no-priorities", "priorities are unknown: " + why);
+            diagnostics.warn(WarningCode.NO_PRIORITIES, "priorities are unknown: " + why);
         }
         return priorities;
     }

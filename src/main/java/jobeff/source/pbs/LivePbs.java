@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
+import jobeff.model.WarningCode;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.FileTree;
@@ -88,7 +89,8 @@ record LivePbs(Scheduler.Access access) implements LiveSource {
         if (files.isEmpty()
                 || (since != null
                         && name.apply(files.get(0)).substring(0, 8).compareTo(stamp(since, "uuuuMMdd")) > 0)) {
-            diagnostics.gap("short-history", "the logs in " + logs + " do not reach back to the window's start");
+            diagnostics.warn(
+                    WarningCode.SHORT_HISTORY, "the logs in " + logs + " do not reach back to the window's start");
         }
         String first = since == null ? "" : stamp(since.minus(LOOK_BACK_DAYS, ChronoUnit.DAYS), "uuuuMMdd");
         new SavedFiles(
@@ -130,8 +132,8 @@ record LivePbs(Scheduler.Access access) implements LiveSource {
         if (!remembers
                 || (query.window().since() != null
                         && query.window().since().isBefore(access.now().minusSeconds(seconds)))) {
-            diagnostics.gap(
-                    "short-history",
+            diagnostics.warn(
+                    WarningCode.SHORT_HISTORY,
                     (remembers
                                     ? "the server remembers jobs for " + seconds / 3600
                                             + " hours, which does not reach the window's start"

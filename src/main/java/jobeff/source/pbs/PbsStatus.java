@@ -13,6 +13,7 @@ import jobeff.model.EntrySink;
 import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Note;
+import jobeff.model.WarningCode;
 import jobeff.source.JsonInput;
 import jobeff.source.KeyedRecords;
 import jobeff.source.SavedFormat;
@@ -54,8 +55,8 @@ record PbsStatus(ZoneId zone, long now) implements SavedFormat {
                     }
                     batch.commit();
                     if (!expanded.containsAll(parents)) {
-                        diagnostics.gap(
-                                "array-parents",
+                        diagnostics.warn(
+                                WarningCode.ARRAY_PARENTS,
                                 input.name(),
                                 0,
                                 "an array is there only as its parent, which is no run; add -t to qstat for its tasks");

@@ -18,6 +18,7 @@ import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.JsonInput;
@@ -102,7 +103,8 @@ final class JsonJobs {
     }
 
     private void add(JsonNode node, List<EntryBuilder> steps, long line) {
-        Job job = JsonEntries.job(node, labels, why -> diagnostics.gap("bad-jobstats", input.name(), line, why));
+        Job job = JsonEntries.job(
+                node, labels, why -> diagnostics.warn(WarningCode.BAD_JOBSTATS, input.name(), line, why));
         if (job == null) {
             diagnostics.skip(input.name(), line, "it has no job_id, time and state as sacct --json writes them");
             return;
@@ -115,8 +117,8 @@ final class JsonJobs {
     /** 22.05 reports an empty result as error 9003. */
     private void reportError(JsonNode error) {
         if (error.path("error_number").asInt() != 9003) {
-            diagnostics.gap(
-                    "scheduler-error",
+            diagnostics.warn(
+                    WarningCode.SCHEDULER_ERROR,
                     input.name() + " reports an error: "
                             + Diagnostics.quote(error.path("error")
                                     .asText(error.path("description").asText())));

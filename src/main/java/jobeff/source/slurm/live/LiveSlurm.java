@@ -33,6 +33,7 @@ import jobeff.model.JobState;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Settings;
 import jobeff.model.Times;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
@@ -218,8 +219,8 @@ public final class LiveSlurm implements LiveSource {
                 .map(LiveSlurm::idFor);
         askByIds(Stream.concat(waiting.stream().map(String::valueOf), running).toList(), query, marking, diagnostics);
         if (queue.runaways() > 0) {
-            diagnostics.remark(
-                    "runaway-jobs",
+            diagnostics.warn(
+                    WarningCode.RUNAWAY_JOBS,
                     "left out " + queue.runaways() + (queue.runaways() == 1 ? " job" : " jobs")
                             + " that accounting shows as unfinished and squeue no longer has; 'sacctmgr show runawayjobs' closes such records");
         }

@@ -20,6 +20,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Step;
+import jobeff.model.WarningCode;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
@@ -94,8 +95,8 @@ record RunningUse(CommandRunner runner, TextOptions options, String caller) {
                 .limit(MOST_JOBS)
                 .toList();
         if (chosen.size() < running.size()) {
-            diagnostics.remark(
-                    "sampled-use",
+            diagnostics.warn(
+                    WarningCode.SAMPLED_USE,
                     String.format(
                             Locale.ROOT,
                             "use so far is known for the %d largest of %,d running jobs, which hold %d%% of their CPUs",
@@ -132,7 +133,7 @@ record RunningUse(CommandRunner runner, TextOptions options, String caller) {
                         input -> input.readAs(new SacctText(options), query, steps, new Diagnostics()));
             }
         } catch (Failure failure) {
-            diagnostics.remark("no-live-use", "the use of some running jobs is unknown: " + failure.text());
+            diagnostics.warn(WarningCode.NO_LIVE_USE, "the use of some running jobs is unknown: " + failure.text());
         }
         Map<String, Step> sampled = new HashMap<>();
         for (Entry entry : steps.kept()) {

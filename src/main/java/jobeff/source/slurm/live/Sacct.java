@@ -17,6 +17,7 @@ import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.WarningCode;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
@@ -131,7 +132,7 @@ final class Sacct {
                     + ", so jobs are missing; try again");
         }
         if (result.errors().contains("error")) {
-            diagnostics.gap("scheduler-error", "sacct reported: " + result.complaint());
+            diagnostics.warn(WarningCode.SCHEDULER_ERROR, "sacct reported: " + result.complaint());
         }
         diagnostics.absorb(own, 0);
         return true;

@@ -28,6 +28,7 @@ import jobeff.model.JobId;
 import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Outcome;
+import jobeff.model.WarningCode;
 import jobeff.source.CommandRunner;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
@@ -58,8 +59,8 @@ final class SlurmQueue {
             CommandRunner runner, Query query, Set<Long> numbers, String caller, Instant now, Diagnostics diagnostics) {
         SlurmQueue queue = new SlurmQueue(caller, now);
         if (runner.find("squeue") == null) {
-            diagnostics.remark(
-                    "no-squeue",
+            diagnostics.warn(
+                    WarningCode.NO_SQUEUE,
                     "squeue is not on PATH, so held jobs and others that are not yet eligible are not counted");
             return queue;
         }
@@ -95,7 +96,8 @@ final class SlurmQueue {
         queue.answered =
                 ending.status() == 0 || (!numbers.isEmpty() && ending.errors().contains("Invalid job id"));
         if (!queue.answered) {
-            diagnostics.gap("scheduler-down", "squeue failed, so held jobs are not counted: " + ending.complaint());
+            diagnostics.warn(
+                    WarningCode.SCHEDULER_DOWN, "squeue failed, so held jobs are not counted: " + ending.complaint());
         }
         return queue;
     }

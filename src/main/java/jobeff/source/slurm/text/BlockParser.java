@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Map;
 import java.util.stream.IntStream;
 import jobeff.model.EntrySink;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.text.Row;
 import jobeff.source.text.TextCache;
@@ -175,14 +176,14 @@ final class BlockParser {
                 && !closing.incidental()
                 && layout.delimiter()[0] != SacctText.DELIMITER.charAt(0)) {
             reader.cells()
-                    .remark(
-                            "ambiguous-text",
+                    .warn(
+                            WarningCode.AMBIGUOUS_TEXT,
                             "the next line is taken as the rest of this row's " + closing.sacctName());
         }
         if (end == limit && mayBeCut(closing)) {
             reader.cells()
-                    .remark(
-                            "cut-off",
+                    .warn(
+                            WarningCode.NO_LINE_END,
                             "the last line has no line end; if the file was cut off, its " + closing.sacctName()
                                     + " is too small");
         }

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.Outcome;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.slurm.States;
 import jobeff.source.slurm.Tres;
@@ -171,8 +172,8 @@ final class Cells {
         if (row.bytes()[row.start(column)] == '0'
                 && row.end(column) - row.start(column) >= 5
                 && !startsWith(field, "0.50")) {
-            diagnostics.remark(
-                    "rounded-sizes",
+            diagnostics.warn(
+                    WarningCode.ROUNDED_SIZES,
                     file
                             + ": sizes were rounded by sacct's --units, so small ones are inexact; --noconvert keeps them exact");
         }
@@ -192,8 +193,8 @@ final class Cells {
         } else if (!into.parse(row.bytes(), row.start(column), row.end(column), usage)) {
             report(field);
         } else if (suffix(field) == '+') {
-            diagnostics.remark(
-                    "cut-value",
+            diagnostics.warn(
+                    WarningCode.CUT_TEXT,
                     file + ": " + field.sacctName()
                             + " is cut short with '+', so other columns are used; sacct -P never cuts");
         }
@@ -254,18 +255,21 @@ final class Cells {
     private void report(SacctField field) {
         String value = field.sacctName() + " " + Diagnostics.quote(row.text(layout.column(field)));
         if (suffix(field) == '+') {
-            diagnostics.gap(
-                    "cut-value", file, line, value + " is cut short and counts as unknown; sacct -P never cuts");
+            diagnostics.warn(
+                    WarningCode.CUT_VALUE,
+                    file,
+                    line,
+                    value + " is cut short and counts as unknown; sacct -P never cuts");
         } else if (field.type() == SacctField.Syntax.TIME) {
-            diagnostics.gap(
-                    "time-format",
+            diagnostics.warn(
+                    WarningCode.TIME_FORMAT,
                     file,
                     line,
                     value
                             + " is not a whole, unambiguous time, and counts as unknown; save times as 2026-01-31T23:59:00");
         } else {
-            diagnostics.gap(
-                    "bad-value",
+            diagnostics.warn(
+                    WarningCode.BAD_VALUE,
                     file,
                     line,
                     value + " cannot be read and counts as unknown"
@@ -279,16 +283,12 @@ final class Cells {
         diagnostics.skip(file, line, why);
     }
 
-    void remark(String code, String text) {
-        diagnostics.remark(code, file, line, text);
+    void warn(WarningCode code, String text) {
+        diagnostics.warn(code, file, line, text);
     }
 
-    void remarkOnce(String code, String text) {
-        diagnostics.remark(code, file + ": " + text);
-    }
-
-    void gap(String code, String text) {
-        diagnostics.gap(code, file, line, text);
+    void warnOnce(WarningCode code, String text) {
+        diagnostics.warn(code, file + ": " + text);
     }
 
     long clockChange() {

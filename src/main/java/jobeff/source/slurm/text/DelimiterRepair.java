@@ -3,6 +3,7 @@ package jobeff.source.slurm.text;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Set;
+import jobeff.model.WarningCode;
 import jobeff.source.text.Row;
 
 /**
@@ -60,8 +61,8 @@ final class DelimiterRepair {
         unsure.stream().forEach(row::empty);
         if (!textsCertain) {
             cells.guessTexts(true);
-            cells.remark(
-                    "ambiguous-text",
+            cells.warn(
+                    WarningCode.AMBIGUOUS_TEXT,
                     "a text holds the delimiter: the figures are certain, but not where one text ends and the next begins");
         }
         return true;

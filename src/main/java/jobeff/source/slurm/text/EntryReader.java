@@ -24,6 +24,7 @@ import jobeff.model.Resources;
 import jobeff.model.Settings;
 import jobeff.model.Step;
 import jobeff.model.Times;
+import jobeff.model.WarningCode;
 import jobeff.source.slurm.HostList;
 import jobeff.source.slurm.Jobstats;
 import jobeff.source.slurm.States;
@@ -118,7 +119,7 @@ final class EntryReader {
                     job,
                     requireNonNull(cells.text(SacctField.ADMIN_COMMENT)),
                     wanted,
-                    why -> cells.gap("bad-jobstats", why));
+                    why -> cells.warn(WarningCode.BAD_JOBSTATS, why));
         }
         job.set(Field.ENERGY_JOULES, energy())
                 .set(Field.MEM_PER_CPU, wanted.contains(Field.MEM_PER_CPU) && memoryPerCpu());
@@ -246,8 +247,8 @@ final class EntryReader {
 
     private @Nullable String whole(SacctField field) {
         if (cells.suffix(field) == '+') {
-            cells.remarkOnce(
-                    "cut-value",
+            cells.warnOnce(
+                    WarningCode.CUT_TEXT,
                     field.sacctName() + " is cut short with '+', so different ones may be pooled; sacct -P never cuts");
         }
         return cells.word(field);
@@ -325,8 +326,8 @@ final class EntryReader {
         long bytes = Amount.positive(cells.size(SacctField.REQUESTED_MEMORY, 1));
         int per = cells.suffix(SacctField.REQUESTED_MEMORY) | 0x20;
         if (per == 'n' && known(bytes) && !known(nodes)) {
-            cells.remarkOnce(
-                    "missing-fields",
+            cells.warnOnce(
+                    WarningCode.MISSING_FIELDS,
                     "ReqMem is for each node, and the number of nodes is unknown; add NNodes to sacct's --format");
         }
         return per == 'n' ? Amount.times(bytes, nodes) : per == 'c' ? Amount.times(bytes, cpus) : bytes;

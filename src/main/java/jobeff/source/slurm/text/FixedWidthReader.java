@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.EntrySink;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.text.Row;
 import jobeff.source.text.TextCache;
@@ -93,8 +94,8 @@ final class FixedWidthReader {
                 columns = announced;
                 announced.layout.check(context.input().name(), diagnostics);
                 if (line.matches("(.* )?Alloc( .*)?")) {
-                    diagnostics.remark(
-                            "cut-value",
+                    diagnostics.warn(
+                            WarningCode.CUT_TEXT,
                             context.input().name() + ": the heading 'Alloc' is taken as AllocCPUS, as sacct takes it");
                 }
                 reader = context.reader(announced.layout, row, texts, batch, diagnostics, context.sequence());

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.model.Failure;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.SavedFiles;
 
@@ -149,8 +150,8 @@ final class Layout {
                 SacctField.REQUESTED_TRES);
         need(missing, "time limits", SacctField.TIME_LIMIT, SacctField.TIME_LIMIT_RAW);
         if (!missing.isEmpty()) {
-            diagnostics.remark(
-                    "missing-fields",
+            diagnostics.warn(
+                    WarningCode.MISSING_FIELDS,
                     "the input has no columns for " + String.join(", ", missing.keySet()) + "; to get them, add "
                             + String.join(",", missing.values()) + " to sacct's --format");
         }

@@ -9,6 +9,7 @@ import jobeff.model.EntrySink;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
 import jobeff.model.Step;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.slurm.Slurm;
 import jobeff.source.text.Row;
@@ -109,23 +110,23 @@ final class RowReader {
             if (above != null && sameStart && (looksLikeStep() || namedLikeStep())) {
                 return new RowId(above, RowId.NAMELESS, false);
             }
-            cells.remarkOnce(
-                    "cut-value",
+            cells.warnOnce(
+                    WarningCode.CUT_TEXT,
                     "job ids are cut short with '+', so repeated jobs cannot be merged; sacct -P never cuts");
             return new RowId(sequence.unnamed(shown), null, false);
         }
         if (layout.spreadsheet()
                 && looksLikeStep()
                 && (!jobOnly.isEmpty() || id.job().equals(above))) {
-            cells.remark(
-                    "spreadsheet-damage",
+            cells.warn(
+                    WarningCode.SPREADSHEET_REPAIR,
                     "a spreadsheet turned the step " + id.job().label() + ".0 into "
                             + id.job().label() + "; it is read as the step");
             return new RowId(id.job(), "0", false);
         }
         if (layout.spreadsheet() && id.job().equals(above) && !canTellSteps()) {
-            cells.gap(
-                    "spreadsheet-damage",
+            cells.warn(
+                    WarningCode.SPREADSHEET_DAMAGE,
                     "job " + id.job().label() + " has a second row, which may be its step .0 changed by a spreadsheet,"
                             + " and may count twice; import JobID as text");
         }

@@ -3,6 +3,7 @@ package jobeff.source.slurm.text;
 import java.util.Set;
 import jobeff.model.EntrySink;
 import jobeff.model.Field;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.TextOptions;
@@ -36,13 +37,13 @@ record TextContext(Input input, TextOptions options, Set<Field> labels, EntrySin
                     shown + " has " + fields + " fields in place of " + layout.width()
                             + (fields < layout.width() ? "; it may be cut off" : ", and no single reading"));
         } else if (text.contains("error")) {
-            diagnostics.gap(
-                    "stray-line",
+            diagnostics.warn(
+                    WarningCode.STRAY_LINE,
                     input.name(),
                     line,
                     "the input holds an error message, so it may be incomplete: " + shown);
         } else if (!text.contains("sacct")) {
-            diagnostics.remark("stray-line", input.name(), line, shown + " is not a record, and is ignored");
+            diagnostics.warn(WarningCode.IGNORED_LINE, input.name(), line, shown + " is not a record, and is ignored");
         }
     }
 }
