@@ -28,6 +28,7 @@
       <outputDirectory>share/doc/jobeff</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>cluster_info.example.yaml</include>
         <include>docs/*</include>
