@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NotifyTest {
     private static final long TEN_HOURS = 36_000;
@@ -208,9 +209,10 @@ class NotifyTest {
                 .contains("To: ann@example.org", " <b>{user}, ended", "&lt;b&gt;{user}");
     }
 
-    @Test
-    void aLedgerOfFormat1GivesTheFollowUp() throws IOException {
-        Files.copy(Path.of("testdata/release-1.1.0/ledger.jsonl"), directory.resolve("ledger"));
+    @ParameterizedTest
+    @ValueSource(strings = {"release-1.1.0", "release-1.2.0"})
+    void aLedgerOfFormat1GivesTheFollowUp(String release) throws IOException {
+        Files.copy(Path.of("testdata", release, "ledger.jsonl"), directory.resolve("ledger"));
         Reply followUp = run(
                 site(""),
                 new Log().job("submit", Log.START + 8 * 86_400, "cpus", 5, "busy", 4, "seconds", TEN_HOURS),
@@ -229,9 +231,10 @@ class NotifyTest {
         }
     }
 
-    @Test
-    void aLedgerOfFormat1KeepsPeopleFromBeingToldTwice() throws IOException {
-        Files.copy(Path.of("testdata/release-1.1.0/ledger.jsonl"), directory.resolve("ledger"));
+    @ParameterizedTest
+    @ValueSource(strings = {"1.1.0/ledger.jsonl", "1.2.0/ledger.jsonl", "1.2.0/rehearsal-ledger.jsonl"})
+    void aLedgerOfFormat1KeepsPeopleFromBeingToldTwice(String ledger) throws IOException {
+        Files.copy(Path.of("testdata/release-" + ledger), directory.resolve("ledger"));
         run(site("").at("2027-03-01T00:00:00Z"), wasteful(wasteful(new Log(), "ann"), "zed"), "--send");
 
         assertThat(List.of(mails("ann"), mails("zed"))).containsExactly(0L, 1L);

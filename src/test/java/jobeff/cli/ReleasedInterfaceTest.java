@@ -22,7 +22,7 @@ class ReleasedInterfaceTest {
     private static final String RELEASE = "release-1.0.0/";
 
     private static Stream<Arguments> recorded(String kind) {
-        return Stream.of(RELEASE, "release-1.1.0/")
+        return Stream.of(RELEASE, "release-1.1.0/", "release-1.2.0/")
                 .flatMap(release -> Jobeff.text(release + "interface.txt").lines())
                 .filter(line -> line.startsWith(kind + " "))
                 .map(line -> line.substring(kind.length() + 1).split(" : "))
@@ -160,9 +160,10 @@ class ReleasedInterfaceTest {
         holdsAllOf(file, run("export", "--custom-logs", "testdata/" + file));
     }
 
-    @Test
-    void aHistoryOpensWhole() throws IOException {
-        holdsAllOf("release-1.1.0/history.jsonl.gz", run("export --quiet --history testdata/release-1.1.0/history"));
+    @ParameterizedTest
+    @ValueSource(strings = {"release-1.1.0", "release-1.2.0"})
+    void aHistoryOpensWhole(String release) throws IOException {
+        holdsAllOf(release + "/history.jsonl.gz", run("export --quiet --history testdata/" + release + "/history"));
     }
 
     private static void holdsAllOf(String file, Reply again) throws IOException {
