@@ -31,6 +31,7 @@ import jobeff.parquet.StoredBytes;
 /** The files under {@code runs}: one for each day, in UTC, on which runs ended, and one for those with no times. */
 record DayFiles(Path directory, List<Dialect> dialects) {
     static final String UNDATED = "undated";
+    static final String RUNS = "runs";
     static final long DAY = 86_400;
 
     private static final String RAW = "raw";
@@ -49,14 +50,14 @@ record DayFiles(Path directory, List<Dialect> dialects) {
 
     Path path(String day) {
         return directory
-                .resolve("runs")
+                .resolve(RUNS)
                 .resolve(day.equals(UNDATED) ? day : day.substring(0, 4))
                 .resolve(day + SUFFIX);
     }
 
     /** The days that have a file. */
     SortedSet<String> days() {
-        Path runs = directory.resolve("runs");
+        Path runs = directory.resolve(RUNS);
         try (Stream<Path> files =
                 Files.exists(runs) ? Files.walk(runs, 2, FileVisitOption.FOLLOW_LINKS) : Stream.empty()) {
             return files.map(file -> String.valueOf(file.getFileName()))
@@ -105,7 +106,7 @@ record DayFiles(Path directory, List<Dialect> dialects) {
     }
 
     /** {@code written} sees each run once. */
-    Manifest.FileIndex write(String day, List<Run> runs, Consumer<Run> written) {
+    Manifest.FileIndex write(String day, List<Run> runs, Consumer<Run> written, AtomicFiles output) {
         LongSummaryStatistics numbers = new LongSummaryStatistics();
         ParquetTable.BytesColumn<Run> raw = new ParquetTable.BytesColumn<>(RAW, run -> {
             numbers.accept(run.id().number());
@@ -120,7 +121,7 @@ record DayFiles(Path directory, List<Dialect> dialects) {
                 RawRuns.keys(),
                 CHECK_KEY,
                 check(RawRuns.keys()));
-        AtomicFile.replace(
+        output.replace(
                 path(day), out -> new ParquetTable<>(RunColumns.CATALOGUE.all(), raw, metadata).write(runs, out));
         return new Manifest.FileIndex(path(day).toFile().length(), numbers.getMin(), numbers.getMax());
     }

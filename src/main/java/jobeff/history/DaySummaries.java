@@ -40,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The subtotals of each day's runs. They are a cache: one that is stale, missing or damaged is simply not used. */
 final class DaySummaries {
+    static final String DIRECTORY = "summaries";
+
     private final DayFiles files;
     private final Settings settings;
     private final String stamp;
@@ -115,7 +117,7 @@ final class DaySummaries {
     }
 
     private Path path(String day) {
-        return files.directory().resolve("summaries").resolve(day);
+        return files.directory().resolve(DIRECTORY).resolve(day);
     }
 
     private byte[] stamp(String day) {
@@ -197,8 +199,8 @@ final class DaySummaries {
 
         /** Once the day's own file is in place. */
         @SuppressWarnings("EnumOrdinal") // The stamp has the states' order.
-        void write(String day) {
-            AtomicFile.replace(path(day), file -> {
+        void write(String day, AtomicFiles output) {
+            output.replace(path(day), file -> {
                 ByteArrayOutputStream bytes = new ByteArrayOutputStream();
                 DataOutputStream out = new DataOutputStream(bytes);
                 out.write(stamp(day));

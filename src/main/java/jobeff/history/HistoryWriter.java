@@ -1,5 +1,6 @@
 package jobeff.history;
 
+import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.known;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -38,24 +39,21 @@ import jobeff.store.RunTableBuilder;
 
 /** The one writer of a history. Its lock is the kernel's, which works over NFS and ends with the process. */
 public final class HistoryWriter implements AutoCloseable {
+    static final String LOCK = ".lock";
+
     private final DayFiles files;
     private final Settings settings;
     private final DaySummaries summaries;
     private final FileChannel lock;
+    private AtomicFiles output;
     private Manifest manifest;
 
     public HistoryWriter(Path directory, List<Dialect> dialects, Settings settings) {
         this.files = new DayFiles(directory, dialects);
         this.settings = settings;
         summaries = new DaySummaries(files, settings);
-        try {
-            if (!Files.isDirectory(directory)) {
-                Files.createDirectories(directory);
-            }
-            lock = FileChannel.open(directory.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        } catch (IOException cause) {
-            throw Failure.of("cannot write to " + directory, cause);
-        }
+        output = AtomicFiles.following(files);
+        lock = openLock(directory, output.newFiles());
         try {
             if (lock.tryLock() == null) {
                 throw Failure.of("another sync is writing to " + directory + ", so this one does nothing");
@@ -63,7 +61,7 @@ public final class HistoryWriter implements AutoCloseable {
             boolean isNew = !Files.exists(directory.resolve(Manifest.NAME));
             manifest = isNew ? Manifest.EMPTY : Manifest.read(directory);
             if (isNew) {
-                manifest.write(directory);
+                manifest.write(directory, output);
             }
             Set<String> present = files.days();
             for (String day : manifest.files().keySet()) {
@@ -75,6 +73,34 @@ public final class HistoryWriter implements AutoCloseable {
                     ? Failure.of("cannot lock " + directory, cause)
                     : (Failure) failure;
         }
+    }
+
+    private static FileChannel openLock(Path directory, Access access) {
+        Path file = directory.resolve(LOCK);
+        try {
+            if (!Files.isDirectory(directory)) {
+                Path parent = requireNonNull(directory.toAbsolutePath().getParent());
+                if (!Files.isDirectory(parent)) {
+                    Files.createDirectories(parent);
+                }
+                Files.createDirectories(directory, Access.PRIVATE_DIRECTORY);
+            }
+            boolean isNew = Files.notExists(file);
+            FileChannel channel = FileChannel.open(
+                    file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), Access.PRIVATE_FILE);
+            if (isNew) {
+                access.writableByOwner().giveTo(file);
+            }
+            return channel;
+        } catch (IOException cause) {
+            throw Failure.of("cannot write to " + directory, cause);
+        }
+    }
+
+    /** Sets who may read all that the history holds, which later files then follow. */
+    public void share(Sharing sharing) {
+        sharing.applyTo(files.directory());
+        output = AtomicFiles.following(files);
     }
 
     @Override
@@ -189,8 +215,8 @@ public final class HistoryWriter implements AutoCloseable {
 
     private Manifest.FileIndex write(String day, List<Run> runs) {
         DaySummaries.DayBuilder summary = summaries.new DayBuilder();
-        Manifest.FileIndex index = files.write(day, runs, summary::add);
-        summary.write(day);
+        Manifest.FileIndex index = files.write(day, runs, summary::add, output);
+        summary.write(day, output);
         return index;
     }
 
@@ -208,7 +234,7 @@ public final class HistoryWriter implements AutoCloseable {
             } catch (Failure damaged) {
                 return;
             }
-            summary.write(day);
+            summary.write(day, output);
         });
     }
 
@@ -220,6 +246,6 @@ public final class HistoryWriter implements AutoCloseable {
 
     void change(UnaryOperator<Manifest> change) {
         manifest = change.apply(manifest);
-        manifest.write(files.directory());
+        manifest.write(files.directory(), output);
     }
 }

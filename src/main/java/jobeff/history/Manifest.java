@@ -78,8 +78,8 @@ record Manifest(
         }
     }
 
-    void write(Path directory) {
-        AtomicFile.replace(directory.resolve(NAME), out -> out.write(JSON.writeValueAsBytes(this)));
+    void write(Path directory, AtomicFiles output) {
+        output.replace(directory.resolve(NAME), out -> out.write(JSON.writeValueAsBytes(this)));
     }
 
     private Manifest covering(

@@ -12,6 +12,7 @@ import jobeff.cli.source.Sources;
 import jobeff.engine.Engine;
 import jobeff.history.HistoryCheck;
 import jobeff.history.HistoryWriter;
+import jobeff.history.Sharing;
 import jobeff.history.Sync;
 import jobeff.model.Failure;
 import jobeff.model.Settings;
@@ -22,6 +23,9 @@ public final class SyncCommand extends Subcommand {
     private final Option<Boolean> rebuild = flag(USUAL, "--rebuild", "Only work the stored columns out again.");
 
     private final Option<Boolean> check = flag(USUAL, "--check", "Only read every file, and list what is missing.");
+
+    private final Option<String> share =
+            text(USUAL, "--share", "GROUP", "Let this group read it too, or all, or none.");
 
     public SyncCommand() {
         super(
@@ -46,6 +50,7 @@ public final class SyncCommand extends Subcommand {
         if (check.given()) {
             return check(directory, environment);
         }
+        Sharing sharing = share.given() ? Sharing.with(share.or("")) : null;
         Engine engine = rebuild.given() ? null : engine(environment);
         if (engine != null && engine.request().selection().narrowsBeyondTexts()) {
             throw Failure.usage(
@@ -55,6 +60,9 @@ public final class SyncCommand extends Subcommand {
             throw Failure.of("there is no history at " + directory);
         }
         try (HistoryWriter writer = new HistoryWriter(directory, Sources.dialects(), settings)) {
+            if (sharing != null) {
+                writer.share(sharing);
+            }
             if (engine == null) {
                 writer.rebuild();
                 return 0;
@@ -67,8 +75,8 @@ public final class SyncCommand extends Subcommand {
     }
 
     private int check(Path directory, Environment environment) {
-        if (rebuild.given()) {
-            throw Failure.usage("--check changes nothing, so it does not go with --rebuild");
+        if (rebuild.given() || share.given()) {
+            throw Failure.usage("--check changes nothing, so it does not go with --rebuild or --share");
         }
         HistoryCheck found = HistoryCheck.of(directory, Sources.dialects());
         Stream.concat(found.facts().stream(), found.faults().stream())
