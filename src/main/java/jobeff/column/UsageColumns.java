@@ -62,7 +62,13 @@ public final class UsageColumns {
                         Kind.HOURS,
                         "The GPUs that there were",
                         UseRow::capacityGpus),
-                Column.of("gpu_utilization", "GPUs held", Kind.RATIO, "Held over capacity", UseRow::gpuUtilization)));
+                Column.of("gpu_utilization", "GPUs held", Kind.RATIO, "Held over capacity", UseRow::gpuUtilization),
+                Column.of(
+                        "covered_share",
+                        "Covered",
+                        Kind.RATIO,
+                        "The share of the row's time that the input covers; the other figures are of that part",
+                        UseRow::coveredShare)));
         return new Catalogue<>(columns);
     }
 
@@ -126,7 +132,7 @@ public final class UsageColumns {
                         "status",
                         "Status",
                         Kind.STATE,
-                        "OK, WARNING if it will not last, or CRITICAL once it is spent",
-                        row -> row.level().name())));
+                        "OK, WARNING if it will not last, CRITICAL once it is spent, or UNKNOWN if runs may be missing",
+                        row -> row.status().name())));
     }
 }

@@ -10,7 +10,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import jobeff.analysis.queue.Health;
 import jobeff.analysis.usage.BudgetRow;
 import jobeff.model.Budget;
 import jobeff.model.Mailing;
@@ -34,7 +33,8 @@ public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, 
     /** Those that have an owner, are in danger, and have not been warned of. */
     public List<BudgetRow> due() {
         return rows.stream()
-                .filter(row -> row.budget().owner() != null && row.used() != null && row.level() != Health.Level.OK)
+                .filter(row ->
+                        row.budget().owner() != null && row.used() != null && row.status() != BudgetRow.Status.OK)
                 .filter(row -> ledger.of(key(row.budget())).stream()
                         .noneMatch(mail -> Duration.between(
                                                 Instant.parse(mail.since()),
@@ -45,11 +45,18 @@ public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, 
                 .toList();
     }
 
+    /** What a preview says where no mail is due. */
+    public String noneDue() {
+        return rows.stream().anyMatch(row -> row.status() == BudgetRow.Status.UNKNOWN)
+                ? "The input cannot show whether a budget's owner is due a warning."
+                : "No budget's owner is due a warning.";
+    }
+
     public Mail mail(BudgetRow row) {
         Budget budget = row.budget();
         return new Mail(
                 "The budget of " + Human.printable(budget.account())
-                        + (row.level() == Health.Level.CRITICAL ? " is spent" : " is running out"),
+                        + (row.status() == BudgetRow.Status.CRITICAL ? " is spent" : " is running out"),
                 List.of(
                         Block.Lines.of("The account " + UsageView.standing(row) + ". Its period ends on "
                                 + budget.until().minusDays(1) + ", and " + Human.percent(row.periodShare())

@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
-import jobeff.analysis.queue.Health;
 import jobeff.analysis.usage.BudgetRow;
+import jobeff.analysis.usage.Gap;
 import jobeff.analysis.usage.HeldTime;
 import jobeff.analysis.usage.UseRow;
 import jobeff.column.Catalogue;
@@ -46,7 +46,12 @@ public final class UsageView {
     }
 
     public static Content of(
-            Answer<List<UseRow>> answer, UseRow total, List<Dimension> by, boolean todays, RowChoices choices) {
+            Answer<List<UseRow>> answer,
+            UseRow total,
+            List<Gap> gaps,
+            List<Dimension> by,
+            boolean todays,
+            RowChoices choices) {
         Catalogue<UseRow> catalogue = UsageColumns.ofGroups(by);
         List<UseRow> rows = choices.arrange(catalogue, ordered(answer.result(), by));
         return new Content(
@@ -59,12 +64,13 @@ public final class UsageView {
                     List<Column<UseRow>> usual = catalogue.all().stream()
                             .filter(column -> !column.key().matches("capacity_.*|busy_g.*")
                                     && (partlyMeasured || !column.key().startsWith("unmeasured"))
+                                    && !(gaps.isEmpty() && column.key().equals("covered_share"))
                                     && rows.stream()
                                             .anyMatch(row ->
                                                     column.of(row) != null && !Objects.equals(column.of(row), 0.0)))
                             .toList();
                     return List.of(
-                            Block.lead(new Block.Lines(sentences(answer, total, todays))),
+                            Block.lead(new Block.Lines(sentences(answer, total, gaps, todays))),
                             chart(rows, by),
                             choices.forPeople(
                                     catalogue,
@@ -118,15 +124,27 @@ public final class UsageView {
                                             places
                                                     ? Math.max(0, requireNonNullElse(row.capacityCores(), 0.0) - held)
                                                     : 0.0),
-                                    row.utilization() == null
-                                            ? Human.hours(held)
-                                            : Human.percent(row.utilization()) + " held");
+                                    caption(row));
                         })
                         .toList(),
                 false);
     }
 
-    private static List<String> sentences(Answer<?> answer, UseRow total, boolean todays) {
+    private static String caption(UseRow row) {
+        double covered = requireNonNullElse(row.coveredShare(), 1.0);
+        if (covered == 0) {
+            return "no data";
+        }
+        String held = row.utilization() == null
+                ? Human.hours(row.time().get(HeldTime.Quantity.CORES))
+                : Human.percent(row.utilization()) + " held";
+        return covered < 1 ? held + ", partly covered" : held;
+    }
+
+    private static List<String> sentences(Answer<?> answer, UseRow total, List<Gap> gaps, boolean todays) {
+        if (Objects.equals(total.coveredShare(), 0.0)) {
+            return List.of("The input has no data from " + Gap.inWords(gaps, answer.zone()) + ".");
+        }
         Window window = answer.window();
         Double held = total.time().get(HeldTime.Quantity.CORES);
         double measured = requireNonNullElse(held, 0.0) - total.time().orZero(HeldTime.Quantity.UNMEASURED_CORES);
@@ -139,6 +157,11 @@ public final class UsageView {
                                 + " capacity.")));
         if (held == null) {
             return List.of("The input does not say how many cores the jobs held.");
+        }
+        if (!gaps.isEmpty()) {
+            sentences.add("That is of the " + Human.percent(total.coveredShare())
+                    + " of the time that the input covers: it has no data from " + Gap.inWords(gaps, answer.zone())
+                    + ".");
         }
         if (measured >= 1) {
             sentences.add(
@@ -155,7 +178,8 @@ public final class UsageView {
             sentences.add("They held " + Human.percent(total.gpuUtilization()) + " of the GPUs.");
         }
         if (total.capacityCores() == null) {
-            sentences.add("To see how full the cluster was, give its size in the settings, as capacity: {cpus: 576}.");
+            sentences.add(
+                    "To see how full the cluster was, give its size in the settings, as capacity: {cpus: 576}; with several clusters, in each one's section.");
         }
         return sentences;
     }
@@ -188,20 +212,20 @@ public final class UsageView {
                         .toList());
     }
 
-    public static Health.Level level(List<BudgetRow> rows) {
+    public static BudgetRow.Status status(List<BudgetRow> rows) {
         return rows.stream()
-                .map(BudgetRow::level)
+                .map(BudgetRow::status)
                 .max(Comparator.naturalOrder())
-                .orElse(Health.Level.OK);
+                .orElse(BudgetRow.Status.OK);
     }
 
     /** A monitoring plugin's line, in which a bar starts the performance data. */
     public static String checkLine(List<BudgetRow> rows) {
         String trouble = rows.stream()
-                .filter(row -> row.level() != Health.Level.OK)
+                .filter(row -> row.status() != BudgetRow.Status.OK)
                 .map(UsageView::standing)
                 .collect(Collectors.joining("; "));
-        return level(rows) + " - "
+        return status(rows) + " - "
                 + Human.printable(trouble.isEmpty() ? "every budget will last" : trouble)
                         .replace('|', '/') + " |"
                 + rows.stream()
@@ -213,12 +237,17 @@ public final class UsageView {
     }
 
     public static String standing(BudgetRow row) {
-        return row.budget().account()
-                + (row.used() == null
-                        ? " has runs that do not record its "
-                                + row.budget().unit().key()
-                        : " has used " + Human.percent(row.usedShare()) + " of its budget, which "
-                                + (row.level() == Health.Level.CRITICAL ? "ran" : "runs") + " out on " + row.runsOut());
+        String account = row.budget().account();
+        if (row.status() == BudgetRow.Status.UNKNOWN) {
+            return "the use of " + account + " is unknown, since " + row.lacks();
+        }
+        if (row.used() == null) {
+            return account + " has runs that do not record its "
+                    + row.budget().unit().key();
+        }
+        return account + " has used " + (row.lacks() == null ? "" : "at least ") + Human.percent(row.usedShare())
+                + " of its budget, which " + (row.status() == BudgetRow.Status.CRITICAL ? "ran" : "runs") + " out on "
+                + row.runsOut();
     }
 
     private static String moment(Instant moment, ZoneId zone) {

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.queue.Health;
 import jobeff.model.Amount;
 import jobeff.model.Budget;
 import jobeff.model.Field;
@@ -20,16 +19,36 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far an account is through its budget.
  *
- * @param used in the budget's unit; unknown where the runs do not record it
+ * @param used in the budget's unit; unknown where the runs do not record it, or some are missing and it is not yet spent
  * @param runsOut the day on which it did so or, at the recent rate, will; null if nothing is being used
  * @param daysGained how much later that would be with the advice taken
+ * @param lacks why runs may be missing, if they may
  */
 public record BudgetRow(
         Budget budget,
         @Nullable Double used,
         double periodShare,
         @Nullable LocalDate runsOut,
-        @Nullable Long daysGained) {
+        @Nullable Long daysGained,
+        @Nullable String lacks) {
+    /** From the least to the most grave, with a monitoring plugin's exit codes. */
+    public enum Status {
+        OK(0),
+        UNKNOWN(3),
+        WARNING(1),
+        CRITICAL(2);
+
+        private final int code;
+
+        Status(int code) {
+            this.code = code;
+        }
+
+        public int code() {
+            return code;
+        }
+    }
+
     public static final int RECENT_DAYS = 28;
     private static final double MOST_DAYS = 36_500;
 
@@ -54,7 +73,7 @@ public record BudgetRow(
         double gone = Math.max(0, Math.min(1, daysBetween(since, now) / daysBetween(since, until)));
         Map<LocalDate, HeldTime> inPeriod = days.subMap(budget.since(), budget.until());
         if (!inPeriod.isEmpty() && inPeriod.values().stream().allMatch(day -> day.get(quantity) == null)) {
-            return new BudgetRow(budget, null, gone, null, null);
+            return new BudgetRow(budget, null, gone, null, null, null);
         }
         LocalDate recently =
                 Collections.max(List.of(budget.since(), now.toLocalDate().minusDays(RECENT_DAYS)));
@@ -69,7 +88,7 @@ public record BudgetRow(
         }
         double left = (budget.amount() - used) / recent * daysBetween(recently.atStartOfDay(now.getZone()), now);
         if (spent != null || gone == 1 || !(left < MOST_DAYS)) {
-            return new BudgetRow(budget, used, gone, spent, null);
+            return new BudgetRow(budget, used, gone, spent, null, null);
         }
         double saved = savedShare(
                 budget,
@@ -80,7 +99,8 @@ public record BudgetRow(
                 used,
                 gone,
                 now.plusSeconds(Math.round(left * 86_400)).toLocalDate(),
-                saved < 1 ? Long.valueOf(Math.round(left / (1 - saved) - left)) : null);
+                saved < 1 ? Long.valueOf(Math.round(left / (1 - saved) - left)) : null,
+                null);
     }
 
     /** Not a number for the units that advice does not work out. */
@@ -105,14 +125,28 @@ public record BudgetRow(
         return Amount.ratio(used, budget.amount());
     }
 
-    /** Critical once it is spent, and a warning if it will be before its end, or if that cannot be told. A period that is over is of no concern. */
-    public Health.Level level() {
-        return periodShare == 1
-                ? Health.Level.OK
-                : used != null && used >= budget.amount()
-                        ? Health.Level.CRITICAL
-                        : used == null || (runsOut != null && runsOut.isBefore(budget.until()))
-                                ? Health.Level.WARNING
-                                : Health.Level.OK;
+    /** With runs missing, all that can be known is that a budget is spent. */
+    public BudgetRow lacking(String why) {
+        return spent()
+                ? new BudgetRow(budget, used, periodShare, runsOut, null, why)
+                : new BudgetRow(budget, null, periodShare, null, null, why);
+    }
+
+    private boolean spent() {
+        return used != null && used >= budget.amount();
+    }
+
+    /** Critical once it is spent, and a warning if it will be before its end, or if the runs do not record its unit. A period that is over is of no concern. */
+    public Status status() {
+        if (periodShare == 1) {
+            return Status.OK;
+        }
+        if (spent()) {
+            return Status.CRITICAL;
+        }
+        if (lacks != null) {
+            return Status.UNKNOWN;
+        }
+        return used == null || (runsOut != null && runsOut.isBefore(budget.until())) ? Status.WARNING : Status.OK;
     }
 }

@@ -23,31 +23,38 @@ import jobeff.model.Times;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
-/** What each group held on each day of a window. A run's amounts are spread evenly from its start to its end. */
+/** What each group held on each day of a window. A run's amounts are spread evenly from its start to its end, and the part in a gap is left out. */
 public final class DailyUse implements Tally<DailyUse> {
     private final List<Dimension> dimensions;
     private final ZoneId zone;
     private final long since;
     private final long until;
+    private final List<Gap> gaps;
     private final Map<List<@Nullable String>, NavigableMap<LocalDate, HeldTime>> groups = new HashMap<>();
     private final Map<LocalDate, Long> midnights = new HashMap<>();
     private long first = Long.MAX_VALUE;
     private long last = UNKNOWN;
     private long undated;
+    private long shortest = Long.MAX_VALUE;
+    private boolean running;
 
     /** None of the dimensions is of time. */
-    public DailyUse(List<Dimension> dimensions, Window window, ZoneId zone) {
+    private DailyUse(List<Dimension> dimensions, long since, long until, List<Gap> gaps, ZoneId zone) {
         this.dimensions = dimensions;
+        this.since = since;
+        this.until = until;
+        this.gaps = gaps;
         this.zone = zone;
-        since = window.since() == null ? 0 : window.since().getEpochSecond();
-        until = window.until() == null ? Long.MAX_VALUE : window.until().getEpochSecond();
     }
 
-    public static Analysis<DailyUse, DailyUse> analysis(List<Dimension> by, Window window, ZoneId zone) {
+    public static Analysis<DailyUse, DailyUse> analysis(
+            List<Dimension> by, Window window, List<Gap> gaps, ZoneId zone) {
         List<Dimension> dimensions = by.stream().filter(one -> !one.ofTime()).toList();
+        long since = window.since() == null ? 0 : window.since().getEpochSecond();
+        long until = window.until() == null ? Long.MAX_VALUE : window.until().getEpochSecond();
         return new Analysis<>(
                 dimensions.stream().flatMap(one -> one.fields().stream()).collect(Collectors.toSet()),
-                () -> new DailyUse(dimensions, window, zone),
+                () -> new DailyUse(dimensions, since, until, gaps, zone),
                 Scan::tally,
                 false);
     }
@@ -68,6 +75,7 @@ public final class DailyUse implements Tally<DailyUse> {
             undated++;
             return;
         }
+        running |= !run.state().finished();
         first = Math.min(first, start);
         last = Math.max(last, end);
         long from = Math.max(start, since);
@@ -75,6 +83,7 @@ public final class DailyUse implements Tally<DailyUse> {
         if (from >= to) {
             return;
         }
+        shortest = Math.min(shortest, end - start);
         List<@Nullable String> values = new ArrayList<>(dimensions.size());
         dimensions.forEach(dimension -> values.add(dimension.of(run, zone)));
         NavigableMap<LocalDate, HeldTime> days = groups.computeIfAbsent(values, absent -> new TreeMap<>());
@@ -84,7 +93,10 @@ public final class DailyUse implements Tally<DailyUse> {
                     to,
                     midnights.computeIfAbsent(
                             day, one -> one.plusDays(1).atStartOfDay(zone).toEpochSecond()));
-            days.computeIfAbsent(day, absent -> new HeldTime()).add(whole, (double) (next - from) / (end - start));
+            long covered = Gap.covered(gaps, from, next);
+            if (covered > 0) {
+                days.computeIfAbsent(day, absent -> new HeldTime()).add(whole, (double) covered / (end - start));
+            }
             from = next;
         }
     }
@@ -99,6 +111,32 @@ public final class DailyUse implements Tally<DailyUse> {
         first = Math.min(first, later.first);
         last = Math.max(last, later.last);
         undated += later.undated;
+        shortest = Math.min(shortest, later.shortest);
+        running |= later.running;
+    }
+
+    public boolean reachesInto(List<Gap> others) {
+        return known(last) && Gap.covered(others, first, last) < last - first;
+    }
+
+    /** The same, with gaps that no run reaches into. */
+    public DailyUse with(List<Gap> others) {
+        DailyUse copy = new DailyUse(dimensions, since, until, others, zone);
+        copy.merge(this);
+        return copy;
+    }
+
+    public List<Gap> gaps() {
+        return gaps;
+    }
+
+    /** In seconds, of the runs that touch the window; 0 if none does. */
+    public long shortestRun() {
+        return shortest == Long.MAX_VALUE ? 0 : shortest;
+    }
+
+    public boolean hasRunningJobs() {
+        return running;
     }
 
     Map<List<@Nullable String>, NavigableMap<LocalDate, HeldTime>> groups() {

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Ordering;
@@ -26,14 +25,22 @@ import jobeff.model.Resources;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
-/** One group's use, and the resource-seconds that there were in its days. */
+/**
+ * One group's use, and the resource-seconds that there were in its days. Both are of the time that the input covers.
+ *
+ * @param coveredShare the share of the row's time that this is
+ */
 public record UseRow(
         List<@Nullable String> values,
         HeldTime time,
         @Nullable Double capacityCores,
         @Nullable Double capacityGib,
-        @Nullable Double capacityGpus) {
+        @Nullable Double capacityGpus,
+        @Nullable Double coveredShare) {
     private static final int MOST_DAYS = 62;
+
+    /** The seconds of a day that lie in the period, and how many of them the input covers. */
+    private record Day(LocalDate date, long seconds, long covered) {}
 
     /** Days or months, to suit the period. */
     public static Dimension usualDimension(Window period) {
@@ -44,12 +51,12 @@ public record UseRow(
                 : Dimension.DAY;
     }
 
-    /** A row for each combination that occurs and, where all dimensions are of time, for each time in which nothing ran. */
+    /** A row for each combination that occurs and, where all dimensions are of time, for each time that was idle or has no data. */
     public static List<UseRow> of(DailyUse use, List<Dimension> by, Capacities capacities, ZoneId zone) {
-        Map<LocalDate, Long> seconds = secondsByDay(use.period(), zone);
+        Map<LocalDate, Day> calendar = days(use, zone);
         Map<LocalDate, List<@Nullable String>> labels = new HashMap<>();
         Map<List<@Nullable String>, List<LocalDate>> daysOf = new LinkedHashMap<>();
-        for (LocalDate day : seconds.keySet()) {
+        for (LocalDate day : calendar.keySet()) {
             List<@Nullable String> own = new ArrayList<>();
             by.stream()
                     .filter(Dimension::ofTime)
@@ -63,7 +70,9 @@ public record UseRow(
                                 List.of(group, requireNonNull(labels.get(day))), absent -> new HeldTime())
                         .add(time, 1)));
         if (by.stream().allMatch(Dimension::ofTime)) {
-            daysOf.keySet().forEach(label -> sums.putIfAbsent(List.of(List.of(), label), HeldTime.idle()));
+            daysOf.forEach((label, days) -> sums.putIfAbsent(
+                    List.of(List.of(), label),
+                    withNoRuns(days.stream().map(calendar::get).toList())));
         }
         List<UseRow> rows = new ArrayList<>();
         sums.forEach((key, time) -> {
@@ -73,14 +82,13 @@ public record UseRow(
             by.forEach(one -> values.add((one.ofTime() ? label : group).next()));
             List<Capacity> parts =
                     capacities.of(valueOf(Dimension.CLUSTER, by, values), valueOf(Dimension.PARTITION, by, values));
-            Map<LocalDate, Long> own =
-                    requireNonNull(daysOf.get(key.get(1))).stream().collect(Collectors.toMap(day -> day, seconds::get));
-            rows.add(new UseRow(
+            rows.add(over(
                     values,
                     time,
-                    over(own, parts, Resources::cpus, 1),
-                    over(own, parts, Resources::memoryBytes, Amount.GIB),
-                    over(own, parts, Resources::gpus, 1)));
+                    requireNonNull(daysOf.get(key.get(1))).stream()
+                            .map(calendar::get)
+                            .toList(),
+                    parts));
         });
         return new Ordering<UseRow>(List.of(
                         new Ordering.Key<>(row -> row.time.get(HeldTime.Quantity.CORES), true),
@@ -90,45 +98,63 @@ public record UseRow(
 
     /** All the rows together. */
     public static UseRow total(DailyUse use, Capacities capacities, ZoneId zone) {
-        HeldTime time = use.groups().isEmpty() ? HeldTime.idle() : new HeldTime();
+        List<Day> all = List.copyOf(days(use, zone).values());
+        HeldTime time = use.groups().values().stream().allMatch(Map::isEmpty) ? withNoRuns(all) : new HeldTime();
         use.groups().values().forEach(days -> days.values().forEach(day -> time.add(day, 1)));
-        Map<LocalDate, Long> seconds = secondsByDay(use.period(), zone);
-        List<Capacity> parts = capacities.of(null, null);
+        return over(List.of(), time, all, capacities.of(null, null));
+    }
+
+    /** Time without runs was idle only if the input covers some of it. */
+    private static HeldTime withNoRuns(List<Day> days) {
+        return days.isEmpty() || days.stream().anyMatch(day -> day.covered > 0) ? HeldTime.idle() : new HeldTime();
+    }
+
+    private static UseRow over(List<@Nullable String> values, HeldTime time, List<Day> days, List<Capacity> parts) {
+        List<Day> covered = days.stream().filter(day -> day.covered > 0).toList();
         return new UseRow(
-                List.of(),
+                values,
                 time,
-                over(seconds, parts, Resources::cpus, 1),
-                over(seconds, parts, Resources::memoryBytes, Amount.GIB),
-                over(seconds, parts, Resources::gpus, 1));
+                capacity(covered, parts, Resources::cpus, 1),
+                capacity(covered, parts, Resources::memoryBytes, Amount.GIB),
+                capacity(covered, parts, Resources::gpus, 1),
+                Amount.ratio(
+                        days.stream().mapToDouble(Day::covered).sum(),
+                        days.stream().mapToDouble(Day::seconds).sum()));
     }
 
     private static @Nullable String valueOf(Dimension one, List<Dimension> by, List<@Nullable String> values) {
         return by.contains(one) ? values.get(by.indexOf(one)) : null;
     }
 
-    private static Map<LocalDate, Long> secondsByDay(Window period, ZoneId zone) {
-        Map<LocalDate, Long> seconds = new TreeMap<>();
+    private static Map<LocalDate, Day> days(DailyUse use, ZoneId zone) {
+        Window period = use.period();
+        Map<LocalDate, Day> days = new TreeMap<>();
         Instant until = period.until();
         for (Instant from = period.since(); from != null && until != null && from.isBefore(until); ) {
             LocalDate day = LocalDate.ofInstant(from, zone);
             Instant next = Collections.min(
                     List.of(until, day.plusDays(1).atStartOfDay(zone).toInstant()));
-            seconds.put(day, Duration.between(from, next).toSeconds());
+            days.put(
+                    day,
+                    new Day(
+                            day,
+                            next.getEpochSecond() - from.getEpochSecond(),
+                            Gap.covered(use.gaps(), from.getEpochSecond(), next.getEpochSecond())));
             from = next;
         }
-        return seconds;
+        return days;
     }
 
-    private static @Nullable Double over(
-            Map<LocalDate, Long> seconds, List<Capacity> parts, ToLongFunction<Resources> amount, long unit) {
+    private static @Nullable Double capacity(
+            List<Day> days, List<Capacity> parts, ToLongFunction<Resources> amount, long unit) {
         double sum = 0;
         for (Capacity part : parts) {
-            for (Map.Entry<LocalDate, Long> day : seconds.entrySet()) {
-                long has = amount.applyAsLong(part.on(day.getKey()));
-                sum += known(has) ? (double) has / unit * day.getValue() : Double.NaN;
+            for (Day day : days) {
+                long has = amount.applyAsLong(part.on(day.date));
+                sum += known(has) ? (double) has / unit * day.covered : Double.NaN;
             }
         }
-        return parts.isEmpty() || Double.isNaN(sum) ? null : sum;
+        return parts.isEmpty() || days.isEmpty() || Double.isNaN(sum) ? null : sum;
     }
 
     public @Nullable Double utilization() {

@@ -25,7 +25,7 @@ import jobeff.cli.option.Options;
 import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
-import jobeff.engine.ClippedUse;
+import jobeff.engine.BudgetUse;
 import jobeff.model.Failure;
 import jobeff.model.Mailing;
 import jobeff.model.WarningCode;
@@ -217,13 +217,14 @@ public final class NotifyCommand extends ViewCommand {
             throw Failure.usage(
                     "--budgets shows its mails, or sends them with --send; with --as-of, only --to gets them");
         }
+        source.requireNothingPassedOn(BudgetUse.NOT_NARROWED);
         Answer<List<BudgetRow>> answer =
-                ClippedUse.budgets(engine(environment), now(environment), super.now(environment));
+                BudgetUse.answer(engine(environment), now(environment), super.now(environment));
         BudgetMails mails = new BudgetMails(answer.result(), mailing, ledger, answer.zone());
         if (!send.given()) {
             environment.print(
                     mails.due().isEmpty()
-                            ? "No budget's owner is due a warning.\n"
+                            ? mails.noneDue() + "\n"
                             : mails.due().stream()
                                     .map(row -> "To: "
                                             + Human.printable(

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
@@ -115,12 +114,7 @@ public final class SummaryCommand extends MetricCommand {
         Engine engine = summarised.about(request.selection(), Set.of(), new Diagnostics());
         Window period =
                 ClippedUse.upToNow(request.selection().window(), request.now().plusSeconds(1));
-        Answer<DailyUse> use = ClippedUse.answer(
-                engine,
-                period,
-                DailyUse.analysis(List.of(), period, request.zone()),
-                Function.identity(),
-                request.now());
+        Answer<DailyUse> use = ClippedUse.answer(engine, period, List.of(), request.now());
         List<Dimension> by = List.of(UseRow.usualDimension(use.result().period()));
         return UsageView.chart(UseRow.of(use.result(), by, ClippedUse.capacities(engine, use), request.zone()), by);
     }

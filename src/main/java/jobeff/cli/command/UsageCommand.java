@@ -5,7 +5,6 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.function.Function;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.usage.BudgetRow;
@@ -18,6 +17,7 @@ import jobeff.cli.option.Options;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.column.UsageColumns;
+import jobeff.engine.BudgetUse;
 import jobeff.engine.ClippedUse;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
@@ -80,13 +80,13 @@ public final class UsageCommand extends MetricCommand {
         Instant now = engine.request().now();
         Instant present = super.now(environment);
         if (ofBudgets) {
-            return budgets(ClippedUse.budgets(engine, now, present), prefix, environment);
+            source.requireNothingPassedOn(BudgetUse.NOT_NARROWED);
+            return budgets(BudgetUse.answer(engine, now, present), prefix, environment);
         }
         Window period = ClippedUse.upToNow(
                 asOf.upTo(now, engine.request().selection()).window(), now.plusSeconds(asOf.given() ? 0 : 1));
         ZoneId zone = engine.request().zone();
-        Answer<DailyUse> use = ClippedUse.answer(
-                engine, period, DailyUse.analysis(named(), period, zone), Function.identity(), present);
+        Answer<DailyUse> use = ClippedUse.answer(engine, period, named(), present);
         List<Dimension> dimensions =
                 by.isEmpty() ? List.of(UseRow.usualDimension(use.result().period())) : named();
         Capacities capacities = ClippedUse.capacities(engine, use);
@@ -106,7 +106,7 @@ public final class UsageCommand extends MetricCommand {
                 use.with(rows).withWarnings(engine.diagnostics().warnings());
         return write(
                 answer,
-                UsageView.of(answer, total, dimensions, capacities.todays(), output.choices()),
+                UsageView.of(answer, total, use.result().gaps(), dimensions, capacities.todays(), output.choices()),
                 environment,
                 prefix,
                 answer.stamp());
@@ -116,10 +116,7 @@ public final class UsageCommand extends MetricCommand {
         if (!check.given()) {
             return write(answer, UsageView.ofBudgets(answer, output.choices()), environment, prefix, answer.now());
         }
-        answer.firstGap().ifPresent(gap -> {
-            throw Failure.of(gap.message());
-        });
         environment.print(QueueCommand.PLUGIN + UsageView.checkLine(answer.result()) + "\n");
-        return UsageView.level(answer.result()).code();
+        return UsageView.status(answer.result()).code();
     }
 }

@@ -210,6 +210,18 @@ public final class SourceOptions extends Options {
                 .orElse(null);
     }
 
+    /** What is passed on to a scheduler may select jobs, and jobeff cannot tell which. */
+    public void requireNothingPassedOn(String because) {
+        Schedulers.ALL.stream()
+                .flatMap(one -> one.options().stream())
+                .filter(option -> option.label() != null
+                        && !requireNonNull(schedulersOwn.get(option.name())).isEmpty())
+                .findFirst()
+                .ifPresent(option -> {
+                    throw Failure.usage(because + "; leave out " + option.name());
+                });
+    }
+
     /** Adds values to one of a scheduler's own options. */
     public void passOn(String option, List<String> values) {
         requireNonNull(schedulersOwn.get(option)).addAll(values);

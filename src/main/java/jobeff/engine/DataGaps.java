@@ -1,0 +1,95 @@
+package jobeff.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import jobeff.analysis.Answer;
+import jobeff.analysis.usage.DailyUse;
+import jobeff.analysis.usage.Gap;
+import jobeff.model.WarningCode;
+import jobeff.model.Window;
+import jobeff.source.CoveredWindow;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the times for which a source has no data from those in which nothing ran. */
+final class DataGaps {
+    private static final long HOUR = 3600;
+    /** A file that does not say what it covers may be quiet for anything less than the shortest day. */
+    private static final long QUIET_FILE = 23 * HOUR;
+    /** Slurm does not say that it has purged records, but a whole cluster is not idle for this long. */
+    private static final long QUIET_CLUSTER = 28 * 24 * HOUR;
+
+    private DataGaps() {}
+
+    /** The gaps in a window, in order. {@code use} is what {@code answer} found in it. */
+    static List<Gap> of(Request request, Window window, Answer<?> answer, DailyUse use) {
+        Window period = use.period();
+        if (period.open()) {
+            return List.of();
+        }
+        Gap all = between(period);
+        if (request.source().live()) {
+            return beforeFirstRecord(request, all, answer, use);
+        }
+        List<CoveredWindow> spans = request.source().spans();
+        if (spans.isEmpty() && !use.span().open()) {
+            Gap runs = between(use.span());
+            spans = List.of(new CoveredWindow(runs.since(), runs.until(), Map.of()));
+        }
+        long quiet = request.source().covered().isEmpty() ? QUIET_FILE : HOUR;
+        return CoveredWindow.gaps(
+                        spans, window, CoveredWindow.scopeOf(request.selection().texts()))
+                .stream()
+                .map(DataGaps::between)
+                .map(gap -> new Gap(Math.max(gap.since(), all.since()), Math.min(gap.until(), all.until())))
+                .filter(gap -> unexplained(gap, use) >= quiet || (gap.equals(all) && use.shortestRun() == 0))
+                .map(gap -> toMidnights(gap, all, request.zone()))
+                .filter(gap -> gap.since() < gap.until())
+                .toList();
+    }
+
+    /** Coverage is told from the ends of runs, and no run can end before it has lasted as long as the shortest. */
+    private static long unexplained(Gap gap, DailyUse use) {
+        Gap runs = use.span().open() ? new Gap(0, 0) : between(use.span());
+        return gap.until() - gap.since() - Math.min(use.shortestRun(), runs.overlap(gap.since(), gap.until()));
+    }
+
+    /** A file's first and last runs end some minutes from the midnights that it was cut at. Those minutes say nothing of a day. */
+    private static Gap toMidnights(Gap gap, Gap all, ZoneId zone) {
+        return new Gap(
+                gap.since() == all.since() ? gap.since() : Math.max(all.since(), toMidnight(gap.since(), zone)),
+                gap.until() == all.until() ? gap.until() : Math.min(all.until(), toMidnight(gap.until(), zone)));
+    }
+
+    private static long toMidnight(long second, ZoneId zone) {
+        long midnight = LocalDate.ofInstant(Instant.ofEpochSecond(second + HOUR / 2), zone)
+                .atStartOfDay(zone)
+                .toEpochSecond();
+        return Math.abs(second - midnight) <= HOUR / 2 ? midnight : second;
+    }
+
+    private static List<Gap> beforeFirstRecord(Request request, Gap all, Answer<?> answer, DailyUse use) {
+        if (answer.warnings().stream().anyMatch(warning -> warning.code().loss() == WarningCode.Loss.EARLY_RUNS)) {
+            return before(answer.statistics().span().since(), all);
+        }
+        return before(use.span().since(), all).stream()
+                .filter(gap -> gap.until() - gap.since() >= QUIET_CLUSTER
+                        && !request.selection().narrows())
+                .toList();
+    }
+
+    private static List<Gap> before(@Nullable Instant first, Gap all) {
+        long until = first == null ? all.until() : Math.min(all.until(), first.getEpochSecond());
+        return until > all.since() ? List.of(new Gap(all.since(), until)) : List.of();
+    }
+
+    private static Gap between(Window closed) {
+        return new Gap(
+                requireNonNull(closed.since()).getEpochSecond(),
+                requireNonNull(closed.until()).getEpochSecond());
+    }
+}
