@@ -72,6 +72,9 @@ public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, 
     /** Returns the problems. A trial goes to one address, and is not entered. */
     public List<String> send(MailSender sender, @Nullable String trial, Instant now) {
         List<String> problems = new ArrayList<>();
+        rows.stream()
+                .filter(row -> row.budget().owner() != null && row.status() == BudgetRow.Status.UNKNOWN)
+                .forEach(row -> problems.add("an owner may be due a warning, but " + UsageView.standing(row)));
         for (BudgetRow row : due()) {
             Budget budget = row.budget();
             String owner = requireNonNull(budget.owner());

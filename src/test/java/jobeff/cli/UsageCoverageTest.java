@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import jobeff.source.slurm.SacctText;
+import jobeff.source.slurm.text.SacctText;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -172,7 +172,9 @@ class UsageCoverageTest {
 
     @Test
     void theOwnerOfASpentBudgetIsToldAlthoughAnotherIsUnknown() throws IOException {
-        Files.writeString(directory.resolve("sendmail"), "#!/bin/bash\n/bin/cat >>\"$0.$5\"\n").toFile().setExecutable(true);
+        Files.writeString(directory.resolve("sendmail"), "#!/bin/bash\n/bin/cat >>\"$0.$5\"\n")
+                .toFile()
+                .setExecutable(true);
         String settings = file("site.yaml", """
                 budgets:
                   lab: {core_hours: 100, since: 2026-06-29, until: 2027-01-01, owner: ann}
@@ -180,7 +182,9 @@ class UsageCoverageTest {
                 notify: {from: help@example.org, domain: example.org, ledger: ledger}
                 """);
         String history = history(file("log", HEADER + busy("a", "2026-06-28", 3)));
-        Reply reply = new Jobeff().variable("PATH", directory).at(NOW)
+        Reply reply = new Jobeff()
+                .variable("PATH", directory)
+                .at(NOW)
                 .run("notify", "--budgets", "--send", "--timezone", "UTC", "--history", history, "--config", settings);
         assertThat(reply.status()).isOne();
         assertThat(reply.err()).contains("the use of other is unknown");

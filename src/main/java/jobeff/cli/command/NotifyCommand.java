@@ -234,7 +234,10 @@ public final class NotifyCommand extends ViewCommand {
                                     .collect(Collectors.joining("\n")));
             return finish(answer, environment, false);
         }
-        refuseIfIncomplete(answer);
+        // Each budget knows whether it lacks runs, and one that is spent is so whatever is missing.
+        refuseIfIncomplete(answer.withWarnings(answer.warnings().stream()
+                .filter(warning -> warning.code().loss() == WarningCode.Loss.DOUBT)
+                .toList()));
         List<String> problems = mails.send(sender(mailing, environment), to.get(), answer.now());
         problems.forEach(environment::say);
         return problems.isEmpty() ? 0 : 1;
