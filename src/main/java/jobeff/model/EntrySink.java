@@ -14,6 +14,9 @@ public interface EntrySink {
 
         /** Called once, on the thread that drives the source. */
         void commit();
+
+        /** Takes back what was committed, on the same thread, because its file turned out to be damaged. */
+        void withdraw();
     }
 
     /** A sink that changes each entry on its way to this one, or drops it where the change gives null. */
@@ -32,6 +35,11 @@ public interface EntrySink {
                 @Override
                 public void commit() {
                     batch.commit();
+                }
+
+                @Override
+                public void withdraw() {
+                    batch.withdraw();
                 }
             };
         };

@@ -21,11 +21,15 @@ public final class Input extends BlockwiseStream {
     /** Java copies what it reads through a buffer of the same size, which is quicker while that stays in the cache. */
     private static final int READ_BYTES = 64 << 10;
 
+    /** Empty lines beyond so many in a row are passed over here, where that is quick. Line numbers do not count them. */
+    private static final int MOST_LINE_ENDS = 1 << 20;
+
     private final String name;
     private final InputStream stream;
     private final BooleanSupplier brokeOff;
     private final String origin;
     private boolean insideLine;
+    private long lineEnds;
     private long sinceRecord = Long.MIN_VALUE;
 
     public Input(String name, InputStream stream) {
@@ -91,10 +95,23 @@ public final class Input extends BlockwiseStream {
         if (sinceRecord > RECORD_BYTES) {
             throw tooLong();
         }
-        int count = stream.read(buffer, offset, Math.min(length, READ_BYTES));
+        int count;
+        do {
+            count = stream.read(buffer, offset, Math.min(length, READ_BYTES));
+            lineEnds = onlyLineEnds(buffer, offset, count) ? lineEnds + count : 0;
+        } while (lineEnds > MOST_LINE_ENDS);
         sinceRecord += Math.max(0, count);
         insideLine = count > 0 ? buffer[offset + count - 1] != '\n' : insideLine;
         return count;
+    }
+
+    private static boolean onlyLineEnds(byte[] buffer, int offset, int count) {
+        for (int at = offset; at < offset + count; at++) {
+            if (buffer[at] != '\n' && buffer[at] != '\r') {
+                return false;
+            }
+        }
+        return count > 0;
     }
 
     /** The file, directory or archive that the user named. */

@@ -5,7 +5,6 @@ import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.io.BufferedInputStream;
-import java.io.EOFException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -25,6 +23,7 @@ import jobeff.model.Failure;
 import jobeff.model.Job;
 import jobeff.model.WarningCode;
 import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Accounting from files, directories, archives and standard input, each recognised by its content. */
 public final class SavedFiles implements JobSource {
@@ -58,14 +57,14 @@ public final class SavedFiles implements JobSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         for (String path : paths) {
-            PathContents contents = new PathContents(path, query, sink, diagnostics);
-            if (!path.equals("-") && Files.isDirectory(Path.of(path))) {
-                FileTree.below(Path.of(path), diagnostics)
-                        .forEach(file -> contents.readAmongOthers(() -> contents.readFile(file.toString(), true)));
+            boolean directory = !path.equals("-") && Files.isDirectory(Path.of(path));
+            PathContents contents = new PathContents(path, directory, query, sink);
+            if (directory) {
+                FileTree.below(Path.of(path), diagnostics).forEach(file -> contents.readFile(file.toString()));
             } else {
-                contents.readFile(path, false);
+                contents.readFile(path);
             }
-            contents.report(path);
+            contents.keep(diagnostics);
         }
         formats.forEach(format -> format.finish(sink, diagnostics));
         if (!someUndeclared && paths.stream().anyMatch(path -> Files.isDirectory(Path.of(path)))) {
@@ -83,102 +82,164 @@ public final class SavedFiles implements JobSource {
         return opened;
     }
 
-    /** The files behind one path, which may be a directory or an archive. */
-    private final class PathContents {
+    /** What was read from one plain file, kept apart until the checksums around it have been checked. */
+    private static final class PlainFile {
+        private final String name;
+        private final Diagnostics warnings = new Diagnostics();
+        private final LongAccumulator firstEnd = new LongAccumulator(Math::min, Long.MAX_VALUE);
+        private final LongAccumulator lastEnd = new LongAccumulator(Math::max, UNKNOWN);
+        private final WatchedSink entries;
+        /** The window that it says it covers. */
+        private @Nullable CoveredWindow declared;
+
+        private boolean accounting;
+        private boolean empty;
+
+        PlainFile(String name, EntrySink sink) {
+            this.name = name;
+            entries = new WatchedSink(sink, entry -> {
+                long end = entry instanceof Job && entry.state().finished()
+                        ? entry.times().endOrReach()
+                        : UNKNOWN;
+                if (known(end)) {
+                    firstEnd.accumulate(end);
+                    lastEnd.accumulate(end);
+                }
+                return false;
+            });
+        }
+
+        boolean counts() {
+            return accounting || empty;
+        }
+    }
+
+    /** The files behind one path, which may be a directory or an archive. One bad file does not cost the others. */
+    private final class PathContents implements Unpacker.Receiver {
         private final String origin;
+        private final boolean directory;
         private final Query query;
         private final EntrySink sink;
-        private final Diagnostics diagnostics;
-        private final List<String> unread = new ArrayList<>();
-        private int read;
+        private final List<PlainFile> files = new ArrayList<>();
+        private final List<Map.Entry<WarningCode, String>> faults = new ArrayList<>();
 
-        PathContents(String origin, Query query, EntrySink sink, Diagnostics diagnostics) {
+        PathContents(String origin, boolean directory, Query query, EntrySink sink) {
             this.origin = origin;
+            this.directory = directory;
             this.query = query;
             this.sink = sink;
-            this.diagnostics = diagnostics;
         }
 
-        /** One bad file does not cost the others. */
-        void readAmongOthers(Runnable reading) {
-            try {
-                reading.run();
-            } catch (Failure failure) {
-                unread.add(failure.text());
-            }
-        }
-
-        void report(String path) {
-            if (read == 0) {
-                throw Failure.of(
-                        path + " holds no accounting files" + (unread.isEmpty() ? "" : " (" + unread.get(0) + ")"));
-            }
-            unread.forEach(why -> diagnostics.warn(WarningCode.UNREAD_FILE, why));
-        }
-
-        void readFile(String path, boolean inDirectory) {
-            String name = path.equals("-") ? "standard input" : path;
-            int before = read;
+        void readFile(String path) {
+            String name = nameOf(path);
+            int before = files.size();
             try (InputStream raw = path.equals("-") ? standardInput : new FileInputStream(readable(path));
                     InputStream watched = progress.watch(name, raw)) {
-                Unpacker.read(name, watched, diagnostics, (file, bytes, brokeOff, member) -> {
-                    try {
-                        readPlain(file, bytes, brokeOff, inDirectory || member);
-                    } catch (Failure failure) {
-                        if (!member) {
-                            throw failure;
-                        }
-                        unread.add(failure.text());
-                    }
-                });
-            } catch (EOFException cutShort) {
-                throw Failure.of(name + ": the compressed data is cut short before its first record");
+                Unpacker.read(name, watched, this);
+            } catch (Failure refused) {
+                fault(WarningCode.UNREAD_FILE, refused.text());
             } catch (IOException cause) {
-                throw Failure.of("cannot read " + name, cause);
+                fault(
+                        WarningCode.UNREAD_FILE,
+                        Failure.of("cannot read " + name, cause).text());
             }
-            if (read > before) {
+            if (files.subList(before, files.size()).stream().anyMatch(PlainFile::counts)) {
                 opened.add(Path.of(path.equals("-") ? "/dev/stdin" : path));
             }
         }
 
-        private void readPlain(String name, InputStream bytes, BooleanSupplier brokeOff, boolean amongOthers)
-                throws IOException {
+        @Override
+        public void fault(WarningCode code, String text) {
+            faults.add(Map.entry(code, text));
+        }
+
+        @Override
+        public Runnable mark() {
+            int filesBefore = files.size();
+            int faultsBefore = faults.size();
+            return () -> {
+                List<PlainFile> later = files.subList(filesBefore, files.size());
+                for (PlainFile file : later) {
+                    file.entries.withdraw();
+                    formats.forEach(format -> format.withdraw(file.name));
+                }
+                later.clear();
+                faults.subList(faultsBefore, faults.size()).clear();
+            };
+        }
+
+        @Override
+        public void read(String name, InputStream bytes, BooleanSupplier brokeOff, boolean member) throws IOException {
+            boolean amongOthers = directory || member;
             BufferedInputStream text = new BufferedInputStream(
                     BOMInputStream.builder().setInputStream(bytes).get());
             String head = Input.peek(text, Input.HEAD_BYTES);
+            PlainFile file = new PlainFile(name, sink);
+            files.add(file);
             if (OwnReports.startWith(head)) {
                 if (!amongOthers) {
                     throw Failure.of(
                             name
                                     + " is a report that jobeff wrote, not accounting; to keep accounting, use 'jobeff export'");
                 }
-                diagnostics.warn(WarningCode.OWN_REPORT, name + " is a report that jobeff wrote, and is skipped");
-                return;
-            } else if (head.isBlank() && brokeOff.getAsBoolean()) {
-                throw new EOFException();
-            } else if (head.isBlank()) {
-                diagnostics.warn(WarningCode.EMPTY_INPUT, name + " is empty");
-            } else {
-                SavedFormat.Reading reading = recognise(name, head);
-                CoveredWindow own = formats.stream()
-                        .map(format -> format.covered(head))
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null);
-                someUndeclared |= own == null;
-                Optional.ofNullable(own).ifPresent(covered::add);
-                // Exports that were joined into one file have only the first one's header at the top, so only a
-                // directory's are skipped.
-                if (own == null || !amongOthers || query.window().overlaps(own.since(), own.until())) {
-                    CoveredWindow span =
-                            readWhole(reading, new Input(name, origin, text, brokeOff), query, sink, diagnostics);
-                    if (own == null) {
-                        spans.add(span);
-                    }
+                file.warnings.warn(WarningCode.OWN_REPORT, name + " is a report that jobeff wrote, and is skipped");
+            } else if (!head.isBlank() || head.length() == Input.HEAD_BYTES) {
+                readAccounting(file, head, new Input(name, origin, text, brokeOff), amongOthers);
+            } else if (!brokeOff.getAsBoolean()) {
+                file.warnings.warn(WarningCode.EMPTY_INPUT, name + " is empty");
+                file.empty = true;
+            }
+        }
+
+        /** A file of which nothing could be read gets one line, in place of a warning for each row. */
+        private void readAccounting(PlainFile file, String head, Input input, boolean amongOthers) throws IOException {
+            SavedFormat.Reading reading = recognise(file.name, head);
+            CoveredWindow own = formats.stream()
+                    .map(format -> format.covered(head))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            file.declared = own;
+            file.accounting = true;
+            // Exports that were joined into one file have only the first one's header at the top, so only a
+            // directory's are skipped.
+            if (own == null || !amongOthers || query.window().overlaps(own.since(), own.until())) {
+                reading.read(input, query, file.entries, file.warnings);
+            }
+            if (file.entries.count() == 0 && file.warnings.skipped() > 0) {
+                throw Failure.of("no record could be read: " + file.warnings.firstSkipped());
+            }
+        }
+
+        /** Passes on what is left after all checks. Fails if that is nothing. */
+        void keep(Diagnostics diagnostics) {
+            if (files.stream().noneMatch(PlainFile::counts)) {
+                throw Failure.of(whyNothing());
+            }
+            for (PlainFile file : files) {
+                diagnostics.absorb(file.warnings, 0);
+                if (file.declared != null) {
+                    covered.add(file.declared);
+                } else if (file.accounting) {
+                    someUndeclared = true;
+                    spans.add(new CoveredWindow(file.firstEnd.get(), file.lastEnd.get() + 1, Map.of()));
                 }
             }
-            read++;
+            faults.forEach(fault -> diagnostics.warn(fault.getKey(), fault.getValue()));
         }
+
+        private String whyNothing() {
+            String nothing = nameOf(origin) + " holds no accounting files";
+            if (faults.isEmpty()) {
+                return nothing;
+            }
+            String why = faults.get(0).getValue();
+            return directory ? nothing + " (" + why + ")" : why;
+        }
+    }
+
+    private static String nameOf(String path) {
+        return path.equals("-") ? "standard input" : path;
     }
 
     /** Checked first for its exceptions, which say what is wrong; a channel, unlike this stream, cannot buffer a pipe. */
@@ -189,6 +250,10 @@ public final class SavedFiles implements JobSource {
     }
 
     private SavedFormat.Reading recognise(String name, String head) {
+        String packer = Packing.unsupported(head);
+        if (packer != null) {
+            throw Failure.of(name + " is packed with " + packer + ", which jobeff cannot read; unpack it first");
+        }
         if (head.substring(0, Math.min(head.length(), 256)).indexOf('\0') >= 0) {
             throw Failure.of(name + " is not UTF-8 text; if it is a workbook or UTF-16, save it as 'CSV UTF-8'");
         }
@@ -211,31 +276,6 @@ public final class SavedFiles implements JobSource {
         return Failure.of(name
                 + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads, PBS or Grid Engine accounting, a Nextflow trace, a Snakemake benchmark, or a jobeff export;"
                 + " for sacct output with no header, name its columns with --fields");
-    }
-
-    /** Returns the span of its jobs' ends. A file of which nothing could be read gets one line, in place of a warning for each row. */
-    private static CoveredWindow readWhole(
-            SavedFormat.Reading reading, Input input, Query query, EntrySink sink, Diagnostics diagnostics)
-            throws IOException {
-        Diagnostics own = new Diagnostics();
-        LongAccumulator first = new LongAccumulator(Math::min, Long.MAX_VALUE);
-        LongAccumulator last = new LongAccumulator(Math::max, UNKNOWN);
-        WatchedSink watched = new WatchedSink(sink, entry -> {
-            long end = entry instanceof Job && entry.state().finished()
-                    ? entry.times().endOrReach()
-                    : UNKNOWN;
-            if (known(end)) {
-                first.accumulate(end);
-                last.accumulate(end);
-            }
-            return false;
-        });
-        reading.read(input, query, watched, own);
-        if (watched.count() == 0 && own.skipped() > 0) {
-            throw Failure.of("no record could be read: " + own.firstSkipped());
-        }
-        diagnostics.absorb(own, 0);
-        return new CoveredWindow(first.get(), last.get() + 1, Map.of());
     }
 
     @Override

@@ -20,6 +20,9 @@ public interface SavedFormat {
         return null;
     }
 
+    /** Drops the records of this input that are waiting for {@link #finish}, because it turned out to be damaged. */
+    default void withdraw(String inputName) {}
+
     /** Called after the last input, for records that waited for others from a later one. */
     default void finish(EntrySink sink, Diagnostics diagnostics) {}
 }

@@ -1,7 +1,10 @@
 package jobeff.source;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import jobeff.model.Entry;
 import jobeff.model.EntrySink;
@@ -11,6 +14,7 @@ public final class WatchedSink implements EntrySink {
     private final EntrySink target;
     private final Predicate<Entry> wanted;
     private final List<Entry> kept = new ArrayList<>();
+    private final List<Batch> committed = new ArrayList<>();
     private long count;
 
     /** A sink that only keeps. */
@@ -22,6 +26,9 @@ public final class WatchedSink implements EntrySink {
 
                     @Override
                     public void commit() {}
+
+                    @Override
+                    public void withdraw() {}
                 },
                 entry -> true);
     }
@@ -53,8 +60,24 @@ public final class WatchedSink implements EntrySink {
                 batch.commit();
                 kept.addAll(found);
                 count += added;
+                committed.add(this);
+            }
+
+            @Override
+            public void withdraw() {
+                batch.withdraw();
+                Set<Entry> gone = Collections.newSetFromMap(new IdentityHashMap<>());
+                gone.addAll(found);
+                kept.removeAll(gone);
+                count -= added;
             }
         };
+    }
+
+    /** Takes back all that was committed through this sink. */
+    void withdraw() {
+        committed.forEach(Batch::withdraw);
+        committed.clear();
     }
 
     public List<Entry> kept() {

@@ -1,5 +1,7 @@
 package jobeff.store;
 
+import static java.util.Objects.requireNonNull;
+
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
@@ -49,7 +51,7 @@ public final class RunTableBuilder implements EntrySink {
         private final List<IndexedPage> full = new ArrayList<>();
         private final LongArrayList keys = new LongArrayList();
         private final IntArrayList offsets = new IntArrayList();
-        private EntryPacker packer = new EntryPacker();
+        private @Nullable EntryPacker packer = new EntryPacker();
         private @Nullable Entry last;
 
         @Override
@@ -57,11 +59,11 @@ public final class RunTableBuilder implements EntrySink {
             if (last == null || !last.id().sameAs(entry.id())) {
                 open(entry);
             }
-            packer.add(entry);
+            requireNonNull(packer).add(entry);
         }
 
         private void open(Entry entry) {
-            if (packer.size() > PAGE_BYTES) {
+            if (requireNonNull(packer).size() > PAGE_BYTES) {
                 turnPage();
                 packer = new EntryPacker();
             } else if (last != null) {
@@ -74,7 +76,7 @@ public final class RunTableBuilder implements EntrySink {
         }
 
         private void turnPage() {
-            packer.close();
+            requireNonNull(packer).close();
             full.add(new IndexedPage(packer.page(), keys.toLongArray(), offsets.toIntArray()));
             keys.clear();
             offsets.clear();
@@ -86,6 +88,15 @@ public final class RunTableBuilder implements EntrySink {
                 turnPage();
             }
             sheets.addAll(full);
+            // A source keeps its batches until their file is checked, which needs none of this room.
+            packer = null;
+            keys.trim();
+            offsets.trim();
+        }
+
+        @Override
+        public void withdraw() {
+            full.forEach(sheets::remove);
         }
     }
 }

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -15,6 +17,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchivesTest {
@@ -72,6 +75,111 @@ class ArchivesTest {
 
         assertThat(cut.rows()).hasSizeBetween(140, 150);
         assertThat(cut.warnings()).contains("cut-off");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gz", "bzip2", "xz", "zip", "tar gz", "gz tar xz"})
+    void aChangedByteGivesNoWrongRunAndNoSilentLoss(String layers) throws IOException {
+        byte[] log = new Log().jobs(3).toString().getBytes(UTF_8);
+        List<String> right = strictly(log).out().lines().toList();
+        byte[] whole = layers.equals("zip") ? zip(ZipEntry.DEFLATED, log) : packed(layers, log);
+        for (int at = 0; at < whole.length; at += 3) {
+            byte[] changed = whole.clone();
+            changed[at] ^= (byte) (1 << (at % 8));
+            Reply reply = strictly(changed);
+
+            assertThat(reply.out().lines()).as("byte %d", at).isSubsetOf(right);
+            assertThat(reply.err()).doesNotContain("Exception");
+            assertThat(reply.status() == 1 || reply.out().lines().count() == right.size())
+                    .as("byte %d", at)
+                    .isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gz", "bzip2", "xz", "zip", "tar", "tar gz"})
+    void everyCutIsNoticed(String layers) throws IOException {
+        byte[] log = new Log().jobs(3).toString().getBytes(UTF_8);
+        byte[] whole = layers.equals("zip") ? zip(ZipEntry.DEFLATED, log, log) : packed(layers, log);
+        assertThat(strictly(whole).status()).isZero();
+        for (int length = whole.length - 1; length > 0; length -= layers.equals("tar") ? 73 : 5) {
+            assertThat(strictly(Arrays.copyOf(whole, length)).status())
+                    .as("%d bytes", length)
+                    .isEqualTo(1);
+        }
+    }
+
+    private static Reply strictly(byte[] bytes) {
+        return new Jobeff().reading(bytes, "report", "--format", "csv", "--strict");
+    }
+
+    private static byte[] zip(int method, byte[]... files) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+            for (int day = 0; day < files.length; day++) {
+                CRC32 checksum = new CRC32();
+                checksum.update(files[day]);
+                ZipEntry entry = new ZipEntry("day" + day);
+                entry.setMethod(method);
+                entry.setSize(files[day].length);
+                entry.setCrc(checksum.getValue());
+                zip.putNextEntry(entry);
+                zip.write(files[day]);
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    private static byte[] job(int id) {
+        return new Log().job("id", id).toString().getBytes(UTF_8);
+    }
+
+    @Test
+    void aMemberThatFailsItsChecksumCostsOnlyItself() throws IOException {
+        String whole = new String(zip(ZipEntry.STORED, job(1), job(2), job(3)), ISO_8859_1);
+        Reply reply = report(whole.replace("\n2|ann", "\n2|amn").getBytes(ISO_8859_1));
+
+        assertThat(reply.column("job_id")).containsExactly("1", "3");
+        assertThat(reply.err()).contains("day1 is damaged");
+    }
+
+    /** In an entry's header, byte 6 has its flags and byte 8 its method. */
+    @ParameterizedTest
+    @CsvSource({"6,1,is encrypted", "8,93,is compressed with zstd", "8,14,is compressed with lzma"})
+    void anEntryThatCannotBeUnpackedGetsItsReason(int at, byte value, String reason) throws IOException {
+        byte[] zip = zip(ZipEntry.STORED, job(1), job(2));
+        zip[at] = value;
+        Reply reply = report(zip);
+
+        assertThat(reply.column("job_id")).containsExactly("2");
+        assertThat(reply.err()).contains("day0 " + reason);
+    }
+
+    @Test
+    void aZstdFileGetsItsReason() {
+        report(new byte[] {0x28, (byte) 0xB5, 0x2F, (byte) 0xFD, 0, 1}).isRefusal(1, "is packed with zstd");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gz", "bzip2", "xz", "tar", "tar gz"})
+    void joinedFilesAreAllReadAndWhatFollowsThemIsNamed(String layers) throws IOException {
+        ByteArrayOutputStream joined = new ByteArrayOutputStream();
+        joined.write(packed(layers, job(1)));
+        joined.write(packed(layers, job(2)));
+        joined.write(new byte[1024]);
+        assertThat(report(joined.toByteArray()).warnings()).isEmpty();
+        joined.write(job(3));
+        Reply reply = report(joined.toByteArray());
+
+        assertThat(reply.column("job_id")).containsExactly("1", "2");
+        assertThat(reply.warnings()).containsExactly("cut-off");
+    }
+
+    @Test
+    void recordsAfterMillionsOfEmptyLinesAreRead() {
+        String text = new String(job(1), UTF_8) + "\n".repeat(3 << 20) + new String(job(2), UTF_8);
+
+        assertThat(Jobeff.report(text).column("job_id")).containsExactly("1", "2");
     }
 
     @Test

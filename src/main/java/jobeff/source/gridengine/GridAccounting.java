@@ -98,6 +98,13 @@ final class GridAccounting implements SavedFormat {
         };
     }
 
+    @Override
+    public void withdraw(String inputName) {
+        if (parallel != null) {
+            parallel.withdraw(inputName);
+        }
+    }
+
     /** A running parallel job has written the lines of its finished tasks, and not yet its own. */
     @Override
     public void finish(EntrySink sink, Diagnostics diagnostics) {

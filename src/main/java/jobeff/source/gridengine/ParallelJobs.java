@@ -48,6 +48,14 @@ final class ParallelJobs {
         List.copyOf(own.keySet()).forEach(id -> release(id, batch));
     }
 
+    /** Drops the lines of one file that are still waiting. */
+    void withdraw(String file) {
+        for (Map<JobId, List<PlacedLine>> waiting : List.of(tasks, own)) {
+            waiting.values().forEach(lines -> lines.removeIf(line -> line.file.equals(file)));
+            waiting.values().removeIf(List::isEmpty);
+        }
+    }
+
     /** Takes out the task lines that have no job. */
     List<PlacedLine> orphans() {
         List<PlacedLine> orphans = tasks.values().stream().flatMap(List::stream).toList();

@@ -45,7 +45,7 @@ final class SnakemakeBenchmarks implements SavedFormat {
     private final BenchmarkPaths paths = new BenchmarkPaths();
 
     /** A run whose rule can be told only once all paths are known. */
-    private record Unnamed(List<String> path, EntryBuilder run) {}
+    private record Unnamed(String file, List<String> path, EntryBuilder run) {}
 
     /** Apart from the rest, so that recognising a file does not load Jackson. */
     private static final class JsonRows {
@@ -108,7 +108,7 @@ final class SnakemakeBenchmarks implements SavedFormat {
                 batch.add(run.set(Field.WORKFLOW_STEP, values.get("rule_name")).job());
             } else {
                 paths.add(path);
-                unnamed.add(new Unnamed(path, run));
+                unnamed.add(new Unnamed(input.name(), path, run));
             }
         }
         batch.commit();
@@ -161,6 +161,11 @@ final class SnakemakeBenchmarks implements SavedFormat {
         }
         Matcher value = Pattern.compile(RESOURCE.formatted(name)).matcher(resources);
         return value.find() ? Notation.leading(value.group(1)) : Double.NaN;
+    }
+
+    @Override
+    public void withdraw(String inputName) {
+        unnamed.removeIf(one -> one.file.equals(inputName));
     }
 
     @Override
