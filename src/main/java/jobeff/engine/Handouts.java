@@ -1,7 +1,5 @@
 package jobeff.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -19,8 +17,6 @@ import jobeff.analysis.Tally;
 import jobeff.model.Entry;
 import jobeff.model.EntrySink;
 import jobeff.model.Field;
-import jobeff.model.Job;
-import jobeff.model.JobId;
 import jobeff.model.Run;
 import jobeff.model.Settings;
 import jobeff.model.Site;
@@ -91,17 +87,16 @@ public final class Handouts {
         List<Run> runs = answer.result().getOrDefault("", List.of());
         Anonymiser anonymiser = new Anonymiser();
         Settings own = engine.request().settings();
+        // The runs are numbered first, so that the stand-ins do not follow the order of the settings.
+        runs.forEach(run -> anonymiser.apply(run.job()));
+        UnaryOperator<String> partitions = name -> anonymiser.standIn(Field.PARTITION, name);
         Map<String, Site> clusters = new HashMap<>();
         for (String cluster : answer.statistics().clusters()) {
-            Job named = Job.of(JobId.plain(requireNonNull(answer.statistics().dialect()), 0))
-                    .set(Field.CLUSTER, cluster)
-                    .job();
             clusters.put(
-                    requireNonNull(anonymiser.apply(named).cluster()),
-                    own.of(cluster).unnamed());
+                    anonymiser.standIn(Field.CLUSTER, cluster), own.of(cluster).unnamed(partitions));
         }
-        Settings settings =
-                new Settings(own.general().unnamed(), clusters, null, null, own.schedulers(), Map.of(), List.of());
+        Settings settings = new Settings(
+                own.general().unnamed(partitions), clusters, null, null, own.schedulers(), Map.of(), List.of());
         return answer.with(
                 over(runs, anonymiser, Selection.of(answer.window(), Map.of()), settings, engine.request(), answer));
     }

@@ -87,9 +87,8 @@ public enum Field {
     /** The fair-share record that the job is charged to. */
     SUBMITTER(job(Type.TEXT).hiddenAs("submitter")),
     USER(job(Type.TEXT).hiddenAs("user")),
-    // Partitions and QOS name no one, and the site's settings refer to them.
-    PARTITION(job(Type.TEXT)),
-    QOS(job(Type.TEXT).onRequest()),
+    PARTITION(job(Type.TEXT).hiddenAs("partition")),
+    QOS(job(Type.TEXT).hiddenAs("qos").onRequest()),
     UID(job(Type.TEXT).hiddenAs("").onRequest()),
     GROUP(job(Type.TEXT).hiddenAs("group").onRequest()),
     ACCOUNT(job(Type.TEXT).hiddenAs("account").onRequest()),

@@ -2,6 +2,7 @@ package jobeff.model;
 
 import static jobeff.model.Amount.UNKNOWN;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -105,13 +106,16 @@ public record Site(
                 rules);
     }
 
-    public Site unnamed() {
+    /** Without its own names, and with each partition's settings under that partition's stand-in. */
+    public Site unnamed(UnaryOperator<String> standIn) {
+        Map<String, Partition> renamed = new HashMap<>();
+        partitions.forEach((name, partition) -> renamed.put(standIn.apply(name), partition));
         return new Site(
                 null,
                 null,
                 granularityBytes,
                 bareMemoryUnit,
-                partitions,
+                renamed,
                 power,
                 thresholds,
                 weights,

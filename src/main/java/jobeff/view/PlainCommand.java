@@ -40,6 +40,13 @@ public record PlainCommand(Map<String, List<String>> selection, Map<String, List
         return new PlainCommand(options, source);
     }
 
+    /** For a reader who is not to learn where the data and the settings are kept. The command then asks the site's usual source. */
+    public PlainCommand withoutPaths() {
+        Map<String, List<String>> harmless = new LinkedHashMap<>(source);
+        harmless.keySet().retainAll(Set.of("--demo", "--scheduler", "--timezone", "--success-states"));
+        return new PlainCommand(selection, harmless);
+    }
+
     /** For those of the runs that have this user, account, partition, state or workload. */
     public PlainCommand narrowed(Dimension by, String value) {
         Map<String, List<String>> options = new LinkedHashMap<>(Map.of("--" + by.key(), List.of(value)));

@@ -43,7 +43,8 @@ import jobeff.view.SummaryView;
 import jobeff.view.UsageView;
 
 public final class SummaryCommand extends MetricCommand {
-    private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
+    private final Option<Boolean> compare =
+            flag(USUAL, "--compare", "Add the change from as much of the period before.");
 
     private final Option<Boolean> staff =
             flag(RARE, "--staff", "Add what the site can change, as a whole cluster's web page does.");
@@ -149,7 +150,7 @@ public final class SummaryCommand extends MetricCommand {
                                     answer,
                                     null,
                                     output.choices(),
-                                    plainCommand(answer).narrowed(by, name)),
+                                    plainCommand(answer).withoutPaths().narrowed(by, name)),
                             answer.stamp()),
                     Style.FILE,
                     Destination.replacingPrivately(directory.resolve(CsvDirectory.fileName(name) + ".html")));

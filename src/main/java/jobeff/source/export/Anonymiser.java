@@ -1,8 +1,12 @@
 package jobeff.source.export;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.model.Entry;
 import jobeff.model.EntryBuilder;
 import jobeff.model.Field;
@@ -26,11 +30,23 @@ public final class Anonymiser implements UnaryOperator<Entry> {
             } else if (field == Field.NODE_LIST && entry instanceof Step) {
                 // Stand-ins would make lists that overlap look apart.
                 hidden.set(field, "");
+            } else if (field == Field.PARTITION && text != null) {
+                // A job that has not started lists every partition that it could use.
+                hidden.set(
+                        field,
+                        Stream.of(text.split(",", -1))
+                                .map(name -> standIn(field, name))
+                                .collect(Collectors.joining(",")));
             } else if (word != null && text != null) {
                 hidden.set(field, standIn(word, text));
             }
         }
         return hidden.build();
+    }
+
+    /** The stand-in that this name has in all entries, for a field that is hidden. */
+    public String standIn(Field field, String name) {
+        return standIn(requireNonNull(field.standIn()), name);
     }
 
     /** In letters, because digits are folded away when names are grouped into workloads. */
