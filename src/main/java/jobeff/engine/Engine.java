@@ -20,6 +20,8 @@ import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
 import jobeff.model.WarningCode;
+import jobeff.model.Window;
+import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
@@ -106,28 +108,53 @@ public final class Engine {
         return other;
     }
 
-    /** Answers for the period just before. Saved input that this reads is kept for the next answer. */
+    /**
+     * Answers for the period just before, or for the same stretch of it where this one is still running or its input ends
+     * early. Saved input that this reads is kept for the next answer.
+     */
     public <T extends Tally<T>, R> Answer<R> previous(Analysis<T, R> analysis) {
-        Selection selection = request.selection();
-        if (selection.window().since() == null || selection.window().until() == null) {
+        Instant since = request.selection().window().since();
+        if (since == null || request.selection().window().until() == null) {
             throw Failure.usage(
                     "--compare needs a period with both ends; add --period, --days, or --since and --until");
+        } else if (since.isAfter(request.now())) {
+            throw Failure.usage("--compare needs a period that has begun");
         }
-        Engine earlier =
-                about(selection.withWindow(selection.window().before(request.zone())), request.needs(), diagnostics);
-        Answer<R> answer = earlier.answer(analysis);
-        saved = earlier.saved;
+        // A window leaves out its end, and a job that ended this second belongs in it.
+        Instant present = request.now().plusSeconds(1);
+        Answer<R> answer = previous(analysis, present);
+        // Saved input tells what it covers only once it has been read.
+        long covered = request.source().live()
+                ? Long.MAX_VALUE
+                : request.source().covered().stream()
+                        .mapToLong(CoveredWindow::until)
+                        .max()
+                        .orElse(Long.MAX_VALUE);
+        long end = Math.min(
+                present.getEpochSecond(), request.selection().window().until().getEpochSecond());
+        if (since.getEpochSecond() < covered && covered < end) {
+            answer = previous(analysis, Instant.ofEpochSecond(covered));
+        }
         Instant first = answer.statistics().span().since();
-        long length = Duration.between(
-                        requireNonNull(answer.window().since()),
-                        selection.window().since())
-                .toSeconds();
-        if (first == null || first.isAfter(answer.window().since().plusSeconds(length / 2))) {
+        Instant start = requireNonNull(answer.window().since());
+        Duration length = Duration.between(start, requireNonNull(answer.window().until()));
+        if (first == null || first.isAfter(start.plus(length.dividedBy(2)))) {
             diagnostics.warn(
                     WarningCode.THIN_COMPARISON,
                     "the period before has no selected run" + (first == null ? "" : " in its first half")
                             + "; the input may not reach back that far");
         }
+        return answer;
+    }
+
+    private <T extends Tally<T>, R> Answer<R> previous(Analysis<T, R> analysis, Instant reached) {
+        Window period = request.selection().window();
+        Window before = period.endsAfter(reached.getEpochSecond())
+                ? period.sameStretchBefore(reached, request.zone())
+                : period.before(request.zone());
+        Engine earlier = about(request.selection().withWindow(before), request.needs(), diagnostics);
+        Answer<R> answer = earlier.answer(analysis);
+        saved = earlier.saved;
         return answer;
     }
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
@@ -26,17 +28,35 @@ public record Window(@Nullable Instant since, @Nullable Instant until) {
     public Window before(ZoneId zone) {
         ZonedDateTime from = requireNonNull(since).atZone(zone);
         ZonedDateTime to = requireNonNull(until).atZone(zone);
-        boolean days = Stream.of(from, to)
-                .allMatch(end -> end.isEqual(end.toLocalDate().atStartOfDay(zone)));
         ChronoUnit unit = from.getDayOfMonth() == 1 && to.getDayOfMonth() == 1 ? ChronoUnit.MONTHS : ChronoUnit.DAYS;
         return new Window(
-                days
+                wholeDays(zone)
                         ? from.toLocalDate()
                                 .minus(unit.between(from.toLocalDate(), to.toLocalDate()), unit)
                                 .atStartOfDay(zone)
                                 .toInstant()
                         : since.minus(Duration.between(since, until)),
                 since);
+    }
+
+    /** As much of the window before as this one has run at a moment inside it. Whole days go by the clock on the wall. */
+    public Window sameStretchBefore(Instant reached, ZoneId zone) {
+        Instant start = requireNonNull(since);
+        Instant earlier = requireNonNull(before(zone).since);
+        ZoneId clock = wholeDays(zone) ? zone : ZoneOffset.UTC;
+        Duration stretch =
+                Duration.between(LocalDateTime.ofInstant(start, clock), LocalDateTime.ofInstant(reached, clock));
+        Instant end = LocalDateTime.ofInstant(earlier, clock)
+                .plus(stretch)
+                .atZone(clock)
+                .toInstant();
+        return new Window(earlier, end.isBefore(start) ? end : start);
+    }
+
+    private boolean wholeDays(ZoneId zone) {
+        return Stream.of(requireNonNull(since), requireNonNull(until))
+                .map(end -> end.atZone(zone))
+                .allMatch(end -> end.isEqual(end.toLocalDate().atStartOfDay(zone)));
     }
 
     public boolean endsAfter(long epochSecond) {

@@ -71,12 +71,16 @@ final class Comparison {
         return number.startsWith("-") || number.startsWith("<") ? number : "+" + number;
     }
 
-    static String sentence(Totals now, @Nullable Answer<?> previous) {
+    static String sentence(Answer<?> answer, @Nullable Answer<?> previous) {
         if (previous == null) {
             return "";
         }
+        Totals now = answer.totals();
         Totals then = previous.totals();
-        return "In the period before, " + Overview.scope(previous)
+        boolean whole =
+                Objects.equals(previous.window().until(), answer.window().since());
+        return (whole ? "In the period before, " : "In the same stretch of the period before, ")
+                + Overview.scope(previous)
                 + (then.runs() == 0
                         ? ""
                         : " Since then: CPU efficiency "

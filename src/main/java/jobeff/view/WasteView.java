@@ -83,7 +83,7 @@ public final class WasteView {
                     return Overview.around(
                             body,
                             answer,
-                            Comparison.sentence(answer.totals(), previous),
+                            Comparison.sentence(answer, previous),
                             rows.size() < answer.result().size()
                                     ? "The table shows " + rows.size() + " of "
                                             + Human.count(answer.result().size(), "group") + "."
