@@ -13,38 +13,53 @@ import org.jspecify.annotations.Nullable;
 /**
  * One test that a run must pass to be selected.
  *
+ * @param words what it selects, such as "matching name"
  * @param fields the optional fields that it looks at
  * @param byWaste whether it picks runs by their figures, and not by what they are
  */
-public record RunFilter(Set<Field> fields, boolean byWaste, Predicate<Run> test) {
+public record RunFilter(String words, Set<Field> fields, boolean byWaste, Predicate<Run> test) {
     public static RunFilter matching(Field field, Glob patterns) {
-        return new RunFilter(Set.of(field), false, run -> patterns.matches(run.text(field)));
+        return new RunFilter("matching " + field.key(), Set.of(field), false, run -> patterns.matches(run.text(field)));
     }
 
     public static RunFilter workloads(List<String> names) {
         Set<@Nullable String> wanted = new HashSet<>(names);
-        return new RunFilter(Workload.FIELDS, false, run -> wanted.contains(Workload.nameOf(run)));
+        return new RunFilter(
+                "workload " + String.join(", ", names),
+                Workload.FIELDS,
+                false,
+                run -> wanted.contains(Workload.nameOf(run)));
     }
 
     /** Runs in this directory or below it. */
     public static RunFilter workdir(String directory) {
         String prefix = directory.endsWith("/") ? directory : directory + "/";
         return new RunFilter(
+                "directory " + directory,
                 Set.of(Field.WORKDIR),
                 false,
                 run -> run.text(Field.WORKDIR) != null && (run.text(Field.WORKDIR) + "/").startsWith(prefix));
     }
 
     public static RunFilter minElapsed(long seconds) {
-        return new RunFilter(Set.of(), false, run -> run.job().elapsed() >= seconds);
+        return new RunFilter(
+                "at least " + seconds + " s long",
+                Set.of(),
+                false,
+                run -> run.job().elapsed() >= seconds);
     }
 
     /** Runs whose CPU efficiency is known, and under this fraction. */
     public static RunFilter belowEfficiency(double fraction) {
-        return new RunFilter(Set.of(), true, run -> requireNonNullElse(run.cpuEfficiency(), Double.NaN) < fraction);
+        return new RunFilter(
+                "low CPU efficiency",
+                Set.of(),
+                true,
+                run -> requireNonNullElse(run.cpuEfficiency(), Double.NaN) < fraction);
     }
 
     public static RunFilter minWaste(double coreSeconds) {
-        return new RunFilter(Set.of(), true, run -> requireNonNullElse(run.cpuWaste(), Double.NaN) >= coreSeconds);
+        return new RunFilter(
+                "much waste", Set.of(), true, run -> requireNonNullElse(run.cpuWaste(), Double.NaN) >= coreSeconds);
     }
 }

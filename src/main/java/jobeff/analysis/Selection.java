@@ -151,9 +151,7 @@ public record Selection(
                         + (values.size() > 3 ? " and " + (values.size() - 3) + " more" : ""));
             }
         });
-        if (!filters.isEmpty()) {
-            words.add("selected runs only");
-        }
+        filters.forEach(filter -> words.add(filter.words()));
         return String.join("; ", words);
     }
 

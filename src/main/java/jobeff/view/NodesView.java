@@ -8,7 +8,9 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import jobeff.analysis.Answer;
 import jobeff.analysis.nodes.NodeHealth;
@@ -23,9 +25,15 @@ import jobeff.report.Series;
 
 /** {@code jobeff nodes}: the suspects with their evidence, and a row for each node. */
 public final class NodesView {
+    private static final int MOST_NAMED = 5;
+
     private NodesView() {}
 
-    public static Content of(Answer<List<NodeHealth>> answer, RowChoices choices) {
+    /** {@code named} are the nodes to show, of all that were judged; none stands for all. */
+    public static Content of(Answer<List<NodeHealth>> all, Set<String> named, RowChoices choices) {
+        Answer<List<NodeHealth>> answer = all.with(all.result().stream()
+                .filter(node -> named.isEmpty() || named.contains(node.node()))
+                .toList());
         Catalogue<NodeHealth> catalogue = NodeColumns.CATALOGUE;
         List<NodeHealth> rows = choices.arrange(catalogue, answer.result());
         return new Content(
@@ -38,7 +46,7 @@ public final class NodesView {
                                     && answer.statistics().clusters().size() < 2));
                     return List.of(
                             choices.forPeople(catalogue, usual, rows, "core_seconds", "node_failures"),
-                            new Block.Placed(Block.Placement.LEAD, findings(answer)));
+                            new Block.Placed(Block.Placement.LEAD, findings(answer, named, all.result())));
                 },
                 () -> rows.stream()
                         .flatMap(node -> Series.of(
@@ -51,16 +59,21 @@ public final class NodesView {
                         .toList());
     }
 
-    private static List<Block> findings(Answer<List<NodeHealth>> answer) {
+    private static List<Block> findings(Answer<List<NodeHealth>> answer, Set<String> named, List<NodeHealth> all) {
         List<NodeHealth> suspects =
                 answer.result().stream().filter(NodeHealth::suspect).toList();
         long unjudged = answer.result().stream()
                 .filter(node -> node.standing() == NodeHealth.Standing.TOO_FEW)
                 .count();
         List<String> sentences = new ArrayList<>(List.of(Overview.scope(answer)));
+        String selected = answer.selection().inWords();
+        if (!selected.isEmpty()) {
+            sentences.add("The nodes are judged by these runs alone: " + selected + ".");
+        }
+        sentences.addAll(leftOut(named, all));
         suspects.forEach(node -> sentences.add(evidence(node) + failures(node, answer.zone())));
         if (suspects.isEmpty() && unjudged < answer.result().size()) {
-            sentences.add("No node stands out.");
+            sentences.add(named.isEmpty() ? "No node stands out." : "None of the nodes shown stands out.");
         }
         if (unjudged > 0) {
             sentences.add(Human.count(unjudged, "node")
@@ -89,6 +102,31 @@ public final class NodesView {
                     }
                 });
         return blocks;
+    }
+
+    /** What {@code --node} hides, and what it names in vain. */
+    private static List<String> leftOut(Set<String> named, List<NodeHealth> all) {
+        if (named.isEmpty()) {
+            return List.of();
+        }
+        List<NodeHealth> hidden =
+                all.stream().filter(node -> !named.contains(node.node())).toList();
+        long suspects = hidden.stream().filter(NodeHealth::suspect).count();
+        List<String> sentences = new ArrayList<>(List.of("--node selects " + Human.count(all.size() - hidden.size())
+                + " of the " + Human.count(all.size(), "node") + " that had runs."));
+        if (suspects > 0) {
+            sentences.add("It leaves out " + Human.count(suspects, "suspect node") + ".");
+        }
+        Set<String> unused = new TreeSet<>(named);
+        all.forEach(node -> unused.remove(node.node()));
+        if (!unused.isEmpty()) {
+            sentences.add("No selected run was on "
+                    + unused.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                    + (unused.size() > MOST_NAMED
+                            ? " and " + Human.count(unused.size() - MOST_NAMED) + " more."
+                            : "."));
+        }
+        return sentences;
     }
 
     private static String evidence(NodeHealth node) {

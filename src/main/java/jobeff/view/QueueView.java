@@ -34,6 +34,8 @@ import jobeff.report.Tone;
 
 /** {@code jobeff queue}: a row for each user, a bar of their jobs, and a verdict. */
 public final class QueueView {
+    public static final String NOTHING_FITS = "no job in the queue fits the selection";
+
     private QueueView() {}
 
     public static Content of(Answer<Snapshot> answer, RowChoices choices) {
@@ -98,11 +100,15 @@ public final class QueueView {
         Block.Item verdict = Block.Item.of("Status", health.level().name())
                 .toned(Tone.ofState(health.level().name()));
         // The thresholds are for a whole cluster, and say nothing of one user's jobs.
-        List<Block.Item> verdicts = answer.selection().texts().containsKey(Field.USER) ? List.of() : List.of(verdict);
+        boolean judged = !answer.selection().texts().containsKey(Field.USER) && !nothingFits(answer);
+        List<Block.Item> verdicts = judged ? List.of(verdict) : List.of();
+        String selected = answer.selection().inWords();
+        List<Block.Item> scope = selected.isEmpty() ? List.of() : List.of(Block.Item.of("Selection", selected));
         Block.Item moment = Block.Item.of(
                 known(total.time()) ? "At " + Human.time(total.time(), answer.zone()) : "Queue", counts(answer));
-        Block.Card card = new Block.Card(
-                Stream.concat(Stream.of(moment), verdicts.stream()).toList());
+        Block.Card card = new Block.Card(Stream.of(List.of(moment), scope, verdicts)
+                .flatMap(List::stream)
+                .toList());
         Block.Bullets reasons = new Block.Bullets(
                 Stream.concat(verdicts.isEmpty() ? Stream.of() : reasons(health).stream(), doingNoWork(total.load()))
                         .toList());
@@ -122,7 +128,11 @@ public final class QueueView {
                         .toList()),
                 new Block.Placed(
                         Block.Placement.WEB,
-                        List.of(reasons, new Block.Card(card.items().subList(0, 1)), grid.apply(rows), chart)),
+                        List.of(
+                                reasons,
+                                new Block.Card(card.items().subList(0, 1 + scope.size())),
+                                grid.apply(rows),
+                                chart)),
                 new Block.Placed(
                         Block.Placement.TEXT,
                         rows.isEmpty() ? List.of(card, reasons) : List.of(grid.apply(shown), chart, card, reasons)));
@@ -168,10 +178,16 @@ public final class QueueView {
         return status == QueueStatus.IDLE && dialect != null ? dialect.waiting() : status.key();
     }
 
+    /** Whether a selection was in force, and left no job. */
+    public static boolean nothingFits(Answer<Snapshot> answer) {
+        return answer.result().total().load().jobs() == 0
+                && !answer.selection().inWords().isEmpty();
+    }
+
     private static String counts(Answer<Snapshot> answer) {
         Load load = answer.result().total().load();
         return load.jobs() == 0
-                ? answer.selection().narrows() ? "no job in the queue fits the selection" : "the queue is empty"
+                ? nothingFits(answer) ? NOTHING_FITS : "the queue is empty"
                 : Stream.of(QueueStatus.values())
                         .filter(status -> load.jobs(status) > 0)
                         .map(status -> load.jobs(status) + " " + word(status, answer))
@@ -206,8 +222,11 @@ public final class QueueView {
                         + (column.kind() == Kind.BYTES ? "B" : column.kind() == Kind.DURATION ? "s" : ""));
             }
         }
+        // A bar would start the performance data.
+        String selected = Human.printable(answer.selection().inWords()).replace('|', '/');
         return health.level() + " - "
-                + (health.reasons().isEmpty() ? counts(answer) : String.join("; ", reasons(health))) + " | " + data;
+                + (health.reasons().isEmpty() ? counts(answer) : String.join("; ", reasons(health)))
+                + (selected.isEmpty() ? "" : " (selection: " + selected + ")") + " | " + data;
     }
 
     private static String limits(Site site, Threshold warning, Threshold critical, String range) {

@@ -89,6 +89,19 @@ class NodesTest {
     }
 
     @Test
+    void aSelectionIsNamedWithWhatItHidesAndWhatItMisses() {
+        add(8, "fit", "cpu", "FAILED", 60, "n1");
+        add(8, "fit", "cpu", "COMPLETED", 60, "n2");
+
+        assertThat(Jobeff.on(log.toString(), "nodes", "--node", "n2,n9").out())
+                .contains("selects 1 of the 2 nodes", "leaves out 1 suspect node", "No selected run was on n9.")
+                .doesNotContain("No node stands out");
+        assertThat(Jobeff.on(log.toString(), "nodes", "--partition", "cpu", "--name", "f*")
+                        .out())
+                .contains("judged by these runs alone: partition cpu; matching name.");
+    }
+
+    @Test
     void eightFailuresAgainstEightSuccessesNameTheNodeAndHowToAvoidIt() {
         add(8, "fit", "cpu", "FAILED", 60, "n1");
         add(8, "fit", "cpu", "COMPLETED", 60, "n2");

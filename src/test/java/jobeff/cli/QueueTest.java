@@ -75,6 +75,20 @@ class QueueTest {
     }
 
     @Test
+    void aSelectionIsNamedAndOneThatMatchesNothingGetsNoStatusLine() {
+        String ads = held(21) + running(1, 100, 100, "");
+
+        assertThat(Jobeff.on(ads, "queue", "--check", "--state", "RUNNING").out())
+                .startsWith("JOBEFF OK - 1 running (selection: state RUNNING) | ");
+        assertThat(Jobeff.on(ads, "queue", "--state", "RUNNING").out()).contains("Selection: state RUNNING");
+        assertThat(Jobeff.on(ads, "queue", "--check", "--account", "a|b").out())
+                .contains("no job in the queue fits the selection (selection: account a/b) | ");
+        assertThat(Jobeff.on(ads, "queue", "--account", "typo").out())
+                .contains("no job in the queue fits the selection", "account typo")
+                .doesNotContain("OK");
+    }
+
+    @Test
     void thresholdsAreSettings(@TempDir Path directory) throws IOException {
         Path settings = Files.writeString(directory.resolve("site.yaml"), "thresholds: {queue_held_warning: 0}");
         assertThat(Jobeff.on(held(1), "queue", "--check", "--config", settings.toString())

@@ -31,6 +31,7 @@ public final class DagNodes implements Tally<DagNodes> {
                                 : Window.OPEN,
                         user == null ? Map.of() : Map.of(Field.USER, Set.of(user)))
                 .with(new RunFilter(
+                        "nodes of a DAG",
                         Set.of(),
                         false,
                         run -> run.amount(Field.DAG_ID) == manager.id().number()

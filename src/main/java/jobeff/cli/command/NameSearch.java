@@ -81,8 +81,8 @@ final class NameSearch {
         if (tests.isEmpty()) {
             return engines.apply(UnaryOperator.identity()).answer(analysis);
         }
-        RunFilter filter =
-                new RunFilter(FIELDS, false, run -> tests.values().stream().anyMatch(test -> test.test(run)));
+        RunFilter filter = new RunFilter(
+                "matching name", FIELDS, false, run -> tests.values().stream().anyMatch(test -> test.test(run)));
         boolean widening = command.source.live() && !command.window.given();
         String missing = tests.keySet().iterator().next();
         Engine engine = null;

@@ -32,12 +32,10 @@ public final class NodesCommand extends MetricCommand {
         selection.nodes.clear(); // The other nodes' runs are the yardstick.
         Answer<List<NodeHealth>> answer = explained(engine(environment).answer(Placements.analysis()));
         answer = answer.emptyIf(answer.result().isEmpty(), "the input names no run's nodes; save NodeList too");
-        answer = answer.with(answer.result().stream()
-                .filter(node -> named.isEmpty() || named.contains(node.node()))
-                .toList());
+        boolean none = answer.result().stream().noneMatch(node -> named.isEmpty() || named.contains(node.node()));
         return write(
-                answer.emptyIf(answer.result().isEmpty(), "no selected run was on those nodes"),
-                NodesView.of(answer, output.choices()),
+                answer.emptyIf(none, "no selected run was on those nodes"),
+                NodesView.of(answer, named, output.choices()),
                 environment,
                 prefix,
                 answer.stamp());

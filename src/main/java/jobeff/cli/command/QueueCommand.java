@@ -80,7 +80,7 @@ public final class QueueCommand extends MetricCommand {
         }
         long time = answer.result().total().time();
         return write(
-                answer,
+                answer.emptyIf(QueueView.nothingFits(answer), QueueView.NOTHING_FITS),
                 QueueView.of(answer, output.choices()),
                 environment,
                 prefix,
