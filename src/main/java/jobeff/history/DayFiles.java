@@ -76,6 +76,10 @@ record DayFiles(Path directory, List<Dialect> dialects) {
 
     /** The same, but it may leave out the runs of others than these {@code users}, if any are named. */
     void read(String day, Set<Field> fields, Set<String> users, Consumer<List<Entry>> runs) {
+        open(day).read(fields, users, runs);
+    }
+
+    Day open(String day) {
         StoredBytes stored;
         try {
             stored = StoredBytes.read(path(day), RAW);
@@ -90,12 +94,23 @@ record DayFiles(Path directory, List<Dialect> dialects) {
         if (!stored.metadata().getOrDefault(CHECK_KEY, "").equals(check(keys))) {
             throw Failure.of("cannot read " + path(day) + ": its list of fields is damaged");
         }
-        RawRuns raw = new RawRuns(keys, fields, dialects);
-        // The first is always read, so that an empty answer can say what the history does hold.
-        for (int row = 0; row < stored.values().size(); row++) {
-            ByteBuffer value = stored.values().get(row);
-            if (users.isEmpty() || row == 0 || raw.isOf(users, value)) {
-                runs.accept(raw.entries(value));
+        return new Day(stored, keys, dialects);
+    }
+
+    /** A day's file, with the keys of the fields that its release knew. */
+    record Day(StoredBytes stored, String keys, List<Dialect> dialects) {
+        boolean records(Field field) {
+            return List.of(keys.split(",", -1)).contains(field.key());
+        }
+
+        void read(Set<Field> fields, Set<String> users, Consumer<List<Entry>> runs) {
+            RawRuns raw = new RawRuns(keys, fields, dialects);
+            // The first is always read, so that an empty answer can say what the history does hold.
+            for (int row = 0; row < stored.values().size(); row++) {
+                ByteBuffer value = stored.values().get(row);
+                if (users.isEmpty() || row == 0 || raw.isOf(users, value)) {
+                    runs.accept(raw.entries(value));
+                }
             }
         }
     }

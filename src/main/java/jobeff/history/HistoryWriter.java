@@ -1,41 +1,28 @@
 package jobeff.history;
 
 import static java.util.Objects.requireNonNull;
-import static jobeff.model.Amount.known;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import jobeff.analysis.MappedList;
-import jobeff.analysis.RunList;
-import jobeff.analysis.RunStore;
 import jobeff.analysis.rollup.RollUp;
 import jobeff.model.Dialect;
-import jobeff.model.Entry;
-import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
-import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Run;
 import jobeff.model.Settings;
 import jobeff.source.CoveredWindow;
-import jobeff.store.RunTableBuilder;
 
 /** The one writer of a history. Its lock is the kernel's, which works over NFS and ends with the process. */
 public final class HistoryWriter implements AutoCloseable {
@@ -119,96 +106,42 @@ public final class HistoryWriter implements AutoCloseable {
             List<CoveredWindow> covered,
             boolean live,
             Set<String> liveClusters) {
-        Set<String> stored = files.days();
+        StoredJobs stored = new StoredJobs(files, manifest);
+        Map<Integer, ZoneCorrection.Twin> twins = ZoneCorrection.twins(runs, live, stored);
         Map<String, IntArrayList> byDay = new TreeMap<>();
-        Map<String, Map<JobId, List<Job>>> neighbours = new LinkedHashMap<>();
         for (int index = 0; index < runs.size(); index++) {
             Run run = runs.get(index);
             if (run.id().form() == JobId.Form.UNNAMED) {
                 throw Failure.of(
                         "a run has no whole job id, so it could not be kept from counting twice; add JobID to the input, uncut. Nothing was stored");
             }
-            byDay.computeIfAbsent(home(run, stored, neighbours), day -> new IntArrayList())
+            ZoneCorrection.Twin twin = twins.get(index);
+            byDay.computeIfAbsent(twin != null ? twin.day() : stored.home(run), day -> new IntArrayList())
                     .add(index);
         }
-        neighbours.clear();
         change(before -> before.owing(imported));
         Map<String, Manifest.FileIndex> written = byDay.entrySet().parallelStream()
                 .collect(Collectors.toMap(Map.Entry::getKey, day -> {
-                    List<Run> added = new MappedList<>(day.getValue(), runs::get);
-                    return write(day.getKey(), stored.contains(day.getKey()) ? merged(day.getKey(), added) : added);
+                    if (!stored.has(day.getKey()) && !live) {
+                        return write(day.getKey(), new MappedList<>(day.getValue(), runs::get));
+                    }
+                    DayMerge merge = new DayMerge(stored.has(day.getKey()) ? stored.whole(day.getKey()) : List.of());
+                    for (int index : day.getValue()) {
+                        merge.add(DayMerge.entriesOf(runs.get(index), live), twins.get(index));
+                    }
+                    return write(day.getKey(), merge.runs(settings));
                 }));
         recordFiles(written, liveClusters);
         change(before -> before.after(imported, covered, live));
     }
 
-    /** The day of its end, unless an earlier reading with less exact times has put it next door. */
-    private String home(Run run, Set<String> stored, Map<String, Map<JobId, List<Job>>> neighbours) {
-        long end = run.placedAt();
-        Stream<String> others = known(end)
-                ? Stream.of(DayFiles.dayOf(end - DayFiles.DAY), DayFiles.dayOf(end + DayFiles.DAY), DayFiles.UNDATED)
-                : stored.stream()
-                        .filter(day -> !day.equals(DayFiles.UNDATED)
-                                && mayHold(day, run.id().number()));
-        return others.filter(stored::contains)
-                .filter(day -> jobsOf(day, neighbours).getOrDefault(run.id(), List.of()).stream()
-                        .anyMatch(job -> RollUp.oneRun(job, run.records().get(0))
-                                || ZoneCorrection.shifted(job, run.records().get(0))))
-                .findFirst()
-                .orElseGet(() -> DayFiles.dayOf(end));
-    }
-
-    private boolean mayHold(String day, long number) {
-        Manifest.FileIndex index = manifest.files().get(day);
-        return index == null || (number >= index.firstJob() && number <= index.lastJob());
-    }
-
-    /** Runs come nearly in the order of their ends, so a few days are enough to remember. */
-    private Map<JobId, List<Job>> jobsOf(String day, Map<String, Map<JobId, List<Job>>> remembered) {
-        Map<JobId, List<Job>> known = remembered.remove(day);
-        Map<JobId, List<Job>> jobs = known != null ? known : new TreeMap<>();
-        if (known == null) {
-            files.read(
-                    day,
-                    EnumSet.of(
-                            Field.CLUSTER,
-                            Field.USER,
-                            Field.STATE,
-                            Field.STARTED,
-                            Field.SUBMIT,
-                            Field.START,
-                            Field.END,
-                            Field.ELAPSED_SECONDS),
-                    entries -> jobs.computeIfAbsent(entries.get(0).id(), id -> new ArrayList<>(1))
-                            .add((Job) entries.get(0)));
-        }
-        remembered.put(day, jobs);
-        if (remembered.size() > 5) {
-            remembered.remove(remembered.keySet().iterator().next());
-        }
-        return jobs;
-    }
-
-    /** A day's stored runs and some more, each once. */
-    private List<Run> merged(String day, List<Run> added) {
-        RunTableBuilder builder = new RunTableBuilder();
-        EntrySink.Batch batch = builder.newBatch();
-        List<List<Entry>> stored = new ArrayList<>();
-        files.read(day, Field.all(), stored::add);
-        ZoneCorrection.aligned(stored, added.stream().map(Run::entries).toList(), manifest.asked())
-                .forEach(batch::add);
-        batch.commit();
-        RunStore store = builder.build(settings);
-        LongArrayList handles = new LongArrayList();
-        IntStream.range(0, store.parts()).forEach(part -> store.scan(part, (run, handle) -> handles.add(handle)));
-        return new RunList(store, handles);
-    }
-
     /** Works the derived columns out again, by today's rules and settings. */
     public void rebuild() {
+        StoredJobs stored = new StoredJobs(files, manifest);
         recordFiles(
                 files.days().parallelStream()
-                        .collect(Collectors.toMap(day -> day, day -> write(day, merged(day, List.of())))),
+                        .collect(Collectors.toMap(
+                                day -> day, day -> write(day, new DayMerge(stored.whole(day)).runs(settings)))),
                 Set.of());
         change(UnaryOperator.identity());
     }

@@ -1,100 +1,154 @@
 package jobeff.history;
 
 import static java.util.Objects.requireNonNull;
-import static jobeff.model.Amount.UNKNOWN;
-import static jobeff.model.Amount.known;
+import static jobeff.history.ZoneReadings.momentOf;
+import static jobeff.history.ZoneReadings.zoneOf;
 
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import jobeff.analysis.rollup.RollUp;
-import jobeff.model.Entry;
-import jobeff.model.EntryBuilder;
-import jobeff.model.Field;
+import java.util.Set;
+import java.util.stream.Collectors;
 import jobeff.model.Job;
 import jobeff.model.JobId;
-import jobeff.source.CoveredWindow;
+import jobeff.model.Run;
 
-/** Knows a run that is imported again in another time zone, and gives its two readings the same times, so that they merge. */
+/**
+ * Finds the runs of an import that are already stored, with times that were read in another zone. One pair of records cannot show
+ * that: a job from scrontab keeps its id, and its next run may differ from the last only by some hours. So the whole import decides.
+ */
 final class ZoneCorrection {
-    private static final long QUARTER_HOUR = 900;
-    private static final List<Field> MOMENTS = List.of(Field.SUBMIT, Field.START, Field.END);
+    /** Unless both zones are known, fewer jobs than this might all be recurring ones. */
+    private static final int FEWEST_JOBS = 3;
+
+    /** Of the runs that either side has where the two overlap, the share that must have a twin. */
+    private static final double LEAST_SHARE = 0.9;
+
+    /** A stored run, and the place in the import of the run that may be the same. */
+    record Twin(int added, String day, JobId id, long storedAt, long addedAt) {}
+
+    /** That the runs stored in one zone are those imported in another, {@code seconds} later. */
+    private record Shift(String storedZone, String addedZone, long seconds) {
+        boolean sameButForSummerTime(Shift other) {
+            return storedZone.equals(other.storedZone)
+                    && addedZone.equals(other.addedZone)
+                    && Math.abs(seconds - other.seconds) <= ZoneReadings.HOUR;
+        }
+    }
+
+    private final Map<Shift, List<Twin>> candidates = new LinkedHashMap<>();
+    private final Map<String, LongArrayList> storedByZone = new HashMap<>();
+    private final Map<String, LongArrayList> addedByZone = new HashMap<>();
+    private final Set<String> daysSeen = new HashSet<>();
 
     private ZoneCorrection() {}
 
-    /** Whether two records of one id differ only as two zones do. The offset itself may change within a run, with summer time. */
-    static boolean shifted(Job one, Job other) {
-        List<Long> shifts = MOMENTS.stream()
-                .filter(moment -> known(one.amount(moment)) && known(other.amount(moment)))
-                .map(moment -> other.amount(moment) - one.amount(moment))
-                .toList();
-        return !shifts.isEmpty()
-                && shifts.stream()
-                        .allMatch(shift -> shift != 0
-                                && shift % QUARTER_HOUR == 0
-                                && Math.abs(shift) < DayFiles.DAY
-                                && Math.abs(shift - shifts.get(0)) <= 3600)
-                && one.state() == other.state()
-                && one.elapsed() == other.elapsed()
-                && agree(one, other, Field.USER)
-                && agree(one, other, Field.CLUSTER);
-    }
-
-    private static boolean agree(Job one, Job other, Field text) {
-        return one.text(text) == null || other.text(text) == null || Objects.equals(one.text(text), other.text(text));
-    }
-
-    /** The entries of all the runs. The later import has the right times, unless the stored ones are in a window that a scheduler {@code answered}, in epoch seconds. */
-    static List<Entry> aligned(List<List<Entry>> stored, List<List<Entry>> added, List<CoveredWindow> answered) {
-        Map<JobId, List<List<Entry>>> byId = new TreeMap<>();
-        added.forEach(run ->
-                byId.computeIfAbsent(run.get(0).id(), id -> new ArrayList<>(1)).add(new ArrayList<>(run)));
-        Map<JobId, List<Job>> storedById = new TreeMap<>();
-        stored.forEach(run -> storedById
-                .computeIfAbsent(run.get(0).id(), id -> new ArrayList<>(1))
-                .add((Job) run.get(0)));
-        List<Entry> all = new ArrayList<>();
-        for (List<Entry> run : stored) {
-            Job job = (Job) run.get(0);
-            List<List<Entry>> same = byId.getOrDefault(job.id(), List.of());
-            // Two attempts can be a quarter of an hour apart too, but then one of them is a plain repeat.
-            List<Entry> twin = same.stream()
-                    .filter(other -> shifted(job, (Job) other.get(0)))
-                    .filter(other -> same.stream().noneMatch(repeat -> RollUp.oneRun(job, (Job) repeat.get(0)))
-                            && requireNonNull(storedById.get(job.id())).stream()
-                                    .noneMatch(repeat -> RollUp.oneRun(repeat, (Job) other.get(0))))
-                    .findFirst()
-                    .orElse(null);
-            boolean exact = answered.stream()
-                    .anyMatch(part -> part.window().contains(job.times().end()));
-            if (twin != null && exact) {
-                Job guess = (Job) twin.get(0);
-                twin.replaceAll(entry -> moved(entry, guess, job));
+    /** By their places in the import. */
+    static Map<Integer, Twin> twins(List<Run> added, boolean live, StoredJobs stored) {
+        ZoneCorrection correction = new ZoneCorrection();
+        for (int index = 0; index < added.size(); index++) {
+            Run run = added.get(index);
+            List<String> days = stored.daysAround(run);
+            if (!days.isEmpty()) {
+                correction.compare(index, (Job) DayMerge.entriesOf(run, live).get(0), days, stored);
             }
-            run.forEach(entry -> all.add(twin == null || exact ? entry : moved(entry, job, (Job) twin.get(0))));
         }
-        added.stream()
-                .map(run -> run.get(0).id())
-                .distinct()
-                .forEach(id -> requireNonNull(byId.get(id)).forEach(all::addAll));
-        return all;
+        return correction.confirmed();
     }
 
-    private static Entry moved(Entry entry, Job from, Job to) {
-        List<Field> shared = MOMENTS.stream()
-                .filter(moment -> known(from.amount(moment)) && known(to.amount(moment)))
-                .toList();
-        EntryBuilder moved = entry.edit().set(Field.CLOCK_CHANGE, UNKNOWN);
-        for (Field moment : MOMENTS) {
-            Field model = shared.contains(moment) ? moment : shared.get(0);
-            moved.set(
-                    moment,
-                    known(entry.amount(moment))
-                            ? entry.amount(moment) + to.amount(model) - from.amount(model)
-                            : UNKNOWN);
+    private void compare(int index, Job job, List<String> days, StoredJobs stored) {
+        note(job, addedByZone);
+        for (String day : days) {
+            Map<JobId, List<Job>> jobs = stored.on(day);
+            if (daysSeen.add(day)) {
+                jobs.values().forEach(runs -> runs.forEach(one -> note(one, storedByZone)));
+            }
+            for (Job earlier : jobs.getOrDefault(job.id(), List.of())) {
+                long seconds = ZoneReadings.shift(earlier, job);
+                if (seconds != 0) {
+                    candidates
+                            .computeIfAbsent(new Shift(zoneOf(earlier), zoneOf(job), seconds), key -> new ArrayList<>())
+                            .add(new Twin(index, day, job.id(), momentOf(earlier), momentOf(job)));
+                }
+            }
         }
-        return moved.build();
+    }
+
+    private static void note(Job job, Map<String, LongArrayList> momentsByZone) {
+        momentsByZone.computeIfAbsent(zoneOf(job), zone -> new LongArrayList()).add(momentOf(job));
+    }
+
+    /** A run that fits several shifts goes with the one that most runs have. */
+    private Map<Integer, Twin> confirmed() {
+        Map<Integer, Twin> twins = new HashMap<>();
+        Set<List<Object>> takenStored = new HashSet<>();
+        List<Shift> shifts = candidates.keySet().stream()
+                .filter(this::holds)
+                .sorted(Comparator.comparingInt(shift -> -twinsOf(shift).size()))
+                .toList();
+        for (Shift shift : shifts) {
+            for (Twin twin : twinsOf(shift)) {
+                if (!twins.containsKey(twin.added) && takenStored.add(List.of(twin.day, twin.id, twin.storedAt))) {
+                    twins.put(twin.added, twin);
+                }
+            }
+        }
+        return twins;
+    }
+
+    private List<Twin> twinsOf(Shift shift) {
+        return requireNonNull(candidates.get(shift));
+    }
+
+    private boolean holds(Shift shift) {
+        boolean zonesKnown =
+                ZoneReadings.named(shift.storedZone) != null && ZoneReadings.named(shift.addedZone) != null;
+        if (!zonesKnown
+                && twinsOf(shift).stream()
+                                .map(Twin::id)
+                                .distinct()
+                                .limit(FEWEST_JOBS)
+                                .count()
+                        < FEWEST_JOBS) {
+            return false;
+        }
+        List<Twin> alike = candidates.keySet().stream()
+                .filter(shift::sameButForSummerTime)
+                .flatMap(other -> twinsOf(other).stream())
+                .toList();
+        LongArrayList stored = requireNonNull(storedByZone.get(shift.storedZone));
+        LongArrayList added = requireNonNull(addedByZone.get(shift.addedZone));
+        LongSummaryStatistics storedSpan = stored.longStream().summaryStatistics();
+        LongSummaryStatistics addedSpan = added.longStream().summaryStatistics();
+        LongSummaryStatistics twinSpan =
+                twinsOf(shift).stream().mapToLong(Twin::storedAt).summaryStatistics();
+        // By the stored runs' clock. Days far from any twin may have been imported in the right zone.
+        long since = Math.max(
+                Math.max(storedSpan.getMin(), addedSpan.getMin() - shift.seconds), twinSpan.getMin() - DayFiles.DAY);
+        long until = Math.min(
+                Math.min(storedSpan.getMax(), addedSpan.getMax() - shift.seconds), twinSpan.getMax() + DayFiles.DAY);
+        // Either side may be of a few users only, so one is enough.
+        return mostHaveTwins(
+                        stored, since, until, alike.stream().map(Twin::storedAt).collect(Collectors.toSet()))
+                || mostHaveTwins(
+                        added,
+                        since + shift.seconds,
+                        until + shift.seconds,
+                        alike.stream().map(Twin::addedAt).collect(Collectors.toSet()));
+    }
+
+    private static boolean mostHaveTwins(LongArrayList moments, long since, long until, Set<Long> withTwins) {
+        return moments.longStream()
+                        .filter(moment -> moment >= since && moment <= until)
+                        .mapToInt(moment -> withTwins.contains(moment) ? 1 : 0)
+                        .average()
+                        .orElse(0)
+                >= LEAST_SHARE;
     }
 }

@@ -97,6 +97,9 @@ public enum Field {
     /** Set where the name is that of a whole workflow, and so does not tell its programs apart. */
     PROGRAM(job(Type.TEXT).hiddenAs("program").onRequest()),
 
+    /** The zone in which its times were read, where they came with no offset. A history corrects only such times. */
+    ASSUMED_ZONE(job(Type.TEXT).hiddenAs("zone").onRequest()),
+
     /** How the request was written, where advice has to write it alike. Only its scheduler's dialect reads it. */
     REQUEST_FORM(job(Type.TEXT).hiddenAs("request")),
     /** The request in the scheduler's words, where the site's settings say what it means. */

@@ -114,6 +114,11 @@ final class ColonValues implements GridValues {
     }
 
     @Override
+    public @Nullable String assumedZone(ZoneId zone) {
+        return null;
+    }
+
+    @Override
     public double moment(GridField field, ZoneId zone) {
         return Notation.epochSeconds(number(field));
     }

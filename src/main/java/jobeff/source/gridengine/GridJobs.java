@@ -99,6 +99,7 @@ final class GridJobs {
                 .set(Field.REQUEST_TEXT, line.category())
                 .set(Field.STARTED, started)
                 .outcome(new Outcome(state, signalled ? 0 : line.exit(), signalled ? line.exit() - 128 : 0))
+                .set(Field.ASSUMED_ZONE, line.assumedZone())
                 .times(new Times(
                         second(line.submit()),
                         second(line.start()),

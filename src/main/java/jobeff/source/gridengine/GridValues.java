@@ -26,6 +26,11 @@ interface GridValues {
         return Notation.moment(withPoint(text(field)), zone);
     }
 
+    default @Nullable String assumedZone(ZoneId zone) {
+        GridField dated = Double.isNaN(moment(GridField.END, zone)) ? GridField.SUBMIT : GridField.END;
+        return Notation.assumedZone(withPoint(text(dated)), zone);
+    }
+
     /** qacct prints decimals as its locale does, and never groups thousands. */
     private static @Nullable String withPoint(@Nullable String number) {
         return number == null ? null : number.replace(',', '.');

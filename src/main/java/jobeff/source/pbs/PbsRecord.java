@@ -168,6 +168,7 @@ final class PbsRecord {
                         Field.ATTEMPT,
                         started ? Amount.positive(Notation.count(first("run_count", "start_count"))) : UNKNOWN)
                 .outcome(new Outcome(state, exit >= 256 ? 0 : exit, exit >= 256 ? exit - 256 : exit < 0 ? UNKNOWN : 0))
+                .set(Field.ASSUMED_ZONE, Notation.assumedZone(first("ctime", "qtime"), zone))
                 .times(new Times(
                         time("ctime", "qtime"),
                         start,

@@ -94,6 +94,15 @@ public final class Notation {
         return epochSeconds(seconds);
     }
 
+    /** The zone's name if {@link #moment} needs it for this text, and otherwise null. */
+    public static @Nullable String assumedZone(@Nullable String text, ZoneId zone) {
+        return text != null
+                        && digits(text) < text.length()
+                        && DATE.matcher(text).matches()
+                ? zone.getId()
+                : null;
+    }
+
     /** From seconds, milliseconds or microseconds. */
     public static double epochSeconds(double time) {
         double seconds = time / (time > 1e14 ? 1e6 : time > 1e11 ? 1e3 : 1);

@@ -152,6 +152,10 @@ final class TraceRow {
                         Field.STARTED,
                         state != JobState.PENDING
                                 && (state != JobState.CANCELLED || known(times.start()) || known(times.elapsed())))
+                .set(
+                        Field.ASSUMED_ZONE,
+                        Notation.assumedZone(
+                                text(text(TraceField.SUBMIT) != null ? TraceField.SUBMIT : TraceField.COMPLETE), zone))
                 .times(times)
                 .requested(asked)
                 .allocated(asked)

@@ -291,6 +291,11 @@ final class Cells {
         diagnostics.warn(code, file + ": " + text);
     }
 
+    @Nullable
+    String assumedZone() {
+        return times.assumedZone();
+    }
+
     long clockChange() {
         return times.takeClockChange();
     }

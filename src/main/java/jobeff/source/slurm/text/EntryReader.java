@@ -101,6 +101,7 @@ final class EntryReader {
                 .outcome(cells.outcome(state))
                 .set(Field.STARTED, started)
                 .set(Field.CLOCK_CHANGE, cells.clockChange())
+                .set(Field.ASSUMED_ZONE, wanted.contains(Field.ASSUMED_ZONE) ? cells.assumedZone() : null)
                 .times(times)
                 .set(Field.START, started ? times.start() : UNKNOWN)
                 .requested(new Resources(

@@ -18,11 +18,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobeff.source.slurm.Values;
 import jobeff.source.text.ByteWords;
+import org.jspecify.annotations.Nullable;
 
 /** Reads timestamps as epoch seconds. It remembers recent days and their zone offset, since rows come in runs. */
 final class TimeParser {
     private static final int DAY = 86_400;
 
+    private final ZoneId zone;
     private final ZoneRules rules;
     private final long[] dates = new long[16];
     private final long[] midnights = new long[16];
@@ -31,6 +33,7 @@ final class TimeParser {
     private int lastOffset;
     private boolean lastDaySteady;
     private long clockChange = UNKNOWN;
+    private boolean lastWasLocal;
 
     /** Spellings that a spreadsheet or SLURM_TIME_FORMAT gives and that have only one reading. */
     private static final class Spellings {
@@ -50,6 +53,7 @@ final class TimeParser {
     }
 
     TimeParser(ZoneId zone) {
+        this.zone = zone;
         rules = zone.getRules();
     }
 
@@ -58,6 +62,7 @@ final class TimeParser {
         if (second < 0 || second >= DAY || bytes[from + 4] != '-' || bytes[from + 7] != '-') {
             return parseOther(bytes, from, to);
         }
+        lastWasLocal = true;
         // These eight bytes are the date without its century, so a day's midnight is worked out once.
         long date = ByteWords.at(bytes, from + 2);
         int slot = (int) (date >>> 56) & 15;
@@ -76,6 +81,7 @@ final class TimeParser {
     private long parseOther(byte[] bytes, int from, int to) {
         long epoch = to - from == 9 || to - from == 10 ? Values.digits(bytes, from, to) : Values.BAD;
         if (epoch != Values.BAD) {
+            lastWasLocal = false;
             return epoch;
         }
         return to - from < 16
@@ -120,6 +126,12 @@ final class TimeParser {
         return taken;
     }
 
+    /** The zone of the last time that was read; null if that needed none. */
+    @Nullable
+    String assumedZone() {
+        return lastWasLocal ? zone.getId() : null;
+    }
+
     private boolean moveTo(int date) {
         try {
             lastMidnight =
@@ -157,7 +169,8 @@ final class TimeParser {
                                         + 1,
                         Integer.parseInt(parts.group("day")),
                         second);
-                clockChange = parts.group("offset") == null ? clockChange : UNKNOWN;
+                lastWasLocal = parts.group("offset") == null;
+                clockChange = lastWasLocal ? clockChange : UNKNOWN;
                 return parts.group("offset") == null || local == Values.BAD
                         ? local
                         : withOffset(lastMidnight + second, parts.group("offset"));
