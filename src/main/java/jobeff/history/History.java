@@ -47,7 +47,7 @@ public final class History implements ScannableSource {
 
     @Override
     public List<CoveredWindow> covered() {
-        return manifest.covered();
+        return manifest.withoutLate(manifest.covered(), Set.of());
     }
 
     @Override
@@ -156,6 +156,8 @@ public final class History implements ScannableSource {
 
     private void checkCovered(Query query, Diagnostics diagnostics) {
         CoveredWindow.check(files.directory().toString(), manifest.covered(), query, diagnostics);
+        manifest.late(query.window(), query.wanted(Field.CLUSTER))
+                .forEach(end -> diagnostics.warn(WarningCode.NOT_COVERED, files.directory() + " has " + end.inWords()));
         manifest.owed().stream()
                 .filter(part -> query.window().overlaps(part.since(), part.until()))
                 .limit(1)

@@ -50,6 +50,9 @@ public record HistoryCheck(List<String> facts, List<String> faults) {
         CoveredWindow.joined(
                         Stream.concat(holes.stream(), manifest.owed().stream()).toList())
                 .forEach(part -> faults.add("Missing: " + inWords(part) + ". " + mend(files, part)));
+        manifest.clusterEnds().stream()
+                .filter(ClusterEnd::late)
+                .forEach(end -> faults.add("Not covered: there is " + end.inWords() + "."));
         List<String> facts = new ArrayList<>(
                 List.of("Runs: " + runs + ", in " + days.size() + (days.size() == 1 ? " file." : " files.")));
         all.forEach(part -> facts.add("Covered: " + inWords(part) + "."));

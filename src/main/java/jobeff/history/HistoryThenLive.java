@@ -59,12 +59,19 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
         Map<String, Set<String>> scope = CoveredWindow.scopeOf(query.texts());
         List<Window> gaps = history == null
                 ? List.of(query.window())
-                : CoveredWindow.gaps(Sync.settled(history.manifest().asked(), scope), query.window(), scope);
+                : CoveredWindow.gaps(settled(history, query), query.window(), scope);
         if (history != null && !gaps.equals(List.of(query.window()))) {
             history.read(query, ofThisScheduler(history, query), sink, diagnostics);
         }
         gaps.forEach(gap -> scheduler.read(
                 new Query(gap, query.texts(), false, List.of(), query.fields(), query.needs()), sink, diagnostics));
+    }
+
+    private static List<CoveredWindow> settled(History history, Query query) {
+        Manifest manifest = history.manifest();
+        List<CoveredWindow> settled = Sync.settled(manifest.asked(), CoveredWindow.scopeOf(query.texts()));
+        Set<String> named = query.wanted(Field.CLUSTER);
+        return named.size() > 1 ? manifest.withoutLate(settled, named) : settled;
     }
 
     /** An array may have been purged in part. */

@@ -11,15 +11,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import jobeff.model.Failure;
+import jobeff.model.Field;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
 
@@ -30,6 +31,7 @@ import jobeff.source.CoveredWindow;
  * @param files by their day
  * @param owed windows that are known to lack runs: their import was interrupted, or their file was lost
  * @param running the jobs that the scheduler last showed as started and not ended
+ * @param clusterEnds how far each cluster reaches, where syncs ask for several
  */
 record Manifest(
         int format,
@@ -38,10 +40,12 @@ record Manifest(
         Set<String> liveClusters,
         Map<String, FileIndex> files,
         List<CoveredWindow> owed,
-        Set<Long> running) {
+        Set<Long> running,
+        List<ClusterEnd> clusterEnds) {
     static final int FORMAT = 1;
     static final String NAME = "history.json";
-    static final Manifest EMPTY = new Manifest(FORMAT, List.of(), List.of(), Set.of(), Map.of(), List.of(), Set.of());
+    static final Manifest EMPTY =
+            new Manifest(FORMAT, List.of(), List.of(), Set.of(), Map.of(), List.of(), Set.of(), List.of());
 
     private static final ObjectMapper JSON = new ObjectMapper()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -57,8 +61,8 @@ record Manifest(
             JsonNode tree = JSON.readTree(Files.readAllBytes(file));
             requireKnown(file, tree.path("format").asLong());
             if (tree instanceof ObjectNode members) {
-                // Release 1.1.0 wrote neither.
-                Stream.of("owed", "running").forEach(members::withArrayProperty);
+                // Release 1.1.0 wrote none of these, and 1.2.0 not the last.
+                Stream.of("owed", "running", "clusterEnds").forEach(members::withArrayProperty);
             }
             return requireNonNullElse(JSON.treeToValue(tree, Manifest.class), EMPTY);
         } catch (NoSuchFileException absent) {
@@ -91,7 +95,8 @@ record Manifest(
                 liveClusters,
                 files,
                 CoveredWindow.joined(nowOwed),
-                running);
+                running,
+                clusterEnds);
     }
 
     private static List<CoveredWindow> both(List<CoveredWindow> some, List<CoveredWindow> more) {
@@ -125,30 +130,64 @@ record Manifest(
     }
 
     /** With no claim from this moment on. */
-    Manifest until(long coveredUntil, long askedUntil) {
-        Function<Long, Window> before =
-                end -> new Window(null, Instant.ofEpochSecond(Math.min(end, Instant.MAX.getEpochSecond())));
+    Manifest until(long end) {
         return covering(
-                covered.stream()
-                        .map(part -> part.within(before.apply(coveredUntil), Map.of()))
-                        .toList(),
+                covered.stream().map(part -> before(end, part)).toList(),
+                asked.stream().map(part -> before(end, part)).toList(),
+                owed);
+    }
+
+    /** With the clusters of this scope to be asked again from this moment on. */
+    Manifest askedOnlyUntil(long end, Map<String, Set<String>> scope) {
+        return covering(
+                covered,
                 asked.stream()
-                        .map(part -> part.within(before.apply(askedUntil), Map.of()))
+                        .map(part -> sameClusters(part, scope) ? before(end, part) : part)
                         .toList(),
                 owed);
     }
 
-    long askedUntil() {
-        return asked.stream().mapToLong(CoveredWindow::until).max().orElse(0);
+    private static CoveredWindow before(long end, CoveredWindow part) {
+        return new CoveredWindow(part.since(), Math.min(end, part.until()), part.scope());
+    }
+
+    static boolean sameClusters(CoveredWindow part, Map<String, Set<String>> scope) {
+        return Objects.equals(part.scope().get(Field.CLUSTER.key()), scope.get(Field.CLUSTER.key()));
+    }
+
+    long askedUntil(Predicate<CoveredWindow> wanted) {
+        return asked.stream()
+                .filter(wanted)
+                .mapToLong(CoveredWindow::until)
+                .max()
+                .orElse(0);
     }
 
     Manifest withFiles(Map<String, FileIndex> indexes, Set<String> moreClusters) {
         Set<String> clusters = new TreeSet<>(liveClusters);
         clusters.addAll(moreClusters);
-        return new Manifest(FORMAT, covered, asked, clusters, indexes, owed, running);
+        return new Manifest(FORMAT, covered, asked, clusters, indexes, owed, running, clusterEnds);
     }
 
     Manifest withRunning(Set<Long> jobs) {
-        return new Manifest(FORMAT, covered, asked, liveClusters, files, owed, new TreeSet<>(jobs));
+        return new Manifest(FORMAT, covered, asked, liveClusters, files, owed, new TreeSet<>(jobs), clusterEnds);
+    }
+
+    Manifest withClusterEnds(List<ClusterEnd> ends) {
+        return new Manifest(FORMAT, covered, asked, liveClusters, files, owed, running, ends);
+    }
+
+    /** The clusters that have fallen behind, of those that a query is about. */
+    List<ClusterEnd> late(Window window, Set<String> clusters) {
+        return clusterEnds.stream().filter(end -> end.lacks(window, clusters)).toList();
+    }
+
+    /** Some windows, without the time for which one of these clusters, or of all if none is named, may lack runs. */
+    List<CoveredWindow> withoutLate(List<CoveredWindow> windows, Set<String> clusters) {
+        return CoveredWindow.without(
+                windows,
+                late(Window.OPEN, clusters).stream()
+                        .map(end -> new CoveredWindow(end.lastEnd() + 1, end.lateUntil(), Map.of()))
+                        .toList());
     }
 }

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,17 +23,20 @@ import jobeff.analysis.Ordering;
 import jobeff.analysis.Selection;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
+import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
+import jobeff.model.WarningCode;
 import jobeff.model.WarningCode.Loss;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
+import jobeff.source.Diagnostics;
 
 /** Brings a history up to date from one source. */
 public record Sync(HistoryWriter writer, Engine engine) {
     /** A record can reach accounting this long after its job's end. */
-    private static final long OVERLAP_SECONDS = 3 * 3600;
+    static final long OVERLAP_SECONDS = 3 * 3600;
 
     /** Each is stored before the next is asked for, so that a long first run needs little memory and can be interrupted. */
     private static final long PIECE_SECONDS = 14 * DayFiles.DAY;
@@ -43,7 +47,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
     /** What a live scheduler gave for these clusters, less the ends to which late records may still come. */
     static List<CoveredWindow> settled(List<CoveredWindow> asked, Map<String, Set<String>> scope) {
         return asked.stream()
-                .filter(part -> Objects.equals(part.scope().get(Field.CLUSTER.key()), scope.get(Field.CLUSTER.key())))
+                .filter(part -> Manifest.sameClusters(part, scope))
                 .map(part -> new CoveredWindow(part.since(), part.until() - OVERLAP_SECONDS, part.scope()))
                 .toList();
     }
@@ -57,20 +61,21 @@ public record Sync(HistoryWriter writer, Engine engine) {
     public Answer<ListedRuns> run(boolean startGiven, boolean endGiven) {
         Request request = engine.request();
         if (!request.source().live()) {
-            return store(engine, new HashSet<>(), new HashSet<>());
+            return store(engine, new HashSet<>(), new HashSet<>(), run -> {});
         }
         long now = request.now().getEpochSecond() + 1;
         if (writer.manifest().covered().stream().anyMatch(part -> part.until() > now + OVERLAP_SECONDS)) {
             // An earlier sync had a clock that ran ahead.
-            long shown = Math.min(now, writer.manifest().askedUntil());
-            writer.change(manifest -> manifest.until(shown, shown));
+            long shown = Math.min(now, writer.manifest().askedUntil(part -> true));
+            writer.change(manifest -> manifest.until(shown));
         }
-        long askedBefore = writer.manifest().askedUntil();
         Set<Long> awaited = new HashSet<>(writer.manifest().running());
         Set<Long> running = new HashSet<>();
         long latestEnd = 0;
         Selection selection = request.selection();
         Map<String, Set<String>> scope = scope(selection.texts());
+        long askedBefore = writer.manifest().askedUntil(part -> Manifest.sameClusters(part, scope));
+        ClusterEnds clusters = new ClusterEnds(writer.manifest().clusterEnds(), scope, now);
         List<CoveredWindow> settled = settled(writer.manifest().asked(), scope);
         long until = Math.min(requireNonNull(selection.window().until()).getEpochSecond(), now);
         long usual = requireNonNull(selection.window().since()).getEpochSecond();
@@ -85,7 +90,9 @@ public record Sync(HistoryWriter writer, Engine engine) {
         Window whole = window(Math.min(since, until - 1), until);
         List<Window> gaps = endGiven ? List.of(whole) : CoveredWindow.gaps(settled, whole, scope);
         Answer<ListedRuns> last = null;
-        for (Window gap : gaps.isEmpty() ? List.of(window(until - 1, until)) : gaps) {
+        List<Window> wanted = gaps.isEmpty() ? List.of(window(until - 1, until)) : gaps;
+        catchUp(clusters, requireNonNull(wanted.get(wanted.size() - 1).since()).getEpochSecond());
+        for (Window gap : wanted) {
             long end = requireNonNull(gap.until()).getEpochSecond();
             for (long from = requireNonNull(gap.since()).getEpochSecond(); from < end; from += PIECE_SECONDS) {
                 last = store(
@@ -94,7 +101,8 @@ public record Sync(HistoryWriter writer, Engine engine) {
                                 Set.of(),
                                 engine.diagnostics()),
                         awaited,
-                        running);
+                        running,
+                        clusters::saw);
                 Instant latest = last.statistics().span().until();
                 latestEnd = Math.max(latestEnd, latest == null ? 0 : latest.getEpochSecond());
             }
@@ -109,7 +117,8 @@ public record Sync(HistoryWriter writer, Engine engine) {
                             Set.of(),
                             engine.diagnostics()),
                     awaited,
-                    running);
+                    running,
+                    run -> {});
             awaited.clear();
         }
         running.addAll(awaited);
@@ -117,8 +126,67 @@ public record Sync(HistoryWriter writer, Engine engine) {
         // them.
         long shown =
                 until < now ? Long.MAX_VALUE : Math.max(askedBefore, Math.max(since + 1, latestEnd + OVERLAP_SECONDS));
-        writer.change(manifest -> manifest.until(Long.MAX_VALUE, shown).withRunning(running));
+        writer.change(manifest -> manifest.askedOnlyUntil(shown, scope)
+                .withRunning(running)
+                .withClusterEnds(clusters.updated(manifest.clusterEnds(), until)));
         return requireNonNull(last);
+    }
+
+    /** Asks each cluster alone for the time from its own last end, so that an idle one costs no more than an empty answer. */
+    private void catchUp(ClusterEnds clusters, long until) {
+        Request usual = engine.request();
+        for (ClusterEnd cluster : clusters.behind(until)) {
+            Map<Field, Set<String>> texts = new HashMap<>(usual.selection().texts());
+            texts.put(Field.CLUSTER, Set.of(cluster.cluster()));
+            Request alone = new Request(
+                    usual.source(),
+                    Selection.of(window(cluster.lastEnd(), until), texts),
+                    false,
+                    Set.of(),
+                    Set.of(),
+                    usual.settings(),
+                    usual.zone(),
+                    usual.now(),
+                    usual.caller());
+            Answer<ListedRuns> answer;
+            try {
+                answer = finishedRuns(new Engine(alone, new Diagnostics()), run -> {}, clusters::saw);
+            } catch (Failure failure) {
+                engine.diagnostics()
+                        .warn(
+                                WarningCode.NOT_COVERED,
+                                "the cluster " + cluster.cluster() + " could not be asked for late records: "
+                                        + failure.text());
+                clusters.failed(cluster);
+                continue;
+            }
+            writer.add(answer.result().runs(), List.of(), List.of(), true, Set.of());
+            if (answer.warnings().stream()
+                    .map(warning -> warning.code().loss())
+                    .anyMatch(Set.of(Loss.ANY_RUN, Loss.NAMED_RUNS)::contains)) {
+                engine.diagnostics()
+                        .warn(
+                                WarningCode.NOT_COVERED,
+                                "the answer about late records of the cluster " + cluster.cluster()
+                                        + " was incomplete");
+                clusters.failed(cluster);
+            }
+        }
+    }
+
+    /** In the order of their days. Threads call the two listeners at once. */
+    private static Answer<ListedRuns> finishedRuns(Engine asking, Consumer<Run> running, Consumer<Run> ended) {
+        Ordering<Run> byDay =
+                new Ordering<>(List.of(new Ordering.Key<>(run -> (int) (run.placedAt() / DayFiles.DAY), false)));
+        Predicate<Run> finished = run -> {
+            if (run.state().finished()) {
+                ended.accept(run);
+            } else if (run.job().started()) {
+                running.accept(run);
+            }
+            return run.state().finished();
+        };
+        return asking.answer(ListedRuns.analysis(Field.all(), () -> new Listing(finished, byDay), false));
     }
 
     private Map<String, Set<String>> scope(Map<Field, Set<String>> texts) {
@@ -134,18 +202,10 @@ public record Sync(HistoryWriter writer, Engine engine) {
     }
 
     /** Moves the jobs that it sees out of {@code awaited}, and those that have not ended into {@code running}. */
-    private Answer<ListedRuns> store(Engine asking, Set<Long> awaited, Set<Long> running) {
-        Ordering<Run> byDay =
-                new Ordering<>(List.of(new Ordering.Key<>(run -> (int) (run.placedAt() / DayFiles.DAY), false)));
+    private Answer<ListedRuns> store(Engine asking, Set<Long> awaited, Set<Long> running, Consumer<Run> ended) {
         Set<Long> unfinished = ConcurrentHashMap.newKeySet();
-        Predicate<Run> finished = run -> {
-            if (!run.state().finished() && run.job().started()) {
-                unfinished.add(run.id().number());
-            }
-            return run.state().finished();
-        };
         Answer<ListedRuns> answer =
-                asking.answer(ListedRuns.analysis(Field.all(), () -> new Listing(finished, byDay), false));
+                finishedRuns(asking, run -> unfinished.add(run.id().number()), ended);
         Request request = asking.request();
         boolean live = request.source().live();
         boolean byId = !request.selection().jobs().isEmpty();
