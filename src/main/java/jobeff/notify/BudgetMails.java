@@ -17,7 +17,6 @@ import jobeff.model.ShellWords;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.view.UsageView;
-import org.jspecify.annotations.Nullable;
 
 /** Warns each account's owner, once in a budget's period, that it will not last. */
 public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, ZoneId zone) {
@@ -69,8 +68,8 @@ public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, 
                                 + ShellWords.quoted(budget.account()) + " --days 28")));
     }
 
-    /** Returns the problems. A trial goes to one address, and is not entered. */
-    public List<String> send(MailSender sender, @Nullable String trial, Instant now) {
+    /** Returns the problems. */
+    public List<String> send(Outbox outbox) {
         List<String> problems = new ArrayList<>();
         rows.stream()
                 .filter(row -> row.budget().owner() != null && row.status() == BudgetRow.Status.UNKNOWN)
@@ -78,26 +77,14 @@ public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, 
         for (BudgetRow row : due()) {
             Budget budget = row.budget();
             String owner = requireNonNull(budget.owner());
-            String address = trial != null ? trial : owner.contains("@") ? owner : mailing.addressOf(owner);
+            String own = owner.contains("@") ? owner : mailing.addressOf(owner);
+            String address = outbox.to() != null ? outbox.to() : own;
             if (address == null) {
                 problems.add(owner + " has no address; set notify.domain");
                 continue;
             }
-            MailSender.Receipt receipt = sender.send(
-                    mail(row),
-                    address,
-                    trial != null
-                            ? () -> {}
-                            : () -> ledger.sending(new Ledger.SentMail(
-                                    key(budget),
-                                    now.toString(),
-                                    start(budget.since()),
-                                    start(budget.until()),
-                                    Map.of(),
-                                    "")));
-            if (trial == null) {
-                ledger.ended(receipt.fate());
-            }
+            MailSender.Receipt receipt = outbox.send(
+                    mail(row), address, key(budget), start(budget.since()), start(budget.until()), Map.of());
             if (receipt.fate() != Ledger.DeliveryStatus.SENT) {
                 problems.add("the mail to " + address + " may not have left: " + receipt.why());
             }

@@ -51,17 +51,19 @@ public final class Ledger implements AutoCloseable {
     private @Nullable SentMail unsettled;
 
     /** A mail at {@code time} about the runs that ended from {@code since} to {@code until}, with the user's figures for each rule.
-     * {@code sent} is empty, unless {@code time} was made up with {@code --as-of}. */
+     * {@code sent} is empty, unless {@code time} was made up with {@code --as-of}. A {@code rehearsal} never reached the user;
+     * release 1.2.0 did deliver such mails, and they lack that mark. */
     public record SentMail(
             String user,
             String time,
             String since,
             String until,
             Map<String, Extent> rules,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) String sent) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) String sent,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean rehearsal) {
         /** When it really left. */
         long sentSeconds() {
-            return sent.isEmpty() ? seconds() : Instant.parse(sent).getEpochSecond();
+            return sent.isEmpty() || rehearsal ? seconds() : Instant.parse(sent).getEpochSecond();
         }
 
         long seconds() {
@@ -137,9 +139,11 @@ public final class Ledger implements AutoCloseable {
                 if (line.has("fate")) {
                     settle(DeliveryStatus.valueOf(line.path("fate").asText()));
                 } else if (index > 0 && !lines.get(index).isBlank()) {
-                    enter(JSON.treeToValue(
-                            line instanceof ObjectNode mail && !mail.has("sent") ? mail.put("sent", "") : line,
-                            SentMail.class));
+                    if (line instanceof ObjectNode mail) {
+                        mail.putIfAbsent("sent", mail.textNode(""));
+                        mail.putIfAbsent("rehearsal", mail.booleanNode(false));
+                    }
+                    enter(JSON.treeToValue(line, SentMail.class));
                 }
             } catch (JsonProcessingException | IllegalArgumentException | DateTimeException damaged) {
                 throw Failure.of("the ledger " + file + " is damaged at line " + (index + 1)
@@ -215,9 +219,27 @@ public final class Ledger implements AutoCloseable {
         told.values().forEach(mails -> mails.removeIf(mail -> mail.seconds() > moment.getEpochSecond()));
     }
 
-    /** A made-up time must neither come before an entry, nor shorten the quiet period after a real mail. */
+    /** Leaves out the mails that no user got, so that they keep no one from being told, and are credited with nothing. */
+    public void forgetRehearsals() {
+        told.values().forEach(mails -> mails.removeIf(SentMail::rehearsal));
+        told.values().removeIf(List::isEmpty);
+    }
+
+    public boolean writable() {
+        return channel != null;
+    }
+
+    public boolean hasRealMails() {
+        return all().stream().anyMatch(mail -> mail.sent.isEmpty());
+    }
+
+    public boolean hasRehearsals() {
+        return all().stream().anyMatch(SentMail::rehearsal);
+    }
+
+    /** A rehearsal keeps to the order of time, in a ledger of its own. */
     public void requireRehearsal(Instant moment) {
-        if (all().stream().anyMatch(mail -> mail.sent.isEmpty())) {
+        if (hasRealMails()) {
             throw Failure.of("--as-of sends nothing, since " + file
                     + " is the ledger of real mails; rehearse with one of its own, or with --to");
         } else if (all().stream().anyMatch(mail -> mail.seconds() > moment.getEpochSecond())) {

@@ -275,21 +275,67 @@ class NotifyTest {
     void aRehearsalKeepsToTheOrderOfTimeAndOffTheRealLedger() throws IOException {
         Log log = week(week(week(new Log(), 0), 3), 29);
         run(site(""), log, "--send", "--period", "last-week", "--as-of", "2026-06-29");
-        assertThat(mails("ann")).isEqualTo(1);
         run(site(""), log, "--send", "--period", "last-week", "--as-of", "2026-06-08")
                 .isRefusal(1, "has later mails");
         assertThat(run(site(""), log, "--as-of", "2026-06-08", "--format", "json")
                         .column("action"))
                 .containsExactly("send");
-        assertThat(run(site(""), log, "--days", "7", "--format", "json").column("action"))
-                .as("it really left today")
-                .containsExactly("quiet-period");
 
         Files.copy(
                 Path.of("testdata/release-1.1.0/ledger.jsonl"),
                 directory.resolve("ledger"),
                 StandardCopyOption.REPLACE_EXISTING);
         run(site(""), log, "--send", "--as-of", "2026-06-29").isRefusal(1, "ledger of real mails");
+        run(site(""), log, "--send", "--as-of", "2026-06-29", "--user", "ann", "--to", "me@example.org");
+        assertThat(directory.resolve("ledger")).hasSameBinaryContentAs(Path.of("testdata/release-1.1.0/ledger.jsonl"));
+        assertThat(mails("ann")).isZero();
+    }
+
+    @Test
+    void aRehearsalReachesOnlyItsOwnAddressAndKeepsNoOneFromBeingTold() throws IOException {
+        Jobeff site = site("digest: [staff@example.org]");
+        Log log = week(week(new Log(), 0), 0, "user", "bea");
+        String[] rehearse = {"--send", "--period", "last-week", "--as-of", "2026-06-08"};
+        assertThat(run(site, log, Jobeff.with(rehearse, "--user", "ann"))).isEqualTo(new Reply(0, "", ""));
+        run(site, log, Jobeff.with(rehearse, "--to", "me@example.org"));
+        run(site, log, Jobeff.with(rehearse, "--to", "me@example.org"));
+
+        assertThat(List.of(mails("ann"), mails("bea"), mails("staff"), mails("me")))
+                .containsExactly(0L, 0L, 0L, 1L);
+        assertThat(run(site, log, "--follow-up").err()).contains("reached no user");
+
+        run(site, log, "--send", "--user", "ann");
+        assertThat(mails("ann")).isOne();
+        assertThat(run(site, log, "--follow-up", "--format", "json").column("user"))
+                .containsExactly("ann");
+    }
+
+    @Test
+    void aRehearsedBudgetMailDoesNotReplaceTheRealOne() throws IOException {
+        Jobeff site = site("\nbudgets: {lab: {core_hours: 100, since: 2026-06-01, until: 2027-01-01, owner: ann}}")
+                .at("2026-06-09T00:00:00Z");
+        Log log = week(new Log(), 0);
+        run(site, log, "--budgets", "--send", "--as-of", "2026-06-08");
+        assertThat(directory.resolve("ledger")).content().contains("budget lab");
+        assertThat(mails("ann")).isZero();
+
+        run(site, log, "--budgets", "--send");
+        run(site, log, "--budgets", "--send");
+        assertThat(mails("ann")).isOne();
+    }
+
+    @Test
+    void mailFilesArePrivateEvenWhereAnEarlierOneWasNot() throws IOException {
+        Path mails = directory.resolve("mails");
+        run(site(""), wasteful(new Log(), "ann"), "--mail-dir", mails.toString());
+        Files.setPosixFilePermissions(mails.resolve("ann.eml"), PosixFilePermissions.fromString("rw-r--r--"));
+        run(site(""), wasteful(wasteful(new Log(), "ann"), "bea"), "--mail-dir", mails.toString());
+
+        assertThat(Files.getPosixFilePermissions(mails)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        for (String name : List.of("ann.eml", "bea.eml")) {
+            assertThat(Files.getPosixFilePermissions(mails.resolve(name)))
+                    .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        }
     }
 
     @Test

@@ -9,6 +9,7 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -26,6 +27,7 @@ import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.engine.BudgetUse;
+import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.Mailing;
 import jobeff.model.WarningCode;
@@ -38,6 +40,7 @@ import jobeff.notify.Mail;
 import jobeff.notify.MailPlanner;
 import jobeff.notify.MailSender;
 import jobeff.notify.NotifyView;
+import jobeff.notify.Outbox;
 import jobeff.notify.Plan;
 import jobeff.report.Human;
 import jobeff.source.Diagnostics;
@@ -48,7 +51,7 @@ public final class NotifyCommand extends ViewCommand {
     private final Option<Path> mailDirectory =
             value(USUAL, "--mail-dir", "DIR", Path.class, "Write each mail as USER.eml.");
     private final Option<Boolean> send = flag(USUAL, "--send", "Send the mails, and enter them in the ledger.");
-    private final Option<String> to = text(USUAL, "--to", "ADDRESS", "With --send: all to this one, unrecorded.");
+    private final Option<String> to = text(USUAL, "--to", "ADDRESS", "With --send: deliver to this one alone.");
     private final Option<Boolean> followUp = flag(USUAL, "--follow-up", "Show what changed for those who were told.");
 
     private final Option<Boolean> budgets = flag(RARE, "--budgets", "Warn the owners of budgets instead.");
@@ -90,34 +93,65 @@ public final class NotifyCommand extends ViewCommand {
         selection.allUsers.set(true);
         Instant now = now(environment);
         Mailing set = source.settings(environment, new Diagnostics()).mailing();
-        boolean recording = send.given() && !to.given();
-        if (send.given() && (set == null || set.from() == null || (recording && set.ledger() == null))) {
+        if (send.given() && (set == null || set.from() == null || (!to.given() && set.ledger() == null))) {
             throw Failure.of("--send needs notify.from and, unless --to is given, notify.ledger in the settings");
         }
         Mailing mailing = set != null ? set : source.demo.given() ? Mailing.EXAMPLE : Mailing.UNSET;
-        try (Ledger ledger =
-                recording ? Ledger.open(requireNonNull(mailing.ledger())) : Ledger.read(mailing.ledger())) {
-            if (asOf.given() && recording) {
+        try (Ledger ledger = ledger(mailing, now)) {
+            if (budgets.given()) {
+                return budgets(mailing, ledger, environment);
+            }
+            if (followUp.given()) {
+                return followUp(mailing, ledger, environment);
+            }
+            Engine engine = engine(environment, Set.of(), Set.of(), asked -> asOf.upTo(now, asked));
+            return plan(new MailPlanner(engine, mailing, ledger), environment);
+        }
+    }
+
+    /** The ledger with the mails that count for this run, and open for writing if the run records its own. */
+    private Ledger ledger(Mailing mailing, Instant now) {
+        Ledger ledger =
+                records(mailing) ? Ledger.open(requireNonNull(mailing.ledger())) : Ledger.read(mailing.ledger());
+        try {
+            if (ledger.hasRealMails() || !(asOf.given() || followUp.given())) {
+                ledger.forgetRehearsals();
+            }
+            if (asOf.given() && ledger.writable()) {
                 ledger.requireRehearsal(now);
             } else if (asOf.given()) {
                 ledger.forgetAfter(now);
             }
-            return budgets.given()
-                    ? budgets(mailing, ledger, environment)
-                    : followUp.given()
-                            ? followUp(mailing, ledger, environment)
-                            : plan(
-                                    new MailPlanner(
-                                            engine(environment, Set.of(), Set.of(), asked -> asOf.upTo(now, asked)),
-                                            mailing,
-                                            ledger),
-                                    environment);
+            return ledger;
+        } catch (Failure refused) {
+            ledger.close();
+            throw refused;
         }
+    }
+
+    /** With --to, only a rehearsal is recorded, and never beside real mails. */
+    private boolean records(Mailing mailing) {
+        if (!send.given() || mailing.ledger() == null) {
+            return false;
+        }
+        return !to.given() || (asOf.given() && !Ledger.read(mailing.ledger()).hasRealMails());
+    }
+
+    private Outbox outbox(Mailing mailing, Ledger ledger, Environment environment) {
+        return new Outbox(
+                sender(mailing, environment),
+                ledger.writable() ? ledger : null,
+                to.given() ? MailSender.address(to.or("")).toString() : null,
+                environment.clock().instant().truncatedTo(ChronoUnit.SECONDS),
+                asOf.given() ? now(environment) : null);
     }
 
     private int followUp(Mailing mailing, Ledger ledger, Environment environment) {
         if (mailing.ledger() == null && !source.demo.given()) {
             throw Failure.of("--follow-up needs notify.ledger in the settings");
+        }
+        if (ledger.hasRehearsals() && !asOf.given()) {
+            environment.say("the ledger is a rehearsal's: its mails reached no user, so no change is due to them");
         }
         Instant start = FollowUp.start(ledger);
         Instant now = now(environment);
@@ -161,19 +195,35 @@ public final class NotifyCommand extends ViewCommand {
         }
         Path directory = mailDirectory.get();
         if (directory != null) {
-            try {
-                Files.createDirectories(directory);
-            } catch (IOException cause) {
-                throw Failure.of("cannot write to " + directory, cause);
-            }
             MailSender sender = sender(planner.mailing(), environment);
+            createPrivately(directory);
             planner.mails(answer, answer.result().mails())
-                    .forEach((user, mail) -> Destination.replacing(
-                                    directory.resolve(java.net.URLEncoder.encode(user, UTF_8) + ".eml"))
-                            .write(out -> out.write(sender.bytes(
-                                    mail, requireNonNull(planner.mailing().addressOf(user))))));
+                    .forEach((user, mail) -> writePrivately(
+                            directory.resolve(java.net.URLEncoder.encode(user, UTF_8) + ".eml"),
+                            sender.bytes(mail, requireNonNull(planner.mailing().addressOf(user)))));
         }
         return write(answer, NotifyView.preview(answer, answer.result(), output.choices()), environment);
+    }
+
+    private static void createPrivately(Path directory) {
+        try {
+            if (!Files.isDirectory(directory)) {
+                Files.createDirectories(
+                        directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            }
+        } catch (IOException cause) {
+            throw Failure.of("cannot write to " + directory, cause);
+        }
+    }
+
+    /** An earlier file of this name is another mail, whose mode does not carry over. */
+    private static void writePrivately(Path file, byte[] mail) {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException cause) {
+            throw Failure.of("cannot write " + file, cause);
+        }
+        Destination.replacingPrivately(file).write(out -> out.write(mail));
     }
 
     private int send(MailPlanner planner, Answer<Plan> answer, Environment environment) {
@@ -185,18 +235,15 @@ public final class NotifyCommand extends ViewCommand {
         Delivery delivery = new Delivery(
                 answer.result(),
                 planner.mails(answer, answer.result().mails()),
-                sender(planner.mailing(), environment));
-        List<String> problems = to.given()
-                ? delivery.trial(MailSender.address(to.or("")).toString())
-                : delivery.send(
-                        planner.ledger(),
-                        planner.mailing(),
-                        planner.context(answer),
-                        environment.clock().instant().truncatedTo(ChronoUnit.SECONDS),
-                        asOf.given() ? answer.now() : null);
+                outbox(planner.mailing(), planner.ledger(), environment));
+        List<String> problems = delivery.send(planner.mailing(), planner.context(answer));
         problems.forEach(environment::say);
         if (problems.isEmpty() && environment.terminal().output()) {
-            environment.print("Sent " + Human.count(delivery.mailsByUser().size(), "mail") + ".\n");
+            String mails = Human.count(delivery.mailsByUser().size(), "mail");
+            environment.print(
+                    asOf.given() && !to.given()
+                            ? "Rehearsed " + mails + ", and sent none.\n"
+                            : "Sent " + mails + ".\n");
         }
         return problems.isEmpty() ? 0 : 1;
     }
@@ -209,13 +256,8 @@ public final class NotifyCommand extends ViewCommand {
     }
 
     private int budgets(Mailing mailing, Ledger ledger, Environment environment) {
-        if (show.given()
-                || mailDirectory.given()
-                || followUp.given()
-                || window.given()
-                || (asOf.given() && send.given() && !to.given())) {
-            throw Failure.usage(
-                    "--budgets shows its mails, or sends them with --send; with --as-of, only --to gets them");
+        if (show.given() || mailDirectory.given() || followUp.given() || window.given()) {
+            throw Failure.usage("--budgets shows its mails, or sends them with --send");
         }
         source.requireNothingPassedOn(BudgetUse.NOT_NARROWED);
         Answer<List<BudgetRow>> answer =
@@ -238,7 +280,7 @@ public final class NotifyCommand extends ViewCommand {
         refuseIfIncomplete(answer.withWarnings(answer.warnings().stream()
                 .filter(warning -> warning.code().loss() == WarningCode.Loss.DOUBT)
                 .toList()));
-        List<String> problems = mails.send(sender(mailing, environment), to.get(), answer.now());
+        List<String> problems = mails.send(outbox(mailing, ledger, environment));
         problems.forEach(environment::say);
         return problems.isEmpty() ? 0 : 1;
     }
