@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -36,7 +35,7 @@ final class StoredJobs {
 
     private final DayFiles files;
     private final Manifest manifest;
-    private final SortedSet<String> days;
+    private final Set<String> days;
     private final Map<String, Map<JobId, List<Job>>> remembered = new LinkedHashMap<>();
 
     StoredJobs(DayFiles files, Manifest manifest) {
