@@ -19,7 +19,7 @@ import jobeff.model.Failure;
  * Writes a history's files. Each is replaced by a rename, so that a reader, a kill or a full disk meets the old one or the new,
  * and nothing between. It keeps its mode, owner and group, and the umask plays no part.
  */
-record AtomicFiles(Access newFiles, Access newDirectories) {
+record AtomicFiles(FileAccess newFiles, FileAccess newDirectories) {
     /** Writes a file's content. */
     interface Contents {
         void writeTo(OutputStream out) throws IOException;
@@ -32,11 +32,11 @@ record AtomicFiles(Access newFiles, Access newDirectories) {
         try {
             if (!days.isEmpty() && Files.exists(files.path(days.last()))) {
                 Path latest = files.path(days.last());
-                Access year = Access.of(requireNonNull(latest.getParent()));
-                Access runs = Access.of(files.directory().resolve(DayFiles.RUNS));
-                return new AtomicFiles(Access.of(latest), year.allowsMoreThan(runs) ? runs : year);
+                FileAccess year = FileAccess.of(requireNonNull(latest.getParent()));
+                FileAccess runs = FileAccess.of(files.directory().resolve(DayFiles.RUNS));
+                return new AtomicFiles(FileAccess.of(latest), year.allowsMoreThan(runs) ? runs : year);
             }
-            Access access = Files.exists(manifest) ? Access.of(manifest) : Access.PRIVATE;
+            FileAccess access = Files.exists(manifest) ? FileAccess.of(manifest) : FileAccess.PRIVATE;
             return new AtomicFiles(access, access.forDirectory());
         } catch (IOException cause) {
             throw Failure.of("cannot read " + files.directory(), cause);
@@ -50,8 +50,8 @@ record AtomicFiles(Access newFiles, Access newDirectories) {
             createDirectory(requireNonNull(file.toAbsolutePath().getParent()));
             Files.deleteIfExists(draft);
             try (FileChannel channel = FileChannel.open(
-                    draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), Access.PRIVATE_FILE)) {
-                (Files.exists(file) ? Access.of(file) : newFiles).giveTo(draft);
+                    draft, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), FileAccess.PRIVATE_FILE)) {
+                (Files.exists(file) ? FileAccess.of(file) : newFiles).giveTo(draft);
                 OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
                 contents.writeTo(out);
                 out.flush();
@@ -68,7 +68,7 @@ record AtomicFiles(Access newFiles, Access newDirectories) {
     private synchronized void createDirectory(Path directory) throws IOException {
         if (!Files.isDirectory(directory)) {
             createDirectory(requireNonNull(directory.getParent()));
-            newDirectories.giveTo(Files.createDirectory(directory, Access.PRIVATE_DIRECTORY));
+            newDirectories.giveTo(Files.createDirectory(directory, FileAccess.PRIVATE_DIRECTORY));
         }
     }
 }

@@ -79,7 +79,7 @@ record DayFiles(Path directory, List<Dialect> dialects) {
         open(day).read(fields, users, runs);
     }
 
-    Day open(String day) {
+    DayFile open(String day) {
         StoredBytes stored;
         try {
             stored = StoredBytes.read(path(day), RAW);
@@ -94,11 +94,11 @@ record DayFiles(Path directory, List<Dialect> dialects) {
         if (!stored.metadata().getOrDefault(CHECK_KEY, "").equals(check(keys))) {
             throw Failure.of("cannot read " + path(day) + ": its list of fields is damaged");
         }
-        return new Day(stored, keys, dialects);
+        return new DayFile(stored, keys, dialects);
     }
 
     /** A day's file, with the keys of the fields that its release knew. */
-    record Day(StoredBytes stored, String keys, List<Dialect> dialects) {
+    record DayFile(StoredBytes stored, String keys, List<Dialect> dialects) {
         boolean records(Field field) {
             return List.of(keys.split(",", -1)).contains(field.key());
         }

@@ -62,7 +62,7 @@ public final class HistoryWriter implements AutoCloseable {
         }
     }
 
-    private static FileChannel openLock(Path directory, Access access) {
+    private static FileChannel openLock(Path directory, FileAccess access) {
         Path file = directory.resolve(LOCK);
         try {
             if (!Files.isDirectory(directory)) {
@@ -70,11 +70,11 @@ public final class HistoryWriter implements AutoCloseable {
                 if (!Files.isDirectory(parent)) {
                     Files.createDirectories(parent);
                 }
-                Files.createDirectories(directory, Access.PRIVATE_DIRECTORY);
+                Files.createDirectories(directory, FileAccess.PRIVATE_DIRECTORY);
             }
             boolean isNew = Files.notExists(file);
             FileChannel channel = FileChannel.open(
-                    file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), Access.PRIVATE_FILE);
+                    file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), FileAccess.PRIVATE_FILE);
             if (isNew) {
                 access.writableByOwner().giveTo(file);
             }

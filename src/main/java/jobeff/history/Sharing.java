@@ -12,24 +12,24 @@ import jobeff.model.Failure;
 
 /** Who may read a history besides its owner: one group, all, or none. */
 public final class Sharing {
-    private final Access access;
+    private final FileAccess access;
 
-    private Sharing(Access access) {
+    private Sharing(FileAccess access) {
         this.access = access;
     }
 
     public static Sharing with(String readers) {
         return new Sharing(
                 switch (readers) {
-                    case "none" -> Access.PRIVATE;
-                    case "all" -> new Access(0644, null, null);
+                    case "none" -> FileAccess.PRIVATE;
+                    case "all" -> new FileAccess(0644, null, null);
                     default -> ofGroup(readers);
                 });
     }
 
-    private static Access ofGroup(String name) {
+    private static FileAccess ofGroup(String name) {
         try {
-            return new Access(
+            return new FileAccess(
                     0640,
                     null,
                     FileSystems.getDefault().getUserPrincipalLookupService().lookupPrincipalByGroupName(name));

@@ -104,7 +104,7 @@ final class StoredJobs {
 
     /** Releases up to 1.2.0 did not record a run's zone. It is in doubt, unless a scheduler gave that window. */
     private void read(String day, Set<Field> fields, Consumer<List<Entry>> runs) {
-        DayFiles.Day file = files.open(day);
+        DayFiles.DayFile file = files.open(day);
         boolean recordsZones = file.records(Field.ASSUMED_ZONE);
         file.read(
                 fields,

@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A file's mode, owner and group. Where the owner or group is null, the file keeps the one that it has. */
-record Access(
+record FileAccess(
         int mode, @Nullable UserPrincipal owner, @Nullable GroupPrincipal group) {
     /** Files and directories start so, and no one else can open them before they have their own access. */
     static final FileAttribute<Set<PosixFilePermission>> PRIVATE_FILE =
@@ -24,28 +24,29 @@ record Access(
     static final FileAttribute<Set<PosixFilePermission>> PRIVATE_DIRECTORY =
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
-    static final Access PRIVATE = new Access(0600, null, null);
+    static final FileAccess PRIVATE = new FileAccess(0600, null, null);
 
     private static final int READ = 0444;
     private static final int GROUP_READS = 0040;
     private static final int OTHERS_READ = 0004;
 
-    static Access of(Path file) throws IOException {
+    static FileAccess of(Path file) throws IOException {
         PosixFileAttributes attributes = Files.readAttributes(file, PosixFileAttributes.class);
-        return new Access((int) Files.getAttribute(file, "unix:mode") & 07777, attributes.owner(), attributes.group());
+        return new FileAccess(
+                (int) Files.getAttribute(file, "unix:mode") & 07777, attributes.owner(), attributes.group());
     }
 
     /** Whoever may read a file may also enter its directory. */
-    Access forDirectory() {
-        return new Access(mode | (mode & READ) >> 2 | 0700, owner, group);
+    FileAccess forDirectory() {
+        return new FileAccess(mode | (mode & READ) >> 2 | 0700, owner, group);
     }
 
-    boolean allowsMoreThan(Access other) {
+    boolean allowsMoreThan(FileAccess other) {
         return (mode & ~other.mode & 0777) != 0;
     }
 
-    Access writableByOwner() {
-        return new Access(mode | 0600, owner, group);
+    FileAccess writableByOwner() {
+        return new FileAccess(mode | 0600, owner, group);
     }
 
     void giveTo(Path file) throws IOException {
