@@ -17,6 +17,9 @@ public record JobId(
         long number,
         long index,
         @Nullable String text) implements Comparable<JobId> {
+    /** Ids that only a workflow engine knows start here, above any scheduler's. They are made from a name or a hash. */
+    public static final long ENGINE_NUMBERS = 1L << 33;
+
     /** What the id stands for. */
     public enum Form {
         PLAIN,

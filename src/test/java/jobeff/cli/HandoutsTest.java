@@ -61,6 +61,22 @@ class HandoutsTest {
     }
 
     @Test
+    void theIdsOfAWorkflowsTasksNameNoSampleOrServer() {
+        String benchmarks = "snakemake-7.21.0/benchmarks";
+        String export = new Jobeff()
+                .run("export", "--anonymise", "--custom-logs", "testdata/" + benchmarks)
+                .out();
+        assertThat(export).doesNotContain("align", "S1");
+        assertThat(Jobeff.report(export).total("runs")).isEqualTo(9);
+
+        String trace = "task_id\thash\tnative_id\tname\tstatus\texit\trealtime\n"
+                + "1\tab/123456\t48[2].secret.example.org\tsecret (1)\tCOMPLETED\t0\t5s\n";
+        assertThat(Jobeff.on(trace, "export", "--anonymise").out())
+                .contains("48[2]")
+                .doesNotContain("secret");
+    }
+
+    @Test
     void anAnonymousPageKeepsItsPartitionsSettings() {
         Reply named = run("summary", "--format=json");
 

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.model.Entry;
 import jobeff.model.EntryBuilder;
 import jobeff.model.Field;
+import jobeff.model.JobId;
 import jobeff.model.Step;
 
 /**
@@ -17,11 +19,14 @@ import jobeff.model.Step;
  * checked against them.
  */
 public final class Anonymiser implements UnaryOperator<Entry> {
+    /** What follows a dot, unless that is only a number. */
+    private static final Pattern SERVER = Pattern.compile("\\.(?!\\d+$).*");
+
     private final Map<String, Map<String, Integer>> numbers = new HashMap<>();
 
     @Override
     public Entry apply(Entry entry) {
-        EntryBuilder hidden = entry.edit();
+        EntryBuilder hidden = entry.edit().id(hidden(entry.id()));
         for (Field field : entry.slots().texts()) {
             String word = field.standIn();
             String text = entry.text(field);
@@ -44,6 +49,28 @@ public final class Anonymiser implements UnaryOperator<Entry> {
         return hidden.build();
     }
 
+    /** A workflow's task may be known by its rule and sample, and a PBS job in a trace by its server. */
+    private JobId hidden(JobId id) {
+        String text = id.text();
+        if (text == null || id.form() == JobId.Form.RANGE) {
+            return id;
+        } else if (id.number() < JobId.ENGINE_NUMBERS) {
+            return new JobId(
+                    id.dialect(),
+                    id.form(),
+                    id.number(),
+                    id.index(),
+                    SERVER.matcher(text).replaceFirst(""));
+        }
+        long number = JobId.ENGINE_NUMBERS + number("id", Long.toString(id.number()));
+        return new JobId(id.dialect(), id.form(), number, id.index(), standIn("task", text));
+    }
+
+    private int number(String word, String text) {
+        Map<String, Integer> given = numbers.computeIfAbsent(word, key -> new HashMap<>());
+        return given.computeIfAbsent(text, key -> given.size() + 1);
+    }
+
     /** The stand-in that this name has in all entries, for a field that is hidden. */
     public String standIn(Field field, String name) {
         return standIn(requireNonNull(field.standIn()), name);
@@ -51,8 +78,7 @@ public final class Anonymiser implements UnaryOperator<Entry> {
 
     /** In letters, because digits are folded away when names are grouped into workloads. */
     private String standIn(String word, String text) {
-        Map<String, Integer> given = numbers.computeIfAbsent(word, key -> new HashMap<>());
-        int number = given.computeIfAbsent(text, key -> given.size() + 1);
+        int number = number(word, text);
         StringBuilder letters = new StringBuilder();
         for (int rest = number; rest > 0; rest = (rest - 1) / 26) {
             letters.insert(0, (char) ('a' + (rest - 1) % 26));

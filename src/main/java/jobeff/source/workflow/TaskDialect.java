@@ -11,14 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** The ids of tasks. One that a scheduler gave keeps that scheduler's number and index, by which its job is found. */
 final class TaskDialect implements Dialect, Quirks {
     static final TaskDialect TASKS = new TaskDialect();
-    /** Above any scheduler's ids. */
-    static final long OWN_NUMBERS = 1L << 33;
 
     private TaskDialect() {}
 
     /** An id that only the engine knows, such as a hash or a file's name. Tasks with the same {@code key} are compared for repeats. */
     static JobId own(String shown, String key) {
-        return new JobId(TASKS, JobId.Form.PLAIN, OWN_NUMBERS + Integer.toUnsignedLong(key.hashCode()), 0, shown);
+        return new JobId(
+                TASKS, JobId.Form.PLAIN, JobId.ENGINE_NUMBERS + Integer.toUnsignedLong(key.hashCode()), 0, shown);
     }
 
     /** From 48, 48_2, 48.2, 48.0, 48.server or 48[2].server; null for an id of any other kind. */

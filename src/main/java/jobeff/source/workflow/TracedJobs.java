@@ -12,6 +12,7 @@ import jobeff.model.Amount;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
+import jobeff.model.JobId;
 import jobeff.model.JobSelector;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
@@ -31,7 +32,7 @@ public record TracedJobs(JobSource traces, JobSource scheduler) implements JobSo
         WatchedSink watched = new WatchedSink(
                 sink,
                 entry -> entry.id().dialect().equals(TaskDialect.TASKS)
-                        && entry.id().number() < TaskDialect.OWN_NUMBERS);
+                        && entry.id().number() < JobId.ENGINE_NUMBERS);
         traces.read(query, watched, diagnostics);
         Set<Long> numbers =
                 watched.kept().stream().map(task -> task.id().number()).collect(Collectors.toCollection(TreeSet::new));
