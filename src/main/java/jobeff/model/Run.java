@@ -314,6 +314,13 @@ public record Run(
                 && used.peakBytes < 64 * Amount.MIB;
     }
 
+    /** The CPUs that it held, less any that the scheduler added to the request. */
+    public long chosenCpus() {
+        long asked = amount(Field.REQUESTED_CPUS);
+        long given = amount(Field.ALLOCATED_CPUS);
+        return asked > 0 ? Math.min(asked, given) : given;
+    }
+
     private boolean nearlyIdle() {
         return used.cpuSeconds != null && used.cpuSeconds < IDLE_CORES * job.elapsed();
     }

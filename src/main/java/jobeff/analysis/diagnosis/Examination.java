@@ -1,0 +1,199 @@
+package jobeff.analysis.diagnosis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.regex.Pattern;
+import jobeff.model.Amount;
+import jobeff.model.Field;
+import jobeff.model.JobState;
+import jobeff.model.Note;
+import jobeff.model.Resource;
+import jobeff.model.Resources;
+import jobeff.model.Run;
+
+/** Tests one run for every symptom. All thresholds for a single run are here. */
+final class Examination {
+    private static final Symptom[] SYMPTOMS = Symptom.values();
+
+    /** A core or a GPU that is busy for less of the time than this does no work. */
+    private static final double IDLE = 0.02;
+
+    /** A serial program's helper threads add a little to its one core. */
+    private static final double ONE_CORE = 1.05;
+
+    private static final double LOW_GPU_USE = 0.25;
+    private static final long NO_WORK_SECONDS = 3600;
+    private static final long UNTRACKED_SECONDS = 600;
+    private static final long UNTRACKED_BYTES = 64 * Amount.MIB;
+    private static final double NEAR_MEMORY_LIMIT = 0.9;
+    private static final double NEAR_TIME_LIMIT = 0.85;
+
+    /** Run times vary so much that a limit is needed once a run takes half of it. */
+    private static final double NEEDED_TIME = 0.5;
+
+    /** Elapsed time is in whole seconds, so CPU time over a shorter one means nothing. */
+    private static final long RATIO_SECONDS = 5;
+
+    private static final Pattern SHELL = Pattern.compile(
+            "STDIN|QR?LOGIN|QRSH|(?i:interactive)|_?interact|sinteractive|(ba|z|t?c)?sh|sys/dashboard.*|ondemand/.*");
+
+    private final Run run;
+    private final Resources held;
+
+    // These are NaN where they are not known, so that every comparison with them fails.
+    private final double busyCpus;
+    private final double gpuUse;
+    private final double memoryUse;
+    private final double timeUse;
+
+    private final boolean noWork;
+    private final boolean untracked;
+    private final boolean severalTasks;
+    private final Ending ending;
+    private final Certainty cpuUse;
+    private final Certainty memoryPeak;
+
+    Examination(Run run) {
+        this.run = run;
+        held = run.job().allocated();
+        busyCpus = requireNonNullElse(run.effectiveCpus(), Double.NaN);
+        gpuUse = gpuUse();
+        memoryUse = requireNonNullElse(run.memoryEfficiency(), Double.NaN);
+        timeUse = requireNonNullElse(run.timeEfficiency(), Double.NaN);
+        noWork = didNoWork();
+        untracked = looksUntracked();
+        severalTasks = run.used().tasks() > 1
+                || run.has(Note.CONCURRENT_STEPS)
+                || run.id().dialect().asksForTasks(run.job());
+        ending = Ending.of(run, noWork);
+        cpuUse = cpuCertainty();
+        memoryPeak = memoryCertainty();
+    }
+
+    Diagnosis diagnosis() {
+        int symptoms = 0;
+        for (Symptom symptom : SYMPTOMS) {
+            symptoms |= shows(symptom) ? Diagnosis.bit(symptom) : 0;
+        }
+        return new Diagnosis(ending, cpuUse, memoryPeak, symptoms);
+    }
+
+    private boolean shows(Symptom symptom) {
+        return switch (symptom) {
+            case SERIAL ->
+                cpuUse.usable()
+                        && busyCpus >= 0.5
+                        && busyCpus <= ONE_CORE
+                        && run.chosenCpus() > 1
+                        && held.nodes() <= 1
+                        && !severalTasks;
+            case IDLE_NODES -> run.has(Note.ONE_NODE_USED);
+            case IDLE_GPU -> gpuUse < IDLE;
+            case LOW_GPU_USE -> gpuUse >= IDLE && gpuUse <= LOW_GPU_USE;
+            case OVERSUBSCRIBED -> cpuUse.usable() && Diagnosis.oversubscribed(busyCpus, held.cpus());
+            case NO_WORK -> noWork;
+            case SHORT_JOBS -> run.has(Note.TOO_SHORT);
+            case REPEATED_FAILURE -> failedByItself();
+            case UNTRACKED -> untracked;
+            case PAGE_CACHE -> run.has(Note.PEAK_AT_LIMIT) || run.has(Note.MEMORY_OVER_ALLOCATION);
+            case SEVERAL_TASKS -> severalTasks;
+            case UNUSED_MEMORY ->
+                ending == Ending.SUCCEEDED
+                        && memoryPeak == Certainty.MEASURED
+                        && 1 - memoryUse >= Diagnosis.mostlyUnused(Resource.MEMORY);
+            case NEEDED_MEMORY -> neededMemory();
+            case UNUSED_TIME ->
+                ending == Ending.SUCCEEDED
+                        && !run.has(Note.TOO_SHORT)
+                        && 1 - timeUse >= Diagnosis.mostlyUnused(Resource.TIME);
+            case NEEDED_TIME -> !noWork && timeUse > NEEDED_TIME;
+            case NEAR_MEMORY_LIMIT -> !noWork && memoryUse >= NEAR_MEMORY_LIMIT && !run.has(Note.MEMORY_UPPER_BOUND);
+            case NEAR_TIME_LIMIT -> !noWork && timeUse >= NEAR_TIME_LIMIT;
+        };
+    }
+
+    /** The share of the time for which its GPUs were busy. */
+    private double gpuUse() {
+        if (held.gpus() <= 0) {
+            return Double.NaN;
+        }
+        Double idle = Amount.ratio(run.gpuWaste(), run.held().gpuSeconds());
+        return idle != null ? 1 - idle : requireNonNullElse(run.used().gpuEfficiency(), Double.NaN);
+    }
+
+    private boolean idleCpus() {
+        Double seconds = run.used().cpuSeconds();
+        return seconds != null && seconds < IDLE * run.job().elapsed();
+    }
+
+    private boolean didNoWork() {
+        return run.job().elapsed() >= NO_WORK_SECONDS
+                && !run.succeeded()
+                && idleCpus()
+                && (held.gpus() <= 0 || gpuUse < IDLE)
+                && run.state() != JobState.NODE_FAIL
+                && run.state() != JobState.SUSPENDED
+                && !run.has(Note.CPU_LOWER_BOUND)
+                && !run.has(Note.ONE_NODE_USED)
+                && !run.has(Note.WORKFLOW_MANAGER);
+    }
+
+    private boolean looksUntracked() {
+        Long peak = run.used().peakBytes();
+        return run.succeeded()
+                && held.cpus() > 1
+                && run.job().elapsed() >= UNTRACKED_SECONDS
+                && idleCpus()
+                && peak != null
+                && peak < UNTRACKED_BYTES;
+    }
+
+    /** A request is the same for each node, so the fullest node decides, and it cannot be finer than the site's granularity. */
+    private boolean neededMemory() {
+        long needed = Math.max(run.used().nodePeakBytes(), run.site().granularityBytes());
+        return memoryUse > Diagnosis.WELL_USED
+                || (held.memoryBytes() > 0
+                        && needed > Diagnosis.WELL_USED * held.memoryBytes() / Math.max(1, held.nodes()));
+    }
+
+    /** An interactive shell ends with the status of the last command that was typed, which is no failure of the job. */
+    private boolean failedByItself() {
+        if (!ending.setback() || !run.state().failure() || ending == Ending.NODE || noWork) {
+            return false;
+        }
+        return ending != Ending.ERROR
+                || !(SHELL.matcher(requireNonNullElse(run.text(Field.NAME), "")).matches()
+                        || run.steps().stream().anyMatch(step -> step.step().equals("interactive")));
+    }
+
+    private Certainty cpuCertainty() {
+        if (Double.isNaN(busyCpus) || run.job().elapsed() < RATIO_SECONDS) {
+            return Certainty.UNKNOWN;
+        }
+        if (run.has(Note.CPU_LOWER_BOUND)) {
+            return Certainty.LOWER_BOUND;
+        }
+        return untracked || run.has(Note.CPU_OVER_ALLOCATION) || run.has(Note.RESIZED) || run.has(Note.TOO_SHORT)
+                ? Certainty.ROUGH
+                : Certainty.MEASURED;
+    }
+
+    private Certainty memoryCertainty() {
+        if (run.has(Note.TASK_MEMORY_MISSING)) {
+            return Certainty.ESTIMATE;
+        }
+        if (run.has(Note.MEMORY_LOWER_BOUND) || run.has(Note.ONE_NODE_USED) || untracked) {
+            return Certainty.LOWER_BOUND;
+        }
+        if (run.used().peakBytes() == null) {
+            return Certainty.UNKNOWN;
+        }
+        boolean rough = run.has(Note.MEMORY_UPPER_BOUND)
+                || run.has(Note.PEAK_AT_LIMIT)
+                || run.has(Note.TOO_SHORT)
+                || run.has(Note.RESIZED)
+                || run.has(Note.RESTARTED)
+                || run.has(Note.MEMORY_NOT_SCHEDULED);
+        return rough ? Certainty.ROUGH : Certainty.MEASURED;
+    }
+}

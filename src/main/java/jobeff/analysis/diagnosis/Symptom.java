@@ -1,0 +1,40 @@
+package jobeff.analysis.diagnosis;
+
+import java.util.Locale;
+
+/** What a run can show. {@link Examination} has the test for each. */
+public enum Symptom {
+    /** One task held several CPUs, and kept about one of them busy. */
+    SERIAL,
+    /** Work was recorded on only one of several nodes. */
+    IDLE_NODES,
+    IDLE_GPU,
+    /** Its GPUs worked, but for under a quarter of the time. */
+    LOW_GPU_USE,
+    /** It kept clearly more cores busy than it held. */
+    OVERSUBSCRIBED,
+    /** It has not succeeded, and held its resources for an hour or more with next to no use of them. */
+    NO_WORK,
+    /** It was too short to be sampled reliably. */
+    SHORT_JOBS,
+    /** It failed by an error or a limit of its own, as the next such run may. */
+    REPEATED_FAILURE,
+    /** It succeeded on several CPUs with next to no CPU time or memory, as when ranks run where the scheduler does not count them. */
+    UNTRACKED,
+    /** Its memory peak reached the limit without a kill, so the peak may be page cache. */
+    PAGE_CACHE,
+    /** It asked for or launched several tasks, so its average use does not show how many CPUs it needs. */
+    SEVERAL_TASKS,
+    UNUSED_MEMORY,
+    NEEDED_MEMORY,
+    UNUSED_TIME,
+    NEEDED_TIME,
+    /** It still runs, and is close to its limit for memory. */
+    NEAR_MEMORY_LIMIT,
+    NEAR_TIME_LIMIT;
+
+    /** Its value in the column {@code findings}. */
+    public String code() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

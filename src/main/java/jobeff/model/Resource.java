@@ -1,0 +1,9 @@
+package jobeff.model;
+
+/** The parts of a request that advice can change. */
+public enum Resource {
+    CPUS,
+    MEMORY,
+    TIME,
+    DISK
+}
