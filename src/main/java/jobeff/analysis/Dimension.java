@@ -10,6 +10,7 @@ import java.time.temporal.IsoFields;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;

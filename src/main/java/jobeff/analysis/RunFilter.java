@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;

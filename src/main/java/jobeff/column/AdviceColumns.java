@@ -2,6 +2,7 @@ package jobeff.column;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.advice.Evidence;
@@ -77,7 +78,7 @@ public final class AdviceColumns {
                         "Verdict",
                         Kind.STATE,
                         "change, right or declined",
-                        row -> row.advice().outcome()),
+                        row -> row.conclusion().name().toLowerCase(Locale.ROOT)),
                 of(
                         "advised_cpus",
                         "Advised CPUs",
@@ -113,19 +114,19 @@ public final class AdviceColumns {
                         "CPU reason",
                         Kind.TEXT,
                         "A code for the decision on CPUs",
-                        row -> row.advice().cpus().decision().code()),
+                        row -> row.advice().cpus().reason().code()),
                 of(
                         "mem_reason",
                         "Mem reason",
                         Kind.TEXT,
                         "The same for memory",
-                        row -> row.advice().memory().decision().code()),
+                        row -> row.advice().memory().reason().code()),
                 of(
                         "time_reason",
                         "Time reason",
                         Kind.TEXT,
                         "The same for time",
-                        row -> row.advice().time().decision().code()),
+                        row -> row.advice().time().reason().code()),
                 of("lines", "Lines", Kind.LIST, "The lines to paste", Recommendation::lines),
                 of(
                         "weighted_saving",
@@ -199,9 +200,9 @@ public final class AdviceColumns {
                         "findings",
                         "Findings",
                         Kind.LIST,
-                        "serial, idle-nodes, idle-gpu, short-jobs, repeated-failure, oversubscribed or no-work",
+                        "serial, idle-nodes, idle-gpu, low-gpu-use, short-jobs, repeated-failure, oversubscribed or no-work",
                         row -> row.findings().stream()
-                                .map(finding -> finding.rule().code())
+                                .map(finding -> finding.symptom().code())
                                 .toList()));
     }
 
@@ -252,7 +253,10 @@ public final class AdviceColumns {
     }
 
     private static @Nullable String certainty(Verdict verdict) {
-        return verdict.decision() != Verdict.Decision.LOWER ? null : verdict.tentative() ? "tentative" : "firm";
+        if (!verdict.lowers()) {
+            return null;
+        }
+        return verdict.tentative() ? "tentative" : "firm";
     }
 
     private static Column<Recommendation> followUp(

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Energy;
-import jobeff.analysis.Workload;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.MemorySource;

@@ -1,5 +1,6 @@
 package jobeff.model;
 
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,31 +23,6 @@ public record Changes(
         return memoryPerNodeBytes == null ? before.memoryBytes() : memoryPerNodeBytes * Math.max(1, before.nodes());
     }
 
-    /** The parts of a request that advice changes. */
-    public enum Part {
-        CPUS,
-        MEMORY,
-        TIME
-    }
-
-    /** What submits the jobs. */
-    public enum Workflow {
-        NONE,
-        SNAKEMAKE,
-        /** One job for several rules, whose resources Snakemake adds up. */
-        SNAKEMAKE_GROUP,
-        /** Snakemake names every job after its run's UUID, and the comment with the rule was not stored. */
-        SNAKEMAKE_WITHOUT_RULE,
-        NEXTFLOW,
-        /** The scheduler cut the job's name, or ran the process's name and the task's tag together. */
-        NEXTFLOW_WITHOUT_PROCESS;
-
-        /** Whether nothing tells this engine's steps apart. */
-        public boolean pooled() {
-            return this == SNAKEMAKE_WITHOUT_RULE || this == NEXTFLOW_WITHOUT_PROCESS;
-        }
-    }
-
     /** A size as {@code 500M} or {@code 4G}, which every scheduler reads in powers of 1024. */
     public static String size(long bytes) {
         return bytes % Amount.GIB == 0 ? bytes / Amount.GIB + "G" : mebibytes(bytes) + "M";
@@ -58,5 +34,28 @@ public record Changes(
 
     public Changes withoutTime() {
         return new Changes(before, limitBefore, diskBefore, cpus, memoryPerNodeBytes, null, diskBytes, form);
+    }
+
+    /** {@code wanted} gives the new value of each part of the job's request, or null to leave it. */
+    public static Changes of(Job job, Function<Resource, @Nullable Long> wanted) {
+        return new Changes(
+                job.allocated(),
+                job.times().limit(),
+                job.amount(Field.DISK_REQUESTED_BYTES),
+                wanted.apply(Resource.CPUS),
+                wanted.apply(Resource.MEMORY),
+                wanted.apply(Resource.TIME),
+                wanted.apply(Resource.DISK),
+                job.text(Field.REQUEST_FORM));
+    }
+
+    /** What the job had of one resource. Memory is for each node. */
+    public long before(Resource resource) {
+        return switch (resource) {
+            case CPUS -> before.cpus();
+            case MEMORY -> before.memoryBytes() / Math.max(1, before.nodes());
+            case TIME -> limitBefore;
+            case DISK -> diskBefore;
+        };
     }
 }

@@ -100,7 +100,7 @@ public interface Dialect {
     }
 
     /** The parts of a job's request that no line can change, as when it has unlike chunks. */
-    default Set<Changes.Part> fixedParts(Job job) {
+    default Set<Resource> fixedParts(Job job) {
         return Set.of();
     }
 

@@ -1,6 +1,5 @@
 package jobeff.model;
 
-import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -28,8 +27,6 @@ public record Run(
         Notes notes,
         Site site,
         int position) {
-    /** Fewer busy cores than this are no work. */
-    private static final double IDLE_CORES = 0.02;
 
     /** Each allocation times the time for which it was held. */
     public record Held(
@@ -88,16 +85,6 @@ public record Run(
 
     public boolean outOfMemory() {
         return state() == JobState.OUT_OF_MEMORY || has(Note.STEP_OUT_OF_MEMORY);
-    }
-
-    /** Also a job that ended on a warning signal just before its limit: USR2 gives 140, which may be shown less 128. */
-    public boolean outOfTime() {
-        long limit = job.times().limit();
-        boolean warned = state() == JobState.FAILED
-                && (amount(Field.EXIT_CODE) % 128 == 12 || amount(Field.SIGNAL) == 12)
-                && limit > 0
-                && job.elapsed() >= limit - 120;
-        return (state() == JobState.TIMEOUT || warned) && !succeeded();
     }
 
     public long end() {
@@ -287,42 +274,11 @@ public record Run(
                 : Amount.ratio(used.gpuMemoryBytes, Amount.orNull(amount(Field.MEASURED_GPU_CAPACITY_BYTES)));
     }
 
-    /** Whether it has held its resources for an hour or more with next to no CPU use, and has not succeeded. */
-    public boolean didNoWork() {
-        Double gpuWaste = Amount.ratio(gpuWaste(), held.gpuSeconds);
-        boolean gpusIdle = job.allocated().gpus() <= 0
-                || requireNonNullElse(used.gpuEfficiency, 1.0) < IDLE_CORES
-                || requireNonNullElse(gpuWaste, 0.0) > 1 - IDLE_CORES;
-        return job.elapsed() >= 3600
-                && !succeeded()
-                && nearlyIdle()
-                && gpusIdle
-                && state() != JobState.NODE_FAIL
-                && state() != JobState.SUSPENDED
-                && !has(Note.CPU_LOWER_BOUND)
-                && !has(Note.ONE_NODE_USED)
-                && !has(Note.WORKFLOW_MANAGER);
-    }
-
-    /** Whether it succeeded on several CPUs with next to no CPU time or memory, as when ranks run where the scheduler does not count them. */
-    public boolean looksUntracked() {
-        return succeeded()
-                && job.allocated().cpus() > 1
-                && job.elapsed() >= 600
-                && nearlyIdle()
-                && used.peakBytes != null
-                && used.peakBytes < 64 * Amount.MIB;
-    }
-
     /** The CPUs that it held, less any that the scheduler added to the request. */
     public long chosenCpus() {
         long asked = amount(Field.REQUESTED_CPUS);
         long given = amount(Field.ALLOCATED_CPUS);
         return asked > 0 ? Math.min(asked, given) : given;
-    }
-
-    private boolean nearlyIdle() {
-        return used.cpuSeconds != null && used.cpuSeconds < IDLE_CORES * job.elapsed();
     }
 
     /** A run of which only the record is known. */

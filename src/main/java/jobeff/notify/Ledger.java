@@ -28,6 +28,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.rules.Extent;
 import jobeff.analysis.rules.Rule;
 import jobeff.model.Failure;
@@ -256,7 +258,7 @@ public final class Ledger implements AutoCloseable {
         return run -> (run.counted()
                         && windows.getOrDefault(run.text(Field.USER), List.of()).stream()
                                 .anyMatch(window -> !known(run.end()) || window.contains(run.end())))
-                || (run.didNoWork()
+                || (Diagnosis.of(run).has(Symptom.NO_WORK)
                         && of(requireNonNullElse(run.text(Field.USER), "")).stream()
                                 .anyMatch(mail -> mail.rules.containsKey(Rule.NO_WORK.key())
                                         && mail.seconds() >= run.job().times().start() + 3600

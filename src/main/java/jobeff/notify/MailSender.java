@@ -158,7 +158,7 @@ public final class MailSender {
                 new String(bytes(mail, to), UTF_8).replace("\r\n", "\n").getBytes(UTF_8);
         before.run();
         try {
-            CommandRunner.Ending ending = runner.feed(
+            CommandRunner.Exit ending = runner.feed(
                     List.of(
                             "sendmail",
                             "-i",

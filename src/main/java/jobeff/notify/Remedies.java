@@ -2,7 +2,6 @@ package jobeff.notify;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -12,18 +11,17 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.TallyPair;
-import jobeff.analysis.Workload;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.analysis.rules.Notice;
 import jobeff.analysis.rules.Rule;
 import jobeff.analysis.rules.RunGroup;
 import jobeff.analysis.rules.WorstRuns;
-import jobeff.model.Changes;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.PartitionLimits;
+import jobeff.model.Resource;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -60,20 +58,21 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
     /** One set of lines serves all the rules that a group breaks, so that paragraphs never disagree. Null where none mends this rule. */
     @Nullable
     Mending of(RunGroup group, Rule rule, List<Notice> all) {
-        Set<Changes.Part> broken = EnumSet.noneOf(Changes.Part.class);
+        Set<Resource> broken = EnumSet.noneOf(Resource.class);
         all.stream()
+                .filter(notice -> notice.rule().remedy() != null)
                 .filter(notice ->
                         notice.groups().stream().anyMatch(one -> one.runs().sameRequest(group)))
-                .forEach(notice -> broken.addAll(notice.rule().remedy().parts()));
+                .forEach(notice -> broken.add(notice.rule().remedy()));
         Recommendation first = answer(careful, group);
         Recommendation second = answer(forSameInputs, group);
         boolean sameInputs = cuts(second, broken).size() > cuts(first, broken).size();
         Recommendation chosen = sameInputs ? second : first;
-        Set<Changes.Part> cuts = cuts(chosen, broken);
-        List<String> lines =
-                chosen == null || Collections.disjoint(cuts, rule.remedy().parts())
-                        ? List.of()
-                        : sameInputs ? chosen.linesFor(cuts) : chosen.lines();
+        Set<Resource> cuts = cuts(chosen, broken);
+        if (chosen == null || !cuts.contains(rule.remedy())) {
+            return null;
+        }
+        List<String> lines = sameInputs ? chosen.linesFor(cuts) : chosen.lines();
         return lines.isEmpty() ? null : new Mending(lines, sameInputs);
     }
 
@@ -84,9 +83,9 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
                 .orElse(null);
     }
 
-    private static Set<Changes.Part> cuts(@Nullable Recommendation answer, Set<Changes.Part> among) {
+    private static Set<Resource> cuts(@Nullable Recommendation answer, Set<Resource> among) {
         return among.stream()
-                .filter(part -> answer != null && answer.advice().of(part).decision() == Verdict.Decision.LOWER)
+                .filter(part -> answer != null && answer.advice().of(part).lowers())
                 .collect(Collectors.toSet());
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import jobeff.analysis.Groups;
-import jobeff.analysis.Workload;
+import jobeff.analysis.workload.Workload;
 import jobeff.column.Column;
 import jobeff.model.Field;
 import jobeff.model.Run;

@@ -27,7 +27,7 @@ public final class CommandRunner {
     }
 
     /** How a command ended. */
-    public record Ending(int status, String errors) {
+    public record Exit(int status, String errors) {
         /** What it said was wrong, on one line. */
         public String complaint() {
             List<String> lines = errors.lines()
@@ -64,16 +64,16 @@ public final class CommandRunner {
     }
 
     /** An empty value in {@code pinned} unsets that variable. */
-    public Ending run(List<String> command, Map<String, String> pinned, OutputReader output) {
+    public Exit run(List<String> command, Map<String, String> pinned, OutputReader output) {
         return run(command, pinned, new byte[0], output);
     }
 
     /** Gives a command some UTF-8 text as its input. */
-    public Ending feed(List<String> command, byte[] input) {
+    public Exit feed(List<String> command, byte[] input) {
         return run(command, Map.of("LC_ALL", "C.UTF-8"), input, ignored -> {});
     }
 
-    private Ending run(List<String> command, Map<String, String> pinned, byte[] input, OutputReader output) {
+    private Exit run(List<String> command, Map<String, String> pinned, byte[] input, OutputReader output) {
         String program = command.get(0);
         Process process = start(command, pinned);
         Thread onInterrupt = new Thread(() -> kill(process));
@@ -93,9 +93,9 @@ public final class CommandRunner {
                 throw Failure.ofSilence(
                         program + " gave no answer for " + patience.toSeconds() + " s, so it was stopped;"
                                 + " the scheduler may be busy or down (--timeout waits longer)"
-                                + (errors.isEmpty() ? "" : "; it said: " + new Ending(1, errors).complaint()));
+                                + (errors.isEmpty() ? "" : "; it said: " + new Exit(1, errors).complaint()));
             }
-            Ending result = new Ending(process.waitFor(), errors);
+            Exit result = new Exit(process.waitFor(), errors);
             if (!fed && result.status == 0) {
                 throw Failure.of(program + " did not read all that it was given");
             }

@@ -1,28 +1,31 @@
 package jobeff.view;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.Advice;
 import jobeff.analysis.advice.Evidence;
-import jobeff.analysis.advice.Policy;
+import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
-import jobeff.model.Changes;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
-import jobeff.model.Note;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.report.Human;
@@ -39,11 +42,12 @@ final class AdviceSentences {
                 || !one.outliers().isEmpty()
                 || one.followUp() != null
                 || Stream.of(
-                                Verdict.Decision.PARTITION_LIMIT,
-                                Verdict.Decision.UNKNOWN_RULE,
-                                Verdict.Decision.FOR_MEMORY,
-                                Verdict.Decision.UNTRACKED,
-                                Verdict.Decision.ESTIMATE)
+                                Reason.PARTITION_LIMIT,
+                                Reason.UNKNOWN_RULE,
+                                Reason.FOR_MEMORY,
+                                Reason.TASKS,
+                                Reason.UNTRACKED,
+                                Reason.ESTIMATE)
                         .anyMatch(one.advice()::has);
     }
 
@@ -51,13 +55,7 @@ final class AdviceSentences {
     static List<String> nothingToSay(List<Recommendation> quiet) {
         Map<String, List<String>> names = quiet.stream()
                 .collect(Collectors.groupingBy(
-                        one -> one.advice().outcome().equals("right")
-                                ? "right as asked"
-                                : one.advice().has(Verdict.Decision.TOO_UNCERTAIN)
-                                        ? "too uncertain to cut"
-                                        : one.advice().has(Verdict.Decision.TOO_FEW)
-                                                ? "too few runs"
-                                                : "not measured well enough",
+                        AdviceSentences::whyQuiet,
                         TreeMap::new,
                         Collectors.mapping(
                                 one -> requireNonNullElse(one.shape().subject(), "unnamed jobs")
@@ -78,6 +76,19 @@ final class AdviceSentences {
                         .collect(Collectors.joining("; ", "Nothing to change for ", ".")));
     }
 
+    private static String whyQuiet(Recommendation one) {
+        if (one.conclusion() == Recommendation.Conclusion.RIGHT) {
+            return "right as asked";
+        }
+        if (one.advice().has(Reason.TOO_UNCERTAIN)) {
+            return "too uncertain to cut";
+        }
+        if (one.advice().has(Reason.SMALLEST)) {
+            return "mostly idle on the fewest CPUs";
+        }
+        return one.advice().has(Reason.TOO_FEW) ? "too few runs" : "not measured well enough";
+    }
+
     static List<String> sureness(List<Recommendation> shown) {
         return shown.stream().flatMap(one -> one.advice().verdicts().stream()).anyMatch(Verdict::tentative)
                 ? List.of(
@@ -92,38 +103,26 @@ final class AdviceSentences {
 
     static List<String> howToPaste(
             List<Recommendation> shown, String options, Function<Recommendation, String> replaced) {
-        Map<Changes.Workflow, String> sentences = new EnumMap<>(Changes.Workflow.class);
-        for (Recommendation one : shown) {
-            String sentence = one.lines().isEmpty()
-                    ? ""
-                    : switch (one.workload().workflow()) {
-                        case NONE ->
-                            (replaced.apply(one) + " 'jobeff advise " + options + "--script FILE' makes the edit.")
-                                    .strip();
-                        case NEXTFLOW, NEXTFLOW_WITHOUT_PROCESS ->
-                            "'jobeff advise --format nextflow' writes a complete file for 'nextflow -c'.";
-                        case SNAKEMAKE, SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE ->
-                            "Snakemake's lines are for a profile; 'jobeff advise --format snakemake' writes a complete one.";
-                    };
-            sentences.merge(
-                    one.workload().workflow(),
-                    sentence,
-                    (first, second) -> second.length() > first.length() ? second : first);
-        }
-        return sentences.values().stream()
-                .filter(sentence -> !sentence.isEmpty())
-                .toList();
+        List<Recommendation> withLines =
+                shown.stream().filter(one -> !one.lines().isEmpty()).toList();
+        Stream<String> forScripts = withLines.stream()
+                .filter(one -> one.workload().engine() == null)
+                .map(replaced)
+                .max(Comparator.comparingInt(String::length))
+                .map(replacing -> (replacing + " 'jobeff advise " + options + "--script FILE' makes the edit.").strip())
+                .stream();
+        Stream<String> forEngines = withLines.stream()
+                .flatMap(one -> Stream.ofNullable(one.workload().engine()))
+                .map(engine -> engine.words().howToApply())
+                .distinct()
+                .sorted(Comparator.reverseOrder());
+        return Stream.concat(forScripts, forEngines).toList();
     }
 
     static List<String> remarks(Recommendation one) {
         Advice advice = one.advice();
-        if (one.workload().workflow() == Changes.Workflow.NEXTFLOW_WITHOUT_PROCESS) {
-            return List.of(
-                    "No advice, since the jobs' names do not show their processes. Give the pipeline's trace too, with another --custom-logs.");
-        } else if (advice.has(Verdict.Decision.UNKNOWN_RULE)) {
-            return List.of(
-                    "No advice, since it would pool all rules. Only a job's comment names its rule, and comments are not stored"
-                            + one.latest().id().dialect().whyNoComments() + ".");
+        if (advice.has(Reason.UNKNOWN_RULE)) {
+            return List.of(requireNonNull(one.workload().engine()).whyNoStep(one.latest()));
         }
         List<String> remarks = new ArrayList<>();
         if (one.sideBySide()) {
@@ -133,13 +132,11 @@ final class AdviceSentences {
         if (one.followUp() != null) {
             remarks.add(followUp(one.followUp(), one.latest()));
         }
-        remarks.addAll(reasons(one));
-        if (one.workload().workflow() == Changes.Workflow.SNAKEMAKE_GROUP && advice.changesSomething()) {
+        remarks.addAll(ReasonSentences.of(one));
+        if (one.workload().steps() == Workload.Steps.GROUP && advice.changesSomething()) {
             remarks.add("A group's request comes from those of its rules, so change theirs to reach these values.");
         }
-        boolean grows = advice.time().decision() == Verdict.Decision.RAISE
-                || advice.time().decision() == Verdict.Decision.LONGER;
-        if (grows && !known(one.limits().seconds())) {
+        if (one.mayExceedPartition()) {
             remarks.add("Check that the partition allows this time: a job that asks for more never starts.");
         }
         remarks.addAll(FindingSentences.of(one));
@@ -149,76 +146,19 @@ final class AdviceSentences {
                     + one.outliers().stream()
                             .limit(NAMED)
                             .map(run -> run.id().label() + " ("
-                                    + (run.outOfTime() ? "time" : run.has(Note.HELD_FOR_DISK) ? "disk" : "memory")
+                                    + requireNonNull(Diagnosis.of(run).ending().exhausted())
+                                            .name()
+                                            .toLowerCase(Locale.ROOT)
                                     + ")")
                             .collect(Collectors.joining(", "))
                     + (one.outliers().size() > NAMED ? ", ..." : "."));
         }
         if (advice.changesSomething()
-                && !advice.has(Verdict.Decision.SIZED)
+                && !advice.has(Reason.SIZED)
                 && (!one.ladder().fallback().retried() || one.hindsight().runs() > 0)) {
             remarks.add(evidence(one));
         }
         return remarks;
-    }
-
-    private static List<String> reasons(Recommendation one) {
-        Advice advice = one.advice();
-        if (!advice.changesSomething()
-                && advice.verdicts().stream()
-                        .allMatch(verdict -> verdict.decision() == Verdict.Decision.TOO_FEW
-                                || verdict.decision() == Verdict.Decision.NO_REQUEST)) {
-            return List.of("No advice yet: it takes " + Policy.FEWEST_RUNS
-                    + " runs that succeeded with this request, or one with --same-inputs.");
-        }
-        Changes changes = one.changes();
-        long nodes = one.shape().nodeCount();
-        List<String> names = List.of("CPU count", "memory request", "time limit", "disk request");
-        List<Long> before = List.of(
-                changes.before().cpus(),
-                changes.before().memoryBytes() / nodes,
-                changes.limitBefore(),
-                changes.diskBefore());
-        List<LongFunction<String>> units =
-                List.of(Long::toString, Human::shortBytes, AdviceSentences::limit, Human::shortBytes);
-        List<String> reasons = new ArrayList<>();
-        Map<Verdict.Decision, List<String>> unchanged = new EnumMap<>(Verdict.Decision.class);
-        for (int index = 0; index < names.size(); index++) {
-            Verdict verdict = advice.verdicts().get(index);
-            LongFunction<String> unit = units.get(index);
-            if (verdict.decision() == Verdict.Decision.SIZED) {
-                reasons.add("The " + names.get(index) + " is not recorded; " + unit.apply(verdict.value())
-                        + " covers these tasks.");
-            } else if (verdict.change() != null) {
-                String sureness = verdict.tentative()
-                        ? "; tentative, heading for " + unit.apply(verdict.goal())
-                        : index > 0
-                                        && verdict.decision() == Verdict.Decision.LOWER
-                                        && !one.ladder().fallback().retried()
-                                ? "; firm"
-                                : "";
-                String move = " (" + unit.apply(before.get(index)) + " → " + unit.apply(verdict.value())
-                        + (index == 1 && nodes > 1 ? " on each node, with tasks spread evenly" : "") + sureness + ")";
-                reasons.add("The " + names.get(index) + " "
-                        + (index == 2 && verdict.decision() == Verdict.Decision.RAISE && one.timeouts() == 0
-                                ? "should be higher: runs end close to it"
-                                : predicate(verdict.decision(), one.runs()))
-                        + (verdict.decision() == Verdict.Decision.KEEP ? "" : move) + ".");
-            } else if (verdict.decision() != Verdict.Decision.NO_REQUEST || index == 1) {
-                unchanged
-                        .computeIfAbsent(verdict.decision(), decision -> new ArrayList<>())
-                        .add(names.get(index));
-            }
-        }
-        unchanged.forEach((decision, resources) -> {
-            String predicate = predicate(decision, one.runs());
-            reasons.add("The " + String.join(" and the ", resources) + " "
-                    + (resources.size() > 1
-                            ? predicate.replaceFirst("^is", "are").replace("its use", "their use")
-                            : predicate)
-                    + ".");
-        });
-        return reasons;
     }
 
     private static String named(Run run) {
@@ -234,41 +174,7 @@ final class AdviceSentences {
     }
 
     private static String limit(long seconds) {
-        return known(seconds) ? Human.duration(seconds) : "unlimited";
-    }
-
-    private static String predicate(Verdict.Decision decision, int runs) {
-        return switch (decision) {
-            case LOWER -> "can be lower";
-            case RAISE -> "must be higher: " + (runs == 1 ? "the run" : "runs") + " hit the limit";
-            case RIGHT -> "is right";
-            case KEEP -> "stays the same in total, although there are fewer CPUs";
-            case LONGER -> "allows for a longer run on fewer CPUs";
-            case TOO_UNCERTAIN -> "is too uncertain to cut";
-            case TOO_FEW -> "is not judged: too few runs succeeded with this request";
-            case NOT_RECORDED -> "is not judged: its use was not recorded";
-            case LOWER_BOUND -> "is not lowered: only a lower bound of its use is known";
-            case ESTIMATE -> "is not lowered: only an estimate of its use is known";
-            case TOO_SHORT -> "is not lowered: the runs were too short to be sampled";
-            case PAGE_CACHE -> "is left alone: the peaks reach the limit without a kill, and may be page cache";
-            case WHOLE_NODE -> "is not lowered: the jobs get whole nodes";
-            case FOR_MEMORY ->
-                "is not lowered: the jobs seem to get their extra CPUs for the sake of their memory, and would get fewer with less";
-            case TASKS ->
-                "is not lowered: the jobs run several tasks, and average use does not show how many they need";
-            case NO_REQUEST -> "is not judged: the request is not recorded";
-            case PARTITION_LIMIT ->
-                "is left alone: the runs would need more than the partition allows, so use another partition, or split the work";
-            case EXCEEDED -> "is lower than the cores that runs keep busy";
-            case SOME_KILLED -> "is enough for most runs, but some have hit it";
-            case NO_WORK -> "is not raised: the runs that reached it were doing no work";
-            case UNTRACKED ->
-                "is not judged: the jobs succeed with next to no CPU time or memory, so their work probably runs where the scheduler does not count it";
-            case NO_LINE -> "is left alone: the request has unlike parts, and only you can say which to change";
-            case SIZED -> "is not recorded";
-            case SCALES -> "is left alone: the pipeline works out a request for each task";
-            case UNKNOWN_RULE -> "is not judged: the rule is not recorded";
-        };
+        return ReasonSentences.amount(Resource.TIME, seconds);
     }
 
     private static String followUp(SinceChange since, Run latest) {
@@ -295,7 +201,7 @@ final class AdviceSentences {
     }
 
     static String evidence(Recommendation one) {
-        if (one.advice().has(Verdict.Decision.SIZED)) {
+        if (one.advice().has(Reason.SIZED)) {
             return "Not replayed, since the request is not known.";
         }
         Evidence all = one.hindsight();
@@ -311,17 +217,17 @@ final class AdviceSentences {
                         + " killed; " + savings(replay.gibSeconds(), replay.coreSeconds(), replay.limitSeconds());
     }
 
-    private static String savings(double... amounts) {
+    private static String savings(double gibSeconds, double coreSeconds, double limitSeconds) {
         List<String> saved = new ArrayList<>();
         List<String> spent = new ArrayList<>();
-        for (int index = 0; index < amounts.length; index++) {
-            if (amounts[index] != 0) {
-                (amounts[index] > 0 ? saved : spent)
-                        .add(Human.hours(Math.abs(amounts[index]))
-                                + List.of(" GiB-hours", " core-hours", " hours of time limit")
-                                        .get(index));
+        BiConsumer<Double, String> add = (seconds, unit) -> {
+            if (seconds != 0) {
+                (seconds > 0 ? saved : spent).add(Human.hours(Math.abs(seconds)) + " " + unit);
             }
-        }
+        };
+        add.accept(gibSeconds, "GiB-hours");
+        add.accept(coreSeconds, "core-hours");
+        add.accept(limitSeconds, "hours of time limit");
         return (saved.isEmpty() ? "nothing" : listed(saved)) + " saved"
                 + (spent.isEmpty() ? "" : "; " + listed(spent) + " added") + ".";
     }
@@ -335,7 +241,7 @@ final class AdviceSentences {
     static List<String> pipelines(List<Recommendation> shown) {
         Set<String> sentences = new LinkedHashSet<>();
         for (Recommendation one : shown) {
-            boolean nextflow = one.workload().workflow() == Changes.Workflow.NEXTFLOW;
+
             if (one.ladder().attempts() == 0) {
                 continue;
             }
@@ -350,11 +256,8 @@ final class AdviceSentences {
                         case PLAIN_VALUES ->
                             "The cuts are careful: only Snakemake 8 and later can give a retry more, and these records do not show such a release.";
                     });
-            if (one.advice().has(Verdict.Decision.SIZED) && one.latest().text(Field.WORKFLOW_STEP) != null) {
-                sentences.add(
-                        nextflow
-                                ? "To compare use with requests, add process,cpus,memory,time,attempt to trace.fields, or add --with-accounting."
-                                : "To compare use with requests, run Snakemake with --benchmark-extended.");
+            if (one.advice().has(Reason.SIZED) && one.latest().text(Field.WORKFLOW_STEP) != null) {
+                sentences.add(requireNonNull(one.workload().engine()).words().howToRecordRequests());
             }
         }
         return List.copyOf(sentences);

@@ -14,16 +14,14 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.Totals;
 import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.JobShape;
-import jobeff.analysis.advice.NextflowConfig;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.SnakemakeProfile;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
-import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -166,28 +164,26 @@ public final class AdviseView {
     }
 
     /** A file for a workflow engine, for all of its processes or rules. */
-    public static Content ofWorkflow(Answer<WorkloadRuns.Advised<Recommendation>> answer, Changes.Workflow workflow) {
-        boolean nextflow = workflow == Changes.Workflow.NEXTFLOW;
-        List<Recommendation> own = stepsOf(answer, workflow);
-        return Content.of(
-                List::of,
-                () -> List.of(new Block.Code(nextflow ? NextflowConfig.file(own) : SnakemakeProfile.file(own))));
+    public static Content ofWorkflow(Answer<WorkloadRuns.Advised<Recommendation>> answer, WorkflowEngine engine) {
+        List<WorkflowEngine.TunedStep> steps =
+                stepsOf(answer, engine).stream().map(Recommendation::tunedStep).toList();
+        return Content.of(List::of, () -> List.of(new Block.Code(engine.file(steps))));
     }
 
     /** The answers for an engine's processes or rules, one for each, by name. */
     public static List<Recommendation> stepsOf(
-            Answer<WorkloadRuns.Advised<Recommendation>> answer, Changes.Workflow workflow) {
-        boolean nextflow = workflow == Changes.Workflow.NEXTFLOW;
+            Answer<WorkloadRuns.Advised<Recommendation>> answer, WorkflowEngine engine) {
+        WorkflowEngine.Vocabulary words = engine.words();
         List<Recommendation> own = answer.result().rows().stream()
-                .filter(one -> one.workload().workflow() == workflow)
+                .filter(one -> engine.equals(one.workload().tunedThrough()))
                 .sorted(Comparator.comparing(one -> one.workload().name()))
                 .toList();
         if (own.isEmpty()) {
-            throw Failure.of("no run is of a " + (nextflow ? "named Nextflow process" : "single, named Snakemake rule")
+            throw Failure.of("no run is of a single, named " + words.name() + " " + words.step()
                     + "; 'jobeff advise' without this format says more");
         } else if (own.stream().map(one -> one.workload().name()).distinct().count() < own.size()) {
             throw Failure.of(
-                    "a " + (nextflow ? "process" : "rule")
+                    "a " + words.step()
                             + " has several answers, and the file can hold one; choose with --user or --clusters, and leave out --by");
         }
         return own;
@@ -195,14 +191,8 @@ public final class AdviseView {
 
     static Block.Tip tip(Recommendation one, boolean withUser) {
         JobShape shape = one.shape();
-        String name = switch (one.workload().workflow()) {
-            case SNAKEMAKE_WITHOUT_RULE -> "Snakemake jobs of unknown rules";
-            case NEXTFLOW_WITHOUT_PROCESS -> "Nextflow jobs of unknown processes";
-            case SNAKEMAKE_GROUP -> "Snakemake group " + shape.subject();
-            case NONE, SNAKEMAKE, NEXTFLOW -> requireNonNullElse(shape.subject(), "Unnamed jobs");
-        };
         return new Block.Tip(
-                name + " (" + (withUser && shape.user() != null ? shape.user() + ", " : "")
+                name(one) + " (" + (withUser && shape.user() != null ? shape.user() + ", " : "")
                         + Human.count(one.runs(), "run")
                         + (shape.nodes() > 1 ? ", " + shape.nodes() + " nodes" : "")
                         + (shape.cpus() > 0 ? ", " + Human.count(shape.cpus(), "CPU") : "")
@@ -238,5 +228,17 @@ public final class AdviseView {
                         new Block.Code(diff),
                         new Block.Lines(AdviceSentences.pipelines(rules)),
                         Block.Lines.of(outcome)));
+    }
+
+    private static String name(Recommendation one) {
+        WorkflowEngine engine = one.workload().engine();
+        return switch (one.workload().steps()) {
+            case ONE -> requireNonNullElse(one.shape().subject(), "Unnamed jobs");
+            case GROUP ->
+                requireNonNull(engine).words().name() + " group " + one.shape().subject();
+            case UNNAMED ->
+                requireNonNull(engine).words().name() + " jobs of unknown "
+                        + engine.words().steps();
+        };
     }
 }

@@ -16,6 +16,7 @@ import jobeff.analysis.Totals;
 import jobeff.analysis.detail.ArrayOutcome;
 import jobeff.analysis.detail.Resubmissions;
 import jobeff.analysis.detail.Setback;
+import jobeff.analysis.diagnosis.Ending;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -119,7 +120,7 @@ final class ArrayCard {
         for (Setback held : array.setbacks()) {
             if (held.example().state() == JobState.HELD) {
                 lines.add(Human.count(held.tasks().cardinality(), "task") + " will not end without help: held"
-                        + (held.reason() == Setback.Trouble.HELD
+                        + (held.reason() == Ending.HELD
                                 ? "."
                                 : " for " + held.reason().name().toLowerCase(Locale.ROOT) + "."));
             }

@@ -18,7 +18,7 @@ final class FindingSentences {
 
     private static String sentence(Finding finding, JobShape shape) {
         String hours = Human.fixed(finding.value() / 3600, finding.value() < 36_000 ? 1 : 0);
-        return switch (finding.rule()) {
+        return switch (finding.symptom()) {
             case SERIAL ->
                 "The program keeps one core busy and holds " + shape.cpus() + ": " + hours
                         + " core-hours went unused. Ask for one, or tell it to use more threads.";
@@ -26,8 +26,11 @@ final class FindingSentences {
                 "Work was recorded on only one of " + shape.nodes() + " nodes; the others held " + hours
                         + " core-hours. Ask for one node, or start the tasks with the scheduler's launcher.";
             case IDLE_GPU ->
-                "No GPU use was recorded for " + hours
+                "No GPU use was recorded, or next to none, for " + hours
                         + " GPU-hours. Check that the program finds them, or ask for none.";
+            case LOW_GPU_USE ->
+                "The GPUs were busy for under a quarter of " + hours
+                        + " GPU-hours. They may be waiting for data, and larger batches or more loader processes may help.";
             case OVERSUBSCRIBED ->
                 Human.count(finding.runs(), "run") + " kept up to " + finding.subject() + " cores busy and held "
                         + shape.cpus() + ", taking " + hours
@@ -36,7 +39,7 @@ final class FindingSentences {
                 Human.count(finding.runs(), "run") + " held " + hours
                         + " core-hours and used next to no CPU time. More time will not help. Read the end of the job's output for a prompt, a lock, a licence or a file that it waits for, or a session that was left open.";
             case SHORT_JOBS ->
-                Human.count(finding.runs()) + " runs were shorter than " + Human.fixed(finding.threshold(), 0)
+                Human.count(finding.runs()) + " runs were shorter than " + Human.fixed(finding.value(), 0)
                         + " seconds, so starting them cost about as much as their work. Put several into each job.";
             case REPEATED_FAILURE ->
                 Human.count(finding.runs()) + " runs ended " + finding.subject()
@@ -44,6 +47,7 @@ final class FindingSentences {
                                 ? ", at a cost of " + hours + " core-hours"
                                 : ", after " + hours + " hours in all")
                         + ". Find the cause on one before submitting more.";
+            default -> throw new IllegalArgumentException(finding.symptom() + " is never a finding");
         };
     }
 }

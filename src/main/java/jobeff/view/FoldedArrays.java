@@ -9,7 +9,7 @@ import jobeff.analysis.ArrayOrRun;
 import jobeff.analysis.MappedList;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
-import jobeff.analysis.Workload;
+import jobeff.analysis.workload.Workload;
 import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.column.TotalColumns;

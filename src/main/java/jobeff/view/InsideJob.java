@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import jobeff.analysis.detail.TaskSpread;
+import jobeff.analysis.diagnosis.Laggards;
+import jobeff.analysis.diagnosis.TaskSpread;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -23,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** How a run's work was shared among its nodes, GPUs and tasks. */
 final class InsideJob {
     private static final int ROWS_SHOWN = 16;
-    private static final double BUSY = 0.3;
-
-    /** A node or GPU with less than this share of the busiest one's use is named. */
-    private static final double FAR_LESS = 0.25;
 
     /** A node, or one GPU on it. */
     private record Device(Run run, NodeUse node, NodeUse.@Nullable GpuUse gpu) {
@@ -166,21 +163,14 @@ final class InsideJob {
 
     private static void laggards(
             List<Device> devices, Function<Device, @Nullable Double> use, String noun, List<String> findings) {
-        List<Device> measured =
-                devices.stream().filter(one -> use.apply(one) != null).toList();
-        double most = measured.stream()
-                .mapToDouble(one -> requireNonNull(use.apply(one)))
-                .max()
-                .orElse(0);
-        List<String> names = measured.stream()
-                .filter(one -> requireNonNull(use.apply(one)) < FAR_LESS * most)
-                .map(Device::name)
-                .toList();
-        if (most >= BUSY && !names.isEmpty()) {
-            findings.add(names.size() + " of the " + Human.count(measured.size(), noun) + " ("
-                    + AdviceSentences.few(names) + ") did under a quarter of the work of the busiest, which was at "
-                    + Human.percent(most) + ". Share the work more evenly, or ask for fewer " + noun + "s.");
-        }
+        Laggards.among(devices, use)
+                .ifPresent(behind ->
+                        findings.add(behind.devices().size() + " of the " + Human.count(behind.measured(), noun) + " ("
+                                + AdviceSentences.few(behind.devices().stream()
+                                        .map(Device::name)
+                                        .toList()) + ") did under a quarter of the work of the busiest, which was at "
+                                + Human.percent(behind.busiest()) + ". Share the work more evenly, or ask for fewer "
+                                + noun + "s."));
     }
 
     private static String finding(TaskSpread spread) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import jobeff.analysis.Energy;
 import jobeff.analysis.StepRows;
-import jobeff.analysis.Workload;
+import jobeff.analysis.workload.Workload;
 import jobeff.column.Bounds;
 import jobeff.column.RunColumns;
 import jobeff.model.Amount;

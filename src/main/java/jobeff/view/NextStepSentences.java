@@ -1,6 +1,7 @@
 package jobeff.view;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
@@ -10,11 +11,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import jobeff.analysis.detail.NextStep;
-import jobeff.analysis.detail.Setback;
+import jobeff.analysis.diagnosis.Ending;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.model.Field;
 import jobeff.model.JobState;
+import jobeff.model.Resource;
 import jobeff.model.Retry;
 import jobeff.model.Run;
 import jobeff.model.TaskRange;
@@ -80,11 +82,7 @@ final class NextStepSentences {
                         List.of(command.line()),
                         List.of()));
             } else if (step.tasks() != null
-                    || !Set.of(
-                                    Setback.Trouble.ERROR,
-                                    Setback.Trouble.CANCELLED,
-                                    Setback.Trouble.NO_WORK,
-                                    Setback.Trouble.RESCUE)
+                    || !Set.of(Ending.ERROR, Ending.CANCELLED, Ending.NO_WORK, Ending.RESCUE)
                             .contains(step.reason())) {
                 blocks.add(Block.Lines.of(reason(step, named) + "."));
             }
@@ -108,17 +106,24 @@ final class NextStepSentences {
     private static String reason(NextStep step, boolean named) {
         BitSet tasks = step.tasks();
         boolean one = tasks == null || tasks.cardinality() == 1;
+        if (step.reason() == Ending.RESCUE) {
+            return "Once the cause is fixed, this runs the nodes of DAG "
+                    + step.example().id().number() + " that are not done, from its rescue file";
+        }
+        String them = one ? "it" : "them";
+        return who(step, named) + " " + happened(step, one) + ". "
+                + (step.command() == null ? withoutCommand(step, them) : remedy(step, them));
+    }
+
+    private static String who(NextStep step, boolean named) {
+        if (step.tasks() != null) {
+            return Human.count(step.tasks().cardinality(), "task") + (named ? " of " + id(step) : "");
+        }
         String node = step.example().text(Field.DAG_NODE);
-        String who = tasks != null
-                ? Human.count(tasks.cardinality(), "task") + (named ? " of " + id(step) : "")
-                : node != null ? "Node " + node : named ? "Job " + id(step) : "The job";
-        return step.reason() == Setback.Trouble.RESCUE
-                ? "Once the cause is fixed, this runs the nodes of DAG "
-                        + step.example().id().number() + " that are not done, from its rescue file"
-                : who + " " + happened(step, one) + ". "
-                        + (step.command() == null
-                                ? withoutCommand(step, one ? "it" : "them")
-                                : remedy(step, one ? "it" : "them"));
+        if (node != null) {
+            return "Node " + node;
+        }
+        return named ? "Job " + id(step) : "The job";
     }
 
     private static String happened(NextStep step, boolean one) {
@@ -132,7 +137,7 @@ final class NextStepSentences {
         String limit = known(step.before()) ? " of " + Human.duration(step.before()) : "";
         return switch (step.reason()) {
             case MEMORY -> (held ? is + "held for running" : "ran") + " out of memory" + size;
-            case DISK -> is + "held for running out of disk" + size;
+            case DISK -> (held ? is + "held for running" : "ran") + " out of disk" + size;
             case TIME -> (held ? is + "held for reaching" : "reached") + " the time limit" + limit;
             case NODE ->
                 "ended because " + (step.avoided().isEmpty() ? "a node" : AdviceSentences.listed(step.avoided()))
@@ -141,8 +146,9 @@ final class NextStepSentences {
             case HELD ->
                 is + "held: " + requireNonNull(run.text(Field.HOLD_REASON)).replaceFirst("\\.$", "");
             case NO_WORK -> "did no work until the time limit";
-            case ERROR, RESCUE -> "failed with an error";
+
             case CANCELLED -> (one ? "was" : "were") + " cancelled";
+            default -> "failed with an error";
         };
     }
 
@@ -168,11 +174,12 @@ final class NextStepSentences {
 
     private static String withoutCommand(NextStep step, String them) {
         boolean raised = known(step.after());
-        String option =
-                step.tasks() == null ? null : step.example().id().dialect().resubmission(listed(step.tasks()));
         String which = step.tasks() == null
                 ? ""
-                : option != null ? " (" + shortened(option) + ")" : " (" + shortened(listed(step.tasks())) + ")";
+                : " ("
+                        + shortened(requireNonNullElse(
+                                step.example().id().dialect().resubmission(listed(step.tasks())), listed(step.tasks())))
+                        + ")";
         if (raised && step.after() <= step.before()) {
             return "That is all that the partition allows, so use another partition, or split the work" + which;
         }
@@ -183,17 +190,16 @@ final class NextStepSentences {
             default ->
                 NextStep.ofEngine(step.example())
                         ? "Resume the workflow, after 'jobeff advise' has tuned its requests"
-                        : "Submit " + them + " again" + which
-                                + (raised
-                                        ? " with "
-                                                + (step.reason() == Setback.Trouble.TIME
-                                                        ? Human.duration(step.after())
-                                                        : Human.shortBytes(step.after()))
-                                        : step.reason() == Setback.Trouble.MEMORY
-                                                        || step.reason() == Setback.Trouble.TIME
-                                                ? " with more"
-                                                : "");
+                        : "Submit " + them + " again" + which + withMore(step);
         };
+    }
+
+    private static String withMore(NextStep step) {
+        Resource resource = step.reason().exhausted();
+        if (resource == null) {
+            return "";
+        }
+        return " with " + (known(step.after()) ? ReasonSentences.amount(resource, step.after()) : "more");
     }
 
     private static String shortened(String tasks) {

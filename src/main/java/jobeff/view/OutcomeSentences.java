@@ -7,9 +7,12 @@ import static jobeff.model.Amount.known;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jobeff.analysis.detail.Danger;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Ending;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.column.Bounds;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
@@ -50,63 +53,88 @@ final class OutcomeSentences {
                 : " after " + Human.duration(run.elapsedSeconds());
         if (run.has(Note.RUNAWAY)) {
             return "The job is no longer in the queue, but its end was never recorded.";
-        } else if (run.outOfMemory() || (run.state() == JobState.HELD && run.has(Note.HELD_FOR_MEMORY))) {
-            long held = run.job().allocated().memoryBytes();
-            return (run.succeeded() ? "The job ended well, but one of its steps" : "The job") + " ran out of memory"
-                    + (run.succeeded() ? "" : after)
-                    + (known(held) ? ", with " + Human.shortBytes(held) + " to use" : "") + ". Ask for more.";
-        } else if (run.outOfTime() && run.didNoWork()) {
-            return "The job used next to no CPU time until its time limit. More time will not help; its output may show what it waited for.";
-        } else if (run.outOfTime()) {
-            long limit = run.job().times().limit();
-            return "The job reached its time limit" + (known(limit) ? " of " + Human.duration(limit) : "")
-                    + " and was stopped. Ask for more time, or save its progress as it goes.";
         }
-        return switch (run.state()) {
-            case COMPLETED, UNSTATED, TIMEOUT, OUT_OF_MEMORY ->
-                "The job " + (run.state() == JobState.COMPLETED ? "completed" : "ended") + after
-                        + use(run, ", and used ") + ".";
-            case FAILED, SPECIAL_EXIT -> "The job failed" + after + ": " + failure(run) + ".";
-            case NODE_FAIL, BOOT_FAIL ->
+        Diagnosis diagnosis = Diagnosis.of(run);
+        long bytes = run.job().allocated().memoryBytes();
+        long limit = run.job().times().limit();
+        String moreMemory = (known(bytes) ? ", with " + Human.shortBytes(bytes) + " to use" : "") + ". Ask for more.";
+        boolean held = run.state() == JobState.HELD;
+        return switch (diagnosis.ending()) {
+            case MEMORY, STEP_MEMORY ->
+                (run.succeeded()
+                                ? "The job ended well, but one of its steps ran out of memory"
+                                : "The job ran out of memory" + after)
+                        + moreMemory;
+            case NO_WORK ->
+                "The job used next to no CPU time until its time limit. More time will not help; its output may show what it waited for.";
+            case TIME ->
+                held
+                        ? undecided(run, after, zone)
+                        : "The job reached its time limit" + (known(limit) ? " of " + Human.duration(limit) : "")
+                                + " and was stopped. Ask for more time, or save its progress as it goes.";
+            case DISK ->
+                held
+                        ? undecided(run, after, zone)
+                        : cancelled(run, after)
+                                + " It had been held for using more disk than it asked for; ask for more.";
+            case NODE ->
                 "A node failed under the job" + after
                         + (run.text(Field.NODE_LIST) == null ? "" : " (it ran on " + run.text(Field.NODE_LIST) + ")")
                         + ". That is not the job's fault; submit it again.";
             case PREEMPTED ->
                 "The job was preempted" + after
                         + " to make room for one with a higher priority. Submit it again, or where jobs are not preempted.";
-            case REQUEUED -> "This attempt was stopped" + after + ", and the job was put back in the queue.";
-            case CANCELLED ->
-                "The job was cancelled" + canceller(run) + (run.job().started() ? after : " before it started") + "."
-                        + (run.has(Note.HELD_FOR_DISK)
-                                ? " It had been held for using more disk than it asked for; ask for more."
-                                : "");
-            case DEADLINE -> "The job could no longer end before its deadline, and was removed.";
-            case REVOKED -> "The job was withdrawn here, because another cluster started it.";
-            case RUNNING, RESIZING, COMPLETING ->
-                "The job has been running for " + Human.duration(run.elapsedSeconds())
-                        + use(run, ", and so far has used ") + "."
-                        + Danger.of(run).stream()
+            case CANCELLED, ERROR, RESCUE ->
+                diagnosis.ending() == Ending.CANCELLED || run.state() == JobState.CANCELLED
+                        ? cancelled(run, after)
+                        : "The job failed" + after + ": " + failure(run) + ".";
+            case SUCCEEDED ->
+                "The job " + (run.state() == JobState.COMPLETED ? "completed" : "ended") + after
+                        + use(run, ", and used ") + ".";
+            case RUNNING ->
+                running(run)
+                        + diagnosis.dangers().stream()
                                 .map(danger -> " It " + inDanger(danger, true) + whatToDo(danger, run))
                                 .collect(Collectors.joining());
-            case SUSPENDED -> "The job is suspended" + after + ", and goes on when it is resumed.";
-            case PENDING, HELD ->
-                "The job has not " + (run.job().started() ? "ended. " : "started. ") + waiting(run, zone);
+            case HELD, UNDECIDED -> undecided(run, after, zone);
         };
     }
 
-    static String inDanger(Danger danger, boolean one) {
+    private static String undecided(Run run, String after, ZoneId zone) {
+        return switch (run.state()) {
+            case REQUEUED -> "This attempt was stopped" + after + ", and the job was put back in the queue.";
+            case REVOKED -> "The job was withdrawn here, because another cluster started it.";
+            case RESIZING, COMPLETING -> running(run);
+            case SUSPENDED -> "The job is suspended" + after + ", and goes on when it is resumed.";
+            default -> "The job has not " + (run.job().started() ? "ended. " : "started. ") + waiting(run, zone);
+        };
+    }
+
+    private static String running(Run run) {
+        return "The job has been running for " + Human.duration(run.elapsedSeconds())
+                + use(run, ", and so far has used ") + ".";
+    }
+
+    private static String cancelled(Run run, String after) {
+        if (run.state() == JobState.DEADLINE) {
+            return "The job could no longer end before its deadline, and was removed.";
+        }
+        return "The job was cancelled" + canceller(run) + (run.job().started() ? after : " before it started") + ".";
+    }
+
+    static String inDanger(Symptom danger, boolean one) {
         return switch (danger) {
             case NO_WORK -> (one ? "has" : "have") + " used next to no CPU time";
-            case MEMORY -> (one ? "is" : "are") + " close to the memory limit";
-            case TIME -> (one ? "is" : "are") + " close to the time limit";
+            case NEAR_MEMORY_LIMIT -> (one ? "is" : "are") + " close to the memory limit";
+            default -> (one ? "is" : "are") + " close to the time limit";
         };
     }
 
-    private static String whatToDo(Danger danger, Run run) {
+    private static String whatToDo(Symptom danger, Run run) {
         return switch (danger) {
             case NO_WORK -> ". Read the end of its output, and cancel it if it hangs.";
-            case MEMORY -> ", and may be killed if it grows. Save its progress if you can.";
-            case TIME ->
+            case NEAR_MEMORY_LIMIT -> ", and may be killed if it grows. Save its progress if you can.";
+            default ->
                 ", with "
                         + Human.duration(Math.max(
                                 0, run.job().times().limit() - run.job().elapsed()))
@@ -115,18 +143,23 @@ final class OutcomeSentences {
     }
 
     static String waiting(Run run, ZoneId zone) {
-        String reason = run.text(Field.WAIT_REASON);
         long start = run.amount(Field.EXPECTED_START);
-        return (reason != null
-                        ? run.id().dialect().whyWaiting(reason)
-                        : run.state() == JobState.HELD && run.text(Field.HOLD_REASON) != null
-                                ? "It is held: " + run.text(Field.HOLD_REASON)
-                                : run.state() == JobState.HELD
-                                        ? "It is held, and starts only once it is released."
-                                        : "It waits in the queue.")
+        return whyWaiting(run)
                 + (known(start)
                         ? " It may start at about " + Human.time(start, zone).substring(0, 16) + "."
                         : "");
+    }
+
+    private static String whyWaiting(Run run) {
+        String reason = run.text(Field.WAIT_REASON);
+        if (reason != null) {
+            return run.id().dialect().whyWaiting(reason);
+        }
+        if (run.state() != JobState.HELD) {
+            return "It waits in the queue.";
+        }
+        String hold = run.text(Field.HOLD_REASON);
+        return hold != null ? "It is held: " + hold : "It is held, and starts only once it is released.";
     }
 
     private static String use(Run run, String opening) {
@@ -186,11 +219,13 @@ final class OutcomeSentences {
     static String alike(Run run) {
         long signal = run.amount(Field.SIGNAL);
         Long code = run.exitCode();
-        String detail = run.state() != JobState.FAILED
-                ? ""
-                : signal > 0
-                        ? " (signal " + signal + ")"
-                        : code == null ? "" : " (exit code " + code + (code == 127 ? ", command not found)" : ")");
-        return "ended " + run.state() + detail;
+        String ended = "ended " + run.state();
+        if (run.state() != JobState.FAILED || (signal <= 0 && code == null)) {
+            return ended;
+        }
+        if (signal > 0) {
+            return ended + " (signal " + signal + ")";
+        }
+        return ended + " (exit code " + code + (Objects.equals(code, 127L) ? ", command not found)" : ")");
     }
 }

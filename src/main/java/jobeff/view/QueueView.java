@@ -143,7 +143,7 @@ public final class QueueView {
     }
 
     /** A value is rounded away from its threshold, so that the two never read alike. */
-    private static String sentence(Health.Reason reason) {
+    private static String sentence(Health.Breach reason) {
         double value = reason.value();
         String threshold = Plain.number(reason.threshold());
         return switch (reason.check()) {

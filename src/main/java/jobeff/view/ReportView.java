@@ -13,7 +13,7 @@ import jobeff.analysis.Ordering;
 import jobeff.analysis.StepRows;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
-import jobeff.analysis.Workload;
+import jobeff.analysis.workload.Workload;
 import jobeff.column.Bounds;
 import jobeff.column.Column;
 import jobeff.column.Kind;

@@ -1,8 +1,7 @@
 package jobeff.analysis.advice;
 
 import java.util.List;
-import java.util.Set;
-import jobeff.model.Changes;
+import jobeff.model.Resource;
 
 /**
  * The advice on each resource. Memory is for each node.
@@ -14,45 +13,20 @@ public record Advice(Verdict cpus, Verdict memory, Verdict time, Verdict disk, d
         return List.of(cpus, memory, time, disk);
     }
 
-    public boolean has(Verdict.Decision decision) {
-        return verdicts().stream().anyMatch(verdict -> verdict.decision() == decision);
-    }
-
-    public boolean changesSomething() {
-        return cpus.change() != null || memory.change() != null || time.change() != null || disk.change() != null;
-    }
-
-    /** {@code change}, {@code right} or {@code declined}. A request that may well be too large or small is not right. */
-    public String outcome() {
-        boolean right = has(Verdict.Decision.RIGHT)
-                && !has(Verdict.Decision.TOO_UNCERTAIN)
-                && !has(Verdict.Decision.PARTITION_LIMIT)
-                && !has(Verdict.Decision.SOME_KILLED)
-                && !has(Verdict.Decision.EXCEEDED);
-        return changesSomething() ? "change" : right ? "right" : "declined";
-    }
-
-    public Verdict of(Changes.Part part) {
-        return switch (part) {
+    public Verdict of(Resource resource) {
+        return switch (resource) {
             case CPUS -> cpus;
             case MEMORY -> memory;
             case TIME -> time;
+            case DISK -> disk;
         };
     }
 
-    /** Only these cuts, with what fewer CPUs need besides: the same memory in total, and any longer limit. */
-    Advice limitedTo(Set<Changes.Part> cuts, long nodeBytes) {
-        Verdict untouched = Verdict.none(Verdict.Decision.RIGHT);
-        boolean fewerCpus = cuts.contains(Changes.Part.CPUS);
-        Verdict sameMemory =
-                memory.decision() == Verdict.Decision.LOWER ? Verdict.of(Verdict.Decision.KEEP, nodeBytes) : memory;
-        return new Advice(
-                fewerCpus ? cpus : untouched,
-                cuts.contains(Changes.Part.MEMORY) ? memory : fewerCpus ? sameMemory : untouched,
-                cuts.contains(Changes.Part.TIME) || (fewerCpus && time.decision() != Verdict.Decision.LOWER)
-                        ? time
-                        : untouched,
-                untouched,
-                stretch);
+    public boolean has(Reason reason) {
+        return verdicts().stream().anyMatch(verdict -> verdict.reason() == reason);
+    }
+
+    public boolean changesSomething() {
+        return verdicts().stream().anyMatch(verdict -> verdict.change() != null);
     }
 }

@@ -3,7 +3,10 @@ package jobeff.analysis.advice;
 import static jobeff.model.Amount.known;
 
 import java.util.List;
+import jobeff.analysis.diagnosis.Ending;
 import jobeff.model.Amount;
+import jobeff.model.JobState;
+import jobeff.model.Resource;
 
 /** What some advice would have done to runs that succeeded. A killed run saves nothing. */
 public final class Evidence {
@@ -22,12 +25,14 @@ public final class Evidence {
         long bytes = advice.memory().value();
         long seconds = advice.time().value();
         long cpus = advice.cpus().value();
-        if (!run.succeeded() || !(known(bytes) || known(seconds) || known(cpus))) {
+        boolean succeeded =
+                run.good() || (run.diagnosis().ending() == Ending.STEP_MEMORY && run.state() == JobState.COMPLETED);
+        if (!succeeded || !(known(bytes) || known(seconds) || known(cpus))) {
             return;
         }
         runs++;
         boolean lessMemory = known(bytes) && bytes < run.nodeBytes();
-        cut += lessMemory || (known(seconds) && seconds < Resource.TIME.asked(run)) ? 1 : 0;
+        cut += lessMemory || (known(seconds) && seconds < run.asked(Resource.TIME)) ? 1 : 0;
         boolean forMemory = lessMemory && run.nodePeakBytes() > bytes;
         boolean forTime =
                 known(seconds) && seconds != run.limit() && run.elapsed() * advice.stretch() + allowance > seconds;

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import jobeff.model.Amount;
+import jobeff.model.Resource;
 import jobeff.model.Site;
 
 /** The request for a task's first attempt, from what all attempts needed. docs/pipelines.md gives the reason for each constant. */
@@ -48,13 +49,13 @@ final class FirstAttempt {
         Map<Integer, TaskNeed> killed = new HashMap<>();
         for (Sample run : runs) {
             double seconds = (double) Math.max(1, run.elapsed());
-            if (run.killedFor() == resource && resource.asked(run) > 0) {
-                killed.put(run.nameHash(), new TaskNeed(resource.asked(run) + 1.0, seconds));
-            } else if (run.good() && known(resource.used(run))) {
+            if (run.killedFor() == resource && run.asked(resource) > 0) {
+                killed.put(run.nameHash(), new TaskNeed(run.asked(resource) + 1.0, seconds));
+            } else if (run.good() && known(run.used(resource))) {
                 // A short task's peak can be under what killed it.
                 TaskNeed earlier = killed.remove(run.nameHash());
                 needs.add(new TaskNeed(
-                        Math.max((double) resource.used(run), earlier == null ? 0 : earlier.amount), seconds));
+                        Math.max((double) run.used(resource), earlier == null ? 0 : earlier.amount), seconds));
             }
         }
         killed.values()
@@ -76,25 +77,19 @@ final class FirstAttempt {
     /** Enough for this need, and for tasks like it that have not been seen. */
     long covering(double need, double stretch) {
         double few = 1.0 / needs.size();
-        return resource.roundUp(
-                resource == Resource.TIME
-                        ? need
-                                        * stretch
-                                        * Math.max(
-                                                2 + few,
-                                                Math.min(
-                                                        WIDEST_SPREAD,
-                                                        need / Math.max(1, needs.get(needs.size() / 2).amount)))
-                                + SPARE_SECONDS
-                        : sampled ? need * (1.05 + 0.4 * few) : Math.max(2 * need, UNSAMPLED_BYTES),
-                site);
+        if (resource == Resource.TIME) {
+            double spread = Math.min(WIDEST_SPREAD, need / Math.max(1, needs.get(needs.size() / 2).amount));
+            return RoundValues.up(resource, need * stretch * Math.max(2 + few, spread) + SPARE_SECONDS, site);
+        }
+        return RoundValues.up(
+                resource, sampled ? need * (1.05 + 0.4 * few) : Math.max(2 * need, UNSAMPLED_BYTES), site);
     }
 
     /** A limit costs little, so it covers all tasks, but for the few that go on to a retry as it is. */
     long seconds(long asked, double stretch) {
         int fitting = fitting(asked);
         return needs.size() - fitting > COMMON_TIMEOUTS * needs.size()
-                ? resource.roundUp(largest() * stretch * BEYOND_KILL, site)
+                ? RoundValues.up(resource, largest() * stretch * BEYOND_KILL, site)
                 : Math.min(asked, covering(needs.get(fitting - 1).amount, stretch));
     }
 

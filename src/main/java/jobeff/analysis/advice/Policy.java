@@ -1,7 +1,10 @@
 package jobeff.analysis.advice;
 
+import static jobeff.model.Amount.UNKNOWN;
+
 import java.util.function.Function;
 import jobeff.model.PartitionLimits;
+import jobeff.model.Resource;
 import jobeff.model.Site;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +36,14 @@ public record Policy(double risk, boolean sameInputs, Function<String, Partition
 
     public static final Policy USUAL = new Policy(USUAL_RISK, false, partition -> PartitionLimits.NOT_KNOWN);
 
-    /** How many runs must have succeeded with a request before it is judged. */
-    int fewestRuns() {
-        return sameInputs ? 1 : FEWEST_RUNS;
-    }
-
-    PartitionLimits limitsOf(Site site, @Nullable String partition) {
+    /** The most of a resource that a job may ask for in the partition; unknown where it has no known limit. */
+    long most(Resource resource, Site site, @Nullable String partition) {
+        if (resource != Resource.TIME && resource != Resource.MEMORY) {
+            return UNKNOWN;
+        }
         Site.Partition described = site.partition(partition);
         PartitionLimits set = described == null ? PartitionLimits.NOT_KNOWN : described.limits();
-        return partition == null ? set : set.or(limits.apply(partition));
+        PartitionLimits all = partition == null ? set : set.or(limits.apply(partition));
+        return resource == Resource.TIME ? all.seconds() : all.nodeBytes();
     }
 }

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import jobeff.analysis.Workload;
+import jobeff.analysis.diagnosis.Symptom;
+import jobeff.analysis.workload.Ladder;
+import jobeff.analysis.workload.WorkflowEngine;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
-import jobeff.model.Field;
-import jobeff.model.PartitionLimits;
 import jobeff.model.Prices;
+import jobeff.model.Resource;
 import jobeff.model.Run;
 import jobeff.model.Site;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runs those that ended with this request
  * @param sideBySide whether the workload has other requests in use, which have answers of their own
- * @param timeouts those of the runs that were still working when they reached the limit
+ * @param mostlyUnused whether they left most of some resource unused, whatever can be done about it
  * @param replay what the advice of each moment would have done to the run submitted then
  * @param inFileOrder whether the replay had no usable times, and followed the input's order
  * @param hindsight what today's advice would have done to all the runs with today's request
  * @param outliers rare runs that hit a limit, and need a larger request of their own
  * @param ladder the requests of a workflow's attempts
- * @param limits of the partition, where a change could run into them
+ * @param mayExceedPartition whether the time limit is raised, and the partition's own is not known
  */
 public record Recommendation(
         JobShape shape,
@@ -35,7 +37,7 @@ public record Recommendation(
         Run latest,
         List<Run> examples,
         boolean sideBySide,
-        int timeouts,
+        boolean mostlyUnused,
         Advice advice,
         Evidence replay,
         boolean inFileOrder,
@@ -44,7 +46,26 @@ public record Recommendation(
         List<Finding> findings,
         @Nullable SinceChange followUp,
         Ladder ladder,
-        PartitionLimits limits) {
+        boolean mayExceedPartition) {
+    /** The answer in a word. Its name in lower case is the column {@code verdict}. */
+    public enum Conclusion {
+        CHANGE,
+        RIGHT,
+        DECLINED
+    }
+
+    /** Nothing that a card or a mail could blame is right. */
+    public Conclusion conclusion() {
+        if (advice.changesSomething()) {
+            return Conclusion.CHANGE;
+        }
+        boolean doubted = mostlyUnused
+                || !findings.isEmpty()
+                || advice.verdicts().stream()
+                        .anyMatch(verdict -> verdict.reason().doubtsRequest());
+        return advice.has(Reason.RIGHT) && !doubted ? Conclusion.RIGHT : Conclusion.DECLINED;
+    }
+
     public double weightedSaving() {
         return requireNonNull(latest.site().weights().of(hindsight.coreSeconds(), hindsight.gibSeconds(), null));
     }
@@ -53,10 +74,11 @@ public record Recommendation(
     public double weightedPromise() {
         Site.Weights weights = latest.site().weights();
         return findings.stream()
-                .filter(finding ->
-                        finding.rule() != Finding.Cause.SHORT_JOBS && finding.rule() != Finding.Cause.OVERSUBSCRIBED)
+                .filter(finding -> finding.symptom() != Symptom.SHORT_JOBS
+                        && finding.symptom() != Symptom.OVERSUBSCRIBED
+                        && finding.symptom() != Symptom.LOW_GPU_USE)
                 .mapToDouble(finding ->
-                        finding.value() * (finding.rule() == Finding.Cause.IDLE_GPU ? weights.gpu() : weights.cpu()))
+                        finding.value() * (finding.symptom() == Symptom.IDLE_GPU ? weights.gpu() : weights.cpu()))
                 .reduce(advice.changesSomething() ? weightedSaving() : 0, Math::max);
     }
 
@@ -77,40 +99,47 @@ public record Recommendation(
     }
 
     public Changes changes() {
-        return changes(advice);
+        return Changes.of(latest.job(), resource -> advice.of(resource).change());
     }
 
-    private Changes changes(Advice advice) {
-        return new Changes(
-                latest.job().allocated(),
-                latest.job().times().limit(),
-                latest.amount(Field.DISK_REQUESTED_BYTES),
-                advice.cpus().change(),
-                advice.memory().change(),
-                advice.time().change(),
-                advice.disk().change(),
-                latest.text(Field.REQUEST_FORM));
+    public WorkflowEngine.TunedStep tunedStep() {
+        return new WorkflowEngine.TunedStep(
+                workload.name(),
+                latest,
+                ladder,
+                advice.memory().reason() == Reason.SIZED,
+                advice.cpus().reason() == Reason.SCALES);
     }
 
     /** The changes as lines to paste, for the workflow engine or else for the scheduler. */
     public List<String> lines() {
-        return !advice.changesSomething()
-                ? List.of()
-                : switch (workload.workflow()) {
-                    case NONE -> latest.id().dialect().lines(changes());
-                    case NEXTFLOW -> NextflowConfig.block(this);
-                    case SNAKEMAKE -> SnakemakeProfile.lines(List.of(this));
-                    case SNAKEMAKE_GROUP, SNAKEMAKE_WITHOUT_RULE, NEXTFLOW_WITHOUT_PROCESS -> List.of();
-                };
+        if (!advice.changesSomething() || workload.steps() != Workload.Steps.ONE) {
+            return List.of();
+        }
+        return workload.engine() == null
+                ? latest.id().dialect().lines(changes())
+                : workload.engine().lines(tunedStep());
     }
 
     /** The lines for some of its cuts alone. A workflow's block is always whole. */
-    public List<String> linesFor(Set<Changes.Part> cuts) {
-        return workload.workflow() != Changes.Workflow.NONE
+    public List<String> linesFor(Set<Resource> cuts) {
+        return workload.engine() != null
                 ? lines()
-                : latest.id()
-                        .dialect()
-                        .lines(changes(
-                                advice.limitedTo(cuts, latest.job().allocated().memoryBytes() / shape.nodeCount())));
+                : latest.id().dialect().lines(Changes.of(latest.job(), resource -> changeWith(cuts, resource)));
+    }
+
+    /** Fewer CPUs need the same memory in total, and any longer limit. */
+    private @Nullable Long changeWith(Set<Resource> cuts, Resource resource) {
+        Verdict verdict = advice.of(resource);
+        if (cuts.contains(resource)) {
+            return verdict.change();
+        }
+        if (!cuts.contains(Resource.CPUS) || resource == Resource.DISK) {
+            return null;
+        }
+        if (!verdict.lowers()) {
+            return verdict.change();
+        }
+        return resource == Resource.MEMORY ? latest.job().allocated().memoryBytes() / shape.nodeCount() : null;
     }
 }

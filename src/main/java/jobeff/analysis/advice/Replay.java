@@ -16,13 +16,14 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import jobeff.analysis.RunList;
 import jobeff.analysis.RunStore;
-import jobeff.analysis.Workload;
+import jobeff.analysis.workload.Ladder;
+import jobeff.analysis.workload.WorkflowEngine;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
-import jobeff.model.Changes;
-import jobeff.model.Field;
-import jobeff.model.PartitionLimits;
+import jobeff.model.Resource;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,9 @@ final class Replay {
     private final int[] byStart;
     private final int[] byEnd;
     private final Workload workload;
-    private final Advisor advisor;
+    private final Run first;
+    private final Map<JobShape, ShapeUse> shapes = new HashMap<>();
+    private final RecentSubmissions recent = new RecentSubmissions();
     private final @Nullable TaskAttempts attempts;
     private final List<Sample> chosen;
     /** What the replay did to the runs of each request in use. Those of replaced ones count with the latest. */
@@ -67,15 +70,13 @@ final class Replay {
         submissions = submissions();
         byStart = order(run -> Amount.or(run.start(), Long.MAX_VALUE));
         byEnd = order(run -> Amount.or(run.end(), Long.MAX_VALUE));
-        Run first = store.find(submitted.get(0).handle());
+        first = store.find(submitted.get(0).handle());
         workload = workload(first);
-        advisor = new Advisor(first.site(), policy, workload.workflow());
-        attempts = workload.workflow() == Changes.Workflow.NONE ? null : TaskAttempts.of(submitted);
+
+        attempts = workload.engine() == null ? null : TaskAttempts.of(submitted);
         chosen = attempts == null ? submitted : attempts.firsts();
         // A workflow's engine takes one value for all of a process's tasks.
-        inUse = workload.workflow() == Changes.Workflow.NONE
-                ? RequestsInUse.of(chosen)
-                : List.of(chosen.get(chosen.size() - 1));
+        inUse = attempts == null ? RequestsInUse.of(chosen) : List.of(chosen.get(chosen.size() - 1));
         for (Sample run : inUse) {
             replays.put(RequestsInUse.Asked.by(run), new Evidence());
         }
@@ -83,13 +84,11 @@ final class Replay {
 
     /** A rule with no wildcards runs once in each of Snakemake's runs, which name the jobs; a group has none either, and runs often. */
     private Workload workload(Run first) {
-        Workload own = requireNonNullElse(Workload.of(first), new Workload("", Changes.Workflow.NONE));
-        boolean mayBeGroup = own.workflow() == Changes.Workflow.SNAKEMAKE
-                && own.name().contains("_")
-                && ("rule_" + own.name()).equals(first.text(Field.COMMENT));
+        Workload own = requireNonNullElse(Workload.of(first), new Workload("", null, Workload.Steps.ONE));
+        boolean mayBeGroup = own.engine() != null && own.engine().mayBeGroup(first, own.name());
         IntOpenHashSet names = new IntOpenHashSet();
         return mayBeGroup && submitted.stream().anyMatch(run -> run.good() && !names.add(run.nameHash()))
-                ? new Workload(own.name(), Changes.Workflow.SNAKEMAKE_GROUP)
+                ? new Workload(own.name(), own.engine(), Workload.Steps.GROUP)
                 : own;
     }
 
@@ -120,7 +119,7 @@ final class Replay {
         return order;
     }
 
-    /** Lets the advisor see what happened before a moment or, in the input's order, before a place. */
+    /** Learns what happened before a moment or, in the input's order, before a place. */
     private void catchUp(long now, int place) {
         for (;
                 begun < byStart.length
@@ -128,7 +127,8 @@ final class Replay {
                                 || (!inFileOrder
                                         && before(submitted.get(byStart[begun]).start(), now)));
                 begun++) {
-            advisor.started(submitted.get(byStart[begun]));
+            Sample run = submitted.get(byStart[begun]);
+            use(run).series(Resource.TIME, run).started(run);
         }
         for (;
                 learnt < byEnd.length
@@ -137,10 +137,22 @@ final class Replay {
                                         ? learnt < place
                                         : before(submitted.get(byEnd[learnt]).end(), now)));
                 learnt++) {
-            if (submitted.get(byEnd[learnt]).over()) {
-                advisor.ended(submitted.get(byEnd[learnt]), submissions[byEnd[learnt]]);
+            learn(submitted.get(byEnd[learnt]), submissions[byEnd[learnt]]);
+        }
+    }
+
+    private void learn(Sample run, int submission) {
+        if (run.over()) {
+            use(run).ended(run, submission);
+            if (run.asked(Resource.TIME) > 0) {
+                recent.add(
+                        submission, use(run).series(Resource.TIME, run), run.elapsed() > run.asked(Resource.TIME) / 2);
             }
         }
+    }
+
+    private ShapeUse use(Sample run) {
+        return shapes.computeIfAbsent(run.shape(), absent -> new ShapeUse(policy, workload.engine() == null));
     }
 
     private static boolean before(long time, long now) {
@@ -154,9 +166,19 @@ final class Replay {
             Sample run = submitted.get(place);
             if (run.state().finished()) {
                 catchUp(run.submit(), place);
-                Advice advice = advisor.advise(run, run.submit(), pairsCpus.test(run, inFileOrder) ? 2 : 1, List.of());
+                Question question = new Question(
+                        workload,
+                        first,
+                        policy,
+                        use(run),
+                        run,
+                        List.of(),
+                        null,
+                        run.submit(),
+                        pairsCpus.test(run, inFileOrder) ? 2 : 1);
+                Advice advice = new Advisor(question, new SingleRequest(question, recent)).advise();
                 (inUse.size() == 1 ? latest : replays.getOrDefault(RequestsInUse.Asked.by(run), latest))
-                        .add(run, advice, advisor.allowance());
+                        .add(run, advice, question.overhead(Resource.TIME));
                 rows.accept(new WorkloadRuns.Replayed(
                         run.handle(),
                         run.position(),
@@ -194,29 +216,32 @@ final class Replay {
             List<Sample> own, @Nullable SinceChange sinceChange, int threadsPerCore, boolean mayIgnore) {
         Sample current = own.get(own.size() - 1);
         Run latest = store.find(current.handle());
-        Advice advice = advisor.advise(current, Long.MAX_VALUE, threadsPerCore, own);
-        Ladder ladder = Ladder.NONE;
-        if (attempts != null
-                && (workload.workflow() == Changes.Workflow.NEXTFLOW
-                        || workload.workflow() == Changes.Workflow.SNAKEMAKE)) {
-            Tuner.Tuned tuned =
-                    new Tuner(submitted, attempts, latest, workload, policy, mayIgnore).tune(advice, threadsPerCore);
-            advice = tuned.advice();
-            ladder = tuned.ladder();
-        }
+        WorkflowEngine engine = workload.tunedThrough();
+        Question question = new Question(
+                workload,
+                latest,
+                policy,
+                use(current),
+                current,
+                own,
+                engine == null ? null : attempts,
+                Long.MAX_VALUE,
+                threadsPerCore);
+        SingleRequest single = new SingleRequest(question, recent);
+        LadderSteps steps =
+                engine == null ? null : new LadderSteps(question, requireNonNull(attempts), engine, mayIgnore);
+        Advice advice =
+                new Advisor(question, steps == null ? single : new LadderSizing(single, steps, submitted)).advise();
         Evidence hindsight = new Evidence();
         LongArrayList outliers = new LongArrayList();
-        List<Sample> ended = new ArrayList<>();
         for (Sample run : own) {
-            hindsight.add(run, advice, advisor.allowance());
-            if (advisor.rareKill(run)) {
+            hindsight.add(run, advice, question.overhead(Resource.TIME));
+            Resource killedFor = run.killedFor();
+            if (killedFor != null && !use(run).series(killedFor, run).killsAreCommon()) {
                 outliers.add(run.handle());
             }
-            if (run.over()) {
-                ended.add(run);
-            }
         }
-        boolean mayGrow = advice.has(Verdict.Decision.RAISE) || advice.has(Verdict.Decision.LONGER);
+        List<Sample> ended = own.stream().filter(Sample::over).toList();
         return new Recommendation(
                 current.shape(),
                 workload,
@@ -224,9 +249,7 @@ final class Replay {
                 latest,
                 examples(own),
                 inUse.size() > 1,
-                (int) ended.stream()
-                        .filter(run -> run.killedFor() == Resource.TIME)
-                        .count(),
+                Stream.of(Resource.values()).anyMatch(question::mostlyUnused),
                 advice,
                 requireNonNull(replays.get(RequestsInUse.Asked.by(current))),
                 inFileOrder,
@@ -234,8 +257,8 @@ final class Replay {
                 new RunList(store, outliers),
                 Finding.of(current.shape(), ended, latest.site()),
                 sinceChange,
-                ladder,
-                mayGrow ? policy.limitsOf(latest.site(), current.partition()) : PartitionLimits.NOT_KNOWN);
+                steps == null ? Ladder.NONE : steps.ladder(advice),
+                advice.time().move() == Verdict.Move.RAISE && !known(question.most(Resource.TIME)));
     }
 
     /** The latest runs, with different names where there are any. */

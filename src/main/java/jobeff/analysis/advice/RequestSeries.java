@@ -1,9 +1,12 @@
 package jobeff.analysis.advice;
 
-import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
+import jobeff.model.Resource;
 import jobeff.model.Site;
 
 /** What the runs of one shape that asked for the same amount of a resource have shown. */
@@ -11,11 +14,12 @@ final class RequestSeries {
     /** A smaller cut is not worth an edit. */
     static final double WORTH = 0.85;
 
-    static final double RAISE = 1.5;
     private static final int LAST_FEW = 3;
 
-    /** A request is right where the latest runs use this much of it. */
-    private static final double WELL_USED = 0.7;
+    /** The share of runs killed from which a request is too small. People more often let a run reach its time limit on purpose. */
+    private static final double COMMON_KILLS = 0.05;
+
+    private static final double COMMON_TIMEOUTS_BY_HAND = 0.2;
 
     private static final double NEAR = 0.95;
 
@@ -23,14 +27,13 @@ final class RequestSeries {
     private final long asked;
     private final TailBound need;
     private final double commonKills;
-    private final PeakQuality peaks = new PeakQuality();
-    private boolean hung;
+    private final RunCounts counts = new RunCounts();
     private long leastNeed;
     /** A bit for each of the latest runs, set where it came close to the request. */
     private int nearLimit;
 
     private long runs;
-    private long succeeded;
+
     private long kills;
     private long killsInARow;
     private int submissions;
@@ -39,11 +42,11 @@ final class RequestSeries {
     /** Those that have started, oldest first. */
     private final Deque<Sample> running = new ArrayDeque<>(2);
 
-    RequestSeries(Resource resource, long asked, Policy policy, double commonKills) {
+    RequestSeries(Resource resource, long asked, Policy policy, boolean byHand) {
         this.resource = resource;
         this.asked = asked;
         this.need = new TailBound(policy.risk(), policy.sameInputs() && resource != Resource.TIME ? 1.3 : 1.5);
-        this.commonKills = commonKills;
+        commonKills = byHand && resource == Resource.TIME ? COMMON_TIMEOUTS_BY_HAND : COMMON_KILLS;
     }
 
     long asked() {
@@ -62,32 +65,34 @@ final class RequestSeries {
             running.removeFirst();
         }
         Sample oldest = running.peekFirst();
-        return oldest == null ? 0 : now == Long.MAX_VALUE ? oldest.elapsed() : now - oldest.start();
+        if (oldest == null) {
+            return 0;
+        }
+        return now == Long.MAX_VALUE ? oldest.elapsed() : now - oldest.start();
     }
 
-    long succeeded() {
-        return succeeded;
+    RunCounts counts() {
+        return counts;
     }
 
-    PeakQuality peaks() {
-        return peaks;
-    }
-
-    /** Whether some run did no work. */
-    boolean hung() {
-        return hung;
-    }
-
-    void ended(Sample run, boolean killed) {
-        peaks.observe(run);
-        hung |= run.noWork();
-        succeeded += run.good() ? 1 : 0;
+    void ended(Sample run, int submission) {
+        boolean killed = run.killedFor() == resource;
+        counts.add(run);
         runs++;
         kills += killed ? 1 : 0;
         killsInARow = killed ? killsInARow + 1 : 0;
+        long used = run.used(resource);
+        boolean measured = run.good()
+                && (resource != Resource.MEMORY
+                        || (run.diagnosis().memoryPeak().usable() && !run.has(Symptom.SHORT_JOBS)));
+        if (known(used) && (measured || (killed && resource == Resource.TIME))) {
+            needed(used, submission);
+        } else if (!killed && !(resource == Resource.TIME && run.has(Symptom.NO_WORK))) {
+            neededAtLeast(used);
+        }
     }
 
-    void needed(long amount, int submission) {
+    private void needed(long amount, int submission) {
         need.observe((double) Math.max(1, amount));
         nearLimit = nearLimit << 1 | (amount >= NEAR * asked ? 1 : 0);
         submissions += submission > lastSubmission ? 1 : 0;
@@ -95,7 +100,7 @@ final class RequestSeries {
     }
 
     /** A lower bound counts only where it says more than is known already. */
-    void neededAtLeast(long amount) {
+    private void neededAtLeast(long amount) {
         if (need.count() == 0) {
             leastNeed = Math.max(leastNeed, amount);
         } else if (amount > need.bound()) {
@@ -116,6 +121,11 @@ final class RequestSeries {
         return kills > commonKills * runs || keepsKilling();
     }
 
+    /** Whether the request has stopped any run, also one that did no work until its time limit. */
+    boolean stoppedSome() {
+        return kills > 0 || (counts.noWork && resource == Resource.TIME);
+    }
+
     boolean keepsKilling() {
         return killsInARow >= LAST_FEW;
     }
@@ -123,10 +133,6 @@ final class RequestSeries {
     /** Whether the next run may well be lost: two of the last five came close to the request, or the only one did. */
     boolean closeToLimit() {
         return Integer.bitCount(nearLimit & 0x1F) >= Math.min(2, Math.max(1, need.count()));
-    }
-
-    double clearOfKills() {
-        return asked * RAISE;
     }
 
     /** What the next run should not exceed, as far as the runs so far can tell. */
@@ -141,18 +147,15 @@ final class RequestSeries {
      * @param weight of the evidence, at the risk that is taken; 1 goes half of the way
      */
     Verdict cut(double bound, double weight, double knownNeed, Site site) {
-        long goal = resource.roundUp(bound, site);
+        long goal = RoundValues.up(resource, bound, site);
         // With no limit there is no scale to go down, so the step is from a generous one.
         double from = asked == Long.MAX_VALUE ? Math.max(30 * 86_400, 10 * bound) : (double) asked;
-        long advised = resource.roundUp(from * Math.pow(Math.min(1, bound / from), 1 - 1 / (1 + weight)), site);
+        long advised = RoundValues.up(resource, from * Math.pow(Math.min(1, bound / from), 1 - 1 / (1 + weight)), site);
         if (advised <= asked * WORTH) {
-            return new Verdict(Verdict.Decision.LOWER, advised, goal);
+            return new Verdict(Verdict.Move.LOWER, Reason.UNUSED, advised, goal);
         }
-        boolean right = resource.roundUp(Math.max(need.latestHigh(), knownNeed), site) >= asked * WELL_USED;
-        return right
-                ? kills > 0 || (hung && resource == Resource.TIME)
-                        ? Verdict.none(Verdict.Decision.SOME_KILLED)
-                        : Verdict.of(Verdict.Decision.RIGHT, asked)
-                : new Verdict(Verdict.Decision.TOO_UNCERTAIN, UNKNOWN, goal);
+        boolean right =
+                RoundValues.up(resource, Math.max(need.latestHigh(), knownNeed), site) >= asked * Diagnosis.WELL_USED;
+        return right ? Verdict.right(asked) : Verdict.leave(Reason.TOO_UNCERTAIN);
     }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jobeff.model.Resource;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the requests that one workload uses side by side from those that another has replaced. */
@@ -88,7 +89,7 @@ final class RequestsInUse {
                 inUse.add(run);
             }
             largestBytes = Math.max(largestBytes, run.nodeBytes());
-            longestLimit = Math.max(longestLimit, Resource.TIME.asked(run));
+            longestLimit = Math.max(longestLimit, run.asked(Resource.TIME));
         }
         return inUse;
     }

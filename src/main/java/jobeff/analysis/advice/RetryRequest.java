@@ -1,48 +1,49 @@
 package jobeff.analysis.advice;
 
+import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.function.Function;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.model.Amount;
+import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
-import jobeff.model.Resources;
+import jobeff.model.Resource;
 import jobeff.model.Run;
+import org.jspecify.annotations.Nullable;
 
-/** What to ask for after a run was killed, by the same rule as advice. It is unknown where the old request is, and never above the partition's limit. */
-public record RetryRequest(Run killed, PartitionLimits limits) {
+/**
+ * What to ask for after a run was killed, by the same rule as advice, and never above the partition's limit.
+ *
+ * @param before the request that it hit, for each node if that is memory, and {@code after} the one to make now; both unknown where the old request is
+ * @param limitKnown whether the partition's limit is known, and so has been kept to
+ */
+public record RetryRequest(Run killed, @Nullable Resource resource, long before, long after, boolean limitKnown) {
     /** Room above a peak that is already past the limit, as where limits are checked only now and then. */
     private static final double ABOVE_PEAK = 1.25;
 
-    public static RetryRequest of(Run killed, Function<String, PartitionLimits> limits) {
+    /** With no {@code resource}, the request stays as it was. */
+    public static RetryRequest of(
+            Run killed, @Nullable Resource resource, long peak, Function<String, PartitionLimits> limits) {
+        long before = resource == null
+                ? UNKNOWN
+                : Changes.of(killed.job(), part -> null).before(resource);
+        if (resource == null || before <= 0) {
+            return new RetryRequest(killed, resource, UNKNOWN, UNKNOWN, false);
+        }
+        long most =
+                new Policy(Policy.USUAL_RISK, true, limits).most(resource, killed.site(), killed.text(Field.PARTITION));
+        double wanted = Math.max(before * Diagnosis.RAISE, resource == Resource.TIME ? 0 : peak * ABOVE_PEAK);
         return new RetryRequest(
                 killed,
-                new Policy(Policy.USUAL_RISK, true, limits).limitsOf(killed.site(), killed.text(Field.PARTITION)));
+                resource,
+                before,
+                Math.min(RoundValues.up(resource, wanted, killed.site()), Amount.or(most, Long.MAX_VALUE)),
+                known(most));
     }
 
-    /** For each node. */
-    public long oldBytes() {
-        Resources held = killed.job().allocated();
-        return known(held.memoryBytes()) ? held.memoryBytes() / Math.max(1, held.nodes()) : Amount.UNKNOWN;
-    }
-
-    public long bytes(long peak) {
-        return raised(Resource.MEMORY, oldBytes(), peak, limits.nodeBytes());
-    }
-
-    public long seconds() {
-        return raised(Resource.TIME, killed.job().times().limit(), 0, limits.seconds());
-    }
-
-    public long diskBytes(long peak) {
-        return raised(Resource.DISK, killed.amount(Field.DISK_REQUESTED_BYTES), peak, Amount.UNKNOWN);
-    }
-
-    private long raised(Resource resource, long asked, long peak, long most) {
-        return asked <= 0
-                ? Amount.UNKNOWN
-                : Math.min(
-                        resource.roundUp(Math.max(asked * RequestSeries.RAISE, peak * ABOVE_PEAK), killed.site()),
-                        Amount.or(most, Long.MAX_VALUE));
+    public Changes changes() {
+        return Changes.of(killed.job(), part -> part == resource ? Long.valueOf(after) : null);
     }
 }

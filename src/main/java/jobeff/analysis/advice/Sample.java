@@ -1,18 +1,19 @@
 package jobeff.analysis.advice;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.Objects;
 import java.util.Set;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Ending;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Amount;
-import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobState;
-import jobeff.model.Note;
-import jobeff.model.Notes;
+import jobeff.model.Resource;
 import jobeff.model.Run;
 import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param end unknown while it runs
  * @param nodeBytes memory allocated on each node
  * @param busyCpus NaN where CPU use is unknown or only a bound
- * @param tasks whether the run launched several tasks, in one step or in steps side by side
- * @param cpusForMemory whether it was given more CPUs than it asked for, and just the memory that it asked for
+ * @param cpusForMemory whether it was given just the memory that it asked for, and so much that extra CPUs may have come with it
  * @param fixed the parts of its request that no line can change
- * @param killedFor the resource whose limit ended it
  */
 record Sample(
         long handle,
@@ -49,30 +48,18 @@ record Sample(
         long diskPeakBytes,
         float busyCpus,
         int requestedCpus,
-        boolean tasks,
         boolean cpusForMemory,
-        boolean idleGpus,
-        boolean noWork,
-        boolean untracked,
-        Set<Changes.Part> fixed,
-        boolean succeeded,
-        @Nullable Resource killedFor,
+        Set<Resource> fixed,
         JobState state,
         int exitCode,
-        long noteBits) {
-    /** Nextflow asks for a signal 30 seconds before the limit, which can come a minute earlier still. */
-    static final long EARLY_SIGNAL_SECONDS = 90;
-
-    /** Under this, whole-second elapsed times make CPU ratios meaningless. */
-    private static final long RATIO_SECONDS = 5;
-
+        Diagnosis diagnosis) {
     /** HTCondor rounds a request for memory up to this. */
     private static final long ROUNDING_BYTES = 128 * Amount.MIB;
 
     /** Less for each CPU than any site's cap on it. */
     private static final long LEAST_CAP_BYTES = 500 * Amount.MIB;
 
-    static Sample of(Run run, long handle, JobShape shape) {
+    static Sample of(Run run, Diagnosis diagnosis, long handle, JobShape shape) {
         Job job = run.job();
         Times times = job.times();
         long given = job.allocated().memoryBytes();
@@ -80,12 +67,6 @@ record Sample(
         long memory = known(asked) && given > asked && given - asked < ROUNDING_BYTES && given % ROUNDING_BYTES == 0
                 ? asked
                 : given;
-        Double busy = run.has(Note.CPU_LOWER_BOUND) || job.elapsed() < RATIO_SECONDS || !run.counted()
-                ? null
-                : run.effectiveCpus();
-        Double gpuSeconds = run.held().gpuSeconds();
-        boolean idleGpus =
-                gpuSeconds != null && gpuSeconds > 0 && requireNonNullElse(run.gpuWaste(), 0.0) >= 0.99 * gpuSeconds;
         return new Sample(
                 handle,
                 run.position(),
@@ -103,46 +84,52 @@ record Sample(
                 run.used().nodePeakBytes(),
                 run.amount(Field.DISK_REQUESTED_BYTES),
                 run.amount(Field.DISK_USED_BYTES),
-                busy == null ? Float.NaN : busy.floatValue(),
+                run.counted() && diagnosis.cpuUse().usable()
+                        ? requireNonNull(run.effectiveCpus()).floatValue()
+                        : Float.NaN,
                 (int) job.requested().cpus(),
-                run.used().tasks() > 1
-                        || run.has(Note.CONCURRENT_STEPS)
-                        || run.id().dialect().asksForTasks(job),
                 given == asked && given >= shape.cpus() * LEAST_CAP_BYTES,
-                idleGpus,
-                run.didNoWork(),
-                run.looksUntracked(),
                 run.id().dialect().fixedParts(job),
-                run.succeeded(),
-                killer(run),
                 run.state(),
                 (int) job.outcome().exitCode(),
-                run.notes().bits());
+                diagnosis);
     }
 
-    /** A job that is held for a resource often stays so, and never ends. */
-    static @Nullable Resource killer(Run run) {
-        boolean stopped = run.state() == JobState.HELD || run.state() == JobState.CANCELLED;
-        if (run.outOfMemory() || (stopped && run.has(Note.HELD_FOR_MEMORY))) {
-            return Resource.MEMORY;
-        } else if (stopped && run.has(Note.HELD_FOR_DISK)) {
-            return Resource.DISK;
-        }
-        // More time would not have helped a job that did nothing.
-        return run.outOfTime() && !run.didNoWork() ? Resource.TIME : null;
+    /** A job with no time limit asks for the largest number. */
+    long asked(Resource resource) {
+        return switch (resource) {
+            case CPUS -> requestedCpus > 0 ? requestedCpus : shape.cpus();
+            case MEMORY -> nodeBytes;
+            case TIME -> limit == Times.UNLIMITED ? Long.MAX_VALUE : limit;
+            case DISK -> diskBytes;
+        };
     }
 
-    boolean has(Note note) {
-        return new Notes(noteBits).has(note);
+    long used(Resource resource) {
+        return switch (resource) {
+            case CPUS -> Float.isNaN(busyCpus) ? UNKNOWN : (long) Math.ceil(busyCpus);
+            case MEMORY -> nodePeakBytes;
+            case TIME -> elapsed;
+            case DISK -> diskPeakBytes;
+        };
     }
 
-    /** Whether it has shown all that it will. */
+    boolean has(Symptom symptom) {
+        return diagnosis.has(symptom);
+    }
+
+    @Nullable
+    Resource killedFor() {
+        return diagnosis.ending().exhausted();
+    }
+
+    /** Whether it has shown all that it will. A job that is held at a limit often stays so, and never ends. */
     boolean over() {
-        return state.finished() || killedFor != null;
+        return state.finished() || killedFor() != null;
     }
 
     boolean good() {
-        return succeeded && killedFor == null;
+        return diagnosis.ending() == Ending.SUCCEEDED;
     }
 
     boolean asksAs(Sample other) {
@@ -150,15 +137,6 @@ record Sample(
                 && nodeBytes == other.nodeBytes
                 && limit == other.limit
                 && diskBytes == other.diskBytes;
-    }
-
-    /** Whether it kept clearly more cores busy than it held. Helper threads alone can add half a core. */
-    boolean oversubscribed() {
-        return oversubscribed(busyCpus, shape.cpus());
-    }
-
-    static boolean oversubscribed(double busy, long held) {
-        return held > 0 && busy > 1.25 * held + 0.5;
     }
 
     /** Snakemake's plugin gives all jobs one name, and tells them apart in the comment. */

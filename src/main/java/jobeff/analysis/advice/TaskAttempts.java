@@ -9,8 +9,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.ToLongFunction;
 import jobeff.model.JobState;
+import jobeff.model.Resource;
 
 /**
  * The runs of a process or rule, sorted into first attempts and retries.
@@ -53,19 +53,19 @@ record TaskAttempts(List<Sample> firsts, List<Sample> retries, boolean unretried
     }
 
     /** Whether first attempts differ by task, as when a request is a function of the input. A changed setting never overlaps with the old. */
-    boolean varies(ToLongFunction<Sample> asked) {
+    boolean varies(Resource resource) {
         Set<Long> replaced = new HashSet<>();
         long busyUntil = UNKNOWN;
         Sample previous = null;
         for (Sample run : firsts) {
-            if (asked.applyAsLong(run) <= 0) {
+            if (run.asked(resource) <= 0) {
                 continue;
             }
-            if (previous != null && differ(asked.applyAsLong(run), asked.applyAsLong(previous))) {
-                replaced.add(asked.applyAsLong(previous));
+            if (previous != null && differ(run.asked(resource), previous.asked(resource))) {
+                replaced.add(previous.asked(resource));
                 if (!known(run.submit())
                         || run.submit() < busyUntil
-                        || replaced.contains(asked.applyAsLong(run))
+                        || replaced.contains(run.asked(resource))
                         || replaced.size() > 4) {
                     return true;
                 }
@@ -76,7 +76,7 @@ record TaskAttempts(List<Sample> firsts, List<Sample> retries, boolean unretried
         return false;
     }
 
-    /** A trace for people rounds its sizes. */
+    /** Unless it is raw, a Nextflow trace rounds its sizes, so the same request can read a little differently. */
     private static boolean differ(long one, long other) {
         return Math.abs(one - other) > 0.03 * one;
     }

@@ -20,9 +20,9 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.MappedList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
-import jobeff.analysis.Workload;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.rollup.RollUp;
-import jobeff.model.Changes;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Note;
@@ -35,7 +35,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     private final Map<JobShape, List<Sample>> samplesByWorkload = new LinkedHashMap<>();
     private final Map<JobShape, JobShape> shapes = new HashMap<>();
     private final Map<String, FirstRounding> roundings = new HashMap<>();
-    /** The Nextflow processes of which some attempt failed. */
+    /** The steps of which some attempt failed, in pipelines that may ignore failures. */
     private final Set<JobShape> failingProcesses = new HashSet<>();
 
     private @Nullable Set<JobShape> abandoning;
@@ -103,17 +103,23 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     @Override
     public void add(Run seen, long handle) {
         Run run = endingNow ? RollUp.asIfEnded(seen) : seen;
+        Diagnosis diagnosis = Diagnosis.of(run);
         boolean telling = run.counted()
-                || (run.job().started() && (run.state() == JobState.RUNNING || Sample.killer(run) != null));
+                || (run.job().started()
+                        && (run.state() == JobState.RUNNING
+                                || diagnosis.ending().exhausted() != null));
         if (!telling || run.has(Note.WORKFLOW_MANAGER)) {
             return;
         }
         JobShape shape = shapes.computeIfAbsent(JobShape.of(run, subject.apply(run)), Function.identity());
         samplesByWorkload
                 .computeIfAbsent(shape.workload(), key -> new ArrayList<>(2))
-                .add(Sample.of(run, handle, shape));
+                .add(Sample.of(run, diagnosis, handle, shape));
         Workload failing = run.failed() ? Workload.of(run) : null;
-        if (failing != null && failing.workflow() == Changes.Workflow.NEXTFLOW) {
+        if (failing != null
+                && failing.engine() != null
+                && failing.steps() == Workload.Steps.ONE
+                && failing.engine().canIgnoreFailures()) {
             failingProcesses.add(shape.workload());
         }
         long asked = run.job().requested().cpus();
@@ -183,7 +189,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                 .orElseThrow();
     }
 
-    /** The owners of Nextflow tasks that never succeeded. */
+    /** The owners of such tasks that never succeeded. */
     private synchronized Set<JobShape> abandoning() {
         if (abandoning == null) {
             abandoning = failingProcesses.stream()

@@ -20,6 +20,8 @@ import java.util.stream.LongStream;
 import jobeff.analysis.Distribution;
 import jobeff.analysis.Measure;
 import jobeff.analysis.Totals;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Field;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
@@ -50,7 +52,7 @@ public record ArrayOutcome(
         Map<Note, Long> notes,
         List<Setback> setbacks,
         long stride,
-        Map<Danger, BitSet> dangers) {
+        Map<Symptom, BitSet> dangers) {
     /** Above Slurm's largest task number. */
     private static final int MOST_TASKS = 1 << 24;
 
@@ -111,7 +113,7 @@ public record ArrayOutcome(
         private final Map<String, long[]> failedAndGoodByNode = new TreeMap<>();
         private final Map<Note, Long> notes = new EnumMap<>(Note.class);
         private final Map<List<Object>, Setback> setbacks = new LinkedHashMap<>();
-        private final Map<Danger, BitSet> dangers = new EnumMap<>(Danger.class);
+        private final Map<Symptom, BitSet> dangers = new EnumMap<>(Symptom.class);
         private final BitSet numbers = new BitSet();
         private final BitSet good = new BitSet();
         private final double[][] values;
@@ -142,7 +144,9 @@ public record ArrayOutcome(
             states.merge(run.state(), run.jobs(), Long::sum);
             tasksOf(run.id()).forEach(numbers::set);
             Setback.add(run, setbacks);
-            Danger.of(run)
+            Diagnosis diagnosis = Diagnosis.of(run);
+            diagnosis
+                    .dangers()
                     .forEach(danger ->
                             tasksOf(run.id()).forEach(dangers.computeIfAbsent(danger, absent -> new BitSet())::set));
             if (run.failed()) {
@@ -167,10 +171,11 @@ public record ArrayOutcome(
                         Math.max(
                                 running.peakBytes, requireNonNullElse(run.used().peakBytes(), UNKNOWN)));
             }
-            waiting =
-                    run.state() == JobState.PENDING || (run.state() == JobState.HELD && Setback.Trouble.of(run) == null)
-                            ? run
-                            : waiting;
+            waiting = run.state() == JobState.PENDING
+                            || (run.state() == JobState.HELD
+                                    && !diagnosis.ending().setback())
+                    ? run
+                    : waiting;
         }
 
         ArrayOutcome outcome() {

@@ -1,18 +1,13 @@
 package jobeff.analysis.detail;
 
-import static jobeff.model.Amount.known;
-
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
-import jobeff.analysis.Workload;
 import jobeff.analysis.advice.RetryRequest;
-import jobeff.model.Amount;
-import jobeff.model.Changes;
-import jobeff.model.Field;
+import jobeff.analysis.diagnosis.Ending;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Retry;
 import jobeff.model.Run;
@@ -26,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param limitKnown whether the partition's limit is known, and so has been kept to
  */
 public record NextStep(
-        Setback.Trouble reason,
+        Ending reason,
         Run example,
         @Nullable BitSet tasks,
         long before,
@@ -60,44 +55,27 @@ public record NextStep(
             Function<String, PartitionLimits> limits,
             boolean otherCluster) {
         Run run = setback.example();
-        Setback.Trouble reason = setback.reason();
-        boolean memory = reason == Setback.Trouble.MEMORY;
-        boolean time = reason == Setback.Trouble.TIME;
-        boolean disk = reason == Setback.Trouble.DISK;
-        RetryRequest request = RetryRequest.of(run, memory || time ? limits : partition -> PartitionLimits.NOT_KNOWN);
-        long limit = run.job().times().limit();
-        long diskBytes = run.amount(Field.DISK_REQUESTED_BYTES);
-        long before = memory ? request.oldBytes() : time ? limit : disk ? diskBytes : Amount.UNKNOWN;
-        long after = memory
-                ? request.bytes(setback.peak())
-                : time ? request.seconds() : disk ? request.diskBytes(setback.peak()) : Amount.UNKNOWN;
-        boolean worthTrying = (memory || time || disk)
-                ? after > before
-                : !Set.of(Setback.Trouble.NO_WORK, Setback.Trouble.ERROR, Setback.Trouble.CANCELLED)
-                        .contains(reason);
-        Changes changes = new Changes(
-                run.job().allocated(),
-                limit,
-                diskBytes,
-                null,
-                memory ? after : null,
-                time ? after : null,
-                disk ? after : null,
-                run.text(Field.REQUEST_FORM));
+        Ending reason = setback.reason();
+        RetryRequest request = RetryRequest.of(run, reason.exhausted(), setback.peak(), limits);
+        boolean worthTrying = switch (reason) {
+            case MEMORY, TIME, DISK -> request.after() > request.before();
+            case NO_WORK, ERROR, CANCELLED -> false;
+            default -> true;
+        };
         Retry retry = new Retry(
                 run.job(),
                 tasks.isEmpty() ? null : tasks,
                 array == null ? 1 : array.stride(),
-                changes,
+                request.changes(),
                 setback.hosts(),
                 otherCluster);
         return new NextStep(
                 reason,
                 run,
                 array == null ? null : tasks,
-                before,
-                after,
-                known(time ? request.limits().seconds() : request.limits().nodeBytes()),
+                request.before(),
+                request.after(),
+                request.limitKnown(),
                 setback.hosts(),
                 worthTrying && !ofEngine(run) ? run.id().dialect().retry(retry) : null);
     }
@@ -105,6 +83,6 @@ public record NextStep(
     /** Whether a workflow's engine submitted it, and so is the one to run it again. */
     public static boolean ofEngine(Run run) {
         Workload workload = Workload.of(run);
-        return workload != null && workload.workflow() != Changes.Workflow.NONE;
+        return workload != null && workload.engine() != null;
     }
 }

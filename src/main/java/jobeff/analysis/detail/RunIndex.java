@@ -27,7 +27,7 @@ import jobeff.analysis.Groups;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.Totals;
-import jobeff.analysis.Workload;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Set;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Tally;
-import jobeff.analysis.Workload;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Ending;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
 import jobeff.model.JobId;
@@ -93,7 +95,7 @@ public final class Placements implements Tally<Placements> {
         Hosts hosts = lists.computeIfAbsent(new HostsKey(run.text(Field.CLUSTER), list), key -> new Hosts(run, list));
         boolean lost = run.state() == JobState.NODE_FAIL || run.state() == JobState.BOOT_FAIL;
         boolean failed = !run.succeeded()
-                && (lost || (run.state() == JobState.FAILED && !run.outOfMemory() && !run.outOfTime()));
+                && (lost || (run.state() == JobState.FAILED && Diagnosis.of(run).ending() == Ending.ERROR));
         hosts.runs++;
         hosts.failedRuns += failed ? 1 : 0;
         hosts.nodeFailures += lost ? 1 : 0;

@@ -10,7 +10,7 @@ import jobeff.model.Site;
 import jobeff.model.Threshold;
 
 /** A verdict on the whole queue, with its reasons, the gravest first. */
-public record Health(List<Reason> reasons) {
+public record Health(List<Breach> reasons) {
     /** With a monitoring plugin's exit codes. */
     public enum Level {
         OK(0),
@@ -38,7 +38,7 @@ public record Health(List<Reason> reasons) {
     }
 
     /** A value on the wrong side of its threshold. */
-    public record Reason(Check check, Level level, double value, double threshold) {}
+    public record Breach(Check check, Level level, double value, double threshold) {}
 
     public Level level() {
         return reasons.isEmpty() ? Level.OK : reasons.get(0).level;
@@ -46,34 +46,34 @@ public record Health(List<Reason> reasons) {
 
     /** A queue that was only partly seen is not known to be well. */
     public Health partlySeen() {
-        return new Health(Stream.concat(reasons.stream(), Stream.of(new Reason(Check.PARTLY_SEEN, Level.WARNING, 0, 0)))
+        return new Health(Stream.concat(reasons.stream(), Stream.of(new Breach(Check.PARTLY_SEEN, Level.WARNING, 0, 0)))
                 .toList());
     }
 
     static Health of(Load load, Site site) {
-        List<Reason> reasons = new ArrayList<>();
+        List<Breach> reasons = new ArrayList<>();
         double percent = requireNonNullElse(load.cpuEfficiency(), Double.NaN) * 100;
         boolean poor = percent < site.threshold(Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT);
         double least = site.threshold(
                 poor ? Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT : Threshold.QUEUE_EFFICIENCY_WARNING_PERCENT);
         if (percent < least) {
             reasons.add(
-                    new Reason(Check.CPU_EFFICIENCY_PERCENT, poor ? Level.CRITICAL : Level.WARNING, percent, least));
+                    new Breach(Check.CPU_EFFICIENCY_PERCENT, poor ? Level.CRITICAL : Level.WARNING, percent, least));
         }
         double held = (double) load.jobs(QueueStatus.HELD);
         boolean many = held > site.threshold(Threshold.QUEUE_HELD_CRITICAL);
         double most = site.threshold(many ? Threshold.QUEUE_HELD_CRITICAL : Threshold.QUEUE_HELD_WARNING);
         if (held > most) {
-            reasons.add(new Reason(Check.HELD_JOBS, many ? Level.CRITICAL : Level.WARNING, held, most));
+            reasons.add(new Breach(Check.HELD_JOBS, many ? Level.CRITICAL : Level.WARNING, held, most));
         }
         Double memory = load.memoryRatio();
         if (memory != null && memory > site.threshold(Threshold.QUEUE_MEMORY_WARNING_RATIO)) {
-            reasons.add(new Reason(
+            reasons.add(new Breach(
                     Check.MEMORY_RATIO, Level.WARNING, memory, site.threshold(Threshold.QUEUE_MEMORY_WARNING_RATIO)));
         }
         Double wait = load.meanWait();
         if (wait != null && wait >= site.threshold(Threshold.QUEUE_WAIT_CRITICAL_SECONDS)) {
-            reasons.add(new Reason(
+            reasons.add(new Breach(
                     Check.MEAN_WAIT_SECONDS,
                     Level.CRITICAL,
                     wait,

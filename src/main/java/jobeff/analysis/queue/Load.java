@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.Run;
@@ -63,7 +65,7 @@ public final class Load {
     }
 
     private void addRunning(Run run) {
-        if (run.didNoWork()) {
+        if (Diagnosis.of(run).has(Symptom.NO_WORK)) {
             doingNoWork.add(run);
         }
         cpus = Amount.plus(cpus, run.job().allocated().cpus());

@@ -1,12 +1,16 @@
 package jobeff.analysis.rules;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Amount;
 import jobeff.model.Prices;
+import jobeff.model.Resource;
 import jobeff.model.Run;
 import jobeff.model.Site;
 import jobeff.model.Trigger;
@@ -21,8 +25,9 @@ final class GroupSums {
     final Map<Rule, Extent> extents = new EnumMap<>(Rule.class);
     final Map<Rule, Latest> latest = new EnumMap<>(Rule.class);
     long firstSubmit = Long.MAX_VALUE;
-    private double mostOfLimit;
-    private double mostOfMemory;
+
+    /** The requests that some of the runs needed. Their owner may not know beforehand which runs those are. */
+    final Set<Resource> needed = EnumSet.noneOf(Resource.class);
 
     /** The runs that were submitted last. */
     record Latest(long submit, Extent extent) {
@@ -51,16 +56,18 @@ final class GroupSums {
         return requireNonNull(triggers.get(rule));
     }
 
-    void add(Run run) {
-        RuleMeasures measures = new RuleMeasures(run, triggers);
+    void add(Run run, Diagnosis diagnosis) {
+        RuleMeasures measures = new RuleMeasures(run, diagnosis, triggers);
         long submit = Amount.or(
                 run.job().times().submit(),
                 Amount.or(run.job().times().start(), run.id().number()));
         firstSubmit = Math.min(firstSubmit, submit);
-        if (!run.didNoWork()) {
-            mostOfLimit = Math.max(mostOfLimit, requireNonNullElse(run.timeEfficiency(), 0.0));
+        if (diagnosis.has(Symptom.NEEDED_TIME)) {
+            needed.add(Resource.TIME);
         }
-        mostOfMemory = Math.max(mostOfMemory, requireNonNullElse(run.memoryEfficiency(), 0.0));
+        if (diagnosis.has(Symptom.NEEDED_MEMORY)) {
+            needed.add(Resource.MEMORY);
+        }
         for (Rule rule : RULES) {
             Extent extent = rule.measure(measures);
             if (extent != null) {
@@ -75,13 +82,6 @@ final class GroupSums {
         later.extents.forEach((rule, extent) -> extents.merge(rule, extent, Extent::plus));
         later.latest.forEach((rule, last) -> latest.merge(rule, last, Latest::plus));
         firstSubmit = Math.min(firstSubmit, later.firstSubmit);
-        mostOfLimit = Math.max(mostOfLimit, later.mostOfLimit);
-        mostOfMemory = Math.max(mostOfMemory, later.mostOfMemory);
-    }
-
-    /** Whether some of the runs needed the request that the others left unused. Their owner may not know beforehand which. */
-    boolean needed(Rule rule) {
-        return (rule.remedy() == Rule.Remedy.TIME && mostOfLimit > 0.5)
-                || (rule.remedy() == Rule.Remedy.MEMORY && mostOfMemory > 0.7);
+        needed.addAll(later.needed);
     }
 }

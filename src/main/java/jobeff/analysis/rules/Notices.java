@@ -83,8 +83,8 @@ public final class Notices {
                 totals.sum(bad, rule),
                 totals.sum(own, rule),
                 bad.stream()
+                        .filter(group -> totals.mayName(group, rule))
                         .map(group -> new Notice.WastefulGroup(group, totals.extent(group, rule)))
-                        .filter(one -> one.extent().amount() > 0)
                         .sorted(Comparator.comparingDouble(one -> -one.extent().amount()))
                         .toList(),
                 bad.get(0).workload().name(),

@@ -1,9 +1,8 @@
 package jobeff.analysis.rules;
 
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Function;
-import jobeff.model.Changes;
+import jobeff.model.Resource;
 import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,7 @@ public enum Rule {
             Unit.CORE_HOURS,
             70,
             500,
-            Remedy.CPUS,
+            Resource.CPUS,
             "In {runs}, {percent} of the CPU time that was reserved went unused: {amount}.",
             "Run it once on half as many CPUs and compare the time, or check that the program is told how many it has."),
     SERIAL(
@@ -25,7 +24,7 @@ public enum Rule {
             Unit.CORE_HOURS,
             50,
             200,
-            Remedy.CPUS,
+            Resource.CPUS,
             "In {runs}, the program kept one core busy and held several, so {amount} went unused.",
             "Ask for one CPU, or tell the program to use more threads."),
     IDLE_NODES(
@@ -33,7 +32,7 @@ public enum Rule {
             Unit.CORE_HOURS,
             40,
             200,
-            Remedy.CHECK,
+            null,
             "In {runs} on several nodes, work was recorded on one only; the others held {amount}.",
             "Check that the script starts its tasks with the scheduler's launcher, such as srun or mpirun. "),
     UNUSED_MEMORY(
@@ -41,7 +40,7 @@ public enum Rule {
             Unit.GIB_HOURS,
             80,
             5000,
-            Remedy.MEMORY,
+            Resource.MEMORY,
             "In {runs}, {percent} of the memory that was reserved went unused: {amount}.",
             "Compare the request with the largest peak of these jobs, and leave about a third above it."),
     IDLE_GPUS(
@@ -49,15 +48,15 @@ public enum Rule {
             Unit.GPU_HOURS,
             50,
             24,
-            Remedy.CHECK,
-            "In {runs}, no GPU use was recorded, for {amount}.",
+            null,
+            "In {runs}, no GPU use was recorded, or next to none, for {amount}.",
             "Run nvidia-smi in the job while it works, to see whether the program finds the GPUs. If it needs none, ask for none."),
     LOW_GPU_EFFICIENCY(
             RuleMeasures::lowGpuEfficiency,
             Unit.GPU_HOURS,
             75,
             50,
-            Remedy.CHECK,
+            null,
             "In {runs}, the GPUs were idle {percent} of the time: {amount}.",
             "Watch nvidia-smi in the job. GPUs that work in bursts are waiting for data, and larger batches, more loader processes or fewer GPUs may help."),
     MEMORY_PER_GPU(
@@ -65,7 +64,7 @@ public enum Rule {
             Unit.GIB_HOURS,
             70,
             5000,
-            Remedy.MEMORY,
+            Resource.MEMORY,
             "In {runs}, much memory was held for each GPU, and {percent} of it went unused: {amount}. That can leave a node's other GPUs with none.",
             "Compare the request with the largest peak of these jobs, and leave about a third above it."),
     CORES_PER_GPU(
@@ -73,7 +72,7 @@ public enum Rule {
             Unit.CORE_HOURS,
             70,
             500,
-            Remedy.CPUS,
+            Resource.CPUS,
             "In {runs}, many cores were held for each GPU, and {percent} of their time went unused: {amount}. That can leave a node's other GPUs with none.",
             "Run it once with half as many CPUs for each GPU, and compare the time."),
     TIME_LIMIT(
@@ -81,7 +80,7 @@ public enum Rule {
             Unit.LIMIT_CORE_HOURS,
             90,
             50_000,
-            Remedy.TIME,
+            Resource.TIME,
             "In {runs}, {percent} of the time limit was not needed. That costs nothing, but a job with a closer limit fits into more gaps and starts sooner.",
             "Compare the limit with the longest of these jobs, and leave about half as much again."),
     REPEATED_FAILURES(
@@ -89,7 +88,7 @@ public enum Rule {
             Unit.CORE_HOURS,
             50,
             100,
-            Remedy.CHECK,
+            null,
             "The same work failed in {runs}, which took {amount}.",
             "Find the cause on one small run before you submit more."),
     TINY_JOBS(
@@ -97,7 +96,7 @@ public enum Rule {
             Unit.RUNS,
             80,
             5000,
-            Remedy.CHECK,
+            null,
             "{amount} were over almost at once, so starting them cost about as much as their work.",
             "Let each job loop over many inputs, so that it runs for ten minutes or more."),
     NO_WORK(
@@ -105,7 +104,7 @@ public enum Rule {
             Unit.CORE_HOURS,
             10,
             100,
-            Remedy.CHECK,
+            null,
             "In {runs}, the job held its CPUs and used next to no CPU time: {amount}.",
             "More time will not help. Read the end of the job's output for a prompt, a lock, a licence or a file that it waits for, and close sessions that you no longer use.");
 
@@ -140,19 +139,6 @@ public enum Rule {
         }
     }
 
-    /** The part of a request that mends a rule. */
-    public enum Remedy {
-        CPUS,
-        MEMORY,
-        TIME,
-        /** No change of request is safe, so the user has to look. */
-        CHECK;
-
-        public Set<Changes.Part> parts() {
-            return this == CHECK ? Set.of() : Set.of(Changes.Part.valueOf(name()));
-        }
-    }
-
     @SuppressWarnings("ImmutableEnumChecker")
     private final Function<RuleMeasures, @Nullable Extent> measure;
 
@@ -161,7 +147,7 @@ public enum Rule {
     @SuppressWarnings("ImmutableEnumChecker")
     private final Trigger usual;
 
-    private final Remedy remedy;
+    private final @Nullable Resource remedy;
     private final String wording;
     private final String check;
 
@@ -170,7 +156,7 @@ public enum Rule {
             Unit unit,
             double percent,
             double amount,
-            Remedy remedy,
+            @Nullable Resource remedy,
             String wording,
             String check) {
         this.check = check;
@@ -199,7 +185,8 @@ public enum Rule {
         return usual;
     }
 
-    public Remedy remedy() {
+    /** Null where no change of request is safe, so that the user has to look. */
+    public @Nullable Resource remedy() {
         return remedy;
     }
 

@@ -1,87 +1,61 @@
 package jobeff.analysis.rules;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
-import java.util.regex.Pattern;
+import jobeff.analysis.diagnosis.Certainty;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Ending;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Amount;
-import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Note;
+import jobeff.model.Resource;
 import jobeff.model.Run;
-import jobeff.model.Threshold;
 import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /** Measures one run against each rule. A measure is null where the figures cannot tell, or its user had no choice. */
 final class RuleMeasures {
-    private static final Note[] CPU_DOUBTS = {
-        Note.CPU_LOWER_BOUND, Note.CPU_OVER_ALLOCATION, Note.RESIZED, Note.TOO_SHORT
-    };
-    private static final Note[] MEMORY_DOUBTS = {
-        Note.MEMORY_LOWER_BOUND,
-        Note.MEMORY_UPPER_BOUND,
-        Note.TASK_MEMORY_MISSING,
-        Note.PEAK_AT_LIMIT,
-        Note.TOO_SHORT,
-        Note.RESIZED,
-        Note.RESTARTED,
-        Note.MEMORY_NOT_SCHEDULED,
-        Note.ONE_NODE_USED
-    };
-
-    private static final Pattern SHELL = Pattern.compile(
-            "STDIN|QR?LOGIN|QRSH|(?i:interactive)|_?interact|sinteractive|(ba|z|t?c)?sh|sys/dashboard.*|ondemand/.*");
 
     private final Run run;
+    private final Diagnosis diagnosis;
     private final Map<Rule, Trigger> triggers;
     private final double hours;
     private final long gpus;
 
-    /** What the scheduler added to the request does not count. */
     private final long cpus;
 
     private final @Nullable Double busy;
 
-    RuleMeasures(Run run, Map<Rule, Trigger> triggers) {
+    RuleMeasures(Run run, Diagnosis diagnosis, Map<Rule, Trigger> triggers) {
         this.run = run;
+        this.diagnosis = diagnosis;
         this.triggers = triggers;
         hours = run.job().elapsed() / 3600.0;
         gpus = run.job().allocated().gpus();
-        long asked = run.job().requested().cpus();
-        cpus = asked > 0
-                ? Math.min(asked, run.job().allocated().cpus())
-                : run.job().allocated().cpus();
-        busy = hasAny(CPU_DOUBTS) ? null : run.effectiveCpus();
+        cpus = run.chosenCpus();
+        busy = diagnosis.cpuUse() == Certainty.MEASURED ? run.effectiveCpus() : null;
     }
 
-    static boolean tells(Run run) {
-        return (run.counted() || (run.state() == JobState.RUNNING && run.didNoWork()))
+    /** Whether the run can be held against its user at all. */
+    static boolean tells(Run run, Diagnosis diagnosis) {
+        return (run.counted() || diagnosis.dangers().contains(Symptom.NO_WORK))
                 && run.job().elapsed() >= 0
-                && !run.outOfMemory()
+                && diagnosis.ending().exhausted() != Resource.MEMORY
                 && !run.has(Note.IMPOSSIBLE_VALUE)
                 && !run.has(Note.HELD_FOR_MEMORY)
                 && !run.has(Note.WORKFLOW_MANAGER);
     }
 
-    private boolean hasAny(Note[] notes) {
-        for (Note note : notes) {
-            if (run.has(note)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     @Nullable
     Extent lowCpuEfficiency() {
-        return idleCores(gpus <= 0 && !oneCoreBusy() && !run.has(Note.ONE_NODE_USED));
+        return idleCores(gpus <= 0 && !diagnosis.has(Symptom.SERIAL) && !diagnosis.has(Symptom.IDLE_NODES));
     }
 
     @Nullable
     Extent serial() {
-        return idleCores(gpus <= 0 && oneCoreBusy());
+        return idleCores(gpus <= 0 && diagnosis.has(Symptom.SERIAL));
     }
 
     @Nullable
@@ -94,8 +68,9 @@ final class RuleMeasures {
         double onOtherNodes = cpus * (1 - 1.0 / run.job().allocated().nodes());
         return busy == null
                 ? null
-                : held(run.has(Note.ONE_NODE_USED) ? Math.min(Math.max(0, cpus - busy), onOtherNodes) : 0, (double)
-                        cpus);
+                : held(
+                        diagnosis.has(Symptom.IDLE_NODES) ? Math.min(Math.max(0, cpus - busy), onOtherNodes) : 0,
+                        (double) cpus);
     }
 
     @Nullable
@@ -119,18 +94,12 @@ final class RuleMeasures {
     }
 
     boolean didNoWork() {
-        return run.didNoWork();
+        return diagnosis.has(Symptom.NO_WORK);
     }
 
     @Nullable
     Extent noWork() {
-        return busy == null ? null : held(run.didNoWork() ? (double) cpus : 0, (double) cpus);
-    }
-
-    /** Such a job ends with the status of the last command that was typed. */
-    private boolean interactive() {
-        return SHELL.matcher(requireNonNullElse(run.text(Field.NAME), "")).matches()
-                || run.steps().stream().anyMatch(step -> step.step().equals("interactive"));
+        return busy == null ? null : held(didNoWork() ? (double) cpus : 0, (double) cpus);
     }
 
     @Nullable
@@ -138,29 +107,19 @@ final class RuleMeasures {
         if (run.succeeded()) {
             return counted(false, 0);
         }
-        return run.state() == JobState.FAILED && !run.outOfTime() && cpus > 0 && !interactive()
+        return diagnosis.ending() == Ending.ERROR && diagnosis.has(Symptom.REPEATED_FAILURE) && cpus > 0
                 ? counted(true, cpus * hours)
                 : null;
     }
 
     @Nullable
     Extent tinyJobs() {
-        return run.succeeded()
-                ? counted(run.job().elapsed() < run.site().threshold(Threshold.SHORT_RUN_SECONDS), 1)
-                : null;
+        return run.succeeded() ? counted(diagnosis.has(Symptom.SHORT_JOBS), 1) : null;
     }
 
     /** The cores or GiB that the run's GPUs may have with them. */
     private double allowed(Rule rule) {
         return requireNonNull(triggers.get(rule)).perGpu() * gpus;
-    }
-
-    private boolean oneCoreBusy() {
-        return busy != null
-                && busy >= 0.5
-                && busy <= 1.05
-                && cpus > 1
-                && run.job().allocated().nodes() <= 1;
     }
 
     private Extent held(double idle, double all) {
@@ -179,7 +138,11 @@ final class RuleMeasures {
     private @Nullable Extent spareMemory(boolean applies) {
         Long peak = run.used().peakBytes();
         double asked = (double) Math.min(run.request(), run.job().allocated().memoryBytes());
-        return peak == null || asked <= 0 || !run.succeeded() || run.wholeNode() || hasAny(MEMORY_DOUBTS)
+        return peak == null
+                        || asked <= 0
+                        || !run.succeeded()
+                        || run.wholeNode()
+                        || diagnosis.memoryPeak() != Certainty.MEASURED
                 ? null
                 : held(applies ? Math.max(0, asked - peak) / Amount.GIB : 0, asked / Amount.GIB);
     }
@@ -189,9 +152,9 @@ final class RuleMeasures {
         if (gpus <= 0) {
             return gpus == 0 ? held(0, 0) : null;
         }
-        return idle == null || run.has(Note.TOO_SHORT)
+        return idle == null || diagnosis.has(Symptom.SHORT_JOBS)
                 ? null
-                : held((idle >= 1) == wholly ? idle * gpus : 0, (double) gpus);
+                : held(diagnosis.has(Symptom.IDLE_GPU) == wholly ? idle * gpus : 0, (double) gpus);
     }
 
     /** A year stands for no limit. */
@@ -199,7 +162,11 @@ final class RuleMeasures {
     Extent unusedTime() {
         double limit = run.job().times().limit() / 3600.0;
         boolean endless = limit >= 365 * 24;
-        return limit <= 0 || endless || run.has(Note.TOO_SHORT) || cpus <= 0 || run.state() != JobState.COMPLETED
+        return limit <= 0
+                        || endless
+                        || diagnosis.has(Symptom.SHORT_JOBS)
+                        || cpus <= 0
+                        || run.state() != JobState.COMPLETED
                 ? null
                 : new Extent(
                         Math.max(0, limit - hours) * cpus, limit * cpus, Math.max(0, limit - hours) * cpus, 1, hours);

@@ -21,15 +21,18 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Scan;
 import jobeff.analysis.SiteDefaults;
 import jobeff.analysis.Tally;
-import jobeff.analysis.Workload;
+import jobeff.analysis.advice.Finding;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
+import jobeff.model.Resource;
 import jobeff.model.Run;
 import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /** How far each group of runs breaks each rule, counting only what its user can be blamed for. */
 public final class RuleTotals implements Tally<RuleTotals> {
-    private static final int FEWEST_FAILURES = 5;
 
     private final ToIntFunction<Run> period;
     private final Predicate<Run> excluded;
@@ -37,9 +40,12 @@ public final class RuleTotals implements Tally<RuleTotals> {
     private final Map<List<@Nullable String>, Map<Rule, Trigger>> triggers = new HashMap<>();
     private final Set<List<@Nullable String>> measuringGpus = new HashSet<>();
     private final Set<RunGroup.UserWorkload> untracked = new HashSet<>();
+    private final Map<RunGroup.UserWorkload, Set<Kill>> kills = new HashMap<>();
     private final SiteDefaults requests = new SiteDefaults();
     private final List<Run> idleNow = new ArrayList<>();
     private @Nullable List<SiteDefaults.SiteDefault> defaults;
+
+    private record Kill(Resource resource, long asked) {}
 
     private RuleTotals(ToIntFunction<Run> period, Predicate<Run> excluded) {
         this.period = period;
@@ -67,9 +73,17 @@ public final class RuleTotals implements Tally<RuleTotals> {
                 || requireNonNullElse(run.used().gpuPeak(), 0.0) > 0) {
             measuringGpus.add(place);
         }
-        if (run.looksUntracked()) {
+        Diagnosis diagnosis = Diagnosis.of(run);
+        Resource exhausted = diagnosis.ending().exhausted();
+        if (exhausted != null) {
+            long asked = exhausted == Resource.TIME
+                    ? run.job().times().limit()
+                    : run.job().allocated().memoryBytes();
+            kills.computeIfAbsent(workload, absent -> new HashSet<>()).add(new Kill(exhausted, asked));
+        }
+        if (diagnosis.has(Symptom.UNTRACKED)) {
             untracked.add(workload);
-        } else if (RuleMeasures.tells(run)) {
+        } else if (RuleMeasures.tells(run, diagnosis)) {
             groups.computeIfAbsent(
                             new RunGroup(
                                     workload,
@@ -80,7 +94,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
                                     excluded.test(run)),
                             group -> new GroupSums(
                                     run, triggers.computeIfAbsent(place, absent -> GroupSums.triggersOf(run))))
-                    .add(run);
+                    .add(run, diagnosis);
             if (!run.counted()) {
                 idleNow.add(run);
             }
@@ -91,6 +105,8 @@ public final class RuleTotals implements Tally<RuleTotals> {
     public void merge(RuleTotals later) {
         measuringGpus.addAll(later.measuringGpus);
         untracked.addAll(later.untracked);
+        later.kills.forEach((workload, more) ->
+                kills.computeIfAbsent(workload, absent -> new HashSet<>()).addAll(more));
         requests.merge(later.requests);
         idleNow.addAll(later.idleNow);
         later.groups.forEach((group, more) -> {
@@ -124,7 +140,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
         return requireNonNull(groups.get(group));
     }
 
-    /** No use may only mean that none is recorded there, and a default was not the user's choice. */
+    /** Nothing, where the user is not to blame: the partition may record no GPU use, the scheduler may miss the work, or the request was needed or a default. */
     Extent extent(RunGroup group, Rule rule) {
         Extent extent = of(group).extents.getOrDefault(rule, Extent.NOTHING);
         boolean blameless = extent.bad() > 0
@@ -132,7 +148,10 @@ public final class RuleTotals implements Tally<RuleTotals> {
                                 && !measuringGpus.contains(
                                         Arrays.asList(group.workload().cluster(), group.partition())))
                         || (rule == Rule.NO_WORK && untracked.contains(group.workload()))
-                        || of(group).needed(rule)
+                        || of(group).needed.contains(rule.remedy())
+                        || kills.getOrDefault(group.workload(), Set.of()).stream()
+                                .anyMatch(kill -> kill.resource == rule.remedy()
+                                        && Diagnosis.answersKill(group.size(rule), kill.asked))
                         || defaults().stream().anyMatch(usual -> group.has(usual, rule)));
         return blameless || !of(group).trigger(rule).on() ? Extent.NOTHING : extent;
     }
@@ -169,9 +188,20 @@ public final class RuleTotals implements Tally<RuleTotals> {
                     Extent extent = sum(some, rule);
                     return extent.bad() > 0
                             && extent.bad() / extent.whole() >= allowedShare(some, rule) - 1e-12
-                            && (rule != Rule.REPEATED_FAILURES || extent.runs() >= FEWEST_FAILURES);
+                            && (rule != Rule.REPEATED_FAILURES || extent.runs() >= Finding.AGAIN_AND_AGAIN);
                 })
                 .sorted(Comparator.comparingDouble(some -> -sum(some, rule).amount()))
                 .toList();
+    }
+
+    /** Whether a mail about the rule may name this group's jobs. A workload that wastes can have other requests that are right. */
+    boolean mayName(RunGroup group, Rule rule) {
+        Extent extent = extent(group, rule);
+        Resource remedy = rule.remedy();
+        double least = remedy == null
+                ? 0
+                : Math.min(
+                        Diagnosis.mostlyUnused(remedy), of(group).trigger(rule).percent() / 100);
+        return extent.amount() > 0 && extent.bad() >= (least - 1e-12) * extent.whole();
     }
 }

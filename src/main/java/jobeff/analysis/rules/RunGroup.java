@@ -2,6 +2,7 @@ package jobeff.analysis.rules;
 
 import java.util.Objects;
 import jobeff.analysis.SiteDefaults;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +41,7 @@ public record RunGroup(
 
     boolean has(SiteDefaults.SiteDefault usual, Rule rule) {
         SiteDefaults.Setting setting = usual.setting();
-        return rule.remedy()
-                        == (setting.what() == SiteDefaults.Defaulted.TIME_LIMIT ? Rule.Remedy.TIME : Rule.Remedy.MEMORY)
+        return rule.remedy() == (setting.what() == SiteDefaults.Defaulted.TIME_LIMIT ? Resource.TIME : Resource.MEMORY)
                 && setting.what().of(held, limit) == usual.value()
                 && Objects.equals(setting.partition(), partition)
                 && Objects.equals(setting.cluster(), workload.cluster);

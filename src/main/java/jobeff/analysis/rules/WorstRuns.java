@@ -8,7 +8,8 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Tally;
-import jobeff.analysis.Workload;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.Run;
 import jobeff.model.Window;
@@ -41,16 +42,16 @@ public final class WorstRuns implements Tally<WorstRuns> {
     @Override
     public void add(Run run, long handle) {
         String user = run.text(Field.USER);
-        if (user == null
-                || !run.counted()
-                || !RuleMeasures.tells(run)
-                || !(window.open() || window.contains(run.end()))) {
+        if (user == null || !run.counted() || !(window.open() || window.contains(run.end()))) {
+
             return;
         }
         for (Wanted one : wanted.getOrDefault(
                 new RunGroup.UserWorkload(user, run.text(Field.CLUSTER), Workload.nameOf(run)), List.of())) {
-            Extent extent =
-                    one.group.asksAs(run) ? one.rule.measure(new RuleMeasures(run, GroupSums.triggersOf(run))) : null;
+            Diagnosis diagnosis = Diagnosis.of(run);
+            Extent extent = one.group.asksAs(run) && RuleMeasures.tells(run, diagnosis)
+                    ? one.rule.measure(new RuleMeasures(run, diagnosis, GroupSums.triggersOf(run)))
+                    : null;
             if (extent != null && extent.amount() > 0) {
                 keep(one, List.of(new Wasted(run, one.rule == Rule.TIME_LIMIT ? extent.hours() : extent.amount())));
             }

@@ -17,16 +17,17 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Selection;
 import jobeff.analysis.advice.Policy;
+import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.workload.WorkflowEngine;
+import jobeff.analysis.workload.Workload;
 import jobeff.cli.option.Option;
 import jobeff.cli.output.Format;
 import jobeff.cli.process.Environment;
 import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
 import jobeff.engine.Engine;
-import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Warning;
@@ -97,13 +98,7 @@ public final class AdviseCommand extends ViewCommand {
         ScriptFile edited = file == null ? null : new ScriptFile(file);
         Engine engine = engine(environment, Set.of(), Targets.add(targets, this), UnaryOperator.identity());
         ZoneId zone = engine.request().zone();
-        Policy policy = new Policy(
-                percent / 100,
-                sameInputs.given(),
-                engine::limits,
-                retries.given()
-                        ? Policy.Retries.ALWAYS
-                        : noRetries.given() ? Policy.Retries.NEVER : Policy.Retries.WHERE_POSSIBLE);
+        Policy policy = new Policy(percent / 100, sameInputs.given(), engine::limits, retries());
         if (replay.given()) {
             Answer<WorkloadRuns.Advised<WorkloadRuns.ReplayRow>> answer =
                     explained(engine.answer(WorkloadRuns.replays(dimension, zone, policy)));
@@ -115,18 +110,22 @@ public final class AdviseCommand extends ViewCommand {
                 rows -> edited == null || edited.isProfile() || chose() ? rows : edited.named(rows)));
         if (edited != null) {
             return edited.isProfile() ? merge(edited, answer, environment) : apply(edited, answer, environment);
-        } else if (format() == Format.NEXTFLOW || format() == Format.SNAKEMAKE) {
-            return write(
-                    answer,
-                    AdviseView.ofWorkflow(
-                            answer,
-                            format() == Format.NEXTFLOW ? Changes.Workflow.NEXTFLOW : Changes.Workflow.SNAKEMAKE),
-                    environment);
+        }
+        WorkflowEngine fileFor = Workload.engine(format().key());
+        if (fileFor != null) {
+            return write(answer, AdviseView.ofWorkflow(answer, fileFor), environment);
         }
         return write(
                 answer,
                 AdviseView.of(answer, output.choices(), dimension, policy, format() == Format.HTML),
                 environment);
+    }
+
+    private Policy.Retries retries() {
+        if (retries.given()) {
+            return Policy.Retries.ALWAYS;
+        }
+        return noRetries.given() ? Policy.Retries.NEVER : Policy.Retries.WHERE_POSSIBLE;
     }
 
     private boolean chose() {
@@ -149,7 +148,7 @@ public final class AdviseCommand extends ViewCommand {
         for (int days : LOOK_BACK_DAYS) {
             List<Recommendation> rows = wanted.apply(answer.result().rows());
             boolean thin =
-                    rows.isEmpty() || rows.stream().anyMatch(row -> row.advice().has(Verdict.Decision.TOO_FEW));
+                    rows.isEmpty() || rows.stream().anyMatch(row -> row.advice().has(Reason.TOO_FEW));
             if (!thin
                     || answer.statistics().seen() > MOST_RUNS_TO_WIDEN
                     || answer.firstGap().isPresent()) {
@@ -196,13 +195,10 @@ public final class AdviseCommand extends ViewCommand {
         refuseIfIncomplete(file, answer);
         String edited = file.edited(one);
         List<String> diff = file.diff(edited);
-        String outcome = !diff.isEmpty()
-                ? write.given()
-                        ? "Applied; the old script is " + file.write(edited, environment) + "."
-                        : "--write applies this."
-                : one.advice().outcome().equals("declined")
-                        ? "No change is advised, for the reasons above."
-                        : "The script needs no change.";
+        String unchanged = one.conclusion() == Recommendation.Conclusion.DECLINED
+                ? "No change is advised, for the reasons above."
+                : "The script needs no change.";
+        String outcome = diff.isEmpty() ? unchanged : applied(file, "script", edited, environment);
         return AdviseView.ofScript(answer, output.choices(), one, diff, outcome);
     }
 
@@ -215,14 +211,20 @@ public final class AdviseCommand extends ViewCommand {
     private int merge(
             ScriptFile profile, Answer<WorkloadRuns.Advised<Recommendation>> answer, Environment environment) {
         refuseIfIncomplete(profile, answer);
-        List<Recommendation> rules = AdviseView.stepsOf(answer, Changes.Workflow.SNAKEMAKE);
-        String merged = profile.merged(rules);
+        List<Recommendation> rules =
+                AdviseView.stepsOf(answer, requireNonNull(Workload.engine(Format.SNAKEMAKE.key())));
+        String merged =
+                profile.merged(rules.stream().map(Recommendation::tunedStep).toList());
         List<String> diff = profile.diff(merged);
-        String outcome = diff.isEmpty()
-                ? "The profile needs no change."
-                : write.given()
-                        ? "Applied; the old profile is " + profile.write(merged, environment) + "."
-                        : "--write applies this.";
+        String outcome =
+                diff.isEmpty() ? "The profile needs no change." : applied(profile, "profile", merged, environment);
         return write(answer, AdviseView.ofProfile(answer, output.choices(), rules, diff, outcome), environment);
+    }
+
+    /** Writes the new text if that was asked for, and says what became of the file. */
+    private String applied(ScriptFile file, String kind, String text, Environment environment) {
+        return write.given()
+                ? "Applied; the old " + kind + " is " + file.write(text, environment) + "."
+                : "--write applies this.";
     }
 }

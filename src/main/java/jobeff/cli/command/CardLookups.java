@@ -84,7 +84,7 @@ public final class CardLookups {
                         request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER)));
     }
 
-    /** The card stands without the answer. */
+    /** Empty if the scheduler does not answer, since a card is still of use without what this adds. */
     private <T extends Tally<T>, R> Optional<R> ask(@Nullable Selection selection, Analysis<T, R> analysis) {
         Set<String> clusters = engine.request().selection().texts().get(Field.CLUSTER);
         try {

@@ -26,7 +26,7 @@ import jobeff.analysis.Groups;
 import jobeff.analysis.RunFilter;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
-import jobeff.analysis.Workload;
+import jobeff.analysis.workload.Workload;
 import jobeff.engine.Engine;
 import jobeff.model.Dialect;
 import jobeff.model.Failure;

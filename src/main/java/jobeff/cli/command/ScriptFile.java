@@ -23,9 +23,10 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import jobeff.analysis.Workload;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.SnakemakeProfile;
+import jobeff.analysis.workload.SnakemakeProfile;
+import jobeff.analysis.workload.WorkflowEngine;
+import jobeff.analysis.workload.Workload;
 import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
 import jobeff.cli.source.Schedulers;
@@ -284,7 +285,7 @@ final class ScriptFile {
     }
 
     /** The profile, with the advice for these rules merged into it. */
-    String merged(List<Recommendation> rules) {
+    String merged(List<WorkflowEngine.TunedStep> rules) {
         return explained(() -> {
             String own = new String(text.getBytes(ISO_8859_1), UTF_8);
             if (!Arrays.equals(own.getBytes(UTF_8), text.getBytes(ISO_8859_1))) {

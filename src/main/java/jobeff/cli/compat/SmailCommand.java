@@ -124,7 +124,7 @@ public final class SmailCommand extends Subcommand {
     private int mail(String subject, String body, Environment environment) {
         List<String> command = new ArrayList<>(List.of("mail", "-s", subject));
         command.addAll(recipients);
-        CommandRunner.Ending ending = new CommandRunner(
+        CommandRunner.Exit ending = new CommandRunner(
                         environment.variables(), Duration.ofMinutes(1), line -> {}, Progress.NONE)
                 .feed(command, body.getBytes(UTF_8));
         if (ending.status() != 0) {

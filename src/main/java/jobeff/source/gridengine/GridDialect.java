@@ -10,6 +10,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Resource;
 import jobeff.model.Retry;
 import jobeff.model.SchedulerSettings;
 import org.jspecify.annotations.Nullable;
@@ -88,9 +89,9 @@ final class GridDialect implements Dialect, Quirks {
     }
 
     @Override
-    public Set<Changes.Part> fixedParts(Job job) {
+    public Set<Resource> fixedParts(Job job) {
         String form = job.text(Field.REQUEST_FORM);
-        return form != null && form.endsWith(" scoped") ? Set.of(Changes.Part.CPUS, Changes.Part.MEMORY) : Set.of();
+        return form != null && form.endsWith(" scoped") ? Set.of(Resource.CPUS, Resource.MEMORY) : Set.of();
     }
 
     @Override

@@ -50,7 +50,7 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
         // Only -ext has the CPU time, and it leaves out the start.
         Map<String, Map<String, String>> jobs = new LinkedHashMap<>();
         for (String detail : List.of("-r", "-ext")) {
-            CommandRunner.Ending ending = access.runner()
+            CommandRunner.Exit ending = access.runner()
                     .run(
                             List.of("qstat", "-u", "*", detail, "-xml"),
                             Map.of("TZ", "UTC"),
@@ -91,7 +91,7 @@ record LiveGridEngine(Scheduler.Access access) implements LiveSource {
                 query.jobs().size() == 1
                         ? List.of(Long.toString(query.jobs().get(0).number()))
                         : List.of());
-        CommandRunner.Ending ending = access.runner()
+        CommandRunner.Exit ending = access.runner()
                 .run(
                         command,
                         Map.of(

@@ -14,6 +14,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Measured;
 import jobeff.model.NodeUse;
+import jobeff.model.Resource;
 import jobeff.model.Retry;
 import org.jspecify.annotations.Nullable;
 
@@ -73,8 +74,8 @@ final class CondorDialect implements Dialect {
     }
 
     @Override
-    public Set<Changes.Part> fixedParts(Job job) {
-        return Set.of(Changes.Part.TIME);
+    public Set<Resource> fixedParts(Job job) {
+        return Set.of(Resource.TIME);
     }
 
     @Override

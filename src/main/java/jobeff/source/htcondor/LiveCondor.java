@@ -92,7 +92,7 @@ final class LiveCondor implements LiveSource {
             return named.isEmpty() ? List.of(LOCAL) : named;
         }
         Set<String> listed = new TreeSet<>();
-        CommandRunner.Ending result = runner.run(
+        CommandRunner.Exit result = runner.run(
                 List.of("condor_status", "-schedd", "-af", "Name"),
                 Map.of(),
                 input -> new String(input.readNBytes(1 << 20), UTF_8)
@@ -128,7 +128,7 @@ final class LiveCondor implements LiveSource {
         Diagnostics own = new Diagnostics();
         String why;
         try {
-            CommandRunner.Ending result =
+            CommandRunner.Exit result =
                     runner.run(command, Map.of(), input -> input.readAs(new CondorJson(), query, sink, own));
             if (result.status() == 0) {
                 diagnostics.absorb(own, 0);
@@ -215,7 +215,7 @@ final class LiveCondor implements LiveSource {
         Map<String, Double> priorities = new HashMap<>();
         String why;
         try {
-            CommandRunner.Ending result = runner.run(
+            CommandRunner.Exit result = runner.run(
                     List.of("condor_userprio", "-allusers", "-long", "-modular"),
                     Map.of(),
                     input -> priorities.putAll(Priorities.read(input)));

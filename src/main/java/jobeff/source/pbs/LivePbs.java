@@ -116,7 +116,7 @@ record LivePbs(Scheduler.Access access) implements LiveSource {
         return text.toString();
     }
 
-    private static void check(List<String> command, CommandRunner.Ending ending) {
+    private static void check(List<String> command, CommandRunner.Exit ending) {
         if (ending.status() != 0 && ending.status() != UNKNOWN_JOB) {
             throw Failure.of(command.get(0) + " failed: " + ending.complaint());
         }

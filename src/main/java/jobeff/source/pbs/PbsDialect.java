@@ -12,6 +12,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Resource;
 import jobeff.model.Retry;
 import org.jspecify.annotations.Nullable;
 
@@ -114,9 +115,9 @@ final class PbsDialect implements Dialect, Quirks {
     }
 
     @Override
-    public Set<Changes.Part> fixedParts(Job job) {
+    public Set<Resource> fixedParts(Job job) {
         return form(job).contains("+") || !form(job).matches("[\\w.:= -]*")
-                ? Set.of(Changes.Part.CPUS, Changes.Part.MEMORY)
+                ? Set.of(Resource.CPUS, Resource.MEMORY)
                 : Set.of();
     }
 

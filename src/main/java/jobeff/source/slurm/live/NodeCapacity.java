@@ -73,7 +73,7 @@ final class NodeCapacity {
     private static List<String> lines(CommandRunner runner, String... command) {
         List<String> lines = new ArrayList<>();
         try {
-            CommandRunner.Ending ending = runner.run(
+            CommandRunner.Exit ending = runner.run(
                     List.of(command),
                     Map.of("SLURM_CLUSTERS", "", "SINFO_PARTITION", ""),
                     input -> KeyedRecords.lines(input, (line, number, whole) -> lines.add(line.strip())));

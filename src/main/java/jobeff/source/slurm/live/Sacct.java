@@ -112,7 +112,7 @@ final class Sacct {
         Diagnostics own = new Diagnostics();
         boolean[] answered = {false};
         boolean[] cut = {false};
-        CommandRunner.Ending result = runner.run(command, pinned, input -> {
+        CommandRunner.Exit result = runner.run(command, pinned, input -> {
             answered[0] = input.readAs(
                     json ? new SacctJson() : new SacctText(options),
                     query,
@@ -200,7 +200,7 @@ final class Sacct {
         return name.matches("[^|\\p{Cntrl}]+") ? name : number;
     }
 
-    private Failure failure(CommandRunner.Ending result) {
+    private Failure failure(CommandRunner.Exit result) {
         String errors = result.errors();
         Matcher user = Pattern.compile("Invalid user id: (.*)").matcher(errors);
         if (user.find()) {

@@ -85,7 +85,7 @@ final class SlurmQueue {
                                 .map(name -> "SQUEUE_" + name))
                 .collect(Collectors.toMap(name -> name, name -> ""));
         pinned.put("SLURM_TIME_FORMAT", "%s");
-        CommandRunner.Ending ending = runner.run(
+        CommandRunner.Exit ending = runner.run(
                 command,
                 pinned,
                 input -> new BufferedReader(new InputStreamReader(input, UTF_8))

@@ -1,4 +1,4 @@
-package jobeff.analysis.detail;
+package jobeff.analysis.diagnosis;
 
 import static jobeff.model.Amount.known;
 

@@ -1,4 +1,4 @@
-package jobeff.analysis.advice;
+package jobeff.analysis.workload;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,15 +7,16 @@ import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobeff.analysis.workload.WorkflowEngine.TunedStep;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 
 /** Advice as Nextflow's configuration. */
-public final class NextflowConfig {
+final class NextflowConfig {
     private NextflowConfig() {}
 
     /** A complete file for {@code nextflow -c}. A process that stays as it is has a block too, so that neither another selector nor a later file changes it. */
-    public static List<String> file(List<Recommendation> processes) {
+    static List<String> file(List<TunedStep> processes) {
         List<String> lines = new ArrayList<>(List.of(
                 "// From 'jobeff advise'. Use it with: nextflow run -c FILE",
                 "// Each list has a request for each attempt. After a cut, the second attempt has the old request."));
@@ -23,7 +24,7 @@ public final class NextflowConfig {
             lines.add(
                     "// Where a retry is not sure, cuts are careful. If the pipeline retries killed tasks, advise with --retries.");
         }
-        if (processes.stream().anyMatch(one -> one.advice().memory().decision() == Verdict.Decision.SIZED)) {
+        if (processes.stream().anyMatch(TunedStep::guessedMemory)) {
             lines.add(
                     "// The trace lacks some old requests, so those steps are guesses. Add cpus,memory,time,attempt to trace.fields.");
         }
@@ -33,16 +34,16 @@ public final class NextflowConfig {
                     "    // The cuts need a retry. If the pipeline ignores failures, or a process sets another errorStrategy, advise with --no-retries.");
             lines.add("    errorStrategy = 'retry'");
         }
-        for (Recommendation process : processes) {
+        for (TunedStep process : processes) {
             String other = processes.stream()
                     .filter(one -> leaks(process, one))
-                    .map(one -> one.workload().name())
+                    .map(TunedStep::name)
                     .findFirst()
                     .orElse(null);
             (other == null
                             ? block(process)
-                            : List.of("// " + process.workload().name()
-                                    + " is left alone, since its selector may match " + other + " too."))
+                            : List.of("// " + process.name() + " is left alone, since its selector may match " + other
+                                    + " too."))
                     .forEach(line -> lines.add("    " + line));
         }
         lines.add("}");
@@ -50,28 +51,28 @@ public final class NextflowConfig {
     }
 
     /** A selector with no scope matches every use of a module, unless that use has a block with the same directives. */
-    private static boolean leaks(Recommendation process, Recommendation other) {
-        String name = process.workload().name();
+    private static boolean leaks(TunedStep process, TunedStep other) {
+        String name = process.name();
 
         return !name.contains(":")
                 && writable(process)
                 && writable(other)
-                && other.workload().name().contains(name)
+                && other.name().contains(name)
                 && Stream.<Function<Ladder, List<Long>>>of(Ladder::cpus, Ladder::nodeBytes, Ladder::seconds)
                         .anyMatch(steps -> !steps.apply(process.ladder()).isEmpty()
                                 && steps.apply(other.ladder()).isEmpty());
     }
 
-    private static boolean writable(Recommendation process) {
-        return process.workload().name().matches("[\\w:]+");
+    private static boolean writable(TunedStep process) {
+        return process.name().matches("[\\w:]+");
     }
 
-    static List<String> block(Recommendation process) {
+    static List<String> block(TunedStep process) {
         Ladder ladder = process.ladder();
         if (ladder.attempts() == 0 || !writable(process)) {
             return List.of();
         }
-        String name = process.workload().name();
+        String name = process.name();
         // Job names join a process's scopes with underscores, where selectors have colons.
         List<String> lines = new ArrayList<>(List.of("withName: '"
                 + (process.latest().text(Field.WORKFLOW_STEP) == null ? name.replace("_", "[_:]") : name) + "' {"));
@@ -90,7 +91,7 @@ public final class NextflowConfig {
     }
 
     /** Nextflow hands Grid Engine the directive as it is, which most sites count for each slot. */
-    private static List<Long> memory(Recommendation process) {
+    private static List<Long> memory(TunedStep process) {
         Ladder ladder = process.ladder();
         if (!process.latest().id().dialect().multipliesMemory(process.latest().job())) {
             return ladder.nodeBytes();

@@ -1,10 +1,12 @@
-package jobeff.analysis.advice;
+package jobeff.analysis.workload;
 
 import static jobeff.model.Amount.UNKNOWN;
 
 import java.util.ArrayList;
 import java.util.List;
+import jobeff.analysis.workload.WorkflowEngine.TunedStep;
 import jobeff.model.Amount;
+import jobeff.model.Job;
 import org.jspecify.annotations.Nullable;
 
 /** Advice as the settings of a Snakemake profile. */
@@ -23,7 +25,7 @@ public final class SnakemakeProfile {
     }
 
     /** A complete profile. */
-    public static List<String> file(List<Recommendation> rules) {
+    public static List<String> file(List<TunedStep> rules) {
         List<String> lines = new ArrayList<>(List.of(
                 "# From 'jobeff advise'. Save it as DIR/config.yaml, for: snakemake --profile DIR",
                 "# If the workflow has a profiles/default with set-resources, Snakemake drops those below without a word, and keeps",
@@ -31,7 +33,7 @@ public final class SnakemakeProfile {
         if (retries(rules) > 0) {
             lines.add("# Each list has a request for each attempt, which needs Snakemake 8 or later.");
         }
-        if (rules.stream().anyMatch(one -> one.advice().memory().decision() == Verdict.Decision.SIZED)) {
+        if (rules.stream().anyMatch(TunedStep::guessedMemory)) {
             lines.add(
                     "# Some old requests are not known. Delete the lines of any rule that works out its memory from its input.");
         }
@@ -41,7 +43,7 @@ public final class SnakemakeProfile {
     }
 
     /** In the list form, which Snakemake 7 reads too. */
-    static List<String> lines(List<Recommendation> rules) {
+    static List<String> lines(List<TunedStep> rules) {
         List<String> lines = new ArrayList<>(retries(rules) > 0 ? List.of("retries: " + retries(rules)) : List.of());
         List<RuleValue> values = values(rules);
         for (String section : List.of("set-threads", "set-resources")) {
@@ -56,7 +58,7 @@ public final class SnakemakeProfile {
     }
 
     /** How many retries the steps need. */
-    public static int retries(List<Recommendation> rules) {
+    public static int retries(List<TunedStep> rules) {
         return rules.stream()
                 .filter(SnakemakeProfile::writable)
                 .mapToInt(rule -> rule.ladder().attempts() - 1)
@@ -64,23 +66,17 @@ public final class SnakemakeProfile {
     }
 
     /** A benchmark's path may not give a rule's name. */
-    private static boolean writable(Recommendation rule) {
-        return rule.workload().name().matches("\\w+");
+    private static boolean writable(TunedStep rule) {
+        return rule.name().matches("\\w+");
     }
 
     /** The Slurm plugin prefers {@code cpus_per_task} to threads and {@code mem_mb_per_cpu} to {@code mem_mb}, so both are set. */
-    public static List<RuleValue> values(List<Recommendation> rules) {
+    public static List<RuleValue> values(List<TunedStep> rules) {
         List<RuleValue> values = new ArrayList<>();
-        for (Recommendation rule :
-                rules.stream().filter(SnakemakeProfile::writable).toList()) {
-            String name = rule.workload().name();
+        for (TunedStep rule : rules.stream().filter(SnakemakeProfile::writable).toList()) {
+            String name = rule.name();
             Ladder ladder = rule.ladder();
-            long cpus = !ladder.cpus().isEmpty()
-                    ? ladder.cpus().get(0)
-                    : rule.advice().cpus().decision() == Verdict.Decision.SCALES
-                            ? UNKNOWN
-                            : rule.latest().job().requested().cpus()
-                                    / rule.shape().nodeCount();
+            long cpus = ladder.cpus().isEmpty() ? ownCpus(rule) : ladder.cpus().get(0);
             if (!ladder.cpus().isEmpty()) {
                 values.add(new RuleValue(name, null, Long.toString(cpus)));
                 values.add(new RuleValue(name, "cpus_per_task", Long.toString(cpus)));
@@ -106,5 +102,13 @@ public final class SnakemakeProfile {
         return steps.size() == 1
                 ? steps.get(0)
                 : "[" + String.join(",", steps) + "][min(attempt," + steps.size() + ")-1]";
+    }
+
+    /** The CPUs on each node of a rule that keeps its own. */
+    private static long ownCpus(TunedStep rule) {
+        Job job = rule.latest().job();
+        return rule.scalingCpus()
+                ? UNKNOWN
+                : job.requested().cpus() / Math.max(1, job.allocated().nodes());
     }
 }

@@ -1,10 +1,10 @@
-package jobeff.analysis.advice;
+package jobeff.analysis.workload;
 
 import java.util.List;
 
 /** What each attempt at a workflow's task asks for, first attempt first. A resource with no steps is left to the pipeline. */
 public record Ladder(List<Long> cpus, List<Long> nodeBytes, List<Long> seconds, Fallback fallback) {
-    static final Ladder NONE = new Ladder(List.of(), List.of(), List.of(), Fallback.UNSURE);
+    public static final Ladder NONE = new Ladder(List.of(), List.of(), List.of(), Fallback.UNSURE);
 
     /** What becomes of a task that its first attempt is too small for. */
     public enum Fallback {

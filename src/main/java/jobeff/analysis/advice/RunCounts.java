@@ -1,0 +1,32 @@
+package jobeff.analysis.advice;
+
+import jobeff.analysis.diagnosis.Certainty;
+import jobeff.analysis.diagnosis.Symptom;
+
+/** How many of some runs succeeded, and how many of those have each doubt about their figures. */
+final class RunCounts {
+    long succeeded;
+    long untracked;
+    long tooShort;
+    long pageCache;
+    long memoryBounded;
+    long memoryEstimated;
+
+    /** These two hold if any run showed it, whether or not it succeeded. */
+    boolean noWork;
+
+    boolean severalTasks;
+
+    void add(Sample run) {
+        noWork |= run.has(Symptom.NO_WORK);
+        severalTasks |= run.has(Symptom.SEVERAL_TASKS);
+        if (run.good()) {
+            succeeded++;
+            untracked += run.has(Symptom.UNTRACKED) ? 1 : 0;
+            tooShort += run.has(Symptom.SHORT_JOBS) ? 1 : 0;
+            pageCache += run.has(Symptom.PAGE_CACHE) ? 1 : 0;
+            memoryBounded += run.diagnosis().memoryPeak() == Certainty.LOWER_BOUND ? 1 : 0;
+            memoryEstimated += run.diagnosis().memoryPeak() == Certainty.ESTIMATE ? 1 : 0;
+        }
+    }
+}

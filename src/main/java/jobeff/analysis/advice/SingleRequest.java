@@ -1,0 +1,141 @@
+package jobeff.analysis.advice;
+
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.model.Resource;
+import org.jspecify.annotations.Nullable;
+
+/** Sizes one request that has to do for every run, since nothing retries a killed one. docs/advice.md gives the reason for each constant. */
+record SingleRequest(Question question, RecentSubmissions recent) implements Sizing {
+    /** The weight of one submission by hand as evidence, at the usual risk. */
+    private static final double SIZE_PACE = 0.15;
+
+    private static final double TIME_PACE = 0.02;
+
+    /** A workflow's tasks are steadier than runs by hand, but the quickest end first, so they count by the root of their number. */
+    private static final double TASK_PACE = 0.75;
+
+    private static final double CLEAR_OF_LIMIT = 1.25;
+    private static final double CPU_HEADROOM = 1.2;
+    private static final double LEAST_STRETCH = 1.25;
+    private static final double MOST_FITTED = 0.25;
+
+    /** How steeply evidence on time is discounted for an owner who fits each limit to its run. */
+    private static final int FITTING = 6;
+
+    @Override
+    public boolean canSize(Resource resource) {
+        if (resource == Resource.CPUS) {
+            return question.shape().cpus() > 0 && question.use().runsWithCpuUse() >= question.fewestRuns(resource);
+        }
+        return question.series(resource).measured() >= question.fewestRuns(resource);
+    }
+
+    @Override
+    public boolean reliesOnRetry() {
+        return false;
+    }
+
+    /** Where an owner fits each limit to its run, a timeout says that one guess was wrong, and not that the next is. */
+    @Override
+    public @Nullable Verdict afterKills(Resource resource, double stretch) {
+        RequestSeries series = question.series(resource);
+        if (!series.killsAreCommon() || series.asked() == Long.MAX_VALUE) {
+            return null;
+        }
+        double fitted = fitted(resource);
+        boolean tooSmall = fitted == 0 || (fitted <= MOST_FITTED && series.keepsKilling());
+        return tooSmall
+                ? Verdict.raise(Reason.KILLED, question.roundUp(resource, series.asked() * Diagnosis.RAISE * stretch))
+                : null;
+    }
+
+    @Override
+    public Verdict size(Resource resource, double stretch) {
+        if (resource == Resource.CPUS) {
+            return cpus();
+        }
+        RequestSeries series = question.series(resource);
+        double fitted = fitted(resource);
+        if (resource == Resource.TIME && fitted == 0 && series.closeToLimit()) {
+            return Verdict.raise(
+                    Reason.NEAR_LIMIT, question.roundUp(resource, series.asked() * CLEAR_OF_LIMIT * stretch));
+        }
+        long killing = question.use().commonlyKilling(resource);
+        double floor = killing > 0 && killing < series.asked() ? killing * Diagnosis.RAISE : 0;
+        double bound = Math.max(Math.max(series.bound(), ownNeed(resource)), floor);
+        if (resource == Resource.TIME) {
+            bound = Math.max(bound, 2.0 * series.longestRunning(question.now())) * stretch
+                    + question.overhead(resource);
+        }
+        if (stretch > 1 && series.bound() * stretch > series.asked()) {
+            return Verdict.raise(
+                    Reason.SLOWER_ON_FEWER_CPUS, question.roundUp(resource, Math.min(bound, series.asked() * stretch)));
+        }
+        double risk = question.policy().risk();
+        double boldness = risk > 0 ? Math.sqrt(risk / Policy.USUAL_RISK) : 1;
+        return series.cut(
+                bound,
+                weight(resource, series, fitted) * boldness,
+                floor,
+                question.example().site());
+    }
+
+    private Verdict cpus() {
+        long held = question.shape().cpus();
+        long enough = question.cpusFor(question.use().busy(), CPU_HEADROOM);
+        boolean worthwhile = enough <= held * 0.75 && enough * stretch(enough) <= held * RequestSeries.WORTH;
+        return worthwhile ? Verdict.lower(enough) : Verdict.right(held);
+    }
+
+    @Override
+    public double stretch(long cpus) {
+        return stretch(question.use().busy(), question.shape().cpus(), cpus);
+    }
+
+    /** Amdahl's law, with all use beyond one core taken to come from phases that filled every CPU. */
+    static double stretch(double busy, long held, long cpus) {
+        double parallelShare = Math.max(0, busy - 1) / Math.max(1, held - 1);
+        return Math.max(LEAST_STRETCH, 1 + parallelShare * ((double) held / cpus - 1));
+    }
+
+    /** The share of the latest submissions whose owner fitted another time limit to the run. */
+    private double fitted(Resource resource) {
+        return resource == Resource.TIME && question.workload().engine() == null
+                ? recent.fittedOtherThan(question.series(resource))
+                : 0;
+    }
+
+    private double weight(Resource resource, RequestSeries series, double fitted) {
+        if (question.policy().sameInputs()) {
+            return Double.POSITIVE_INFINITY;
+        }
+        if (question.workload().engine() != null) {
+            return TASK_PACE * Math.sqrt((double) series.measured());
+        }
+        return (resource == Resource.TIME ? TIME_PACE : SIZE_PACE)
+                * series.independentEvidence()
+                * Math.pow(1 - fitted, FITTING);
+    }
+
+    /**
+     * What the runs with just this request needed, but for the share that the risk allows, with a small margin. The series
+     * also holds runs that asked for another amount of something else, and those may all be smaller.
+     */
+    private double ownNeed(Resource resource) {
+        if (question.own().isEmpty()) {
+            return 0;
+        }
+        long[] used = question.own().stream()
+                .filter(run -> run.good() || (resource != Resource.TIME && run.killedFor() == Resource.TIME))
+                .mapToLong(run -> run.used(resource))
+                .sorted()
+                .toArray();
+        return used.length == 0
+                ? 0
+                : 1.02
+                        * used[
+                                used.length
+                                        - 1
+                                        - (int) (used.length * question.policy().risk() / 2)];
+    }
+}
