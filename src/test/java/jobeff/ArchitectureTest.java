@@ -119,7 +119,7 @@ class ArchitectureTest {
     void analysisEndsBeforeAViewBegins() {
         noClasses()
                 .that()
-                .resideInAnyPackage("jobeff.view", "jobeff.column", "jobeff.report..")
+                .resideInAnyPackage("jobeff.view..", "jobeff.column", "jobeff.report..")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(RunStore.class, Scan.class, RollUp.class)
@@ -149,10 +149,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandLinesPackagesFormNoCircle() {
+    void theCommandLinesAndTheViewsPackagesFormNoCircle() {
         slices().matching("jobeff.(**)")
                 .should()
                 .beFreeOfCycles()
-                .check(CODE.that(JavaClass.Predicates.resideInAPackage("jobeff.cli..")));
+                .check(CODE.that(JavaClass.Predicates.resideInAnyPackage("jobeff.cli..", "jobeff.view..")));
     }
 }

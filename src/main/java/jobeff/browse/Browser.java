@@ -12,7 +12,7 @@ import jobeff.model.Warning;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Screen;
-import jobeff.view.BrowseView;
+import jobeff.view.browse.BrowseView;
 import org.jline.utils.AttributedString;
 
 /** The panes that are open, one over another. It turns keys into screens of text, and knows no terminal. */

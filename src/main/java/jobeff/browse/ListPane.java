@@ -17,7 +17,7 @@ import jobeff.column.RunColumns;
 import jobeff.column.TotalColumns;
 import jobeff.report.Block;
 import jobeff.report.Human;
-import jobeff.view.BrowseView;
+import jobeff.view.browse.BrowseView;
 import org.jspecify.annotations.Nullable;
 
 /** The figures of some runs over a list of them, or of their groups. A workload's list has its advice in between. */

@@ -9,7 +9,7 @@ import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.model.Run;
 import jobeff.report.Block;
-import jobeff.view.BrowseView;
+import jobeff.view.browse.BrowseView;
 
 /** The rows of a list, once they are grouped, sorted and filtered. */
 sealed interface ListRows {

@@ -16,7 +16,7 @@ import jobeff.model.Mailing;
 import jobeff.model.ShellWords;
 import jobeff.report.Block;
 import jobeff.report.Human;
-import jobeff.view.UsageView;
+import jobeff.view.usage.UsageView;
 
 /** Warns each account's owner, once in a budget's period, that it will not last. */
 public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, ZoneId zone) {

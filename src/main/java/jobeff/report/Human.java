@@ -3,6 +3,7 @@ package jobeff.report;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Locale;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -195,5 +196,18 @@ public final class Human {
                 : !text.startsWith("<")
                         ? mark + text
                         : mark.equals("≤") ? text : mark + (text.endsWith("%") ? "0%" : "0");
+    }
+
+    /** As in "a, b and c". */
+    public static String listed(List<String> items) {
+        int last = items.size() - 1;
+        return last == 0 ? items.get(0) : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
+    }
+
+    /** The first three names, and how many more there are. */
+    public static String few(List<String> names) {
+        return names.size() > 3
+                ? String.join(", ", names.subList(0, 3)) + " and " + (names.size() - 3) + " more"
+                : listed(names);
     }
 }

@@ -18,10 +18,10 @@ import jobeff.report.Tone;
 import org.jspecify.annotations.Nullable;
 
 /** Changes from the period before, as people read them. */
-final class Comparison {
+public final class Comparison {
     private Comparison() {}
 
-    static List<Column<Groups.Group>> columns() {
+    public static List<Column<Groups.Group>> columns() {
         return List.of(
                 column(
                         "previous_cpu_efficiency",
@@ -71,7 +71,7 @@ final class Comparison {
         return number.startsWith("-") || number.startsWith("<") ? number : "+" + number;
     }
 
-    static String sentence(Answer<?> answer, @Nullable Answer<?> previous) {
+    public static String sentence(Answer<?> answer, @Nullable Answer<?> previous) {
         if (previous == null) {
             return "";
         }
@@ -94,7 +94,7 @@ final class Comparison {
     }
 
     /** The headline, with the change in each figure's label. */
-    static Block.Headline marked(Block.Headline headline, Totals now, @Nullable Answer<?> previous) {
+    public static Block.Headline marked(Block.Headline headline, Totals now, @Nullable Answer<?> previous) {
         if (previous == null || previous.totals().runs() == 0) {
             return headline;
         }

@@ -22,19 +22,19 @@ import jobeff.report.Tone;
 import org.jspecify.annotations.Nullable;
 
 /** The sentences and headline figures that sum up a selection. */
-final class Overview {
-    static final double NEARLY_ALL = 0.995;
+public final class Overview {
+    public static final double NEARLY_ALL = 0.995;
     private static final double LARGE_SHARE = 0.1;
 
     private Overview() {}
 
     /** Which runs these are. */
-    static String scope(Answer<?> answer) {
+    public static String scope(Answer<?> answer) {
         return scope(answer, answer.totals());
     }
 
     /** The same, for a part of the answer. */
-    static String scope(Answer<?> answer, Totals part) {
+    public static String scope(Answer<?> answer, Totals part) {
         Window asked = answer.window();
         Window window = asked.open() ? answer.statistics().span() : asked;
         ZoneId zone = answer.zone();
@@ -49,12 +49,12 @@ final class Overview {
         return Human.count(part.runs(), "run") + " ended" + since + until + (window.open() ? "" : " " + name) + ".";
     }
 
-    static Block.Lines sentences(Answer<?> answer, String... more) {
+    public static Block.Lines sentences(Answer<?> answer, String... more) {
         return sentences(answer, answer.totals(), more);
     }
 
     /** The same, for a part of the answer. */
-    static Block.Lines sentences(Answer<?> answer, Totals totals, String... more) {
+    public static Block.Lines sentences(Answer<?> answer, Totals totals, String... more) {
         List<String> lines = new ArrayList<>(List.of(scope(answer, totals)));
         if (totals.runs() > 0) {
             lines.add(efficiency(
@@ -134,7 +134,7 @@ final class Overview {
                         : part(totals, waste) + ".");
     }
 
-    static Block.Headline headline(Totals totals, Site site) {
+    public static Block.Headline headline(Totals totals, Site site) {
         Double wasted = totals.ratio(Sum.CPU_WASTE, Sum.MEASURED_CORE_SECONDS);
         List<Block.Item> items = new ArrayList<>(List.of(
                 figure("Runs", "runs", totals.runs(), Human.count(totals.runs())),
@@ -191,12 +191,12 @@ final class Overview {
         return part == null ? "" : ", for " + Human.count(part) + " of " + Human.count(totals.runs(), "run");
     }
 
-    static Block.Item figure(String label, String key, @Nullable Number number, String text) {
+    public static Block.Item figure(String label, String key, @Nullable Number number, String text) {
         return new Block.Item(label, text, number == null ? Tone.UNKNOWN_VALUE : Tone.PLAIN, key, number);
     }
 
     /** A web page opens with the figures, where a terminal ends with them. */
-    static List<Block> around(List<Block> body, Answer<?> answer, String... more) {
+    public static List<Block> around(List<Block> body, Answer<?> answer, String... more) {
         List<Block> page = new ArrayList<>(body);
         page.add(Block.lead(sentences(answer, more)));
         page.add(0, headline(answer.totals(), answer.site()));
@@ -204,14 +204,14 @@ final class Overview {
     }
 
     /** With the figures of the period before, which are unknown unless there is one. */
-    static Table<Totals> compared(Table<Totals> totals, @Nullable Answer<?> previous) {
+    public static Table<Totals> compared(Table<Totals> totals, @Nullable Answer<?> previous) {
         List<Column<Totals>> columns = new ArrayList<>(totals.columns());
         columns.addAll(
                 TotalColumns.PREVIOUS.from(now -> Optional.ofNullable(previous).map(Answer::totals)));
         return new Table<>(totals.name(), columns, totals.rows(), true);
     }
 
-    static Table<Totals> totals(Answer<?> answer, List<Column<Totals>> more) {
+    public static Table<Totals> totals(Answer<?> answer, List<Column<Totals>> more) {
         List<Column<Totals>> columns = TotalColumns.overall(answer.skippedRecords());
         columns.addAll(more);
         columns.addAll(TotalColumns.ADDED.all());

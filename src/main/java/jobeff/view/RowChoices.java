@@ -21,7 +21,7 @@ public record RowChoices(List<String> columns, List<String> sort, int top) {
     }
 
     /** The raw fields behind the columns that are chosen or sorted by, where {@code usual} are shown unless others are named. */
-    <T> Set<Field> needs(Catalogue<T> catalogue, List<Column<T>> usual) {
+    public <T> Set<Field> needs(Catalogue<T> catalogue, List<Column<T>> usual) {
         Set<Field> fields = EnumSet.noneOf(Field.class);
         catalogue.choose(columns, usual).forEach(column -> fields.addAll(column.needs()));
         sort.forEach(name -> fields.addAll(catalogue.sortedBy(name).needs()));
@@ -32,18 +32,18 @@ public record RowChoices(List<String> columns, List<String> sort, int top) {
         return top > 0 ? top : Integer.MAX_VALUE;
     }
 
-    <T> List<T> arrange(Catalogue<T> catalogue, List<T> rows) {
+    public <T> List<T> arrange(Catalogue<T> catalogue, List<T> rows) {
         List<T> sorted = sort.isEmpty() ? rows : catalogue.ordering(sort).sorted(rows);
         return sorted.subList(0, Math.min(limit(), sorted.size()));
     }
 
     /** Every column, unless some were named. */
-    <T> Table<T> forPrograms(Catalogue<T> catalogue, List<T> rows) {
+    public <T> Table<T> forPrograms(Catalogue<T> catalogue, List<T> rows) {
         return Table.of(Table.ROWS, catalogue.choose(columns, catalogue.all()), rows);
     }
 
     /** Columns that were asked for by name never make way on a narrow terminal. */
-    <T> Block.Grid forPeople(Catalogue<T> catalogue, List<Column<T>> usual, List<T> rows, String... expendable) {
+    public <T> Block.Grid forPeople(Catalogue<T> catalogue, List<Column<T>> usual, List<T> rows, String... expendable) {
         List<String> named =
                 catalogue.choose(columns, List.of()).stream().map(Column::key).toList();
         return new Block.Grid(

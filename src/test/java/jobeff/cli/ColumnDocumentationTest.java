@@ -23,7 +23,7 @@ import jobeff.column.UsageColumns;
 import jobeff.model.Note;
 import jobeff.model.WarningCode;
 import jobeff.notify.NotifyView;
-import jobeff.view.AdviseView;
+import jobeff.view.advise.AdviseView;
 import org.junit.jupiter.api.Test;
 
 /** docs/columns.md is generated from the catalogues. Run with -Dupdate.docs to write it again. */

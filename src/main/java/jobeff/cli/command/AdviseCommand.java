@@ -35,7 +35,7 @@ import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.report.Content;
 import jobeff.source.Diagnostics;
-import jobeff.view.AdviseView;
+import jobeff.view.advise.AdviseView;
 
 public final class AdviseCommand extends ViewCommand {
     private static final List<Integer> LOOK_BACK_DAYS = List.of(35, 125);

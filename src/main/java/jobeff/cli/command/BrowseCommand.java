@@ -26,11 +26,11 @@ import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
 import jobeff.source.Progress;
-import jobeff.view.AdviseView;
-import jobeff.view.BrowseView;
-import jobeff.view.JobView;
-import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
+import jobeff.view.advise.AdviseView;
+import jobeff.view.browse.BrowseView;
+import jobeff.view.job.JobView;
+import jobeff.view.report.ReportView;
 
 public final class BrowseCommand extends Subcommand {
 

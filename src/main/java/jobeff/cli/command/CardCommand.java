@@ -12,9 +12,9 @@ import jobeff.column.Catalogue;
 import jobeff.column.RunColumns;
 import jobeff.engine.Engine;
 import jobeff.source.Query;
-import jobeff.view.CardExtras;
-import jobeff.view.JobView;
-import jobeff.view.ReportView;
+import jobeff.view.job.CardExtras;
+import jobeff.view.job.JobView;
+import jobeff.view.report.ReportView;
 
 /** A command that shows jobs as cards. */
 abstract class CardCommand extends ViewCommand {

@@ -27,7 +27,7 @@ import jobeff.model.Run;
 import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.OutputFile;
-import jobeff.view.CardExtras;
+import jobeff.view.job.CardExtras;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a card shows beyond its own runs: output files, later arrays, a DAG's nodes, and the commands to run next. */

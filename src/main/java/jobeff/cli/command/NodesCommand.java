@@ -8,7 +8,7 @@ import jobeff.analysis.nodes.Placements;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.column.NodeColumns;
-import jobeff.view.NodesView;
+import jobeff.view.nodes.NodesView;
 
 public final class NodesCommand extends MetricCommand {
     public NodesCommand() {

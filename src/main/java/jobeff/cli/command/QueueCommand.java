@@ -22,7 +22,7 @@ import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.report.Human;
 import jobeff.source.Query;
-import jobeff.view.QueueView;
+import jobeff.view.queue.QueueView;
 
 public final class QueueCommand extends MetricCommand {
     static final String PLUGIN = "JOBEFF ";

@@ -28,8 +28,8 @@ import jobeff.model.Failure;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
 import jobeff.source.Query;
-import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
+import jobeff.view.report.ReportView;
 
 public final class ReportCommand extends ViewCommand {
     private final List<String> targets = arguments("JOB|NAME|FILE|DIR", "Job ids or names, scripts, output files.");

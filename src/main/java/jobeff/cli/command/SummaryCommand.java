@@ -38,9 +38,9 @@ import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Style;
 import jobeff.source.Diagnostics;
-import jobeff.view.StaffPart;
-import jobeff.view.SummaryView;
-import jobeff.view.UsageView;
+import jobeff.view.summary.StaffPart;
+import jobeff.view.summary.SummaryView;
+import jobeff.view.usage.UsageView;
 
 public final class SummaryCommand extends MetricCommand {
     private final Option<Boolean> compare =

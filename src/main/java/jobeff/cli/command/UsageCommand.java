@@ -23,7 +23,7 @@ import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
-import jobeff.view.UsageView;
+import jobeff.view.usage.UsageView;
 
 public final class UsageCommand extends MetricCommand {
     private final List<String> by =

@@ -20,7 +20,7 @@ import jobeff.column.TotalColumns;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.spelling.Spelling;
-import jobeff.view.WasteView;
+import jobeff.view.waste.WasteView;
 
 public final class WasteCommand extends MetricCommand {
     static final String OTHER_DIMENSIONS =

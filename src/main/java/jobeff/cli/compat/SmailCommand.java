@@ -25,9 +25,9 @@ import jobeff.report.Style;
 import jobeff.report.text.TableReporter;
 import jobeff.source.CommandRunner;
 import jobeff.source.Progress;
-import jobeff.view.JobView;
-import jobeff.view.ReportView;
 import jobeff.view.RowChoices;
+import jobeff.view.job.JobView;
+import jobeff.view.report.ReportView;
 
 /** Slurm's MailProg. A failure here gives a status other than 0, on which the launcher sends Slurm's plain mail. */
 public final class SmailCommand extends Subcommand {

@@ -1,0 +1,260 @@
+package jobeff.view.advise;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.analysis.advice.Advice;
+import jobeff.analysis.advice.Evidence;
+import jobeff.analysis.advice.Reason;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.SinceChange;
+import jobeff.analysis.advice.Verdict;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.workload.Workload;
+import jobeff.model.Field;
+import jobeff.model.Resource;
+import jobeff.model.Resources;
+import jobeff.model.Run;
+import jobeff.report.Human;
+
+/** A workload's advice, its reasons and its evidence in plain words. */
+public final class AdviceSentences {
+    private static final int NAMED = 8;
+
+    private AdviceSentences() {}
+
+    static boolean worthSaying(Recommendation one) {
+        return one.advice().changesSomething()
+                || !one.findings().isEmpty()
+                || !one.outliers().isEmpty()
+                || one.followUp() != null
+                || Stream.of(
+                                Reason.PARTITION_LIMIT,
+                                Reason.UNKNOWN_RULE,
+                                Reason.FOR_MEMORY,
+                                Reason.TASKS,
+                                Reason.UNTRACKED,
+                                Reason.ESTIMATE)
+                        .anyMatch(one.advice()::has);
+    }
+
+    /** One line for all the workloads that have no advice, by why. */
+    static List<String> nothingToSay(List<Recommendation> quiet) {
+        Map<String, List<String>> names = quiet.stream()
+                .collect(Collectors.groupingBy(
+                        AdviceSentences::whyQuiet,
+                        TreeMap::new,
+                        Collectors.mapping(
+                                one -> requireNonNullElse(one.shape().subject(), "unnamed jobs")
+                                        + (one.sideBySide()
+                                                ? " with "
+                                                        + Human.count(
+                                                                one.shape().cpus(), "CPU")
+                                                        + memoryAndLimit(one.latest())
+                                                : ""),
+                                Collectors.toList())));
+        return quiet.isEmpty()
+                ? List.of()
+                : List.of(names.entrySet().stream()
+                        .map(why -> (why.getValue().size() > 3
+                                        ? Human.count(why.getValue().size(), "workload")
+                                        : Human.listed(why.getValue()))
+                                + " (" + why.getKey() + ")")
+                        .collect(Collectors.joining("; ", "Nothing to change for ", ".")));
+    }
+
+    private static String whyQuiet(Recommendation one) {
+        if (one.conclusion() == Recommendation.Conclusion.RIGHT) {
+            return "right as asked";
+        }
+        if (one.advice().has(Reason.TOO_UNCERTAIN)) {
+            return "too uncertain to cut";
+        }
+        if (one.advice().has(Reason.SMALLEST)) {
+            return "mostly idle on the fewest CPUs";
+        }
+        return one.advice().has(Reason.TOO_FEW) ? "too few runs" : "not measured well enough";
+    }
+
+    static List<String> sureness(List<Recommendation> shown) {
+        return shown.stream().flatMap(one -> one.advice().verdicts().stream()).anyMatch(Verdict::tentative)
+                ? List.of(
+                        "A tentative cut goes part of the way, on few runs; more will follow as runs succeed with it. If the next runs have inputs like these, --same-inputs goes all the way.")
+                : List.of();
+    }
+
+    /** Where the lines go, once for each kind. {@code options} make 'advise' give these lines. */
+    static List<String> howToPaste(List<Recommendation> shown, String options) {
+        return howToPaste(shown, options, one -> one.latest().id().dialect().replaced(one.changes()));
+    }
+
+    public static List<String> howToPaste(
+            List<Recommendation> shown, String options, Function<Recommendation, String> replaced) {
+        List<Recommendation> withLines =
+                shown.stream().filter(one -> !one.lines().isEmpty()).toList();
+        Stream<String> forScripts = withLines.stream()
+                .filter(one -> one.workload().engine() == null)
+                .map(replaced)
+                .max(Comparator.comparingInt(String::length))
+                .map(replacing -> (replacing + " 'jobeff advise " + options + "--script FILE' makes the edit.").strip())
+                .stream();
+        Stream<String> forEngines = withLines.stream()
+                .flatMap(one -> Stream.ofNullable(one.workload().engine()))
+                .map(engine -> engine.words().howToApply())
+                .distinct()
+                .sorted(Comparator.reverseOrder());
+        return Stream.concat(forScripts, forEngines).toList();
+    }
+
+    static List<String> remarks(Recommendation one) {
+        Advice advice = one.advice();
+        if (advice.has(Reason.UNKNOWN_RULE)) {
+            return List.of(requireNonNull(one.workload().engine()).whyNoStep(one.latest()));
+        }
+        List<String> remarks = new ArrayList<>();
+        if (one.sideBySide()) {
+            remarks.add("Only for the jobs with this request, such as "
+                    + one.examples().stream().map(AdviceSentences::named).collect(Collectors.joining(", ")) + ".");
+        }
+        if (one.followUp() != null) {
+            remarks.add(followUp(one.followUp(), one.latest()));
+        }
+        remarks.addAll(ReasonSentences.of(one));
+        if (one.workload().steps() == Workload.Steps.GROUP && advice.changesSomething()) {
+            remarks.add("A group's request comes from those of its rules, so change theirs to reach these values.");
+        }
+        if (one.mayExceedPartition()) {
+            remarks.add("Check that the partition allows this time: a job that asks for more never starts.");
+        }
+        remarks.addAll(FindingSentences.of(one));
+        if (!one.outliers().isEmpty() && !one.ladder().fallback().retried()) {
+            remarks.add(Human.count(one.outliers().size(), "run")
+                    + " hit a limit, which is rare here; give such jobs a larger request of their own: "
+                    + one.outliers().stream()
+                            .limit(NAMED)
+                            .map(run -> run.id().label() + " ("
+                                    + requireNonNull(Diagnosis.of(run).ending().exhausted())
+                                            .name()
+                                            .toLowerCase(Locale.ROOT)
+                                    + ")")
+                            .collect(Collectors.joining(", "))
+                    + (one.outliers().size() > NAMED ? ", ..." : "."));
+        }
+        if (advice.changesSomething()
+                && !advice.has(Reason.SIZED)
+                && (!one.ladder().fallback().retried() || one.hindsight().runs() > 0)) {
+            remarks.add(evidence(one));
+        }
+        return remarks;
+    }
+
+    private static String named(Run run) {
+        String name = run.text(Field.NAME);
+        return name == null ? run.id().label() : name + " (" + run.id().label() + ")";
+    }
+
+    /** The rest of a request, after its CPUs. */
+    static String memoryAndLimit(Run run) {
+        long bytes = run.job().allocated().memoryBytes();
+        long limit = run.job().times().limit();
+        return (known(bytes) ? ", " + Human.shortBytes(bytes) : "") + (known(limit) ? ", " + limit(limit) : "");
+    }
+
+    private static String limit(long seconds) {
+        return ReasonSentences.amount(Resource.TIME, seconds);
+    }
+
+    private static String followUp(SinceChange since, Run latest) {
+        Resources old = since.before().job().allocated();
+        Resources now = latest.job().allocated();
+        long oldLimit = since.before().job().times().limit();
+        List<String> moves = Stream.of(
+                        old.cpus() == now.cpus() ? "" : old.cpus() + " → " + Human.count(now.cpus(), "CPU"),
+                        old.memoryBytes() == now.memoryBytes() || !known(Math.min(old.memoryBytes(), now.memoryBytes()))
+                                ? ""
+                                : Human.shortBytes(old.memoryBytes()) + " → " + Human.shortBytes(now.memoryBytes()),
+                        oldLimit == latest.job().times().limit()
+                                ? ""
+                                : limit(oldLimit) + " → "
+                                        + limit(latest.job().times().limit()))
+                .filter(move -> !move.isEmpty())
+                .toList();
+        String change = "the request changed" + (moves.isEmpty() ? "" : " (" + String.join(", ", moves) + ")");
+        return since.runs() == 0
+                ? "No run has ended since " + change + "."
+                : "Since " + change + ": " + Human.count(since.runs(), "run") + ", "
+                        + (since.killed() == 0 ? "none" : Human.count(since.killed())) + " killed; "
+                        + savings(since.gibSeconds(), since.coreSeconds(), since.limitSeconds());
+    }
+
+    static String evidence(Recommendation one) {
+        if (one.advice().has(Reason.SIZED)) {
+            return "Not replayed, since the request is not known.";
+        }
+        Evidence all = one.hindsight();
+        if (one.ladder().fallback().retried()) {
+            return "Of " + Human.count(all.runs(), "task") + ", the cuts would send " + Human.count(all.killed())
+                    + " to a second attempt; " + savings(all.gibSeconds(), all.coreSeconds(), all.limitSeconds());
+        }
+        Evidence replay = one.replay();
+        return replay.runs() == 0
+                ? "Not replayed: no good run was submitted after enough others had ended."
+                : "Replayed over " + Human.count(replay.runs(), "earlier run")
+                        + (one.inFileOrder() ? ", in the order of the file" : "") + ": " + Human.count(replay.killed())
+                        + " killed; " + savings(replay.gibSeconds(), replay.coreSeconds(), replay.limitSeconds());
+    }
+
+    private static String savings(double gibSeconds, double coreSeconds, double limitSeconds) {
+        List<String> saved = new ArrayList<>();
+        List<String> spent = new ArrayList<>();
+        BiConsumer<Double, String> add = (seconds, unit) -> {
+            if (seconds != 0) {
+                (seconds > 0 ? saved : spent).add(Human.hours(Math.abs(seconds)) + " " + unit);
+            }
+        };
+        add.accept(gibSeconds, "GiB-hours");
+        add.accept(coreSeconds, "core-hours");
+        add.accept(limitSeconds, "hours of time limit");
+        return (saved.isEmpty() ? "nothing" : Human.listed(saved)) + " saved"
+                + (spent.isEmpty() ? "" : "; " + Human.listed(spent) + " added") + ".";
+    }
+
+    /** What a pipeline's owner should know about retries, and about what its records lack. */
+    static List<String> pipelines(List<Recommendation> shown) {
+        Set<String> sentences = new LinkedHashSet<>();
+        for (Recommendation one : shown) {
+
+            if (one.ladder().attempts() == 0) {
+                continue;
+            }
+            sentences.add(
+                    switch (one.ladder().fallback()) {
+                        case OWN_RETRY ->
+                            "A first attempt is tight where a killed task is retried, and the second has the old request.";
+                        case ADDED_RETRY ->
+                            "The tight first attempts need a retry, which the complete file turns on; --no-retries cuts carefully instead.";
+                        case UNSURE ->
+                            "Where a retry is not sure, cuts are careful. If the pipeline retries killed tasks, --retries allows more.";
+                        case PLAIN_VALUES ->
+                            "The cuts are careful: only Snakemake 8 and later can give a retry more, and these records do not show such a release.";
+                    });
+            if (one.advice().has(Reason.SIZED) && one.latest().text(Field.WORKFLOW_STEP) != null) {
+                sentences.add(requireNonNull(one.workload().engine()).words().howToRecordRequests());
+            }
+        }
+        return List.copyOf(sentences);
+    }
+}

@@ -1,0 +1,128 @@
+package jobeff.view.advise;
+
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import jobeff.analysis.advice.Advice;
+import jobeff.analysis.advice.Policy;
+import jobeff.analysis.advice.Reason;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.Verdict;
+import jobeff.model.Resource;
+import jobeff.report.Human;
+
+/** What becomes of each part of a request and why, as a whole sentence for each {@link Reason}. */
+public final class ReasonSentences {
+    private ReasonSentences() {}
+
+    /** A sentence for each change, and then one for each reason to leave something as it is. */
+    static List<String> of(Recommendation one) {
+        Advice advice = one.advice();
+        if (advice.verdicts().stream()
+                .allMatch(verdict -> verdict.reason() == Reason.TOO_FEW || verdict.reason() == Reason.NO_REQUEST)) {
+            return List.of("No advice yet: it takes " + Policy.FEWEST_RUNS
+                    + " runs that succeeded with this request, or one with --same-inputs.");
+        }
+        List<String> sentences = new ArrayList<>();
+        Map<Reason, List<Resource>> unchanged = new EnumMap<>(Reason.class);
+        for (Resource resource : Resource.values()) {
+            Verdict verdict = advice.of(resource);
+            if (verdict.change() != null) {
+                sentences.add(sentence(verdict.reason(), List.of(resource), one));
+            } else if (verdict.reason() != Reason.NO_REQUEST || resource == Resource.MEMORY) {
+                unchanged
+                        .computeIfAbsent(verdict.reason(), reason -> new ArrayList<>())
+                        .add(resource);
+            }
+        }
+        unchanged.forEach((reason, resources) -> sentences.add(sentence(reason, resources, one)));
+        return sentences;
+    }
+
+    private static String sentence(Reason reason, List<Resource> resources, Recommendation one) {
+        Resource first = resources.get(0);
+        String it = resources.stream().map(ReasonSentences::name).collect(Collectors.joining(" and the ", "The ", ""));
+        String itIs = it + (resources.size() == 1 ? " is" : " are");
+        return switch (reason) {
+            case UNUSED -> it + " can be lower" + move(first, one);
+            case KILLED ->
+                it + " must be higher: " + (one.runs() == 1 ? "the run" : "runs") + " hit the limit" + move(first, one);
+            case NEAR_LIMIT -> it + " should be higher: runs end close to it" + move(first, one);
+            case SLOWER_ON_FEWER_CPUS -> it + " allows for a longer run on fewer CPUs" + move(first, one);
+            case SAME_TOTAL -> it + " stays the same in total, although there are fewer CPUs.";
+            case SIZED ->
+                itIs + " not recorded; " + amount(first, one.advice().of(first).value()) + " covers these tasks.";
+            case RIGHT -> itIs + " right.";
+            case TOO_UNCERTAIN -> itIs + " too uncertain to cut.";
+            case TOO_FEW -> itIs + " not judged: too few runs succeeded with this request.";
+            case NOT_RECORDED -> itIs + " not judged: the use was not recorded.";
+            case LOWER_BOUND -> itIs + " not lowered: only a lower bound of its use is known.";
+            case ESTIMATE -> itIs + " not lowered: only an estimate of its use is known.";
+            case TOO_SHORT -> itIs + " not lowered: the runs were too short to be sampled.";
+            case PAGE_CACHE -> itIs + " left alone: the peaks reach the limit without a kill, and may be page cache.";
+            case WHOLE_NODE -> itIs + " not lowered: the jobs get whole nodes.";
+            case SMALLEST ->
+                itIs + " the least that the partition gives out, although the runs leave it idle for most of the time.";
+            case FOR_MEMORY ->
+                itIs
+                        + " not lowered: the jobs seem to get their extra CPUs for the sake of their memory, and would get fewer with less.";
+            case TASKS ->
+                itIs + " not lowered: the jobs run several tasks, and average use does not show how many they need.";
+            case NO_REQUEST -> itIs + " not judged: the request is not recorded.";
+            case PARTITION_LIMIT ->
+                itIs
+                        + " left alone: the runs would need more than the partition allows, so use another partition, or split the work.";
+            case EXCEEDED -> itIs + " lower than the cores that runs keep busy.";
+            case SOME_KILLED -> itIs + " enough for most runs, but some have hit it.";
+            case NO_WORK -> itIs + " not raised: the runs that reached it were doing no work.";
+            case UNTRACKED ->
+                itIs
+                        + " not judged: the jobs succeed with next to no CPU time or memory, so their work probably runs where the scheduler does not count it.";
+            case NO_LINE -> itIs + " left alone: the request has unlike parts, and only you can say which to change.";
+            case SCALES -> itIs + " left alone: the pipeline works out a request for each task.";
+            case UNKNOWN_RULE -> itIs + " not judged: the rule is not recorded.";
+        };
+    }
+
+    /** The old and the new value, and the end of the sentence. */
+    private static String move(Resource resource, Recommendation one) {
+        Verdict verdict = one.advice().of(resource);
+        String where = resource == Resource.MEMORY && one.shape().nodeCount() > 1
+                ? " on each node, with tasks spread evenly"
+                : "";
+        return " (" + amount(resource, one.changes().before(resource)) + " → " + amount(resource, verdict.value())
+                + where + sureness(resource, verdict, one) + ").";
+    }
+
+    private static String sureness(Resource resource, Verdict verdict, Recommendation one) {
+        if (verdict.tentative()) {
+            return "; tentative, heading for " + amount(resource, verdict.goal());
+        }
+        return resource != Resource.CPUS
+                        && verdict.lowers()
+                        && !one.ladder().fallback().retried()
+                ? "; firm"
+                : "";
+    }
+
+    private static String name(Resource resource) {
+        return switch (resource) {
+            case CPUS -> "CPU count";
+            case MEMORY -> "memory request";
+            case TIME -> "time limit";
+            case DISK -> "disk request";
+        };
+    }
+
+    public static String amount(Resource resource, long value) {
+        return switch (resource) {
+            case CPUS -> Long.toString(value);
+            case MEMORY, DISK -> Human.shortBytes(value);
+            case TIME -> known(value) ? Human.duration(value) : "unlimited";
+        };
+    }
+}

@@ -1,0 +1,264 @@
+package jobeff.view.job;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.analysis.Distribution;
+import jobeff.analysis.Measure;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
+import jobeff.analysis.detail.ArrayOutcome;
+import jobeff.analysis.detail.Resubmissions;
+import jobeff.analysis.detail.Setback;
+import jobeff.analysis.diagnosis.Ending;
+import jobeff.column.Catalogue;
+import jobeff.column.Column;
+import jobeff.column.Kind;
+import jobeff.column.RunColumns;
+import jobeff.column.SummaryColumns;
+import jobeff.model.JobState;
+import jobeff.model.Note;
+import jobeff.model.Resources;
+import jobeff.model.Run;
+import jobeff.model.Site;
+import jobeff.report.Block;
+import jobeff.report.Human;
+import jobeff.report.Table;
+import jobeff.report.Tone;
+import org.jspecify.annotations.Nullable;
+
+/** A whole array on about a screen: its failures, its states, the spread of its efficiencies, its outliers. */
+public final class ArrayCard {
+    static final List<Measure> EFFICIENCIES =
+            List.of(Measure.CPU_EFFICIENCY, Measure.MEM_EFFICIENCY, Measure.TIME_EFFICIENCY);
+
+    private ArrayCard() {}
+
+    private static final int CAUSES = 4;
+    private static final int LONGEST_LIST = 60;
+    private static final int LINES = 36;
+
+    /** Unless {@code whole}, text leaves out what does not fit, the least telling first. */
+    static List<Block> of(ArrayOutcome array, CardExtras extras, boolean whole, ZoneId zone) {
+        List<Block> blocks = new ArrayList<>(List.of(opening(array, zone)));
+        blocks.addAll(failures(array, extras, whole));
+        blocks.add(card(array));
+        List<Distribution> spreads = array.spreads();
+        List<Column<Distribution>> columns =
+                SummaryColumns.CATALOGUE.pick("count", "min", "median", "mean", "p90", "max");
+        columns.add(0, SummaryColumns.HEADING);
+        blocks.add(new Block.Grid(Table.of("spread", columns, spreads), List.of("mean", "count")));
+        List<Block> optional = new ArrayList<>();
+        List<ArrayOutcome.Outlier> outliers = array.outliers();
+        if (!outliers.isEmpty()) {
+            List<Column<ArrayOutcome.Outlier>> shown = new Catalogue<>(RunColumns.CATALOGUE.pick(
+                            "job_id", "state", "elapsed_seconds", "cpu_efficiency", "mem_peak_bytes"))
+                    .from(ArrayOutcome.Outlier::run);
+            shown.add(Column.of("why", "Against the others", Kind.TEXT, "", ArrayOutcome.Outlier::why));
+            blocks.addAll(List.of(
+                    new Block.Heading("Outliers"),
+                    new Block.Grid(Table.of("outliers", shown, outliers), List.of("state"))));
+        }
+        optional.add(new Block.Bullets(array.notes().entrySet().stream()
+                .map(note -> Human.count(note.getValue(), "run") + ": "
+                        + array.first().id().dialect().sentence(note.getKey()))
+                .toList()));
+        optional.addAll(histograms(spreads));
+        int lines = blocks.stream().mapToInt(ArrayCard::height).sum();
+        for (Block extra : optional) {
+            boolean fits = whole || lines + height(extra) <= LINES;
+            lines += fits ? height(extra) : 0;
+            blocks.add(fits ? extra : new Block.Placed(Block.Placement.WEB, List.of(extra)));
+        }
+        if (blocks.stream().anyMatch(Block.Placed.class::isInstance)) {
+            blocks.add(new Block.Placed(
+                    Block.Placement.TEXT,
+                    List.of(Block.Lines.of("--expand adds the other histograms and notes, and every task."))));
+        }
+        return blocks;
+    }
+
+    /** About how many lines a block takes, with the one after it. */
+    private static int height(Block block) {
+        if (block instanceof Block.Histogram histogram) {
+            return 3 + histogram.last() - histogram.first();
+        } else if (block instanceof Block.Grid grid) {
+            return 3 + grid.table().rows().size();
+        } else if (block instanceof Block.Bullets bullets) {
+            return 2 * bullets.items().size();
+        }
+        return 1
+                + (block instanceof Block.Card card
+                        ? card.items().size()
+                        : block instanceof Block.Code code
+                                ? code.lines().size()
+                                : block instanceof Block.Lines text
+                                        ? text.sentences().size()
+                                        : 0);
+    }
+
+    private static Block opening(ArrayOutcome array, ZoneId zone) {
+        long all = array.states().values().stream().mapToLong(Long::longValue).sum();
+        long failed =
+                array.failures().stream().mapToLong(ArrayOutcome.Failed::count).sum();
+        long open = array.totals().unfinished();
+        List<String> lines = new ArrayList<>(List.of((failed > 0
+                        ? Human.count(failed) + " of the " + Human.count(all, "task") + " did not succeed"
+                        : open > 0
+                                ? (array.setbacks().isEmpty()
+                                        ? "No task has failed"
+                                        : Human.count(all - open) + " of the " + Human.count(all, "task")
+                                                + " succeeded")
+                                : "All " + Human.count(all, "task") + " succeeded")
+                + (open > 0 ? "; " + Human.count(open) + " running or waiting." : ".")));
+        for (Setback held : array.setbacks()) {
+            if (held.example().state() == JobState.HELD) {
+                lines.add(Human.count(held.tasks().cardinality(), "task") + " will not end without help: held"
+                        + (held.reason() == Ending.HELD
+                                ? "."
+                                : " for " + held.reason().name().toLowerCase(Locale.ROOT) + "."));
+            }
+        }
+        long released = array.notes().getOrDefault(Note.HELD_FOR_MEMORY, 0L)
+                - array.states().getOrDefault(JobState.OUT_OF_MEMORY, 0L);
+        if (released > 0) {
+            lines.add(Human.count(released, "task") + " had been held for memory, and ran again when released.");
+        }
+        ArrayOutcome.NodeOfFailures node = array.node();
+        if (node != null) {
+            lines.add((node.failed() == node.allFailed() ? "All " : Human.count(node.failed()) + " of the ")
+                    + Human.count(node.allFailed()) + " failures were on "
+                    + node.name() + ", where "
+                    + (node.succeeded() == 0 ? "no task" : Human.count(node.succeeded(), "task"))
+                    + " succeeded; the node may be at fault.");
+        }
+        if (array.waiting() != null) {
+            lines.add("The rest of the array has not started. " + OutcomeSentences.waiting(array.waiting(), zone));
+        }
+        return new Block.Lines(lines);
+    }
+
+    private static List<Block> failures(ArrayOutcome array, CardExtras extras, boolean whole) {
+        List<ArrayOutcome.Failed> failures = array.failures();
+        List<String> lines = new ArrayList<>();
+        for (ArrayOutcome.Failed alike :
+                failures.subList(0, whole ? failures.size() : Math.min(CAUSES, failures.size()))) {
+            lines.add(Human.count(alike.count(), "task") + " " + OutcomeSentences.alike(alike.example())
+                    + (alike.nodes().isEmpty() ? "" : " on " + Human.few(alike.nodes())) + ": "
+                    + (whole ? alike.tasks() : shortened(alike.tasks())));
+        }
+        if (lines.size() < failures.size()) {
+            lines.add(Human.count(failures.size() - lines.size(), "more kind") + " of failure, which --expand lists.");
+        }
+        array.dangers()
+                .forEach((danger, tasks) -> lines.add(Human.count(tasks.cardinality(), "running task") + " "
+                        + OutcomeSentences.inDanger(danger, tasks.cardinality() == 1) + ": "
+                        + shortened(NextStepSentences.listed(tasks))));
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));
+        Resubmissions.LaterArrays later = extras.later().get(array.first().id().number());
+        if (later != null && !later.arrays().isEmpty()) {
+            blocks.add(Block.Lines.of(later(later, array.failedTasks().cardinality())));
+        }
+        failures.stream().findFirst().ifPresent(alike -> blocks.addAll(extras.output(alike.example(), 3)));
+        return blocks;
+    }
+
+    private static String shortened(String tasks) {
+        return tasks.length() <= LONGEST_LIST
+                ? tasks
+                : tasks.substring(0, tasks.lastIndexOf(',', LONGEST_LIST) + 1) + "...";
+    }
+
+    private static String later(Resubmissions.LaterArrays later, long failed) {
+        long done = later.done().cardinality();
+        long underWay = later.underWay().cardinality();
+        return "Failed tasks were submitted again as " + (later.arrays().size() == 1 ? "array " : "arrays ")
+                + Human.few(later.arrays().stream().map(String::valueOf).toList()) + ". Of the " + Human.count(failed)
+                + ": "
+                + Stream.of(
+                                Human.count(done) + " succeeded there",
+                                Human.count(underWay) + " running or waiting there",
+                                Human.count(failed - done - underWay) + " left to do")
+                        .filter(part -> !part.startsWith("0"))
+                        .collect(Collectors.joining(", "))
+                + ".";
+    }
+
+    public static List<Block> histograms(List<Distribution> spreads) {
+        return EFFICIENCIES.stream()
+                .flatMap(
+                        measure -> spreads.stream().filter(spread -> spread.measure() == measure && spread.count() > 0))
+                .<Block>map(spread -> new Block.Histogram(
+                        List.of("CPU", "Memory", "Time").get(EFFICIENCIES.indexOf(spread.measure())) + " efficiency",
+                        spread.tenths(),
+                        spread.unknown()))
+                .toList();
+    }
+
+    private static Block.Card card(ArrayOutcome array) {
+        Run first = array.first();
+        Totals totals = array.totals();
+        Resources each =
+                first.job().started() ? first.job().allocated() : first.job().requested();
+        long limit = first.job().times().limit();
+        List<Block.Item> items = new ArrayList<>(
+                List.of(Block.Item.of("Array Job ID", Long.toString(first.id().number()))));
+        for (Column<Run> column : RunColumns.CATALOGUE.pick("name", "cluster", "user")) {
+            if (column.of(first) instanceof String text) {
+                items.add(Block.Item.of(column.heading(), text));
+            }
+        }
+        items.add(Block.Item.of(
+                "Tasks",
+                (array.notes().containsKey(Note.TASKS_LOWER_BOUND) ? "at least " : "")
+                        + Human.count(array.states().values().stream()
+                                .mapToLong(Long::longValue)
+                                .sum()) + " ("
+                        + array.states().entrySet().stream()
+                                .map(state -> Human.count(state.getValue()) + " "
+                                        + requireNonNullElse(state.getKey().shown(), "finished"))
+                                .collect(Collectors.joining(", "))
+                        + ")"));
+        items.add(Block.Item.of(
+                "Each task",
+                Stream.of(
+                                known(each.cpus()) ? Human.count(each.cpus(), "core") : "",
+                                known(each.memoryBytes()) ? Human.bytes(each.memoryBytes()) : "",
+                                each.gpus() > 0 ? Human.count(each.gpus(), "GPU") : "",
+                                known(limit) ? Human.duration(limit) : "")
+                        .filter(part -> !part.isEmpty())
+                        .collect(Collectors.joining(", "))));
+        ArrayOutcome.RunningTasks running = array.running();
+        if (running.measured() > 0) {
+            items.add(Block.Item.of(
+                    "Running now",
+                    Human.count(running.measured(), "task") + " at "
+                            + Human.percent(running.cpuSeconds() / running.coreSeconds()) + " CPU so far"
+                            + (known(running.peakBytes()) ? ", and up to " + Human.bytes(running.peakBytes()) : "")));
+        }
+        if (totals.runs() > 0) {
+            items.add(efficiency(
+                    "CPU Efficiency",
+                    totals.cpuEfficiency(),
+                    Human.hours(totals.get(Sum.MEASURED_CORE_SECONDS)) + " core-hours",
+                    first.site()));
+            items.add(efficiency(
+                    "Memory Efficiency",
+                    totals.memoryEfficiency(),
+                    Human.hours(totals.get(Sum.MEASURED_MEMORY)) + " GiB-hours",
+                    first.site()));
+        }
+        return new Block.Card(items);
+    }
+
+    private static Block.Item efficiency(String label, @Nullable Double fraction, String whole, Site site) {
+        return Block.Item.of(label, fraction == null ? "unknown" : Human.fixed(fraction * 100, 2) + "% of " + whole)
+                .toned(Tone.ofEfficiency(fraction, site));
+    }
+}

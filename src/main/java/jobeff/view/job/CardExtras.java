@@ -1,0 +1,38 @@
+package jobeff.view.job;
+
+import java.util.List;
+import java.util.Map;
+import jobeff.analysis.detail.NextStep;
+import jobeff.analysis.detail.Resubmissions;
+import jobeff.model.Run;
+import jobeff.report.Block;
+
+/**
+ * What a card shows that accounting does not hold.
+ *
+ * @param outputs by the id of a run that failed
+ * @param later by the number of an array that has failures
+ * @param dags the nodes, by the key of their DAG's card
+ */
+public record CardExtras(
+        Map<String, Output> outputs,
+        Map<Long, Resubmissions.LaterArrays> later,
+        Map<String, List<Run>> dags,
+        List<NextStep> steps) {
+
+    /** An output file, and those of its last lines that may be shown. */
+    public record Output(String path, List<String> tail) {}
+
+    List<Block> output(Run run, int lines) {
+        Output output = outputs.get(run.id().label());
+        if (output == null) {
+            return List.of();
+        }
+        List<String> tail = output.tail.subList(Math.max(0, output.tail.size() - lines), output.tail.size());
+        return tail.isEmpty()
+                ? List.of(Block.Lines.of("Output of " + run.id().label() + ": " + output.path))
+                : List.of(
+                        new Block.Heading("The end of " + output.path + ":"),
+                        new Block.Code(tail.stream().map(line -> "  " + line).toList()));
+    }
+}

@@ -1,0 +1,170 @@
+package jobeff.view.job;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.analysis.Answer;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.StepRows;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.detail.ArrayOutcome;
+import jobeff.analysis.detail.JobDetails;
+import jobeff.column.Catalogue;
+import jobeff.column.Column;
+import jobeff.column.Kind;
+import jobeff.column.RunColumns;
+import jobeff.model.Run;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Table;
+import jobeff.view.Overview;
+import jobeff.view.RowChoices;
+import jobeff.view.advise.AdviceSentences;
+import jobeff.view.advise.AdviseView;
+import jobeff.view.advise.FindingSentences;
+
+/** {@code jobeff job}: a card for each run, array or DAG with its findings and a suggestion, and then the commands to run next. */
+public final class JobView {
+    private JobView() {}
+
+    public static Content of(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {
+        return Content.of(() -> sections(answer, choices, extras), () -> page(answer, choices, expand, extras));
+    }
+
+    private static List<Table<?>> sections(Answer<JobDetails> answer, RowChoices choices, CardExtras extras) {
+        List<Run> runs = answer.result().rows();
+        List<JobDetails.JobDetail> details = answer.result().details();
+        List<ArrayOutcome.Failed> failures = details.stream()
+                .flatMap(detail -> detail.array() == null ? Stream.empty() : detail.array().failures().stream())
+                .toList();
+        List<Column<ArrayOutcome.Failed>> failureColumns = new Catalogue<>(
+                        RunColumns.CATALOGUE.pick("array_id", "cluster", "state", "exit_code"))
+                .from(ArrayOutcome.Failed::example);
+        failureColumns.add(Column.of("jobs", "Tasks", Kind.COUNT, "", ArrayOutcome.Failed::count));
+        failureColumns.add(Column.of("tasks", "Which", Kind.TEXT, "", ArrayOutcome.Failed::tasks));
+        failureColumns.add(Column.of("node_names", "On nodes", Kind.LIST, "", ArrayOutcome.Failed::nodes));
+        List<Table<?>> sections = new ArrayList<>(List.of(
+                choices.forPrograms(RunColumns.CATALOGUE, runs),
+                Overview.totals(answer, List.of()),
+                Table.of("steps", RunColumns.CATALOGUE.all(), StepRows.alone(runs)),
+                Table.of("failures", failureColumns, failures),
+                Table.of(
+                        "advice",
+                        AdviseView.catalogue(Dimension.WORKLOAD).all(),
+                        details.stream()
+                                .flatMap(detail -> detail.suggestions().stream())
+                                .toList()),
+                Table.of(
+                        "explanations",
+                        List.of(
+                                RunColumns.CATALOGUE.named("job_id"),
+                                RunColumns.CATALOGUE.named("attempt"),
+                                Column.of(
+                                        "text",
+                                        "What happened",
+                                        Kind.TEXT,
+                                        "",
+                                        (Run run) -> OutcomeSentences.of(run, answer.zone()))),
+                        runs),
+                NextStepSentences.section(extras.steps()),
+                DagCard.section(
+                        extras.dags().values().stream().flatMap(List::stream).toList(), answer.zone())));
+        sections.addAll(InsideJob.sections(runs));
+        return sections;
+    }
+
+    private static List<Block> page(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {
+        if (!choices.columns().isEmpty()) {
+            return List.of(choices.forPeople(
+                    RunColumns.CATALOGUE,
+                    RunColumns.CATALOGUE.pick("job_id", "state", "cpu_efficiency", "mem_efficiency"),
+                    answer.result().rows()));
+        }
+        List<Block> page = new ArrayList<>();
+        // --top and --sort choose among the cards, and an array's own card is always of the whole array.
+        Map<String, List<Run>> listed = new LinkedHashMap<>();
+        Map<String, JobDetails.JobDetail> details = new HashMap<>();
+        answer.result().details().forEach(detail -> details.put(detail.key(), detail));
+        for (Run run : answer.result().rows()) {
+            String key = answer.result().keyOf(run);
+            List<Run> cards = listed.computeIfAbsent(key, absent -> new ArrayList<>());
+            if (expand || requireNonNull(details.get(key)).array() == null) {
+                cards.add(run);
+            }
+        }
+        Map<String, List<String>> notes = new LinkedHashMap<>();
+        boolean several = listed.values().stream().mapToInt(List::size).sum() > 1;
+        List<Recommendation> suggestions = new ArrayList<>();
+        listed.forEach((key, cards) -> {
+            JobDetails.JobDetail detail = requireNonNull(details.get(key));
+            if (listed.size() > 1) {
+                page.add(new Block.Placed(
+                        Block.Placement.WEB, List.of(new Block.Heading("Job " + key.substring(0, key.indexOf(' '))))));
+            }
+            if (extras.dags().containsKey(key)) {
+                page.addAll(DagCard.of(detail.latest(), extras.dags().get(key), extras, expand, answer.zone()));
+                return;
+            }
+            if (detail.array() != null) {
+                page.addAll(ArrayCard.of(detail.array(), extras, expand, answer.zone()));
+            }
+            Map<String, Integer> attempts = new HashMap<>();
+            cards.forEach(run -> attempts.merge(run.id().label(), run.attempt(), Math::max));
+            for (Run run : cards) {
+                page.addAll(JobCard.of(
+                        run,
+                        attempts.getOrDefault(run.id().label(), 1),
+                        expand,
+                        answer.zone(),
+                        run.failed() && detail.array() == null ? extras.output(run, Integer.MAX_VALUE) : List.of()));
+                if (!several) {
+                    page.add(new Block.Bullets(JobCard.notes(run)));
+                } else if (detail.array() == null) {
+                    JobCard.notes(run)
+                            .forEach(note -> notes.computeIfAbsent(note, absent -> new ArrayList<>())
+                                    .add(run.id().label()));
+                }
+            }
+            // One answer to "what now": a command that follows makes the change by itself.
+            boolean retried = extras.steps().stream()
+                    .anyMatch(step -> step.command() != null
+                            && answer.result().keyOf(step.example()).equals(key));
+            for (Recommendation suggestion : detail.suggestions()) {
+                page.add(new Block.Bullets(FindingSentences.of(suggestion)));
+                if (!retried && !suggestion.lines().isEmpty()) {
+                    page.addAll(suggested(suggestion));
+                    suggestions.add(suggestion);
+                }
+            }
+        });
+        page.add(new Block.Bullets(notes.entrySet().stream()
+                .map(note ->
+                        note.getValue().stream().distinct().collect(Collectors.joining(", ", "", ": ")) + note.getKey())
+                .toList()));
+        page.add(new Block.Lines(footnotes(suggestions)));
+        page.addAll(NextStepSentences.page(extras.steps(), listed.size() > 1));
+        return page;
+    }
+
+    /** How to apply the suggestions, said once. */
+    private static List<String> footnotes(List<Recommendation> shown) {
+        return AdviceSentences.howToPaste(
+                shown,
+                "--same-inputs -j " + (shown.size() == 1 ? shown.get(0).shape().subject() : "ID") + " ",
+                one -> one.latest().id().dialect().clashing(one.latest().job(), one.changes()));
+    }
+
+    private static List<Block> suggested(Recommendation suggestion) {
+        return List.of(
+                new Block.Heading("If the next "
+                        + (suggestion.runs() == 1 ? "run has inputs like this one's" : "runs have inputs like these")
+                        + " ('jobeff advise' is more careful):"),
+                new Block.Code(suggestion.lines()));
+    }
+}

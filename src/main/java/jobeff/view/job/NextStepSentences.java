@@ -1,0 +1,208 @@
+package jobeff.view.job;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import jobeff.analysis.detail.NextStep;
+import jobeff.analysis.diagnosis.Ending;
+import jobeff.column.Column;
+import jobeff.column.Kind;
+import jobeff.model.Field;
+import jobeff.model.JobState;
+import jobeff.model.Resource;
+import jobeff.model.Retry;
+import jobeff.model.Run;
+import jobeff.model.TaskRange;
+import jobeff.report.Block;
+import jobeff.report.Human;
+import jobeff.report.Table;
+import jobeff.view.advise.ReasonSentences;
+
+/** What to do about a failure, in words, and the command that does it. */
+final class NextStepSentences {
+    private static final int LONGEST_LIST = 60;
+
+    private NextStepSentences() {}
+
+    /** Only the steps that have a command. */
+    static Table<NextStep> section(List<NextStep> steps) {
+        return Table.of(
+                "next_steps",
+                List.of(
+                        Column.of("reason", "Reason", Kind.TEXT, "", (NextStep step) -> reason(step, true)),
+                        Column.of(
+                                "command",
+                                "Command",
+                                Kind.TEXT,
+                                "",
+                                step -> requireNonNull(step.command()).line()),
+                        Column.of(
+                                "guessed",
+                                "Guessed",
+                                Kind.TEXT,
+                                "",
+                                step -> requireNonNull(step.command()).guesses().isEmpty()
+                                        ? null
+                                        : String.join(
+                                                " ",
+                                                requireNonNull(step.command()).guesses())),
+                        Column.of(
+                                "cause",
+                                "Cause",
+                                Kind.TEXT,
+                                "",
+                                step -> step.reason().name().toLowerCase(Locale.ROOT)),
+                        Column.of("job_id", "Job", Kind.TEXT, "", NextStepSentences::id),
+                        Column.of(
+                                "tasks",
+                                "Tasks",
+                                Kind.TEXT,
+                                "",
+                                step -> step.tasks() == null ? null : listed(step.tasks()))),
+                steps.stream().filter(step -> step.command() != null).toList());
+    }
+
+    /** With {@code named}, each says which job it is about. A guess that several share is said once. */
+    static List<Block> page(List<NextStep> steps, boolean named) {
+        List<Block> blocks = new ArrayList<>();
+        Set<String> guesses = new LinkedHashSet<>();
+        List<Block> commands = new ArrayList<>();
+        for (NextStep step : steps) {
+            Retry.ShellCommand command = step.command();
+            if (command != null) {
+                guesses.addAll(command.guesses());
+                commands.add(new Block.Tip(
+                        reason(step, named) + (command.guesses().isEmpty() ? ":" : " (partly guessed):"),
+                        List.of(command.line()),
+                        List.of()));
+            } else if (step.tasks() != null
+                    || !Set.of(Ending.ERROR, Ending.CANCELLED, Ending.NO_WORK, Ending.RESCUE)
+                            .contains(step.reason())) {
+                blocks.add(Block.Lines.of(reason(step, named) + "."));
+            }
+        }
+        blocks.add(new Block.Bullets(List.copyOf(guesses)));
+        blocks.addAll(commands);
+        return blocks;
+    }
+
+    private static String id(NextStep step) {
+        return step.tasks() == null
+                ? step.example().id().label()
+                : Long.toString(step.example().id().number());
+    }
+
+    static String listed(BitSet tasks) {
+        return TaskRange.format(tasks.stream().asLongStream());
+    }
+
+    /** Without its full stop. */
+    private static String reason(NextStep step, boolean named) {
+        BitSet tasks = step.tasks();
+        boolean one = tasks == null || tasks.cardinality() == 1;
+        if (step.reason() == Ending.RESCUE) {
+            return "Once the cause is fixed, this runs the nodes of DAG "
+                    + step.example().id().number() + " that are not done, from its rescue file";
+        }
+        String them = one ? "it" : "them";
+        return who(step, named) + " " + happened(step, one) + ". "
+                + (step.command() == null ? withoutCommand(step, them) : remedy(step, them));
+    }
+
+    private static String who(NextStep step, boolean named) {
+        if (step.tasks() != null) {
+            return Human.count(step.tasks().cardinality(), "task") + (named ? " of " + id(step) : "");
+        }
+        String node = step.example().text(Field.DAG_NODE);
+        if (node != null) {
+            return "Node " + node;
+        }
+        return named ? "Job " + id(step) : "The job";
+    }
+
+    private static String happened(NextStep step, boolean one) {
+        Run run = step.example();
+        boolean held = run.state() == JobState.HELD;
+        String is = one ? "is " : "are ";
+        String size = known(step.before())
+                ? " at " + Human.shortBytes(step.before())
+                        + (run.job().allocated().nodes() > 1 ? " a node" : "")
+                : "";
+        String limit = known(step.before()) ? " of " + Human.duration(step.before()) : "";
+        return switch (step.reason()) {
+            case MEMORY -> (held ? is + "held for running" : "ran") + " out of memory" + size;
+            case DISK -> (held ? is + "held for running" : "ran") + " out of disk" + size;
+            case TIME -> (held ? is + "held for reaching" : "reached") + " the time limit" + limit;
+            case NODE ->
+                "ended because " + (step.avoided().isEmpty() ? "a node" : Human.listed(step.avoided())) + " failed";
+            case PREEMPTED -> (one ? "was" : "were") + " preempted";
+            case HELD ->
+                is + "held: " + requireNonNull(run.text(Field.HOLD_REASON)).replaceFirst("\\.$", "");
+            case NO_WORK -> "did no work until the time limit";
+
+            case CANCELLED -> (one ? "was" : "were") + " cancelled";
+            default -> "failed with an error";
+        };
+    }
+
+    private static String remedy(NextStep step, String them) {
+        String again = "To run " + them + " again";
+        return switch (step.reason()) {
+            case MEMORY, DISK -> again + " with more";
+            case TIME ->
+                again + " with more time"
+                        + (step.limitKnown() || step.example().state() == JobState.HELD
+                                ? ""
+                                : ", if the queue allows it");
+            case NODE ->
+                again
+                        + (!step.avoided().isEmpty()
+                                        && step.example().id().dialect().avoiding(step.avoided()) != null
+                                ? " elsewhere"
+                                : "");
+            case HELD -> "To release " + them + ", once the cause is gone";
+            default -> again;
+        };
+    }
+
+    private static String withoutCommand(NextStep step, String them) {
+        boolean raised = known(step.after());
+        String which = step.tasks() == null
+                ? ""
+                : " ("
+                        + shortened(requireNonNullElse(
+                                step.example().id().dialect().resubmission(listed(step.tasks())), listed(step.tasks())))
+                        + ")";
+        if (raised && step.after() <= step.before()) {
+            return "That is all that the partition allows, so use another partition, or split the work" + which;
+        }
+        return switch (step.reason()) {
+            case ERROR -> "Read the output and fix the cause before you run " + them + " again" + which;
+            case NO_WORK -> "More time will not help, so read the output for what held " + them + " up" + which;
+            case CANCELLED -> "Submit " + them + " again if that was not meant" + which;
+            default ->
+                NextStep.ofEngine(step.example())
+                        ? "Resume the workflow, after 'jobeff advise' has tuned its requests"
+                        : "Submit " + them + " again" + which + withMore(step);
+        };
+    }
+
+    private static String withMore(NextStep step) {
+        Resource resource = step.reason().exhausted();
+        if (resource == null) {
+            return "";
+        }
+        return " with " + (known(step.after()) ? ReasonSentences.amount(resource, step.after()) : "more");
+    }
+
+    private static String shortened(String tasks) {
+        return tasks.length() > LONGEST_LIST ? "--section failures lists them" : tasks;
+    }
+}

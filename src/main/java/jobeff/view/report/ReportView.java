@@ -1,0 +1,155 @@
+package jobeff.view.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import jobeff.analysis.Answer;
+import jobeff.analysis.ListedRuns;
+import jobeff.analysis.Listing;
+import jobeff.analysis.Ordering;
+import jobeff.analysis.StepRows;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
+import jobeff.analysis.workload.Workload;
+import jobeff.column.Bounds;
+import jobeff.column.Column;
+import jobeff.column.Kind;
+import jobeff.column.RunColumns;
+import jobeff.model.Field;
+import jobeff.model.JobState;
+import jobeff.model.Run;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+import jobeff.view.Overview;
+import jobeff.view.RowChoices;
+import jobeff.view.waste.WasteView;
+
+/** {@code jobeff report}: a row for each run. */
+public final class ReportView {
+    private static final double MUCH_TO_SAVE_SECONDS = 10 * 3600;
+    private static final String WORST_FIRST = "-weighted_waste";
+    private static final String[] EXPENDABLE = {
+        "gpu_mem_peak_bytes",
+        "cluster",
+        "effective_cpus",
+        "gpus",
+        "mem_allocated_bytes",
+        "time_efficiency",
+        "mem_peak_bytes",
+        "gpu_peak_utilization",
+        "gpu_efficiency",
+        "elapsed_seconds",
+        "cpus",
+        "name"
+    };
+
+    private static final Column<Run> TITLE = Column.of(
+                    "name", "Name", Kind.TEXT, "The job's name, or its rule or process and sample", Workload::title)
+            .needing(Workload.FIELDS);
+
+    private ReportView() {}
+
+    /** Unfinished jobs are listed only when their state is asked for. */
+    public static Supplier<Listing> listing(RowChoices choices, boolean unfinishedToo) {
+        Ordering<Run> ordering = RunColumns.CATALOGUE.ordering(choices.sort());
+        return () -> new Listing(run -> unfinishedToo || run.state().finished(), ordering, choices.limit());
+    }
+
+    /** The raw fields behind the columns of the page, or of the rows for programs. */
+    public static Set<Field> needs(RowChoices choices, boolean page) {
+        return choices.needs(RunColumns.CATALOGUE, page ? List.of(TITLE) : RunColumns.CATALOGUE.all());
+    }
+
+    /** A web page may have to cut its table, so it starts with the costliest, and shows why. */
+    public static RowChoices forWeb(RowChoices choices) {
+        return new RowChoices(
+                choices.columns().isEmpty() ? List.of("+weighted_waste") : choices.columns(),
+                choices.sort().isEmpty() ? List.of(WORST_FIRST) : choices.sort(),
+                choices.top());
+    }
+
+    public static Content of(Answer<ListedRuns> answer, RowChoices choices, boolean steps, boolean web) {
+        List<Run> runs = answer.result().runs();
+        boolean fold = !answer.result().folds().isEmpty();
+        List<Run> rows = steps ? StepRows.of(runs) : runs;
+        return Content.of(
+                () -> List.of(choices.forPrograms(RunColumns.CATALOGUE, rows), Overview.totals(answer, List.of())),
+                () -> {
+                    List<Column<Run>> usual = usualColumns(answer, steps);
+                    Block.Grid grid = choices.forPeople(RunColumns.CATALOGUE, usual, rows, EXPENDABLE);
+                    Block.Grid folded = fold
+                            ? FoldedArrays.fold(
+                                    RunColumns.CATALOGUE.choose(choices.columns(), usual),
+                                    answer.result().folds(),
+                                    grid.expendable())
+                            : grid;
+                    Totals totals = answer.totals();
+                    boolean muchToSave = totals.orZero(Sum.WEIGHTED_WASTE)
+                            >= Math.max(MUCH_TO_SAVE_SECONDS, 0.2 * totals.orZero(Sum.CORE_SECONDS));
+                    boolean bounds = runs.stream()
+                            .limit(1000)
+                            .anyMatch(run -> !(Bounds.cpu(run) + Bounds.memory(run)).isEmpty());
+                    boolean killed = runs.stream()
+                            .limit(1000)
+                            .anyMatch(run -> run.outOfMemory() && requireNonNullElse(run.memoryEfficiency(), 1.0) < 1);
+                    long running = runs.stream()
+                            .limit(1000)
+                            .filter(run -> run.state() == JobState.RUNNING)
+                            .count();
+                    return Overview.around(
+                            List.of(folded),
+                            answer,
+                            web && choices.sort().equals(List.of(WORST_FIRST))
+                                    ? "The runs that wasted most come first. " + WasteView.weighting(totals)
+                                    : "",
+                            runs.size() < answer.result().matched()
+                                    ? (web ? "--top keeps the first " : "The table shows the first ")
+                                            + Human.count(runs.size()) + " of "
+                                            + Human.count(answer.result().matched()) + "."
+                                    : "",
+                            folded.table().rows().size() < rows.size()
+                                    ? "An array's row has its mean time and largest memory; --expand lists the tasks."
+                                    : "",
+                            killed
+                                    ? "A run that was killed for memory counts as having used all of it, whatever peak its row shows."
+                                    : "",
+                            running > 0 ? "A running job's row shows its use so far, where you may see it." : "",
+                            bounds
+                                    ? "≥ and ≤ mark bounds, ~ an estimate, and - unknown; 'jobeff job ID' says why."
+                                    : "",
+                            muchToSave ? "'jobeff advise' with the same options says what to ask for next time." : "");
+                });
+    }
+
+    public static List<Column<Run>> usualColumns(Answer<?> answer, boolean steps) {
+        Totals totals = answer.totals();
+        boolean gpus = totals.orZero(Sum.GPU_SECONDS) > 0;
+        boolean averages = totals.get(Sum.AVERAGED_GPU_SECONDS) != null;
+        List<Column<Run>> columns = RunColumns.CATALOGUE.pick(Stream.of(
+                        "job_id",
+                        steps ? "step" : "",
+                        answer.statistics().clusters().size() > 1 ? "cluster" : "",
+                        answer.statistics().severalUsers() ? "user" : "",
+                        "name",
+                        "state",
+                        "elapsed_seconds",
+                        "cpus",
+                        "cpu_efficiency",
+                        "effective_cpus",
+                        "mem_peak_bytes",
+                        "mem_allocated_bytes",
+                        "mem_efficiency",
+                        totals.get(Sum.LIMIT_SECONDS) != null ? "time_efficiency" : "",
+                        gpus ? "gpus" : "",
+                        averages ? "gpu_efficiency" : "",
+                        totals.orZero(Sum.SAMPLED_GPU_SECONDS) > 0 ? "gpu_peak_utilization" : "")
+                .filter(key -> !key.isEmpty())
+                .toList());
+        columns.replaceAll(column -> column.key().equals("name") && !steps ? TITLE : column);
+        return columns;
+    }
+}

@@ -1,0 +1,229 @@
+package jobeff.view.summary;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.Answer;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.Distribution;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Summary;
+import jobeff.analysis.Totals;
+import jobeff.analysis.detail.PeriodSummary;
+import jobeff.column.Column;
+import jobeff.column.RunColumns;
+import jobeff.column.SummaryColumns;
+import jobeff.column.TotalColumns;
+import jobeff.model.Field;
+import jobeff.model.Run;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+import jobeff.report.Series;
+import jobeff.report.Table;
+import jobeff.view.Comparison;
+import jobeff.view.Overview;
+import jobeff.view.PlainCommand;
+import jobeff.view.RowChoices;
+import jobeff.view.report.ReportView;
+import org.jspecify.annotations.Nullable;
+
+/** {@code jobeff summary}: the period at a glance. */
+public final class SummaryView {
+    private static final int FAILURES = 10;
+    private static final int VALUES_SHOWN = 8;
+
+    private final Answer<PeriodSummary> answer;
+    private final @Nullable Answer<?> previous;
+    private final RowChoices choices;
+    private final @Nullable PlainCommand command;
+    private final Totals totals;
+    private final List<Distribution> distributions;
+    private final List<Distribution> rows;
+    private final Table<Run> failures;
+
+    private SummaryView(
+            Answer<PeriodSummary> answer,
+            @Nullable Answer<?> previous,
+            RowChoices choices,
+            @Nullable PlainCommand command) {
+        this.command = command;
+        this.previous = previous;
+        this.answer = answer;
+        this.choices = choices;
+        totals = answer.totals();
+        distributions = answer.result().distributions();
+        rows = SummaryColumns.CATALOGUE.ordering(choices.sort()).sorted(distributions);
+        failures =
+                Table.of("failures", RunColumns.CATALOGUE.all(), answer.result().failures());
+    }
+
+    /** A page lists runs by name alone, where programs get all their columns. */
+    public static Analysis<?, PeriodSummary> analysis(RowChoices choices, boolean page, boolean pictures, ZoneId zone) {
+        return PeriodSummary.analysis(
+                ReportView.needs(RowChoices.USUAL, page), choices.top() > 0 ? choices.top() : FAILURES, pictures, zone);
+    }
+
+    /** {@code command} is null where the names are stand-ins. */
+    public static Content of(
+            Answer<PeriodSummary> answer,
+            @Nullable Answer<?> previous,
+            RowChoices choices,
+            @Nullable PlainCommand command) {
+        SummaryView view = new SummaryView(answer, previous, choices, command);
+        return new Content(
+                () -> List.of(
+                        choices.forPrograms(SummaryColumns.CATALOGUE, view.rows),
+                        view.allTotals(),
+                        Table.of(
+                                "counts", SummaryColumns.COUNTS, answer.result().counts()),
+                        view.failures),
+                view::page,
+                view::series);
+    }
+
+    private Table<Totals> allTotals() {
+        return Overview.compared(Overview.totals(answer, TotalColumns.SUMMARY), previous);
+    }
+
+    private List<Block> page() {
+        List<Block> page = new ArrayList<>(List.of(
+                Comparison.marked(Overview.headline(totals, answer.site()), totals, previous),
+                Block.lead(Overview.sentences(answer, Comparison.sentence(answer, previous)))));
+        PeriodSummary.Detail detail = answer.result().detail();
+        if (detail != null && totals.runs() > 0) {
+            boolean forLeader = answer.selection().texts().containsKey(Field.ACCOUNT);
+            page.add(new Block.Placed(
+                    Block.Placement.LEAD, forLeader ? SummaryPictures.who(detail, totals) : List.of()));
+            page.add(new Block.Placed(Block.Placement.LEAD, SummaryPictures.savings(detail)));
+
+            page.addAll(Subpages.of(answer, detail, command));
+            page.addAll(SummaryPictures.of(answer, detail, !forLeader));
+        }
+        if (answer.statistics().selected() > 0) {
+            page.addAll(List.of(new Block.Heading("Jobs"), counts()));
+        }
+        if (totals.runs() > 0) {
+            page.addAll(List.of(new Block.Heading("What was charged, and what was lost"), allocation()));
+        }
+        if (answer.result().succeeded() > 0) {
+            List<Column<Distribution>> usual = new ArrayList<>(SummaryColumns.CATALOGUE.all());
+            usual.set(0, SummaryColumns.HEADING);
+            usual.removeIf(
+                    column -> column.key().equals("unknown") && rows.stream().allMatch(row -> row.unknown() == 0));
+            page.add(new Block.Heading("The " + Human.count(answer.result().succeeded(), "run") + " that succeeded"));
+            page.add(choices.forPeople(
+                    SummaryColumns.CATALOGUE, usual, rows, "min", "count", "geomean", "mean", "unknown"));
+        }
+        if (!failures.rows().isEmpty()) {
+            int all = answer.result().failedRuns();
+            page.add(new Block.Heading(
+                    all > failures.rows().size()
+                            ? "The costliest " + failures.rows().size() + " of " + Human.count(all, "failed run")
+                            : "Failed runs, costliest first"));
+            page.add(new Block.Grid(
+                    Table.of(
+                            "failures",
+                            RunColumns.CATALOGUE.pick(
+                                    "job_id",
+                                    "user",
+                                    "name",
+                                    "state",
+                                    "wait_seconds",
+                                    "cpu_efficiency",
+                                    "mem_efficiency",
+                                    "time_efficiency",
+                                    "core_seconds",
+                                    "mem_gib_seconds",
+                                    "gpu_seconds"),
+                            failures.rows()),
+                    List.of("gpu_seconds", "mem_gib_seconds", "time_efficiency", "wait_seconds", "name")));
+        }
+        page.add(new Block.Placed(Block.Placement.LEAD, EnergyPart.of(totals)));
+        return page;
+    }
+
+    private Block.Card counts() {
+        Map<Dimension, List<Summary.Count>> counts = answer.result().counts().stream()
+                .collect(Collectors.groupingBy(Summary.Count::by, LinkedHashMap::new, Collectors.toList()));
+        List<Block.Item> items = new ArrayList<>();
+        counts.forEach((by, values) -> {
+            int shown = by == Dimension.STATE ? values.size() : VALUES_SHOWN;
+            if (values.stream().anyMatch(count -> count.value() != null)) {
+                items.add(Block.Item.of(
+                        "By " + (by == Dimension.QOS ? "QOS" : by.key()),
+                        values.stream()
+                                        .limit(shown)
+                                        .map(count -> requireNonNullElse(count.value(), "unknown") + " "
+                                                + Human.count(count.jobs()))
+                                        .collect(Collectors.joining(", "))
+                                + (values.size() > shown
+                                        ? ", and " + Human.count(values.size() - shown) + " more"
+                                        : "")));
+            }
+        });
+        return new Block.Card(items);
+    }
+
+    private Block.Card allocation() {
+        Double excess = totals.ratio(Sum.REQUESTED_MEMORY, Sum.NEEDED_MEMORY);
+        return new Block.Card(List.of(
+                Block.Item.of(
+                        "Charged on CPU partitions", Human.hours(totals.get(Sum.CHARGED_CORE_SECONDS)) + " core-hours"),
+                Block.Item.of(
+                        "Charged on GPU partitions", Human.hours(totals.get(Sum.CHARGED_GPU_SECONDS)) + " GPU-hours"),
+                Block.Item.of(
+                        "Lost to runs that gave no result",
+                        totals.get(Sum.LOST_CORE_SECONDS) == null
+                                ? "unknown"
+                                : Human.hours(totals.get(Sum.LOST_CORE_SECONDS)) + " core-hours ("
+                                        + Human.percent(totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS)) + ")"),
+                Block.Item.of(
+                        "Memory needed",
+                        excess == null
+                                ? "unknown"
+                                : Human.hours(totals.get(Sum.NEEDED_MEMORY)) + " of the "
+                                        + Human.hours(totals.get(Sum.REQUESTED_MEMORY)) + " GiB-hours asked for ("
+                                        + Human.fixed(excess, 1) + " times as much)"),
+                Block.Item.of(
+                        "Share of the time limits used",
+                        Human.percent(totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS)))));
+    }
+
+    private List<Series> series() {
+        List<Series> series = Series.of(allTotals().columns(), totals, List.of());
+        for (Summary.Count count : answer.result().counts()) {
+            series.add(new Series(
+                    "jobs",
+                    List.of(
+                            Map.entry("by", count.by().key()),
+                            Map.entry("value", requireNonNullElse(count.value(), ""))),
+                    (double) count.jobs()));
+        }
+        // A statistic has a name of its own, so that no query adds a median to a total.
+        for (Distribution row : distributions) {
+            for (Series statistic : Series.of(SummaryColumns.CATALOGUE.all(), row, List.of())) {
+                boolean runs =
+                        statistic.key().equals("count") || statistic.key().equals("unknown");
+                series.add(
+                        runs
+                                ? new Series(
+                                        statistic.key().equals("count") ? "known_runs" : "unknown_runs",
+                                        List.of(Map.entry(
+                                                "measure", row.measure().key())),
+                                        statistic.value())
+                                : new Series(
+                                        "run_" + row.measure().key(),
+                                        List.of(Map.entry("statistic", statistic.key())),
+                                        statistic.value()));
+            }
+        }
+        return series;
+    }
+}

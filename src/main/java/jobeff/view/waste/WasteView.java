@@ -1,0 +1,196 @@
+package jobeff.view.waste;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobeff.analysis.Answer;
+import jobeff.analysis.Dimension;
+import jobeff.analysis.Groups;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
+import jobeff.column.Catalogue;
+import jobeff.column.Column;
+import jobeff.column.Kind;
+import jobeff.column.TotalColumns;
+import jobeff.model.Site;
+import jobeff.report.Block;
+import jobeff.report.Content;
+import jobeff.report.Human;
+import jobeff.report.Links;
+import jobeff.report.Plain;
+import jobeff.report.Series;
+import jobeff.view.Comparison;
+import jobeff.view.Overview;
+import jobeff.view.RowChoices;
+import org.jspecify.annotations.Nullable;
+
+/** {@code jobeff waste}: a row for each group, worst first. */
+public final class WasteView {
+    private static final List<String> EXPENDABLE = List.of(
+            "waste_share",
+            "runs",
+            "core_seconds",
+            "mem_waste_gib_seconds",
+            "gpu_waste_seconds",
+            "cpu_waste_core_seconds",
+            "measured_share",
+            "wasted_cost",
+            "cost",
+            "mem_efficiency",
+            "cpu_efficiency");
+
+    private WasteView() {}
+
+    /** {@code siteNames} asks for the metric names that sites' Graphite dashboards already use. With {@code filtered}, some groups may be left out. */
+    public static Content of(
+            Answer<List<Groups.Group>> answer,
+            @Nullable Answer<?> previous,
+            boolean filtered,
+            RowChoices choices,
+            List<Dimension> by,
+            boolean siteNames) {
+        Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
+        List<String> sizes =
+                by.stream().filter(Dimension::ofSize).map(Dimension::key).toList();
+        List<Groups.Group> rows = choices.sort().isEmpty()
+                ? catalogue.ordering(sizes).sorted(choices.arrange(catalogue, answer.result()))
+                : choices.arrange(catalogue, answer.result());
+        return new Content(
+                () -> List.of(
+                        choices.forPrograms(catalogue, rows),
+                        Overview.compared(Overview.totals(answer, List.of()), previous)),
+                () -> {
+                    List<String> time = choices.sort().isEmpty()
+                            ? by.stream()
+                                    .filter(Dimension::ofTime)
+                                    .map(Dimension::key)
+                                    .toList()
+                            : List.of();
+                    List<Block> body = List.of(
+                            new Block.Placed(
+                                    Block.Placement.WEB,
+                                    List.of(bars("Who or what wastes most", answer.result(), "group"))),
+                            choices.forPeople(
+                                    catalogue,
+                                    usual(answer, previous != null, choices, by),
+                                    catalogue.ordering(time).sorted(rows),
+                                    EXPENDABLE.toArray(String[]::new)));
+                    return Overview.around(
+                            body,
+                            answer,
+                            Comparison.sentence(answer, previous),
+                            rows.size() < answer.result().size()
+                                    ? "The table shows " + rows.size() + " of "
+                                            + Human.count(answer.result().size(), "group") + "."
+                                    : "",
+                            filtered ? "These totals include the groups that --below or --min-waste left out." : "",
+                            previous == null || previous.totals().runs() == 0
+                                    ? ""
+                                    : "Changes in efficiency are in percentage points.",
+                            rows.isEmpty() ? "" : weighting(answer.totals()));
+                },
+                () -> {
+                    List<Column<Groups.Group>> columns = siteNames
+                            ? siteColumns()
+                            : choices.forPrograms(catalogue, rows).columns();
+                    return rows.stream()
+                            .flatMap(group -> Series.of(
+                                    columns,
+                                    group,
+                                    IntStream.range(0, by.size())
+                                            .mapToObj(index -> Map.entry(
+                                                    by.get(index).key(),
+                                                    requireNonNullElse(
+                                                            group.values().get(index), "")))
+                                            .toList())
+                                    .stream())
+                            .toList();
+                });
+    }
+
+    public static List<Column<Groups.Group>> usual(
+            Answer<?> answer, boolean compared, RowChoices choices, List<Dimension> by) {
+        Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
+        Set<String> keys = new LinkedHashSet<>(by.stream().map(Dimension::key).toList());
+        keys.addAll(List.of(
+                "runs",
+                "core_seconds",
+                "measured_share",
+                "cpu_efficiency",
+                "mem_efficiency",
+                "cpu_waste_core_seconds",
+                "mem_waste_gib_seconds"));
+        keys.addAll(answer.totals().orZero(Sum.GPU_WASTE) > 0 ? List.of("gpu_waste_seconds") : List.of());
+        keys.addAll(answer.totals().get(Sum.BILL) != null ? List.of("cost", "wasted_cost") : List.of());
+        keys.addAll(List.of("weighted_waste", "waste_share"));
+        choices.sort().forEach(name -> keys.add(catalogue.sortedBy(name).key()));
+        List<Column<Groups.Group>> columns = new ArrayList<>();
+        for (String key : keys) {
+            columns.add(catalogue.named(key));
+            Comparison.columns().stream()
+                    .filter(change -> compared && change.key().equals("previous_" + key))
+                    .forEach(columns::add);
+        }
+        return columns;
+    }
+
+    public static String weighting(Totals totals) {
+        Site.Weights weights = totals.common(Site::weights);
+        return weights == null
+                ? "Weighted waste goes by each cluster's own weights."
+                : "Weighted waste adds up unused hours: " + Plain.number(weights.cpu()) + " × core + "
+                        + Plain.number(weights.memory()) + " × GiB + " + Plain.number(weights.gpu()) + " × GPU.";
+    }
+
+    private static List<Column<Groups.Group>> siteColumns() {
+        return List.of(
+                weighted("cpuwaste", Sum.WEIGHTED_CPU_WASTE),
+                weighted("memwaste", Sum.WEIGHTED_MEMORY_WASTE),
+                weighted("totalwaste", Sum.WEIGHTED_CPU_WASTE, Sum.WEIGHTED_MEMORY_WASTE),
+                weighted("gpuwaste", Sum.WEIGHTED_GPU_WASTE));
+    }
+
+    private static Column<Groups.Group> weighted(String key, Sum... parts) {
+        return Column.of(
+                key,
+                key,
+                Kind.HOURS,
+                "",
+                group -> Stream.of(parts)
+                        .map(group.totals()::get)
+                        .filter(Objects::nonNull)
+                        .reduce(Double::sum)
+                        .orElse(null));
+    }
+
+    public static Block.Bars bars(String title, List<Groups.Group> groups, String kind) {
+        List<Sum> parts = List.of(Sum.WEIGHTED_CPU_WASTE, Sum.WEIGHTED_MEMORY_WASTE, Sum.WEIGHTED_GPU_WASTE);
+        return new Block.Bars(
+                title,
+                "weighted hours wasted" + (groups.size() > 10 ? ", the worst 10 of " + Human.count(groups.size()) : ""),
+                List.of("CPU", "memory", "GPU"),
+                groups.stream()
+                        .limit(10)
+                        .map(group -> new Block.Bar(
+                                label(group),
+                                parts.stream().map(group.totals()::orZero).toList(),
+                                Human.hours(group.totals().get(Sum.WEIGHTED_WASTE)),
+                                Links.to(kind, group.values())))
+                        .toList(),
+                false);
+    }
+
+    public static String label(Groups.Group group) {
+        return group.values().stream()
+                .map(value -> requireNonNullElse(value, "unknown"))
+                .collect(Collectors.joining(": "));
+    }
+}

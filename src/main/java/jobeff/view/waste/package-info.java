@@ -1,0 +1,5 @@
+/** What {@code waste} says: a table of groups. */
+@NullMarked
+package jobeff.view.waste;
+
+import org.jspecify.annotations.NullMarked;
