@@ -126,13 +126,21 @@ public final class Engine {
         // Saved input tells what it covers only once it has been read.
         long covered = request.source().live()
                 ? Long.MAX_VALUE
-                : request.source().covered().stream()
+                : request.source().spans().stream()
+                        .filter(span -> span.since() < span.until())
                         .mapToLong(CoveredWindow::until)
                         .max()
                         .orElse(Long.MAX_VALUE);
         long end = Math.min(
                 present.getEpochSecond(), request.selection().window().until().getEpochSecond());
-        if (since.getEpochSecond() < covered && covered < end) {
+        if (covered <= since.getEpochSecond()) {
+            throw Failure.of(
+                    "the input ends at " + Instant.ofEpochSecond(covered)
+                            + ", before the period begins, so there is nothing to compare; give newer input or an earlier period");
+        }
+        // A plain file reaches to its last run's end, which is a little short of where it was cut.
+        long slack = request.source().covered().isEmpty() ? (end - since.getEpochSecond()) / 100 : 0;
+        if (covered < end - slack) {
             answer = previous(analysis, Instant.ofEpochSecond(covered));
         }
         Instant first = answer.statistics().span().since();

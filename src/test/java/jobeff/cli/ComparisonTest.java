@@ -15,12 +15,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ComparisonTest {
     private static final long NEXT_DAY = Log.START + 86_400;
 
-    /** ann goes from 1 of 4 cores busy to 3, bob stops, and cy starts. */
+    /** ann goes from 1 of 4 cores busy to 3, bob stops, and cy starts. The file goes on into a third day. */
     private static final Log TWO_DAYS = new Log()
             .job("user", "ann", "cpus", 4, "busy", 1)
             .job("user", "bob", "cpus", 4, "busy", 1)
             .job("user", "ann", "cpus", 4, "busy", 3, "submit", NEXT_DAY)
-            .job("user", "cy", "cpus", 4, "busy", 1, "submit", NEXT_DAY);
+            .job("user", "cy", "cpus", 4, "busy", 1, "submit", NEXT_DAY)
+            .job("submit", NEXT_DAY + 86_400);
 
     @Test
     void eachGroupShowsItsChangeOrThatItCameOrWent() {
@@ -47,7 +48,7 @@ class ComparisonTest {
 
         assertThat(tuesday.reading(twoWeeks(), command, "--compare", "--period", "this-week")
                         .out())
-                .contains("In the same stretch of the period before, 2 runs", "to 2026-06-02 12:00:01")
+                .contains("In the same stretch of the period before, 2 runs", "to 2026-06-02 06:00:01")
                 .contains("weighted hours wasted +2.00 (worse)")
                 .doesNotContain("better");
         tuesday.reading(twoWeeks(), command, "--compare", "--period", "2026-07").isRefusal(2, "has begun");
@@ -87,5 +88,16 @@ class ComparisonTest {
 
         assertThat(first.out()).doesNotContain("points");
         assertThat(first.err()).contains("the period before has no selected run");
+    }
+
+    @Test
+    void aStaleFileIsComparedOnlyAsFarAsItReaches() {
+        Jobeff later = new Jobeff().at("2026-06-30T12:00:00Z");
+
+        assertThat(later.reading(twoWeeks(), "waste", "--compare", "--period", "2026-W24")
+                        .out())
+                .contains("In the same stretch of the period before, 2 runs", "+2.00 (worse)");
+        later.reading(twoWeeks(), "waste", "--compare", "--period", "2026-W25")
+                .isRefusal(1, "before the period begins");
     }
 }

@@ -51,7 +51,8 @@ class GroupQuestionsTest {
                 .job("user", "gone")
                 .job("submit", Log.START - 7200, "cpus", 99)
                 .job("cpus", 2, "submit", JULY)
-                .job("user", "new", "submit", JULY);
+                .job("user", "new", "submit", JULY)
+                .job("submit", JULY + 31 * 86_400);
         Reply waste = log.json("waste", "--period", "2026-07", "--compare");
 
         assertThat(number(waste.only("user", "ann"), "previous_cpu_efficiency")).isEqualTo(0.25);
