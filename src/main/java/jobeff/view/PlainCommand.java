@@ -40,11 +40,17 @@ public record PlainCommand(Map<String, List<String>> selection, Map<String, List
         return new PlainCommand(options, source);
     }
 
-    /** For a reader who is not to learn where the data and the settings are kept. The command then asks the site's usual source. */
-    public PlainCommand withoutPaths() {
+    /**
+     * For a reader who is not to learn where the data and the settings are kept, nor the names and paths that the runs were
+     * selected by. The command then asks the site's usual source.
+     */
+    public PlainCommand forHandout() {
+        Map<String, List<String>> shared = new LinkedHashMap<>(selection);
+        shared.keySet().retainAll(Set.of("--since", "--until", "--clusters", "--state"));
+        shared.put("--all-users", List.of());
         Map<String, List<String>> harmless = new LinkedHashMap<>(source);
         harmless.keySet().retainAll(Set.of("--demo", "--scheduler", "--timezone", "--success-states"));
-        return new PlainCommand(selection, harmless);
+        return new PlainCommand(shared, harmless);
     }
 
     /** For those of the runs that have this user, account, partition, state or workload. */

@@ -93,4 +93,20 @@ class HandoutsTest {
                 .contains("--user=secret-u")
                 .doesNotContain(directory.toString(), "secret-logs", "secret.yaml");
     }
+
+    @Test
+    void aPageRepeatsNoFilterOfTheAdministrator() throws IOException {
+        String output = "--output=" + directory.resolve("pages");
+        run("summary", "--split-by=user", "--account=secret-a,unshown", "--partition=secret-p,unshown", output);
+        run("summary", "--split-by=account", "--user=secret-u,unshown", output);
+
+        assertThat(directory.resolve("pages/secret-u.html"))
+                .content()
+                .contains("--user=secret-u")
+                .doesNotContain("unshown", "--all-users");
+        assertThat(directory.resolve("pages/secret-a.html"))
+                .content()
+                .contains("--account=secret-a", "--all-users")
+                .doesNotContain("unshown");
+    }
 }

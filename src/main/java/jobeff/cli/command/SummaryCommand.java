@@ -150,7 +150,7 @@ public final class SummaryCommand extends MetricCommand {
                                     answer,
                                     null,
                                     output.choices(),
-                                    plainCommand(answer).withoutPaths().narrowed(by, name)),
+                                    plainCommand(answer).forHandout().narrowed(by, name)),
                             answer.stamp()),
                     Style.FILE,
                     Destination.replacingPrivately(directory.resolve(CsvDirectory.fileName(name) + ".html")));
