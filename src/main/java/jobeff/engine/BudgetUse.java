@@ -44,12 +44,13 @@ public final class BudgetUse {
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         Window window = new Window(Collections.min(List.of(since, now.minusSeconds(1))), now);
-        Answer<Map.Entry<DailyUse, List<Recommendation>>> answer = ClippedUse.touching(engine, window, present)
+        Answer<Map.Entry<DailyUse, List<Recommendation>>> answer = ClippedUse.touching(
+                        engine, window, present, Set.of())
                 .answer(DailyUse.analysis(List.of(Dimension.ACCOUNT), window, List.of(), zone)
                         .with(WorkloadRuns.unreplayed(), Map::entry));
         DailyUse use = answer.result().getKey();
         ClippedUse.warnOfUndated(engine, use);
-        List<Gap> gaps = DataGaps.of(request, window, answer, use);
+        List<Gap> gaps = DataGaps.of(engine, window, answer, use);
         Optional<String> lost = engine.diagnostics().warnings().stream()
                 .filter(warning -> warning.incomplete() || warning.code() == WarningCode.PRIVATE_DATA)
                 .filter(warning -> warning.code().loss() != WarningCode.Loss.EARLY_RUNS)
@@ -97,7 +98,8 @@ public final class BudgetUse {
         return own.isEmpty() ? Optional.empty() : Optional.of("the input does not cover " + Gap.inWords(own, zone));
     }
 
-    /** A history never holds them. A plain file that shows none may still be whole, so it can warn, but not give the all-clear. */
+    /** A history has them only as of its last sync, so it is not asked for them.
+     * A plain file that shows none may still be whole, so it can warn, but not give the all-clear. */
     private static Optional<String> withoutRunningJobs(BudgetRow row, JobSource source, DailyUse use) {
         if (source.live() || use.hasRunningJobs() || row.periodShare() == 1) {
             return Optional.empty();

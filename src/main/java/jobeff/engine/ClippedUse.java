@@ -21,6 +21,7 @@ import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
+import jobeff.source.Query;
 
 /** Asks for all the runs that a window touches, which may end after it. */
 public final class ClippedUse {
@@ -34,11 +35,11 @@ public final class ClippedUse {
     /** What was held in the parts of {@code window} that the source covers. A warning names the other parts. */
     public static Answer<DailyUse> answer(Engine engine, Window window, List<Dimension> by, Instant present) {
         Request request = engine.request();
-        Engine touching = touching(engine, window, present);
+        Engine touching = touching(engine, window, present, Set.of(Query.Need.UNFINISHED_RUNS));
         Answer<DailyUse> answer = touching.answer(DailyUse.analysis(by, window, List.of(), request.zone()));
         DailyUse use = answer.result();
         warnOfUndated(engine, use);
-        List<Gap> gaps = DataGaps.of(request, window, answer, use);
+        List<Gap> gaps = DataGaps.of(engine, window, answer, use);
         if (!gaps.isEmpty()) {
             engine.diagnostics()
                     .warn(
@@ -47,7 +48,10 @@ public final class ClippedUse {
                                     + ", so the use in that time is unknown");
             // A file's gaps are known only once it has been read, so runs that reach into one are clipped afresh.
             use = use.reachesInto(gaps)
-                    ? touching.about(touching.request().selection(), Set.of(), new Diagnostics())
+                    ? touching.about(
+                                    touching.request().selection(),
+                                    touching.request().needs(),
+                                    new Diagnostics())
                             .answer(DailyUse.analysis(by, window, gaps, request.zone()))
                             .result()
                     : use.with(gaps);
@@ -57,10 +61,10 @@ public final class ClippedUse {
                 .withWarnings(engine.diagnostics().warnings());
     }
 
-    static Engine touching(Engine engine, Window window, Instant present) {
+    static Engine touching(Engine engine, Window window, Instant present, Set<Query.Need> needs) {
         Request request = engine.request();
         Window ends = new Window(window.since(), request.source().live() ? present.plusSeconds(1) : null);
-        return engine.about(request.selection().withWindow(ends), Set.of(), engine.diagnostics());
+        return engine.about(request.selection().withWindow(ends), needs, engine.diagnostics());
     }
 
     static void warnOfUndated(Engine engine, DailyUse use) {

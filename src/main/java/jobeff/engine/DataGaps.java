@@ -5,14 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jobeff.analysis.Answer;
+import jobeff.analysis.Selection;
 import jobeff.analysis.usage.DailyUse;
 import jobeff.analysis.usage.Gap;
+import jobeff.model.Field;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
+import jobeff.source.Diagnostics;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the times for which a source has no data from those in which nothing ran. */
@@ -26,14 +31,15 @@ final class DataGaps {
     private DataGaps() {}
 
     /** The gaps in a window, in order. {@code use} is what {@code answer} found in it. */
-    static List<Gap> of(Request request, Window window, Answer<?> answer, DailyUse use) {
+    static List<Gap> of(Engine engine, Window window, Answer<?> answer, DailyUse use) {
+        Request request = engine.request();
         Window period = use.period();
         if (period.open()) {
             return List.of();
         }
         Gap all = between(period);
         if (request.source().live()) {
-            return beforeFirstRecord(request, all, answer, use);
+            return beforeFirstRecord(engine, all, answer, use);
         }
         List<CoveredWindow> spans = request.source().spans();
         if (spans.isEmpty() && !use.span().open()) {
@@ -72,14 +78,28 @@ final class DataGaps {
         return Math.abs(second - midnight) <= HOUR / 2 ? midnight : second;
     }
 
-    private static List<Gap> beforeFirstRecord(Request request, Gap all, Answer<?> answer, DailyUse use) {
+    private static List<Gap> beforeFirstRecord(Engine engine, Gap all, Answer<?> answer, DailyUse use) {
         if (answer.warnings().stream().anyMatch(warning -> warning.code().loss() == WarningCode.Loss.EARLY_RUNS)) {
             return before(answer.statistics().span().since(), all);
         }
         return before(use.span().since(), all).stream()
                 .filter(gap -> gap.until() - gap.since() >= QUIET_CLUSTER
-                        && !request.selection().narrows())
+                        && (!engine.request().selection().narrows() || clusterQuietFrom(engine, gap.since())))
                 .toList();
+    }
+
+    /** An account or a user may well have been idle, so everyone's runs decide. */
+    private static boolean clusterQuietFrom(Engine engine, long since) {
+        Map<Field, Set<String>> clusters =
+                new HashMap<>(engine.request().selection().texts());
+        clusters.keySet().retainAll(Set.of(Field.CLUSTER));
+        Window start = new Window(Instant.ofEpochSecond(since), Instant.ofEpochSecond(since + QUIET_CLUSTER));
+        return engine.about(Selection.of(start, clusters), Set.of(), new Diagnostics())
+                .answer(DailyUse.analysis(
+                        List.of(), start, List.of(), engine.request().zone()))
+                .result()
+                .span()
+                .open();
     }
 
     private static List<Gap> before(@Nullable Instant first, Gap all) {

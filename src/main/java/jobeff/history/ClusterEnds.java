@@ -1,5 +1,6 @@
 package jobeff.history;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,13 +28,31 @@ final class ClusterEnds {
     ClusterEnds(List<ClusterEnd> recorded, Map<String, Set<String>> scope, long now) {
         this.scope = scope;
         this.now = now;
-        before = recorded.stream().filter(end -> end.scope().equals(scope)).toList();
+        before = new ArrayList<>(
+                recorded.stream().filter(end -> end.scope().equals(scope)).toList());
         before.forEach(end -> ends.put(end.cluster(), Math.min(end.lastEnd(), now)));
     }
 
     /** Those whose records stop before a moment. */
     List<ClusterEnd> behind(long moment) {
         return before.stream().filter(end -> end.lastEnd() < moment).toList();
+    }
+
+    /**
+     * The clusters that no earlier sync saw, from now on taken to have stopped at {@code since}. slurmdbd (22.05 to 25.11) gives no
+     * sign of a cluster that has delivered nothing, even of one that is named.
+     */
+    List<ClusterEnd> admitNew(long since, long moment) {
+        // A day short of idle, so that one that cannot be asked now is asked again.
+        long from = Math.max(since, now - IDLE_SECONDS + DayFiles.DAY);
+        List<ClusterEnd> added = ends.keySet().stream()
+                .filter(cluster -> from < moment
+                        && before.stream().noneMatch(end -> end.cluster().equals(cluster)))
+                .sorted()
+                .map(cluster -> new ClusterEnd(cluster, scope, from, from))
+                .toList();
+        before.addAll(added);
+        return added;
     }
 
     /** Threads may call this at once. */

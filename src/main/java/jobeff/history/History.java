@@ -35,10 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class History implements ScannableSource {
     private final DayFiles files;
     private final Manifest manifest;
+    private final List<Dialect> dialects;
 
     public History(Path directory, List<Dialect> dialects) {
         files = new DayFiles(directory, dialects);
         manifest = Manifest.read(directory);
+        this.dialects = dialects;
     }
 
     Manifest manifest() {
@@ -121,27 +123,30 @@ public final class History implements ScannableSource {
         checkCovered(query, diagnostics);
         List<String> days = days(query);
         DaySummaries summaries = new DaySummaries(files, settings);
+        // They are one more part, after the days.
+        List<List<Entry>> unfinished = unfinished(query, diagnostics);
         return new RunStore() {
             @Override
             public @Nullable List<Subtotal> subtotals(int part) {
-                return summaries.read(days.get(part));
+                return part < days.size() ? summaries.read(days.get(part)) : null;
             }
 
             @Override
             public int parts() {
-                return days.size();
+                return days.size() + (unfinished.isEmpty() ? 0 : 1);
             }
 
             @Override
             public long scan(int part, Visitor visitor) {
                 int[] row = {0};
-                read(
-                        days.get(part),
-                        query,
-                        diagnostics,
-                        entries -> RollUp.of(entries, settings, RollUp::tasksOf, row[0])
-                                .runs()
-                                .forEach(run -> visitor.visit(run, (long) part << 32 | row[0]++)));
+                Consumer<List<Entry>> rollUp = entries -> RollUp.of(entries, settings, RollUp::tasksOf, row[0])
+                        .runs()
+                        .forEach(run -> visitor.visit(run, (long) part << 32 | row[0]++));
+                if (part < days.size()) {
+                    read(days.get(part), query, diagnostics, rollUp);
+                } else {
+                    unfinished.forEach(rollUp);
+                }
                 return 0;
             }
 
@@ -152,6 +157,24 @@ public final class History implements ScannableSource {
                 return day.get((int) handle);
             }
         };
+    }
+
+    private List<List<Entry>> unfinished(Query query, Diagnostics diagnostics) {
+        if (!query.needs(Query.Need.UNFINISHED_RUNS)) {
+            return List.of();
+        }
+        if (manifest.unfinished().isEmpty() && !manifest.running().isEmpty()) {
+            diagnostics.warn(
+                    WarningCode.NOT_COVERED,
+                    files.directory() + " has only the ids of the jobs that were running at its last sync,"
+                            + " so the use on their days is a lower bound; the next sync mends that");
+        }
+        return manifest.unfinished().stream()
+                .flatMap(run -> dialects.stream()
+                        .filter(dialect -> dialect.key().equals(run.scheduler()))
+                        .limit(1)
+                        .map(run::entries))
+                .toList();
     }
 
     private void checkCovered(Query query, Diagnostics diagnostics) {

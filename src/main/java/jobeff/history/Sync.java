@@ -91,7 +91,8 @@ public record Sync(HistoryWriter writer, Engine engine) {
         List<Window> gaps = endGiven ? List.of(whole) : CoveredWindow.gaps(settled, whole, scope);
         Answer<ListedRuns> last = null;
         List<Window> wanted = gaps.isEmpty() ? List.of(window(until - 1, until)) : gaps;
-        catchUp(clusters, requireNonNull(wanted.get(wanted.size() - 1).since()).getEpochSecond());
+        long resumed = requireNonNull(wanted.get(wanted.size() - 1).since()).getEpochSecond();
+        catchUp(clusters, clusters.behind(resumed), resumed);
         for (Window gap : wanted) {
             long end = requireNonNull(gap.until()).getEpochSecond();
             for (long from = requireNonNull(gap.since()).getEpochSecond(); from < end; from += PIECE_SECONDS) {
@@ -107,6 +108,8 @@ public record Sync(HistoryWriter writer, Engine engine) {
                 latestEnd = Math.max(latestEnd, latest == null ? 0 : latest.getEpochSecond());
             }
         }
+        long firstAsked = settled.stream().mapToLong(CoveredWindow::since).min().orElse(resumed);
+        catchUp(clusters, clusters.admitNew(firstAsked, resumed), resumed);
         if (!awaited.isEmpty() && until == now) {
             // Their ends may have been recorded late, or set far back when a runaway job was closed.
             NamedJobs jobs = new NamedJobs(
@@ -133,9 +136,9 @@ public record Sync(HistoryWriter writer, Engine engine) {
     }
 
     /** Asks each cluster alone for the time from its own last end, so that an idle one costs no more than an empty answer. */
-    private void catchUp(ClusterEnds clusters, long until) {
+    private void catchUp(ClusterEnds clusters, List<ClusterEnd> behind, long until) {
         Request usual = engine.request();
-        for (ClusterEnd cluster : clusters.behind(until)) {
+        for (ClusterEnd cluster : behind) {
             Map<Field, Set<String>> texts = new HashMap<>(usual.selection().texts());
             texts.put(Field.CLUSTER, Set.of(cluster.cluster()));
             Request alone = new Request(
@@ -148,9 +151,13 @@ public record Sync(HistoryWriter writer, Engine engine) {
                     usual.zone(),
                     usual.now(),
                     usual.caller());
+            UnfinishedRuns kept = new UnfinishedRuns(writer.manifest(), true);
             Answer<ListedRuns> answer;
             try {
-                answer = finishedRuns(new Engine(alone, new Diagnostics()), run -> {}, clusters::saw);
+                answer = finishedRuns(new Engine(alone, new Diagnostics()), kept::running, run -> {
+                    clusters.saw(run);
+                    kept.ended(run);
+                });
             } catch (Failure failure) {
                 engine.diagnostics()
                         .warn(
@@ -161,6 +168,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
                 continue;
             }
             writer.add(answer.result().runs(), List.of(), List.of(), true, Set.of());
+            kept.save(writer);
             if (answer.warnings().stream()
                     .map(warning -> warning.code().loss())
                     .anyMatch(Set.of(Loss.ANY_RUN, Loss.NAMED_RUNS)::contains)) {
@@ -204,10 +212,11 @@ public record Sync(HistoryWriter writer, Engine engine) {
     /** Moves the jobs that it sees out of {@code awaited}, and those that have not ended into {@code running}. */
     private Answer<ListedRuns> store(Engine asking, Set<Long> awaited, Set<Long> running, Consumer<Run> ended) {
         Set<Long> unfinished = ConcurrentHashMap.newKeySet();
-        Answer<ListedRuns> answer =
-                finishedRuns(asking, run -> unfinished.add(run.id().number()), ended);
         Request request = asking.request();
         boolean live = request.source().live();
+        UnfinishedRuns kept = new UnfinishedRuns(writer.manifest(), live);
+        Consumer<Run> noted = run -> unfinished.add(run.id().number());
+        Answer<ListedRuns> answer = finishedRuns(asking, noted.andThen(kept::running), ended.andThen(kept::ended));
         boolean byId = !request.selection().jobs().isEmpty();
         boolean local =
                 live && !request.allClusters() && !request.selection().texts().containsKey(Field.CLUSTER);
@@ -225,6 +234,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
                 covered,
                 live,
                 local ? answer.statistics().clusters() : Set.of());
+        kept.save(writer);
         awaited.removeAll(unfinished);
         running.addAll(unfinished);
         return answer;

@@ -34,6 +34,8 @@ public record Query(
         RUNNING_USE,
         /** Whether memory was asked for by the CPU. */
         MEMORY_UNIT,
+        /** The runs that a history last saw running, beside its finished ones. */
+        UNFINISHED_RUNS,
         /** Jobs that were cancelled before they could be scheduled. */
         NEVER_ELIGIBLE
     }

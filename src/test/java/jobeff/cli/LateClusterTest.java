@@ -131,4 +131,14 @@ class LateClusterTest {
         atHour(360).run("sync", "-M", "all");
         assertThat(stored().rows()).hasSize(380);
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"all", "a,b"})
+    void aClusterThatWasDownFromTheFirstSyncIsFetchedWhenItAppears(String clusters) throws IOException {
+        arrived(24, 0);
+        atHour(24).run("sync", "-M", clusters, "--days", "2");
+        arrived(25, 25);
+        atHour(25).run("sync", "-M", clusters);
+        assertThat(stored().rows()).hasSize(50);
+    }
 }

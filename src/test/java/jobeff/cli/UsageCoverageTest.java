@@ -240,4 +240,45 @@ class UsageCoverageTest {
         assertThat(live.run(Jobeff.with(question, "--partition", "cpu,both")).total("capacity_core_seconds"))
                 .isEqualTo((14 + 14) * 86_400);
     }
+
+    @Test
+    void aHistoryCountsARunningJobOnceWhateverTheOrderOfImports() throws IOException {
+        String finished = HEADER + busy("a", "2026-06-29", 2);
+        String early = file("early", finished + RUNNING);
+        String late = file(
+                "late",
+                finished + busy("a", "2026-07-01", 1)
+                        + "9|a|bob|lab|COMPLETED|2026-06-30T00:00:00|2026-07-01T06:00:00|108000|100|00:00:00\n");
+        String history = directory.resolve("history").toString();
+        for (String log : List.of(early, early, late, early)) {
+            new Jobeff()
+                    .at("2026-07-03T00:00:00Z")
+                    .run("sync", "--history", history, "--timezone", "UTC", "--custom-logs", log);
+            String question = "usage --period 2026-06-30 --format json --history " + history;
+            assertThat(ask("{}", question).total("held_core_seconds")).isEqualTo(150 * 86_400);
+            assertThat(ask("{}", question + " --user ann").total("held_core_seconds"))
+                    .isEqualTo(50 * 86_400);
+        }
+    }
+
+    /** The lab's only run is in June. Another account's run in January shows that nothing was purged. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anAccountsLateStartIsToldFromAPurge(boolean purged) throws IOException {
+        Files.writeString(directory.resolve("sacct"), """
+                #!/bin/bash
+                printf '%s\\037' JobID User Account State Start End NCPUS; echo
+                printf '%s\\037' 2 ann lab COMPLETED 1782000000 1782003600 1; echo
+                [[ $* == *--accounts* || -e $0.purged ]] || { printf '%s\\037' 1 bob other COMPLETED 1767300000 1767303600 1; echo; }
+                """).toFile().setExecutable(true);
+        if (purged) {
+            file("sacct.purged", "");
+        }
+        String settings = file("site.yaml", "budgets: {lab: {core_hours: 9600, since: 2026-01-01, until: 2027-01-01}}");
+        Reply reply = new Jobeff()
+                .variable("PATH", directory)
+                .at(NOW)
+                .run("usage", "--check", "--account", "lab", "--timezone", "UTC", "--config", settings);
+        assertThat(reply.out()).startsWith(purged ? "JOBEFF UNKNOWN" : "JOBEFF OK");
+    }
 }
