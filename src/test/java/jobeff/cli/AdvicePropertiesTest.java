@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,19 +20,12 @@ class AdvicePropertiesTest {
             for (int index = 0; index < 160; index++) {
                 Random random = new Random(new Random(seed + index).nextLong() + (index < kept ? 0 : future));
                 boolean paired = index >= kept && random.nextBoolean();
-                log.job(
-                        "peak",
-                        500 + random.nextInt(3000),
-                        "seconds",
-                        100 + random.nextInt(30_000),
-                        "limit",
-                        1440,
-                        "cpus",
-                        paired ? 2 : 8,
-                        "asked",
-                        paired ? 1 : 8,
-                        "state",
-                        random.nextInt(25) == 0 ? "OUT_OF_MEMORY" : "COMPLETED");
+                log.job(aJob().peakMib(500 + random.nextInt(3000))
+                        .seconds(100 + random.nextInt(30_000))
+                        .limitMinutes(1440)
+                        .cpus(paired ? 2 : 8)
+                        .askedCpus(paired ? 1 : 8)
+                        .state(random.nextInt(25) == 0 ? "OUT_OF_MEMORY" : "COMPLETED"));
             }
             replays.add(log.json("advise", "--replay").rows().subList(0, kept));
         }
@@ -51,15 +45,10 @@ class AdvicePropertiesTest {
                             random.nextInt(10) == 0 ? 4.0 : 1.0,
                             index < runs / 2 ? 1.0 : 3.0)
                     .get(shape);
-            log.job(
-                    "peak",
-                    4000 * level * Math.exp(0.2 * random.nextGaussian()),
-                    "mib",
-                    128 * 1024,
-                    "seconds",
-                    800 * level * Math.exp(0.2 * random.nextGaussian()),
-                    "limit",
-                    1440);
+            log.job(aJob().peakMib(4000 * level * Math.exp(0.2 * random.nextGaussian()))
+                    .memoryMib(128 * 1024)
+                    .seconds((long) (800 * level * Math.exp(0.2 * random.nextGaussian())))
+                    .limitMinutes(1440));
         }
         double risk = bold ? 5 : 1;
         JsonNode advice =

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static jobeff.cli.Jobeff.GIB;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,7 +29,7 @@ class AdviseTest {
 
     @Test
     void anOversizedSerialJobGetsLinesToPasteAndEvidence() {
-        Log log = new Log().jobs(10, "cpus", 8);
+        Log log = new Log().jobs(10, aJob().cpus(8));
         // Ten submissions are 10 + log2(11) = 13.46 of evidence, and the margin for ten runs is 1.17.
         // Memory has the weight 2.02: 8192 * (1198 / 8192) ^ 0.669 = 2265 MiB.
         // Time has 0.269, and allows a quarter more for fewer CPUs: 240 * (87.75 / 240) ^ 0.212 = 194 minutes.
@@ -46,7 +47,7 @@ class AdviseTest {
 
     @Test
     void aRequestThatIsRightIsCalledRight() {
-        JsonNode advice = advice(new Log().jobs(20, "peak", 7000, "limit", 70));
+        JsonNode advice = advice(new Log().jobs(20, aJob().peakMib(7000).limitMinutes(70)));
         assertThat(advice.path("verdict").asText()).isEqualTo("right");
         assertThat(texts(advice, "lines")).isEmpty();
     }
@@ -54,14 +55,14 @@ class AdviseTest {
     static Stream<Object[]> restraint() {
         return Stream.of(new Object[][] {
             {new Log().jobs(2), "mem_reason", "too-few"},
-            {new Log().jobs(10, "peak", 0), "mem_reason", "not-recorded"},
-            {new Log().jobs(10, "seconds", 20), "mem_reason", "too-short"},
-            {new Log().jobs(10, "peak", 8190), "mem_reason", "page-cache"},
-            {new Log().jobs(10, "nodes", 2, "cpus", 8), "mem_reason", "lower-bound"},
-            {new Log().jobs(10, "nodes", 2, "cpus", 8), "cpu_reason", "tasks"},
-            {new Log().jobs(10, "cpus", 32, "asked", 1), "cpu_reason", "whole-node"},
-            {new Log().jobs(10, "cpus", 2, "asked", 1), "cpu_reason", "right"},
-            {new Log().jobs(10, "cpus", 8, "peak", 0), "mem_reason", "keep"}
+            {new Log().jobs(10, aJob().peakMib(0)), "mem_reason", "not-recorded"},
+            {new Log().jobs(10, aJob().seconds(20)), "mem_reason", "too-short"},
+            {new Log().jobs(10, aJob().peakMib(8190)), "mem_reason", "page-cache"},
+            {new Log().jobs(10, aJob().nodes(2).cpus(8)), "mem_reason", "lower-bound"},
+            {new Log().jobs(10, aJob().nodes(2).cpus(8)), "cpu_reason", "tasks"},
+            {new Log().jobs(10, aJob().cpus(32).askedCpus(1)), "cpu_reason", "whole-node"},
+            {new Log().jobs(10, aJob().cpus(2).askedCpus(1)), "cpu_reason", "right"},
+            {new Log().jobs(10, aJob().cpus(8).peakMib(0)), "mem_reason", "keep"}
         });
     }
 
@@ -80,8 +81,8 @@ class AdviseTest {
     @Test
     void itNeverAdvisesFewerCpusThanThePartitionGrants() {
         Reply answer = new Log()
-                .job("cpus", 2, "asked", 1, "name", "other")
-                .jobs(10, "cpus", 8)
+                .job(aJob().cpus(2).askedCpus(1).name("other"))
+                .jobs(10, aJob().cpus(8))
                 .json("advise");
         assertThat(number(answer.only("workload", "work"), "advised_cpus")).isEqualTo(2);
     }
@@ -94,7 +95,7 @@ class AdviseTest {
                 .toString();
         assertThat(number(advice(new Log().jobs(10), "--config", site), "advised_mem_bytes"))
                 .isEqualTo(3 * GIB);
-        assertThat(advice(new Log().jobs(10, "partition", "big"), "--config", site)
+        assertThat(advice(new Log().jobs(10, aJob().partition("big")), "--config", site)
                         .get("advised_mem_bytes")
                         .isNull())
                 .isTrue();
@@ -128,20 +129,22 @@ class AdviseTest {
 
     @Test
     void commonOrLatestKillsRaiseTheRequestAndRareOnesAreListed() {
-        assertThat(number(advice(new Log().jobs(2, "state", "OUT_OF_MEMORY").jobs(10)), "advised_mem_bytes"))
+        assertThat(number(
+                        advice(new Log().jobs(2, aJob().state("OUT_OF_MEMORY")).jobs(10)), "advised_mem_bytes"))
                 .isEqualTo(12 * GIB);
-        assertThat(number(advice(new Log().jobs(100).jobs(3, "state", "TIMEOUT")), "advised_time_seconds"))
+        assertThat(number(advice(new Log().jobs(100).jobs(3, aJob().state("TIMEOUT"))), "advised_time_seconds"))
                 .isEqualTo(6 * 3600);
-        JsonNode rare = advice(new Log().job("state", "OUT_OF_MEMORY").jobs(100));
+        JsonNode rare = advice(new Log().job(aJob().state("OUT_OF_MEMORY")).jobs(100));
         assertThat(rare.path("mem_reason").asText()).isEqualTo("lower");
         assertThat(texts(rare, "needs_larger_request")).containsExactly("100");
-        JsonNode mended = advice(new Log().jobs(5, "state", "OUT_OF_MEMORY").jobs(10, "mib", 12_288));
+        JsonNode mended =
+                advice(new Log().jobs(5, aJob().state("OUT_OF_MEMORY")).jobs(10, aJob().memoryMib(12_288)));
         assertThat(mended.path("mem_reason").asText()).isEqualTo("right");
     }
 
     @Test
     void riskZeroCoversTheLargestRun() {
-        Log log = new Log().job("peak", 5000).jobs(400);
+        Log log = new Log().job(aJob().peakMib(5000)).jobs(400);
         assertThat(number(advice(log), "advised_mem_bytes")).isLessThan(2 * GIB);
         assertThat(number(advice(log, "--risk", "0"), "advised_mem_bytes")).isGreaterThanOrEqualTo(6000 * Jobeff.MIB);
     }
@@ -149,9 +152,9 @@ class AdviseTest {
     @Test
     void eachWorkloadHasOneCurrentAnswerAndTheLargestSavingComesFirst() {
         assertThat(new Log()
-                        .jobs(5, "cpus", 2, "name", "small")
-                        .jobs(5, "cpus", 32)
-                        .jobs(5, "cpus", 16)
+                        .jobs(5, aJob().cpus(2).name("small"))
+                        .jobs(5, aJob().cpus(32))
+                        .jobs(5, aJob().cpus(16))
                         .json("advise")
                         .column("cpus"))
                 .containsExactly("16", "2");
@@ -161,10 +164,10 @@ class AdviseTest {
     void workflowEnginesAndHtcondorGetTheirOwnSyntax() {
         // Ten tasks have the weight 0.75 * sqrt(10): 8192 * (1198 / 8192) ^ 0.703 = 2119 MiB, and 240 * (70.2 / 240) ^
         // 0.703 = 101 minutes.
-        assertThat(texts(advice(new Log().jobs(10, "name", "snakejob_map_1")), "lines"))
+        assertThat(texts(advice(new Log().jobs(10, aJob().name("snakejob_map_1"))), "lines"))
                 .containsExactly(
                         "set-resources:", "  - map:mem_mb=2250", "  - map:mem_mb_per_cpu=2250", "  - map:runtime=105");
-        assertThat(texts(advice(new Log().jobs(10, "name", "nf-RNA_MAP_(a)")), "lines"))
+        assertThat(texts(advice(new Log().jobs(10, aJob().name("nf-RNA_MAP_(a)"))), "lines"))
                 .startsWith("withName: 'RNA[_:]MAP' {");
         // For disk, 9,000,000 KiB * (1170 / 9,000,000) ^ 0.669 = 22 MiB.
         String ads = IntStream.range(0, 10)
@@ -178,13 +181,13 @@ class AdviseTest {
 
     @Test
     void findingsAppearOnlyWhereTheyCostSomething() {
-        assertThat(texts(advice(new Log().jobs(1000, "seconds", 10)), "findings"))
+        assertThat(texts(advice(new Log().jobs(1000, aJob().seconds(10))), "findings"))
                 .containsExactly("short-jobs");
-        assertThat(texts(advice(new Log().jobs(5, "state", "FAILED", "exit", "9:0")), "findings"))
+        assertThat(texts(advice(new Log().jobs(5, aJob().state("FAILED").exit("9:0"))), "findings"))
                 .containsExactly("repeated-failure");
-        assertThat(texts(advice(new Log().jobs(3, "nodes", 2, "cpus", 2)), "findings"))
+        assertThat(texts(advice(new Log().jobs(3, aJob().nodes(2).cpus(2))), "findings"))
                 .containsExactly("idle-nodes");
-        assertThat(texts(advice(new Log().jobs(3, "cpus", 4, "seconds", 100)), "findings"))
+        assertThat(texts(advice(new Log().jobs(3, aJob().cpus(4).seconds(100))), "findings"))
                 .isEmpty();
         assertThat(new Jobeff().run("advise", "--demo", "--name", "notebook").out())
                 .contains("No GPU use was recorded");
@@ -192,7 +195,10 @@ class AdviseTest {
 
     @Test
     void theReplayUsesOnlyRunsThatHadEndedAndAKilledRunSavesNothing() {
-        Log log = new Log().jobs(3).job("submit", Log.START + 4 * 3600 + 3599).job("peak", 8000);
+        Log log = new Log()
+                .jobs(3)
+                .job(aJob().submit(Log.START + 4 * 3600 + 3599))
+                .job(aJob().peakMib(8000));
         // The last run follows four submissions: 8192 * (1024 * 1.395 / 8192) ^ 0.487 = 3502 MiB.
         assertThat(log.json("advise", "--replay").column("advised_mem_bytes"))
                 .containsExactly("null", "null", "null", "null", "" + 3750L * 1024 * 1024);
@@ -207,7 +213,7 @@ class AdviseTest {
     @Test
     void aLoneArrayIsReplayedInTheOrderOfTheFile() {
         Log log = new Log();
-        List.of(9, 8, 7, 1).forEach(task -> log.job("id", "5_" + task, "submit", Log.START));
+        List.of(9, 8, 7, 1).forEach(task -> log.job(aJob().id("5_" + task).submit(Log.START)));
         assertThat(log.json("advise", "--replay")
                         .job("5_1")
                         .get("advised_mem_bytes")

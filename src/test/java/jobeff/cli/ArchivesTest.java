@@ -2,6 +2,7 @@ package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
@@ -131,7 +132,7 @@ class ArchivesTest {
     }
 
     private static byte[] job(int id) {
-        return new Log().job("id", id).toString().getBytes(UTF_8);
+        return new Log().job(aJob().id(id)).toString().getBytes(UTF_8);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -18,11 +19,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BrowseTest {
     // Core-hours wasted: ann's align 7 + 7 + 14, ann's fit 1, bob's sim 2 x 3.
     private static final Log LOG = new Log()
-            .job("name", "align_1", "cpus", 8)
-            .job("name", "align_2", "cpus", 8)
-            .job("name", "align_3", "cpus", 8, "seconds", 7200)
-            .job("name", "fit", "cpus", 2, "state", "TIMEOUT", "limit", 60)
-            .jobs(2, "user", "bob", "name", "sim", "cpus", 4, "partition", "big");
+            .job(aJob().name("align_1").cpus(8))
+            .job(aJob().name("align_2").cpus(8))
+            .job(aJob().name("align_3").cpus(8).seconds(7200))
+            .job(aJob().name("fit").cpus(2).state("TIMEOUT").limitMinutes(60))
+            .jobs(2, aJob().user("bob").name("sim").cpus(4).partition("big"));
 
     private final List<String> copied = new ArrayList<>();
     private Browser browser = open(LOG);
@@ -163,7 +164,7 @@ class BrowseTest {
     void everyScreenFitsAndNoNameDrivesTheTerminal(int width, int height) {
         String name = "\u001b]0;x\u0007\u001b[31m\u009b2J" + "漢字".repeat(40);
         browser = open(new Log()
-                .jobs(4, "name", name, "user", name, "cpus", 8, "state", "TIMEOUT")
+                .jobs(4, aJob().name(name).user(name).cpus(8).state("TIMEOUT"))
                 .job());
         for (String key :
                 List.of("DOWN", "UP", "ENTER", "ENTER", "c", "a", "ESCAPE", "ENTER", "END", "c", "p", "c", "?", "w")) {

@@ -2,6 +2,7 @@ package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static jobeff.cli.Jobeff.GIB;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -139,10 +140,10 @@ class CardExplanationTest {
     @Test
     void lastIsTheCallersJobThatEndedLast() {
         Log log = new Log()
-                .job("user", "alice", "seconds", 90_000)
-                .job("user", "alice")
-                .job("user", "bob", "seconds", 99_000)
-                .job("user", "alice", "state", "RUNNING", "seconds", 99_000);
+                .job(aJob().user("alice").seconds(90_000))
+                .job(aJob().user("alice"))
+                .job(aJob().user("bob").seconds(99_000))
+                .job(aJob().user("alice").state("RUNNING").seconds(99_000));
 
         assertThat(log.text("last").out()).contains("Job ID: 100\n");
         new Log().job().text("last").isRefusal(1, "no job of alice");
@@ -151,8 +152,8 @@ class CardExplanationTest {
     @Test
     void aJobsOwnCardHasAdviceAndNeverFailsIt() {
         String running = new Log()
-                .job("id", "5_2", "state", "RUNNING", "cpus", 4)
-                .job("id", "5_3")
+                .job(aJob().id("5_2").state("RUNNING").cpus(4))
+                .job(aJob().id("5_3"))
                 .toString();
         Reply own = new Jobeff()
                 .variable("SLURM_JOB_ID", 8)
@@ -167,8 +168,9 @@ class CardExplanationTest {
 
     @Test
     void tablesNameFailuresRulesAndSamples() {
-        Log log = new Log().job("name", "nf-RNA:MAP_(liver)").job("comment", "rule_trim_wildcards_s1");
-        IntStream.range(0, 12).forEach(task -> log.job("id", "5_" + task, "state", task < 5 ? "FAILED" : "COMPLETED"));
+        Log log = new Log().job(aJob().name("nf-RNA:MAP_(liver)")).job(aJob().comment("rule_trim_wildcards_s1"));
+        IntStream.range(0, 12)
+                .forEach(task -> log.job(aJob().id("5_" + task).state(task < 5 ? "FAILED" : "COMPLETED")));
 
         assertThat(new Jobeff()
                         .terminal(140)
@@ -180,7 +182,7 @@ class CardExplanationTest {
                 .doesNotContain("cpu_efficiency", "mem_efficiency");
         assertThat(log.json("--period", "2026-W23").rows()).hasSize(14);
         assertThat(new Log()
-                        .job("state", "OUT_OF_MEMORY", "peak", 1)
+                        .job(aJob().state("OUT_OF_MEMORY").peakMib(1))
                         .text("job", "100")
                         .out())
                 .doesNotContain("≥<", "keep hitting");

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static jobeff.cli.Jobeff.GIB;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -32,8 +33,8 @@ class CarefulAdviceTest {
     }
 
     private static Log array(int tasks) {
-        Log log = new Log().job("id", 1);
-        IntStream.range(0, tasks).forEach(task -> log.job("id", "5_" + task, "submit", Log.START + 7200));
+        Log log = new Log().job(aJob().id(1));
+        IntStream.range(0, tasks).forEach(task -> log.job(aJob().id("5_" + task).submit(Log.START + 7200)));
         return log;
     }
 
@@ -53,7 +54,7 @@ class CarefulAdviceTest {
 
     @Test
     void aRequestThatIsNotCutForLackOfEvidenceIsNotCalledRight() {
-        Log log = new Log().jobs(3, "peak", 7000, "limit", 180);
+        Log log = new Log().jobs(3, aJob().peakMib(7000).limitMinutes(180));
 
         assertThat(List.of("time_reason", "verdict"))
                 .map(key -> advice(log).path(key).asText())
@@ -63,18 +64,19 @@ class CarefulAdviceTest {
 
     @Test
     void aRunThatIsStillGoingHoldsTheTimeLimitUp() {
-        Supplier<Log> steady = () -> new Log().jobs(200, "limit", 1440);
+        Supplier<Log> steady = () -> new Log().jobs(200, aJob().limitMinutes(1440));
 
         assertThat(number(advice(steady.get()), "advised_time_seconds")).isLessThan(3 * 3600);
         assertThat(number(
-                        advice(steady.get().job("limit", 1440, "state", "RUNNING", "seconds", 5 * 3600)),
+                        advice(steady.get()
+                                .job(aJob().limitMinutes(1440).state("RUNNING").seconds(5 * 3600))),
                         "advised_time_seconds"))
                 .isGreaterThan(10 * 3600);
     }
 
     @Test
     void aChangedRequestIsNotCutAgainAtOnceAndItsOutcomeIsTold() {
-        Log log = new Log().jobs(20, "cpus", 4).jobs(2, "mib", 4096);
+        Log log = new Log().jobs(20, aJob().cpus(4)).jobs(2, aJob().memoryMib(4096));
 
         assertThat(texts(advice(log), "lines")).isEmpty();
         assertThat(log.text("advise").out())
@@ -84,15 +86,17 @@ class CarefulAdviceTest {
 
     @Test
     void aValueThatKilledRunsIsNotAdvisedAgain() {
-        JsonNode advice = advice(
-                new Log().jobs(5).jobs(2, "mib", 2048, "state", "OUT_OF_MEMORY").jobs(200, "mib", 6144));
+        JsonNode advice = advice(new Log()
+                .jobs(5)
+                .jobs(2, aJob().memoryMib(2048).state("OUT_OF_MEMORY"))
+                .jobs(200, aJob().memoryMib(6144)));
 
         assertThat(number(advice, "advised_mem_bytes")).isBetween(3 * GIB, 4 * GIB);
     }
 
     @Test
     void aRaiseStopsAtThePartitionsLimitOrElseWarnsOfIt() throws IOException {
-        Log log = new Log().jobs(4, "state", "TIMEOUT", "seconds", 4 * 3600);
+        Log log = new Log().jobs(4, aJob().state("TIMEOUT").seconds(4 * 3600));
         String five = Files.writeString(directory.resolve("five"), "partitions: {cpu: {max_hours: 5}}")
                 .toString();
         String four = Files.writeString(directory.resolve("four"), "partitions: {cpu: {max_hours: 4}}")
@@ -121,13 +125,13 @@ class CarefulAdviceTest {
     @Test
     void nextflowsEarlySignalIsATimeoutAndIsAllowedFor() {
         Log signalled = new Log()
-                .jobs(8, "name", "nf-A_(x)")
-                .jobs(2, "name", "nf-A_(y)", "state", "FAILED", "exit", "12:0", "seconds", 4 * 3600 - 70);
+                .jobs(8, aJob().name("nf-A_(x)"))
+                .jobs(2, aJob().name("nf-A_(y)").state("FAILED").exit("12:0").seconds(4 * 3600 - 70));
 
         assertThat(number(advice(signalled), "advised_time_seconds")).isBetween(6 * 3600.0, 6.5 * 3600);
         assertThat(number(
                         new Log()
-                                .jobs(2000, "name", "nf-A_(x)", "seconds", 250)
+                                .jobs(2000, aJob().name("nf-A_(x)").seconds(250))
                                 .json("advise", "--no-retries")
                                 .rows()
                                 .get(0),
@@ -138,9 +142,9 @@ class CarefulAdviceTest {
     @Test
     void aProcessHasOneBlockThatItsRetriesDoNotChange() {
         Log log = new Log()
-                .jobs(40, "name", "nf-A_(x)")
-                .job("name", "nf-A_(big)", "state", "OUT_OF_MEMORY")
-                .job("name", "nf-A_(big)", "mib", 16_384, "peak", 14_000, "cpus", 2);
+                .jobs(40, aJob().name("nf-A_(x)"))
+                .job(aJob().name("nf-A_(big)").state("OUT_OF_MEMORY"))
+                .job(aJob().name("nf-A_(big)").memoryMib(16_384).peakMib(14_000).cpus(2));
         String file = log.text("advise", "--format", "nextflow").out();
 
         // 1024 * (1.05 + 0.4 / 41) rounds up to 1250.
@@ -155,11 +159,11 @@ class CarefulAdviceTest {
     void snakemakeJobsAreAdvisedOnlyWhereTheirRuleIsKnown() {
         String run = "0b6f1a52-77aa-4c0e-9d11-52fe3a9c8b10";
 
-        assertThat(new Log().jobs(20, "name", run).text("advise").out())
+        assertThat(new Log().jobs(20, aJob().name(run)).text("advise").out())
                 .contains("AccountingStoreFlags=job_comment")
                 .doesNotContain("--mem");
         assertThat(new Log()
-                        .jobs(20, "name", run, "comment", "rule_qc_trim_count")
+                        .jobs(20, aJob().name(run).comment("rule_qc_trim_count"))
                         .text("advise")
                         .out())
                 .contains("Snakemake group qc_trim_count")

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -137,7 +138,8 @@ class CommandLineTest {
     void anHourlyCronCountsEachRunOnceAcrossMidnightAndClockChanges(String zone, Instant first) {
         Log log = new Log();
         for (int quarter = 0; quarter < 32; quarter++) {
-            log.job("submit", first.truncatedTo(ChronoUnit.HOURS).getEpochSecond() + 900L * quarter, "seconds", 3600);
+            log.job(aJob().submit(first.truncatedTo(ChronoUnit.HOURS).getEpochSecond() + 900L * quarter)
+                    .seconds(3600));
         }
         double counted = IntStream.range(0, 12)
                 .mapToDouble(hour -> new Jobeff()
@@ -227,7 +229,7 @@ class CommandLineTest {
 
     @Test
     void aDescendingColumnMayStartLikeAShortOption() {
-        Log log = new Log().job("user", "ann").jobs(2, "user", "bob");
+        Log log = new Log().job(aJob().user("ann")).jobs(2, aJob().user("bob"));
         assertThat(log.json("--sort", "-user,-job_id").column("job_id")).containsExactly("102", "101", "100");
         assertThat(log.json("waste", "--sort=-runs").column("user")).containsExactly("bob", "ann");
     }

@@ -1,13 +1,12 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -28,11 +27,9 @@ class CommandsAgreeTest {
             "mem_reason",
             "time-limit",
             "time_reason");
-    private static final String HEADER =
-            "JobID|User|Partition|JobName|State|ExitCode|Submit|Start|End|ElapsedRaw|TimelimitRaw|ReqCPUS|AllocTRES|NTasks|TotalCPU|MaxRSS|TRESUsageInTot\n";
 
     /** One user's runs of one request. Most use about the same share of it, and in a mixed workload some use far more. */
-    private static String workload(Random dice, int user, boolean mixed) {
+    private static void addWorkload(Log log, Random dice, int user, boolean mixed) {
         int cpus = pick(dice, 1, 2, 4, 8, 32);
         int nodes = cpus >= 4 && dice.nextInt(6) == 0 ? 2 : 1;
         int tasks = dice.nextInt(4) == 0 ? cpus : 1;
@@ -44,53 +41,29 @@ class CommandsAgreeTest {
         double busy = pick(dice, 1.0, 1.04, 0.2 * cpus, 0.45 * cpus, 0.97 * cpus);
         double memory = pick(dice, 0.02, 0.25, 0.6, 0.8, 0.999);
         double time = pick(dice, 0.05, 0.3, 0.8);
-        StringBuilder rows = new StringBuilder();
+        MadeUpJob request = aJob().user("u" + user)
+                .partition(cpus == 2 ? "threads" : "cores")
+                .name("sim")
+                .cpus(cpus)
+                .askedCpus(asked)
+                .nodes(nodes)
+                .tasks(tasks)
+                .memoryMib(mib)
+                .limitMinutes(minutes);
+        MadeUpJob job = gpus > 0 ? request.gpus(gpus).gpuPeakPercent(gpuPeak) : request;
         for (int run = 0, runs = pick(dice, 3, 9, 25); run < runs; run++) {
             boolean large = mixed && dice.nextInt(8) == 0;
             String state =
                     mixed && dice.nextInt(6) == 0 ? pick(dice, "FAILED", "CANCELLED", "OUT_OF_MEMORY") : "COMPLETED";
             long seconds = (long) (minutes * 60 * (large ? 0.85 : time) * (0.95 + dice.nextDouble() / 10));
-            long cpu = (long) (seconds * (large ? 0.97 * cpus : busy));
-            long peak = (long) (mib * (large ? 0.85 : memory));
-            long start = Log.START - 20_000_000 + run * 600_000L;
-            String times = start + "|" + start + "|" + (start + seconds) + "|" + seconds;
-            String clock = cpu / 3600 + String.format(Locale.ROOT, ":%02d:%02d", cpu / 60 % 60, cpu % 60);
-            int id = 1000 * user + run;
-            rows.append(String.join(
-                    "|",
-                    "" + id,
-                    "u" + user,
-                    cpus == 2 ? "threads" : "cores",
-                    "sim",
-                    state,
-                    state.equals("FAILED") ? 1 + dice.nextInt(3) + ":0" : "0:0",
-                    times,
-                    "" + minutes,
-                    "" + asked,
-                    "cpu=" + cpus + ",gres/gpu=" + gpus + ",mem=" + mib + "M,node=" + nodes,
-                    "",
-                    clock,
-                    "",
-                    "\n"));
-            rows.append(String.join(
-                    "|",
-                    id + (tasks > 1 ? ".0" : ".batch"),
-                    "",
-                    "",
-                    "sim",
-                    "COMPLETED",
-                    "0:0",
-                    times,
-                    "",
-                    "",
-                    "",
-                    "" + tasks,
-                    clock,
-                    peak / tasks + "M",
-                    "cpu=" + clock + ",mem=" + peak + "M" + (gpus > 0 ? ",gres/gpumem=9M,gres/gpuutil=" + gpuPeak : "")
-                            + "\n"));
+            log.job(job.id(1000 * user + run)
+                    .state(state)
+                    .exit(state.equals("FAILED") ? 1 + dice.nextInt(3) + ":0" : "0:0")
+                    .submit(Log.START - 20_000_000 + run * 600_000L)
+                    .seconds(seconds)
+                    .busyCpus(large ? 0.97 * cpus : busy)
+                    .peakMib(mib * (large ? 0.85 : memory)));
         }
-        return rows.toString();
     }
 
     @SafeVarargs
@@ -100,10 +73,9 @@ class CommandsAgreeTest {
 
     private static String log(long seed, boolean mixed) {
         Random dice = new Random(seed);
-        return HEADER
-                + IntStream.rangeClosed(1, 60)
-                        .mapToObj(user -> workload(dice, user, mixed))
-                        .collect(Collectors.joining());
+        Log log = new Log();
+        IntStream.rangeClosed(1, 60).forEach(user -> addWorkload(log, dice, user, mixed));
+        return log.toString();
     }
 
     @Property(tries = 25, seed = "11")
@@ -154,11 +126,13 @@ class CommandsAgreeTest {
 
     @Test
     void aRequestThatWasRaisedAfterKillsIsRightAndGetsNoMail() {
-        Log raised = new Log().jobs(5, "state", "OUT_OF_MEMORY", "mib", 100_000).jobs(80, "mib", 150_000);
+        Log raised = new Log()
+                .jobs(5, aJob().state("OUT_OF_MEMORY").memoryMib(100_000))
+                .jobs(80, aJob().memoryMib(150_000));
         assertThat(raised.json("advise").rows().get(0).path("mem_reason").asText())
                 .isEqualTo("right");
         assertThat(raised.json("notify").column("rule")).doesNotContain("unused-memory");
-        assertThat(new Log().jobs(80, "mib", 150_000).json("notify").column("rule"))
+        assertThat(new Log().jobs(80, aJob().memoryMib(150_000)).json("notify").column("rule"))
                 .contains("unused-memory");
     }
 }

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
@@ -17,11 +18,11 @@ class ComparisonTest {
 
     /** ann goes from 1 of 4 cores busy to 3, bob stops, and cy starts. The file goes on into a third day. */
     private static final Log TWO_DAYS = new Log()
-            .job("user", "ann", "cpus", 4, "busy", 1)
-            .job("user", "bob", "cpus", 4, "busy", 1)
-            .job("user", "ann", "cpus", 4, "busy", 3, "submit", NEXT_DAY)
-            .job("user", "cy", "cpus", 4, "busy", 1, "submit", NEXT_DAY)
-            .job("submit", NEXT_DAY + 86_400);
+            .job(aJob().user("ann").cpus(4).busyCpus(1))
+            .job(aJob().user("bob").cpus(4).busyCpus(1))
+            .job(aJob().user("ann").cpus(4).busyCpus(3).submit(NEXT_DAY))
+            .job(aJob().user("cy").cpus(4).busyCpus(1).submit(NEXT_DAY))
+            .job(aJob().submit(NEXT_DAY + 86_400));
 
     @Test
     void eachGroupShowsItsChangeOrThatItCameOrWent() {
@@ -36,7 +37,7 @@ class ComparisonTest {
     private static byte[] twoWeeks() {
         Log log = new Log();
         for (int day = 0; day < 9; day++) {
-            log.job("cpus", 4, "busy", day < 7 ? 3 : 2, "submit", Log.START + day * 86_400L + 5 * 3600);
+            log.job(aJob().cpus(4).busyCpus(day < 7 ? 3 : 2).submit(Log.START + day * 86_400L + 5 * 3600));
         }
         return log.toString().getBytes(UTF_8);
     }

@@ -2,6 +2,7 @@ package jobeff.cli;
 
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.cli.Jobeff.GIB;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,7 +35,11 @@ class FairFiguresTest {
 
     @Test
     void aRunKilledForMemoryWastedNoneAndOtherLowerBoundsAreUncertain() {
-        assertThat(new Log().job("state", "OUT_OF_MEMORY").job().json("waste").total("mem_waste_gib_seconds"))
+        assertThat(new Log()
+                        .job(aJob().state("OUT_OF_MEMORY"))
+                        .job()
+                        .json("waste")
+                        .total("mem_waste_gib_seconds"))
                 .isEqualTo(7 * 3600);
 
         Reply bounded = Jobeff.report(
@@ -63,9 +68,19 @@ class FairFiguresTest {
 
     @Test
     void moreWorkThanOneNodeCouldDoIsNotOnOneNode() {
-        assertThat(texts(new Log().job("nodes", 2, "cpus", 8, "busy", 7).json().job("100"), "notes"))
+        assertThat(texts(
+                        new Log()
+                                .job(aJob().nodes(2).cpus(8).busyCpus(7))
+                                .json()
+                                .job("100"),
+                        "notes"))
                 .doesNotContain("one-node-used");
-        assertThat(texts(new Log().job("nodes", 2, "cpus", 8, "busy", 4).json().job("100"), "notes"))
+        assertThat(texts(
+                        new Log()
+                                .job(aJob().nodes(2).cpus(8).busyCpus(4))
+                                .json()
+                                .job("100"),
+                        "notes"))
                 .contains("one-node-used");
     }
 
@@ -127,7 +142,7 @@ class FairFiguresTest {
 
     @Test
     void useSomewhatOverTheAllocationIsRealAndStays() {
-        assertThat(number(new Log().job("busy", 4).json().job("100"), "cpu_efficiency"))
+        assertThat(number(new Log().job(aJob().busyCpus(4)).json().job("100"), "cpu_efficiency"))
                 .isEqualTo(4);
     }
 
@@ -153,14 +168,14 @@ class FairFiguresTest {
     @Test
     void anIdThatCameRoundAgainIsAnotherJob() {
         assertThat(new Log()
-                        .job("id", 5)
-                        .job("id", 5, "submit", Log.START + 200 * 86_400L)
+                        .job(aJob().id(5))
+                        .job(aJob().id(5).submit(Log.START + 200 * 86_400L))
                         .json()
                         .column("attempt"))
                 .containsExactly("1", "1");
         assertThat(new Log()
-                        .job("id", 5, "state", "REQUEUED")
-                        .job("id", 5)
+                        .job(aJob().id(5).state("REQUEUED"))
+                        .job(aJob().id(5))
                         .json()
                         .column("attempt"))
                 .containsExactly("1", "2");
@@ -223,7 +238,7 @@ class FairFiguresTest {
     @Test
     void topLimitsRowsAndLeavesAnArraysCardWhole() {
         Log log = new Log();
-        IntStream.range(0, 9).forEach(task -> log.job("id", "5_" + task));
+        IntStream.range(0, 9).forEach(task -> log.job(aJob().id("5_" + task)));
 
         assertThat(log.text("job", "5", "--top", "2").out()).contains("Tasks: 9");
         assertThat(log.json("job", "5", "--top", "2").rows()).hasSize(2);

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -11,11 +12,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** Jobs by their name or their script. */
 class FindingJobsTest {
     private static final Log LOG = new Log()
-            .job("name", "align_1")
-            .job("name", "align_2")
-            .job("name", "sweep.sh")
-            .job("name", "fit")
-            .job("name", "summary");
+            .job(aJob().name("align_1"))
+            .job(aJob().name("align_2"))
+            .job(aJob().name("sweep.sh"))
+            .job(aJob().name("fit"))
+            .job(aJob().name("summary"));
 
     @TempDir
     Path directory;
@@ -32,8 +33,8 @@ class FindingJobsTest {
         assertThat(LOG.json("summary").json().path("command").asText()).isEqualTo("summary");
         assertThat(LOG.json("report", "summary").column("job_id")).containsExactly("104");
         assertThat(new Log()
-                        .job("name", "101")
-                        .job("name", "other")
+                        .job(aJob().name("101"))
+                        .job(aJob().name("other"))
                         .json("report", "101")
                         .column("name"))
                 .containsExactly("other");
@@ -59,7 +60,7 @@ class FindingJobsTest {
     void aLiveSearchLooksFurtherBackOnlyWhenAWeekHasNothing() throws IOException {
         Files.writeString(
                 directory.resolve("jobs"),
-                new Log().job("name", "fit", "user", "alice").toString());
+                new Log().job(aJob().name("fit").user("alice")).toString());
         StandIns slurm =
                 new StandIns(directory).with("sacct", "[ \"$1\" = --helpformat ] || cat " + directory + "/jobs");
         assertThat(slurm.jobeff().at("2026-06-03T00:00:00Z").run("fit").out()).contains("ended from 2026-05-27");

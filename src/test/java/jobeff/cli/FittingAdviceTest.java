@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,17 +36,11 @@ class FittingAdviceTest {
         Log log = new Log();
         for (int run = 0; run < 150; run++) {
             int kind = Math.min(random.nextInt(4), random.nextInt(4));
-            log.job(
-                    "name",
-                    "cfd_" + run,
-                    "mib",
-                    kind < 2 ? 65_536 : 131_072,
-                    "limit",
-                    600 * (1 + kind % 2),
-                    "peak",
-                    500 * Math.pow(4, kind) * (1 + random.nextDouble() / 2),
-                    "seconds",
-                    1000 * (1 + kind * kind) * (1 + random.nextDouble()));
+            log.job(aJob().name("cfd_" + run)
+                    .memoryMib(kind < 2 ? 65_536 : 131_072)
+                    .limitMinutes(600 * (1 + kind % 2))
+                    .peakMib(500 * Math.pow(4, kind) * (1 + random.nextDouble() / 2))
+                    .seconds((long) (1000 * (1 + kind * kind) * (1 + random.nextDouble()))));
         }
         List<JsonNode> runs = log.json("report").rows();
         for (JsonNode row :
@@ -65,15 +60,20 @@ class FittingAdviceTest {
 
     @Test
     void aTestRunBesideTheRealOnesHasItsOwnRowAndANewRequestReplacesTheOld() {
-        Log real = new Log().jobs(20, "name", "cfd_12", "cpus", 32, "mib", 163_840, "peak", 90_000);
+        Log real = new Log()
+                .jobs(20, aJob().name("cfd_12").cpus(32).memoryMib(163_840).peakMib(90_000));
 
-        assertThat(real.jobs(3, "name", "cfd_20", "mib", 2048, "peak", 200)
+        assertThat(real.jobs(3, aJob().name("cfd_20").memoryMib(2048).peakMib(200))
                         .json("advise")
                         .column("runs"))
                 .containsExactly("20", "3");
         assertThat(real.text("advise").out())
                 .contains("cfd_# (20 runs, 32 CPUs, 160G, 04:00:00)", "such as cfd_12 (119)");
-        assertThat(new Log().jobs(20, "mib", 65_536).jobs(3).json("advise").column("runs"))
+        assertThat(new Log()
+                        .jobs(20, aJob().memoryMib(65_536))
+                        .jobs(3)
+                        .json("advise")
+                        .column("runs"))
                 .containsExactly("3");
     }
 
@@ -89,7 +89,8 @@ class FittingAdviceTest {
 
     @Test
     void aJobThatDoesNothingGetsNoLongerLimit() {
-        JsonNode hung = advice(new Log().jobs(3, "state", "TIMEOUT", "seconds", 14_400, "busy", 0.001, "cpus", 16));
+        JsonNode hung = advice(new Log()
+                .jobs(3, aJob().state("TIMEOUT").seconds(14_400).busyCpus(0.001).cpus(16)));
 
         assertThat(texts(hung, "findings")).containsExactly("no-work");
         assertThat(texts(hung, "lines")).isEmpty();
@@ -97,9 +98,9 @@ class FittingAdviceTest {
 
     @Test
     void runsNearTheirLimitGetARaiseAndALimitWithTimeoutsIsNotRight() {
-        assertThat(number(advice(new Log().jobs(4, "seconds", 14_000)), "advised_time_seconds"))
+        assertThat(number(advice(new Log().jobs(4, aJob().seconds(14_000))), "advised_time_seconds"))
                 .isEqualTo(5 * 3600);
-        assertThat(advice(new Log().job("state", "TIMEOUT", "seconds", 14_400).jobs(19, "seconds", 12_000))
+        assertThat(advice(new Log().job(aJob().state("TIMEOUT").seconds(14_400)).jobs(19, aJob().seconds(12_000)))
                         .path("time_reason")
                         .asText())
                 .isEqualTo("some-killed");
@@ -107,7 +108,7 @@ class FittingAdviceTest {
 
     @Test
     void aReasonComesFromTheRunsWithTheCurrentRequest() {
-        assertThat(advice(new Log().jobs(5, "mib", 1024).jobs(5, "mib", 1300))
+        assertThat(advice(new Log().jobs(5, aJob().memoryMib(1024)).jobs(5, aJob().memoryMib(1300)))
                         .path("mem_reason")
                         .asText())
                 .isEqualTo("right");
@@ -116,7 +117,7 @@ class FittingAdviceTest {
     @Test
     void aWeeklyJobIsLookedForAsFarBackAsItNeeds(@TempDir Path directory) throws IOException {
         Log log = new Log();
-        IntStream.range(0, 8).forEach(week -> log.job("user", "alice", "submit", Log.START + week * 7 * 86_400L));
+        IntStream.range(0, 8).forEach(week -> log.job(aJob().user("alice").submit(Log.START + week * 7 * 86_400L)));
         Files.writeString(
                 directory.resolve("log"), log.toString().replace("|", "\u001f").replace("\n", "\u001f\n"));
         Jobeff jobeff = new StandIns(directory)

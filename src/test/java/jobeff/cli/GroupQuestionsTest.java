@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,10 +21,10 @@ class GroupQuestionsTest {
     @Test
     void groupsCountFailuresAndWaitsOverAllRuns() {
         Log log = new Log()
-                .job("wait", 10)
-                .job("wait", 20, "state", "FAILED")
-                .job("wait", 30, "state", "CANCELLED")
-                .job("wait", 130, "state", "TIMEOUT");
+                .job(aJob().waitSeconds(10))
+                .job(aJob().waitSeconds(20).state("FAILED"))
+                .job(aJob().waitSeconds(30).state("CANCELLED"))
+                .job(aJob().waitSeconds(130).state("TIMEOUT"));
         JsonNode ann = log.json("waste").rows().get(0);
 
         assertThat(Stream.of("failed_runs", "failure_share", "wait_median_seconds", "wait_p90_seconds")
@@ -35,10 +36,10 @@ class GroupQuestionsTest {
     @Test
     void belowAndMinWasteSelectGroupsAndNotRuns() {
         Log log = new Log()
-                .job("cpus", 10)
-                .job("cpus", 2, "busy", 2)
-                .job("user", "bob", "busy", 0.1)
-                .job("user", "cy", "cpus", 40, "busy", 30);
+                .job(aJob().cpus(10))
+                .job(aJob().cpus(2).busyCpus(2))
+                .job(aJob().user("bob").busyCpus(0.1))
+                .job(aJob().user("cy").cpus(40).busyCpus(30));
 
         assertThat(log.json("waste", "--below", "30", "--min-waste", "5").column("runs"))
                 .containsExactly("2");
@@ -47,12 +48,12 @@ class GroupQuestionsTest {
     @Test
     void aMonthIsComparedWithTheCalendarMonthBefore() {
         Log log = new Log()
-                .job("cpus", 4)
-                .job("user", "gone")
-                .job("submit", Log.START - 7200, "cpus", 99)
-                .job("cpus", 2, "submit", JULY)
-                .job("user", "new", "submit", JULY)
-                .job("submit", JULY + 31 * 86_400);
+                .job(aJob().cpus(4))
+                .job(aJob().user("gone"))
+                .job(aJob().submit(Log.START - 7200).cpus(99))
+                .job(aJob().cpus(2).submit(JULY))
+                .job(aJob().user("new").submit(JULY))
+                .job(aJob().submit(JULY + 31 * 86_400));
         Reply waste = log.json("waste", "--period", "2026-07", "--compare");
 
         assertThat(number(waste.only("user", "ann"), "previous_cpu_efficiency")).isEqualTo(0.25);
@@ -72,7 +73,7 @@ class GroupQuestionsTest {
                         directory.resolve("site.yaml"),
                         "prices: {currency: GBP, core_hour: 0.5, gib_hour: 0.25}\npartitions: {cpu: {}, big: {prices: {core_hour: 2}}}")
                 .toString();
-        Log log = new Log().job("cpus", 4).job("cpus", 4, "partition", "big");
+        Log log = new Log().job(aJob().cpus(4)).job(aJob().cpus(4).partition("big"));
         Reply report = log.json("--config", settings);
 
         assertThat(report.column("cost")).containsExactly("4", "10");

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -72,7 +73,7 @@ class HistoryAccessTest {
     @Test
     void sharingHoldsForLaterFilesUntilItIsChanged() throws IOException {
         sync(new Log().job(), "--share", "all");
-        sync(new Log().job("id", 7, "submit", LAST_YEAR));
+        sync(new Log().job(aJob().id(7).submit(LAST_YEAR)));
         assertThat(history().resolve("runs/2025")).exists();
         assertThat(modes()).containsOnly("drwxr-xr-x", "-rw-r--r--");
 
@@ -111,7 +112,7 @@ class HistoryAccessTest {
         for (Path path : paths()) {
             Files.setAttribute(path, "unix:uid", 1234);
         }
-        sync(new Log().jobs(30).job("submit", LAST_YEAR));
+        sync(new Log().jobs(30).job(aJob().submit(LAST_YEAR)));
 
         for (Path path : paths()) {
             assertThat(Files.readAttributes(path, "unix:uid,gid"))
@@ -139,7 +140,7 @@ class HistoryAccessTest {
         var before = new Jobeff().run(report).rows();
         long onItsDay = java.time.Instant.parse("2026-12-25T01:00:00Z").getEpochSecond();
 
-        assertThat(sync(new Log().job("submit", LAST_YEAR).job("submit", onItsDay))
+        assertThat(sync(new Log().job(aJob().submit(LAST_YEAR)).job(aJob().submit(onItsDay)))
                         .status())
                 .isZero();
         assertThat(modes()).containsOnly("d" + directories, "-" + files);

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -48,17 +49,11 @@ class HistoryTest {
         Random random = new Random(seed);
         Log log = new Log();
         for (int index = 0; index < 60; index++) {
-            log.job(
-                    "id",
-                    100 + random.nextInt(45),
-                    "seconds",
-                    1 + random.nextInt(7000),
-                    "busy",
-                    random.nextDouble(),
-                    "name",
-                    "é," + random.nextInt(3),
-                    "state",
-                    random.nextBoolean() ? "COMPLETED" : "FAILED");
+            log.job(aJob().id(100 + random.nextInt(45))
+                    .seconds(1 + random.nextInt(7000))
+                    .busyCpus(random.nextDouble())
+                    .name("é," + random.nextInt(3))
+                    .state(random.nextBoolean() ? "COMPLETED" : "FAILED"));
         }
         List<Integer> days = new ArrayList<>(List.of(1, 2, 3, 4, 5, 1 + random.nextInt(5)));
         Collections.shuffle(days, random);

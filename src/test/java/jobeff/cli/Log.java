@@ -1,139 +1,99 @@
 package jobeff.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Locale;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobeff.model.Field;
+import jobeff.model.Run;
+import jobeff.model.Settings;
+import jobeff.model.Window;
+import jobeff.source.Diagnostics;
+import jobeff.source.Input;
+import jobeff.source.Query;
+import jobeff.source.TextOptions;
+import jobeff.source.slurm.text.SacctText;
+import jobeff.store.RunTable;
+import jobeff.store.RunTableBuilder;
 
-/** Writes sacct output for made-up jobs, each with one batch step. */
+/** Writes sacct output for made-up jobs. */
 public final class Log {
     public static final long START = Instant.parse("2026-06-01T00:00:00Z").getEpochSecond();
 
-    private final StringBuilder text = new StringBuilder(
-            "JobID|User|Account|Partition|State|ExitCode|Submit|Start|End|ElapsedRaw|TimelimitRaw|ReqCPUS|AllocTRES|"
-                    + "TotalCPU|MaxRSS|Comment|JobName\n");
-    private long next = 100;
-    private static final Set<String> KEYS = Set.of(
-            "user",
-            "account",
-            "partition",
-            "state",
-            "exit",
-            "name",
-            "comment",
-            "cpus",
-            "gpus",
-            "nodes",
-            "id",
-            "submit",
-            "wait",
-            "seconds",
-            "limit",
-            "asked",
-            "mib",
-            "busy",
-            "peak");
+    /** In the order in which they are written. An optional column is left out unless some job has a value for it. */
+    enum Column {
+        ID("JobID"),
+        USER("User"),
+        ACCOUNT("Account"),
+        PARTITION("Partition"),
+        STATE("State"),
+        EXIT_CODE("ExitCode"),
+        SUBMIT("Submit"),
+        START("Start"),
+        END("End"),
+        ELAPSED("ElapsedRaw"),
+        LIMIT("TimelimitRaw"),
+        ASKED_CPUS("ReqCPUS"),
+        ALLOCATION("AllocTRES"),
+        TOTAL_CPU("TotalCPU"),
+        LARGEST_TASK("MaxRSS"),
+        TASKS("NTasks", true),
+        USAGE_IN("TRESUsageInTot", true),
+        USAGE_OUT("TRESUsageOutTot", true),
+        CLUSTER("Cluster", true),
+        NODE_LIST("NodeList", true),
+        WORK_DIRECTORY("WorkDir", true),
+        SUBMIT_LINE("SubmitLine", true),
+        COMMENT("Comment"),
+        NAME("JobName");
 
-    /** A job to describe, and then to {@link #add}. */
-    public final class Line {
-        private final Map<String, Object> values = new HashMap<>(Map.of(
-                "user",
-                "ann",
-                "account",
-                "lab",
-                "partition",
-                "cpu",
-                "state",
-                "COMPLETED",
-                "exit",
-                "0:0",
-                "name",
-                "work",
-                "comment",
-                "",
-                "cpus",
-                1,
-                "gpus",
-                0,
-                "nodes",
-                1));
+        private final String header;
+        private final boolean optional;
 
-        /** Also id, submit, wait, seconds, limit (minutes), asked (CPUs), mib, busy (CPUs) and peak (MiB). */
-        public Line set(Object... keysAndValues) {
-            for (int index = 0; index < keysAndValues.length; index += 2) {
-                assertThat(keysAndValues[index]).as("a key of a made-up job").isIn(KEYS);
-                values.put((String) keysAndValues[index], keysAndValues[index + 1]);
-            }
-            return this;
+        Column(String header) {
+            this(header, false);
         }
 
-        private double number(String key, double usual) {
-            return ((Number) values.getOrDefault(key, usual)).doubleValue();
+        Column(String header, boolean optional) {
+            this.header = header;
+            this.optional = optional;
         }
 
-        /** By default jobs come two hours apart, run for one of four hours, and use 1 of 8 GiB. */
-        public Log add() {
-            Object id = values.getOrDefault("id", next);
-            long submit = (long) number("submit", START + (next++ - 100) * 7200);
-            long start = submit + (long) number("wait", 0);
-            long seconds = (long) number("seconds", 3600);
-            long cpu = Math.round(seconds * number("busy", 1));
-            String times = join(submit, start, start + seconds, seconds);
-            String used = String.format(Locale.ROOT, "%02d:%02d:%02d", cpu / 3600, cpu / 60 % 60, cpu % 60);
-            String tres = "cpu=" + values.get("cpus") + ",gres/gpu=" + values.get("gpus") + ",mem="
-                    + (long) number("mib", 8192) + "M,node=" + values.get("nodes");
-            text.append(join(
-                            id,
-                            values.get("user"),
-                            values.get("account"),
-                            values.get("partition"),
-                            values.get("state"),
-                            values.get("exit"),
-                            times,
-                            (long) number("limit", 240),
-                            values.getOrDefault("asked", values.get("cpus")),
-                            tres,
-                            used,
-                            "",
-                            values.get("comment"),
-                            values.get("name")))
-                    .append('\n');
-            text.append(join(
-                            id + ".batch",
-                            "",
-                            "",
-                            "",
-                            "COMPLETED",
-                            "0:0",
-                            times,
-                            "",
-                            "",
-                            "",
-                            used,
-                            (long) (number("peak", 1024) * 1024) + "K",
-                            "",
-                            "batch"))
-                    .append('\n');
-            return Log.this;
+        private String cell(Map<Column, Object> row) {
+            return row.getOrDefault(this, "").toString();
         }
     }
 
-    private static String join(Object... fields) {
-        return Stream.of(fields).map(Object::toString).collect(Collectors.joining("|"));
+    private final List<Map<Column, Object>> rows = new ArrayList<>();
+    private int jobs;
+
+    public Log job() {
+        return job(MadeUpJob.aJob());
     }
 
-    public Log job(Object... keysAndValues) {
-        return new Line().set(keysAndValues).add();
+    public Log job(MadeUpJob job) {
+        rows.addAll(job.rows(jobs++));
+        return this;
     }
 
-    public Log jobs(int count, Object... keysAndValues) {
-        IntStream.range(0, count).forEach(index -> job(keysAndValues));
+    public Log jobs(int count) {
+        return jobs(count, MadeUpJob.aJob());
+    }
+
+    public Log jobs(int count, MadeUpJob job) {
+        IntStream.range(0, count).forEach(index -> job(job));
         return this;
     }
 
@@ -145,8 +105,43 @@ public final class Log {
         return Jobeff.on(toString(), arguments);
     }
 
+    /** The runs as jobeff reads them, for tests that go around the command line. */
+    public List<Run> runs() {
+        return runs(Settings.DEFAULT);
+    }
+
+    public List<Run> runs(Settings settings) {
+        RunTableBuilder builder = new RunTableBuilder();
+        Diagnostics diagnostics = new Diagnostics();
+        try (Input input = new Input("log", new ByteArrayInputStream(toString().getBytes(UTF_8)))) {
+            input.readAs(
+                    new SacctText(
+                            new TextOptions(List.of(), null, ZoneOffset.UTC, settings, 1, TextOptions.BLOCK_BYTES)),
+                    new Query(Window.OPEN, Map.of(), false, List.of(), Set.of(Field.values()), Set.of()),
+                    builder,
+                    diagnostics);
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        assertThat(diagnostics.skipped()).as("rows that could not be read").isZero();
+        RunTable table = builder.build(settings);
+        List<Run> runs = new ArrayList<>();
+        IntStream.range(0, table.parts()).forEach(part -> table.scan(part, (run, handle) -> runs.add(run)));
+        return runs;
+    }
+
     @Override
     public String toString() {
+        List<Column> columns = Stream.of(Column.values())
+                .filter(column -> !column.optional
+                        || rows.stream().anyMatch(row -> !column.cell(row).isEmpty()))
+                .toList();
+        StringBuilder text = new StringBuilder(line(columns, column -> column.header));
+        rows.forEach(row -> text.append(line(columns, column -> column.cell(row))));
         return text.toString();
+    }
+
+    private static String line(List<Column> columns, Function<Column, String> cell) {
+        return columns.stream().map(cell).collect(Collectors.joining("|", "", "\n"));
     }
 }

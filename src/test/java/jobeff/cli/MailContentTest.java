@@ -1,9 +1,10 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MailContentTest {
@@ -13,18 +14,14 @@ class MailContentTest {
         return log.text("notify", "--show", "ann").out();
     }
 
-    private static Log idle(int runs, Object... more) {
-        Log log = new Log();
-        IntStream.range(0, runs)
-                .forEach(run -> log.job(
-                        Stream.concat(Stream.of("cpus", 16, "seconds", TEN_HOURS, "limit", 600), Stream.of(more))
-                                .toArray()));
-        return log;
+    private static Log idle(int runs, UnaryOperator<MadeUpJob> change) {
+        return new Log()
+                .jobs(runs, change.apply(aJob().cpus(16).seconds(TEN_HOURS).limitMinutes(600)));
     }
 
     @Test
     void aParagraphNamesItsJobsAndHasTheLineForItsRule() {
-        assertThat(mail(idle(5, "name", "s7")))
+        assertThat(mail(idle(5, job -> job.name("s7"))))
                 .contains(
                         "job 100 s7, ended 2026-06-01\n      held 16 CPUs for 10 hours and kept 1.00 busy",
                         "#SBATCH --cpus-per-task=1")
@@ -33,7 +30,11 @@ class MailContentTest {
 
     @Test
     void oneRunGivesOnlyTheLineThatWasAskedForAndSaysWhatItRestsOn() {
-        assertThat(mail(new Log().job("mib", 1_000_000, "peak", 10_000, "seconds", TEN_HOURS, "limit", 6000)))
+        assertThat(mail(new Log()
+                        .job(aJob().memoryMib(1_000_000)
+                                .peakMib(10_000)
+                                .seconds(TEN_HOURS)
+                                .limitMinutes(6000))))
                 .contains("have inputs like these, ask for:\n    #SBATCH --mem=13G\n\n");
     }
 
@@ -77,13 +78,20 @@ class MailContentTest {
 
     @Test
     void untrackedRanksAShellsExitCodeAndALimitThatSomeRunsNeedBlameNoOne() {
-        assertThat(idle(30, "busy", 0.0003, "peak", 12).json("notify").rows()).isEmpty();
-        assertThat(idle(6, "busy", 16, "state", "FAILED", "exit", "1:0", "name", "STDIN")
+        assertThat(idle(30, job -> job.busyCpus(0.0003).peakMib(12))
                         .json("notify")
                         .rows())
                 .isEmpty();
-        assertThat(idle(30, "busy", 16, "limit", 14_400, "peak", 8000)
-                        .job("cpus", 16, "busy", 16, "limit", 14_400, "seconds", 800_000, "peak", 8000)
+        assertThat(idle(6, job -> job.busyCpus(16).state("FAILED").exit("1:0").name("STDIN"))
+                        .json("notify")
+                        .rows())
+                .isEmpty();
+        assertThat(idle(30, job -> job.busyCpus(16).limitMinutes(14_400).peakMib(8000))
+                        .job(aJob().cpus(16)
+                                .busyCpus(16)
+                                .limitMinutes(14_400)
+                                .seconds(800_000)
+                                .peakMib(8000))
                         .json("notify")
                         .rows())
                 .isEmpty();
@@ -93,17 +101,11 @@ class MailContentTest {
     void aLimitThatNearlyEveryoneHasIsReportedToStaffAndHeldAgainstNoOne() {
         Log log = new Log();
         IntStream.range(0, 80)
-                .forEach(run -> log.job(
-                        "user",
-                        "u" + run % 8,
-                        "cpus",
-                        32,
-                        "busy",
-                        32,
-                        "limit",
-                        run % 8 == 0 ? 50_000 : 43_200,
-                        "mib",
-                        1024 + run % 8));
+                .forEach(run -> log.job(aJob().user("u" + run % 8)
+                        .cpus(32)
+                        .busyCpus(32)
+                        .limitMinutes(run % 8 == 0 ? 50_000 : 43_200)
+                        .memoryMib(1024 + run % 8)));
 
         assertThat(log.json("notify").column("user")).containsExactly("u0");
         assertThat(log.text("notify").out())

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -69,7 +70,10 @@ class NextStepsTest {
     @Test
     void aCommandFromTheNameIsMarkedAndIsTheCardsOnlyAdvice() {
         String card = new Log()
-                .job("state", "OUT_OF_MEMORY", "name", "fit.sh", "mib", 1000, "peak", 990)
+                .job(aJob().state("OUT_OF_MEMORY")
+                        .name("fit.sh")
+                        .memoryMib(1000)
+                        .peakMib(990))
                 .text("job", "100")
                 .out();
         assertThat(card)
@@ -80,7 +84,7 @@ class NextStepsTest {
 
     @Test
     void aReportsFooterSaysHowARunKilledForMemoryCounts() {
-        assertThat(new Log().job("state", "OUT_OF_MEMORY").text().out())
+        assertThat(new Log().job(aJob().state("OUT_OF_MEMORY")).text().out())
                 .contains("Memory efficiency 100%", "counts as having used all");
         assertThat(new Log().job().text().out()).doesNotContain("counts as having used all");
     }
@@ -111,7 +115,11 @@ class NextStepsTest {
     })
     void aRunningJobIsWarnedOnlyNearALimitOrWithoutWork(int seconds, int busy, int peak, String warning) {
         String card = new Log()
-                .job("state", "RUNNING", "submit", Log.START, "seconds", seconds, "busy", busy, "peak", peak)
+                .job(aJob().state("RUNNING")
+                        .submit(Log.START)
+                        .seconds(seconds)
+                        .busyCpus(busy)
+                        .peakMib(peak))
                 .text("job", "100")
                 .out();
         assertThat(Stream.of("close to the memory limit", "close to the time limit", "next to no CPU time")

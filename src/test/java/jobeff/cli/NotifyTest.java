@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,12 +13,15 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NotifyTest {
@@ -27,7 +31,14 @@ class NotifyTest {
     Path directory;
 
     private static Log wasteful(Log log, String user) {
-        return log.jobs(5, "user", user, "cpus", 32, "busy", 4, "seconds", TEN_HOURS, "limit", 700, "peak", 6000);
+        return log.jobs(
+                5,
+                aJob().user(user)
+                        .cpus(32)
+                        .busyCpus(4)
+                        .seconds(TEN_HOURS)
+                        .limitMinutes(700)
+                        .peakMib(6000));
     }
 
     private Jobeff site(String notify) throws IOException {
@@ -59,38 +70,39 @@ class NotifyTest {
                 : 0;
     }
 
-    private static Object[] values(String words) {
-        return Stream.of(words.split("[ =]"))
-                .map(word -> word.matches("[\\d.]+")
-                        ? (word.contains(".") ? (Object) Double.valueOf(word) : (Object) Long.valueOf(word))
-                        : word)
-                .toArray();
+    private static Arguments nearMiss(String rule, int runs, MadeUpJob fires, UnaryOperator<MadeUpJob> miss) {
+        return Arguments.of(rule, runs, fires, miss.apply(fires));
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "low-cpu-efficiency, 5, cpus=32 busy=4, busy=10",
-        "low-cpu-efficiency, 5, cpus=32 busy=4, seconds=3600",
-        "low-cpu-efficiency, 5, cpus=32 busy=4, asked=4",
-        "serial, 5, cpus=8 busy=1, cpus=4",
-        "unused-memory, 5, mib=204800, peak=50000",
-        "unused-memory, 5, mib=204800, state=OUT_OF_MEMORY",
-        "memory-per-gpu, 5, gpus=1 mib=204800, gpus=2",
-        "cores-per-gpu, 5, gpus=1 cpus=32 busy=4, gpus=2",
-        "time-limit, 5, cpus=64 busy=64 limit=14400, limit=5000",
-        "repeated-failures, 5, cpus=4 busy=4 state=FAILED exit=1:0, state=CANCELLED",
-        "tiny-jobs, 5000, seconds=10 limit=5, seconds=70"
-    })
-    void aRuleFiresAndItsNearMissDoesNot(String rule, int runs, String fires, String miss) {
-        String usual = "seconds=36000 limit=700 peak=6000 ";
+    static Stream<Arguments> nearMisses() {
+        MadeUpJob usual = aJob().seconds(TEN_HOURS).limitMinutes(700).peakMib(6000);
+        return Stream.of(
+                nearMiss("low-cpu-efficiency", 5, usual.cpus(32).busyCpus(4), job -> job.busyCpus(10)),
+                nearMiss("low-cpu-efficiency", 5, usual.cpus(32).busyCpus(4), job -> job.seconds(3600)),
+                nearMiss("low-cpu-efficiency", 5, usual.cpus(32).busyCpus(4), job -> job.askedCpus(4)),
+                nearMiss("serial", 5, usual.cpus(8).busyCpus(1), job -> job.cpus(4)),
+                nearMiss("unused-memory", 5, usual.memoryMib(204800), job -> job.peakMib(50000)),
+                nearMiss("unused-memory", 5, usual.memoryMib(204800), job -> job.state("OUT_OF_MEMORY")),
+                nearMiss("memory-per-gpu", 5, usual.gpus(1).memoryMib(204800), job -> job.gpus(2)),
+                nearMiss("cores-per-gpu", 5, usual.gpus(1).cpus(32).busyCpus(4), job -> job.gpus(2)),
+                nearMiss(
+                        "time-limit",
+                        5,
+                        usual.cpus(64).busyCpus(64).limitMinutes(14400),
+                        job -> job.limitMinutes(5000)),
+                nearMiss(
+                        "repeated-failures",
+                        5,
+                        usual.cpus(4).busyCpus(4).state("FAILED").exit("1:0"),
+                        job -> job.state("CANCELLED")),
+                nearMiss("tiny-jobs", 5000, usual.seconds(10).limitMinutes(5), job -> job.seconds(70)));
+    }
 
-        assertThat(new Log().jobs(runs, values(usual + fires)).json("notify").column("rule"))
-                .containsExactly(rule);
-        assertThat(new Log()
-                        .jobs(runs, values(usual + fires + " " + miss))
-                        .json("notify")
-                        .rows())
-                .isEmpty();
+    @ParameterizedTest(name = "{index}: {0}")
+    @MethodSource("nearMisses")
+    void aRuleFiresAndItsNearMissDoesNot(String rule, int runs, MadeUpJob fires, MadeUpJob miss) {
+        assertThat(new Log().jobs(runs, fires).json("notify").column("rule")).containsExactly(rule);
+        assertThat(new Log().jobs(runs, miss).json("notify").rows()).isEmpty();
     }
 
     private static String onGpu(int id, String user, int percent) {
@@ -120,8 +132,14 @@ class NotifyTest {
 
     @Test
     void idleNodesNeedWorkOnOneAlone() {
-        Function<Integer, Log> log =
-                busy -> new Log().jobs(5, "nodes", 4, "cpus", 16, "busy", busy, "seconds", TEN_HOURS, "limit", 700);
+        Function<Integer, Log> log = busy -> new Log()
+                .jobs(
+                        5,
+                        aJob().nodes(4)
+                                .cpus(16)
+                                .busyCpus(busy)
+                                .seconds(TEN_HOURS)
+                                .limitMinutes(700));
 
         assertThat(log.apply(4).json("notify").column("rule")).containsExactly("idle-nodes");
         assertThat(log.apply(15).json("notify").rows()).isEmpty();
@@ -129,7 +147,7 @@ class NotifyTest {
 
     @Test
     void aUserWhoHasFixedItIsLeftAloneEvenAfterThePeriod() {
-        Log log = wasteful(new Log(), "ann").job("cpus", 4, "busy", 4, "submit", Log.START + 3 * 86_400);
+        Log log = wasteful(new Log(), "ann").job(aJob().cpus(4).busyCpus(4).submit(Log.START + 3 * 86_400));
 
         assertThat(log.json("notify").rows()).isEmpty();
         assertThat(log.json("notify", "--period", "2026-06-01").rows()).isEmpty();
@@ -156,7 +174,7 @@ class NotifyTest {
         Jobeff site = site("quiet_days: 10");
         Log log = wasteful(new Log(), "ann");
         assertThat(run(site, log, "--send")).isEqualTo(new Reply(0, "", ""));
-        wasteful(log.jobs(20, "user", "bob"), "ann");
+        wasteful(log.jobs(20, aJob().user("bob")), "ann");
 
         run(site.at("2027-01-03T12:00:00Z"), log, "--send");
         assertThat(mails("ann")).isEqualTo(1);
@@ -200,7 +218,7 @@ class NotifyTest {
     void aJobsNameStaysTextInTheMail() throws Exception {
         run(
                 site(""),
-                new Log().jobs(5, "name", "<b>{user}", "cpus", 32, "busy", 4, "seconds", TEN_HOURS),
+                new Log().jobs(5, aJob().name("<b>{user}").cpus(32).busyCpus(4).seconds(TEN_HOURS)),
                 "--mail-dir",
                 directory.toString());
 
@@ -215,7 +233,11 @@ class NotifyTest {
         Files.copy(Path.of("testdata", release, "ledger.jsonl"), directory.resolve("ledger"));
         Reply followUp = run(
                 site(""),
-                new Log().job("submit", Log.START + 8 * 86_400, "cpus", 5, "busy", 4, "seconds", TEN_HOURS),
+                new Log()
+                        .job(aJob().submit(Log.START + 8 * 86_400)
+                                .cpus(5)
+                                .busyCpus(4)
+                                .seconds(TEN_HOURS)),
                 "--follow-up",
                 "--format",
                 "json");
@@ -240,24 +262,14 @@ class NotifyTest {
         assertThat(List.of(mails("ann"), mails("zed"))).containsExactly(0L, 1L);
     }
 
-    private static Log week(Log log, int week, Object... changes) {
-        IntStream.range(0, 5)
-                .forEach(day -> log.job(Stream.concat(
-                                Stream.of(
-                                        "submit",
-                                        Log.START + (7L * week + day) * 86_400,
-                                        "cpus",
-                                        32,
-                                        "busy",
-                                        4,
-                                        "seconds",
-                                        TEN_HOURS,
-                                        "limit",
-                                        700,
-                                        "peak",
-                                        6000),
-                                Stream.of(changes))
-                        .toArray()));
+    private static Log week(Log log, int week) {
+        return week(log, week, job -> job);
+    }
+
+    private static Log week(Log log, int week, UnaryOperator<MadeUpJob> change) {
+        MadeUpJob job = change.apply(
+                aJob().cpus(32).busyCpus(4).seconds(TEN_HOURS).limitMinutes(700).peakMib(6000));
+        IntStream.range(0, 5).forEach(day -> log.job(job.submit(Log.START + (7L * week + day) * 86_400)));
         return log;
     }
 
@@ -294,7 +306,7 @@ class NotifyTest {
     @Test
     void aRehearsalReachesOnlyItsOwnAddressAndKeepsNoOneFromBeingTold() throws IOException {
         Jobeff site = site("digest: [staff@example.org]");
-        Log log = week(week(new Log(), 0), 0, "user", "bea");
+        Log log = week(week(new Log(), 0), 0, job -> job.user("bea"));
         String[] rehearse = {"--send", "--period", "last-week", "--as-of", "2026-06-08"};
         assertThat(run(site, log, Jobeff.with(rehearse, "--user", "ann"))).isEqualTo(new Reply(0, "", ""));
         run(site, log, Jobeff.with(rehearse, "--to", "me@example.org"));
@@ -341,12 +353,12 @@ class NotifyTest {
     @Test
     void onlyASmallerRequestForTheSameWorkIsAnImprovement() throws IOException {
         Log log = new Log();
-        Stream.of("ann", "bea", "cy", "dee", "eve").forEach(user -> week(log, 0, "user", user));
-        week(log, 1, "user", "ann", "cpus", 5);
-        week(log, 1, "user", "bea", "busy", 30);
-        week(log, 1, "user", "cy", "name", "other", "cpus", 4);
-        week(log, 1, "user", "dee");
-        week(log, 1, "user", "eve", "busy", 30);
+        Stream.of("ann", "bea", "cy", "dee", "eve").forEach(user -> week(log, 0, job -> job.user(user)));
+        week(log, 1, job -> job.user("ann").cpus(5));
+        week(log, 1, job -> job.user("bea").busyCpus(30));
+        week(log, 1, job -> job.user("cy").name("other").cpus(4));
+        week(log, 1, job -> job.user("dee"));
+        week(log, 1, job -> job.user("eve").busyCpus(30));
         run(site("max_mails: 4"), log, "--send", "--period", "last-week", "--as-of", "2026-06-08");
         Reply followUp = run(site(""), log, "--follow-up", "--format", "json");
 

@@ -2,6 +2,7 @@ package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static jobeff.cli.Jobeff.GIB;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static jobeff.cli.Reply.texts;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,7 +30,13 @@ class PeerFaultsTest {
 
     @Test
     void heterogeneousComponentsAreListed() {
-        assertThat(Jobeff.report(new Log().job("id", "2+0").job("id", "2+1").toString(), "-u", "ann")
+        assertThat(Jobeff.report(
+                                new Log()
+                                        .job(aJob().id("2+0"))
+                                        .job(aJob().id("2+1"))
+                                        .toString(),
+                                "-u",
+                                "ann")
                         .column("job_id"))
                 .containsExactly("2+0", "2+1");
     }
@@ -164,7 +171,7 @@ class PeerFaultsTest {
 
     @Test
     void aRunawayRecordHidesNoOtherJobsIdleness() {
-        Reply report = new Log().job("busy", 5).job("busy", 0).json();
+        Reply report = new Log().job(aJob().busyCpus(5)).job(aJob().busyCpus(0)).json();
         assertThat(report.total("cpu_efficiency")).isEqualTo(0.5);
         assertThat(texts(report.job("100"), "notes")).contains("cpu-over-allocation");
     }
@@ -181,7 +188,7 @@ class PeerFaultsTest {
     @ParameterizedTest
     @CsvSource({"8100, peak-at-limit", "9000, memory-over-allocation"})
     void aPeakAtOrOverTheLimitHasANote(int peak, String note) {
-        assertThat(texts(new Log().job("peak", peak).json().job("100"), "notes"))
+        assertThat(texts(new Log().job(aJob().peakMib(peak)).json().job("100"), "notes"))
                 .containsExactly(note);
     }
 

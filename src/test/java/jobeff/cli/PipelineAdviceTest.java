@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,13 +21,13 @@ class PipelineAdviceTest {
     Path directory;
 
     /** Tasks that are submitted together, and by default use 1 of 8 GiB. */
-    private static Log tasks(Log log, int count, String process, long submit, Object... more) {
+    private static Log tasks(Log log, int count, String process, long submit) {
+        return tasks(log, count, process, submit, aJob());
+    }
+
+    private static Log tasks(Log log, int count, String process, long submit, MadeUpJob job) {
         for (int task = 0; task < count; task++) {
-            log.job(Stream.concat(
-                            Stream.of(
-                                    "name", "nf-" + process + "_(s" + task + ")", "submit", Log.START + submit + task),
-                            Stream.of(more))
-                    .toArray());
+            log.job(job.name("nf-" + process + "_(s" + task + ")").submit(Log.START + submit + task));
         }
         return log;
     }
@@ -35,17 +35,11 @@ class PipelineAdviceTest {
     private static Log rules(int count, java.util.function.IntUnaryOperator mebibytes) {
         Log log = new Log();
         for (int task = 0; task < count; task++) {
-            log.job(
-                    "name",
-                    RUN,
-                    "comment",
-                    "rule_sort_wildcards_s" + task,
-                    "submit",
-                    Log.START + task,
-                    "cpus",
-                    4,
-                    "mib",
-                    mebibytes.applyAsInt(task));
+            log.job(aJob().name(RUN)
+                    .comment("rule_sort_wildcards_s" + task)
+                    .submit(Log.START + task)
+                    .cpus(4)
+                    .memoryMib(mebibytes.applyAsInt(task)));
         }
         return log;
     }
@@ -66,7 +60,7 @@ class PipelineAdviceTest {
 
     @Test
     void theSecondAttemptHasTheOldRequestInAllItsParts() {
-        Log log = tasks(new Log(), 20, "MAP", 0, "cpus", 4, "limit", 1440);
+        Log log = tasks(new Log(), 20, "MAP", 0, aJob().cpus(4).limitMinutes(1440));
         assertThat(sizes(log, "advise")).containsExactly(1250.0, 8192.0, 16384.0, 24576.0);
         assertThat(file(log, "nextflow"))
                 .contains("cpus = { [1, 4, 4, 4]", ", 24.h, 48.h, 72.h]", "maxRetries = 3")
@@ -75,7 +69,12 @@ class PipelineAdviceTest {
 
     @Test
     void aPipelineThatIgnoresFailuresKeepsItsStrategyAndIsCutCarefully() {
-        Log log = tasks(tasks(new Log(), 20, "MAP", 0), 1, "PLOT", 100, "state", "FAILED", "exit", "1:0", "seconds", 5);
+        Log log = tasks(
+                tasks(new Log(), 20, "MAP", 0),
+                1,
+                "PLOT",
+                100,
+                aJob().state("FAILED").exit("1:0").seconds(5));
         assertThat(file(log, "nextflow")).doesNotContain("errorStrategy").contains("--retries");
         assertThat(sizes(log, "advise", "--no-retries").get(0)).isGreaterThan(1.5 * 1024);
         assertThat(sizes(log, "advise", "--retries").get(0)).isEqualTo(1250);
@@ -84,21 +83,26 @@ class PipelineAdviceTest {
     @Test
     void aRaiseGoesToWhatTheRetriesNeeded() {
         Log log = new Log();
-        tasks(log, 6, "INDEX", 0, "mib", 300, "peak", 300, "state", "OUT_OF_MEMORY");
-        tasks(log, 6, "INDEX", 3700, "mib", 600, "peak", 600, "state", "OUT_OF_MEMORY");
-        tasks(log, 6, "INDEX", 7400, "mib", 900, "peak", 840);
+        tasks(log, 6, "INDEX", 0, aJob().memoryMib(300).peakMib(300).state("OUT_OF_MEMORY"));
+        tasks(log, 6, "INDEX", 3700, aJob().memoryMib(600).peakMib(600).state("OUT_OF_MEMORY"));
+        tasks(log, 6, "INDEX", 7400, aJob().memoryMib(900).peakMib(840));
         assertThat(sizes(log, "advise").get(0)).isBetween(841.0, 1100.0);
     }
 
     @Test
     void aSecondRoundKeepsTheGainsAndTheFirstRequest() {
-        Log log = tasks(tasks(new Log(), 20, "MAP", 0, "cpus", 12), 20, "MAP", 86_400, "cpus", 1, "mib", 1250);
+        Log log = tasks(
+                tasks(new Log(), 20, "MAP", 0, aJob().cpus(12)),
+                20,
+                "MAP",
+                86_400,
+                aJob().cpus(1).memoryMib(1250));
         assertThat(file(log, "nextflow")).contains("cpus = { [1, 12,", "memory = { [1250.MB, 8.GB,");
     }
 
     @Test
     void anotherUseOfAModuleKeepsItsValues() {
-        Log log = tasks(tasks(new Log(), 5, "INDEX", 0), 5, "INDEX_GENOME", 0, "peak", 7500);
+        Log log = tasks(tasks(new Log(), 5, "INDEX", 0), 5, "INDEX_GENOME", 0, aJob().peakMib(7500));
         assertThat(file(log, "nextflow"))
                 .containsPattern("'INDEX\\[_:]GENOME' \\{\\s+cpus = 1\\s+memory = \\{ \\[8.GB,");
     }
@@ -116,7 +120,7 @@ class PipelineAdviceTest {
 
     @Test
     void aNameThatWasCutGivesNoSelector() {
-        assertThat(Jobeff.on(new Log().jobs(9, "name", "nf-NFCORE+").toString(), "advise")
+        assertThat(Jobeff.on(new Log().jobs(9, aJob().name("nf-NFCORE+")).toString(), "advise")
                         .out())
                 .contains("trace")
                 .doesNotContain("withName", "#SBATCH");

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,8 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ReportOutputTest {
     private static final Log TWO = new Log()
-            .job("cpus", 4, "name", "数据=x")
-            .job("name", "=1+1", "state", "FAILED", "exit", "2:0", "busy", 0.1, "user", "bo");
+            .job(aJob().cpus(4).name("数据=x"))
+            .job(aJob().name("=1+1").state("FAILED").exit("2:0").busyCpus(0.1).user("bo"));
 
     @TempDir
     Path directory;
@@ -53,7 +54,7 @@ class ReportOutputTest {
                 .startsWith("runs,core_seconds,")
                 .contains("\r\n2,18000,");
         assertThat(new Log()
-                        .job("seconds", 10_000_000, "busy", 1e-7)
+                        .job(aJob().seconds(10_000_000).busyCpus(1e-7))
                         .text("-o", "cpu_efficiency", "--format", "csv", "-n")
                         .out())
                 .isEqualTo("0.0000001\r\n");
@@ -74,7 +75,7 @@ class ReportOutputTest {
             })
     void controlCharactersNeverReachATerminal(String command) {
         byte[] log = new Log()
-                .jobs(3, "name", "a\u001b[2Jb\u009bc\u202ed")
+                .jobs(3, aJob().name("a\u001b[2Jb\u009bc\u202ed"))
                 .toString()
                 .getBytes(UTF_8);
         Reply answer = new Jobeff().terminal(200).variable("NO_COLOR", "1").reading(log, command.split(" "));
@@ -120,7 +121,7 @@ class ReportOutputTest {
     @Test
     void markdownEscapesItsMarkup() {
         assertThat(new Log()
-                        .job("name", "<b>*x*|[y](z)")
+                        .job(aJob().name("<b>*x*|[y](z)"))
                         .text("-o", "name", "--format", "markdown")
                         .out())
                 .startsWith("| Name |\n| --- |\n| \\<b\\>\\*x\\*\\|\\[y\\](z) |\n");
@@ -151,15 +152,10 @@ class ReportOutputTest {
         Log log = new Log();
         for (int task = 1; task <= 30; task++) {
             boolean failed = task == 3 || task == 7 || (task >= 10 && task <= 20);
-            log.job(
-                    "id",
-                    "5_" + task,
-                    "state",
-                    failed ? "FAILED" : task == 25 ? "TIMEOUT" : "COMPLETED",
-                    "exit",
-                    failed ? "1:0" : "0:0",
-                    "peak",
-                    task == 2 ? 7000 : 1000);
+            log.job(aJob().id("5_" + task)
+                    .state(failed ? "FAILED" : task == 25 ? "TIMEOUT" : "COMPLETED")
+                    .exit(failed ? "1:0" : "0:0")
+                    .peakMib(task == 2 ? 7000 : 1000));
         }
         assertThat(log.text("job", "5").out())
                 .contains(
@@ -173,8 +169,11 @@ class ReportOutputTest {
     @Test
     void csvDirectoryWritesThreeFilesForEachUserAndSaysNothing() throws IOException {
         Path target = directory.resolve("week");
-        Reply answer =
-                new Log().job().job("busy", 0.5).job("user", "../../evil").text("--csv-dir", target.toString());
+        Reply answer = new Log()
+                .job()
+                .job(aJob().busyCpus(0.5))
+                .job(aJob().user("../../evil"))
+                .text("--csv-dir", target.toString());
         assertThat(answer).isEqualTo(new Reply(0, "", ""));
         assertThat(Stream.of("eff", "loweff", "alleff"))
                 .map(kind ->

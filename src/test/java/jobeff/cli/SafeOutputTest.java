@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -63,7 +64,7 @@ class SafeOutputTest {
     @CsvSource({"*a*a*a*a*a*a*a*a*a*a*a*b, 0", "*a*a*a*a*a*a*a*a*a*a*a?, 1", "a*, 1", "?*b*, 0", "aa, 0"})
     void aPatternOfManyStarsIsAnswered(String pattern, int runs) {
         assertThat(new Log()
-                        .job("name", "a".repeat(5000))
+                        .job(aJob().name("a".repeat(5000)))
                         .json("--name", pattern)
                         .rows())
                 .hasSize(runs);
@@ -74,7 +75,13 @@ class SafeOutputTest {
         String out = new Jobeff()
                 .terminal(80)
                 .variable("NO_COLOR", 1)
-                .reading(new Log().job("name", "§".repeat(1_500_000)).toString().getBytes(UTF_8), "job", "100")
+                .reading(
+                        new Log()
+                                .job(aJob().name("§".repeat(1_500_000)))
+                                .toString()
+                                .getBytes(UTF_8),
+                        "job",
+                        "100")
                 .out();
 
         assertThat(out.chars().filter(letter -> letter == '§').count()).isEqualTo(1_500_000);

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The runs are ten of one busy CPU in eight, so the advice is 1 CPU, 2500M and 3:15 hours, as in {@link AdviseTest}. */
 class ScriptAdviceTest {
     private static final Log RUNS =
-            new Log().jobs(10, "cpus", 8, "name", "fit_07").jobs(4, "name", "other");
+            new Log().jobs(10, aJob().cpus(8).name("fit_07")).jobs(4, aJob().name("other"));
 
     @TempDir
     Path directory;
@@ -110,8 +111,9 @@ class ScriptAdviceTest {
     void theScriptsOwnRequestChoosesAmongThoseInUse() throws IOException {
         Log log = new Log();
         IntStream.range(0, 5)
-                .forEach(turn -> log.jobs(4, "name", "fit", "cpus", 8, "mib", 65_536, "peak", 30_000)
-                        .job("name", "fit", "mib", 2048, "peak", 100));
+                .forEach(turn -> log.jobs(
+                                4, aJob().name("fit").cpus(8).memoryMib(65_536).peakMib(30_000))
+                        .job(aJob().name("fit").memoryMib(2048).peakMib(100)));
         String[] edit = {"advise", "--same-inputs", "--script"};
 
         assertThat(log.text(Jobeff.with(

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -74,7 +75,9 @@ class SettingsTest {
 
     @Test
     void wholeNodesWeightsAndSuccessStatesChangeWaste() throws IOException {
-        Log log = new Log().job("cpus", 2, "state", "TIMEOUT").job("cpus", 2, "partition", "no");
+        Log log = new Log()
+                .job(aJob().cpus(2).state("TIMEOUT"))
+                .job(aJob().cpus(2).partition("no"));
         Reply answer = with(
                 "waste_weights: {cpu: 2, memory: 1}\nsuccess_states: [TO]\npartitions: {no: {whole_node: yes}, cpu: }",
                 log);
@@ -103,9 +106,17 @@ class SettingsTest {
     @Test
     void energyFollowsTheGreenAlgorithmsMethod() throws IOException {
         Log log = new Log()
-                .job("cpus", 4, "busy", 2, "seconds", 36_000, "mib", 20 * 1024, "peak", 3 * 1024)
-                .job("partition", "gpu", "gpus", 2, "state", "FAILED", "mib", 10 * 1024, "peak", 10 * 1024)
-                .job("partition", "other");
+                .job(aJob().cpus(4)
+                        .busyCpus(2)
+                        .seconds(36_000)
+                        .memoryMib(20 * 1024)
+                        .peakMib(3 * 1024))
+                .job(aJob().partition("gpu")
+                        .gpus(2)
+                        .state("FAILED")
+                        .memoryMib(10 * 1024)
+                        .peakMib(10 * 1024))
+                .job(aJob().partition("other"));
         Reply summary = with("""
                 granularity_memory_request: 5
                 PUE: 1.5

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -54,7 +55,7 @@ class StandInsTest {
 
     @Test
     void reportseffShowsADirectorysFilesInItsLayout() throws IOException {
-        Log log = new Log().job("cpus", 2).job("id", "7_1", "busy", 0);
+        Log log = new Log().job(aJob().cpus(2)).job(aJob().id("7_1").busyCpus(0));
         for (String name : List.of("fit_100.out", "slurm-7_1.out", "notes.txt", "100.log")) {
             Files.createFile(directory.resolve(name));
         }
@@ -93,7 +94,7 @@ class StandInsTest {
 
     @Test
     void smailMailsTheCardOfAJobThatEndedAndOtherwiseThePlainMail() throws IOException {
-        String log = new Log().job("name", "x\n~! rm").toString();
+        String log = new Log().job(aJob().name("x\n~! rm")).toString();
 
         assertThat(mailed("Slurm Job_id=100 Name=x Ended, Run time 01:00:00, COMPLETED, ExitCode 0", log))
                 .startsWith("sent:The job completed")

@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -17,18 +18,18 @@ import org.junit.jupiter.api.Test;
 
 class SummaryAndWasteTest {
     private static final Log LEDGER = new Log()
-            .job("cpus", 4, "user", "a.b c", "account", "x")
-            .job("cpus", 2, "user", "bo", "account", "x", "peak", 8192)
-            .job("cpus", 9, "user", "bo", "account", "y", "state", "TIMEOUT", "name", "fit_7");
+            .job(aJob().cpus(4).user("a.b c").account("x"))
+            .job(aJob().cpus(2).user("bo").account("x").peakMib(8192))
+            .job(aJob().cpus(9).user("bo").account("y").state("TIMEOUT").name("fit_7"));
 
     @Test
     void statisticsCoverTheRunsThatSucceeded() {
         Reply summary = new Log()
-                .job("wait", 0)
-                .job("wait", 10)
-                .job("wait", 100)
-                .job("wait", 1000, "peak", 0)
-                .job("wait", 99_999, "state", "FAILED")
+                .job(aJob().waitSeconds(0))
+                .job(aJob().waitSeconds(10))
+                .job(aJob().waitSeconds(100))
+                .job(aJob().waitSeconds(1000).peakMib(0))
+                .job(aJob().waitSeconds(99_999).state("FAILED"))
                 .json("summary");
         JsonNode wait = summary.only("measure", "wait_seconds");
         Map.of(
@@ -68,15 +69,15 @@ class SummaryAndWasteTest {
     @Test
     void workloadsFoldWhatChangesAndNeverPoolUsers() {
         Log log = new Log()
-                .job("name", "fit_1")
-                .job("name", "fit_22")
-                .job("name", "fit_1", "user", "bo")
-                .job("name", "nf-ALIGN_(s1)")
-                .job("name", "nf-ALIGN_(t_2)")
-                .job("name", "59b3d4de-2b08-4a7c-a78d-3f2c8560439c")
-                .job("name", "x-9fa31bc")
-                .job("name", "x-00ddeeff")
-                .job("comment", "rule_map_reads_wildcards_a/b");
+                .job(aJob().name("fit_1"))
+                .job(aJob().name("fit_22"))
+                .job(aJob().name("fit_1").user("bo"))
+                .job(aJob().name("nf-ALIGN_(s1)"))
+                .job(aJob().name("nf-ALIGN_(t_2)"))
+                .job(aJob().name("59b3d4de-2b08-4a7c-a78d-3f2c8560439c"))
+                .job(aJob().name("x-9fa31bc"))
+                .job(aJob().name("x-00ddeeff"))
+                .job(aJob().comment("rule_map_reads_wildcards_a/b"));
         assertThat(log.json("waste", "--by", "workload").rows())
                 .extracting(row ->
                         row.path("workload").asText() + " " + row.path("user").asText() + " " + row.path("runs"))
@@ -93,8 +94,8 @@ class SummaryAndWasteTest {
                         .map(line -> "waste.x.a_b_c." + line + " " + end + "\n")
                         .collect(Collectors.joining()));
         assertThat(new Log()
-                        .job("user", "a.b")
-                        .job("user", "a_b")
+                        .job(aJob().user("a.b"))
+                        .job(aJob().user("a_b"))
                         .text("waste", "--format", "graphite", "--prefix", "hpc.w")
                         .out()
                         .lines()
@@ -107,7 +108,7 @@ class SummaryAndWasteTest {
     @Test
     void prometheusEscapesLabelsAndOmitsWhatIsUnknown() {
         assertThat(new Log()
-                        .job("name", "a\"b\\c\nd", "cpus", 2)
+                        .job(aJob().name("a\"b\\c\nd").cpus(2))
                         .text("waste", "--by", "name", "--format", "prometheus")
                         .out())
                 .contains(
@@ -119,8 +120,9 @@ class SummaryAndWasteTest {
     void aWebPageShowsNamesAsTextAndStaysSmall() {
         Log log = new Log();
         IntStream.range(0, 5000)
-                .forEach(index -> log.job(
-                        "cpus", 4, "name", "</script><img src=x>" + "\"".repeat(200) + index, "user", "<u" + index));
+                .forEach(index -> log.job(aJob().cpus(4)
+                        .name("</script><img src=x>" + "\"".repeat(200) + index)
+                        .user("<u" + index)));
         for (String command : List.of("summary", "report", "waste", "advise --top 5000")) {
             String page = log.text(Jobeff.with(command.split(" "), "--format", "html"))
                     .out();

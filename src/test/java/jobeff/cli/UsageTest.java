@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -85,17 +86,11 @@ class UsageTest {
             long start = Log.START + random.nextInt(30 * 86_400);
             int seconds = 1 + random.nextInt(5 * 86_400);
             int cpus = 1 + random.nextInt(40);
-            log.job(
-                    "user",
-                    "u" + job % 4,
-                    "submit",
-                    start,
-                    "seconds",
-                    seconds,
-                    "cpus",
-                    cpus,
-                    "limit",
-                    7200 + job * 100);
+            log.job(aJob().user("u" + job % 4)
+                    .submit(start)
+                    .seconds(seconds)
+                    .cpus(cpus)
+                    .limitMinutes(7200 + job * 100));
             expected += cpus
                     * Math.max(
                             0,
@@ -128,9 +123,9 @@ class UsageTest {
     @Test
     void bandsComeInTheirNaturalOrder() {
         assertThat(new Log()
-                        .job("cpus", 100)
-                        .job("cpus", 4)
-                        .job("cpus", 12)
+                        .job(aJob().cpus(100))
+                        .job(aJob().cpus(4))
+                        .job(aJob().cpus(12))
                         .json("waste", "--by", "cpus")
                         .column("cpus"))
                 .containsExactly("3-4", "9-16", "65-128");
@@ -139,7 +134,7 @@ class UsageTest {
     @Test
     void useAboveCapacityNamesTheLikelyCause() throws IOException {
         assertThat(new Log()
-                        .jobs(3, "cpus", 64)
+                        .jobs(3, aJob().cpus(64))
                         .text("usage", "--config", settings("capacity: {cpus: 2}"))
                         .err())
                 .contains("threads");
@@ -147,7 +142,7 @@ class UsageTest {
 
     /** 24 core-hours on each of 30 days leave 280 of the 1000, for 11.7 more days. */
     private static Log month() {
-        return new Log().jobs(30 * 12, "cpus", 2);
+        return new Log().jobs(30 * 12, aJob().cpus(2));
     }
 
     @Test
@@ -198,7 +193,9 @@ class UsageTest {
     @Test
     void staffAreToldOfADefaultAndOfWhatWouldFit() {
         Log log = new Log();
-        IntStream.range(0, 8).forEach(user -> log.jobs(5, "user", "u" + user, "limit", 2880, "mib", 2000 + user));
+        IntStream.range(0, 8)
+                .forEach(user ->
+                        log.jobs(5, aJob().user("u" + user).limitMinutes(2880).memoryMib(2000 + user)));
         assertThat(log.text("summary", "--staff").out().replaceAll("\\s+", " "))
                 .contains("8 of 8 users", "97.9% unused, and 01:00:00 would have fitted")
                 .doesNotContain("memory request of");
@@ -207,8 +204,8 @@ class UsageTest {
     @Test
     void aUsersPageIsPrivateAndHoldsNothingOfOthers() throws IOException {
         Log log = new Log()
-                .jobs(5, "user", "annika", "name", "fold")
-                .jobs(5, "user", "bogdan", "account", "optics", "name", "raytrace");
+                .jobs(5, aJob().user("annika").name("fold"))
+                .jobs(5, aJob().user("bogdan").account("optics").name("raytrace"));
         assertThat(log.text("summary", "--split-by", "user", "--output", directory.toString())
                         .status())
                 .isZero();

@@ -1,5 +1,7 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
+
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -17,7 +19,7 @@ public final class WastefulRuns {
     }
 
     public static String slurm() {
-        return new Log().jobs(10, "cpus", 8, "name", "fit_7").toString();
+        return new Log().jobs(10, aJob().cpus(8).name("fit_7")).toString();
     }
 
     public static String pbs(String request) {

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -82,7 +83,7 @@ class WholeHistoryTest {
                 "--custom-logs",
                 file("june", new Log().jobs(20)),
                 "--custom-logs",
-                file("august", new Log().job("id", 900, "submit", Log.START + 70 * 86_400)));
+                file("august", new Log().job(aJob().id(900).submit(Log.START + 70 * 86_400))));
         assertThat(stored("report", "--period", "2026-07").err()).contains("does not cover");
     }
 
@@ -143,19 +144,12 @@ class WholeHistoryTest {
         Random random = new Random(5);
         Log log = new Log();
         for (int job = 0; job < 400; job++) {
-            log.job(
-                    "user",
-                    "u" + random.nextInt(3),
-                    "account",
-                    "a" + random.nextInt(2),
-                    "state",
-                    random.nextInt(4) == 0 ? "FAILED" : "COMPLETED",
-                    "wait",
-                    random.nextInt(900),
-                    "busy",
-                    random.nextDouble(),
-                    "peak",
-                    1 + random.nextInt(8000));
+            log.job(aJob().user("u" + random.nextInt(3))
+                    .account("a" + random.nextInt(2))
+                    .state(random.nextInt(4) == 0 ? "FAILED" : "COMPLETED")
+                    .waitSeconds(random.nextInt(900))
+                    .busyCpus(random.nextDouble())
+                    .peakMib(1 + random.nextInt(8000)));
         }
         String source = file("log", log);
         String priced = file("site.yaml", "prices: {currency: EUR, core_hour: 0.5}\n");

@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -110,7 +111,7 @@ class WorkflowRecordsTest {
     void anIdAloneJoinsNothing() throws IOException {
         Path trace = Files.writeString(directory.resolve("trace.csv"), TRACE);
         Path other = Files.writeString(
-                directory.resolve("sacct.txt"), new Log().jobs(1, "id", 7).toString());
+                directory.resolve("sacct.txt"), new Log().jobs(1, aJob().id(7)).toString());
         assertThat(rows(trace.toString(), other.toString()))
                 .extracting(row -> row.path("workload").asText())
                 .containsExactlyInAnyOrder("A:B", "A:B", "work");

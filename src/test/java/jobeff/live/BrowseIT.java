@@ -1,5 +1,6 @@
 package jobeff.live;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
@@ -111,7 +112,8 @@ class BrowseIT {
 
     @Test
     void jobsCanComeThroughAPipeWhileKeysComeFromTheTerminal() throws Exception {
-        Files.writeString(directory.resolve("jobs"), new Log().job("name", "漢字").toString());
+        Files.writeString(
+                directory.resolve("jobs"), new Log().job(aJob().name("漢字")).toString());
         expect("1 of 1 workload", "cat jobs | " + Shell.LAUNCHER + " browse --custom-logs -", "Enter");
         // Progress would first show after a second, and must have ended with the reading.
         Thread.sleep(2000);

@@ -1,6 +1,7 @@
 package jobeff.live;
 
 import static java.util.Objects.requireNonNullElse;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.within;
@@ -62,7 +63,7 @@ class BrowserIT {
                 options);
         Files.writeString(
                 directory.resolve("hostile.txt"),
-                new Log().jobs(4, "name", HOSTILE, "user", HOSTILE, "cpus", 8).toString());
+                new Log().jobs(4, aJob().name(HOSTILE).user(HOSTILE).cpus(8)).toString());
     }
 
     @AfterAll
@@ -227,15 +228,10 @@ class BrowserIT {
     void fiftyThousandJobsKeepTheCostliestSayWhatIsCutAndFilterExactly() throws Exception {
         Log log = new Log();
         for (int job = 0; job < 50_000; job++) {
-            log.job(
-                    "submit",
-                    Log.START + job * 60L,
-                    "user",
-                    job % 500 == 0 ? "ann" : job % 500 == 1 ? "joanna" : "u" + job % 300,
-                    "cpus",
-                    job % 500 < 2 ? 64 : 2,
-                    "name",
-                    "nf-PIPELINE:ALIGN_AND_COUNT:QUANTIFY_TRANSCRIPTS:STEP_" + (char) ('A' + job % 7));
+            log.job(aJob().submit(Log.START + job * 60L)
+                    .user(job % 500 == 0 ? "ann" : job % 500 == 1 ? "joanna" : "u" + job % 300)
+                    .cpus(job % 500 < 2 ? 64 : 2)
+                    .name("nf-PIPELINE:ALIGN_AND_COUNT:QUANTIFY_TRANSCRIPTS:STEP_" + (char) ('A' + job % 7)));
         }
         String source = " --custom-logs " + Files.writeString(directory.resolve("many.txt"), log.toString());
         open("summary" + source);
@@ -259,13 +255,9 @@ class BrowserIT {
     void aLongCommandIsCopiedWholeAndAloneAndTheButtonResets() throws Exception {
         Log log = new Log();
         IntStream.range(0, 3000)
-                .forEach(task -> log.job(
-                        "id",
-                        "7_" + task,
-                        "submit",
-                        Log.START,
-                        "state",
-                        task * task % 11 < 4 ? "OUT_OF_MEMORY" : task % 11 == 2 ? "TIMEOUT" : "COMPLETED"));
+                .forEach(task -> log.job(aJob().id("7_" + task)
+                        .submit(Log.START)
+                        .state(task * task % 11 < 4 ? "OUT_OF_MEMORY" : task % 11 == 2 ? "TIMEOUT" : "COMPLETED")));
         String command = "job 7 --custom-logs " + Files.writeString(directory.resolve("array.txt"), log.toString());
         String line = Shell.PLAIN
                 .jobeff(words(command))
@@ -331,8 +323,9 @@ class BrowserIT {
     void changesSortByTheirSizeAndSayWhetherTheyAreBetter() throws IOException {
         Log log = new Log();
         Map.of("a", 0.59, "b", 0.9, "c", 0.2, "d", 0.45)
-                .forEach((user, busy) -> log.job("user", user, "submit", Log.START, "busy", 0.5)
-                        .job("user", user, "submit", Log.START + 86_400, "busy", busy));
+                .forEach((user, busy) -> log.job(
+                                aJob().user(user).submit(Log.START).busyCpus(0.5))
+                        .job(aJob().user(user).submit(Log.START + 86_400).busyCpus(busy)));
         open("waste --compare --period 2026-06-02" + saved("change.txt", log));
         browser.findElement(By.xpath("//th/button[.='CPU change']")).click();
         assertThat(shownUsers()).containsExactly("b", "a", "d", "c");
@@ -370,7 +363,8 @@ class BrowserIT {
     @Test
     void adviceForManyUsersCanBeFiltered() throws IOException {
         Log log = new Log();
-        IntStream.range(0, 30).forEach(user -> log.jobs(4, "user", "u" + user, "cpus", 8));
+        IntStream.range(0, 30)
+                .forEach(user -> log.jobs(4, aJob().user("u" + user).cpus(8)));
         open("advise" + saved("users.txt", log));
         browser.findElement(By.tagName("input")).sendKeys("\"u2\"");
         assertThat(browser.findElements(By.cssSelector("section:not([hidden]) h3")))
@@ -395,7 +389,10 @@ class BrowserIT {
                 "Emulation.setDeviceMetricsOverride",
                 Map.of("width", 360, "height", 740, "deviceScaleFactor", 1, "mobile", false));
         try {
-            open("waste" + saved("large.txt", new Log().jobs(2000, "cpus", 900_000, "seconds", 5_000_000)));
+            open("waste"
+                    + saved(
+                            "large.txt",
+                            new Log().jobs(2000, aJob().cpus(900_000).seconds(5_000_000))));
             assertThat(shown("[data-key=core_seconds]")).isEqualTo("2,500,000,000,000");
             assertThat(
                             script(

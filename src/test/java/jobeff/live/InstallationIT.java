@@ -1,5 +1,6 @@
 package jobeff.live;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -64,7 +65,7 @@ class InstallationIT {
                 .setExecutable(true, false);
         Files.writeString(
                 home.resolve("sacct.txt"),
-                new Log().jobs(8000, "name", "数据").toString().replace('|', '\u001f'));
+                new Log().jobs(8000, aJob().name("数据")).toString().replace('|', '\u001f'));
         Reply answer = locked(
                 launcher,
                 JAVA_HOME + " HOME=/nonexistent PATH=\"$1\"",

@@ -1,5 +1,6 @@
 package jobeff.live;
 
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -56,7 +57,8 @@ class MailIT {
         Files.createFile(directory.resolve("received"));
         Log log = new Log();
         Stream.of("ann", "bad", "drop", "hang", "zed")
-                .forEach(user -> log.jobs(5, "user", user, "cpus", 32, "busy", 4, "seconds", 36_000));
+                .forEach(user ->
+                        log.jobs(5, aJob().user(user).cpus(32).busyCpus(4).seconds(36_000)));
         Files.writeString(directory.resolve("log"), log.toString());
         Process server = Shell.PLAIN
                 .builder("src/test/lab/smtp-lab", directory.toString())

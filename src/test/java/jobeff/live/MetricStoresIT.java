@@ -1,6 +1,7 @@
 package jobeff.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -138,7 +139,7 @@ class MetricStoresIT {
         long hourAgo = Instant.now().getEpochSecond() - 3700;
         Path log = Files.writeString(
                 directory.resolve("log"),
-                new Log().job("submit", hourAgo, "cpus", 4, "user", "a.b c").toString());
+                new Log().job(aJob().submit(hourAgo).cpus(4).user("a.b c")).toString());
         try (Socket socket = new Socket("127.0.0.1", port)) {
             socket.getOutputStream()
                     .write(Shell.PLAIN
