@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Advice that holds back where the evidence does, and that knows workflows and limits. */
-class CarefulAdviceTest {
+class AdviceEvidenceTest {
     @TempDir
     Path directory;
 

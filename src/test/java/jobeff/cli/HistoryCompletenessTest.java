@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A history is whole or says so, and its summaries change no answer. */
-class WholeHistoryTest {
+class HistoryCompletenessTest {
     private static final String HEADER = "JobID|User|State|Submit|Start|End|NCPUS|\n";
 
     @TempDir
@@ -175,7 +175,7 @@ class WholeHistoryTest {
                     .rows();
             assertThat(stored(question).rows())
                     .as(String.join(" ", question))
-                    .usingElementComparator(WholeHistoryTest::compareFigures)
+                    .usingElementComparator(HistoryCompletenessTest::compareFigures)
                     .isEqualTo(expected);
         }
     }

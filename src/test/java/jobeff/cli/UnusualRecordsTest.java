@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Set-ups and faults of real sites, for which no job may be blamed. */
-class FairFiguresTest {
+class UnusualRecordsTest {
     private static final String STEPS =
             "JobID|JobName|State|Elapsed|NNodes|NCPUS|NTasks|NodeList|AllocTRES|ReqMem|TotalCPU|MaxRSS|TRESUsageInTot\n";
 

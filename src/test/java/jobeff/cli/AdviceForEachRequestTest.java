@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class FittingAdviceTest {
+class AdviceForEachRequestTest {
     private static JsonNode advice(Log log, String... options) {
         return log.json(Jobeff.with(options, "advise")).rows().get(0);
     }
