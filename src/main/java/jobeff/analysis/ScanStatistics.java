@@ -88,7 +88,7 @@ public final class ScanStatistics {
 
     private void noteCounted(Run run) {
         if (run.has(Note.CPU_LOWER_BOUND)) {
-            whyCpuUncertain.add(run.id().dialect().whyCpuUncertain());
+            whyCpuUncertain.add(run.id().dialect().wording().whyCpuUncertain());
         }
         String partition = run.text(Field.PARTITION);
         if (partition != null && !run.site().partitions().isEmpty() && run.partition() == null) {

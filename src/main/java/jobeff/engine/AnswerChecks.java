@@ -68,7 +68,7 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
             diagnostics.warn(
                     WarningCode.NO_USAGE,
                     "no run has a record of its CPU or memory use"
-                            + requireNonNull(statistics.dialect()).whyNoUsage());
+                            + requireNonNull(statistics.dialect()).wording().whyNoUsage());
         }
         for (String cluster : query.wanted(Field.CLUSTER)) {
             if (statistics.clusters().stream()

@@ -16,6 +16,7 @@ import jobeff.analysis.rules.Notice;
 import jobeff.analysis.rules.Rule;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
+import jobeff.model.JobRequest;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.ShellWords;
@@ -130,7 +131,7 @@ record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow
                             List.of())));
             List<String> oneNode = rule != Rule.IDLE_NODES || runs.isEmpty()
                     ? List.of()
-                    : runs.get(0).id().dialect().onOneNode(runs.get(0).job());
+                    : JobRequest.of(runs.get(0).job()).onOneNode();
             if (!oneNode.isEmpty()) {
                 blocks.add(new Block.Tip(
                         "If the program cannot use several nodes, this keeps only the one that worked for job "

@@ -11,6 +11,7 @@ import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
+import jobeff.model.JobRequest;
 import jobeff.model.Prices;
 import jobeff.model.Resource;
 import jobeff.model.Run;
@@ -117,7 +118,7 @@ public record Recommendation(
             return List.of();
         }
         return workload.engine() == null
-                ? latest.id().dialect().lines(changes())
+                ? JobRequest.of(latest.job()).lines(changes())
                 : workload.engine().lines(tunedStep());
     }
 
@@ -125,7 +126,7 @@ public record Recommendation(
     public List<String> linesFor(Set<Resource> cuts) {
         return workload.engine() != null
                 ? lines()
-                : latest.id().dialect().lines(Changes.of(latest.job(), resource -> changeWith(cuts, resource)));
+                : JobRequest.of(latest.job()).lines(Changes.of(latest.job(), resource -> changeWith(cuts, resource)));
     }
 
     /** Fewer CPUs need the same memory in total, and any longer limit. */

@@ -12,6 +12,7 @@ import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobRequest;
 import jobeff.model.JobState;
 import jobeff.model.Resource;
 import jobeff.model.Run;
@@ -89,7 +90,7 @@ record Sample(
                         : Float.NaN,
                 (int) job.requested().cpus(),
                 given == asked && given >= shape.cpus() * LEAST_CAP_BYTES,
-                run.id().dialect().fixedParts(job),
+                JobRequest.of(run.job()).fixedParts(),
                 run.state(),
                 (int) job.outcome().exitCode(),
                 diagnosis);

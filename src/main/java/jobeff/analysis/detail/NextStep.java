@@ -8,6 +8,7 @@ import java.util.function.Function;
 import jobeff.analysis.advice.RetryRequest;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.analysis.workload.Workload;
+import jobeff.model.JobRequest;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Retry;
 import jobeff.model.Run;
@@ -77,7 +78,7 @@ public record NextStep(
                 request.after(),
                 request.limitKnown(),
                 setback.hosts(),
-                worthTrying && !ofEngine(run) ? run.id().dialect().retry(retry) : null);
+                worthTrying && !ofEngine(run) ? JobRequest.of(run.job()).retry(retry) : null);
     }
 
     /** Whether a workflow's engine submitted it, and so is the one to run it again. */

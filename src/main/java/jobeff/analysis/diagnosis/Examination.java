@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.regex.Pattern;
 import jobeff.model.Amount;
 import jobeff.model.Field;
+import jobeff.model.JobRequest;
 import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Resource;
@@ -64,7 +65,7 @@ final class Examination {
         untracked = looksUntracked();
         severalTasks = run.used().tasks() > 1
                 || run.has(Note.CONCURRENT_STEPS)
-                || run.id().dialect().asksForTasks(run.job());
+                || JobRequest.of(run.job()).asksForTasks();
         ending = Ending.of(run, noWork);
         cpuUse = cpuCertainty();
         memoryPeak = memoryCertainty();

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import jobeff.analysis.workload.WorkflowEngine.TunedStep;
 import jobeff.model.Changes;
 import jobeff.model.Field;
+import jobeff.model.JobRequest;
 
 /** Advice as Nextflow's configuration. */
 final class NextflowConfig {
@@ -93,7 +94,7 @@ final class NextflowConfig {
     /** Nextflow hands Grid Engine the directive as it is, which most sites count for each slot. */
     private static List<Long> memory(TunedStep process) {
         Ladder ladder = process.ladder();
-        if (!process.latest().id().dialect().multipliesMemory(process.latest().job())) {
+        if (!JobRequest.of(process.latest().job()).multipliesMemory()) {
             return ladder.nodeBytes();
         }
         return IntStream.range(

@@ -70,7 +70,7 @@ final class Snakemake implements WorkflowEngine {
     @Override
     public String whyNoStep(Run run) {
         return "No advice, since it would pool all rules. Only a job's comment names its rule, and comments are not stored"
-                + run.id().dialect().whyNoComments() + ".";
+                + run.id().dialect().wording().whyNoComments() + ".";
     }
 
     /** A group's comment joins the names of its rules with underscores, and has no wildcards. */

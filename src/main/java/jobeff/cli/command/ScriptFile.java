@@ -34,6 +34,7 @@ import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.Failure;
+import jobeff.model.Resource;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
 import jobeff.source.workflow.ProfileText;
@@ -175,7 +176,7 @@ final class ScriptFile {
 
     private boolean fits(Recommendation one, boolean exactly) {
         Changes changes = one.changes();
-        JobScript.ScriptRequest asked = scriptFor(one).request(changes.form());
+        JobScript.ScriptRequest asked = scriptFor(one).request(changes.job());
         long requestedBytes = one.latest().request();
         return fits(
                         asked.cpus(),
@@ -191,8 +192,8 @@ final class ScriptFile {
                         exactly)
                 && fits(
                         asked.limit(),
-                        changes.limitBefore(),
-                        Math.max(changes.limitBefore(), requireNonNullElse(changes.timeSeconds(), UNKNOWN)),
+                        changes.before(Resource.TIME),
+                        Math.max(changes.before(Resource.TIME), requireNonNullElse(changes.timeSeconds(), UNKNOWN)),
                         exactly);
     }
 

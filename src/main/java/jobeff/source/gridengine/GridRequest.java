@@ -5,11 +5,9 @@ import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import jobeff.model.Amount;
 import jobeff.model.Resources;
 import jobeff.model.SchedulerSettings;
@@ -31,48 +29,8 @@ record GridRequest(
         boolean gpusPerSlot,
         long limit,
         long softLimit,
-        RequestSpelling written,
+        GridForm written,
         String form) {
-    /**
-     * How advice has to write a request.
-     *
-     * @param others the further resources that count for each slot, with their values
-     * @param scoped whether the first slot asks for something else than the others
-     */
-    record RequestSpelling(
-            String memory,
-            boolean perSlot,
-            String environment,
-            String time,
-            Map<String, String> others,
-            boolean scoped) {
-        private static final Pattern FORM = Pattern.compile("[\\w.-]+ (slot|job) [\\w.*-]+ [hs]_rt( [\\w.=:-]+)*");
-
-        static RequestSpelling of(@Nullable String form) {
-            List<String> parts = List.of(
-                    (form != null && FORM.matcher(form).matches() ? form : "h_vmem slot smp h_rt").split(" ", -1));
-            Map<String, String> others = new TreeMap<>();
-            parts.stream()
-                    .map(part -> part.split("=", 2))
-                    .filter(pair -> pair.length == 2)
-                    .forEach(pair -> others.put(pair[0], pair[1]));
-            return new RequestSpelling(
-                    parts.get(0),
-                    parts.get(1).equals("slot"),
-                    parts.get(2),
-                    parts.get(3),
-                    others,
-                    parts.contains("scoped"));
-        }
-
-        String form() {
-            StringBuilder form = new StringBuilder(memory + (perSlot ? " slot " : " job ") + environment + " " + time);
-            others.forEach(
-                    (name, value) -> form.append(' ').append(name).append('=').append(value));
-            return form + (scoped ? " scoped" : "");
-        }
-    }
-
     /** From an accounting record's category, which is null where the record has none. Univa writes a colon in it as the byte 255. */
     static GridRequest ofCategory(@Nullable String category, String environment, SchedulerSettings site) {
         Map<String, Map<String, String>> scopes = new HashMap<>();
@@ -113,7 +71,7 @@ record GridRequest(
         String gpu = site.gpuResources().stream().filter(asked).findFirst().orElse("");
         long limit = Notation.seconds(master.get("h_rt"));
         long softLimit = Notation.seconds(master.get("s_rt"));
-        RequestSpelling written = new RequestSpelling(
+        GridForm written = new GridForm(
                 memory,
                 !site.perJobResources().contains(memory),
                 environment.isEmpty() || environment.equals("NONE") ? "smp" : environment,
@@ -129,7 +87,7 @@ record GridRequest(
                 Amount.or(limit, softLimit),
                 softLimit,
                 written,
-                written.form());
+                written.stored());
     }
 
     /** Sizes, GPUs and CPU time. The limits on a file, a stack or a core dump are for each process, and a host's size is no request. */
@@ -156,7 +114,7 @@ record GridRequest(
                 nodes,
                 slots,
                 total(masterGpus, gpus, gpusPerSlot, slots),
-                total(masterMemory, memory, written.perSlot, slots),
+                total(masterMemory, memory, written.perSlot(), slots),
                 UNKNOWN);
     }
 
@@ -168,13 +126,13 @@ record GridRequest(
 
     /** Such a limit makes an allocation fail, and counts memory that is only mapped. */
     boolean limitsAddresses() {
-        return known(masterMemory) && written.memory.endsWith("_vmem");
+        return known(masterMemory) && written.memory().endsWith("_vmem");
     }
 
     /** Whether a job that passes its memory is killed. Other resources only guide the scheduler. */
     boolean enforced() {
-        return written.memory.startsWith("h_")
-                || written.memory.startsWith("s_")
-                || written.memory.equals("m_mem_free");
+        return written.memory().startsWith("h_")
+                || written.memory().startsWith("s_")
+                || written.memory().equals("m_mem_free");
     }
 }

@@ -2,8 +2,9 @@ package jobeff.source.gridengine;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobeff.model.Field;
@@ -40,8 +41,8 @@ final class GridRetry implements SubmitLine.OptionSyntax {
         return Set.of("-wd");
     }
 
-    /** {@code directives} are the script's lines that make the changes. */
-    static Retry.@Nullable ShellCommand of(Retry retry, List<String> directives) {
+    /** {@code changed} has the new value of each resource that changes. */
+    static Retry.@Nullable ShellCommand of(Retry retry, Map<String, String> changed) {
         Job job = retry.job();
         SubmitLine line = new SubmitLine(job, job.text(Field.SUBMIT_LINE), "qsub", new GridRetry());
         if (!line.hasCommand()) {
@@ -51,20 +52,20 @@ final class GridRetry implements SubmitLine.OptionSyntax {
             restateRequest(requireNonNullElse(job.text(Field.REQUEST_TEXT), ""), line);
         }
         line.drop("-a", "-dl", "-h", "-hold_jid", "-hold_jid_ad", "-t");
-        List<String> requests = new ArrayList<>(directives.stream()
-                .map(directive -> directive.substring("#$ -l ".length()))
-                .toList());
+        Map<String, String> requests = new LinkedHashMap<>(changed);
         if (!retry.avoided().isEmpty()) {
-            requests.add("hostname=!(" + String.join("|", retry.avoided()) + ")");
+            requests.put("hostname", "!(" + String.join("|", retry.avoided()) + ")");
         }
         if (!requests.isEmpty()) {
-            line.dropItems(
-                    "-l",
-                    requests.stream().map(request -> request.split("=", -1)[0]).collect(Collectors.toSet()));
+            line.dropItems("-l", requests.keySet());
             if (!line.values("-soft").isEmpty()) {
                 line.add("-hard");
             }
-            line.add("-l", String.join(",", requests));
+            line.add(
+                    "-l",
+                    requests.entrySet().stream()
+                            .map(request -> request.getKey() + "=" + request.getValue())
+                            .collect(Collectors.joining(",")));
         }
         return line.forEach("-t", retry.ranges().stream().map(GridRetry::range).toList());
     }

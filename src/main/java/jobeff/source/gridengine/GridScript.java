@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,6 +14,8 @@ import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
+import jobeff.model.Job;
+import jobeff.model.Resource;
 import jobeff.source.JobScript;
 import jobeff.source.script.DirectiveWord;
 import jobeff.source.script.Directives;
@@ -31,6 +34,7 @@ final class GridScript implements JobScript {
     private final String fileName;
     private final Directives script;
     private final List<DirectiveWord> hard = new ArrayList<>();
+    private final Map<String, String> added = new LinkedHashMap<>();
     private @Nullable DirectiveWord slots;
     private @Nullable String name;
     private boolean soft;
@@ -87,8 +91,8 @@ final class GridScript implements JobScript {
     }
 
     @Override
-    public ScriptRequest request(@Nullable String form) {
-        GridRequest.RequestSpelling written = GridRequest.RequestSpelling.of(form);
+    public ScriptRequest request(Job job) {
+        GridForm written = GridForm.of(job);
         long cpus = slots == null ? UNKNOWN : slotCount(slots.text());
         long memory = values(written.memory()).stream()
                 .mapToLong(value -> bytes(value.text()))
@@ -103,11 +107,20 @@ final class GridScript implements JobScript {
 
     @Override
     public String edited(Changes changes) {
-        return new GridScript(text, fileName).apply(changes);
+        return new GridScript(text, fileName).apply(GridForm.of(changes.job()), changes);
     }
 
-    private String apply(Changes changes) {
-        GridRequest.RequestSpelling form = GridRequest.RequestSpelling.of(changes.form());
+    /** The resources to ask for, with their values: those that the changes add to an empty script, with memory and time last. */
+    static Map<String, String> resourcesFor(GridForm form, Changes changes) {
+        GridScript empty = new GridScript("", "");
+        empty.apply(form, changes);
+        Map<String, String> resources = new LinkedHashMap<>(empty.added);
+        resources.keySet().retainAll(form.others().keySet());
+        resources.putAll(empty.added);
+        return resources;
+    }
+
+    private String apply(GridForm form, Changes changes) {
         long held = Math.max(1, changes.before().cpus());
         Long cpus = changes.cpus();
         long before = slots == null || slots.text().contains("-") ? held : script.read(slots, GridScript::slotCount);
@@ -133,7 +146,7 @@ final class GridScript implements JobScript {
         if (changes.timeSeconds() != null) {
             set(
                     form.time(),
-                    changes.limitBefore(),
+                    changes.before(Resource.TIME),
                     changes.timeSeconds(),
                     Notation.clock(changes.timeSeconds()),
                     Notation::seconds);
@@ -143,13 +156,10 @@ final class GridScript implements JobScript {
 
     private void set(String resource, long before, long advised, String written, ToLongFunction<String> reading) {
         if (values(resource).isEmpty()) {
-            add(resource, written);
+            added.put(resource, written);
+            script.add((soft ? "-hard " : "") + "-l " + resource + "=" + written);
         }
         script.move(values(resource), before, advised, written, reading);
-    }
-
-    private void add(String resource, String written) {
-        script.add((soft ? "-hard " : "") + "-l " + resource + "=" + written);
     }
 
     /** Another limit on memory also grows with a raise, which it would otherwise undo. */
@@ -164,12 +174,8 @@ final class GridScript implements JobScript {
                 : now;
         long scaled = (long) Math.ceil(raised * fewerSlots - 1e-6);
         if (scaled > now) {
-            set(
-                    resource,
-                    now,
-                    scaled,
-                    time ? Notation.clock(scaled) : now >= Amount.MIB ? Changes.size(scaled) : Long.toString(scaled),
-                    reading);
+            String size = now >= Amount.MIB ? Changes.size(scaled) : Long.toString(scaled);
+            set(resource, now, scaled, time ? Notation.clock(scaled) : size, reading);
         }
     }
 }

@@ -39,10 +39,7 @@ final class StoredRequests {
                         settings.memoryResources(),
                         settings.gpuResources(),
                         settings.perJobResources()),
-                key -> GridRequest.ofCategory(
-                        category,
-                        GridRequest.RequestSpelling.of(form).environment(),
-                        completed(settings, category, form)));
+                key -> read(category, GridForm.of(job), settings));
         Resources held = request.held(job.requested().nodes(), job.requested().cpus());
         if (request.form().equals(form)
                 && held.memoryBytes() == job.requested().memoryBytes()
@@ -69,19 +66,16 @@ final class StoredRequests {
                         .build();
     }
 
-    private static SchedulerSettings completed(SchedulerSettings settings, String category, String form) {
+    private static GridRequest read(String category, GridForm form, SchedulerSettings settings) {
         List<String> perJob = new ArrayList<>(settings.perJobResources());
-        int mark = category.lastIndexOf(PER_JOB);
-        perJob.addAll(
-                mark < 0
-                        ? List.of()
-                        : List.of(category.substring(mark + PER_JOB.length()).split(",", -1)));
-        // It also tells of memory resources that the settings do not name.
         List<String> memory = new ArrayList<>(settings.memoryResources());
-        memory.addAll(
-                mark < 0
-                        ? List.of()
-                        : List.of(GridRequest.RequestSpelling.of(form).memory()));
-        return new SchedulerSettings(memory, settings.gpuResources(), perJob, null);
+        int mark = category.lastIndexOf(PER_JOB);
+        if (mark >= 0) {
+            perJob.addAll(List.of(category.substring(mark + PER_JOB.length()).split(",", -1)));
+            // qconf, which gave that list, may also have named a memory resource that the settings lack.
+            memory.add(form.memory());
+        }
+        return GridRequest.ofCategory(
+                category, form.environment(), new SchedulerSettings(memory, settings.gpuResources(), perJob, null));
     }
 }

@@ -2,23 +2,20 @@ package jobeff.source.htcondor;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Collectors;
 import jobeff.model.Amount;
-import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
+import jobeff.model.JobRequest;
 import jobeff.model.Measured;
 import jobeff.model.NodeUse;
-import jobeff.model.Resource;
-import jobeff.model.Retry;
-import org.jspecify.annotations.Nullable;
+import jobeff.model.Wording;
 
-/** HTCondor's ids, and the lines of a submit file. */
+/** HTCondor's ids, hosts and wording. */
 final class CondorDialect implements Dialect {
     @Override
     public String key() {
@@ -31,51 +28,10 @@ final class CondorDialect implements Dialect {
     }
 
     @Override
-    public List<String> lines(Changes changes) {
-        List<String> lines = new ArrayList<>();
-        if (changes.cpus() != null) {
-            lines.add("request_cpus = " + changes.cpus());
-        }
-        if (changes.memoryPerNodeBytes() != null) {
-            lines.add("request_memory = " + Changes.size(changes.memoryPerNodeBytes()) + "B");
-        }
-        if (changes.diskBytes() != null) {
-            lines.add("request_disk = " + Changes.size(changes.diskBytes()) + "B");
-        }
-        return lines;
-    }
-
-    @Override
     public String avoiding(List<String> hosts) {
         return hosts.stream()
                 .map(host -> "(Machine =!= \"" + host + "\")")
                 .collect(Collectors.joining(" && ", "requirements = ", ""));
-    }
-
-    @Override
-    public Retry.@Nullable ShellCommand retry(Retry retry) {
-        return CondorRetry.of(retry);
-    }
-
-    @Override
-    public String whyWaiting(String reason) {
-        return "It cannot start, since no machine in the pool now has " + reason
-                + ". Remove it and ask for less, unless larger machines join the pool.";
-    }
-
-    @Override
-    public String waiting() {
-        return "idle";
-    }
-
-    @Override
-    public String whyCpuUncertain() {
-        return "HTCondor recorded only one node of a parallel job, or only the last start of a restarted one";
-    }
-
-    @Override
-    public Set<Resource> fixedParts(Job job) {
-        return Set.of(Resource.TIME);
     }
 
     @Override
@@ -109,5 +65,20 @@ final class CondorDialect implements Dialect {
                                         Amount.orNull(use.gpuMemoryBytes()),
                                         null))
                         .toList()));
+    }
+
+    @Override
+    public JobRequest request(Job job) {
+        return new CondorRequest(requireNonNullElse(job.text(Field.REQUEST_FORM), ""));
+    }
+
+    @Override
+    public Wording wording() {
+        return new Wording(
+                "idle",
+                reason -> "It cannot start, since no machine in the pool now has " + reason
+                        + ". Remove it and ask for less, unless larger machines join the pool.",
+                "HTCondor recorded only one node of a parallel job, or only the last start of a restarted one",
+                Map.of());
     }
 }

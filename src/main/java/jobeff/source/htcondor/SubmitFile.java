@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
+import jobeff.model.Job;
+import jobeff.model.Resource;
 import jobeff.source.JobScript;
 import jobeff.source.script.ScriptText;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +78,7 @@ final class SubmitFile implements JobScript {
     }
 
     @Override
-    public ScriptRequest request(@Nullable String form) {
+    public ScriptRequest request(Job job) {
         return new ScriptRequest(amount("request_cpus", 1), amount("request_memory", Amount.MIB), UNKNOWN);
     }
 
@@ -110,12 +112,8 @@ final class SubmitFile implements JobScript {
     @Override
     public String edited(Changes changes) {
         edit("request_cpus", 1, changes.before().cpus(), changes.cpus());
-        edit(
-                "request_memory",
-                Amount.MIB,
-                changes.before().memoryBytes() / Math.max(1, changes.before().nodes()),
-                changes.memoryPerNodeBytes());
-        edit("request_disk", Amount.KIB, changes.diskBefore(), changes.diskBytes());
+        edit("request_memory", Amount.MIB, changes.before(Resource.MEMORY), changes.memoryPerNodeBytes());
+        edit("request_disk", Amount.KIB, changes.before(Resource.DISK), changes.diskBytes());
         return text.edited();
     }
 

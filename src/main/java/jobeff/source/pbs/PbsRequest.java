@@ -23,7 +23,7 @@ record PbsRequest(
         Resources held, List<String> hosts, @Nullable String form, Notes notes) {
     private static final String LIST = "Resource_List.";
     /** In the order in which they count. Those that start with p are for each process. */
-    private static final List<String> MEMORY = List.of("mem", "pmem", "vmem", "pvmem");
+    static final List<String> MEMORY = List.of("mem", "pmem", "vmem", "pvmem");
 
     private static final Pattern NODES = Pattern.compile("(\\d{1,6})(?::.*)?");
 

@@ -1,6 +1,7 @@
 package jobeff.source.pbs;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import jobeff.model.Field;
 import jobeff.model.Retry;
@@ -32,25 +33,20 @@ final class PbsRetry implements SubmitLine.OptionSyntax {
         return Set.of("-d");
     }
 
-    /** {@code directives} are the script's lines that make the changes. */
-    static Retry.@Nullable ShellCommand of(Retry retry, List<String> directives, boolean torque) {
+    /** {@code changed} has the new value of each resource that changes. */
+    static Retry.@Nullable ShellCommand of(Retry retry, Map<String, String> changed) {
         SubmitLine line = new SubmitLine(retry.job(), retry.job().text(Field.SUBMIT_LINE), "qsub", new PbsRetry());
         if (!line.hasCommand()) {
             return null;
         }
         line.drop("-a", "-h", "-J", "-t");
         line.dropItems("-W", Set.of("depend"));
-        for (String directive : directives) {
-            String request = directive.substring("#PBS -l ".length());
-            line.dropItems(
-                    "-l",
-                    request.startsWith("select=")
-                            ? Set.of("select", "mem", "ncpus")
-                            : Set.of(request.split("=", -1)[0]));
-            line.add("-l", request);
-        }
+        changed.forEach((resource, value) -> {
+            line.dropItems("-l", resource.equals("select") ? Set.of("select", "mem", "ncpus") : Set.of(resource));
+            line.add("-l", resource + "=" + value);
+        });
         String tasks = retry.taskList();
-        return tasks != null && torque
+        return tasks != null && retry.job().id().dialect().equals(Pbs.TORQUE)
                 ? line.forEach("-t", List.of(tasks))
                 : line.forEach(
                         "-J", retry.ranges().stream().map(PbsRetry::range).toList());

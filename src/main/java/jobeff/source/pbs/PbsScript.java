@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
+import jobeff.model.Job;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
@@ -29,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class PbsScript implements JobScript {
     /** qsub's options that take no value. */
     static final String FLAGS = "fFhIVXxzGn";
-
-    private static final List<String> MEMORY = List.of("mem", "pmem", "vmem", "pvmem");
 
     private final String text;
     private final Directives script;
@@ -90,7 +90,7 @@ final class PbsScript implements JobScript {
     }
 
     @Override
-    public ScriptRequest request(@Nullable String form) {
+    public ScriptRequest request(Job job) {
         Map<String, String> values = new HashMap<>();
         resources.forEach(pair -> values.putIfAbsent(
                 "Resource_List." + pair.text().split("=", 2)[0],
@@ -119,7 +119,7 @@ final class PbsScript implements JobScript {
     }
 
     private String apply(Changes changes) {
-        String form = requireNonNullElse(changes.form(), "");
+        PbsForm form = PbsForm.of(changes.job());
         DirectiveWord select = chunks("select");
         boolean jobWide = Stream.of("ncpus", "mem", "nodes")
                 .anyMatch(resource -> !values(resources, resource).isEmpty());
@@ -127,37 +127,24 @@ final class PbsScript implements JobScript {
             if (select != null && jobWide) {
                 throw Failure.of("it has both select and job-wide resources, which qsub refuses");
             } else if (select != null) {
-                editChunks(select, changes);
-            } else if (!jobWide
-                    && form.startsWith("select=")
-                    && memoryResource(changes).equals("mem")) {
+                editChunks(select, form.memory(), changes);
+            } else if (!jobWide && form.kind().equals("select") && form.memory().equals("mem")) {
                 // Its jobs got their select elsewhere, and a job-wide request would clash with that.
-                script.add(new PbsScript("#PBS -l " + form)
-                        .apply(changes.withoutTime())
-                        .substring("#PBS ".length()));
+                script.add("-l select=" + form.chunkAfter(changes));
             } else {
                 editCpus(changes);
-                editMemory(memoryResource(changes), changes);
+                editMemory(form.memory(), changes);
             }
         }
         if (changes.timeSeconds() != null) {
             set(
                     "walltime",
-                    changes.limitBefore(),
+                    changes.before(Resource.TIME),
                     changes.timeSeconds(),
                     Notation.clock(changes.timeSeconds()),
                     Notation::seconds);
         }
         return script.edited();
-    }
-
-    /** The one that its jobs were judged by. */
-    private static String memoryResource(Changes changes) {
-        String form = requireNonNullElse(changes.form(), "");
-        return MEMORY.stream()
-                .filter(resource -> form.contains(" " + resource + "=") || form.contains(":" + resource + "="))
-                .findFirst()
-                .orElse("mem");
     }
 
     private void set(String resource, long before, long advised, String written, ToLongFunction<String> reading) {
@@ -190,7 +177,7 @@ final class PbsScript implements JobScript {
     /** A request for each process would shrink with the CPUs. */
     private void editMemory(String judged, Changes changes) {
         String resource = values(resources, judged).isEmpty()
-                ? MEMORY.stream()
+                ? PbsRequest.MEMORY.stream()
                         .filter(other -> other.endsWith("vmem") == judged.endsWith("vmem")
                                 && !values(resources, other).isEmpty())
                         .findFirst()
@@ -205,14 +192,18 @@ final class PbsScript implements JobScript {
         }
     }
 
-    private void editChunks(DirectiveWord select, Changes changes) {
+    static void requireRoomForRanks(long ranks, long cpus) {
+        if (ranks > cpus) {
+            throw Failure.of("it asks for more MPI ranks than the advised CPUs");
+        }
+    }
+
+    private void editChunks(DirectiveWord select, String memory, Changes changes) {
         long count = count(select);
         if (changes.cpus() != null) {
             long cpus = (changes.cpus() + count - 1) / count;
             for (DirectiveWord ranks : values(select.split(":"), "mpiprocs")) {
-                if (script.read(ranks, Notation::count) > cpus) {
-                    throw Failure.of("it asks for more MPI ranks than the advised CPUs");
-                }
+                requireRoomForRanks(script.read(ranks, Notation::count), cpus);
             }
             setInChunk(select, "ncpus", changes.before().cpus() / count, cpus, Long::toString, Notation::count);
             script.move(
@@ -222,7 +213,7 @@ final class PbsScript implements JobScript {
                     Long.toString(cpus),
                     Notation::count);
         }
-        String memory = memoryResource(changes);
+
         if (memory.startsWith("p") || !values(resources, memory).isEmpty()) {
             editMemory(memory, changes);
         } else if (changes.memoryPerNodeBytes() != null) {

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
+import jobeff.model.Job;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.source.JobScript;
 import jobeff.source.script.ScriptText;
@@ -146,7 +148,7 @@ final class SbatchScript implements JobScript {
     }
 
     @Override
-    public ScriptRequest request(@Nullable String form) {
+    public ScriptRequest request(Job job) {
         long nodes = options.containsKey("nodes")
                 ? Notation.count(requireNonNull(options.get("nodes")).value())
                 : 1;
@@ -215,7 +217,7 @@ final class SbatchScript implements JobScript {
             // sbatch refuses a limit under --time-min.
             long seconds = Math.max(changes.timeSeconds(), least == Long.MAX_VALUE ? 0 : least);
             ScriptText.Place place = options.get("time");
-            if (place == null || ScriptText.behind(limit, changes.limitBefore(), seconds)) {
+            if (place == null || ScriptText.behind(limit, changes.before(Resource.TIME), seconds)) {
                 set(
                         "time",
                         place != null && place.value().matches("\\d+")

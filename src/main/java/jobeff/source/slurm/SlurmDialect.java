@@ -3,28 +3,25 @@ package jobeff.source.slurm;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobeff.model.Amount;
-import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
+import jobeff.model.JobRequest;
 import jobeff.model.NodeUse;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
-import jobeff.model.Resources;
-import jobeff.model.Retry;
 import jobeff.model.Step;
+import jobeff.model.Wording;
 import org.jspecify.annotations.Nullable;
 
-/** Slurm's ids and sbatch lines, and what people who know seff should be told. */
+/** Slurm's ids and hosts, and what people who know seff should be told. */
 final class SlurmDialect implements Dialect {
     private final Quirks quirks = new SlurmQuirks();
 
@@ -44,75 +41,8 @@ final class SlurmDialect implements Dialect {
     }
 
     @Override
-    public List<String> lines(Changes changes) {
-        List<String> lines = new ArrayList<>();
-        if (changes.cpus() != null) {
-            lines.add("#SBATCH --cpus-per-task=" + changes.cpus());
-        }
-        if (changes.memoryPerNodeBytes() != null) {
-            lines.add("#SBATCH --mem=" + Changes.size(changes.memoryPerNodeBytes()));
-        }
-        if (changes.timeSeconds() != null) {
-            lines.add("#SBATCH --time=" + SbatchValues.clock(changes.timeSeconds()));
-        }
-        return lines;
-    }
-
-    @Override
-    public String replaced(Changes changes) {
-        return Stream.of(
-                        changes.cpus() == null ? "" : "--cpus-per-task replaces -c, and an --ntasks above 1",
-                        changes.memoryPerNodeBytes() == null
-                                ? ""
-                                : "--mem replaces --mem-per-cpu and --mem-per-gpu too (sbatch refuses both)",
-                        changes.timeSeconds() == null ? "" : "--time replaces -t")
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining("; ", "In your script, ", "."));
-    }
-
-    @Override
-    public String clashing(Job job, Changes changes) {
-        String line = requireNonNullElse(job.text(Field.SUBMIT_LINE), "--mem-per-cpu");
-        return changes.memoryPerNodeBytes() != null && job.flag(Field.MEM_PER_CPU) && line.contains("--mem-per-cpu")
-                ? "The job's memory was asked for by the CPU, so --mem replaces that option."
-                : "";
-    }
-
-    @Override
-    public String whyNoComments() {
-        return ": ask the cluster's support for AccountingStoreFlags=job_comment";
-    }
-
-    @Override
     public String resubmission(String tasks) {
         return "--array=" + tasks;
-    }
-
-    @Override
-    public Retry.@Nullable ShellCommand retry(Retry retry) {
-        return SbatchRetry.of(retry);
-    }
-
-    @Override
-    public String sentence(Note note) {
-        String aside = switch (note) {
-            case CPU_NOT_RECORDED, MEMORY_NOT_RECORDED -> "seff prints 0%";
-            case CPU_FROM_TRES -> "seff prints that counter, TotalCPU";
-            case MEMORY_SUMS_TASKS -> "seff before 24.11 multiplies the largest task instead, and prints more";
-            case TASK_MEMORY_MISSING -> "a fault of Slurm before 23.11.1";
-            case CONCURRENT_STEPS -> "seff prints only the largest";
-            case RESIZED -> "seff shows one segment";
-            case JOBSTATS -> "so it can differ from seff";
-            default -> "";
-        };
-        return aside.isEmpty()
-                ? note.sentence()
-                : note.sentence().substring(0, note.sentence().length() - 1) + " (" + aside + ").";
-    }
-
-    @Override
-    public String whyNoUsage() {
-        return "; that is in the steps, which sacct -X leaves out, and needs accounting to be gathered";
     }
 
     @Override
@@ -136,7 +66,37 @@ final class SlurmDialect implements Dialect {
     }
 
     @Override
-    public String whyWaiting(String reason) {
+    public JobRequest request(Job job) {
+        return new SlurmRequest(job);
+    }
+
+    @Override
+    public Wording wording() {
+        return new Wording(
+                "pending",
+                SlurmDialect::whyWaiting,
+                "killed jobs may have used more than was recorded",
+                Map.ofEntries(
+                        aside(Note.CPU_NOT_RECORDED, "seff prints 0%"),
+                        aside(Note.MEMORY_NOT_RECORDED, "seff prints 0%"),
+                        aside(Note.CPU_FROM_TRES, "seff prints that counter, TotalCPU"),
+                        aside(
+                                Note.MEMORY_SUMS_TASKS,
+                                "seff before 24.11 multiplies the largest task instead, and prints more"),
+                        aside(Note.TASK_MEMORY_MISSING, "a fault of Slurm before 23.11.1"),
+                        aside(Note.CONCURRENT_STEPS, "seff prints only the largest"),
+                        aside(Note.RESIZED, "seff shows one segment"),
+                        aside(Note.JOBSTATS, "so it can differ from seff")),
+                "; that is in the steps, which sacct -X leaves out, and needs accounting to be gathered",
+                ": ask the cluster's support for AccountingStoreFlags=job_comment",
+                "before Slurm 25.11");
+    }
+
+    private static Map.Entry<Note, String> aside(Note note, String remark) {
+        return Map.entry(note, note.sentence().substring(0, note.sentence().length() - 1) + " (" + remark + ").");
+    }
+
+    private static String whyWaiting(String reason) {
         String lower = reason.toLowerCase(Locale.ROOT);
         if (reason.equals("JobHeldUser")) {
             return "It is held, and starts only after 'scontrol release'.";
@@ -146,6 +106,12 @@ final class SlurmDialect implements Dialect {
                 "partition(time|node)limit|partitionconfig|badconstraints|invalid.*|.*max.*per(job|node).*|.*min(cpu|gres|mem|node).*")) {
             return "It asks for what its partition or QOS does not allow (" + reason
                     + "), and will not start; cancel it and change the request.";
+        } else if (lower.matches("(qos|assoc|max).*")) {
+            return "It waits under a limit on what you or your account may use (" + reason
+                    + "), which eases as other jobs end.";
+        } else if (lower.matches(
+                "reqnodenotavail.*|nodedown|nodes required.*|partition(down|inactive)|reservation.*")) {
+            return "It waits for nodes that are down or reserved (" + reason + ").";
         }
         return switch (reason) {
             case "DependencyNeverSatisfied" ->
@@ -157,14 +123,7 @@ final class SlurmDialect implements Dialect {
             case "BeginTime" -> "It waits for the start time that it asked for.";
             case "JobArrayTaskLimit" -> "It waits for other tasks to end, since the array limits how many run at once.";
             case "None" -> "It has not been looked at by the scheduler yet.";
-            default ->
-                lower.matches("(qos|assoc|max).*")
-                        ? "It waits under a limit on what you or your account may use (" + reason
-                                + "), which eases as other jobs end."
-                        : lower.matches(
-                                        "reqnodenotavail.*|nodedown|nodes required.*|partition(down|inactive)|reservation.*")
-                                ? "It waits for nodes that are down or reserved (" + reason + ")."
-                                : Dialect.super.whyWaiting(reason);
+            default -> Wording.plainReason(reason);
         };
     }
 
@@ -172,11 +131,6 @@ final class SlurmDialect implements Dialect {
     @Override
     public long mayBeExitCode(long recorded) {
         return List.of(6L, 7L, 8L, 9L, 11L, 15L).contains(recorded) ? recorded + 128 : recorded;
-    }
-
-    @Override
-    public String losingExitCodes() {
-        return "before Slurm 25.11";
     }
 
     @Override
@@ -214,13 +168,5 @@ final class SlurmDialect implements Dialect {
     public List<String> draining(List<String> hosts) {
         return List.of(
                 "scontrol update NodeName=" + String.join(",", hosts) + " State=DRAIN Reason='named by jobeff nodes'");
-    }
-
-    @Override
-    public List<String> onOneNode(Job job) {
-        Resources held = job.allocated();
-        return List.of(
-                "#SBATCH --nodes=1 --ntasks=1 --ntasks-per-node=1",
-                "#SBATCH --cpus-per-task=" + Math.max(1, (held.cpus() + held.nodes() - 1) / held.nodes()));
     }
 }

@@ -1,11 +1,11 @@
 package jobeff.source.workflow;
 
-import java.util.List;
-import jobeff.model.Changes;
+import java.util.Map;
 import jobeff.model.Dialect;
 import jobeff.model.JobId;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Wording;
 import org.jspecify.annotations.Nullable;
 
 /** The ids of tasks. One that a scheduler gave keeps that scheduler's number and index, by which its job is found. */
@@ -55,11 +55,6 @@ final class TaskDialect implements Dialect, Quirks {
     }
 
     @Override
-    public List<String> lines(Changes changes) {
-        return List.of();
-    }
-
-    @Override
     public Quirks quirks() {
         return this;
     }
@@ -75,12 +70,12 @@ final class TaskDialect implements Dialect, Quirks {
     }
 
     @Override
-    public String whyCpuUncertain() {
-        return "Snakemake samples CPU time, and misses what is used after its last sample";
-    }
-
-    @Override
-    public String sentence(Note note) {
-        return note == Note.CPU_LOWER_BOUND ? "CPU time is a lower bound: " + whyCpuUncertain() + "." : note.sentence();
+    public Wording wording() {
+        String why = "Snakemake samples CPU time, and misses what is used after its last sample";
+        return new Wording(
+                "pending",
+                Wording::plainReason,
+                why,
+                Map.of(Note.CPU_LOWER_BOUND, "CPU time is a lower bound: " + why + "."));
     }
 }

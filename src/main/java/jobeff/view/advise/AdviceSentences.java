@@ -25,6 +25,7 @@ import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
+import jobeff.model.JobRequest;
 import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
@@ -98,7 +99,8 @@ public final class AdviceSentences {
 
     /** Where the lines go, once for each kind. {@code options} make 'advise' give these lines. */
     static List<String> howToPaste(List<Recommendation> shown, String options) {
-        return howToPaste(shown, options, one -> one.latest().id().dialect().replaced(one.changes()));
+        return howToPaste(
+                shown, options, one -> JobRequest.of(one.latest().job()).replaced(one.changes()));
     }
 
     public static List<String> howToPaste(

@@ -67,7 +67,7 @@ public final class ArrayCard {
         }
         optional.add(new Block.Bullets(array.notes().entrySet().stream()
                 .map(note -> Human.count(note.getValue(), "run") + ": "
-                        + array.first().id().dialect().sentence(note.getKey()))
+                        + array.first().id().dialect().wording().sentence(note.getKey()))
                 .toList()));
         optional.addAll(histograms(spreads));
         int lines = blocks.stream().mapToInt(ArrayCard::height).sum();

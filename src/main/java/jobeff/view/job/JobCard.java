@@ -86,7 +86,7 @@ public final class JobCard {
         return run.notes().list().stream()
                 .map(note -> note == Note.MEMORY_LOWER_BOUND && run.outOfMemory()
                         ? "Memory is a lower bound: the job needed more than it had, and its last peak may not have been sampled."
-                        : run.id().dialect().sentence(note))
+                        : run.id().dialect().wording().sentence(note))
                 .toList();
     }
 

@@ -19,6 +19,7 @@ import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
+import jobeff.model.JobRequest;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -157,7 +158,7 @@ public final class JobView {
         return AdviceSentences.howToPaste(
                 shown,
                 "--same-inputs -j " + (shown.size() == 1 ? shown.get(0).shape().subject() : "ID") + " ",
-                one -> one.latest().id().dialect().clashing(one.latest().job(), one.changes()));
+                one -> JobRequest.of(one.latest().job()).clashing(one.changes()));
     }
 
     private static List<Block> suggested(Recommendation suggestion) {

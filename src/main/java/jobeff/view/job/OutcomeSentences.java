@@ -153,7 +153,7 @@ public final class OutcomeSentences {
     private static String whyWaiting(Run run) {
         String reason = run.text(Field.WAIT_REASON);
         if (reason != null) {
-            return run.id().dialect().whyWaiting(reason);
+            return run.id().dialect().wording().whyWaiting(reason);
         }
         if (run.state() != JobState.HELD) {
             return "It waits in the queue.";
@@ -204,8 +204,9 @@ public final class OutcomeSentences {
         } else if (code > 128 && code < 160) {
             return "exit code " + code + " means that a program was ended by " + signal(code - 128);
         } else if (code > 0 && dialect.mayBeExitCode(code) != code) {
-            return "exit code " + code + ". That is its own or, " + dialect.losingExitCodes() + ", may be "
-                    + dialect.mayBeExitCode(code) + ": a program ended by " + signal(code);
+            return "exit code " + code + ". That is its own or, "
+                    + dialect.wording().losingExitCodes() + ", may be " + dialect.mayBeExitCode(code)
+                    + ": a program ended by " + signal(code);
         }
         return (code > 0 ? "it exited with code " + code : "its exit code was not recorded")
                 + ". Its output should say why";

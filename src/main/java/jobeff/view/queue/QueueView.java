@@ -177,7 +177,7 @@ public final class QueueView {
 
     private static String word(QueueStatus status, Answer<?> answer) {
         Dialect dialect = answer.statistics().dialect();
-        return status == QueueStatus.IDLE && dialect != null ? dialect.waiting() : status.key();
+        return status == QueueStatus.IDLE && dialect != null ? dialect.wording().waiting() : status.key();
     }
 
     /** Whether a selection was in force, and left no job. */

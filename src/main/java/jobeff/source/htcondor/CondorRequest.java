@@ -6,25 +6,51 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobRequest;
 import jobeff.model.JobState;
+import jobeff.model.Resource;
 import jobeff.model.Retry;
 import jobeff.model.ShellWords;
 import org.jspecify.annotations.Nullable;
 
-/** The commands that let held jobs run again, and that run the rest of a DAG. */
-final class CondorRetry {
+/**
+ * The lines of a submit file, and the commands that let held jobs run again or run the rest of a DAG.
+ *
+ * @param limitAttribute the job's attribute that holds the time limit that it passed, or empty
+ */
+record CondorRequest(String limitAttribute) implements JobRequest {
     private static final Pattern ARGUMENT = Pattern.compile("(?:'[^']*+'|[^\\s']++)++");
 
-    private CondorRetry() {}
+    @Override
+    public List<String> lines(Changes changes) {
+        List<String> lines = new ArrayList<>();
+        if (changes.cpus() != null) {
+            lines.add("request_cpus = " + changes.cpus());
+        }
+        if (changes.memoryPerNodeBytes() != null) {
+            lines.add("request_memory = " + Changes.size(changes.memoryPerNodeBytes()) + "B");
+        }
+        if (changes.diskBytes() != null) {
+            lines.add("request_disk = " + Changes.size(changes.diskBytes()) + "B");
+        }
+        return lines;
+    }
+
+    @Override
+    public Set<Resource> fixedParts() {
+        return Set.of(Resource.TIME);
+    }
 
     /** Null for a job that has left the queue, since its submit file would queue all its jobs again. */
-    static Retry.@Nullable ShellCommand of(Retry retry) {
+    @Override
+    public Retry.@Nullable ShellCommand retry(Retry retry) {
         Job job = retry.job();
         if (job.state() != JobState.HELD) {
             return job.flag(Field.DAG_NODES) ? rescue(job) : null;
@@ -34,19 +60,21 @@ final class CondorRetry {
         BitSet tasks = retry.tasks();
         (tasks == null ? LongStream.of(job.id().index()) : tasks.stream().asLongStream())
                 .forEach(task -> jobs.add(job.id().number() + "." + task));
-        Changes changes = retry.changes();
-        String edit = changes.memoryPerNodeBytes() != null
-                ? "RequestMemory " + Changes.mebibytes(changes.memoryPerNodeBytes())
-                : changes.diskBytes() != null
-                        ? "RequestDisk " + changes.diskBytes() / Amount.KIB
-                        : changes.timeSeconds() != null
-                                ? ShellWords.quoted(requireNonNullElse(changes.form(), "")) + " "
-                                        + changes.timeSeconds()
-                                : null;
+        String edit = editedAttribute(retry.changes());
         String named = ShellWords.line(jobs);
         return new Retry.ShellCommand(
                 (edit == null ? "" : "condor_qedit " + named + " " + edit + " && ") + "condor_release " + named,
                 List.of());
+    }
+
+    private @Nullable String editedAttribute(Changes changes) {
+        if (changes.memoryPerNodeBytes() != null) {
+            return "RequestMemory " + Changes.mebibytes(changes.memoryPerNodeBytes());
+        }
+        if (changes.diskBytes() != null) {
+            return "RequestDisk " + changes.diskBytes() / Amount.KIB;
+        }
+        return changes.timeSeconds() == null ? null : ShellWords.quoted(limitAttribute) + " " + changes.timeSeconds();
     }
 
     /** DAGMan takes up its latest rescue file by itself. */

@@ -1,0 +1,50 @@
+package jobeff.model;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one job asked its scheduler for, and how to ask for something else in the same way. */
+public interface JobRequest {
+    static JobRequest of(Job job) {
+        return job.id().dialect().request(job);
+    }
+
+    /** The lines for the job's script that make these changes. */
+    List<String> lines(Changes changes);
+
+    /** A sentence on which lines of a script the new ones replace, or nothing where that is plain. */
+    default String replaced(Changes changes) {
+        return "";
+    }
+
+    /** Like {@link #replaced}, but only about the lines that this job is known to have. */
+    default String clashing(Changes changes) {
+        return replaced(changes);
+    }
+
+    /** The command that gives the job another try, if one can be built. It may look for the job's script. */
+    default Retry.@Nullable ShellCommand retry(Retry retry) {
+        return null;
+    }
+
+    /** The resources that no line can change, as when the job asked for different amounts on different nodes. */
+    default Set<Resource> fixedParts() {
+        return Set.of();
+    }
+
+    /** Whether the request itself asks for several tasks. */
+    default boolean asksForTasks() {
+        return false;
+    }
+
+    /** The lines that ask for just one of the job's nodes, with what the job had there. */
+    default List<String> onOneNode() {
+        return List.of();
+    }
+
+    /** Whether the memory that a workflow engine asks for is counted once for each of the job's CPUs. */
+    default boolean multipliesMemory() {
+        return false;
+    }
+}

@@ -1,0 +1,66 @@
+package jobeff.source.slurm;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobeff.model.Changes;
+import jobeff.model.Field;
+import jobeff.model.Job;
+import jobeff.model.JobRequest;
+import jobeff.model.Resources;
+import jobeff.model.Retry;
+import org.jspecify.annotations.Nullable;
+
+/** A Slurm job's request, which is changed with sbatch's options. */
+record SlurmRequest(Job job) implements JobRequest {
+    @Override
+    public List<String> lines(Changes changes) {
+        List<String> lines = new ArrayList<>();
+        if (changes.cpus() != null) {
+            lines.add("#SBATCH --cpus-per-task=" + changes.cpus());
+        }
+        if (changes.memoryPerNodeBytes() != null) {
+            lines.add("#SBATCH --mem=" + Changes.size(changes.memoryPerNodeBytes()));
+        }
+        if (changes.timeSeconds() != null) {
+            lines.add("#SBATCH --time=" + SbatchValues.clock(changes.timeSeconds()));
+        }
+        return lines;
+    }
+
+    @Override
+    public String replaced(Changes changes) {
+        return Stream.of(
+                        changes.cpus() == null ? "" : "--cpus-per-task replaces -c, and an --ntasks above 1",
+                        changes.memoryPerNodeBytes() == null
+                                ? ""
+                                : "--mem replaces --mem-per-cpu and --mem-per-gpu too (sbatch refuses both)",
+                        changes.timeSeconds() == null ? "" : "--time replaces -t")
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("; ", "In your script, ", "."));
+    }
+
+    @Override
+    public String clashing(Changes changes) {
+        String line = requireNonNullElse(job.text(Field.SUBMIT_LINE), "--mem-per-cpu");
+        return changes.memoryPerNodeBytes() != null && job.flag(Field.MEM_PER_CPU) && line.contains("--mem-per-cpu")
+                ? "The job's memory was asked for by the CPU, so --mem replaces that option."
+                : "";
+    }
+
+    @Override
+    public Retry.@Nullable ShellCommand retry(Retry retry) {
+        return SbatchRetry.of(retry);
+    }
+
+    @Override
+    public List<String> onOneNode() {
+        Resources held = job.allocated();
+        return List.of(
+                "#SBATCH --nodes=1 --ntasks=1 --ntasks-per-node=1",
+                "#SBATCH --cpus-per-task=" + Math.max(1, (held.cpus() + held.nodes() - 1) / held.nodes()));
+    }
+}
