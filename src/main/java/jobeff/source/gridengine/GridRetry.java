@@ -15,36 +15,26 @@ import jobeff.source.script.SubmitLine;
 import org.jspecify.annotations.Nullable;
 
 /** The qsub command that gives a job another try. */
-final class GridRetry implements SubmitLine.OptionSyntax {
+final class GridRetry {
     private static final Set<String> FLAGS =
             Set.of("-cwd", "-V", "-h", "-hard", "-soft", "-notify", "-terse", "-verify", "-clear");
 
+    private static final SubmitLine.OptionSyntax SYNTAX = new SubmitLine.OptionSyntax(
+            word -> word, GridRetry::values, option -> String.join(" ", option).matches("-b y(es)?"), Set.of("-wd"));
+
     private GridRetry() {}
 
-    @Override
-    public String name(String word) {
-        return word;
-    }
-
-    @Override
-    public int values(String word) {
-        return FLAGS.contains(word) ? 0 : word.equals("-pe") ? 2 : 1;
-    }
-
-    @Override
-    public boolean runsProgram(List<String> option) {
-        return String.join(" ", option).matches("-b y(es)?");
-    }
-
-    @Override
-    public Set<String> changingDirectory() {
-        return Set.of("-wd");
+    private static int values(String option) {
+        if (option.equals("-pe")) {
+            return 2;
+        }
+        return FLAGS.contains(option) ? 0 : 1;
     }
 
     /** {@code changed} has the new value of each resource that changes. */
     static Retry.@Nullable ShellCommand of(Retry retry, Map<String, String> changed) {
         Job job = retry.job();
-        SubmitLine line = new SubmitLine(job, job.text(Field.SUBMIT_LINE), "qsub", new GridRetry());
+        SubmitLine line = new SubmitLine(job, job.text(Field.SUBMIT_LINE), "qsub", SYNTAX);
         if (!line.hasCommand()) {
             return null;
         }

@@ -10,32 +10,18 @@ import jobeff.source.script.SubmitLine;
 import org.jspecify.annotations.Nullable;
 
 /** The qsub command that gives a job another try. */
-final class PbsRetry implements SubmitLine.OptionSyntax {
+final class PbsRetry {
+    private static final SubmitLine.OptionSyntax SYNTAX = new SubmitLine.OptionSyntax(
+            word -> word.substring(0, 2),
+            word -> word.length() > 2 || word.equals("--") || PbsScript.FLAGS.contains(word.substring(1)) ? 0 : 1,
+            option -> option.get(0).equals("--"),
+            Set.of("-d"));
+
     private PbsRetry() {}
-
-    @Override
-    public String name(String word) {
-        return word.substring(0, 2);
-    }
-
-    @Override
-    public int values(String word) {
-        return word.length() > 2 || word.equals("--") || PbsScript.FLAGS.contains(word.substring(1)) ? 0 : 1;
-    }
-
-    @Override
-    public boolean runsProgram(List<String> option) {
-        return option.get(0).equals("--");
-    }
-
-    @Override
-    public Set<String> changingDirectory() {
-        return Set.of("-d");
-    }
 
     /** {@code changed} has the new value of each resource that changes. */
     static Retry.@Nullable ShellCommand of(Retry retry, Map<String, String> changed) {
-        SubmitLine line = new SubmitLine(retry.job(), retry.job().text(Field.SUBMIT_LINE), "qsub", new PbsRetry());
+        SubmitLine line = new SubmitLine(retry.job(), retry.job().text(Field.SUBMIT_LINE), "qsub", SYNTAX);
         if (!line.hasCommand()) {
             return null;
         }

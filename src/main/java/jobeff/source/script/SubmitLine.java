@@ -10,6 +10,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,20 +42,19 @@ public final class SubmitLine {
     private @Nullable String directory;
     private @Nullable File script;
 
-    /** How a submit command takes its options. */
-    public interface OptionSyntax {
-        /** The option that a word starts, without any value that is attached to it. */
-        String name(String word);
-
-        /** How many of the words after this one are its values. */
-        int values(String word);
-
-        /** Whether this option says that what is run is no script file. */
-        boolean runsProgram(List<String> option);
-
-        /** The options that move the job to another directory than the one that it was submitted in. */
-        Set<String> changingDirectory();
-    }
+    /**
+     * How a submit command takes its options.
+     *
+     * @param name gives the option that a word starts, without any value that is attached to it
+     * @param values gives how many of the words after an option are its values
+     * @param runsProgram tells whether an option says that what is run is no script file
+     * @param changingDirectory the options that move the job out of the directory that it was submitted in
+     */
+    public record OptionSyntax(
+            UnaryOperator<String> name,
+            ToIntFunction<String> values,
+            Predicate<List<String>> runsProgram,
+            Set<String> changingDirectory) {}
 
     /** {@code line} is null where it was not recorded. */
     public SubmitLine(Job job, @Nullable String line, String usualProgram, OptionSyntax syntax) {
@@ -112,12 +114,12 @@ public final class SubmitLine {
     }
 
     private boolean runsProgram() {
-        return options.stream().anyMatch(syntax::runsProgram);
+        return options.stream().anyMatch(syntax.runsProgram());
     }
 
     /** Returns where the next option starts. */
     private int readOption(int at) {
-        int end = Math.min(words.size(), at + 1 + syntax.values(words.get(at)));
+        int end = Math.min(words.size(), at + 1 + syntax.values().applyAsInt(words.get(at)));
         options.add(new ArrayList<>(words.subList(at, end)));
         for (Field field : List.of(Field.NAME, Field.COMMENT, Field.WORKDIR, Field.OUTPUT_PATH, Field.ERROR_PATH)) {
             String text = requireNonNullElse(job.text(field), "");
@@ -128,7 +130,7 @@ public final class SubmitLine {
                 break;
             }
         }
-        if (syntax.changingDirectory().contains(syntax.name(words.get(at)))) {
+        if (syntax.changingDirectory().contains(syntax.name().apply(words.get(at)))) {
             undoChangeOfDirectory(value(options.get(options.size() - 1)));
         }
         return end;
@@ -213,25 +215,27 @@ public final class SubmitLine {
     private String value(List<String> option) {
         return option.size() > 1
                 ? option.get(1)
-                : option.get(0).substring(syntax.name(option.get(0)).length()).replaceFirst("^=", "");
+                : option.get(0)
+                        .substring(syntax.name().apply(option.get(0)).length())
+                        .replaceFirst("^=", "");
     }
 
     /** The values that any of these options were given, in order. */
     public List<String> values(String... names) {
         return options.stream()
-                .filter(option -> List.of(names).contains(syntax.name(option.get(0))))
+                .filter(option -> List.of(names).contains(syntax.name().apply(option.get(0))))
                 .map(this::value)
                 .toList();
     }
 
     public void drop(String... names) {
-        options.removeIf(option -> List.of(names).contains(syntax.name(option.get(0))));
+        options.removeIf(option -> List.of(names).contains(syntax.name().apply(option.get(0))));
     }
 
     /** Drops the items of an option's comma-separated lists, as in {@code -l a=1,b=2}, that set any of these keys. */
     public void dropItems(String name, Set<String> keys) {
         for (List<String> option : List.copyOf(options)) {
-            if (syntax.name(option.get(0)).equals(name)) {
+            if (syntax.name().apply(option.get(0)).equals(name)) {
                 String kept = Stream.of(value(option).split(",", -1))
                         .filter(item -> !keys.contains(item.split("=", -1)[0]))
                         .collect(Collectors.joining(","));
@@ -260,26 +264,19 @@ public final class SubmitLine {
     public Retry.ShellCommand forEach(String option, List<String> values) {
         List<String> rest = new ArrayList<>();
         options.forEach(rest::addAll);
-        for (String word : command) {
-            // A name that starts with a dash would be read as an option.
-            rest.add(
-                    word.startsWith("-")
-                                    && rest.size()
-                                            == options.stream()
-                                                    .mapToInt(List::size)
-                                                    .sum()
-                            ? "./" + word
-                            : word);
+        for (int at = 0; at < command.size(); at++) {
+            // A script whose name starts with a dash would be read as an option.
+            rest.add((at == 0 && command.get(at).startsWith("-") ? "./" : "") + command.get(at));
         }
-        String varying = values.isEmpty()
-                ? ""
-                : " " + option + " " + (values.size() == 1 ? ShellWords.quoted(values.get(0)) : "$tasks");
-        String submit = program + varying + " " + ShellWords.line(rest);
-        return new Retry.ShellCommand(
-                (directory == null ? "" : "cd " + ShellWords.quoted(directory) + " && ")
-                        + (values.size() > 1
-                                ? "for tasks in " + ShellWords.line(values) + "; do " + submit + "; done"
-                                : submit),
-                List.copyOf(guesses));
+        String start = directory == null ? "" : "cd " + ShellWords.quoted(directory) + " && ";
+        String arguments = " " + ShellWords.line(rest);
+        String submit = switch (values.size()) {
+            case 0 -> program + arguments;
+            case 1 -> program + " " + option + " " + ShellWords.quoted(values.get(0)) + arguments;
+            default ->
+                "for tasks in " + ShellWords.line(values) + "; do " + program + " " + option + " $tasks" + arguments
+                        + "; done";
+        };
+        return new Retry.ShellCommand(start + submit, List.copyOf(guesses));
     }
 }

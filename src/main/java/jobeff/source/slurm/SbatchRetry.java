@@ -19,7 +19,7 @@ import jobeff.source.script.SubmitLine;
 import org.jspecify.annotations.Nullable;
 
 /** The sbatch command that gives a job another try. */
-final class SbatchRetry implements SubmitLine.OptionSyntax {
+final class SbatchRetry {
     private static final String SHORT_FLAGS = "HhIkOQsVvW";
     private static final String SRUN_FLAGS = "EKluXZ";
     /** Those that take no value, or one only after an equals sign. */
@@ -32,33 +32,21 @@ final class SbatchRetry implements SubmitLine.OptionSyntax {
 
     private static final List<String> MEMORY = List.of("mem-per-cpu", "mem-per-gpu", "mem");
 
-    private final boolean srun;
+    private SbatchRetry() {}
 
-    private SbatchRetry(boolean srun) {
-        this.srun = srun;
+    private static SubmitLine.OptionSyntax syntax(boolean srun) {
+        return new SubmitLine.OptionSyntax(
+                word -> word.startsWith("--") ? word.split("=", -1)[0] : word.substring(0, 2),
+                word -> standsAlone(word, srun) ? 0 : 1,
+                option -> false,
+                Set.of("-D", "--chdir"));
     }
 
-    @Override
-    public String name(String word) {
-        return word.startsWith("--") ? word.split("=", -1)[0] : word.substring(0, 2);
-    }
-
-    @Override
-    public int values(String word) {
-        boolean flag = word.startsWith("--")
-                ? word.contains("=") || word.substring(2).matches("|" + LONG_FLAGS)
-                : word.length() > 2 || (SHORT_FLAGS + (srun ? SRUN_FLAGS : "")).contains(word.substring(1));
-        return flag ? 0 : 1;
-    }
-
-    @Override
-    public boolean runsProgram(List<String> option) {
-        return false;
-    }
-
-    @Override
-    public Set<String> changingDirectory() {
-        return Set.of("-D", "--chdir");
+    private static boolean standsAlone(String word, boolean srun) {
+        if (word.startsWith("--")) {
+            return word.contains("=") || word.substring(2).matches("|" + LONG_FLAGS);
+        }
+        return word.length() > 2 || (SHORT_FLAGS + (srun ? SRUN_FLAGS : "")).contains(word.substring(1));
     }
 
     static Retry.@Nullable ShellCommand of(Retry retry) {
@@ -69,8 +57,7 @@ final class SbatchRetry implements SubmitLine.OptionSyntax {
         String rest = recorded == null || wrapped == null
                 ? recorded
                 : recorded.substring(0, wrap.start()) + wrap.group(1).substring(wrapped.length());
-        SubmitLine line =
-                new SubmitLine(job, rest, "sbatch", new SbatchRetry(rest != null && rest.matches("(?s)\\S*srun .*")));
+        SubmitLine line = new SubmitLine(job, rest, "sbatch", syntax(rest != null && rest.matches("(?s)\\S*srun .*")));
         if (job.id().form() == JobId.Form.COMPONENT || (wrapped == null && !line.hasCommand())) {
             return null;
         }
