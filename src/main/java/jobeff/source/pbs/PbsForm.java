@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param kind the resource that asks for CPUs: select, nodes or ncpus; empty if the record does not say
  * @param chunk that resource's colon-separated parts in order, where a bare count or property has an empty value
  * @param memory the resource by which the job's memory was judged
- * @param memoryInChunk whether that resource belongs in a select statement, rather than counting for the whole job
+ * @param memoryApart whether the stored text has that resource as a request of its own, after the chunk
  * @param fixed whether the chunks differ, or hold characters that are not safe to repeat in a script
  */
-record PbsForm(String kind, Map<String, String> chunk, String memory, boolean memoryInChunk, boolean fixed)
+record PbsForm(String kind, Map<String, String> chunk, String memory, boolean memoryApart, boolean fixed)
         implements JobRequest {
     private static final Pattern STORED = Pattern.compile("(select|nodes|ncpus)=(.*?)(?: (p?v?mem)=\\S*)?");
     private static final Pattern PLAIN = Pattern.compile("[\\w.:= -]*");
@@ -37,7 +37,7 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
         boolean fixed = !PLAIN.matcher(text).matches();
         Matcher stored = STORED.matcher(text);
         if (!stored.matches()) {
-            return new PbsForm("", Map.of(), "mem", true, fixed);
+            return new PbsForm("", Map.of(), "mem", false, fixed);
         }
         Map<String, String> chunk = new LinkedHashMap<>();
         for (String part : stored.group(2).replace('+', ':').split(":", -1)) {
@@ -53,7 +53,7 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
                 .filter(name -> name.equals(jobWide) || chunk.containsKey(name))
                 .findFirst()
                 .orElse("mem");
-        return new PbsForm(stored.group(1), chunk, memory, !memory.equals(jobWide) && !memory.startsWith("p"), fixed);
+        return new PbsForm(stored.group(1), chunk, memory, memory.equals(jobWide), fixed);
     }
 
     @Override
@@ -93,11 +93,13 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
         // Memory that counts for each process has to grow when the CPUs are cut, or the total would shrink.
         long before = memory.startsWith("p") ? Math.max(1, changes.before().cpus()) : 1;
         long after = memory.startsWith("p") ? requireNonNullElse(changes.cpus(), before) : 1;
-        if (!(kind.equals("select") && memoryInChunk)
-                && changes.totalMemoryBytes() > 0
-                && changes.totalMemoryBytes() / after != changes.before().memoryBytes() / before
+        long bytes = changes.totalMemoryBytes() / after;
+        boolean alreadyAsked = memoryApart && bytes == changes.before().memoryBytes() / before;
+        if (!memoryInChunk()
+                && bytes > 0
+                && !alreadyAsked
                 && (changes.memoryPerNodeBytes() != null || after != before)) {
-            resources.put(memory, PbsScript.size(changes.totalMemoryBytes() / after));
+            resources.put(memory, PbsScript.size(bytes));
         }
         if (changes.timeSeconds() != null) {
             resources.put("walltime", Notation.clock(changes.timeSeconds()));
@@ -121,10 +123,14 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
             changed.computeIfPresent(
                     "ompthreads", (name, threads) -> Long.toString(Math.min(Notation.count(threads), each)));
         }
-        if (changes.memoryPerNodeBytes() != null && kind.equals("select") && memoryInChunk) {
+        if (changes.memoryPerNodeBytes() != null && memoryInChunk()) {
             changed.put(memory, PbsScript.size(changes.totalMemoryBytes() / count));
         }
         return written(changed);
+    }
+
+    private boolean memoryInChunk() {
+        return kind.equals("select") && !memoryApart && !memory.startsWith("p");
     }
 
     /** How a job of this size is usually asked for, where its record does not say. */
@@ -135,7 +141,7 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
             return new PbsForm("nodes", parts, memory, false, fixed);
         }
         parts.put("ncpus", Long.toString(Math.max(1, job.allocated().cpus() / nodes)));
-        return new PbsForm("select", parts, memory, true, fixed);
+        return new PbsForm("select", parts, memory, false, fixed);
     }
 
     private static String written(Map<String, String> chunk) {
