@@ -22,13 +22,9 @@ public final class AdviceColumns {
     /** {@code evidence} writes the replay in a sentence. */
     public static Catalogue<Recommendation> catalogue(Dimension by, Function<Recommendation, String> evidence) {
         List<Column<Recommendation>> columns = new ArrayList<>(List.of(
-                of(
-                        by.key(),
-                        "Workload",
-                        Kind.TEXT,
-                        "What the runs have in common, under the key that --by names",
-                        row -> row.shape().subject()),
-                of("runs", "Runs", Kind.COUNT, "Finished runs with this request", Recommendation::runs)));
+                Column.text(by.key(), "Workload", "What the runs have in common, under the key that --by names")
+                        .of(row -> row.shape().subject()),
+                Column.count("runs", "Runs", "Finished runs with this request").of(Recommendation::runs)));
         RunColumns.CATALOGUE
                 .pick(
                         "user",
@@ -44,212 +40,109 @@ public final class AdviceColumns {
         columns.addAll(advice());
         columns.addAll(evidence(evidence));
         columns.addAll(sureness());
-        columns.add(of(
-                "saved_cost",
-                "Saved cost",
-                Kind.NUMBER,
-                "What the advice would have saved on the runs with today's request, at the site's prices",
-                Recommendation::savedCost));
-        columns.add(of(
-                "example_jobs",
-                "Examples",
-                Kind.LIST,
-                "The ids of some of the latest runs with this request",
-                row -> row.examples().stream().map(run -> run.id().label()).toList()));
-        columns.add(of(
-                "attempt_mem_bytes",
-                "Attempts' mem",
-                Kind.LIST,
-                "For a pipeline: the memory of each attempt, first attempt first",
-                row -> row.ladder().nodeBytes()));
-        columns.add(of(
-                "attempt_time_seconds",
-                "Attempts' time",
-                Kind.LIST,
-                "The same for the time limit",
-                row -> row.ladder().seconds()));
+        columns.add(Column.number(
+                        "saved_cost",
+                        "Saved cost",
+                        "What the advice would have saved on the runs with today's request, at the site's prices")
+                .of(Recommendation::savedCost));
+        columns.add(Column.list("example_jobs", "Examples", "The ids of some of the latest runs with this request")
+                .of(row -> row.examples().stream().map(run -> run.id().label()).toList()));
+        columns.add(Column.list(
+                        "attempt_mem_bytes",
+                        "Attempts' mem",
+                        "For a pipeline: the memory of each attempt, first attempt first")
+                .of(row -> row.ladder().nodeBytes()));
+        columns.add(Column.list("attempt_time_seconds", "Attempts' time", "The same for the time limit")
+                .of(row -> row.ladder().seconds()));
         return new Catalogue<>(columns);
     }
 
     private static List<Column<Recommendation>> advice() {
         return List.of(
-                of(
-                        "verdict",
-                        "Verdict",
-                        Kind.STATE,
-                        "change, right or declined",
-                        row -> row.conclusion().name().toLowerCase(Locale.ROOT)),
-                of(
-                        "advised_cpus",
-                        "Advised CPUs",
-                        Kind.COUNT,
-                        "Unknown where there is no advice",
-                        row -> Amount.orNull(row.advice().cpus().value())),
-                of(
-                        "advised_mem_bytes",
-                        "Advised mem",
-                        Kind.BYTES,
-                        "Over all nodes",
-                        Recommendation::advisedMemoryBytes),
-                of(
-                        "advised_mem_per_node_bytes",
-                        "Advised mem/node",
-                        Kind.BYTES,
-                        "Enough for the fullest node",
-                        row -> Amount.orNull(row.advice().memory().value())),
-                of(
-                        "advised_time_seconds",
-                        "Advised time",
-                        Kind.DURATION,
-                        "The time limit to ask for",
-                        row -> Amount.orNull(row.advice().time().value())),
-                of(
-                        "advised_disk_bytes",
-                        "Advised disk",
-                        Kind.BYTES,
-                        "HTCondor's scratch disk",
-                        row -> Amount.orNull(row.advice().disk().value())),
-                of(
-                        "cpu_reason",
-                        "CPU reason",
-                        Kind.TEXT,
-                        "A code for the decision on CPUs",
-                        row -> row.advice().cpus().reason().code()),
-                of(
-                        "mem_reason",
-                        "Mem reason",
-                        Kind.TEXT,
-                        "The same for memory",
-                        row -> row.advice().memory().reason().code()),
-                of(
-                        "time_reason",
-                        "Time reason",
-                        Kind.TEXT,
-                        "The same for time",
-                        row -> row.advice().time().reason().code()),
-                of("lines", "Lines", Kind.LIST, "The lines to paste", Recommendation::lines),
-                of(
-                        "weighted_saving",
-                        "Weighted saving",
-                        Kind.HOURS,
-                        "The weighted waste saved had every good run followed today's advice",
-                        Recommendation::weightedSaving));
+                Column.state("verdict", "Verdict", "change, right or declined")
+                        .of(row -> row.conclusion().name().toLowerCase(Locale.ROOT)),
+                Column.count("advised_cpus", "Advised CPUs", "Unknown where there is no advice")
+                        .of(row -> Amount.orNull(row.advice().cpus().value())),
+                Column.bytes("advised_mem_bytes", "Advised mem", "Over all nodes")
+                        .of(Recommendation::advisedMemoryBytes),
+                Column.bytes("advised_mem_per_node_bytes", "Advised mem/node", "Enough for the fullest node")
+                        .of(row -> Amount.orNull(row.advice().memory().value())),
+                Column.duration("advised_time_seconds", "Advised time", "The time limit to ask for")
+                        .of(row -> Amount.orNull(row.advice().time().value())),
+                Column.bytes("advised_disk_bytes", "Advised disk", "HTCondor's scratch disk")
+                        .of(row -> Amount.orNull(row.advice().disk().value())),
+                Column.text("cpu_reason", "CPU reason", "A code for the decision on CPUs")
+                        .of(row -> row.advice().cpus().reason().code()),
+                Column.text("mem_reason", "Mem reason", "The same for memory")
+                        .of(row -> row.advice().memory().reason().code()),
+                Column.text("time_reason", "Time reason", "The same for time")
+                        .of(row -> row.advice().time().reason().code()),
+                Column.list("lines", "Lines", "The lines to paste").of(Recommendation::lines),
+                Column.hours(
+                                "weighted_saving",
+                                "Weighted saving",
+                                "The weighted waste saved had every good run followed today's advice")
+                        .of(Recommendation::weightedSaving));
     }
 
     private static List<Column<Recommendation>> evidence(Function<Recommendation, String> evidence) {
         return List.of(
-                of(
-                        "replayed_runs",
-                        "Replayed",
-                        Kind.COUNT,
-                        "Good runs for which earlier ones gave advice",
-                        row -> row.replay().runs()),
-                of(
-                        "killed_runs",
-                        "Killed",
-                        Kind.COUNT,
-                        "Those that the advice would have killed",
-                        row -> row.replay().killed()),
-                of(
-                        "killed_for_mem_runs",
-                        "Killed (mem)",
-                        Kind.COUNT,
-                        "Those killed for memory",
-                        row -> row.replay().killedForMemory()),
-                of(
-                        "killed_for_time_runs",
-                        "Killed (time)",
-                        Kind.COUNT,
-                        "Those killed for time",
-                        row -> row.replay().killedForTime()),
-                of(
-                        "saved_core_seconds",
-                        "Saved core-h",
-                        Kind.HOURS,
-                        "Core time saved in the replay",
-                        row -> row.replay().coreSeconds()),
-                of(
-                        "saved_mem_gib_seconds",
-                        "Saved GiB-h",
-                        Kind.HOURS,
-                        "Memory saved in the replay",
-                        row -> row.replay().gibSeconds()),
-                of(
-                        "saved_time_limit_seconds",
-                        "Saved limit-h",
-                        Kind.HOURS,
-                        "Time limit saved in the replay",
-                        row -> row.replay().limitSeconds()),
-                of(
-                        "replay_order",
-                        "Order",
-                        Kind.TEXT,
-                        "time, or file for a lone array or a log with no times",
-                        row -> order(row.inFileOrder())),
-                of("evidence", "Evidence", Kind.TEXT, "The replay in a sentence", evidence::apply),
-                of(
-                        "needs_larger_request",
-                        "Need more",
-                        Kind.LIST,
-                        "Rare runs that hit a limit (the first " + OUTLIERS_LISTED + ")",
-                        row -> row.outliers().stream()
+                Column.count("replayed_runs", "Replayed", "Good runs for which earlier ones gave advice")
+                        .of(row -> row.replay().runs()),
+                Column.count("killed_runs", "Killed", "Those that the advice would have killed")
+                        .of(row -> row.replay().killed()),
+                Column.count("killed_for_mem_runs", "Killed (mem)", "Those killed for memory")
+                        .of(row -> row.replay().killedForMemory()),
+                Column.count("killed_for_time_runs", "Killed (time)", "Those killed for time")
+                        .of(row -> row.replay().killedForTime()),
+                Column.hours("saved_core_seconds", "Saved core-h", "Core time saved in the replay")
+                        .of(row -> row.replay().coreSeconds()),
+                Column.hours("saved_mem_gib_seconds", "Saved GiB-h", "Memory saved in the replay")
+                        .of(row -> row.replay().gibSeconds()),
+                Column.hours("saved_time_limit_seconds", "Saved limit-h", "Time limit saved in the replay")
+                        .of(row -> row.replay().limitSeconds()),
+                Column.text("replay_order", "Order", "time, or file for a lone array or a log with no times")
+                        .of(row -> order(row.inFileOrder())),
+                Column.text("evidence", "Evidence", "The replay in a sentence").of(evidence::apply),
+                Column.list(
+                                "needs_larger_request",
+                                "Need more",
+                                "Rare runs that hit a limit (the first " + OUTLIERS_LISTED + ")")
+                        .of(row -> row.outliers().stream()
                                 .limit(OUTLIERS_LISTED)
                                 .map(run -> run.id().label())
                                 .toList()),
-                of(
-                        "findings",
-                        "Findings",
-                        Kind.LIST,
-                        "serial, idle-nodes, idle-gpu, low-gpu-use, short-jobs, repeated-failure, oversubscribed or no-work",
-                        row -> row.findings().stream()
+                Column.list(
+                                "findings",
+                                "Findings",
+                                "serial, idle-nodes, idle-gpu, low-gpu-use, short-jobs, repeated-failure, oversubscribed or no-work")
+                        .of(row -> row.findings().stream()
                                 .map(finding -> finding.symptom().code())
                                 .toList()));
     }
 
     private static List<Column<Recommendation>> sureness() {
         return List.of(
-                of(
-                        "mem_certainty",
-                        "Mem certainty",
-                        Kind.TEXT,
-                        "For a cut: tentative if another is likely to follow, else firm",
-                        row -> certainty(row.advice().memory())),
-                of(
-                        "time_certainty",
-                        "Time certainty",
-                        Kind.TEXT,
-                        "The same for time",
-                        row -> certainty(row.advice().time())),
-                of(
-                        "killed_core_seconds",
-                        "Killed core-h",
-                        Kind.HOURS,
-                        "Core time that the replay's kills would have lost",
-                        row -> row.replay().killedCoreSeconds()),
-                followUp(
-                        "runs_since_change",
-                        "Since change",
-                        Kind.COUNT,
-                        "Runs since the request was last changed",
-                        SinceChange::runs),
-                followUp(
-                        "killed_since_change_runs",
-                        "Killed since",
-                        Kind.COUNT,
-                        "Those that hit a limit",
-                        SinceChange::killed),
-                followUp(
-                        "saved_since_change_core_seconds",
-                        "Core-h since",
-                        Kind.HOURS,
-                        "Core time that the change has saved",
-                        SinceChange::coreSeconds),
-                followUp(
-                        "saved_since_change_gib_seconds",
-                        "GiB-h since",
-                        Kind.HOURS,
-                        "Memory that it has saved",
-                        SinceChange::gibSeconds));
+                Column.text(
+                                "mem_certainty",
+                                "Mem certainty",
+                                "For a cut: tentative if another is likely to follow, else firm")
+                        .of(row -> certainty(row.advice().memory())),
+                Column.text("time_certainty", "Time certainty", "The same for time")
+                        .of(row -> certainty(row.advice().time())),
+                Column.hours(
+                                "killed_core_seconds",
+                                "Killed core-h",
+                                "Core time that the replay's kills would have lost")
+                        .of(row -> row.replay().killedCoreSeconds()),
+                Column.count("runs_since_change", "Since change", "Runs since the request was last changed")
+                        .of(sinceChange(SinceChange::runs)),
+                Column.count("killed_since_change_runs", "Killed since", "Those that hit a limit")
+                        .of(sinceChange(SinceChange::killed)),
+                Column.hours("saved_since_change_core_seconds", "Core-h since", "Core time that the change has saved")
+                        .of(sinceChange(SinceChange::coreSeconds)),
+                Column.hours("saved_since_change_gib_seconds", "GiB-h since", "Memory that it has saved")
+                        .of(sinceChange(SinceChange::gibSeconds)));
     }
 
     private static @Nullable String certainty(Verdict verdict) {
@@ -259,35 +152,23 @@ public final class AdviceColumns {
         return verdict.tentative() ? "tentative" : "firm";
     }
 
-    private static Column<Recommendation> followUp(
-            String key, String heading, Kind kind, String help, Function<SinceChange, Object> value) {
-        return of(key, heading, kind, help, row -> row.followUp() == null ? null : value.apply(row.followUp()));
+    private static Function<Recommendation, @Nullable Object> sinceChange(Function<SinceChange, Object> value) {
+        return row -> row.followUp() == null ? null : value.apply(row.followUp());
     }
 
     /** What advice adds to the totals. */
     public static Catalogue<Evidence> totals() {
         return new Catalogue<>(List.of(
-                Column.of(
-                        "cut_runs", "Cut", Kind.COUNT, "Good runs whose memory or time the replay cut", Evidence::cut),
-                Column.of("killed_runs", "Killed", Kind.COUNT, "Good runs that it would have killed", Evidence::killed),
-                Column.of(
-                        "killed_for_mem_runs",
-                        "Killed (mem)",
-                        Kind.COUNT,
-                        "Those killed for memory",
-                        Evidence::killedForMemory),
-                Column.of(
-                        "killed_for_time_runs",
-                        "Killed (time)",
-                        Kind.COUNT,
-                        "Those killed for time",
-                        Evidence::killedForTime),
-                Column.of(
-                        "killed_core_seconds",
-                        "Killed core-h",
-                        Kind.HOURS,
-                        "Core time that those kills would have lost",
-                        Evidence::killedCoreSeconds)));
+                Column.count("cut_runs", "Cut", "Good runs whose memory or time the replay cut")
+                        .of(Evidence::cut),
+                Column.count("killed_runs", "Killed", "Good runs that it would have killed")
+                        .of(Evidence::killed),
+                Column.count("killed_for_mem_runs", "Killed (mem)", "Those killed for memory")
+                        .of(Evidence::killedForMemory),
+                Column.count("killed_for_time_runs", "Killed (time)", "Those killed for time")
+                        .of(Evidence::killedForTime),
+                Column.hours("killed_core_seconds", "Killed core-h", "Core time that those kills would have lost")
+                        .of(Evidence::killedCoreSeconds)));
     }
 
     public static Catalogue<WorkloadRuns.ReplayRow> replay() {
@@ -307,40 +188,19 @@ public final class AdviceColumns {
                         "elapsed_seconds")
                 .forEach(column -> columns.add(column.from(WorkloadRuns.ReplayRow::run)));
         columns.addAll(List.of(
-                Column.of(
-                        "advised_cpus",
-                        "Advised CPUs",
-                        Kind.COUNT,
-                        "The CPUs that the run would have been advised",
-                        row -> Amount.orNull(row.advice().cpus())),
-                Column.of(
-                        "advised_mem_bytes",
-                        "Advised mem",
-                        Kind.BYTES,
-                        "The memory, over all nodes",
-                        row -> Amount.orNull(Amount.times(
+                Column.count("advised_cpus", "Advised CPUs", "The CPUs that the run would have been advised")
+                        .of(row -> Amount.orNull(row.advice().cpus())),
+                Column.bytes("advised_mem_bytes", "Advised mem", "The memory, over all nodes")
+                        .of(row -> Amount.orNull(Amount.times(
                                 row.advice().nodeBytes(), row.advice().shape().nodeCount()))),
-                Column.of(
-                        "advised_time_seconds",
-                        "Advised time",
-                        Kind.DURATION,
-                        "The time limit",
-                        row -> Amount.orNull(row.advice().seconds())),
-                Column.of(
-                        "replay_order",
-                        "Order",
-                        Kind.TEXT,
-                        "time, or file for a lone array or a log with no times",
-                        row -> order(row.advice().inFileOrder()))));
+                Column.duration("advised_time_seconds", "Advised time", "The time limit")
+                        .of(row -> Amount.orNull(row.advice().seconds())),
+                Column.text("replay_order", "Order", "time, or file for a lone array or a log with no times")
+                        .of(row -> order(row.advice().inFileOrder()))));
         return new Catalogue<>(columns);
     }
 
     private static String order(boolean inFileOrder) {
         return inFileOrder ? "file" : "time";
-    }
-
-    private static Column<Recommendation> of(
-            String key, String heading, Kind kind, String help, Function<Recommendation, @Nullable Object> value) {
-        return Column.of(key, heading, kind, help, value);
     }
 }

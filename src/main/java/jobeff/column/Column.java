@@ -36,8 +36,59 @@ public record Column<T>(
             String help,
             Function<T, @Nullable Object> value,
             String... aliases) {
-        return new Column<>(
-                key, heading, kind, help, value, List.of(aliases), row -> "", row -> kind, Set.of(), row -> null);
+        return new Caption(key, heading, kind, help, List.of(aliases)).of(value);
+    }
+
+    /** All that a column says of itself. {@link #of} adds where its value comes from. */
+    public record Caption(String key, String heading, Kind kind, String help, List<String> aliases) {
+        public <T> Column<T> of(Function<T, @Nullable Object> value) {
+            return new Column<>(
+                    key, heading, kind, help, value, aliases, row -> "", row -> kind, Set.of(), row -> null);
+        }
+    }
+
+    public static Caption text(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.TEXT, help, List.of(aliases));
+    }
+
+    public static Caption state(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.STATE, help, List.of(aliases));
+    }
+
+    public static Caption list(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.LIST, help, List.of(aliases));
+    }
+
+    public static Caption time(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.TIME, help, List.of(aliases));
+    }
+
+    public static Caption count(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.COUNT, help, List.of(aliases));
+    }
+
+    public static Caption number(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.NUMBER, help, List.of(aliases));
+    }
+
+    public static Caption duration(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.DURATION, help, List.of(aliases));
+    }
+
+    public static Caption hours(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.HOURS, help, List.of(aliases));
+    }
+
+    public static Caption bytes(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.BYTES, help, List.of(aliases));
+    }
+
+    public static Caption ratio(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.RATIO, help, List.of(aliases));
+    }
+
+    public static Caption efficiency(String key, String heading, String help, String... aliases) {
+        return new Caption(key, heading, Kind.EFFICIENCY, help, List.of(aliases));
     }
 
     public Column<T> judgedBy(Function<T, @Nullable Site> newSite) {

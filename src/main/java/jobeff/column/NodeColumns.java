@@ -7,69 +7,36 @@ import jobeff.model.Amount;
 /** The columns of {@code nodes}. */
 public final class NodeColumns {
     public static final Catalogue<NodeHealth> CATALOGUE = new Catalogue<>(List.of(
-            Column.of("node", "Node", Kind.TEXT, "Its name", NodeHealth::node),
-            Column.of("cluster", "Cluster", Kind.TEXT, "Its cluster", NodeHealth::cluster),
-            Column.of(
-                    "verdict",
-                    "Verdict",
-                    Kind.STATE,
-                    "ok, failing, slow or too-few",
-                    node -> node.standing().key()),
-            Column.of("runs", "Runs", Kind.COUNT, "Runs that were on it, alone or with other nodes", NodeHealth::runs),
-            Column.of(
-                    "failed_runs",
-                    "Failed",
-                    Kind.COUNT,
-                    "Those that failed, but not at their own memory or time limit",
-                    NodeHealth::failedRuns),
-            Column.of(
-                    "expected_failed_runs",
-                    "Expected",
-                    Kind.NUMBER,
-                    "How many would have, going by the same workloads elsewhere",
-                    NodeHealth::expectedFailedRuns),
-            Column.of(
-                    "node_failures",
-                    "Node failures",
-                    Kind.COUNT,
-                    "Runs that ended in NODE_FAIL or BOOT_FAIL",
-                    NodeHealth::nodeFailures),
-            Column.of(
-                    "slowdown",
-                    "Slowdown",
-                    Kind.NUMBER,
-                    "Run times here over those of the same workloads elsewhere",
-                    NodeHealth::slowdown),
-            Column.of(
-                    "core_seconds",
-                    "Core hours",
-                    Kind.HOURS,
-                    "Its even share of its runs' core time",
-                    NodeHealth::coreSeconds),
-            Column.of(
-                    "suspect", "Suspect", Kind.COUNT, "1 if failing or slow, else 0", node -> node.suspect() ? 1L : 0L),
-            Column.of(
-                    "first_failure",
-                    "First failure",
-                    Kind.TIME,
-                    "For a failing node: when its first failure ended",
-                    node -> node.failures() == null
+            Column.text("node", "Node", "Its name").of(NodeHealth::node),
+            Column.text("cluster", "Cluster", "Its cluster").of(NodeHealth::cluster),
+            Column.state("verdict", "Verdict", "ok, failing, slow or too-few")
+                    .of(node -> node.standing().key()),
+            Column.count("runs", "Runs", "Runs that were on it, alone or with other nodes")
+                    .of(NodeHealth::runs),
+            Column.count("failed_runs", "Failed", "Those that failed, but not at their own memory or time limit")
+                    .of(NodeHealth::failedRuns),
+            Column.number(
+                            "expected_failed_runs",
+                            "Expected",
+                            "How many would have, going by the same workloads elsewhere")
+                    .of(NodeHealth::expectedFailedRuns),
+            Column.count("node_failures", "Node failures", "Runs that ended in NODE_FAIL or BOOT_FAIL")
+                    .of(NodeHealth::nodeFailures),
+            Column.number("slowdown", "Slowdown", "Run times here over those of the same workloads elsewhere")
+                    .of(NodeHealth::slowdown),
+            Column.hours("core_seconds", "Core hours", "Its even share of its runs' core time")
+                    .of(NodeHealth::coreSeconds),
+            Column.count("suspect", "Suspect", "1 if failing or slow, else 0").of(node -> node.suspect() ? 1L : 0L),
+            Column.time("first_failure", "First failure", "For a failing node: when its first failure ended")
+                    .of(node -> node.failures() == null
                             ? null
                             : Amount.orNull(node.failures().first())),
-            Column.of(
-                    "last_failure",
-                    "Last failure",
-                    Kind.TIME,
-                    "The same for its last",
-                    node -> node.failures() == null
+            Column.time("last_failure", "Last failure", "The same for its last")
+                    .of(node -> node.failures() == null
                             ? null
                             : Amount.orNull(node.failures().last())),
-            Column.of(
-                    "failed_jobs",
-                    "Failed jobs",
-                    Kind.LIST,
-                    "The ids of a few of those jobs",
-                    node -> node.failures() == null
+            Column.list("failed_jobs", "Failed jobs", "The ids of a few of those jobs")
+                    .of(node -> node.failures() == null
                             ? List.of()
                             : node.failures().jobs())));
 

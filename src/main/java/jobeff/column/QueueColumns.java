@@ -2,13 +2,10 @@ package jobeff.column;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import jobeff.analysis.queue.Health;
-import jobeff.analysis.queue.Load;
 import jobeff.analysis.queue.QueueStatus;
 import jobeff.analysis.queue.Snapshot;
 import jobeff.model.Amount;
-import org.jspecify.annotations.Nullable;
 
 /** The columns of a user's jobs in the queue. */
 public final class QueueColumns {
@@ -18,82 +15,68 @@ public final class QueueColumns {
 
     private static Catalogue<Snapshot.UserLoad> catalogue() {
         List<Column<Snapshot.UserLoad>> columns = new ArrayList<>();
-        columns.add(Column.of("time", "Time", Kind.TIME, "When the queue was seen", row -> Amount.orNull(row.time())));
-        columns.add(Column.of("user", "User", Kind.TEXT, "The jobs' owner", Snapshot.UserLoad::user));
+        columns.add(Column.time("time", "Time", "When the queue was seen").of(row -> Amount.orNull(row.time())));
+        columns.add(Column.text("user", "User", "The jobs' owner").of(Snapshot.UserLoad::user));
         for (QueueStatus status : QueueStatus.values()) {
-            columns.add(of(
-                    status.key(),
-                    status.name().charAt(0) + status.key().substring(1),
-                    Kind.COUNT,
-                    "Jobs that are " + status.key(),
-                    load -> load.jobs(status)));
+            columns.add(Column.count(
+                            status.key(),
+                            status.name().charAt(0) + status.key().substring(1),
+                            "Jobs that are " + status.key())
+                    .of(row -> row.load().jobs(status)));
         }
         columns.addAll(List.of(
-                of("cpus", "CPUs", Kind.COUNT, "CPUs of the running jobs", Load::cpus),
-                of("mem_peak_bytes", "Mem used", Kind.BYTES, "Their memory peaks so far, where known", Load::peakBytes),
-                of(
-                        "mem_requested_bytes",
-                        "Mem asked",
-                        Kind.BYTES,
-                        "Their requests; the provisioned amount where a request is an expression",
-                        Load::requestedBytes),
-                of("gpus", "GPUs", Kind.COUNT, "Their GPUs", Load::gpus),
-                of(
-                        "cpu_efficiency",
-                        "CPU eff",
-                        Kind.EFFICIENCY,
-                        "Their CPU efficiency, weighted by core time",
-                        Load::cpuEfficiency),
-                of("wait_seconds", "Mean wait", Kind.DURATION, "Their mean wait", Load::meanWait),
-                Column.of(
-                        "longest_wait_seconds",
-                        "Longest wait",
-                        Kind.DURATION,
-                        "The longest wait of the jobs that are still idle",
-                        row -> row.load().longestWait(row.time())),
-                Column.of(
-                        "priority",
-                        "Priority",
-                        Kind.NUMBER,
-                        "The worst (highest) HTCondor priority that the jobs are charged to",
-                        Snapshot.UserLoad::priority),
-                of("sites", "Sites", Kind.LIST, "The values of MachineAttrCloudSite0", Load::sites),
-                of("remote_jobs", "Remote jobs", Kind.COUNT, "Jobs with RemoteJob set", Load::remoteJobs),
-                of("network_in_bytes", "Net in", Kind.BYTES, "Network traffic into the jobs", Load::networkInBytes),
-                of("network_out_bytes", "Net out", Kind.BYTES, "Network traffic out of them", Load::networkOutBytes),
-                of(
-                        "input_transferred_bytes",
-                        "Input",
-                        Kind.BYTES,
-                        "Input files of the jobs that have started",
-                        Load::inputBytes),
-                of(
-                        "no_work_jobs",
-                        "No work",
-                        Kind.LIST,
-                        "The running jobs that have used next to no CPU time for an hour or more",
-                        load -> load.doingNoWork().stream()
+                Column.count("cpus", "CPUs", "CPUs of the running jobs")
+                        .of(row -> row.load().cpus()),
+                Column.bytes("mem_peak_bytes", "Mem used", "Their memory peaks so far, where known")
+                        .of(row -> row.load().peakBytes()),
+                Column.bytes(
+                                "mem_requested_bytes",
+                                "Mem asked",
+                                "Their requests; the provisioned amount where a request is an expression")
+                        .of(row -> row.load().requestedBytes()),
+                Column.count("gpus", "GPUs", "Their GPUs").of(row -> row.load().gpus()),
+                Column.efficiency("cpu_efficiency", "CPU eff", "Their CPU efficiency, weighted by core time")
+                        .of(row -> row.load().cpuEfficiency()),
+                Column.duration("wait_seconds", "Mean wait", "Their mean wait")
+                        .of(row -> row.load().meanWait()),
+                Column.duration(
+                                "longest_wait_seconds",
+                                "Longest wait",
+                                "The longest wait of the jobs that are still idle")
+                        .of(row -> row.load().longestWait(row.time())),
+                Column.number(
+                                "priority",
+                                "Priority",
+                                "The worst (highest) HTCondor priority that the jobs are charged to")
+                        .of(Snapshot.UserLoad::priority),
+                Column.list("sites", "Sites", "The values of MachineAttrCloudSite0")
+                        .of(row -> row.load().sites()),
+                Column.count("remote_jobs", "Remote jobs", "Jobs with RemoteJob set")
+                        .of(row -> row.load().remoteJobs()),
+                Column.bytes("network_in_bytes", "Net in", "Network traffic into the jobs")
+                        .of(row -> row.load().networkInBytes()),
+                Column.bytes("network_out_bytes", "Net out", "Network traffic out of them")
+                        .of(row -> row.load().networkOutBytes()),
+                Column.bytes("input_transferred_bytes", "Input", "Input files of the jobs that have started")
+                        .of(row -> row.load().inputBytes()),
+                Column.list(
+                                "no_work_jobs",
+                                "No work",
+                                "The running jobs that have used next to no CPU time for an hour or more")
+                        .of(row -> row.load().doingNoWork().stream()
                                 .map(run -> run.id().label())
                                 .toList())));
         return new Catalogue<>(List.copyOf(columns));
     }
 
-    private static Column<Snapshot.UserLoad> of(
-            String key, String heading, Kind kind, String help, Function<Load, @Nullable Object> value) {
-        return Column.of(key, heading, kind, help, row -> value.apply(row.load()));
-    }
-
     public static List<Column<Snapshot.UserLoad>> totals(Health health, List<String> reasons) {
         List<Column<Snapshot.UserLoad>> columns = new ArrayList<>(CATALOGUE.all());
         columns.removeIf(column -> column.key().equals("user"));
-        columns.add(of("jobs", "Jobs", Kind.COUNT, "All jobs in the queue", Load::jobs));
-        columns.add(Column.of(
-                "status",
-                "Status",
-                Kind.STATE,
-                "OK, WARNING or CRITICAL",
-                row -> health.level().name()));
-        columns.add(Column.of("reasons", "Reasons", Kind.LIST, "Why it is not OK", row -> reasons));
+        columns.add(Column.count("jobs", "Jobs", "All jobs in the queue")
+                .of(row -> row.load().jobs()));
+        columns.add(Column.state("status", "Status", "OK, WARNING or CRITICAL")
+                .of(row -> health.level().name()));
+        columns.add(Column.list("reasons", "Reasons", "Why it is not OK").of(row -> reasons));
         columns.add(columns.remove(columns.indexOf(CATALOGUE.named("no_work_jobs"))));
         return columns;
     }

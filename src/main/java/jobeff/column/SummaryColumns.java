@@ -10,19 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** The columns of a measure's distribution, and of the counts of jobs. */
 public final class SummaryColumns {
     public static final Catalogue<Distribution> CATALOGUE = new Catalogue<>(List.of(
-            Column.of(
-                    "measure",
-                    "Measure",
-                    Kind.TEXT,
-                    "The run's column that the row describes",
-                    row -> row.measure().key()),
-            Column.of("count", "Runs", Kind.COUNT, "Runs for which it is known", Distribution::count),
-            Column.of(
-                    "unknown",
-                    "Unknown",
-                    Kind.COUNT,
-                    "Runs for which it is not; they stay out of the row",
-                    Distribution::unknown),
+            Column.text("measure", "Measure", "The run's column that the row describes")
+                    .of(row -> row.measure().key()),
+            Column.count("count", "Runs", "Runs for which it is known").of(Distribution::count),
+            Column.count("unknown", "Unknown", "Runs for which it is not; they stay out of the row")
+                    .of(Distribution::unknown),
             statistic("median", "Median", "The exact median", row -> row.quantile(0.5)),
             statistic("geomean", "Geo. mean", "The geometric mean of the positive values", Distribution::geometricMean),
             statistic("mean", "Mean", "The plain mean", Distribution::mean),
@@ -32,18 +24,16 @@ public final class SummaryColumns {
             statistic("total", "Total", "The sum, for amounts", Distribution::total)));
 
     public static final List<Column<Summary.Count>> COUNTS = List.of(
-            Column.of(
-                    "by",
-                    "By",
-                    Kind.TEXT,
-                    "state, account, partition or qos",
-                    count -> count.by().key()),
-            Column.of("value", "Value", Kind.TEXT, "The state, account, partition or QOS", Summary.Count::value),
-            Column.of("jobs", "Jobs", Kind.COUNT, "Runs, and jobs and tasks that have not run", Summary.Count::jobs));
+            Column.text("by", "By", "state, account, partition or qos")
+                    .of(count -> count.by().key()),
+            Column.text("value", "Value", "The state, account, partition or QOS")
+                    .of(Summary.Count::value),
+            Column.count("jobs", "Jobs", "Runs, and jobs and tasks that have not run")
+                    .of(Summary.Count::jobs));
 
     /** In place of {@code measure}, for people. */
     public static final Column<Distribution> HEADING =
-            Column.of("measure", "Measure", Kind.STATE, "", row -> ofRun(row).heading());
+            Column.state("measure", "Measure", "").of(row -> ofRun(row).heading());
 
     private SummaryColumns() {}
 
@@ -53,7 +43,8 @@ public final class SummaryColumns {
 
     private static Column<Distribution> statistic(
             String key, String heading, String help, Function<Distribution, @Nullable Object> value) {
-        return Column.of(key, heading, Kind.NUMBER, help, value)
+        return Column.number(key, heading, help)
+                .of(value)
                 .shownAs(row -> ofRun(row).kind() == Kind.EFFICIENCY
                         ? Kind.RATIO
                         : ofRun(row).kind());

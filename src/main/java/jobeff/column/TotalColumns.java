@@ -17,61 +17,42 @@ import org.jspecify.annotations.Nullable;
 /** The columns of totals, and so of each row of {@code waste}. */
 public final class TotalColumns {
     public static final Catalogue<Totals> CATALOGUE = new Catalogue<>(List.of(
-            Column.of("runs", "Runs", Kind.COUNT, "Runs that started and ended", Totals::runs),
+            Column.count("runs", "Runs", "Runs that started and ended").of(Totals::runs),
             like(Sum.CORE_SECONDS, "core_seconds"),
-            hours(
-                    Sum.MEASURED_CORE_SECONDS,
-                    "measured_core_seconds",
-                    "Measured core-h",
-                    "Core time of the runs whose CPU use is known"),
-            Column.of(
-                    "measured_share",
-                    "Measured",
-                    Kind.RATIO,
-                    "The share of core time whose CPU use is known",
-                    totals -> totals.ratio(Sum.MEASURED_CORE_SECONDS, Sum.CORE_SECONDS)),
+            Column.hours("measured_core_seconds", "Measured core-h", "Core time of the runs whose CPU use is known")
+                    .of(totals -> totals.get(Sum.MEASURED_CORE_SECONDS)),
+            Column.ratio("measured_share", "Measured", "The share of core time whose CPU use is known")
+                    .of(totals -> totals.ratio(Sum.MEASURED_CORE_SECONDS, Sum.CORE_SECONDS)),
             like(Sum.CPU_SECONDS, "cpu_seconds").shownAs(totals -> Kind.DURATION),
-            Column.of(
-                            "cpu_efficiency",
-                            "CPU eff",
-                            Kind.EFFICIENCY,
-                            "1 less CPU waste over measured core time",
-                            Totals::cpuEfficiency)
+            Column.efficiency("cpu_efficiency", "CPU eff", "1 less CPU waste over measured core time")
+                    .of(Totals::cpuEfficiency)
                     .judgedBy(TotalColumns::site),
             like(Sum.CPU_WASTE, "cpu_waste_core_seconds"),
-            hours(
-                    Sum.UNCERTAIN_WASTE,
-                    "uncertain_waste_core_seconds",
-                    "Uncertain core-h",
-                    "The part of CPU waste that rests on lower bounds"),
+            Column.hours(
+                            "uncertain_waste_core_seconds",
+                            "Uncertain core-h",
+                            "The part of CPU waste that rests on lower bounds")
+                    .of(totals -> totals.get(Sum.UNCERTAIN_WASTE)),
             like(Sum.MEMORY_GIB_SECONDS, "mem_gib_seconds"),
-            hours(
-                    Sum.MEASURED_MEMORY,
-                    "measured_mem_gib_seconds",
-                    "Measured GiB-h",
-                    "GiB-seconds of the runs whose memory peak is known"),
-            Column.of(
-                            "mem_efficiency",
-                            "Mem eff",
-                            Kind.EFFICIENCY,
-                            "1 less unused over measured GiB-seconds",
-                            Totals::memoryEfficiency)
+            Column.hours(
+                            "measured_mem_gib_seconds",
+                            "Measured GiB-h",
+                            "GiB-seconds of the runs whose memory peak is known")
+                    .of(totals -> totals.get(Sum.MEASURED_MEMORY)),
+            Column.efficiency("mem_efficiency", "Mem eff", "1 less unused over measured GiB-seconds")
+                    .of(Totals::memoryEfficiency)
                     .judgedBy(TotalColumns::site),
             like(Sum.MEMORY_WASTE, "mem_waste_gib_seconds"),
             like(Sum.GPU_SECONDS, "gpu_seconds"),
-            Column.of(
-                    "gpu_efficiency",
-                    "GPU eff",
-                    Kind.EFFICIENCY,
-                    "Busy over allocated GPU time, for the runs with a time average",
-                    totals -> totals.ratio(Sum.BUSY_GPU_SECONDS, Sum.AVERAGED_GPU_SECONDS)),
+            Column.efficiency(
+                            "gpu_efficiency",
+                            "GPU eff",
+                            "Busy over allocated GPU time, for the runs with a time average")
+                    .of(totals -> totals.ratio(Sum.BUSY_GPU_SECONDS, Sum.AVERAGED_GPU_SECONDS)),
             like(Sum.GPU_WASTE, "gpu_waste_seconds"),
-            Column.of(
-                            "time_efficiency",
-                            "Time eff",
-                            Kind.EFFICIENCY,
-                            "Elapsed time over time limits, for the runs that have one",
-                            (Totals totals) -> totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS))
+            Column.efficiency(
+                            "time_efficiency", "Time eff", "Elapsed time over time limits, for the runs that have one")
+                    .of((Totals totals) -> totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS))
                     .judgedBy(TotalColumns::site),
             like(Sum.NODE_SECONDS, "node_seconds"),
             like(Sum.BILLING_SECONDS, "billing_seconds"),
@@ -83,30 +64,21 @@ public final class TotalColumns {
 
     /** What a summary adds. */
     public static final List<Column<Totals>> SUMMARY = List.of(
-            hours(Sum.CHARGED_CORE_SECONDS, "charged_core_seconds", "Charged core-h", "Core time on CPU partitions"),
-            hours(Sum.CHARGED_GPU_SECONDS, "charged_gpu_seconds", "Charged GPU-h", "GPU time on GPU partitions"),
-            Column.of(
-                    "lost_share",
-                    "Lost",
-                    Kind.RATIO,
-                    "Lost over all core time",
-                    totals -> totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS)),
-            hours(
-                    Sum.REQUESTED_MEMORY,
-                    "mem_requested_gib_seconds",
-                    "Asked GiB-h",
-                    "Memory asked for times elapsed, for the runs with a known peak"),
-            hours(
-                    Sum.NEEDED_MEMORY,
-                    "mem_needed_gib_seconds",
-                    "Needed GiB-h",
-                    "Memory needed times elapsed, for the same runs"),
-            Column.of(
-                    "mem_overallocation",
-                    "Mem excess",
-                    Kind.NUMBER,
-                    "Asked over needed GiB-seconds",
-                    totals -> totals.ratio(Sum.REQUESTED_MEMORY, Sum.NEEDED_MEMORY)),
+            Column.hours("charged_core_seconds", "Charged core-h", "Core time on CPU partitions")
+                    .of(totals -> totals.get(Sum.CHARGED_CORE_SECONDS)),
+            Column.hours("charged_gpu_seconds", "Charged GPU-h", "GPU time on GPU partitions")
+                    .of(totals -> totals.get(Sum.CHARGED_GPU_SECONDS)),
+            Column.ratio("lost_share", "Lost", "Lost over all core time")
+                    .of(totals -> totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS)),
+            Column.hours(
+                            "mem_requested_gib_seconds",
+                            "Asked GiB-h",
+                            "Memory asked for times elapsed, for the runs with a known peak")
+                    .of(totals -> totals.get(Sum.REQUESTED_MEMORY)),
+            Column.hours("mem_needed_gib_seconds", "Needed GiB-h", "Memory needed times elapsed, for the same runs")
+                    .of(totals -> totals.get(Sum.NEEDED_MEMORY)),
+            Column.number("mem_overallocation", "Mem excess", "Asked over needed GiB-seconds")
+                    .of(totals -> totals.ratio(Sum.REQUESTED_MEMORY, Sum.NEEDED_MEMORY)),
             number(Sum.CPU_KWH, "cpu_energy_kwh", "The CPUs' part of the energy"),
             number(Sum.GPU_KWH, "gpu_energy_kwh", "The GPUs' part"),
             number(Sum.MEMORY_KWH, "mem_energy_kwh", "Memory's part"),
@@ -123,35 +95,19 @@ public final class TotalColumns {
 
     /** What releases after the first have added. They stand last in every table, since scripts count CSV columns. */
     public static final Catalogue<Totals> ADDED = new Catalogue<>(List.of(
-            hours(
-                    Sum.UNCERTAIN_MEMORY_WASTE,
-                    "uncertain_waste_gib_seconds",
-                    "Uncertain GiB-h",
-                    "The part of memory waste that rests on lower bounds and estimates"),
-            Column.of(
-                    "failed_runs",
-                    "Failed",
-                    Kind.COUNT,
-                    "Runs that failed, ran out of time or memory, or lost a node",
-                    totals -> Math.round(totals.orZero(Sum.FAILED_RUNS))),
-            Column.of(
-                    "failure_share",
-                    "Failed share",
-                    Kind.RATIO,
-                    "Those over all runs",
-                    totals -> Amount.ratio(totals.get(Sum.FAILED_RUNS), totals.runs())),
-            Column.of(
-                    "wait_median_seconds",
-                    "Median wait",
-                    Kind.DURATION,
-                    "The median wait of the runs, however they ended",
-                    totals -> totals.waitQuantile(0.5)),
-            Column.of(
-                    "wait_p90_seconds",
-                    "P90 wait",
-                    Kind.DURATION,
-                    "The wait that nine in ten stayed within",
-                    totals -> totals.waitQuantile(0.9)),
+            Column.hours(
+                            "uncertain_waste_gib_seconds",
+                            "Uncertain GiB-h",
+                            "The part of memory waste that rests on lower bounds and estimates")
+                    .of(totals -> totals.get(Sum.UNCERTAIN_MEMORY_WASTE)),
+            Column.count("failed_runs", "Failed", "Runs that failed, ran out of time or memory, or lost a node")
+                    .of(totals -> Math.round(totals.orZero(Sum.FAILED_RUNS))),
+            Column.ratio("failure_share", "Failed share", "Those over all runs")
+                    .of(totals -> Amount.ratio(totals.get(Sum.FAILED_RUNS), totals.runs())),
+            Column.duration("wait_median_seconds", "Median wait", "The median wait of the runs, however they ended")
+                    .of(totals -> totals.waitQuantile(0.5)),
+            Column.duration("wait_p90_seconds", "P90 wait", "The wait that nine in ten stayed within")
+                    .of(totals -> totals.waitQuantile(0.9)),
             like(Sum.BILL, "cost"),
             like(Sum.WASTED_BILL, "wasted_cost")));
 
@@ -171,6 +127,16 @@ public final class TotalColumns {
 
     private TotalColumns() {}
 
+    private static @Nullable String presence(Groups.Group group) {
+        if (group.previous() == null) {
+            return null;
+        }
+        if (group.previous().runs() == 0) {
+            return "new";
+        }
+        return group.totals().runs() == 0 ? "vanished" : "both";
+    }
+
     private static @Nullable Site site(Totals totals) {
         return totals.common(site -> site);
     }
@@ -178,24 +144,12 @@ public final class TotalColumns {
     /** The columns of a report's totals, which also count what is in no row. */
     public static List<Column<Totals>> overall(long skippedRecords) {
         List<Column<Totals>> columns = new ArrayList<>(CATALOGUE.all());
-        columns.add(Column.of(
-                "never_started",
-                "Never started",
-                Kind.COUNT,
-                "Jobs and tasks that ended without running",
-                Totals::neverStarted));
-        columns.add(Column.of(
-                "unfinished",
-                "Unfinished",
-                Kind.COUNT,
-                "Jobs and tasks that are running or waiting",
-                Totals::unfinished));
-        columns.add(Column.of(
-                "skipped_records",
-                "Skipped",
-                Kind.COUNT,
-                "Records that could not be read, and steps with no job",
-                totals -> skippedRecords));
+        columns.add(Column.count("never_started", "Never started", "Jobs and tasks that ended without running")
+                .of(Totals::neverStarted));
+        columns.add(Column.count("unfinished", "Unfinished", "Jobs and tasks that are running or waiting")
+                .of(Totals::unfinished));
+        columns.add(Column.count("skipped_records", "Skipped", "Records that could not be read, and steps with no job")
+                .of(totals -> skippedRecords));
         return columns;
     }
 
@@ -207,14 +161,8 @@ public final class TotalColumns {
                 "waste_share", "Share", Kind.SHARE, "The group's share of all weighted waste", Groups.Group::share));
         columns.addAll(ADDED.from(Groups.Group::totals));
         columns.addAll(PREVIOUS.from(group -> Optional.ofNullable(group.previous())));
-        columns.add(Column.of(
-                "presence",
-                "Presence",
-                Kind.TEXT,
-                "With `--compare`: new, vanished or both",
-                group -> group.previous() == null
-                        ? null
-                        : group.previous().runs() == 0 ? "new" : group.totals().runs() == 0 ? "vanished" : "both"));
+        columns.add(Column.text("presence", "Presence", "With `--compare`: new, vanished or both")
+                .of(TotalColumns::presence));
         return new Catalogue<>(columns);
     }
 
@@ -225,12 +173,8 @@ public final class TotalColumns {
                 .marked(totals -> totals.partOfRuns(sum) == null ? "" : "≥");
     }
 
-    private static Column<Totals> hours(Sum sum, String key, String heading, String help) {
-        return Column.of(key, heading, Kind.HOURS, help, totals -> totals.get(sum));
-    }
-
     private static Column<Totals> number(Sum sum, String key, String help) {
-        return Column.of(key, key.replace('_', ' '), Kind.NUMBER, help, totals -> totals.get(sum));
+        return Column.number(key, key.replace('_', ' '), help).of(totals -> totals.get(sum));
     }
 
     /** A column for each dimension. */

@@ -8,7 +8,6 @@ import jobeff.analysis.SiteDefaults;
 import jobeff.analysis.rules.LaterRuns;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
-import jobeff.column.Kind;
 import jobeff.report.Content;
 import jobeff.report.Human;
 import jobeff.report.Table;
@@ -18,96 +17,40 @@ import jobeff.view.TableView;
 /** The tables of {@code jobeff notify}. */
 public final class NotifyView {
     public static final Catalogue<Plan.Planned> PREVIEW = new Catalogue<>(List.of(
-            Column.of(
-                    "user",
-                    "User",
-                    Kind.TEXT,
-                    "Who breaks the rule",
-                    row -> row.notice().user()),
-            Column.of(
-                    "rule",
-                    "Rule",
-                    Kind.STATE,
-                    "The rule that found it",
-                    row -> row.notice().rule().key()),
-            Column.of(
-                    "action",
-                    "Action",
-                    Kind.STATE,
-                    "send, quiet-period, excluded, no-address or over-cap",
-                    row -> row.action().key()),
-            Column.of(
-                    "runs",
-                    "Runs",
-                    Kind.COUNT,
-                    "Runs that show it",
-                    row -> row.notice().extent().runs()),
-            Column.of(
-                    "share",
-                    "Share",
-                    Kind.RATIO,
-                    "The bad share of the workloads that show it",
-                    row -> row.notice().extent().share()),
-            Column.of(
-                    "amount",
-                    "Amount",
-                    Kind.NUMBER,
-                    "How much, in `unit`",
-                    row -> row.notice().extent().amount()),
-            Column.of(
-                    "unit",
-                    "Unit",
-                    Kind.STATE,
-                    "core-hours, GiB-hours, GPU-hours or runs",
-                    row -> row.notice().rule().unit().words()),
-            Column.of(
-                    "cost",
-                    "Cost",
-                    Kind.NUMBER,
-                    "That amount at the site's prices",
-                    row -> row.notice().cost()),
-            Column.of(
-                    "workload",
-                    "Worst workload",
-                    Kind.TEXT,
-                    "The one with the largest amount",
-                    row -> row.notice().worstWorkload()),
-            Column.of("address", "Address", Kind.STATE, "Where the mail goes", Plan.Planned::address)));
+            Column.text("user", "User", "Who breaks the rule")
+                    .of(row -> row.notice().user()),
+            Column.state("rule", "Rule", "The rule that found it")
+                    .of(row -> row.notice().rule().key()),
+            Column.state("action", "Action", "send, quiet-period, excluded, no-address or over-cap")
+                    .of(row -> row.action().key()),
+            Column.count("runs", "Runs", "Runs that show it")
+                    .of(row -> row.notice().extent().runs()),
+            Column.ratio("share", "Share", "The bad share of the workloads that show it")
+                    .of(row -> row.notice().extent().share()),
+            Column.number("amount", "Amount", "How much, in `unit`")
+                    .of(row -> row.notice().extent().amount()),
+            Column.state("unit", "Unit", "core-hours, GiB-hours, GPU-hours or runs")
+                    .of(row -> row.notice().rule().unit().words()),
+            Column.number("cost", "Cost", "That amount at the site's prices")
+                    .of(row -> row.notice().cost()),
+            Column.text("workload", "Worst workload", "The one with the largest amount")
+                    .of(row -> row.notice().worstWorkload()),
+            Column.state("address", "Address", "Where the mail goes").of(Plan.Planned::address)));
 
     public static final Catalogue<FollowUp.Told> FOLLOW_UP = new Catalogue<>(List.of(
-            Column.of("user", "User", Kind.TEXT, "Who was told", FollowUp.Told::user),
-            Column.of("rule", "Rule", Kind.STATE, "Of what", row -> row.rule().key()),
-            Column.of("told", "Told", Kind.TIME, "When, most recently", FollowUp.Told::time),
-            Column.of(
-                    "share_before",
-                    "Before",
-                    Kind.RATIO,
-                    "The bad share of all their runs in that mail's period",
-                    row -> row.runs().before().share()),
-            Column.of(
-                    "share_since",
-                    "Since",
-                    Kind.RATIO,
-                    "The same after that period",
-                    row -> row.runs().since().share()),
-            Column.of(
-                    "saved",
-                    "Saved",
-                    Kind.NUMBER,
-                    "The amount at the old rate for each hour run, less the real one",
-                    FollowUp.Told::saved),
-            Column.of(
-                    "unit",
-                    "Unit",
-                    Kind.TEXT,
-                    "That of `saved`",
-                    row -> row.rule().unit().words()),
-            Column.of(
-                    "outcome",
-                    "Outcome",
-                    Kind.STATE,
-                    "improved, less waste, other work, unchanged, worse or no runs",
-                    row -> row.runs().trend().words())));
+            Column.text("user", "User", "Who was told").of(FollowUp.Told::user),
+            Column.state("rule", "Rule", "Of what").of(row -> row.rule().key()),
+            Column.time("told", "Told", "When, most recently").of(FollowUp.Told::time),
+            Column.ratio("share_before", "Before", "The bad share of all their runs in that mail's period")
+                    .of(row -> row.runs().before().share()),
+            Column.ratio("share_since", "Since", "The same after that period")
+                    .of(row -> row.runs().since().share()),
+            Column.number("saved", "Saved", "The amount at the old rate for each hour run, less the real one")
+                    .of(FollowUp.Told::saved),
+            Column.text("unit", "Unit", "That of `saved`")
+                    .of(row -> row.rule().unit().words()),
+            Column.state("outcome", "Outcome", "improved, less waste, other work, unchanged, worse or no runs")
+                    .of(row -> row.runs().trend().words())));
 
     private NotifyView() {}
 
@@ -138,27 +81,15 @@ public final class NotifyView {
         return Table.of(
                 "site_defaults",
                 List.<Column<SiteDefaults.SiteDefault>>of(
-                        Column.of(
-                                "cluster",
-                                "Cluster",
-                                Kind.TEXT,
-                                "",
-                                usual -> usual.setting().cluster()),
-                        Column.of(
-                                "partition",
-                                "Partition",
-                                Kind.TEXT,
-                                "",
-                                usual -> usual.setting().partition()),
-                        Column.of(
-                                "request",
-                                "Request",
-                                Kind.TEXT,
-                                "",
-                                usual -> usual.setting().what().name().toLowerCase(Locale.ROOT)),
-                        Column.of("value", "Seconds or bytes", Kind.COUNT, "", SiteDefaults.SiteDefault::value),
-                        Column.of("users", "Users", Kind.COUNT, "", SiteDefaults.SiteDefault::users),
-                        Column.of("all_users", "Of", Kind.COUNT, "", SiteDefaults.SiteDefault::allUsers)),
+                        Column.text("cluster", "Cluster", "")
+                                .of(usual -> usual.setting().cluster()),
+                        Column.text("partition", "Partition", "")
+                                .of(usual -> usual.setting().partition()),
+                        Column.text("request", "Request", "")
+                                .of(usual -> usual.setting().what().name().toLowerCase(Locale.ROOT)),
+                        Column.count("value", "Seconds or bytes", "").of(SiteDefaults.SiteDefault::value),
+                        Column.count("users", "Users", "").of(SiteDefaults.SiteDefault::users),
+                        Column.count("all_users", "Of", "").of(SiteDefaults.SiteDefault::allUsers)),
                 plan.defaults());
     }
 
@@ -189,20 +120,11 @@ public final class NotifyView {
         Table<Cohort> comparison = Table.of(
                 "comparison",
                 List.<Column<Cohort>>of(
-                        Column.of("group", "Group", Kind.TEXT, "", Cohort::name),
-                        Column.of("judged", "Judged", Kind.COUNT, "", Cohort::judged),
-                        Column.of(
-                                "improved",
-                                "Improved",
-                                Kind.COUNT,
-                                "",
-                                cohort -> cohort.count(LaterRuns.Trend.IMPROVED)),
-                        Column.of(
-                                "less_waste",
-                                "Less waste",
-                                Kind.COUNT,
-                                "",
-                                cohort -> cohort.count(LaterRuns.Trend.LESS_WASTE))),
+                        Column.text("group", "Group", "").of(Cohort::name),
+                        Column.count("judged", "Judged", "").of(Cohort::judged),
+                        Column.count("improved", "Improved", "").of(cohort -> cohort.count(LaterRuns.Trend.IMPROVED)),
+                        Column.count("less_waste", "Less waste", "")
+                                .of(cohort -> cohort.count(LaterRuns.Trend.LESS_WASTE))),
                 cohorts);
         return TableView.of(
                 answer,

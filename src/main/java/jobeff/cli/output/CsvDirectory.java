@@ -13,7 +13,6 @@ import java.util.Map;
 import jobeff.analysis.Answer;
 import jobeff.analysis.StepRows;
 import jobeff.column.Column;
-import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.model.Failure;
 import jobeff.model.Run;
@@ -73,9 +72,9 @@ public final class CsvDirectory {
         write(
                 "index.csv",
                 List.of(
-                        Column.of("user", "", Kind.TEXT, "", Written::user),
-                        Column.of("runs", "", Kind.COUNT, "", Written::runs),
-                        Column.of("low_runs", "", Kind.COUNT, "", Written::lowRuns),
+                        Column.text("user", "", "").of(Written::user),
+                        Column.count("runs", "", "").of(Written::runs),
+                        Column.count("low_runs", "", "").of(Written::lowRuns),
                         file("eff"),
                         file("loweff"),
                         file("alleff"),
@@ -90,11 +89,11 @@ public final class CsvDirectory {
     }
 
     private static Column<Written> file(String kind) {
-        return Column.of(kind + "_file", "", Kind.TEXT, "", written -> written.file(kind));
+        return Column.text(kind + "_file", "", "").of(written -> written.file(kind));
     }
 
     private static Column<Written> moment(String key, @Nullable Instant moment) {
-        return Column.of(key, "", Kind.TIME, "", written -> moment == null ? null : moment.getEpochSecond());
+        return Column.time(key, "", "").of(written -> moment == null ? null : moment.getEpochSecond());
     }
 
     private <T> void write(String name, List<Column<T>> columns, List<T> rows) {

@@ -65,13 +65,9 @@ public final class JsonReporter implements Reporter {
                 Table.of(
                         "warnings",
                         List.of(
-                                Column.of(
-                                        "code",
-                                        "",
-                                        Kind.TEXT,
-                                        "",
-                                        warning -> warning.code().key()),
-                                Column.of("message", "", Kind.TEXT, "", Warning::message)),
+                                Column.text("code", "", "")
+                                        .of(warning -> warning.code().key()),
+                                Column.text("message", "", "").of(Warning::message)),
                         report.warnings()),
                 zone,
                 out);
@@ -79,12 +75,8 @@ public final class JsonReporter implements Reporter {
     }
 
     private static Column<Window> moment(String key, Function<Window, @Nullable Instant> side) {
-        return Column.of(
-                key,
-                "",
-                Kind.TIME,
-                "",
-                window -> Optional.ofNullable(side.apply(window))
+        return Column.time(key, "", "")
+                .of(window -> Optional.ofNullable(side.apply(window))
                         .map(Instant::getEpochSecond)
                         .orElse(null));
     }
