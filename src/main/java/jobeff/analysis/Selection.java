@@ -44,14 +44,8 @@ public record Selection(
     }
 
     public Selection withEfficiency(@Nullable Double below, @Nullable Double minWaste) {
-        List<RunFilter> all = new ArrayList<>(filters);
-        if (below != null) {
-            all.add(RunFilter.belowEfficiency(below));
-        }
-        if (minWaste != null) {
-            all.add(RunFilter.minWaste(minWaste));
-        }
-        return copy(window, texts, jobs, all);
+        Selection inefficient = below == null ? this : with(RunFilter.belowEfficiency(below));
+        return minWaste == null ? inefficient : inefficient.with(RunFilter.minWaste(minWaste));
     }
 
     /** The texts that this selection looks at. */
@@ -66,19 +60,15 @@ public record Selection(
     }
 
     public Selection with(RunFilter filter) {
-        return copy(
-                window,
-                texts,
-                jobs,
-                Stream.concat(filters.stream(), Stream.of(filter)).toList());
+        return withFilters(Stream.concat(filters.stream(), Stream.of(filter)));
     }
 
     public Selection without(RunFilter filter) {
-        return copy(
-                window,
-                texts,
-                jobs,
-                filters.stream().filter(other -> !other.equals(filter)).toList());
+        return withFilters(filters.stream().filter(other -> !other.equals(filter)));
+    }
+
+    private Selection withFilters(Stream<RunFilter> all) {
+        return copy(window, texts, jobs, all.toList());
     }
 
     public Selection withWindow(Window other) {

@@ -1,8 +1,5 @@
 package jobeff.browse;
 
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
@@ -36,17 +33,9 @@ public record Browsed(
         Executor worker) {
     /** The blocks as text shows them. A line to paste may be longer than {@code width}. */
     List<String> lines(List<Block> blocks, int width) {
-        StringWriter text = new StringWriter();
-        try {
-            new TableReporter()
-                    .write(
-                            report.with(Content.of(List::of, () -> blocks)),
-                            new Style(true, colour, width, true, null, ""),
-                            text);
-        } catch (IOException cause) {
-            throw new UncheckedIOException(cause);
-        }
-        return text.toString().replace("\t", "    ").lines().toList();
+        Report page = report.with(Content.of(List::of, () -> blocks));
+        String text = new TableReporter().text(page, new Style(true, colour, width, true, null, ""));
+        return text.replace("\t", "    ").lines().toList();
     }
 
     /** A scheduler that does not answer costs one page, and the browser goes on. */

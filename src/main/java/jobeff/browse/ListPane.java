@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobeff.analysis.Dimension;
@@ -86,25 +88,23 @@ final class ListPane implements Pane {
         String sorting = sorting();
         int key = order;
         RunIndex.Lookup index = browsed.answer().result();
-        return new Background<>(
-                () -> by.isEmpty()
-                        ? new ListRows.OfRuns(
-                                browsed, scope, index.runs(scope.values(), sought, key, sorting.startsWith("-")))
-                        : new ListRows.OfGroups(
-                                browsed,
-                                scope,
-                                by,
-                                TotalColumns.ofGroups(by)
-                                        .ordering(List.of(sorting))
-                                        .sorted(grouped
-                                                .computeIfAbsent(by, absent -> index.groups(scope.values(), by, totals))
-                                                .stream()
-                                                .filter(group -> group.values().stream()
-                                                        .anyMatch(value -> requireNonNullElse(value, "")
-                                                                .toLowerCase(Locale.ROOT)
-                                                                .contains(sought)))
-                                                .toList())),
-                browsed.worker());
+        Supplier<ListRows> runs = () ->
+                new ListRows.OfRuns(browsed, scope, index.runs(scope.values(), sought, key, sorting.startsWith("-")));
+        return new Background<>(by.isEmpty() ? runs : () -> groups(index, by, sought, sorting), browsed.worker());
+    }
+
+    private ListRows groups(RunIndex.Lookup index, List<Dimension> by, String sought, String sorting) {
+        Predicate<@Nullable String> fits =
+                value -> requireNonNullElse(value, "").toLowerCase(Locale.ROOT).contains(sought);
+        List<Groups.Group> all = grouped.computeIfAbsent(by, absent -> index.groups(scope.values(), by, totals));
+        List<Groups.Group> found = all.stream()
+                .filter(group -> group.values().stream().anyMatch(fits))
+                .toList();
+        return new ListRows.OfGroups(
+                browsed,
+                scope,
+                by,
+                TotalColumns.ofGroups(by).ordering(List.of(sorting)).sorted(found));
     }
 
     private void rearrange() {
@@ -175,13 +175,9 @@ final class ListPane implements Pane {
         shown = Math.max(1, height - 3);
         top = Math.max(0, Math.min(Math.min(cursor, list.size() - shown), Math.max(top, cursor - shown + 1)));
         int count = Math.min(shown, list.size() - top);
-        List<String> drawn = browsed.lines(
-                List.of(list.grid(
-                        IntStream.concat(
-                                IntStream.range(top, top + count),
-                                IntStream.range(0, Math.min(MEASURED_ROWS, list.size()))),
-                        sortKey())),
-                width - 2);
+        IntStream measured = IntStream.range(0, Math.min(MEASURED_ROWS, list.size()));
+        Block grid = list.grid(IntStream.concat(IntStream.range(top, top + count), measured), sortKey());
+        List<String> drawn = browsed.lines(List.of(grid), width - 2);
         int first = 1
                 + IntStream.range(0, drawn.size())
                         .filter(line -> drawn.get(line).startsWith("-"))

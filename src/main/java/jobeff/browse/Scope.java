@@ -31,21 +31,14 @@ record Scope(Map<Dimension, @Nullable String> values) {
         List<List<Dimension>> groupings = new ArrayList<>();
         for (Dimension dimension : RunIndex.DIMENSIONS) {
             if (!fixes(dimension) && (dimension != Dimension.USER || severalUsers)) {
-                groupings.add(
-                        dimension == Dimension.WORKLOAD && severalUsers && !fixes(Dimension.USER)
-                                ? List.of(dimension, Dimension.USER)
-                                : List.of(dimension));
+                boolean byUserToo = dimension == Dimension.WORKLOAD && severalUsers && !fixes(Dimension.USER);
+                groupings.add(byUserToo ? List.of(dimension, Dimension.USER) : List.of(dimension));
             }
         }
-        groupings.add(
-                fixes(Dimension.WORKLOAD)
-                        ? 0
-                        : groupings.indexOf(groupings.stream()
-                                        .filter(by -> by.get(0) == Dimension.WORKLOAD)
-                                        .findFirst()
-                                        .orElseThrow())
-                                + 1,
-                List.of());
+        // Runs come after workloads, or first where the workload is fixed.
+
+        int workloads = groupings.stream().map(by -> by.get(0)).toList().indexOf(Dimension.WORKLOAD);
+        groupings.add(workloads + 1, List.of());
         return groupings;
     }
 

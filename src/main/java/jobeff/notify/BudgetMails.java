@@ -53,19 +53,16 @@ public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, 
 
     public Mail mail(BudgetRow row) {
         Budget budget = row.budget();
+        String state = row.status() == BudgetRow.Status.CRITICAL ? " is spent" : " is running out";
+        String standing = "The account " + UsageView.standing(row) + ". Its period ends on "
+                + budget.until().minusDays(1) + ", and " + Human.percent(row.periodShare()) + " of that is over.";
+        long days = requireNonNullElse(row.daysGained(), 0L);
+        String gain =
+                days > 0 ? "Smaller requests would make it last about " + Human.count(days, "day") + " longer. " : "";
+        String command = "jobeff advise -a --account " + ShellWords.quoted(budget.account()) + " --days 28";
         return new Mail(
-                "The budget of " + Human.printable(budget.account())
-                        + (row.status() == BudgetRow.Status.CRITICAL ? " is spent" : " is running out"),
-                List.of(
-                        Block.Lines.of("The account " + UsageView.standing(row) + ". Its period ends on "
-                                + budget.until().minusDays(1) + ", and " + Human.percent(row.periodShare())
-                                + " of that is over."),
-                        Block.Lines.of((requireNonNullElse(row.daysGained(), 0L) > 0
-                                        ? "Smaller requests would make it last about "
-                                                + Human.count(requireNonNull(row.daysGained()), "day") + " longer. "
-                                        : "")
-                                + "This shows what to ask for: jobeff advise -a --account "
-                                + ShellWords.quoted(budget.account()) + " --days 28")));
+                "The budget of " + Human.printable(budget.account()) + state,
+                List.of(Block.Lines.of(standing), Block.Lines.of(gain + "This shows what to ask for: " + command)));
     }
 
     /** Returns the problems. */

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import jobeff.analysis.rules.Extent;
+import jobeff.analysis.rules.Notice;
 import jobeff.analysis.rules.Rule;
 import jobeff.model.Window;
 import jobeff.report.Block;
@@ -35,28 +37,20 @@ public record Mail(String subject, List<Block> body) {
 
     /** For staff, on all that was planned. */
     static Mail digest(Plan plan, List<String> problems, MailContext context) {
-        return new Mail(
-                "jobeff notify: " + context.period(),
-                List.of(
-                        new Block.Tip(
-                                "Who was written to, and who was not:",
-                                plan.rows().stream()
-                                        .map(row -> Human.printable(row.notice().user()) + ": "
-                                                + row.notice().rule().key() + ", "
-                                                + amount(
-                                                        row.notice().rule(),
-                                                        row.notice().extent()) + ": "
-                                                + row.action().key())
-                                        .toList(),
-                                List.of()),
-                        new Block.Tip(
-                                problems.isEmpty() ? "Every mail was accepted." : "But:",
-                                problems.stream().map(Human::printable).toList(),
-                                List.of()),
-                        Block.Lines.of(
-                                plan.defaults().isEmpty()
-                                        ? "No request looks like the site's default."
-                                        : Human.printable(String.join(" ", plan.defaultsInWords())))));
+        List<String> rows = new ArrayList<>();
+        for (Plan.Planned row : plan.rows()) {
+            Notice notice = row.notice();
+            rows.add(Human.printable(notice.user()) + ": " + notice.rule().key() + ", "
+                    + amount(notice.rule(), notice.extent()) + ": "
+                    + row.action().key());
+        }
+        List<String> unsent = problems.stream().map(Human::printable).toList();
+        String defaults = Human.printable(String.join(" ", plan.defaultsInWords()));
+        List<Block> body = List.of(
+                new Block.Tip("Who was written to, and who was not:", rows),
+                new Block.Tip(unsent.isEmpty() ? "Every mail was accepted." : "But:", unsent),
+                Block.Lines.of(defaults.isEmpty() ? "No request looks like the site's default." : defaults));
+        return new Mail("jobeff notify: " + context.period(), body);
     }
 
     public String text() {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import jobeff.analysis.rules.Extent;
 import jobeff.analysis.rules.Notice;
 import jobeff.analysis.rules.Rule;
 import jobeff.analysis.workload.Workload;
@@ -30,27 +31,18 @@ record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow
     private static final int LONGEST_NAME = 60;
 
     Mail write() {
-        Map<String, String> values = new HashMap<>(Map.of(
-                "user",
-                notices.get(0).user().replaceAll("[^\\w.@-]", "_"),
-                "site",
-                context.site(),
-                "contact",
-                context.contact(),
-                "period",
-                context.period()));
+        Map<String, String> values =
+                new HashMap<>(Map.of("site", context.site(), "contact", context.contact(), "period", context.period()));
+        values.put("user", notices.get(0).user().replaceAll("[^\\w.@-]", "_"));
         List<Block> body = new ArrayList<>();
         Consumer<String> say = part ->
                 context.wording().filled(part, values).forEach(paragraph -> body.add(Block.Lines.of(paragraph)));
         say.accept("greeting");
         for (Notice notice : notices) {
-            values.putAll(Map.of(
-                    "runs",
-                    Human.count(notice.extent().runs(), "run"),
-                    "percent",
-                    Human.fixed(Math.floor(100 * requireNonNull(notice.extent().share())), 0) + "%",
-                    "amount",
-                    Mail.amount(notice.rule(), notice.extent())));
+            Extent extent = notice.extent();
+            values.put("runs", Human.count(extent.runs(), "run"));
+            values.put("percent", Human.fixed(Math.floor(100 * requireNonNull(extent.share())), 0) + "%");
+            values.put("amount", Mail.amount(notice.rule(), extent));
             say.accept(notice.rule().key());
             if (notice.cost() != null && notice.cost() >= 1) {
                 body.add(Block.Lines.of(
@@ -61,8 +53,7 @@ record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow
         String since = " --since " + context.time(context.window().since()).substring(0, 10);
         body.add(new Block.Tip(
                 "To see all of your jobs, and what else could change:",
-                List.of("jobeff report" + since, "jobeff advise" + since),
-                List.of()));
+                List.of("jobeff report" + since, "jobeff advise" + since)));
         say.accept("closing");
         return new Mail(
                 String.join(" ", context.wording().filled("subject", values)).replaceAll("\\s+", " "), body);
@@ -105,30 +96,11 @@ record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow
         }
         jobs.forEach((mending, runs) -> {
             if (!runs.isEmpty()) {
-                blocks.add(tip(
-                        blocks.isEmpty()
-                                ? rule == Rule.TIME_LIMIT ? "The longest of them:" : "The costliest:"
-                                : "Also:",
-                        runs,
-                        rule));
+                String first = rule == Rule.TIME_LIMIT ? "The longest of them:" : "The costliest:";
+                blocks.add(tip(blocks.isEmpty() ? first : "Also:", runs, rule));
             }
             List<Run> examples = Stream.concat(running.stream(), runs.stream()).toList();
-            blocks.add(mending.map(lines -> new Block.Tip(
-                            lines.sameInputs()
-                                    ? "If the next such jobs have inputs like these, ask for:"
-                                    : "For such jobs, ask for:",
-                            lines.lines().stream().map(Human::printable).toList(),
-                            List.of()))
-                    .orElseGet(() -> new Block.Tip(
-                            rule.check() + " This shows "
-                                    + (examples.isEmpty() ? "your jobs:" : "what one of them did:"),
-                            List.of(
-                                    examples.isEmpty()
-                                            ? "jobeff report"
-                                            : "jobeff job "
-                                                    + ShellWords.quoted(
-                                                            examples.get(0).id().label())),
-                            List.of())));
+            blocks.add(mending.map(MailWriter::request).orElseGet(() -> check(rule, examples)));
             List<String> oneNode = rule != Rule.IDLE_NODES || runs.isEmpty()
                     ? List.of()
                     : JobRequest.of(runs.get(0).job()).onOneNode();
@@ -136,11 +108,26 @@ record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow
                 blocks.add(new Block.Tip(
                         "If the program cannot use several nodes, this keeps only the one that worked for job "
                                 + runs.get(0).id().label() + ":",
-                        oneNode,
-                        List.of()));
+                        oneNode));
             }
         });
         return blocks;
+    }
+
+    private static Block.Tip request(Remedies.Mending mending) {
+        return new Block.Tip(
+                mending.sameInputs()
+                        ? "If the next such jobs have inputs like these, ask for:"
+                        : "For such jobs, ask for:",
+                mending.lines().stream().map(Human::printable).toList());
+    }
+
+    private static Block.Tip check(Rule rule, List<Run> examples) {
+        if (examples.isEmpty()) {
+            return new Block.Tip(rule.check() + " This shows your jobs:", List.of("jobeff report"));
+        }
+        String id = ShellWords.quoted(examples.get(0).id().label());
+        return new Block.Tip(rule.check() + " This shows what one of them did:", List.of("jobeff job " + id));
     }
 
     private Block.Tip tip(String title, List<Run> runs, Rule rule) {
@@ -151,8 +138,7 @@ record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow
                         .distinct()
                         .limit(rule == Rule.NO_WORK ? 10 : GROUPS)
                         .flatMap(List::stream)
-                        .toList(),
-                List.of());
+                        .toList());
     }
 
     private Stream<String> describe(Run run, Rule rule) {

@@ -1,8 +1,8 @@
 package jobeff.notify;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.SiteDefaults;
 import jobeff.analysis.rules.LaterRuns;
@@ -55,42 +55,26 @@ public final class NotifyView {
     private NotifyView() {}
 
     public static Content preview(Answer<?> answer, Plan plan, RowChoices choices) {
+        List<String> sentences = new ArrayList<>(plan.defaultsInWords());
+        String unsent = "Nothing was sent. --send would send "
+                + Human.count(plan.mails().size(), "mail") + "; --show USER prints one.";
+        sentences.add(0, plan.rows().isEmpty() ? "No rule found anything worth a mail." : unsent);
         return TableView.of(
-                answer,
-                PREVIEW,
-                plan.rows(),
-                choices,
-                defaults(plan),
-                Stream.concat(
-                                Stream.of(
-                                        (plan.rows().isEmpty()
-                                                ? "No rule found anything worth a mail."
-                                                : "Nothing was sent. --send would send "
-                                                        + Human.count(
-                                                                plan.mails().size(), "mail")
-                                                        + "; --show USER prints one.")),
-                                plan.defaultsInWords().stream())
-                        .toList(),
-                "address",
-                "cost",
-                "runs",
-                "share");
+                answer, PREVIEW, plan.rows(), choices, defaults(plan), sentences, "address", "cost", "runs", "share");
     }
 
     private static Table<SiteDefaults.SiteDefault> defaults(Plan plan) {
-        return Table.of(
-                "site_defaults",
-                List.<Column<SiteDefaults.SiteDefault>>of(
-                        Column.text("cluster", "Cluster", "")
-                                .of(usual -> usual.setting().cluster()),
-                        Column.text("partition", "Partition", "")
-                                .of(usual -> usual.setting().partition()),
-                        Column.text("request", "Request", "")
-                                .of(usual -> usual.setting().what().name().toLowerCase(Locale.ROOT)),
-                        Column.count("value", "Seconds or bytes", "").of(SiteDefaults.SiteDefault::value),
-                        Column.count("users", "Users", "").of(SiteDefaults.SiteDefault::users),
-                        Column.count("all_users", "Of", "").of(SiteDefaults.SiteDefault::allUsers)),
-                plan.defaults());
+        List<Column<SiteDefaults.SiteDefault>> columns = List.of(
+                Column.text("cluster", "Cluster", "")
+                        .of(usual -> usual.setting().cluster()),
+                Column.text("partition", "Partition", "")
+                        .of(usual -> usual.setting().partition()),
+                Column.text("request", "Request", "")
+                        .of(usual -> usual.setting().what().name().toLowerCase(Locale.ROOT)),
+                Column.count("value", "Seconds or bytes", "").of(SiteDefaults.SiteDefault::value),
+                Column.count("users", "Users", "").of(SiteDefaults.SiteDefault::users),
+                Column.count("all_users", "Of", "").of(SiteDefaults.SiteDefault::allUsers));
+        return Table.of("site_defaults", columns, plan.defaults());
     }
 
     /** Those who were mailed, or those who were not. Each counts once for each rule. */
@@ -117,29 +101,18 @@ public final class NotifyView {
         List<Cohort> cohorts = List.of(
                 new Cohort("With a mail", rows.stream().map(FollowUp.Told::runs).toList()),
                 new Cohort("With like waste and no mail", answer.result().untold()));
-        Table<Cohort> comparison = Table.of(
-                "comparison",
-                List.<Column<Cohort>>of(
-                        Column.text("group", "Group", "").of(Cohort::name),
-                        Column.count("judged", "Judged", "").of(Cohort::judged),
-                        Column.count("improved", "Improved", "").of(cohort -> cohort.count(LaterRuns.Trend.IMPROVED)),
-                        Column.count("less_waste", "Less waste", "")
-                                .of(cohort -> cohort.count(LaterRuns.Trend.LESS_WASTE))),
-                cohorts);
-        return TableView.of(
-                answer,
-                FOLLOW_UP,
-                rows,
-                choices,
-                comparison,
-                rows.isEmpty()
-                        ? List.of("No one has been told yet.")
-                        : List.of(
-                                cohorts.get(0).inWords(),
-                                cohorts.get(1).inWords(),
-                                "Improved means a new, smaller request for the workloads that wasted, and less waste. Only the difference between the two groups can be due to the mail."),
-                "told",
-                "unit",
-                "saved");
+        List<Column<Cohort>> columns = List.of(
+                Column.text("group", "Group", "").of(Cohort::name),
+                Column.count("judged", "Judged", "").of(Cohort::judged),
+                Column.count("improved", "Improved", "").of(cohort -> cohort.count(LaterRuns.Trend.IMPROVED)),
+                Column.count("less_waste", "Less waste", "").of(cohort -> cohort.count(LaterRuns.Trend.LESS_WASTE)));
+        Table<Cohort> comparison = Table.of("comparison", columns, cohorts);
+        List<String> sentences = rows.isEmpty()
+                ? List.of("No one has been told yet.")
+                : List.of(
+                        cohorts.get(0).inWords(),
+                        cohorts.get(1).inWords(),
+                        "Improved means a new, smaller request for the workloads that wasted, and less waste. Only the difference between the two groups can be due to the mail.");
+        return TableView.of(answer, FOLLOW_UP, rows, choices, comparison, sentences, "told", "unit", "saved");
     }
 }

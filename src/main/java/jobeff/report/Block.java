@@ -47,6 +47,10 @@ public sealed interface Block {
 
     /** A piece of advice: what it is about, lines to paste, and why. */
     record Tip(String title, List<String> lines, List<String> remarks) implements Block {
+        public Tip(String title, List<String> lines) {
+            this(title, lines, List.of());
+        }
+
         /** The same, for a format that has no boxes. */
         public List<Block> parts() {
             return List.of(new Heading(title), new Code(lines), new Bullets(remarks));

@@ -1,9 +1,12 @@
 package jobeff.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jobeff.column.Column;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One value for a metric store.
@@ -20,5 +23,9 @@ public record Series(String key, List<Map.Entry<String, String>> labels, double 
             }
         }
         return series;
+    }
+
+    public static Map.Entry<String, String> label(String name, @Nullable String value) {
+        return Map.entry(name, requireNonNullElse(value, ""));
     }
 }

@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.DoubleFunction;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Sum;
@@ -25,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 public final class Overview {
     public static final double NEARLY_ALL = 0.995;
     private static final double LARGE_SHARE = 0.1;
+
+    private static final Efficiency CPU =
+            new Efficiency("CPU", Sum.CPU_WASTE, Sum.MEASURED_CORE_SECONDS, Sum.CORE_SECONDS, "core-hours", "wasted");
+    private static final Efficiency MEMORY = new Efficiency(
+            "Memory", Sum.UNUSED_MEMORY, Sum.MEASURED_MEMORY, Sum.MEMORY_GIB_SECONDS, "GiB-hours", "unused");
 
     private Overview() {}
 
@@ -57,24 +63,8 @@ public final class Overview {
     public static Block.Lines sentences(Answer<?> answer, Totals totals, String... more) {
         List<String> lines = new ArrayList<>(List.of(scope(answer, totals)));
         if (totals.runs() > 0) {
-            lines.add(efficiency(
-                    "CPU",
-                    totals.cpuEfficiency(),
-                    totals,
-                    Sum.CPU_WASTE,
-                    Sum.MEASURED_CORE_SECONDS,
-                    Sum.CORE_SECONDS,
-                    "core-hours",
-                    "wasted"));
-            lines.add(efficiency(
-                    "Memory",
-                    totals.memoryEfficiency(),
-                    totals,
-                    Sum.UNUSED_MEMORY,
-                    Sum.MEASURED_MEMORY,
-                    Sum.MEMORY_GIB_SECONDS,
-                    "GiB-hours",
-                    "unused"));
+            lines.add(CPU.inWords(totals.cpuEfficiency(), totals));
+            lines.add(MEMORY.inWords(totals.memoryEfficiency(), totals));
         }
         if (totals.orZero(Sum.GPU_SECONDS) > 0) {
             lines.add("GPUs: " + Human.hours(totals.get(Sum.GPU_SECONDS)) + " GPU-hours, "
@@ -113,76 +103,55 @@ public final class Overview {
         return new Block.Lines(lines);
     }
 
-    private static String efficiency(
-            String what,
-            @Nullable Double efficiency,
-            Totals totals,
-            Sum waste,
-            Sum measured,
-            Sum held,
-            String unit,
-            String word) {
-        if (efficiency == null) {
-            return what + " efficiency unknown"
-                    + (totals.get(held) == null ? "." : ", over " + Human.hours(totals.get(held)) + " " + unit + ".");
+    /** The sums behind the efficiency of one resource, and the words for them. */
+    private record Efficiency(String what, Sum waste, Sum measured, Sum held, String unit, String word) {
+        String inWords(@Nullable Double efficiency, Totals totals) {
+            if (efficiency == null) {
+                return what + " efficiency unknown"
+                        + (totals.get(held) == null
+                                ? "."
+                                : ", over " + Human.hours(totals.get(held)) + " " + unit + ".");
+            }
+            Double share = totals.ratio(measured, held);
+            return what + " efficiency " + Human.percent(efficiency) + ": " + Human.hours(totals.get(waste)) + " of "
+                    + Human.hours(totals.get(measured)) + " " + unit + " " + word
+                    + (share != null && share < NEARLY_ALL
+                            ? "; " + Human.hours(totals.orZero(held) - totals.orZero(measured))
+                                    + " more were not measured."
+                            : part(totals, waste) + ".");
         }
-        Double share = totals.ratio(measured, held);
-        return what + " efficiency " + Human.percent(efficiency) + ": " + Human.hours(totals.get(waste)) + " of "
-                + Human.hours(totals.get(measured)) + " " + unit + " " + word
-                + (share != null && share < NEARLY_ALL
-                        ? "; " + Human.hours(totals.orZero(held) - totals.orZero(measured)) + " more were not measured."
-                        : part(totals, waste) + ".");
     }
 
     public static Block.Headline headline(Totals totals, Site site) {
         Double wasted = totals.ratio(Sum.CPU_WASTE, Sum.MEASURED_CORE_SECONDS);
+        String measured = part(totals, Sum.CPU_WASTE);
         List<Block.Item> items = new ArrayList<>(List.of(
                 figure("Runs", "runs", totals.runs(), Human.count(totals.runs())),
-                figure(
-                        "Core-hours",
-                        "core_seconds",
-                        totals.get(Sum.CORE_SECONDS),
-                        Human.hours(totals.get(Sum.CORE_SECONDS))),
-                figure(
-                        "Core-hours wasted" + part(totals, Sum.CPU_WASTE),
-                        "cpu_waste_core_seconds",
-                        totals.get(Sum.CPU_WASTE),
-                        Human.hours(totals.get(Sum.CPU_WASTE))),
-                figure("Share of core-hours wasted", "", wasted, Human.percent(wasted)),
-                figure(
-                                "CPU efficiency" + part(totals, Sum.CPU_WASTE),
-                                "cpu_efficiency",
-                                totals.cpuEfficiency(),
-                                Human.percent(totals.cpuEfficiency()))
-                        .toned(Tone.ofEfficiency(totals.cpuEfficiency(), site)),
-                figure(
-                                "Memory efficiency" + part(totals, Sum.UNUSED_MEMORY),
-                                "mem_efficiency",
-                                totals.memoryEfficiency(),
-                                Human.percent(totals.memoryEfficiency()))
-                        .toned(Tone.ofEfficiency(totals.memoryEfficiency(), site))));
-        if (totals.get(Sum.BILL) != null) {
-            items.add(figure(
-                    "Cost" + (totals.currency() == null ? "" : ", " + totals.currency()) + part(totals, Sum.BILL),
-                    "cost",
-                    totals.get(Sum.BILL),
-                    Human.number(totals.orZero(Sum.BILL))));
-        }
-        if (totals.get(Sum.KWH) != null) {
-            items.add(figure(
-                    "Energy, kWh" + part(totals, Sum.KWH),
-                    "energy_kwh",
-                    totals.get(Sum.KWH),
-                    Human.number(totals.orZero(Sum.KWH))));
-        }
-        if (totals.get(Sum.GRAMS) != null) {
-            items.add(figure(
-                    "CO2e, kg" + part(totals, Sum.GRAMS),
-                    "co2e_grams",
-                    totals.get(Sum.GRAMS),
-                    Human.number(totals.orZero(Sum.GRAMS) / 1000)));
-        }
+                figure("Core-hours", "core_seconds", totals.get(Sum.CORE_SECONDS), Human::hours),
+                figure("Core-hours wasted", "cpu_waste_core_seconds", totals, Sum.CPU_WASTE, 3600),
+                figure("Share of core-hours wasted", "", wasted, Human::percent),
+                rated("CPU efficiency" + measured, "cpu_efficiency", totals.cpuEfficiency(), site),
+                rated(
+                        "Memory efficiency" + part(totals, Sum.UNUSED_MEMORY),
+                        "mem_efficiency",
+                        totals.memoryEfficiency(),
+                        site)));
+        String currency = totals.currency() == null ? "" : ", " + totals.currency();
+        Stream.of(
+                        figure("Cost" + currency, "cost", totals, Sum.BILL, 1),
+                        figure("Energy, kWh", "energy_kwh", totals, Sum.KWH, 1),
+                        figure("CO2e, kg", "co2e_grams", totals, Sum.GRAMS, 1000))
+                .filter(item -> item.number() != null)
+                .forEach(items::add);
         return new Block.Headline(items);
+    }
+
+    private static Block.Item rated(String label, String key, @Nullable Double efficiency, Site site) {
+        return figure(label, key, efficiency, Human::percent).toned(Tone.ofEfficiency(efficiency, site));
+    }
+
+    public static Block.Item figure(String label, String key, @Nullable Double number, DoubleFunction<String> words) {
+        return figure(label, key, number, number == null ? "unknown" : words.apply(number));
     }
 
     /** What follows a total that covers only some of the runs. */
@@ -216,5 +185,9 @@ public final class Overview {
         columns.addAll(more);
         columns.addAll(TotalColumns.ADDED.all());
         return Table.figures("totals", columns, answer.totals());
+    }
+
+    private static Block.Item figure(String label, String key, Totals totals, Sum sum, double perUnit) {
+        return figure(label + part(totals, sum), key, totals.get(sum), amount -> Human.number(amount / perUnit));
     }
 }

@@ -21,11 +21,12 @@ public final class TableView {
             List<String> sentences,
             String... expendable) {
         List<T> rows = choices.arrange(catalogue, all);
+        List<String> lines = Stream.concat(Stream.of(Overview.scope(answer)), sentences.stream())
+                .toList();
         return Content.of(
                 () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of()), section),
                 () -> List.of(
                         choices.forPeople(catalogue, catalogue.all(), rows, expendable),
-                        Block.lead(new Block.Lines(Stream.concat(Stream.of(Overview.scope(answer)), sentences.stream())
-                                .toList()))));
+                        Block.lead(new Block.Lines(lines))));
     }
 }

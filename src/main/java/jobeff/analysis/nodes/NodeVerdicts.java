@@ -210,22 +210,17 @@ final class NodeVerdicts {
     /** Where a quarter of a partition is slower than the rest, those are older machines, and the yardstick. */
     private Map<List<@Nullable String>, Double> usualSlowdowns() {
         Map<List<@Nullable String>, Double> usual = new HashMap<>();
-        nodes.values().stream()
+        Map<List<@Nullable String>, List<Node>> partitions = nodes.values().stream()
                 .filter(node -> node.evidence.slowdown() != null)
-                .collect(Collectors.groupingBy(NodeVerdicts::partitionOf))
-                .forEach((partition, peers) -> {
-                    if (peers.size() >= FEWEST_PEERS) {
-                        usual.put(
-                                partition,
-                                Math.max(
-                                        1,
-                                        StatUtils.percentile(
-                                                peers.stream()
-                                                        .mapToDouble(node -> requireNonNull(node.evidence.slowdown()))
-                                                        .toArray(),
-                                                75)));
-                    }
-                });
+                .collect(Collectors.groupingBy(NodeVerdicts::partitionOf));
+        partitions.forEach((partition, peers) -> {
+            if (peers.size() >= FEWEST_PEERS) {
+                double[] slowdowns = peers.stream()
+                        .mapToDouble(node -> requireNonNull(node.evidence.slowdown()))
+                        .toArray();
+                usual.put(partition, Math.max(1, StatUtils.percentile(slowdowns, 75)));
+            }
+        });
         return usual;
     }
 }

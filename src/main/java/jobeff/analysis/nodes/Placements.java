@@ -19,6 +19,7 @@ import jobeff.model.JobId;
 import jobeff.model.JobState;
 import jobeff.model.Resources;
 import jobeff.model.Run;
+import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /** Where each run ran, what it was, and how it ended. */
@@ -102,23 +103,18 @@ public final class Placements implements Tally<Placements> {
         hosts.addCoreSeconds(requireNonNullElse(run.held().coreSeconds(), Double.NaN));
         if (failed || run.state() == JobState.COMPLETED || run.state() == JobState.UNSTATED) {
             Resources held = run.job().allocated();
-            workloads
-                    .computeIfAbsent(
-                            new StratumKey(
-                                    hosts.cluster,
-                                    run.text(Field.USER),
-                                    Workload.nameOf(run),
-                                    run.text(Field.PARTITION),
-                                    held.nodes(),
-                                    held.cpus(),
-                                    held.gpus()),
-                            key -> new ArrayList<>(2))
-                    .add(new PlacedRun(
-                            hosts,
-                            run.job().times().submit(),
-                            run.job().times().start(),
-                            (int) Math.min(run.job().elapsed(), Integer.MAX_VALUE),
-                            failed ? run.id() : null));
+            StratumKey stratum = new StratumKey(
+                    hosts.cluster,
+                    run.text(Field.USER),
+                    Workload.nameOf(run),
+                    run.text(Field.PARTITION),
+                    held.nodes(),
+                    held.cpus(),
+                    held.gpus());
+            Times times = run.job().times();
+            int seconds = (int) Math.min(run.job().elapsed(), Integer.MAX_VALUE);
+            PlacedRun placed = new PlacedRun(hosts, times.submit(), times.start(), seconds, failed ? run.id() : null);
+            workloads.computeIfAbsent(stratum, key -> new ArrayList<>(2)).add(placed);
         }
     }
 

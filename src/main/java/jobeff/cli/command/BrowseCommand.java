@@ -29,6 +29,7 @@ import jobeff.source.Progress;
 import jobeff.view.RowChoices;
 import jobeff.view.advise.AdviseView;
 import jobeff.view.browse.BrowseView;
+import jobeff.view.job.CardExtras;
 import jobeff.view.job.JobView;
 import jobeff.view.report.ReportView;
 
@@ -101,15 +102,9 @@ public final class BrowseCommand extends Subcommand {
                         ReportView.listing(RowChoices.USUAL, true),
                         engine::limits,
                         false));
-        return JobView.of(
-                        answer,
-                        RowChoices.USUAL,
-                        false,
-                        new CardLookups(engine, answer)
-                                .withOutput(Map.of(), true)
-                                .extras())
-                .page()
-                .get();
+        CardExtras extras =
+                new CardLookups(engine, answer).withOutput(Map.of(), true).extras();
+        return JobView.of(answer, RowChoices.USUAL, false, extras).page().get();
     }
 
     private static List<Block> advice(Engine engine, RunStore runs) {

@@ -15,9 +15,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
+import jobeff.analysis.Selection;
 import jobeff.analysis.rules.Notice;
 import jobeff.analysis.usage.BudgetRow;
 import jobeff.cli.option.AsOfOption;
@@ -155,18 +158,15 @@ public final class NotifyCommand extends ViewCommand {
         }
         Instant start = FollowUp.start(ledger);
         Instant now = now(environment);
-        Answer<FollowUp> answer = engine(
-                        environment,
-                        Set.of(),
-                        Set.of(),
-                        asked -> asOf.upTo(
-                                now,
-                                window.given() || start == null || !source.live()
-                                        ? asked
-                                        : asked.withWindow(
-                                                new Window(start, asked.window().until()))))
-                .answer(FollowUp.analysis(
-                        ledger, mailing, user -> selection.users.isEmpty() || selection.users.contains(user), now));
+        boolean sinceFirstMail = !window.given() && start != null && source.live();
+        UnaryOperator<Selection> period = asked -> asOf.upTo(
+                now,
+                sinceFirstMail
+                        ? asked.withWindow(new Window(start, asked.window().until()))
+                        : asked);
+        Predicate<String> selected = user -> selection.users.isEmpty() || selection.users.contains(user);
+        Answer<FollowUp> answer = engine(environment, Set.of(), Set.of(), period)
+                .answer(FollowUp.analysis(ledger, mailing, selected, now));
         return write(answer, NotifyView.followUp(answer, output.choices()), environment);
     }
 

@@ -13,11 +13,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
@@ -74,42 +74,25 @@ record ReportseffColumn(
         values.put("GPUMem", run -> percent(run.gpuMemoryEfficiency()));
         Stream.of("Energy", "ConsumedEnergy", "ConsumedEnergyRaw")
                 .forEach(name -> values.put(name, Run::measuredJoules));
-        new TreeMap<>(Map.of(
-                        "JobName",
-                        Field.NAME,
-                        "User",
-                        Field.USER,
-                        "UID",
-                        Field.UID,
-                        "Group",
-                        Field.GROUP,
-                        "Account",
-                        Field.ACCOUNT,
-                        "Partition",
-                        Field.PARTITION,
-                        "QOS",
-                        Field.QOS,
-                        "Cluster",
-                        Field.CLUSTER,
-                        "Comment",
-                        Field.COMMENT,
-                        "WorkDir",
-                        Field.WORKDIR))
-                .forEach((name, field) -> values.put(name, run -> requireNonNullElse(run.text(field), "")));
+        values.put("Account", text(Field.ACCOUNT));
+        values.put("Cluster", text(Field.CLUSTER));
+        values.put("Comment", text(Field.COMMENT));
+        values.put("Group", text(Field.GROUP));
+        values.put("JobName", text(Field.NAME));
+        values.put("Partition", text(Field.PARTITION));
+        values.put("QOS", text(Field.QOS));
+        values.put("UID", text(Field.UID));
+        values.put("User", text(Field.USER));
+        values.put("WorkDir", text(Field.WORKDIR));
+
         values.put("NodeList", run -> run.job().started() ? run.text(Field.NODE_LIST) : "None assigned");
         values.put("StdOut", run -> run.text(Field.OUTPUT_PATH));
         values.put("StdErr", run -> run.text(Field.ERROR_PATH));
-        values.put(
-                "ExitCode",
-                run -> known(run.amount(Field.EXIT_CODE))
-                        ? run.amount(Field.EXIT_CODE) + ":" + Math.max(0, run.amount(Field.SIGNAL))
-                        : null);
-        new TreeMap<>(Map.of("Submit", Field.SUBMIT, "Start", Field.START, "End", Field.END))
-                .forEach((name, field) -> values.put(
-                        name,
-                        run -> known(run.amount(field))
-                                ? Human.time(run.amount(field), zone).replace(' ', 'T')
-                                : "Unknown"));
+        values.put("ExitCode", run -> exit(run.amount(Field.EXIT_CODE), run.amount(Field.SIGNAL)));
+        values.put("End", run -> time(run.amount(Field.END), zone));
+        values.put("Start", run -> time(run.amount(Field.START), zone));
+        values.put("Submit", run -> time(run.amount(Field.SUBMIT), zone));
+
         addAmounts(values);
         return values;
     }
@@ -145,19 +128,26 @@ record ReportseffColumn(
                 run -> known(run.job().requested().memoryBytes())
                         ? Changes.size(run.job().requested().memoryBytes())
                         : null);
-        values.put(
-                "MaxRSS",
-                run -> size(run.steps().stream()
-                        .mapToLong(step -> step.usage().largestTaskBytes())
-                        .max()
-                        .orElse(UNKNOWN)));
-        values.put(
-                "TotalMaxRSS",
-                run -> size(run.steps().stream()
-                        .mapToLong(step -> step.usage().largestTaskBytes())
-                        .reduce(UNKNOWN, Amount::plus)));
+        values.put("MaxRSS", run -> size(largestTasks(run).max().orElse(UNKNOWN)));
+        values.put("TotalMaxRSS", run -> size(largestTasks(run).reduce(UNKNOWN, Amount::plus)));
         values.put("AllocTRES", run -> resources(run.job().allocated()));
         values.put("ReqTRES", run -> resources(run.job().requested()));
+    }
+
+    private static Function<Run, @Nullable Object> text(Field field) {
+        return run -> requireNonNullElse(run.text(field), "");
+    }
+
+    private static String time(long moment, ZoneId zone) {
+        return known(moment) ? Human.time(moment, zone).replace(' ', 'T') : "Unknown";
+    }
+
+    private static @Nullable String exit(long code, long signal) {
+        return known(code) ? code + ":" + Math.max(0, signal) : null;
+    }
+
+    private static LongStream largestTasks(Run run) {
+        return run.steps().stream().mapToLong(step -> step.usage().largestTaskBytes());
     }
 
     /** Its value in a node's row. */
@@ -193,13 +183,13 @@ record ReportseffColumn(
 
     /** As sacct writes it. */
     private static @Nullable String cpuTime(@Nullable Double seconds) {
-        long millis = seconds == null ? 0 : Math.round(seconds * 1000);
-        return seconds == null
-                ? null
-                : millis >= 3_600_000 || millis % 1000 == 0
-                        ? clock(millis / 1000)
-                        : String.format(
-                                Locale.ROOT, "%02d:%02d.%03d", millis / 60_000, millis / 1000 % 60, millis % 1000);
+        if (seconds == null) {
+            return null;
+        }
+        long millis = Math.round(seconds * 1000);
+        return millis >= 3_600_000 || millis % 1000 == 0
+                ? clock(millis / 1000)
+                : String.format(Locale.ROOT, "%02d:%02d.%03d", millis / 60_000, millis / 1000 % 60, millis % 1000);
     }
 
     private static @Nullable String size(long bytes) {
@@ -243,23 +233,13 @@ record ReportseffColumn(
                             ? "31"
                             : value > (higherIsBetter ? 80 : 60) ? "32" : "";
         }
-        return !title.equals("State")
-                ? ""
-                : Map.of(
-                                "FAILED",
-                                "31",
-                                "TIMEOUT",
-                                "31",
-                                "OUT_OF_MEMORY",
-                                "31",
-                                "RUNNING",
-                                "36",
-                                "CANCELLED",
-                                "33",
-                                "COMPLETED",
-                                "32",
-                                "PENDING",
-                                "34")
-                        .getOrDefault(String.valueOf(shown), "");
+        return switch (title.equals("State") ? String.valueOf(shown) : "") {
+            case "FAILED", "TIMEOUT", "OUT_OF_MEMORY" -> "31";
+            case "COMPLETED" -> "32";
+            case "CANCELLED" -> "33";
+            case "PENDING" -> "34";
+            case "RUNNING" -> "36";
+            default -> "";
+        };
     }
 }

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
-import java.io.IOException;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,27 +96,10 @@ public final class SmailCommand extends Subcommand {
     }
 
     private static String text(Answer<?> answer, Content content) {
-        StringWriter text = new StringWriter();
-        try {
-            new TableReporter()
-                    .write(
-                            new Report(
-                                    "job",
-                                    "",
-                                    null,
-                                    answer.window(),
-                                    answer.now(),
-                                    answer.zone(),
-                                    answer.site(),
-                                    content,
-                                    List.of()),
-                            Style.FILE,
-                            text);
-        } catch (IOException cause) {
-            throw Failure.of("cannot write the card", cause);
-        }
+        Report card = new Report(
+                "job", "", null, answer.window(), answer.now(), answer.zone(), answer.site(), content, List.of());
         // Some mail programs take a line that starts with a tilde for a command.
-        return text.toString().replaceAll("(?m)^~", " ~");
+        return new TableReporter().text(card, Style.FILE).replaceAll("(?m)^~", " ~");
     }
 
     private int mail(String subject, String body, Environment environment) {

@@ -71,28 +71,21 @@ public final class SelectionOptions extends Options {
     public Map<Field, Set<String>> texts(@Nullable String caller) {
         boolean unnamed = users.isEmpty() && !allUsers.given() && accounts.isEmpty() && jobs.isEmpty();
         Map<Field, Set<String>> texts = new EnumMap<>(Field.class);
-        Map.of(
-                        Field.USER,
-                        unnamed && caller != null ? List.of(caller) : users,
-                        Field.ACCOUNT,
-                        accounts,
-                        Field.PARTITION,
-                        partitions,
-                        Field.QOS,
-                        qos,
-                        Field.CLUSTER,
-                        allClusters() ? List.<String>of() : clusters)
-                .forEach((label, values) -> {
-                    if (values.stream().anyMatch(String::isBlank)) {
-                        throw Failure.usage("a " + label.key() + " cannot be empty; is a shell variable unset?");
-                    }
-                    if (!values.isEmpty()) {
-                        texts.put(
-                                label,
-                                values.stream().map(String::strip).collect(Collectors.toCollection(TreeSet::new)));
-                    }
-                });
+        select(texts, Field.USER, unnamed && caller != null ? List.of(caller) : users);
+        select(texts, Field.ACCOUNT, accounts);
+        select(texts, Field.PARTITION, partitions);
+        select(texts, Field.QOS, qos);
+        select(texts, Field.CLUSTER, allClusters() ? List.of() : clusters);
         return texts;
+    }
+
+    private static void select(Map<Field, Set<String>> texts, Field label, List<String> values) {
+        if (values.stream().anyMatch(String::isBlank)) {
+            throw Failure.usage("a " + label.key() + " cannot be empty; is a shell variable unset?");
+        }
+        if (!values.isEmpty()) {
+            texts.put(label, values.stream().map(String::strip).collect(Collectors.toCollection(TreeSet::new)));
+        }
     }
 
     public Selection selection(Window window, Map<Field, Set<String>> texts, List<JobSelector> selectors) {

@@ -74,16 +74,14 @@ public final class SourceOptions extends Options {
         Map<String, List<String>> given = new HashMap<>();
         for (Scheduler one : Schedulers.ALL) {
             for (Scheduler.OwnOption option : one.options()) {
-                given.put(
-                        option.name(),
-                        option.label() == null
-                                ? flagAsList(RARE, option.name(), option.help())
-                                : verbatim(
-                                        RARE,
-                                        option.name(),
-                                        option.label(),
-                                        option.name() + " needs " + option.example(),
-                                        option.help()));
+                String name = option.name();
+                if (option.label() == null) {
+                    given.put(name, flagAsList(RARE, name, option.help()));
+                } else {
+                    given.put(
+                            name,
+                            verbatim(RARE, name, option.label(), name + " needs " + option.example(), option.help()));
+                }
             }
         }
         return given;

@@ -13,15 +13,9 @@ public final class ColumnList {
         StringBuilder text = new StringBuilder();
         for (Column<?> column : catalogue.all()) {
             String aliases = column.aliases().isEmpty() ? "" : " (also " + String.join(", ", column.aliases()) + ")";
-            text.append(Screen.wrapped(
-                            String.format(
-                                    Locale.ROOT,
-                                    "%-29s%-12s%s",
-                                    column.key(),
-                                    column.kind().unit(),
-                                    column.help() + aliases),
-                            width,
-                            " ".repeat(38)))
+            String line = String.format(
+                    Locale.ROOT, "%-29s%-12s", column.key(), column.kind().unit());
+            text.append(Screen.wrapped(line + column.help() + aliases, width, " ".repeat(38)))
                     .append('\n');
         }
         return text.toString();

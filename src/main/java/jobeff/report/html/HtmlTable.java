@@ -55,31 +55,31 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
 
     static <T> HtmlTable of(Table<T> table, Report report, int mostRows) {
         List<T> rows = table.rows().subList(0, Math.min(mostRows, table.rows().size()));
-        List<ShortNames> names = table.columns().stream()
-                .map(column -> new ShortNames(
-                        column.kind() == Kind.TEXT
-                                ? rows.stream()
-                                        .map(row ->
-                                                Human.cell(column, row, report).text())
-                                : Stream.empty(),
-                        column.kind() == Kind.TEXT ? NAME_LETTERS : WHOLE_LETTERS))
+        List<Column<T>> columns = table.columns();
+        List<ShortNames> names =
+                columns.stream().map(column -> names(column, rows, report)).toList();
+        List<List<HtmlCell>> cells = rows.stream()
+                .map(row -> IntStream.range(0, names.size())
+                        .mapToObj(index -> cell(table, columns.get(index), row, report, names.get(index)))
+                        .toList())
                 .toList();
         return new HtmlTable(
-                table.columns().stream()
-                        .map(column -> new HtmlCell(
-                                column.heading(),
-                                column.kind().numeric() ? "number" : "",
-                                MAIN.contains(column.key()) ? Integer.toString(MAIN.indexOf(column.key())) : "",
-                                column.help(),
-                                null))
-                        .toList(),
-                rows.stream()
-                        .map(row -> IntStream.range(0, names.size())
-                                .mapToObj(
-                                        index -> cell(table, table.columns().get(index), row, report, names.get(index)))
-                                .toList())
-                        .toList(),
+                columns.stream().map(HtmlTable::heading).toList(),
+                cells,
                 table.rows().size() - rows.size());
+    }
+
+    private static <T> ShortNames names(Column<T> column, List<T> rows, Report report) {
+        Stream<String> texts =
+                rows.stream().map(row -> Human.cell(column, row, report).text());
+        return column.kind() == Kind.TEXT
+                ? new ShortNames(texts, NAME_LETTERS)
+                : new ShortNames(Stream.empty(), WHOLE_LETTERS);
+    }
+
+    private static HtmlCell heading(Column<?> column) {
+        String rank = MAIN.contains(column.key()) ? Integer.toString(MAIN.indexOf(column.key())) : "";
+        return new HtmlCell(column.heading(), column.kind().numeric() ? "number" : "", rank, column.help(), null);
     }
 
     private static <T> HtmlCell cell(Table<T> table, Column<T> column, T row, Report report, ShortNames names) {

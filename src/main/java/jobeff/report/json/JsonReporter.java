@@ -51,26 +51,15 @@ public final class JsonReporter implements Reporter {
             return;
         }
         out.write("{\n  \"schema_version\": " + SCHEMA_VERSION + ",\n  \"command\": \"" + report.command() + "\"");
-        writeMember(
-                Table.figures(
-                        "window",
-                        List.of(moment("since", Window::since), moment("until", Window::until)),
-                        report.window()),
-                zone,
-                out);
+        List<Column<Window>> ends = List.of(moment("since", Window::since), moment("until", Window::until));
+        writeMember(Table.figures("window", ends, report.window()), zone, out);
         for (Table<?> section : report.content().sections().get()) {
             writeMember(section, zone, out);
         }
-        writeMember(
-                Table.of(
-                        "warnings",
-                        List.of(
-                                Column.text("code", "", "")
-                                        .of(warning -> warning.code().key()),
-                                Column.text("message", "", "").of(Warning::message)),
-                        report.warnings()),
-                zone,
-                out);
+        List<Column<Warning>> parts = List.of(
+                Column.text("code", "", "").of(warning -> warning.code().key()),
+                Column.text("message", "", "").of(Warning::message));
+        writeMember(Table.of("warnings", parts, report.warnings()), zone, out);
         out.write("\n}\n");
     }
 

@@ -1,6 +1,8 @@
 package jobeff.report.text;
 
 import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -82,5 +84,16 @@ public final class TableReporter implements Reporter {
 
     private static String wrapped(String text, String indent, Style style) {
         return Screen.wrapped(Human.printable(text), style.width(), indent);
+    }
+
+    /** The report in a string, for a mail or a screen. */
+    public String text(Report report, Style style) {
+        StringWriter text = new StringWriter();
+        try {
+            write(report, style, text);
+        } catch (IOException cause) {
+            throw new UncheckedIOException(cause);
+        }
+        return text.toString();
     }
 }

@@ -2,6 +2,7 @@ package jobeff.view.browse;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import jobeff.analysis.Answer;
@@ -76,16 +77,12 @@ public final class BrowseView {
 
     private static <T> Block.Grid grid(
             List<Column<T>> columns, List<T> rows, Set<Dimension> scope, List<String> expendable, String sorted) {
+        List<Column<T>> shown = new ArrayList<>(columns);
+        shown.removeIf(column -> scope.stream().anyMatch(fixed -> fixed.key().equals(column.key())));
+        shown.removeIf(
+                column -> expendable.contains(column.key()) && rows.stream().allMatch(row -> column.of(row) == null));
         return new Block.Grid(
-                Table.of(
-                        Table.ROWS,
-                        columns.stream()
-                                .filter(column -> scope.stream()
-                                        .noneMatch(fixed -> fixed.key().equals(column.key())))
-                                .filter(column -> !expendable.contains(column.key())
-                                        || rows.stream().anyMatch(row -> column.of(row) != null))
-                                .toList(),
-                        rows),
+                Table.of(Table.ROWS, shown, rows),
                 expendable.stream().filter(key -> !key.equals(sorted)).toList());
     }
 

@@ -7,7 +7,6 @@ import static jobeff.model.Amount.known;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -22,6 +21,7 @@ import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
 import jobeff.report.Series;
+import jobeff.report.Table;
 import jobeff.view.Overview;
 import jobeff.view.RowChoices;
 
@@ -38,27 +38,26 @@ public final class NodesView {
                 .toList());
         Catalogue<NodeHealth> catalogue = NodeColumns.CATALOGUE;
         List<NodeHealth> rows = choices.arrange(catalogue, answer.result());
+        Table<NodeHealth> table = choices.forPrograms(catalogue, rows);
+        List<Column<NodeHealth>> usual = new ArrayList<>(catalogue.all());
+        usual.removeAll(catalogue.pick("suspect", "first_failure", "last_failure", "failed_jobs"));
+        usual.removeIf(column ->
+                column.key().equals("cluster") && answer.statistics().clusters().size() < 2);
         return new Content(
-                () -> List.of(choices.forPrograms(catalogue, rows), Overview.totals(answer, List.of())),
-                () -> {
-                    List<Column<NodeHealth>> usual = new ArrayList<>(catalogue.all());
-                    usual.removeIf(column -> List.of("suspect", "first_failure", "last_failure", "failed_jobs")
-                                    .contains(column.key())
-                            || (column.key().equals("cluster")
-                                    && answer.statistics().clusters().size() < 2));
-                    return List.of(
-                            choices.forPeople(catalogue, usual, rows, "core_seconds", "node_failures"),
-                            new Block.Placed(Block.Placement.LEAD, findings(answer, named, all.result())));
-                },
+                () -> List.of(table, Overview.totals(answer, List.of())),
+                () -> List.of(
+                        choices.forPeople(catalogue, usual, rows, "core_seconds", "node_failures"),
+                        new Block.Placed(Block.Placement.LEAD, findings(answer, named, all.result()))),
                 () -> rows.stream()
-                        .flatMap(node -> Series.of(
-                                choices.forPrograms(catalogue, rows).columns(),
-                                node,
-                                List.of(
-                                        Map.entry("cluster", requireNonNullElse(node.cluster(), "")),
-                                        Map.entry("node", node.node())))
-                                .stream())
+                        .flatMap(node -> series(table, node).stream())
                         .toList());
+    }
+
+    private static List<Series> series(Table<NodeHealth> table, NodeHealth node) {
+        return Series.of(
+                table.columns(),
+                node,
+                List.of(Series.label("cluster", node.cluster()), Series.label("node", node.node())));
     }
 
     private static List<Block> findings(Answer<List<NodeHealth>> answer, Set<String> named, List<NodeHealth> all) {

@@ -6,8 +6,6 @@ import static jobeff.model.Amount.known;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -33,6 +31,7 @@ import jobeff.report.Table;
 import jobeff.report.Tone;
 import jobeff.view.Overview;
 import jobeff.view.RowChoices;
+import org.apache.commons.lang3.StringUtils;
 
 /** {@code jobeff queue}: a row for each user, a bar of their jobs, and a verdict. */
 public final class QueueView {
@@ -49,32 +48,31 @@ public final class QueueView {
                 () -> List.of(
                         users, Table.figures("totals", QueueColumns.totals(health, reasons(health)), snapshot.total())),
                 () -> page(answer, rows, health, choices),
-                () -> {
-                    List<Series> series = new ArrayList<>(List.of(
-                            new Series("status", List.of(), health.level().code()),
-                            new Series("jobs", List.of(), (double)
-                                    snapshot.total().load().jobs())));
-                    rows.forEach(row -> series.addAll(Series.of(
-                            users.columns(), row, List.of(Map.entry("user", requireNonNullElse(row.user(), ""))))));
-                    return series;
-                });
+                () -> series(health, snapshot.total().load(), users));
+    }
+
+    private static List<Series> series(Health health, Load total, Table<Snapshot.UserLoad> users) {
+        List<Series> series = new ArrayList<>();
+        series.add(new Series("status", List.of(), health.level().code()));
+        series.add(new Series("jobs", List.of(), (double) total.jobs()));
+        for (Snapshot.UserLoad row : users.rows()) {
+            series.addAll(Series.of(users.columns(), row, List.of(Series.label("user", row.user()))));
+        }
+        return series;
     }
 
     private static List<Block> page(
             Answer<Snapshot> answer, List<Snapshot.UserLoad> rows, Health health, RowChoices choices) {
         Snapshot.UserLoad total = answer.result().total();
         Function<QueueStatus, String> words = status -> word(status, answer);
-        String waiting = words.apply(QueueStatus.IDLE).substring(0, 1).toUpperCase(Locale.ROOT)
-                + words.apply(QueueStatus.IDLE).substring(1);
-        List<Column<Snapshot.UserLoad>> usual = QueueColumns.CATALOGUE.all().stream()
-                .map(column -> column.key().equals("idle")
-                        ? Column.of("idle", waiting, column.kind(), column.help(), column.value())
-                        : column)
-                .filter(column -> column.key().equals("user")
-                        || (column.kind() != Kind.TIME
-                                && !column.key().equals("no_work_jobs")
-                                && rows.stream().anyMatch(row -> holdsSomething(column, row))))
-                .toList();
+        String waiting = StringUtils.capitalize(words.apply(QueueStatus.IDLE));
+        List<Column<Snapshot.UserLoad>> usual = new ArrayList<>(QueueColumns.CATALOGUE.all());
+        Column<Snapshot.UserLoad> idle = QueueColumns.CATALOGUE.named("idle");
+        usual.set(
+                usual.indexOf(idle), Column.count("idle", waiting, idle.help()).of(idle.value()));
+        usual.removeAll(QueueColumns.CATALOGUE.pick("time", "no_work_jobs"));
+        usual.removeIf(
+                column -> !column.key().equals("user") && rows.stream().noneMatch(row -> holdsSomething(column, row)));
         List<Snapshot.UserLoad> shown = new ArrayList<>(rows);
         if (rows.size() > 1) {
             shown.add(new Snapshot.UserLoad(total.time(), "(all)", total.load(), total.priority()));
@@ -115,29 +113,18 @@ public final class QueueView {
                 Stream.concat(verdicts.isEmpty() ? Stream.of() : reasons(health).stream(), doingNoWork(total.load()))
                         .toList());
         Load load = total.load();
+        List<Block.Item> figures = new ArrayList<>(verdicts);
+        figures.add(count("Running", QueueStatus.RUNNING, load));
+        figures.add(count(waiting, QueueStatus.IDLE, load));
+        figures.add(count("Held", QueueStatus.HELD, load));
+        figures.add(Overview.figure("CPU efficiency", "cpu_efficiency", load.cpuEfficiency(), Human::percent));
+        List<Block> web =
+                List.of(reasons, new Block.Card(card.items().subList(0, 1 + scope.size())), grid.apply(rows), chart);
+        List<Block> text = rows.isEmpty() ? List.of(card, reasons) : List.of(grid.apply(shown), chart, card, reasons);
         return List.of(
-                new Block.Headline(Stream.concat(
-                                verdicts.stream(),
-                                Stream.of(
-                                        count("Running", QueueStatus.RUNNING, load),
-                                        count(waiting, QueueStatus.IDLE, load),
-                                        count("Held", QueueStatus.HELD, load),
-                                        Overview.figure(
-                                                "CPU efficiency",
-                                                "cpu_efficiency",
-                                                load.cpuEfficiency(),
-                                                Human.percent(load.cpuEfficiency()))))
-                        .toList()),
-                new Block.Placed(
-                        Block.Placement.WEB,
-                        List.of(
-                                reasons,
-                                new Block.Card(card.items().subList(0, 1 + scope.size())),
-                                grid.apply(rows),
-                                chart)),
-                new Block.Placed(
-                        Block.Placement.TEXT,
-                        rows.isEmpty() ? List.of(card, reasons) : List.of(grid.apply(shown), chart, card, reasons)));
+                new Block.Headline(figures),
+                new Block.Placed(Block.Placement.WEB, web),
+                new Block.Placed(Block.Placement.TEXT, text));
     }
 
     private static List<String> reasons(Health health) {
@@ -188,12 +175,13 @@ public final class QueueView {
 
     private static String counts(Answer<Snapshot> answer) {
         Load load = answer.result().total().load();
-        return load.jobs() == 0
-                ? nothingFits(answer) ? NOTHING_FITS : "the queue is empty"
-                : Stream.of(QueueStatus.values())
-                        .filter(status -> load.jobs(status) > 0)
-                        .map(status -> load.jobs(status) + " " + word(status, answer))
-                        .collect(Collectors.joining(", "));
+        if (load.jobs() == 0) {
+            return nothingFits(answer) ? NOTHING_FITS : "the queue is empty";
+        }
+        return Stream.of(QueueStatus.values())
+                .filter(status -> load.jobs(status) > 0)
+                .map(status -> load.jobs(status) + " " + word(status, answer))
+                .collect(Collectors.joining(", "));
     }
 
     /** One line for Nagios and its relatives, with performance data. */
@@ -203,19 +191,14 @@ public final class QueueView {
         Health health = snapshot.health();
         Load load = snapshot.total().load();
         StringJoiner data = new StringJoiner(" ");
+        String held = limits(site, Threshold.QUEUE_HELD_WARNING, Threshold.QUEUE_HELD_CRITICAL, "");
         for (QueueStatus status : QueueStatus.values()) {
-            data.add(status.key() + "=" + load.jobs(status)
-                    + (status == QueueStatus.HELD
-                            ? limits(site, Threshold.QUEUE_HELD_WARNING, Threshold.QUEUE_HELD_CRITICAL, "")
-                            : ""));
+            data.add(status.key() + "=" + load.jobs(status) + (status == QueueStatus.HELD ? held : ""));
         }
         if (load.cpuEfficiency() != null) {
-            data.add("cpu_efficiency=" + Human.fixed(load.cpuEfficiency() * 100, 1) + "%"
-                    + limits(
-                            site,
-                            Threshold.QUEUE_EFFICIENCY_WARNING_PERCENT,
-                            Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT,
-                            ":"));
+            String limits = limits(
+                    site, Threshold.QUEUE_EFFICIENCY_WARNING_PERCENT, Threshold.QUEUE_EFFICIENCY_CRITICAL_PERCENT, ":");
+            data.add("cpu_efficiency=" + Human.fixed(load.cpuEfficiency() * 100, 1) + "%" + limits);
         }
         for (Column<Snapshot.UserLoad> column : QueueColumns.CATALOGUE.pick(
                 "cpus", "gpus", "mem_peak_bytes", "mem_requested_bytes", "wait_seconds", "longest_wait_seconds")) {
@@ -256,19 +239,15 @@ public final class QueueView {
     }
 
     private static Block.Bars chart(List<Snapshot.UserLoad> rows, Function<QueueStatus, String> words) {
-        List<Block.Bar> bars = rows.stream()
-                .map(row -> new Block.Bar(
-                        requireNonNullElse(row.user(), "unknown"),
-                        Stream.of(QueueStatus.values())
-                                .map(status -> (double) row.load().jobs(status))
-                                .toList(),
-                        Human.count(row.load().jobs())))
-                .toList();
-        return new Block.Bars(
-                "Jobs by status",
-                "each user's jobs",
-                Stream.of(QueueStatus.values()).map(words).toList(),
-                bars,
-                true);
+        List<QueueStatus> statuses = List.of(QueueStatus.values());
+        List<Block.Bar> bars = new ArrayList<>();
+        for (Snapshot.UserLoad row : rows) {
+            Load load = row.load();
+            List<Double> jobs =
+                    statuses.stream().map(status -> (double) load.jobs(status)).toList();
+            bars.add(new Block.Bar(requireNonNullElse(row.user(), "unknown"), jobs, Human.count(load.jobs())));
+        }
+        List<String> series = statuses.stream().map(words).toList();
+        return new Block.Bars("Jobs by status", "each user's jobs", series, bars, true);
     }
 }

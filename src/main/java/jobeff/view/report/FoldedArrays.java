@@ -37,16 +37,9 @@ final class FoldedArrays {
                         .judgedBy(row -> row.run.site())
                         .marked(row -> row.array == null ? column.mark().apply(row.run) : ""))
                 .toList();
-        return new Block.Grid(
-                Table.of(
-                        Table.ROWS,
-                        adapted,
-                        new MappedList<>(
-                                folds,
-                                fold -> new Row(
-                                        fold.first(),
-                                        fold.tasks() == null ? null : values(fold.first(), fold.tasks())))),
-                expendable);
+        List<Row> rows = new MappedList<>(
+                folds, fold -> new Row(fold.first(), fold.tasks() == null ? null : values(fold.first(), fold.tasks())));
+        return new Block.Grid(Table.of(Table.ROWS, adapted, rows), expendable);
     }
 
     private static Map<String, @Nullable Object> values(Run first, ArrayOrRun.Tasks tasks) {

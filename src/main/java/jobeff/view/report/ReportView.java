@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
+import jobeff.analysis.ArrayOrRun;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
@@ -16,7 +17,6 @@ import jobeff.analysis.Totals;
 import jobeff.analysis.workload.Workload;
 import jobeff.column.Bounds;
 import jobeff.column.Column;
-import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.model.Field;
 import jobeff.model.JobState;
@@ -47,8 +47,9 @@ public final class ReportView {
         "name"
     };
 
-    private static final Column<Run> TITLE = Column.of(
-                    "name", "Name", Kind.TEXT, "The job's name, or its rule or process and sample", Workload::title)
+    private static final Column<Run> TITLE = Column.text(
+                    "name", "Name", "The job's name, or its rule or process and sample")
+            .of(Workload::title)
             .needing(Workload.FIELDS);
 
     private ReportView() {}
@@ -74,55 +75,49 @@ public final class ReportView {
 
     public static Content of(Answer<ListedRuns> answer, RowChoices choices, boolean steps, boolean web) {
         List<Run> runs = answer.result().runs();
-        boolean fold = !answer.result().folds().isEmpty();
+
         List<Run> rows = steps ? StepRows.of(runs) : runs;
         return Content.of(
                 () -> List.of(choices.forPrograms(RunColumns.CATALOGUE, rows), Overview.totals(answer, List.of())),
-                () -> {
-                    List<Column<Run>> usual = usualColumns(answer, steps);
-                    Block.Grid grid = choices.forPeople(RunColumns.CATALOGUE, usual, rows, EXPENDABLE);
-                    Block.Grid folded = fold
-                            ? FoldedArrays.fold(
-                                    RunColumns.CATALOGUE.choose(choices.columns(), usual),
-                                    answer.result().folds(),
-                                    grid.expendable())
-                            : grid;
-                    Totals totals = answer.totals();
-                    boolean muchToSave = totals.orZero(Sum.WEIGHTED_WASTE)
-                            >= Math.max(MUCH_TO_SAVE_SECONDS, 0.2 * totals.orZero(Sum.CORE_SECONDS));
-                    boolean bounds = runs.stream()
-                            .limit(1000)
-                            .anyMatch(run -> !(Bounds.cpu(run) + Bounds.memory(run)).isEmpty());
-                    boolean killed = runs.stream()
-                            .limit(1000)
-                            .anyMatch(run -> run.outOfMemory() && requireNonNullElse(run.memoryEfficiency(), 1.0) < 1);
-                    long running = runs.stream()
-                            .limit(1000)
-                            .filter(run -> run.state() == JobState.RUNNING)
-                            .count();
-                    return Overview.around(
-                            List.of(folded),
-                            answer,
-                            web && choices.sort().equals(List.of(WORST_FIRST))
-                                    ? "The runs that wasted most come first. " + WasteView.weighting(totals)
-                                    : "",
-                            runs.size() < answer.result().matched()
-                                    ? (web ? "--top keeps the first " : "The table shows the first ")
-                                            + Human.count(runs.size()) + " of "
-                                            + Human.count(answer.result().matched()) + "."
-                                    : "",
-                            folded.table().rows().size() < rows.size()
-                                    ? "An array's row has its mean time and largest memory; --expand lists the tasks."
-                                    : "",
-                            killed
-                                    ? "A run that was killed for memory counts as having used all of it, whatever peak its row shows."
-                                    : "",
-                            running > 0 ? "A running job's row shows its use so far, where you may see it." : "",
-                            bounds
-                                    ? "≥ and ≤ mark bounds, ~ an estimate, and - unknown; 'jobeff job ID' says why."
-                                    : "",
-                            muchToSave ? "'jobeff advise' with the same options says what to ask for next time." : "");
-                });
+                () -> page(answer, choices, rows, usualColumns(answer, steps), web));
+    }
+
+    private static List<Block> page(
+            Answer<ListedRuns> answer, RowChoices choices, List<Run> rows, List<Column<Run>> usual, boolean web) {
+        List<Run> runs = answer.result().runs();
+        List<ArrayOrRun> folds = answer.result().folds();
+        Block.Grid grid = choices.forPeople(RunColumns.CATALOGUE, usual, rows, EXPENDABLE);
+        Block.Grid folded = folds.isEmpty()
+                ? grid
+                : FoldedArrays.fold(RunColumns.CATALOGUE.choose(choices.columns(), usual), folds, grid.expendable());
+        Totals totals = answer.totals();
+        boolean muchToSave = totals.orZero(Sum.WEIGHTED_WASTE)
+                >= Math.max(MUCH_TO_SAVE_SECONDS, 0.2 * totals.orZero(Sum.CORE_SECONDS));
+        List<Run> first = runs.stream().limit(1000).toList();
+        boolean bounds = first.stream().anyMatch(run -> !(Bounds.cpu(run) + Bounds.memory(run)).isEmpty());
+        boolean killed = first.stream()
+                .anyMatch(run -> run.outOfMemory() && requireNonNullElse(run.memoryEfficiency(), 1.0) < 1);
+        boolean running = first.stream().anyMatch(run -> run.state() == JobState.RUNNING);
+        return Overview.around(
+                List.of(folded),
+                answer,
+                web && choices.sort().equals(List.of(WORST_FIRST))
+                        ? "The runs that wasted most come first. " + WasteView.weighting(totals)
+                        : "",
+                runs.size() < answer.result().matched()
+                        ? (web ? "--top keeps the first " : "The table shows the first ")
+                                + Human.count(runs.size()) + " of "
+                                + Human.count(answer.result().matched()) + "."
+                        : "",
+                folded.table().rows().size() < rows.size()
+                        ? "An array's row has its mean time and largest memory; --expand lists the tasks."
+                        : "",
+                killed
+                        ? "A run that was killed for memory counts as having used all of it, whatever peak its row shows."
+                        : "",
+                running ? "A running job's row shows its use so far, where you may see it." : "",
+                bounds ? "≥ and ≤ mark bounds, ~ an estimate, and - unknown; 'jobeff job ID' says why." : "",
+                muchToSave ? "'jobeff advise' with the same options says what to ask for next time." : "");
     }
 
     public static List<Column<Run>> usualColumns(Answer<?> answer, boolean steps) {

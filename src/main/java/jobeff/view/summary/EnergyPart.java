@@ -32,23 +32,17 @@ final class EnergyPart {
             remarks.add("One GPU is assumed for " + Human.count((long) totals.orZero(Sum.ONE_GPU_RUNS), "run")
                     + " on GPU partitions with no GPU count.");
         }
-        return List.of(
-                new Block.Heading("Energy"),
-                new Block.Card(List.of(
-                        Block.Item.of("In all", footprint(totals, Sum.KWH, Sum.GRAMS, Sum.COST)),
-                        Block.Item.of(
-                                "By part, in kWh",
-                                "CPU " + Human.number(totals.orZero(Sum.CPU_KWH)) + ", GPU "
-                                        + Human.number(totals.orZero(Sum.GPU_KWH)) + ", memory "
-                                        + Human.number(totals.orZero(Sum.MEMORY_KWH)) + ", overhead "
-                                        + Human.number(totals.orZero(Sum.OVERHEAD_KWH))),
-                        Block.Item.of(
-                                "Runs that did not succeed",
-                                footprint(totals, Sum.FAILED_KWH, Sum.FAILED_GRAMS, Sum.FAILED_COST)),
-                        Block.Item.of(
-                                "Memory asked for and not needed",
-                                footprint(totals, Sum.UNNEEDED_KWH, Sum.UNNEEDED_GRAMS, Sum.UNNEEDED_COST)))),
-                new Block.Lines(remarks));
+        String parts = "CPU " + Human.number(totals.orZero(Sum.CPU_KWH)) + ", GPU "
+                + Human.number(totals.orZero(Sum.GPU_KWH)) + ", memory " + Human.number(totals.orZero(Sum.MEMORY_KWH))
+                + ", overhead " + Human.number(totals.orZero(Sum.OVERHEAD_KWH));
+        String failed = footprint(totals, Sum.FAILED_KWH, Sum.FAILED_GRAMS, Sum.FAILED_COST);
+        String unneeded = footprint(totals, Sum.UNNEEDED_KWH, Sum.UNNEEDED_GRAMS, Sum.UNNEEDED_COST);
+        Block card = new Block.Card(List.of(
+                Block.Item.of("In all", footprint(totals, Sum.KWH, Sum.GRAMS, Sum.COST)),
+                Block.Item.of("By part, in kWh", parts),
+                Block.Item.of("Runs that did not succeed", failed),
+                Block.Item.of("Memory asked for and not needed", unneeded)));
+        return List.of(new Block.Heading("Energy"), card, new Block.Lines(remarks));
     }
 
     private static String footprint(Totals totals, Sum kwh, Sum grams, Sum cost) {

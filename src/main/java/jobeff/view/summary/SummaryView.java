@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
@@ -127,22 +128,20 @@ public final class SummaryView {
                     all > failures.rows().size()
                             ? "The costliest " + failures.rows().size() + " of " + Human.count(all, "failed run")
                             : "Failed runs, costliest first"));
+            List<Column<Run>> columns = RunColumns.CATALOGUE.pick(
+                    "job_id",
+                    "user",
+                    "name",
+                    "state",
+                    "wait_seconds",
+                    "cpu_efficiency",
+                    "mem_efficiency",
+                    "time_efficiency",
+                    "core_seconds",
+                    "mem_gib_seconds",
+                    "gpu_seconds");
             page.add(new Block.Grid(
-                    Table.of(
-                            "failures",
-                            RunColumns.CATALOGUE.pick(
-                                    "job_id",
-                                    "user",
-                                    "name",
-                                    "state",
-                                    "wait_seconds",
-                                    "cpu_efficiency",
-                                    "mem_efficiency",
-                                    "time_efficiency",
-                                    "core_seconds",
-                                    "mem_gib_seconds",
-                                    "gpu_seconds"),
-                            failures.rows()),
+                    Table.of("failures", columns, failures.rows()),
                     List.of("gpu_seconds", "mem_gib_seconds", "time_efficiency", "wait_seconds", "name")));
         }
         page.add(new Block.Placed(Block.Placement.LEAD, EnergyPart.of(totals)));
@@ -156,16 +155,12 @@ public final class SummaryView {
         counts.forEach((by, values) -> {
             int shown = by == Dimension.STATE ? values.size() : VALUES_SHOWN;
             if (values.stream().anyMatch(count -> count.value() != null)) {
-                items.add(Block.Item.of(
-                        "By " + (by == Dimension.QOS ? "QOS" : by.key()),
-                        values.stream()
-                                        .limit(shown)
-                                        .map(count -> requireNonNullElse(count.value(), "unknown") + " "
-                                                + Human.count(count.jobs()))
-                                        .collect(Collectors.joining(", "))
-                                + (values.size() > shown
-                                        ? ", and " + Human.count(values.size() - shown) + " more"
-                                        : "")));
+                String listed = values.stream()
+                        .limit(shown)
+                        .map(count -> requireNonNullElse(count.value(), "unknown") + " " + Human.count(count.jobs()))
+                        .collect(Collectors.joining(", "));
+                String more = values.size() > shown ? ", and " + Human.count(values.size() - shown) + " more" : "";
+                items.add(Block.Item.of("By " + (by == Dimension.QOS ? "QOS" : by.key()), listed + more));
             }
         });
         return new Block.Card(items);
@@ -173,55 +168,42 @@ public final class SummaryView {
 
     private Block.Card allocation() {
         Double excess = totals.ratio(Sum.REQUESTED_MEMORY, Sum.NEEDED_MEMORY);
+        Function<Sum, String> hours = sum -> Human.hours(totals.get(sum));
+        String lostShare = Human.percent(totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS));
+        String lost = totals.get(Sum.LOST_CORE_SECONDS) == null
+                ? "unknown"
+                : hours.apply(Sum.LOST_CORE_SECONDS) + " core-hours (" + lostShare + ")";
+        String needed = excess == null
+                ? "unknown"
+                : hours.apply(Sum.NEEDED_MEMORY) + " of the " + hours.apply(Sum.REQUESTED_MEMORY)
+                        + " GiB-hours asked for (" + Human.fixed(excess, 1) + " times as much)";
+        String limits = Human.percent(totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS));
         return new Block.Card(List.of(
-                Block.Item.of(
-                        "Charged on CPU partitions", Human.hours(totals.get(Sum.CHARGED_CORE_SECONDS)) + " core-hours"),
-                Block.Item.of(
-                        "Charged on GPU partitions", Human.hours(totals.get(Sum.CHARGED_GPU_SECONDS)) + " GPU-hours"),
-                Block.Item.of(
-                        "Lost to runs that gave no result",
-                        totals.get(Sum.LOST_CORE_SECONDS) == null
-                                ? "unknown"
-                                : Human.hours(totals.get(Sum.LOST_CORE_SECONDS)) + " core-hours ("
-                                        + Human.percent(totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS)) + ")"),
-                Block.Item.of(
-                        "Memory needed",
-                        excess == null
-                                ? "unknown"
-                                : Human.hours(totals.get(Sum.NEEDED_MEMORY)) + " of the "
-                                        + Human.hours(totals.get(Sum.REQUESTED_MEMORY)) + " GiB-hours asked for ("
-                                        + Human.fixed(excess, 1) + " times as much)"),
-                Block.Item.of(
-                        "Share of the time limits used",
-                        Human.percent(totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS)))));
+                Block.Item.of("Charged on CPU partitions", hours.apply(Sum.CHARGED_CORE_SECONDS) + " core-hours"),
+                Block.Item.of("Charged on GPU partitions", hours.apply(Sum.CHARGED_GPU_SECONDS) + " GPU-hours"),
+                Block.Item.of("Lost to runs that gave no result", lost),
+                Block.Item.of("Memory needed", needed),
+                Block.Item.of("Share of the time limits used", limits)));
     }
 
     private List<Series> series() {
         List<Series> series = Series.of(allTotals().columns(), totals, List.of());
         for (Summary.Count count : answer.result().counts()) {
-            series.add(new Series(
-                    "jobs",
-                    List.of(
-                            Map.entry("by", count.by().key()),
-                            Map.entry("value", requireNonNullElse(count.value(), ""))),
-                    (double) count.jobs()));
+            List<Map.Entry<String, String>> labels =
+                    List.of(Series.label("by", count.by().key()), Series.label("value", count.value()));
+            series.add(new Series("jobs", labels, (double) count.jobs()));
         }
         // A statistic has a name of its own, so that no query adds a median to a total.
         for (Distribution row : distributions) {
+            String measure = row.measure().key();
             for (Series statistic : Series.of(SummaryColumns.CATALOGUE.all(), row, List.of())) {
-                boolean runs =
-                        statistic.key().equals("count") || statistic.key().equals("unknown");
-                series.add(
-                        runs
-                                ? new Series(
-                                        statistic.key().equals("count") ? "known_runs" : "unknown_runs",
-                                        List.of(Map.entry(
-                                                "measure", row.measure().key())),
-                                        statistic.value())
-                                : new Series(
-                                        "run_" + row.measure().key(),
-                                        List.of(Map.entry("statistic", statistic.key())),
-                                        statistic.value()));
+                String key = statistic.key();
+                if (key.equals("count") || key.equals("unknown")) {
+                    String name = key.equals("count") ? "known_runs" : "unknown_runs";
+                    series.add(new Series(name, List.of(Map.entry("measure", measure)), statistic.value()));
+                } else {
+                    series.add(new Series("run_" + measure, List.of(Map.entry("statistic", key)), statistic.value()));
+                }
             }
         }
         return series;

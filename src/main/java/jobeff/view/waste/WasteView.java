@@ -18,7 +18,6 @@ import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
-import jobeff.column.Kind;
 import jobeff.column.TotalColumns;
 import jobeff.model.Site;
 import jobeff.report.Block;
@@ -27,6 +26,7 @@ import jobeff.report.Human;
 import jobeff.report.Links;
 import jobeff.report.Plain;
 import jobeff.report.Series;
+import jobeff.report.Table;
 import jobeff.view.Comparison;
 import jobeff.view.Overview;
 import jobeff.view.RowChoices;
@@ -34,18 +34,19 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code jobeff waste}: a row for each group, worst first. */
 public final class WasteView {
-    private static final List<String> EXPENDABLE = List.of(
-            "waste_share",
-            "runs",
-            "core_seconds",
-            "mem_waste_gib_seconds",
-            "gpu_waste_seconds",
-            "cpu_waste_core_seconds",
-            "measured_share",
-            "wasted_cost",
-            "cost",
-            "mem_efficiency",
-            "cpu_efficiency");
+    private static final String[] EXPENDABLE = {
+        "waste_share",
+        "runs",
+        "core_seconds",
+        "mem_waste_gib_seconds",
+        "gpu_waste_seconds",
+        "cpu_waste_core_seconds",
+        "measured_share",
+        "wasted_cost",
+        "cost",
+        "mem_efficiency",
+        "cpu_efficiency"
+    };
 
     private WasteView() {}
 
@@ -63,57 +64,50 @@ public final class WasteView {
         List<Groups.Group> rows = choices.sort().isEmpty()
                 ? catalogue.ordering(sizes).sorted(choices.arrange(catalogue, answer.result()))
                 : choices.arrange(catalogue, answer.result());
+        Table<Groups.Group> table = choices.forPrograms(catalogue, rows);
         return new Content(
-                () -> List.of(
-                        choices.forPrograms(catalogue, rows),
-                        Overview.compared(Overview.totals(answer, List.of()), previous)),
-                () -> {
-                    List<String> time = choices.sort().isEmpty()
-                            ? by.stream()
-                                    .filter(Dimension::ofTime)
-                                    .map(Dimension::key)
-                                    .toList()
-                            : List.of();
-                    List<Block> body = List.of(
-                            new Block.Placed(
-                                    Block.Placement.WEB,
-                                    List.of(bars("Who or what wastes most", answer.result(), "group"))),
-                            choices.forPeople(
-                                    catalogue,
-                                    usual(answer, previous != null, choices, by),
-                                    catalogue.ordering(time).sorted(rows),
-                                    EXPENDABLE.toArray(String[]::new)));
-                    return Overview.around(
-                            body,
-                            answer,
-                            Comparison.sentence(answer, previous),
-                            rows.size() < answer.result().size()
-                                    ? "The table shows " + rows.size() + " of "
-                                            + Human.count(answer.result().size(), "group") + "."
-                                    : "",
-                            filtered ? "These totals include the groups that --below or --min-waste left out." : "",
-                            previous == null || previous.totals().runs() == 0
-                                    ? ""
-                                    : "Changes in efficiency are in percentage points.",
-                            rows.isEmpty() ? "" : weighting(answer.totals()));
-                },
-                () -> {
-                    List<Column<Groups.Group>> columns = siteNames
-                            ? siteColumns()
-                            : choices.forPrograms(catalogue, rows).columns();
-                    return rows.stream()
-                            .flatMap(group -> Series.of(
-                                    columns,
-                                    group,
-                                    IntStream.range(0, by.size())
-                                            .mapToObj(index -> Map.entry(
-                                                    by.get(index).key(),
-                                                    requireNonNullElse(
-                                                            group.values().get(index), "")))
-                                            .toList())
-                                    .stream())
-                            .toList();
-                });
+                () -> List.of(table, Overview.compared(Overview.totals(answer, List.of()), previous)),
+                () -> page(answer, previous, filtered, choices, by, rows),
+                () -> series(siteNames ? siteColumns() : table.columns(), rows, by));
+    }
+
+    private static List<Block> page(
+            Answer<List<Groups.Group>> answer,
+            @Nullable Answer<?> previous,
+            boolean filtered,
+            RowChoices choices,
+            List<Dimension> by,
+            List<Groups.Group> rows) {
+        Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
+        List<String> time =
+                by.stream().filter(Dimension::ofTime).map(Dimension::key).toList();
+        List<Groups.Group> ordered =
+                choices.sort().isEmpty() ? catalogue.ordering(time).sorted(rows) : rows;
+        Block grid = choices.forPeople(catalogue, usual(answer, previous != null, choices, by), ordered, EXPENDABLE);
+        Block chart = bars("Who or what wastes most", answer.result(), "group");
+        int all = answer.result().size();
+        boolean changes = previous != null && previous.totals().runs() > 0;
+        return Overview.around(
+                List.of(new Block.Placed(Block.Placement.WEB, List.of(chart)), grid),
+                answer,
+                Comparison.sentence(answer, previous),
+                rows.size() < all ? "The table shows " + rows.size() + " of " + Human.count(all, "group") + "." : "",
+                filtered ? "These totals include the groups that --below or --min-waste left out." : "",
+                changes ? "Changes in efficiency are in percentage points." : "",
+                rows.isEmpty() ? "" : weighting(answer.totals()));
+    }
+
+    private static List<Series> series(
+            List<Column<Groups.Group>> columns, List<Groups.Group> rows, List<Dimension> by) {
+        List<Series> series = new ArrayList<>();
+        for (Groups.Group group : rows) {
+            List<Map.Entry<String, String>> labels = IntStream.range(0, by.size())
+                    .mapToObj(index ->
+                            Series.label(by.get(index).key(), group.values().get(index)))
+                    .toList();
+            series.addAll(Series.of(columns, group, labels));
+        }
+        return series;
     }
 
     public static List<Column<Groups.Group>> usual(
@@ -159,12 +153,8 @@ public final class WasteView {
     }
 
     private static Column<Groups.Group> weighted(String key, Sum... parts) {
-        return Column.of(
-                key,
-                key,
-                Kind.HOURS,
-                "",
-                group -> Stream.of(parts)
+        return Column.hours(key, key, "")
+                .of(group -> Stream.of(parts)
                         .map(group.totals()::get)
                         .filter(Objects::nonNull)
                         .reduce(Double::sum)
@@ -173,19 +163,14 @@ public final class WasteView {
 
     public static Block.Bars bars(String title, List<Groups.Group> groups, String kind) {
         List<Sum> parts = List.of(Sum.WEIGHTED_CPU_WASTE, Sum.WEIGHTED_MEMORY_WASTE, Sum.WEIGHTED_GPU_WASTE);
-        return new Block.Bars(
-                title,
-                "weighted hours wasted" + (groups.size() > 10 ? ", the worst 10 of " + Human.count(groups.size()) : ""),
-                List.of("CPU", "memory", "GPU"),
-                groups.stream()
-                        .limit(10)
-                        .map(group -> new Block.Bar(
-                                label(group),
-                                parts.stream().map(group.totals()::orZero).toList(),
-                                Human.hours(group.totals().get(Sum.WEIGHTED_WASTE)),
-                                Links.to(kind, group.values())))
-                        .toList(),
-                false);
+        List<Block.Bar> bars = new ArrayList<>();
+        for (Groups.Group group : groups.subList(0, Math.min(10, groups.size()))) {
+            List<Double> values = parts.stream().map(group.totals()::orZero).toList();
+            String caption = Human.hours(group.totals().get(Sum.WEIGHTED_WASTE));
+            bars.add(new Block.Bar(label(group), values, caption, Links.to(kind, group.values())));
+        }
+        String which = groups.size() > 10 ? ", the worst 10 of " + Human.count(groups.size()) : "";
+        return new Block.Bars(title, "weighted hours wasted" + which, List.of("CPU", "memory", "GPU"), bars, false);
     }
 
     public static String label(Groups.Group group) {

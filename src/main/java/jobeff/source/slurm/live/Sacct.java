@@ -184,18 +184,11 @@ final class Sacct {
                 ? ""
                 : printed(List.of("getent", "group", number)).split(":", -1)[0];
         if (name.isBlank()) {
-            name = printed(List.of(
-                            "sacct",
-                            "--allusers",
-                            "--allocations",
-                            "--noheader",
-                            "--parsable2",
-                            "--format=Group",
-                            "--gid=" + number,
-                            "--jobs=" + Amount.or(example.rawId(), example.id().number())))
-                    .lines()
-                    .findFirst()
-                    .orElse("");
+            List<String> command = new ArrayList<>(
+                    List.of("sacct", "--allusers", "--allocations", "--noheader", "--parsable2", "--format=Group"));
+            command.add("--gid=" + number);
+            command.add("--jobs=" + Amount.or(example.rawId(), example.id().number()));
+            name = printed(command).lines().findFirst().orElse("");
         }
         return name.matches("[^|\\p{Cntrl}]+") ? name : number;
     }

@@ -70,20 +70,9 @@ final class SlurmQueue {
         }
         command.addAll(LiveSlurm.clusters(query));
         // SLURM_CLUSTERS redirects squeue, but not sacct.
-        Map<String, String> pinned = Stream.concat(
-                        Stream.of("SLURM_CLUSTERS"),
-                        Stream.of(
-                                        "ARRAY",
-                                        "USERS",
-                                        "ACCOUNT",
-                                        "PARTITION",
-                                        "QOS",
-                                        "NAMES",
-                                        "STATES",
-                                        "LICENSES",
-                                        "FORMAT2")
-                                .map(name -> "SQUEUE_" + name))
-                .collect(Collectors.toMap(name -> name, name -> ""));
+        Map<String, String> pinned = new HashMap<>(Map.of("SLURM_CLUSTERS", ""));
+        Stream.of("ARRAY", "USERS", "ACCOUNT", "PARTITION", "QOS", "NAMES", "STATES", "LICENSES", "FORMAT2")
+                .forEach(name -> pinned.put("SQUEUE_" + name, ""));
         pinned.put("SLURM_TIME_FORMAT", "%s");
         CommandRunner.Exit ending = runner.run(
                 command,

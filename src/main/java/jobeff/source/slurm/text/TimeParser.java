@@ -37,6 +37,7 @@ final class TimeParser {
 
     /** Spellings that a spreadsheet or SLURM_TIME_FORMAT gives and that have only one reading. */
     private static final class Spellings {
+        static final List<String> MONTHS = List.of("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" ", -1));
         private static final String CLOCK =
                 "(?<hour>\\d\\d?):(?<minute>\\d\\d):(?<second>\\d\\d)(?:[.,]\\d+)? ?(?<half>[AP]M)?"
                         + " ?(?<offset>Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)?";
@@ -160,15 +161,9 @@ final class TimeParser {
                         half == null ? hour : hour % 12 + (half.equals("PM") ? 12 : 0),
                         Integer.parseInt(parts.group("minute")),
                         Integer.parseInt(parts.group("second")));
-                long local = local(
-                        Integer.parseInt(parts.group("year")),
-                        month.length() < 3
-                                ? Integer.parseInt(month)
-                                : List.of("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" ", -1))
-                                                .indexOf(month)
-                                        + 1,
-                        Integer.parseInt(parts.group("day")),
-                        second);
+                int number = month.length() < 3 ? Integer.parseInt(month) : Spellings.MONTHS.indexOf(month) + 1;
+                int year = Integer.parseInt(parts.group("year"));
+                long local = local(year, number, Integer.parseInt(parts.group("day")), second);
                 lastWasLocal = parts.group("offset") == null;
                 clockChange = lastWasLocal ? clockChange : UNKNOWN;
                 return parts.group("offset") == null || local == Values.BAD
