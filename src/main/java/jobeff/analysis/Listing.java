@@ -58,7 +58,7 @@ public final class Listing implements Tally<Listing> {
 
     public List<Run> runs(RunStore store) {
         keepFirst();
-        return new RunList(store, handles);
+        return store.runs(handles);
     }
 
     private void keepFirst() {

@@ -22,4 +22,9 @@ public interface RunStore {
     default @Nullable List<Subtotal> subtotals(int part) {
         return null;
     }
+
+    /** Runs that are found again when they are read, so that a list of millions holds eight bytes for each. */
+    default List<Run> runs(List<Long> handles) {
+        return new MappedList<>(handles, this::find);
+    }
 }

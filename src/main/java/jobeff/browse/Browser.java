@@ -112,14 +112,7 @@ public final class Browser {
             case "c" -> copy();
             case "p" -> showCommands();
             case "?" -> show("keys", new Block.Card(KEYS), Block.Lines.of(BrowseView.weighting(browsed.answer())));
-            case "w" ->
-                show(
-                        "warnings",
-                        browsed.report().warnings().isEmpty()
-                                ? Block.Lines.of("There are none.")
-                                : new Block.Bullets(browsed.report().warnings().stream()
-                                        .map(Warning::message)
-                                        .toList()));
+            case "w" -> show("warnings", warnings());
             default -> Optional.ofNullable(pane.press(stroke)).ifPresent(panes::add);
         }
         return true;
@@ -164,5 +157,11 @@ public final class Browser {
         clipboard.accept(lines.stream().map(Human::printable).collect(Collectors.joining("\n")));
         message = "Copied" + (choices.size() > 1 ? " " + (place + 1) + " of " + choices.size() : "") + ": "
                 + String.join(" ", lines);
+    }
+
+    private Block warnings() {
+        List<String> all =
+                browsed.report().warnings().stream().map(Warning::message).toList();
+        return all.isEmpty() ? Block.Lines.of("There are none.") : new Block.Bullets(all);
     }
 }

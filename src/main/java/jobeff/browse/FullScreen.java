@@ -8,7 +8,6 @@ import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import jobeff.model.Failure;
 import org.jline.keymap.BindingReader;
@@ -104,22 +103,13 @@ public final class FullScreen {
             IntStream.rangeClosed(2, 8)
                     .forEach(modifier -> keys.bind(Keystroke.KeyName.OTHER, "\u001b[1;" + modifier + last));
         }
-        Map.of(
-                        Keystroke.KeyName.UP,
-                        "A",
-                        Keystroke.KeyName.DOWN,
-                        "B",
-                        Keystroke.KeyName.RIGHT,
-                        "C",
-                        Keystroke.KeyName.LEFT,
-                        "D",
-                        Keystroke.KeyName.HOME,
-                        "H",
-                        Keystroke.KeyName.END,
-                        "F")
-                .forEach((key, last) -> keys.bind(key, "\u001b[" + last, "\u001bO" + last));
-        keys.bind(Keystroke.KeyName.HOME, "\u001b[1~", "\u001b[7~");
-        keys.bind(Keystroke.KeyName.END, "\u001b[4~", "\u001b[8~");
+        keys.bind(Keystroke.KeyName.UP, "\u001b[A", "\u001bOA");
+        keys.bind(Keystroke.KeyName.DOWN, "\u001b[B", "\u001bOB");
+        keys.bind(Keystroke.KeyName.RIGHT, "\u001b[C", "\u001bOC");
+        keys.bind(Keystroke.KeyName.LEFT, "\u001b[D", "\u001bOD");
+
+        keys.bind(Keystroke.KeyName.HOME, "\u001b[H", "\u001bOH", "\u001b[1~", "\u001b[7~");
+        keys.bind(Keystroke.KeyName.END, "\u001b[F", "\u001bOF", "\u001b[4~", "\u001b[8~");
         keys.bind(Keystroke.KeyName.PAGE_UP, "\u001b[5~");
         keys.bind(Keystroke.KeyName.PAGE_DOWN, "\u001b[6~");
         keys.bind(Keystroke.KeyName.BACK_TAB, "\u001b[Z");

@@ -52,12 +52,9 @@ final class AllotmentReader {
         Resources has = new Resources(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN);
         for (Map.Entry<LocalDate, Section> change : changes.entrySet()) {
             Section one = change.getValue();
-            has = new Resources(
-                    UNKNOWN,
-                    amount(one, "cpus", 1, has.cpus()),
-                    amount(one, "gpus", 1, has.gpus()),
-                    amount(one, "memory_gib", Amount.GIB, has.memoryBytes()),
-                    UNKNOWN);
+            long cpus = amount(one, "cpus", 1, has.cpus());
+            long gpus = amount(one, "gpus", 1, has.gpus());
+            has = new Resources(UNKNOWN, cpus, gpus, amount(one, "memory_gib", Amount.GIB, has.memoryBytes()), UNKNOWN);
             amounts.put(change.getKey(), has);
         }
         if (!section.keys().isEmpty()) {
@@ -91,13 +88,8 @@ final class AllotmentReader {
         if (!since.isBefore(until)) {
             throw section.wrong("until", "after 'since'");
         }
-        return new Budget(
-                account,
-                given.get(0),
-                section.required(given.get(0).key(), 0.001, 0),
-                since,
-                until,
-                section.text("owner", null));
+        double amount = section.required(given.get(0).key(), 0.001, 0);
+        return new Budget(account, given.get(0), amount, since, until, section.text("owner", null));
     }
 
     private static LocalDate date(Section section, String key, @Nullable String text) {

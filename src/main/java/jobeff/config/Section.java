@@ -6,10 +6,9 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import jobeff.model.Failure;
 import jobeff.spelling.Spelling;
 import org.jspecify.annotations.Nullable;
@@ -112,16 +111,13 @@ final class Section {
     /** The place of the value among the choices, in any letter case; -1 where the key is absent. */
     int choice(String key, String... choices) {
         String text = text(key, null);
-        int place = text == null
-                ? -1
-                : Stream.of(choices)
-                        .map(choice -> choice.toLowerCase(Locale.ROOT))
-                        .toList()
-                        .indexOf(text.toLowerCase(Locale.ROOT));
-        if (text != null && place < 0) {
-            throw wrong(key, "one of " + String.join(", ", choices));
+        if (text == null) {
+            return -1;
         }
-        return place;
+        return IntStream.range(0, choices.length)
+                .filter(place -> choices[place].equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> wrong(key, "one of " + String.join(", ", choices)));
     }
 
     Failure wrong(String key, String expected) {

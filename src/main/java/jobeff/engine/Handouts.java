@@ -11,7 +11,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
-import jobeff.analysis.RunList;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
 import jobeff.model.Entry;
@@ -57,7 +56,9 @@ public final class Handouts {
             Engine engine, Set<Field> fields, Function<Run, @Nullable String> label) {
         return engine.answer(new Analysis<ByLabel, Map<String, List<Run>>>(fields, () -> new ByLabel(label), scan -> {
             Map<String, List<Run>> runs = new TreeMap<>();
-            scan.tally().handles.forEach((value, handles) -> runs.put(value, new RunList(scan.store(), handles)));
+            scan.tally()
+                    .handles
+                    .forEach((value, handles) -> runs.put(value, scan.store().runs(handles)));
             return runs;
         }));
     }

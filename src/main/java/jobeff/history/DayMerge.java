@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import jobeff.analysis.RunList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.rollup.RollUp;
 import jobeff.model.Entry;
@@ -70,7 +69,7 @@ final class DayMerge {
         RunStore store = builder.build(settings);
         LongArrayList handles = new LongArrayList();
         IntStream.range(0, store.parts()).forEach(part -> store.scan(part, (run, handle) -> handles.add(handle)));
-        return new RunList(store, handles);
+        return store.runs(handles);
     }
 
     /** Gives a run and its stored repeat one zone. Times that an exact reading has confirmed are never moved afterwards. */

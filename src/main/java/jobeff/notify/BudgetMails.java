@@ -44,11 +44,20 @@ public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, 
                 .toList();
     }
 
-    /** What a preview says where no mail is due. */
-    public String noneDue() {
+    /** The mails that are due, or why there are none. */
+    public String preview() {
+        List<String> texts = new ArrayList<>();
+        for (BudgetRow row : due()) {
+            Mail mail = mail(row);
+            String owner = Human.printable(String.valueOf(row.budget().owner()));
+            texts.add("To: " + owner + "\nSubject: " + mail.subject() + "\n\n" + mail.text());
+        }
+        if (!texts.isEmpty()) {
+            return String.join("\n", texts);
+        }
         return rows.stream().anyMatch(row -> row.status() == BudgetRow.Status.UNKNOWN)
-                ? "The input cannot show whether a budget's owner is due a warning."
-                : "No budget's owner is due a warning.";
+                ? "The input cannot show whether a budget's owner is due a warning.\n"
+                : "No budget's owner is due a warning.\n";
     }
 
     public Mail mail(BudgetRow row) {

@@ -19,11 +19,8 @@ public record Delivery(Plan plan, Map<String, Mail> mailsByUser, Outbox outbox) 
         Ledger.SentMail open = ledger == null ? null : ledger.unsettled();
         if (ledger != null && open != null) {
             if (!open.rehearsal()) {
-                note(
-                        open.user(),
-                        new MailSender.Receipt(
-                                Ledger.DeliveryStatus.IN_DOUBT, "the run at " + open.time() + " died while sending it"),
-                        problems);
+                String why = "the run at " + open.time() + " died while sending it";
+                note(open.user(), new MailSender.Receipt(Ledger.DeliveryStatus.IN_DOUBT, why), problems);
             }
             ledger.ended(Ledger.DeliveryStatus.IN_DOUBT);
         }

@@ -4,10 +4,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.rules.Extent;
@@ -74,9 +74,8 @@ public record FollowUp(List<Told> told, List<LaterRuns> untold) {
 
     private static FollowUp of(Ledger ledger, long[] bounds, RuleTotals totals, Predicate<String> selected) {
         FollowUp all = new FollowUp(new ArrayList<>(), new ArrayList<>());
-        List<Ledger.SentMail> periods = List.copyOf(ledger.all().stream()
-                .collect(Collectors.toMap(Ledger.SentMail::since, mail -> mail, (first, other) -> first, TreeMap::new))
-                .values());
+        Map<String, Ledger.SentMail> periods = new TreeMap<>();
+        ledger.all().forEach(mail -> periods.putIfAbsent(mail.since(), mail));
         LaterRuns.UserRuns.byUser(totals, ledger.users()).forEach((user, runs) -> {
             for (Rule rule : selected.test(user) ? Rule.values() : new Rule[0]) {
                 Function<Ledger.SentMail, LaterRuns> after = mail -> runs.after(
@@ -90,7 +89,7 @@ public record FollowUp(List<Told> told, List<LaterRuns> untold) {
                         .reduce((first, last) -> last)
                         .ifPresentOrElse(
                                 mail -> all.told.add(new Told(user, rule, mail.seconds(), after.apply(mail))),
-                                () -> periods.stream()
+                                () -> periods.values().stream()
                                         .filter(mail -> runs.size(
                                                         rule,
                                                         period(bounds, mail.since()),

@@ -17,7 +17,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import jobeff.analysis.RunList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.workload.Ladder;
 import jobeff.analysis.workload.WorkflowEngine;
@@ -254,7 +253,7 @@ final class Replay {
                 requireNonNull(replays.get(RequestsInUse.Asked.by(current))),
                 inFileOrder,
                 hindsight,
-                new RunList(store, outliers),
+                store.runs(outliers),
                 Finding.of(current.shape(), ended, latest.site()),
                 sinceChange,
                 steps == null ? Ladder.NONE : steps.ladder(advice),
@@ -270,6 +269,6 @@ final class Replay {
                 handles.add(own.get(place).handle());
             }
         }
-        return new RunList(store, handles);
+        return store.runs(handles);
     }
 }

@@ -14,7 +14,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
-import jobeff.analysis.RunList;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Totals;
 import jobeff.analysis.Trends;
@@ -108,7 +107,7 @@ public record GroupDetail(
                                         .map(advice)
                                         .toList(),
                                 trend.trends.spans(SPANS),
-                                new RunList(scan.store(), trend.worst()));
+                                scan.store().runs(trend.worst()));
                     });
                 })
                 .toList();

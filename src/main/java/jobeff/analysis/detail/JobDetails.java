@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Listing;
 import jobeff.analysis.NamedJobs;
-import jobeff.analysis.RunList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.TallyPair;
@@ -104,7 +103,7 @@ public record JobDetails(List<Run> rows, List<JobDetail> details, Function<Run, 
                             one -> one.shape().subject() + " " + one.shape().cluster()));
             List<JobDetail> details = new ArrayList<>();
             handles.forEach((key, found) -> {
-                List<Run> runs = new RunList(store, found);
+                List<Run> runs = store.runs(found);
                 boolean array =
                         !runs.get(0).id().sameAs(runs.get(runs.size() - 1).id());
                 details.add(new JobDetail(

@@ -67,17 +67,14 @@ public record Health(List<Breach> reasons) {
             reasons.add(new Breach(Check.HELD_JOBS, many ? Level.CRITICAL : Level.WARNING, held, most));
         }
         Double memory = load.memoryRatio();
-        if (memory != null && memory > site.threshold(Threshold.QUEUE_MEMORY_WARNING_RATIO)) {
-            reasons.add(new Breach(
-                    Check.MEMORY_RATIO, Level.WARNING, memory, site.threshold(Threshold.QUEUE_MEMORY_WARNING_RATIO)));
+        double mostMemory = site.threshold(Threshold.QUEUE_MEMORY_WARNING_RATIO);
+        if (memory != null && memory > mostMemory) {
+            reasons.add(new Breach(Check.MEMORY_RATIO, Level.WARNING, memory, mostMemory));
         }
         Double wait = load.meanWait();
-        if (wait != null && wait >= site.threshold(Threshold.QUEUE_WAIT_CRITICAL_SECONDS)) {
-            reasons.add(new Breach(
-                    Check.MEAN_WAIT_SECONDS,
-                    Level.CRITICAL,
-                    wait,
-                    site.threshold(Threshold.QUEUE_WAIT_CRITICAL_SECONDS)));
+        double longest = site.threshold(Threshold.QUEUE_WAIT_CRITICAL_SECONDS);
+        if (wait != null && wait >= longest) {
+            reasons.add(new Breach(Check.MEAN_WAIT_SECONDS, Level.CRITICAL, wait, longest));
         }
         reasons.sort(Comparator.comparingInt(reason -> -reason.level.code));
         return new Health(List.copyOf(reasons));

@@ -39,14 +39,10 @@ public record Snapshot(List<UserLoad> users, UserLoad total, Health health) {
 
     /** Takes the moment from the runs themselves where {@code now} is unknown, as for a saved file. */
     public static Analysis<Listing, Snapshot> analysis(long now, Supplier<Map<String, Double>> priorities) {
-        return new Analysis<>(
-                Set.of(),
-                () -> new Listing(Snapshot::holds, Ordering.none()),
-                scan -> of(
-                        scan.tally().runs(scan.store()),
-                        now,
-                        scan.tally().size() == 0 ? Map.of() : priorities.get(),
-                        scan.site()));
+        return new Analysis<>(Set.of(), () -> new Listing(Snapshot::holds, Ordering.none()), scan -> {
+            List<Run> runs = scan.tally().runs(scan.store());
+            return of(runs, now, runs.isEmpty() ? Map.of() : priorities.get(), scan.site());
+        });
     }
 
     private static Snapshot of(List<Run> runs, long now, Map<String, Double> priorities, Site site) {

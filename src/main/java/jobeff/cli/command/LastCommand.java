@@ -43,23 +43,14 @@ public final class LastCommand extends CardCommand {
                 window.days.set((double) days);
             }
             Engine engine = engine(environment);
-            Answer<ListedRuns> found = engine.answer(ListedRuns.analysis(
-                    Field.all(),
-                    () -> new Listing(
-                            run -> run.counted() && run.state() != JobState.REQUEUED,
-                            new Ordering<>(
-                                    List.of(new Ordering.Key<>(Run::end, true), new Ordering.Key<>(Run::id, true))),
-                            1),
-                    false));
+            Answer<ListedRuns> found = engine.answer(ListedRuns.analysis(Field.all(), LastCommand::latest, false));
             if (!found.result().runs().isEmpty()) {
                 JobId id = found.result().runs().get(0).id();
 
                 Map<Field, Set<String>> texts = engine.request().selection().texts();
-                Engine about = engine.about(
-                        Selection.of(Window.OPEN, texts)
-                                .withJobs(new NamedJobs(List.of(JobSelector.whole(id.number())), Map.of())),
-                        NEEDS,
-                        engine.diagnostics());
+                NamedJobs job = new NamedJobs(List.of(JobSelector.whole(id.number())), Map.of());
+                Engine about =
+                        engine.about(Selection.of(Window.OPEN, texts).withJobs(job), NEEDS, engine.diagnostics());
                 return writeCards(about, details(about, false), environment);
             }
         }
@@ -68,5 +59,10 @@ public final class LastCommand extends CardCommand {
                 + (widening
                         ? " in the last " + DAYS.get(DAYS.size() - 1) + " days; --days looks further back"
                         : " among those selected"));
+    }
+
+    private static Listing latest() {
+        List<Ordering.Key<Run>> keys = List.of(new Ordering.Key<>(Run::end, true), new Ordering.Key<>(Run::id, true));
+        return new Listing(run -> run.counted() && run.state() != JobState.REQUEUED, new Ordering<>(keys), 1);
     }
 }

@@ -8,6 +8,7 @@ import jobeff.analysis.nodes.Placements;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
 import jobeff.column.NodeColumns;
+import jobeff.report.Content;
 import jobeff.view.nodes.NodesView;
 
 public final class NodesCommand extends MetricCommand {
@@ -33,11 +34,8 @@ public final class NodesCommand extends MetricCommand {
         Answer<List<NodeHealth>> answer = explained(engine(environment).answer(Placements.analysis()));
         answer = answer.emptyIf(answer.result().isEmpty(), "the input names no run's nodes; save NodeList too");
         boolean none = answer.result().stream().noneMatch(node -> named.isEmpty() || named.contains(node.node()));
-        return write(
-                answer.emptyIf(none, "no selected run was on those nodes"),
-                NodesView.of(answer, named, output.choices()),
-                environment,
-                prefix,
-                answer.stamp());
+        Content content = NodesView.of(answer, named, output.choices());
+        answer = answer.emptyIf(none, "no selected run was on those nodes");
+        return write(answer, content, environment, prefix, answer.stamp());
     }
 }

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Selection;
@@ -264,16 +263,7 @@ public final class NotifyCommand extends ViewCommand {
                 BudgetUse.answer(engine(environment), now(environment), super.now(environment));
         BudgetMails mails = new BudgetMails(answer.result(), mailing, ledger, answer.zone());
         if (!send.given()) {
-            environment.print(
-                    mails.due().isEmpty()
-                            ? mails.noneDue() + "\n"
-                            : mails.due().stream()
-                                    .map(row -> "To: "
-                                            + Human.printable(
-                                                    String.valueOf(row.budget().owner())) + "\nSubject: "
-                                            + mails.mail(row).subject() + "\n\n"
-                                            + mails.mail(row).text())
-                                    .collect(Collectors.joining("\n")));
+            environment.print(mails.preview());
             return finish(answer, environment, false);
         }
         // Each budget knows whether it lacks runs, and one that is spent is so whatever is missing.

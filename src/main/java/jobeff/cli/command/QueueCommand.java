@@ -79,11 +79,8 @@ public final class QueueCommand extends MetricCommand {
             return answer.result().health().level().code();
         }
         long time = answer.result().total().time();
-        return write(
-                answer.emptyIf(QueueView.nothingFits(answer), QueueView.NOTHING_FITS),
-                QueueView.of(answer, output.choices()),
-                environment,
-                prefix,
-                known(time) ? Instant.ofEpochSecond(time) : answer.now());
+        Instant stamp = known(time) ? Instant.ofEpochSecond(time) : answer.now();
+        Answer<Snapshot> explained = answer.emptyIf(QueueView.nothingFits(answer), QueueView.NOTHING_FITS);
+        return write(explained, QueueView.of(answer, output.choices()), environment, prefix, stamp);
     }
 }

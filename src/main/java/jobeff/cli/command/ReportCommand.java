@@ -69,11 +69,10 @@ public final class ReportCommand extends ViewCommand {
         Targets named = Targets.addAllButNames(targets, this);
         Set<JobSelector> guessed = named.guessed();
         NameSearch search = new NameSearch(named.names(), this);
-        Function<UnaryOperator<Selection>, Engine> engines = narrowing -> engine(
-                environment,
-                selection.namesUnfinishedState() ? Set.of(Query.Need.RUNNING_USE) : Set.of(),
-                guessed,
-                selected -> narrowing.apply(selected.withEfficiency(csvDirectory == null ? fraction : null, least)));
+        Set<Query.Need> needs = selection.namesUnfinishedState() ? Set.of(Query.Need.RUNNING_USE) : Set.of();
+        Double below = csvDirectory == null ? fraction : null;
+        Function<UnaryOperator<Selection>, Engine> engines = narrowing ->
+                engine(environment, needs, guessed, selected -> narrowing.apply(selected.withEfficiency(below, least)));
         boolean web = format() == Format.HTML && page();
         RowChoices choices = web ? ReportView.forWeb(output.choices()) : output.choices();
         boolean stateNamed = !selection.states.isEmpty();

@@ -114,18 +114,10 @@ public abstract class Subcommand extends Options {
         JobSource origin = source.source(general, environment, zone, settings, now);
         inputs = () -> Stream.concat(origin.filesRead().stream(), Stream.ofNullable(source.settingsFile(environment)))
                 .toList();
-        return new Engine(
-                new Request(
-                        origin,
-                        selected,
-                        selection.allClusters(),
-                        guessed,
-                        all,
-                        settings,
-                        zone,
-                        now,
-                        environment.user()),
-                diagnostics);
+        String user = environment.user();
+        Request request =
+                new Request(origin, selected, selection.allClusters(), guessed, all, settings, zone, now, user);
+        return new Engine(request, diagnostics);
     }
 
     final Report report(Answer<?> answer, Content content, Instant stamp) {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.WasteOptions;
@@ -19,6 +21,7 @@ import jobeff.column.Catalogue;
 import jobeff.column.TotalColumns;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
+import jobeff.report.Content;
 import jobeff.spelling.Spelling;
 import jobeff.view.waste.WasteView;
 
@@ -90,19 +93,18 @@ public final class WasteCommand extends MetricCommand {
                 Groups.analysis(dimensions, engine.request().zone());
         Answer<List<Groups.Group>> previous = compare.given() ? engine.previous(analysis) : null;
         Answer<List<Groups.Group>> answer = explained(engine.answer(analysis));
-        answer = answer.with((previous == null ? answer.result() : Groups.compared(answer.result(), previous.result()))
-                .stream()
-                        .filter(group -> below == null
-                                || requireNonNullElse(group.totals().cpuEfficiency(), Double.NaN) < below)
-                        .filter(group -> least == null
-                                || requireNonNullElse(group.totals().get(Sum.CPU_WASTE), Double.NaN) >= least)
-                        .toList());
+        List<Groups.Group> groups =
+                previous == null ? answer.result() : Groups.compared(answer.result(), previous.result());
+        Predicate<Totals> poor =
+                totals -> below == null || requireNonNullElse(totals.cpuEfficiency(), Double.NaN) < below;
+        Predicate<Totals> costly =
+                totals -> least == null || requireNonNullElse(totals.get(Sum.CPU_WASTE), Double.NaN) >= least;
+        answer = answer.with(groups.stream()
+                .filter(group -> poor.and(costly).test(group.totals()))
+                .toList());
         answer = answer.emptyIf(answer.result().isEmpty(), "no group fits --below and --min-waste");
-        return write(
-                answer,
-                WasteView.of(answer, previous, only.given(), output.choices(), dimensions, format() == Format.GRAPHITE),
-                environment,
-                prefix,
-                answer.stamp());
+        boolean graphite = format() == Format.GRAPHITE;
+        Content content = WasteView.of(answer, previous, only.given(), output.choices(), dimensions, graphite);
+        return write(answer, content, environment, prefix, answer.stamp());
     }
 }

@@ -92,27 +92,16 @@ record ReportseffTable(
                                             text(row.apply(columns.get(index))).length() + MARGIN)));
         }
         if (columns.size() > 1) {
-            out.write(line(index -> aligned
-                            ? painted(
-                                    columns.get(index).fitted(columns.get(index).title(), widths[index]), "1")
-                            : columns.get(index).title())
-                    + "\n");
+            IntFunction<String> title = index -> columns.get(index).title();
+            IntFunction<String> bold =
+                    index -> painted(columns.get(index).fitted(title.apply(index), widths[index]), "1");
+            out.write(line(aligned ? bold : title) + "\n");
         }
         for (Run run : runs) {
             for (Function<ReportseffColumn, @Nullable Object> row : rows(run)) {
-                out.write(line(index -> {
-                                    ReportseffColumn column = columns.get(index);
-                                    Object value = row.apply(column);
-                                    return aligned
-                                            ? painted(
-                                                    column.fitted(
-                                                            text(value) + (value instanceof BigDecimal ? "%" : ""),
-                                                            widths[index]),
-                                                    column.colour(value))
-                                            : text(value);
-                                })
-                                .stripTrailing()
-                        + "\n");
+                String line = line(index ->
+                        aligned ? cell(columns.get(index), row, widths[index]) : text(row.apply(columns.get(index))));
+                out.write(line.stripTrailing() + "\n");
             }
         }
     }
@@ -125,5 +114,11 @@ record ReportseffTable(
 
     private String painted(String text, String code) {
         return Screen.painted(text, code, new Style(true, coloured, 0, false, null, ""));
+    }
+
+    private String cell(ReportseffColumn column, Function<ReportseffColumn, @Nullable Object> row, int width) {
+        Object value = row.apply(column);
+        String text = text(value) + (value instanceof BigDecimal ? "%" : "");
+        return painted(column.fitted(text, width), column.colour(value));
     }
 }

@@ -111,10 +111,8 @@ public final class TimeArguments {
                 int month = named.group(2) != null
                         ? Integer.parseInt(named.group(2)) * 3
                         : Integer.parseInt(requireNonNullElse(named.group(3), "1"));
-                LocalDate day = LocalDate.of(
-                        Integer.parseInt(named.group(1)),
-                        month,
-                        Integer.parseInt(requireNonNullElse(named.group(4), "1")));
+                int dayOfMonth = Integer.parseInt(requireNonNullElse(named.group(4), "1"));
+                LocalDate day = LocalDate.of(Integer.parseInt(named.group(1)), month, dayOfMonth);
                 return containing(
                         day.atStartOfDay(now.getZone()),
                         named.group(2) != null

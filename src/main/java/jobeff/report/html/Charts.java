@@ -2,9 +2,11 @@ package jobeff.report.html;
 
 import java.time.ZoneId;
 import java.util.Collections;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import jobeff.analysis.Trends;
 import jobeff.report.Block;
 import jobeff.report.Human;
@@ -54,10 +56,9 @@ final class Charts {
         for (int series = 0; series < chart.series().size(); series++) {
             int index = series;
             if (bars.stream().anyMatch(bar -> bar.values().get(index) > 0)) {
+                String name = chart.series().get(series);
                 legend.put(
-                        chart.series().get(series),
-                        Map.of("not measured", "unknown", "free", "free")
-                                .getOrDefault(chart.series().get(series), "s" + series));
+                        name, Map.of("not measured", "unknown", "free", "free").getOrDefault(name, "s" + series));
             }
         }
         double y = Canvas.TOP - 4;
@@ -71,14 +72,9 @@ final class Charts {
                 double value = bar.values().get(series);
                 if (value > 0) {
                     double width = (chart.counts() ? SLIVER : 0) + value / largest * (room - slivers);
-                    canvas.box(
-                            x,
-                            y,
-                            width,
-                            11,
-                            "part " + legend.get(chart.series().get(series)),
-                            bar.label() + ", " + chart.series().get(series) + ": "
-                                    + (chart.counts() ? Human.count((long) value) : Human.hours(value) + " hours"));
+                    String name = chart.series().get(series);
+                    String amount = chart.counts() ? Human.count((long) value) : Human.hours(value) + " hours";
+                    canvas.box(x, y, width, 11, "part " + legend.get(name), bar.label() + ", " + name + ": " + amount);
                     x += width;
                 }
             }
@@ -103,13 +99,8 @@ final class Charts {
             double height = count == 0 ? 0 : Math.max(1.5, count / top * (BOTTOM - Canvas.TOP));
             String name = bin < 10 ? bin * 10 + "–" + (bin + 1) * 10 + "%" : bin == 10 ? "over 100%" : "unknown";
             if (count > 0) {
-                canvas.box(
-                        x + 1,
-                        BOTTOM - height,
-                        width - 2,
-                        height,
-                        bin < 10 ? "s0" : bin == 10 ? "s4" : "unknown",
-                        name + ": " + Human.count(count, "run"));
+                String style = bin < 10 ? "s0" : bin == 10 ? "s4" : "unknown";
+                canvas.box(x + 1, BOTTOM - height, width - 2, height, style, name + ": " + Human.count(count, "run"));
             }
             if (bin <= 10 && bin % 2 == 0) {
                 canvas.text(x, BOTTOM + 14, "quiet middle", bin * 10 + "%");
@@ -173,18 +164,11 @@ final class Charts {
         if (chart.cells().isEmpty()) {
             return empty(canvas, "No run has both a known allocation and a known peak.");
         }
-        int low = chart.cells().keySet().stream()
-                                .mapToInt(cell -> Math.min(cell.allocated(), cell.used()))
-                                .min()
-                                .orElseThrow()
-                        / 2
-                        * 2
-                - 2;
-        int high = chart.cells().keySet().stream()
-                        .mapToInt(cell -> Math.max(cell.allocated(), cell.used()))
-                        .max()
-                        .orElseThrow()
-                + 2;
+        IntSummaryStatistics levels = chart.cells().keySet().stream()
+                .flatMapToInt(cell -> IntStream.of(cell.allocated(), cell.used()))
+                .summaryStatistics();
+        int low = levels.getMin() / 2 * 2 - 2;
+        int high = levels.getMax() + 2;
         double bottom = BOTTOM + 20;
         double across = (Canvas.WIDTH - LEFT) / (high - low);
         double up = (bottom - Canvas.TOP) / (high - low);
@@ -195,24 +179,17 @@ final class Charts {
             canvas.text(LEFT + (level - low) * across, bottom + 14, "quiet middle", level > low ? size : "");
         }
         for (int dot = 0; dot < 80; dot++) {
-            canvas.box(
-                    LEFT + (Canvas.WIDTH - LEFT) * dot / 80,
-                    bottom - (bottom - Canvas.TOP) * dot / 80,
-                    1.5,
-                    1.5,
-                    "s6",
-                    "");
+            double x = LEFT + (Canvas.WIDTH - LEFT) * dot / 80;
+            canvas.box(x, bottom - (bottom - Canvas.TOP) * dot / 80, 1.5, 1.5, "s6", "");
         }
         double most = Collections.max(chart.cells().values());
         chart.cells().forEach((cell, runs) -> {
             double size = 4 + Math.min(10, up) * Math.sqrt(runs / most);
-            canvas.box(
-                    LEFT + (cell.allocated() - low) * across - size / 2,
-                    bottom - (cell.used() - low) * up - size / 2,
-                    size,
-                    size,
-                    "part s0",
-                    Human.count(runs, "run") + " used about " + bytes(cell.used()) + " of " + bytes(cell.allocated()));
+            double x = LEFT + (cell.allocated() - low) * across;
+            double y = bottom - (cell.used() - low) * up;
+            String hint =
+                    Human.count(runs, "run") + " used about " + bytes(cell.used()) + " of " + bytes(cell.allocated());
+            canvas.box(x - size / 2, y - size / 2, size, size, "part s0", hint);
         });
         canvas.text(0, bottom + 32, "quiet", "On the dotted line a run used all that it held.");
         return canvas.finish(bottom + 34);

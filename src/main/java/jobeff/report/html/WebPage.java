@@ -42,11 +42,8 @@ public record WebPage(
             Block block = blocks.get(taken);
             Object part = block;
             if (block instanceof Block.Grid grid) {
-                HtmlTable sheet = sheet(
-                        grid.table(),
-                        report,
-                        Math.min(MOST_ROWS, cells / grid.table().columns().size()),
-                        characters);
+                int rows = Math.min(MOST_ROWS, cells / grid.table().columns().size());
+                HtmlTable sheet = sheet(grid.table(), report, rows, characters);
                 cells -= sheet.rows().size() * sheet.headings().size();
                 characters -= characters(sheet);
                 part = sheet;
@@ -58,21 +55,15 @@ public record WebPage(
             add(part, groups);
         }
         Site site = report.site();
-        return new WebPage(
-                "jobeff " + report.command()
-                        + (report.subject().isEmpty()
-                                ? ""
-                                : ": " + shortened(report.subject().replaceFirst("^" + report.command() + "s? ", ""))),
-                Stream.of(site.institution(), site.clusterName())
-                        .filter(Objects::nonNull)
-                        .collect(Collectors.joining(" · ")),
-                groups,
-                Stream.concat(
-                                Stream.ofNullable(report.emptiness()),
-                                report.warnings().stream().map(Warning::message))
-                        .toList(),
-                blocks.size() - taken,
-                List.of());
+        String subject = report.subject().replaceFirst("^" + report.command() + "s? ", "");
+        String title = "jobeff " + report.command() + (report.subject().isEmpty() ? "" : ": " + shortened(subject));
+        String place = Stream.of(site.institution(), site.clusterName())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(" · "));
+        Stream<String> warnings = report.warnings().stream().map(Warning::message);
+        List<String> notices =
+                Stream.concat(Stream.ofNullable(report.emptiness()), warnings).toList();
+        return new WebPage(title, place, groups, notices, blocks.size() - taken, List.of());
     }
 
     /** With subpages that a template has already made into markup. */

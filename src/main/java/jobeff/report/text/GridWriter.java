@@ -49,23 +49,12 @@ final class GridWriter<T> {
                     .collect(Collectors.joining(layout.margin().isEmpty() ? layout.gap() : "-+-"));
             out.write(layout.margin().replace(' ', '-') + rule + "\n");
         }
-        Chunks.each(
-                table.rows(),
-                rows -> {
-                    StringBuilder lines = new StringBuilder();
-                    rows.forEach(row -> lines.append(line(
-                                    layout, widths, slot -> cell(table.columns().get(slot.index()), row)))
-                            .append('\n'));
-                    return lines.toString();
-                },
-                out::write);
+        Function<T, String> drawn =
+                row -> line(layout, widths, slot -> cell(table.columns().get(slot.index()), row)) + "\n";
+        Chunks.each(table.rows(), rows -> rows.stream().map(drawn).collect(Collectors.joining()), out::write);
         if (style.header() && !layout.hidden().isEmpty()) {
-            out.write(Screen.toned(
-                            Screen.wrapped(
-                                    "(No room for " + String.join(", ", layout.hidden()) + ".)", style.width(), " "),
-                            Tone.UNKNOWN_VALUE,
-                            style)
-                    + "\n");
+            String note = "(No room for " + String.join(", ", layout.hidden()) + ".)";
+            out.write(Screen.toned(Screen.wrapped(note, style.width(), " "), Tone.UNKNOWN_VALUE, style) + "\n");
         }
     }
 

@@ -3,6 +3,7 @@ package jobeff.report.text;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,20 +51,17 @@ public final class MarkdownReporter implements Reporter {
             return card.items().stream()
                     .map(item -> "- **" + escaped(item.label()) + ":** " + escaped(item.value()))
                     .toList();
+        } else if (block instanceof Block.Code code) {
+            return fenced(code.lines());
         }
-        List<String> verbatim = block instanceof Block.Code code
-                ? code.lines()
-                : block instanceof Block.Chart chart ? TextCharts.lines(chart, Style.FILE) : List.of();
-        return verbatim.isEmpty()
-                ? verbatim
-                : Stream.of(
-                                List.of("```"),
-                                verbatim.stream()
-                                        .map(line -> Human.printable(line).replace('`', '\''))
-                                        .toList(),
-                                List.of("```"))
-                        .flatMap(List::stream)
-                        .toList();
+        return block instanceof Block.Chart chart ? fenced(TextCharts.lines(chart, Style.FILE)) : List.of();
+    }
+
+    private static List<String> fenced(List<String> lines) {
+        String text = lines.stream()
+                .map(line -> Human.printable(line).replace('`', '\''))
+                .collect(Collectors.joining("\n"));
+        return lines.isEmpty() ? lines : List.of("```", text, "```");
     }
 
     private static <T> void writeTable(Table<T> table, Report report, Style style, Writer out) throws IOException {
@@ -71,14 +69,9 @@ public final class MarkdownReporter implements Reporter {
             out.write(row(table.columns().stream().map(Column::heading)));
             out.write(row(table.columns().stream().map(column -> column.kind().numeric() ? "---:" : "---")));
         }
-        Chunks.each(
-                table.rows(),
-                rows -> rows.stream()
-                        .map(row -> row(table.columns().stream()
-                                .map(column ->
-                                        escaped(Human.cell(column, row, report).text()))))
-                        .collect(Collectors.joining()),
-                out::write);
+        Function<T, String> line = row -> row(table.columns().stream()
+                .map(column -> escaped(Human.cell(column, row, report).text())));
+        Chunks.each(table.rows(), rows -> rows.stream().map(line).collect(Collectors.joining()), out::write);
     }
 
     private static String row(Stream<String> cells) {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jobeff.report.Block;
@@ -56,20 +57,8 @@ final class TextCharts {
     }
 
     private static List<String> bars(Block.Bars chart, Style style) {
-        int labels = Math.min(
-                LABEL,
-                chart.bars().stream()
-                        .mapToInt(bar -> Screen.width(Human.printable(bar.label())))
-                        .max()
-                        .orElse(0));
-        int room = room(
-                style,
-                labels
-                        + 2
-                        + chart.bars().stream()
-                                .mapToInt(bar -> bar.caption().length())
-                                .max()
-                                .orElse(0));
+        int labels = Math.min(LABEL, widest(chart, bar -> Screen.width(Human.printable(bar.label()))));
+        int room = room(style, labels + 2 + widest(chart, bar -> bar.caption().length()));
         double largest =
                 chart.bars().stream().mapToDouble(Block.Bar::total).max().orElse(1);
         List<String> lines = new ArrayList<>(List.of(chart.title()));
@@ -109,5 +98,9 @@ final class TextCharts {
     private static String fill(Block.Bars chart, int series, int cells, Style style) {
         String fill = MEANINGFUL_FILLS.getOrDefault(chart.series().get(series), String.valueOf(FILLS.charAt(series)));
         return Screen.painted(fill.repeat(cells), COLOURS.get(series), style);
+    }
+
+    private static int widest(Block.Bars chart, ToIntFunction<Block.Bar> width) {
+        return chart.bars().stream().mapToInt(width).max().orElse(0);
     }
 }

@@ -50,11 +50,10 @@ public final class SummaryPictures {
                         detail.users().subList(0, Math.min(USERS, detail.users().size())),
                         totals)));
         if (detail.users().size() > USERS) {
-            blocks.add(
-                    2,
-                    Block.Lines.of("These are the " + USERS + " of "
-                            + Human.count(detail.users().size(), "user")
-                            + " who wasted most, and the filter sees no others; 'jobeff waste' lists all."));
+            String cut = "These are the " + USERS + " of "
+                    + Human.count(detail.users().size(), "user")
+                    + " who wasted most, and the filter sees no others; 'jobeff waste' lists all.";
+            blocks.add(2, Block.Lines.of(cut));
         }
         for (Dimension kind : List.of(Dimension.ACCOUNT, Dimension.PARTITION)) {
             List<Groups.Group> rows = detail.details().stream()
@@ -63,13 +62,9 @@ public final class SummaryPictures {
                     .toList();
             boolean all = rows.stream().mapToLong(row -> row.totals().runs()).sum() == totals.runs();
             if (rows.size() > 1) {
-                blocks.addAll(List.of(
-                        new Block.Heading("By " + kind.key()
-                                + (all
-                                        ? ""
-                                        : ": those that wasted most ('jobeff waste --by " + kind.key()
-                                                + "' lists all)")),
-                        Subpages.groups(List.of(kind), rows, totals)));
+                String cut = ": those that wasted most ('jobeff waste --by " + kind.key() + "' lists all)";
+                blocks.add(new Block.Heading("By " + kind.key() + (all ? "" : cut)));
+                blocks.add(Subpages.groups(List.of(kind), rows, totals));
             }
         }
         return blocks;
@@ -86,24 +81,17 @@ public final class SummaryPictures {
         blocks.addAll(ArrayCard.histograms(answer.result().distributions()));
         blocks.add(new Block.Heading("Memory, and how the runs ended"));
         blocks.add(new Block.MemoryMap("Memory held, and memory used", detail.memory()));
-        blocks.add(new Block.Bars(
-                "How the runs ended",
-                "core-hours, and runs",
-                List.of("core-hours"),
-                largest(detail.states(), Sum.CORE_SECONDS)
-                        .map(SummaryPictures::stateBar)
-                        .toList(),
-                false));
+        List<Block.Bar> states = largest(detail.states(), Sum.CORE_SECONDS)
+                .map(SummaryPictures::stateBar)
+                .toList();
+        blocks.add(new Block.Bars("How the runs ended", "core-hours, and runs", List.of("core-hours"), states, false));
         if (answer.totals().orZero(Sum.GPU_SECONDS) > 0) {
-            blocks.add(new Block.Bars(
-                    "GPUs",
-                    "GPU-hours of the largest users",
-                    List.of("busy", "idle", "not measured"),
-                    largest(detail.users(), Sum.GPU_SECONDS)
-                            .filter(group -> group.totals().orZero(Sum.GPU_SECONDS) > 0)
-                            .map(SummaryPictures::gpuBar)
-                            .toList(),
-                    false));
+            List<Block.Bar> users = largest(detail.users(), Sum.GPU_SECONDS)
+                    .filter(group -> group.totals().orZero(Sum.GPU_SECONDS) > 0)
+                    .map(SummaryPictures::gpuBar)
+                    .toList();
+            List<String> parts = List.of("busy", "idle", "not measured");
+            blocks.add(new Block.Bars("GPUs", "GPU-hours of the largest users", parts, users, false));
         }
         List<Column<Run>> columns = ReportView.usualColumns(answer, false);
         columns.add(1, RunColumns.CATALOGUE.named("weighted_waste"));

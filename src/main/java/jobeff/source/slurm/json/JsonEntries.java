@@ -84,15 +84,18 @@ final class JsonEntries {
         Tres none = new Tres();
         Tres total = lists.getOrDefault("total", none);
 
+        Tres most = lists.getOrDefault("max", none);
+        Tres least = lists.getOrDefault("min", none);
         Step.Usage usage = new Step.Usage(
                 cpuMillis(time),
                 total.cpuMillis(),
                 total.memory(),
-                lists.getOrDefault("max", none).memory(),
-                lists.getOrDefault("min", none).memory(),
+                most.memory(),
+                least.memory(),
                 total.gpuPercent(),
                 total.gpuMemory());
         long tasks = Amount.positive(number(step.path("tasks").path("count")));
+        JsonNode energy = step.path("statistics").path("energy");
         return Step.of(JobId.plain(Slurm.DIALECT, 0), stepId(step.path("step").path("id")))
                 .set(Field.NAME, text(step.path("step").path("name")))
                 .set(Field.NODE_LIST, text(step.path("nodes").path("range")))
@@ -106,18 +109,11 @@ final class JsonEntries {
                         Field.CPUS,
                         lists.getOrDefault("allocated", none).resources().cpus())
                 .set(Field.TASKS, tasks)
-                .set(
-                        Field.LEAST_TASK_CPU_MILLIS,
-                        tasks > 1 ? lists.getOrDefault("min", none).cpuMillis() : UNKNOWN)
-                .set(
-                        Field.MOST_TASK_CPU_MILLIS,
-                        tasks > 1 ? lists.getOrDefault("max", none).cpuMillis() : UNKNOWN)
+                .set(Field.LEAST_TASK_CPU_MILLIS, tasks > 1 ? least.cpuMillis() : UNKNOWN)
+                .set(Field.MOST_TASK_CPU_MILLIS, tasks > 1 ? most.cpuMillis() : UNKNOWN)
                 .set(Field.READ_BYTES, total.diskBytes())
                 .set(Field.WRITTEN_BYTES, lists.getOrDefault("written", none).diskBytes())
-                .set(
-                        Field.ENERGY_JOULES,
-                        Amount.positive(
-                                amount(step.path("statistics").path("energy").path("consumed"))))
+                .set(Field.ENERGY_JOULES, Amount.positive(amount(energy.path("consumed"))))
                 .usage(usage);
     }
 

@@ -95,16 +95,12 @@ record RunningUse(CommandRunner runner, TextOptions options, String caller) {
                 .limit(MOST_JOBS)
                 .toList();
         if (chosen.size() < running.size()) {
+            long percent = 100
+                    * chosen.stream().mapToLong(cpus).sum()
+                    / running.stream().mapToLong(cpus).sum();
+            String text = "use so far is known for the %d largest of %,d running jobs, which hold %d%% of their CPUs";
             diagnostics.warn(
-                    WarningCode.SAMPLED_USE,
-                    String.format(
-                            Locale.ROOT,
-                            "use so far is known for the %d largest of %,d running jobs, which hold %d%% of their CPUs",
-                            chosen.size(),
-                            running.size(),
-                            100
-                                    * chosen.stream().mapToLong(cpus).sum()
-                                    / running.stream().mapToLong(cpus).sum()));
+                    WarningCode.SAMPLED_USE, String.format(Locale.ROOT, text, chosen.size(), running.size(), percent));
         }
         // One task has its array's own number, which would fetch every task.
         return chosen.stream()
@@ -119,16 +115,11 @@ record RunningUse(CommandRunner runner, TextOptions options, String caller) {
         WatchedSink steps = WatchedSink.keepingAll();
         try {
             for (int from = 0; from < ids.size(); from += JOBS_AT_ONCE) {
+                String jobs =
+                        "--jobs=" + String.join(",", ids.subList(from, Math.min(ids.size(), from + JOBS_AT_ONCE)));
+                String format = "--format=JobID,NTasks,MaxRSS,TRESUsageInTot,TRESUsageInMin";
                 runner.run(
-                        List.of(
-                                "sstat",
-                                "--allsteps",
-                                "--parsable2",
-                                "--noconvert",
-                                "--format=JobID,NTasks,MaxRSS,TRESUsageInTot,TRESUsageInMin",
-                                "--jobs="
-                                        + String.join(
-                                                ",", ids.subList(from, Math.min(ids.size(), from + JOBS_AT_ONCE)))),
+                        List.of("sstat", "--allsteps", "--parsable2", "--noconvert", format, jobs),
                         Map.of("SLURM_CLUSTERS", ""),
                         input -> input.readAs(new SacctText(options), query, steps, new Diagnostics()));
             }

@@ -100,24 +100,15 @@ final class Sacct {
         command.addAll(selection);
         command.addAll(passedOn);
         // With SLURM_TIME_FORMAT set, 22.05's JSON has no jobs.
+        String times = json ? "" : "%s";
         Map<String, String> pinned = Map.of(
-                "SLURM_TIME_FORMAT",
-                json ? "" : "%s",
-                "SLURM_BITSTR_LEN",
-                "0",
-                "SACCT_FORMAT",
-                "",
-                "SLURM_JSON",
-                "compact");
+                "SLURM_TIME_FORMAT", times, "SLURM_BITSTR_LEN", "0", "SACCT_FORMAT", "", "SLURM_JSON", "compact");
         Diagnostics own = new Diagnostics();
         boolean[] answered = {false};
         boolean[] cut = {false};
         CommandRunner.Exit result = runner.run(command, pinned, input -> {
-            answered[0] = input.readAs(
-                    json ? new SacctJson() : new SacctText(options),
-                    query,
-                    json || !byNumber(query) ? sink : sink.changing(this::withGroup),
-                    own);
+            EntrySink named = json || !byNumber(query) ? sink : sink.changing(this::withGroup);
+            answered[0] = input.readAs(json ? new SacctJson() : new SacctText(options), query, named, own);
             cut[0] = !json && input.insideLine();
         });
         if (result.errors().contains("Too wide of a date range")

@@ -44,13 +44,8 @@ final class WindowSlices {
                     }
                 }
                 if (known(jobs)) {
-                    span = Math.min(
-                            widest,
-                            Math.max(
-                                    NARROWEST_SECONDS,
-                                    Math.min(
-                                            (to - from) * MOST_GROWTH,
-                                            (to - from) * JOBS_AIMED_AT / Math.max(1, jobs))));
+                    long aimed = Math.min((to - from) * MOST_GROWTH, (to - from) * JOBS_AIMED_AT / Math.max(1, jobs));
+                    span = Math.min(widest, Math.max(NARROWEST_SECONDS, aimed));
                     to = from;
                     progress.reached(to > since ? 100 * (until - to) / (until - since) + "% of the window read" : "");
                 } else if (to - from > NARROWEST_SECONDS) {

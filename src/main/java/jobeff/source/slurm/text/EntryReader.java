@@ -92,12 +92,10 @@ final class EntryReader {
                         || (id.form() == JobId.Form.PLAIN && cells.alike(SacctField.JOB_ID, SacctField.JOB_ID_RAW))
                 ? null
                 : cells.id(rawIdColumn);
+        long ownNumber = id.form() == JobId.Form.PLAIN ? id.number() : UNKNOWN;
+        long wantedCpus = started ? askedCpus : Amount.or(askedCpus, cpus);
         EntryBuilder job = Job.of(id)
-                .set(
-                        Field.JOB_ID_RAW,
-                        raw != null && !raw.cut()
-                                ? raw.job().number()
-                                : id.form() == JobId.Form.PLAIN ? id.number() : UNKNOWN)
+                .set(Field.JOB_ID_RAW, raw != null && !raw.cut() ? raw.job().number() : ownNumber)
                 .outcome(cells.outcome(state))
                 .set(Field.STARTED, started)
                 .set(Field.CLOCK_CHANGE, cells.clockChange())
@@ -105,11 +103,7 @@ final class EntryReader {
                 .times(times)
                 .set(Field.START, started ? times.start() : UNKNOWN)
                 .requested(new Resources(
-                        Amount.or(asked.nodes(), nodes),
-                        started ? askedCpus : Amount.or(askedCpus, cpus),
-                        askedGpus,
-                        askedBytes,
-                        asked.billing()))
+                        Amount.or(asked.nodes(), nodes), wantedCpus, askedGpus, askedBytes, asked.billing()))
                 .allocated(started ? new Resources(nodes, cpus, gpus, bytes, given.billing()) : Resources.NONE)
                 .set(Field.ALLOCATION_GUESSED, started && given.cpus() <= 0)
                 .set(Field.TEXTS_GUESSED, cells.textsGuessed())
