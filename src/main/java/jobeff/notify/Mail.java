@@ -21,7 +21,7 @@ public record Mail(String subject, List<Block> body) {
     private static final int WIDTH = 72;
 
     /** What all mails of one run have in common. */
-    public record MailContext(Wording wording, String site, String contact, Window window, ZoneId zone) {
+    public record MailContext(MailTexts wording, String site, String contact, Window window, ZoneId zone) {
         String time(@Nullable Instant moment) {
             return Human.time(requireNonNull(moment).getEpochSecond(), zone).replace(" 00:00:00", "");
         }

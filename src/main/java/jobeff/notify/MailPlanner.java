@@ -28,11 +28,11 @@ import jobeff.source.Diagnostics;
 import jobeff.source.Query;
 
 /** From a period's runs to a plan, and from that to mails. */
-public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, Wording wording) {
+public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, MailTexts wording) {
     private static final Duration EVIDENCE_BEFORE = Duration.ofDays(28);
 
     public MailPlanner(Engine engine, Mailing mailing, Ledger ledger) {
-        this(engine, mailing, ledger, new Wording(mailing.texts()));
+        this(engine, mailing, ledger, new MailTexts(mailing.texts()));
     }
 
     public static Predicate<Run> excluded(Mailing mailing) {

@@ -19,7 +19,7 @@ import jobeff.report.Human;
 import org.jspecify.annotations.Nullable;
 
 /** The words of a mail: the site's own files, or else these. */
-public final class Wording {
+public final class MailTexts {
     private static final Set<String> GENERAL = Set.of("user", "site", "period", "contact");
     private static final Set<String> OF_RULE = Set.of("amount", "percent", "runs");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}\\s]*)}");
@@ -33,7 +33,7 @@ public final class Wording {
                             "If there is a reason for this that we cannot see, or you would like a hand, write to {contact}. We are glad to help."));
 
     /** Fails on a file or placeholder that means nothing. */
-    public Wording(@Nullable Path directory) {
+    public MailTexts(@Nullable Path directory) {
         Set<String> general = Set.copyOf(texts.keySet());
         Stream.of(Rule.values()).forEach(rule -> texts.put(rule.key(), rule.wording()));
         try (Stream<Path> files = directory == null ? Stream.empty() : Files.list(directory)) {
