@@ -71,9 +71,9 @@ class CardExplanationTest {
                         .out())
                 .contains("secret");
         assertThat(List.of("html", "markdown", "json"))
-                .map(format -> Jobeff.on(own, "job", "7", "--format", format).out())
+                .map(format -> Jobeff.on(own, "job", "7", "--format", format).printed())
                 .noneMatch(page -> page.contains("secret"));
-        assertThat(Jobeff.on(own.replace("FAILED", "COMPLETED"), "job", "7").out())
+        assertThat(Jobeff.on(own.replace("FAILED", "COMPLETED"), "job", "7").printed())
                 .doesNotContain("secret");
     }
 
@@ -184,7 +184,7 @@ class CardExplanationTest {
         assertThat(new Log()
                         .job(aJob().state("OUT_OF_MEMORY").peakMib(1))
                         .text("job", "100")
-                        .out())
+                        .printed())
                 .doesNotContain("≥<", "keep hitting");
     }
 

@@ -87,7 +87,7 @@ class ComparisonTest {
     void anEmptyPeriodBeforeGivesNoChange() {
         Reply first = TWO_DAYS.text("waste", "--compare", "--period", "2026-06-01");
 
-        assertThat(first.out()).doesNotContain("points");
+        assertThat(first.printed()).doesNotContain("points");
         assertThat(first.err()).contains("the period before has no selected run");
     }
 

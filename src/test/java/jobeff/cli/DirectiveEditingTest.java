@@ -64,7 +64,9 @@ class DirectiveEditingTest {
         String text = "#!/bin/bash\n" + directives + "./fit\n";
         String change = "«([^|]*)\\|([^»]*)»";
 
-        assertThat(edit(runs, text.replaceAll(change, "$1")).err()).doesNotContain("left as it is");
+        Reply reply = edit(runs, text.replaceAll(change, "$1"));
+        assertThat(reply.status()).as(reply.err()).isZero();
+        assertThat(reply.err()).doesNotContain("left as it is");
         assertThat(Files.readString(directory.resolve("job"))).isEqualTo(text.replaceAll(change, "$2"));
     }
 

@@ -67,7 +67,7 @@ class ExportTest {
     void anonymisingRemovesEveryNameAndChangesNoFigure(String capture) {
         String export = new Jobeff()
                 .run("export", "--anonymise", "--custom-logs", "testdata/" + capture)
-                .out();
+                .printed();
         assertThat(export)
                 .doesNotContain(
                         "alice",

@@ -65,7 +65,7 @@ class HandoutsTest {
         String benchmarks = "snakemake-7.21.0/benchmarks";
         String export = new Jobeff()
                 .run("export", "--anonymise", "--custom-logs", "testdata/" + benchmarks)
-                .out();
+                .printed();
         assertThat(export).doesNotContain("align", "S1");
         assertThat(Jobeff.report(export).total("runs")).isEqualTo(9);
 

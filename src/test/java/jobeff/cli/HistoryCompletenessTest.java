@@ -230,7 +230,7 @@ class HistoryCompletenessTest {
     void anAnswerThatIsEmptyOrCutCoversNothing(String answer) throws IOException {
         file("sacct.window", answer);
         scheduler("2026-06-02T00:00:00Z").run("sync", "--history", history()).isRefusal(1, "sacct's answer");
-        assertThat(stored("sync", "--check").out()).doesNotContain("Covered");
+        assertThat(stored("sync", "--check").printed()).doesNotContain("Covered");
     }
 
     @Test

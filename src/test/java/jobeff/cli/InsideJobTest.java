@@ -56,7 +56,7 @@ class InsideJobTest {
                         .path("gpu_efficiency")
                         .isNull())
                 .isTrue();
-        assertThat(Jobeff.on(log, "job", "11").out()).doesNotContain("GPU 3 on g2");
+        assertThat(Jobeff.on(log, "job", "11").printed()).doesNotContain("GPU 3 on g2");
     }
 
     @Test

@@ -86,7 +86,7 @@ class NextStepsTest {
     void aReportsFooterSaysHowARunKilledForMemoryCounts() {
         assertThat(new Log().job(aJob().state("OUT_OF_MEMORY")).text().out())
                 .contains("Memory efficiency 100%", "counts as having used all");
-        assertThat(new Log().job().text().out()).doesNotContain("counts as having used all");
+        assertThat(new Log().job().text().printed()).doesNotContain("counts as having used all");
     }
 
     @ParameterizedTest

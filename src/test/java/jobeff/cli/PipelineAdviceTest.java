@@ -55,7 +55,7 @@ class PipelineAdviceTest {
     }
 
     private static String file(Log log, String engine) {
-        return Jobeff.on(log.toString(), "advise", "--format", engine).out();
+        return Jobeff.on(log.toString(), "advise", "--format", engine).printed();
     }
 
     @Test
@@ -130,6 +130,9 @@ class PipelineAdviceTest {
     void aRuleThatScalesWithItsInputKeepsItsMemoryAndThreads() {
         assertThat(file(rules(12, task -> 4000 + 3000 * (task % 5)), "snakemake"))
                 .doesNotContain("mem_mb", "sort=1");
+        assertThat(rules(12, task -> 4000 + 3000 * (task % 5)).json("advise").column("mem_reason"))
+                .containsExactly("scales");
+        assertThat(file(rules(12, task -> 4000), "snakemake")).contains("mem_mb", "sort=1");
     }
 
     @Test

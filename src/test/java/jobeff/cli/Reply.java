@@ -13,6 +13,12 @@ import java.util.List;
 public record Reply(int status, String out, String err) {
     private static final ObjectMapper MAPPER = new ObjectMapper();
 
+    /** Standard output, of a command that must have succeeded. One that failed prints nothing, and so lacks any text. */
+    public String printed() {
+        assertThat(status).as(err).isZero();
+        return out;
+    }
+
     public JsonNode json() {
         assertThat(status).as(err).isZero();
         try {

@@ -100,9 +100,9 @@ class ReportOutputTest {
                         .terminal(120)
                         .variable("NO_COLOR", "1")
                         .reading(log)
-                        .out())
+                        .printed())
                 .doesNotContain("\u001b");
-        assertThat(TWO.text().out()).doesNotContain("\u001b");
+        assertThat(TWO.text().printed()).doesNotContain("\u001b");
     }
 
     @Test
@@ -197,7 +197,7 @@ class ReportOutputTest {
                 .hasMessageContaining("out.csv: No space left");
         assertThat(file).hasContent("earlier");
         assertThat(directory.toFile().list()).containsExactly("out.csv");
-        assertThat(TWO.text("--output", file.toString()).out()).isEmpty();
+        assertThat(TWO.text("--output", file.toString()).printed()).isEmpty();
         assertThat(Files.readString(file)).startsWith("job_id,attempt,");
     }
 

@@ -82,7 +82,7 @@ class SafeOutputTest {
                                 .getBytes(UTF_8),
                         "job",
                         "100")
-                .out();
+                .printed();
 
         assertThat(out.chars().filter(letter -> letter == '§').count()).isEqualTo(1_500_000);
         assertThat(out.lines()).allMatch(line -> line.length() <= 80);

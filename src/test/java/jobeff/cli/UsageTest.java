@@ -186,7 +186,7 @@ class UsageTest {
         }
         assertThat(Files.readString(directory.resolve("sendmail.ann@example.org")))
                 .containsOnlyOnce("Subject: The budget of lab is running out");
-        assertThat(month().text("notify", "--follow-up", "--config", send[6]).out())
+        assertThat(month().text("notify", "--follow-up", "--config", send[6]).printed())
                 .doesNotContain("budget");
     }
 
