@@ -23,6 +23,7 @@ import jobeff.model.Window;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.Query;
+import jobeff.source.SavedFormat;
 import jobeff.source.TextOptions;
 import jobeff.source.slurm.text.SacctText;
 import jobeff.store.RunTable;
@@ -111,11 +112,16 @@ public final class Log {
     }
 
     public List<Run> runs(Settings settings) {
+        return read(toString(), SacctText::new, settings);
+    }
+
+    /** The runs in a text of any scheduler's format. */
+    public static List<Run> read(String text, Function<TextOptions, SavedFormat> format, Settings settings) {
         RunTableBuilder builder = new RunTableBuilder();
         Diagnostics diagnostics = new Diagnostics();
-        try (Input input = new Input("log", new ByteArrayInputStream(toString().getBytes(UTF_8)))) {
+        try (Input input = new Input("log", new ByteArrayInputStream(text.getBytes(UTF_8)))) {
             input.readAs(
-                    new SacctText(
+                    format.apply(
                             new TextOptions(List.of(), null, ZoneOffset.UTC, settings, 1, TextOptions.BLOCK_BYTES)),
                     new Query(Window.OPEN, Map.of(), false, List.of(), Set.of(Field.values()), Set.of()),
                     builder,

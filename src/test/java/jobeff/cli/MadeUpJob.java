@@ -8,8 +8,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import jobeff.analysis.rollup.RollUp;
 import jobeff.cli.Log.Column;
+import jobeff.model.Entry;
+import jobeff.model.EntryBuilder;
 import jobeff.model.Run;
+import jobeff.model.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** A Slurm job with one step, for a {@link Log}. Each method returns a changed copy, so one job can be the base of many. */
@@ -176,6 +181,13 @@ public final class MadeUpJob implements Cloneable {
     /** The run that jobeff makes of this job alone. */
     public Run run() {
         return new Log().job(this).runs().get(0);
+    }
+
+    /** The same, with a change to the job's record for what sacct cannot say, such as another scheduler's notes. */
+    public Run run(UnaryOperator<EntryBuilder> change) {
+        List<Entry> entries = new ArrayList<>(run().entries());
+        entries.set(0, change.apply(entries.get(0).edit()).build());
+        return RollUp.of(entries, Settings.DEFAULT, RollUp::tasksOf, 0).runs().get(0);
     }
 
     private MadeUpJob with(Consumer<MadeUpJob> change) {
