@@ -12,7 +12,7 @@ import jobeff.model.Warning;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Screen;
-import jobeff.view.browse.BrowseView;
+import jobeff.view.waste.WasteView;
 import org.jline.utils.AttributedString;
 
 /** The panes that are open, one over another. It turns keys into screens of text, and knows no terminal. */
@@ -111,7 +111,11 @@ public final class Browser {
             }
             case "c" -> copy();
             case "p" -> showCommands();
-            case "?" -> show("keys", new Block.Card(KEYS), Block.Lines.of(BrowseView.weighting(browsed.answer())));
+            case "?" ->
+                show(
+                        "keys",
+                        new Block.Card(KEYS),
+                        Block.Lines.of(WasteView.weighting(browsed.answer().totals())));
             case "w" -> show("warnings", warnings());
             default -> Optional.ofNullable(pane.press(stroke)).ifPresent(panes::add);
         }

@@ -19,6 +19,7 @@ import jobeff.column.RunColumns;
 import jobeff.column.TotalColumns;
 import jobeff.report.Block;
 import jobeff.report.Human;
+import jobeff.view.Overview;
 import jobeff.view.browse.BrowseView;
 import org.jspecify.annotations.Nullable;
 
@@ -131,7 +132,7 @@ final class ListPane implements Pane {
         ListRows list = rows.ifReady();
         int room = Math.max(0, height - LEAST_LIST_LINES);
         List<String> lines =
-                new ArrayList<>(browsed.lines(List.of(BrowseView.figures(browsed.answer(), totals)), width));
+                new ArrayList<>(browsed.lines(List.of(Overview.sentences(browsed.answer(), totals)), width));
         if (scope.fixes(Dimension.WORKLOAD)) {
             lines.subList(Math.min(lines.size(), 3), lines.size()).clear();
             lines.add("");

@@ -3,10 +3,12 @@ package jobeff.browse;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import jobeff.analysis.ChosenRuns;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
+import jobeff.analysis.detail.RunIndex;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.view.browse.BrowseView;
@@ -29,12 +31,8 @@ sealed interface ListRows {
 
         @Override
         public Block.Grid grid(IntStream places, String sorted) {
-            return BrowseView.groups(
-                    browsed.answer(),
-                    by,
-                    places.mapToObj(groups::get).toList(),
-                    scope.values().keySet(),
-                    sorted);
+            List<Groups.Group> rows = places.mapToObj(groups::get).toList();
+            return BrowseView.groups(browsed.answer(), by, rows, scope.values().keySet(), sorted);
         }
 
         @Override
@@ -75,13 +73,13 @@ sealed interface ListRows {
         @Override
         public Pane open(int place) {
             Run run = run(place);
+            RunIndex.Lookup index = browsed.answer().result();
+            Supplier<List<Block>> card =
+                    () -> browsed.card().apply(index.attempts(runs.handles().getLong(place)));
             return new TextPane(
                     browsed,
                     "job " + run.id().label(),
-                    () -> browsed.card()
-                            .apply(browsed.answer()
-                                    .result()
-                                    .attempts(runs.handles().getLong(place))),
+                    card,
                     List.of(browsed.command().card(run)));
         }
     }

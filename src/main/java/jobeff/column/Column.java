@@ -30,13 +30,8 @@ public record Column<T>(
         Function<T, @Nullable Site> site) {
 
     public static <T> Column<T> of(
-            String key,
-            String heading,
-            Kind kind,
-            String help,
-            Function<T, @Nullable Object> value,
-            String... aliases) {
-        return new Caption(key, heading, kind, help, List.of(aliases)).of(value);
+            String key, String heading, Kind kind, String help, Function<T, @Nullable Object> value) {
+        return new Caption(key, heading, kind, help, List.of()).of(value);
     }
 
     /** All that a column says of itself. {@link #of} adds where its value comes from. */

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** The columns of a run. */
 public final class RunColumns {
     public static final Catalogue<Run> CATALOGUE =
-            new Catalogue<>(Stream.of(identity(), life(), cpu(), memory(), gpu(), cost(), AddedRunColumns.all())
+            new Catalogue<>(Stream.of(identity(), life(), cpu(), memory(), gpu(), cost(), added())
                     .flatMap(List::stream)
                     .map(column -> column.judgedBy(Run::site))
                     .toList());
 
     private RunColumns() {}
 
-    static Column<Run> label(Field label, String heading, String help, String... aliases) {
+    private static Column<Run> label(Field label, String heading, String help, String... aliases) {
         return Column.text(label.key(), heading, help, aliases)
                 .of((Run run) -> run.text(label))
                 .needing(Set.of(label));
@@ -34,7 +34,8 @@ public final class RunColumns {
 
     private static List<Column<Run>> identity() {
         return List.of(
-                Column.of("job_id", "Job", Kind.ID, "The id as the scheduler shows it", Run::id, "JobID"),
+                new Column.Caption("job_id", "Job", Kind.ID, "The id as the scheduler shows it", List.of("JobID"))
+                        .of(Run::id),
                 Column.count("attempt", "Attempt", "Counts from 1 among the attempts seen")
                         .of(Run::attempt),
                 Column.text("step", "Step", "Set only on the rows that --steps adds")
@@ -219,11 +220,38 @@ public final class RunColumns {
                 Column.number("energy_cost", "Electricity", "Estimated cost of the energy")
                         .of(run -> energy(run, run.site().power().costPerKwh())),
                 Column.list("notes", "Notes", "Codes for why a figure is unknown, bounded or doubtful")
-                        .of(RunColumns::notes));
+                        .of(run -> run.notes().list().stream().map(Note::code).toList()));
     }
 
-    private static List<String> notes(Run run) {
-        return run.notes().list().stream().map(Note::code).toList();
+    /** What releases after the first have added. They stand last, since scripts count CSV columns. */
+    private static List<Column<Run>> added() {
+        return List.of(
+                Column.count(
+                                "measured_energy_joules",
+                                "Node joules",
+                                "Measured energy of its whole nodes, shared or not",
+                                "ConsumedEnergy",
+                                "ConsumedEnergyRaw")
+                        .of(Run::measuredJoules)
+                        .needing(Set.of(Field.ENERGY_JOULES)),
+                Column.bytes("read_bytes", "Read", "Bytes that its processes read")
+                        .of((Run run) -> run.ofSteps(Field.READ_BYTES))
+                        .needing(Set.of(Field.READ_BYTES)),
+                Column.bytes("written_bytes", "Written", "Bytes that they wrote")
+                        .of((Run run) -> run.ofSteps(Field.WRITTEN_BYTES))
+                        .needing(Set.of(Field.WRITTEN_BYTES)),
+                label(
+                        Field.WAIT_REASON,
+                        "Waits for",
+                        "Why it waits, in the scheduler's word; live, in job and with --state"),
+                Column.time("expected_start", "May start", "When the scheduler expects to start it")
+                        .of(run -> Amount.orNull(run.amount(Field.EXPECTED_START))),
+                Column.number("cost", "Cost", "What it held, at the prices and in the currency of the settings")
+                        .of(run -> run.prices().cost(run.held())),
+                Column.number("wasted_cost", "Wasted cost", "The part of that which went unused")
+                        .of(run -> run.prices().wasted(run)),
+                Column.ratio("gpu_mem_efficiency", "GPU mem eff", "The GPU memory peak over what the GPUs have")
+                        .of(Run::gpuMemoryEfficiency));
     }
 
     private static @Nullable String memorySource(Run run) {

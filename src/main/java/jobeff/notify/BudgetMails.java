@@ -34,14 +34,15 @@ public record BudgetMails(List<BudgetRow> rows, Mailing mailing, Ledger ledger, 
         return rows.stream()
                 .filter(row ->
                         row.budget().owner() != null && row.used() != null && row.status() != BudgetRow.Status.OK)
-                .filter(row -> ledger.of(key(row.budget())).stream()
-                        .noneMatch(mail -> Duration.between(
-                                                Instant.parse(mail.since()),
-                                                Instant.parse(start(row.budget().since())))
-                                        .abs()
-                                        .toDays()
-                                < 2))
+                .filter(row -> !warned(row.budget()))
                 .toList();
+    }
+
+    private boolean warned(Budget budget) {
+        Instant since = Instant.parse(start(budget.since()));
+        return ledger.of(key(budget)).stream()
+                .map(mail -> Duration.between(Instant.parse(mail.since()), since))
+                .anyMatch(apart -> apart.abs().toDays() < 2);
     }
 
     /** The mails that are due, or why there are none. */

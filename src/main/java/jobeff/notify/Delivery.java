@@ -24,18 +24,15 @@ public record Delivery(Plan plan, Map<String, Mail> mailsByUser, Outbox outbox) 
             }
             ledger.ended(Ledger.DeliveryStatus.IN_DOUBT);
         }
+        String since = String.valueOf(context.window().since());
+        String until = String.valueOf(context.window().until());
         try {
             plan.mails().forEach((user, notices) -> {
                 Map<String, Extent> rules = new TreeMap<>();
                 notices.forEach(notice -> rules.put(notice.rule().key(), notice.overall()));
-                MailSender.Receipt receipt = outbox.send(
-                        requireNonNull(mailsByUser.get(user)),
-                        requireNonNull(mailing.addressOf(user)),
-                        user,
-                        String.valueOf(context.window().since()),
-                        String.valueOf(context.window().until()),
-                        rules);
-                note(user, receipt, problems);
+                Mail mail = requireNonNull(mailsByUser.get(user));
+                String address = requireNonNull(mailing.addressOf(user));
+                note(user, outbox.send(mail, address, user, since, until, rules), problems);
             });
             Mail digest = Mail.digest(plan, problems, context);
             (mailsByUser.isEmpty() || outbox.to() != null ? List.<String>of() : mailing.digest())

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
 import jobeff.model.Failure;
@@ -43,19 +42,13 @@ public final class MailSender {
         Properties properties = new Properties();
         String senderAddress = address(from).getAddress();
         String tls = Boolean.toString(mailing.smtp() != null && mailing.smtp().starttls());
-        properties.putAll(Map.of(
-                "mail.from",
-                senderAddress,
-                "mail.smtp.localhost",
-                senderAddress.substring(senderAddress.indexOf('@') + 1),
-                "mail.smtp.starttls.enable",
-                tls,
-                "mail.smtp.starttls.required",
-                tls,
-                "mail.smtp.ssl.checkserveridentity",
-                "true",
-                "mail.smtp.quitwait",
-                "false"));
+        properties.put("mail.from", senderAddress);
+        properties.put("mail.smtp.localhost", senderAddress.substring(senderAddress.indexOf('@') + 1));
+        properties.put("mail.smtp.starttls.enable", tls);
+        properties.put("mail.smtp.starttls.required", tls);
+        properties.put("mail.smtp.ssl.checkserveridentity", "true");
+        properties.put("mail.smtp.quitwait", "false");
+
         Stream.of("connectiontimeout", "timeout", "writetimeout")
                 .forEach(kind -> properties.put("mail.smtp." + kind, Integer.toString(TIMEOUT_MILLIS)));
         session = Session.getInstance(properties);
@@ -106,13 +99,9 @@ public final class MailSender {
         }
         try (Transport transport = session.getTransport("smtp")) {
             MimeMessage message = message(mail, to);
-            transport.connect(
-                    smtp.host(),
-                    smtp.port(),
-                    smtp.user(),
-                    smtp.passwordFile() == null
-                            ? null
-                            : Files.readString(smtp.passwordFile()).strip());
+            Path file = smtp.passwordFile();
+            String password = file == null ? null : Files.readString(file).strip();
+            transport.connect(smtp.host(), smtp.port(), smtp.user(), password);
             before.run();
             return over(transport, message);
         } catch (MessagingException cause) {
@@ -158,15 +147,9 @@ public final class MailSender {
                 new String(bytes(mail, to), UTF_8).replace("\r\n", "\n").getBytes(UTF_8);
         before.run();
         try {
-            CommandRunner.Exit ending = runner.feed(
-                    List.of(
-                            "sendmail",
-                            "-i",
-                            "-f",
-                            address(from).getAddress(),
-                            "--",
-                            address(to).getAddress()),
-                    content);
+            String sender = address(from).getAddress();
+            String recipient = address(to).getAddress();
+            CommandRunner.Exit ending = runner.feed(List.of("sendmail", "-i", "-f", sender, "--", recipient), content);
             return new Receipt(
                     ending.status() == 0
                             ? Ledger.DeliveryStatus.SENT

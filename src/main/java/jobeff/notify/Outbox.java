@@ -26,14 +26,9 @@ public record Outbox(
         if (ledger == null) {
             return sendUnrecorded(mail, address);
         }
-        Ledger.SentMail entry = new Ledger.SentMail(
-                user,
-                requireNonNullElse(asOf, now).toString(),
-                since,
-                until,
-                rules,
-                asOf == null ? "" : now.toString(),
-                asOf != null);
+        String time = requireNonNullElse(asOf, now).toString();
+        String sent = asOf == null ? "" : now.toString();
+        Ledger.SentMail entry = new Ledger.SentMail(user, time, since, until, rules, sent, asOf != null);
         MailSender.Receipt receipt = deliver(mail, address, () -> ledger.sending(entry));
         ledger.ended(receipt.fate());
         return receipt;

@@ -101,13 +101,8 @@ public final class Packaging {
                         : ":" + option.paramLabel().replace(',', ' ') + ":"
                                 + (option.paramLabel().matches("PATH|FILE|DIR") ? "_files" : " ");
                 for (String spelling : option.names()) {
-                    script.append(" \\\n    '*")
-                            .append(spelling)
-                            .append('[')
-                            .append(option.description()[0].replaceAll("['\\[\\]]", ""))
-                            .append(']')
-                            .append(value)
-                            .append('\'');
+                    String help = option.description()[0].replaceAll("['\\[\\]]", "");
+                    script.append(" \\\n    '*" + spelling + "[" + help + "]" + value + "'");
                 }
             }
             script.append(" \\\n    '*:file:_files' ;;\n");

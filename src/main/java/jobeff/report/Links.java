@@ -32,12 +32,8 @@ public final class Links {
     }
 
     public static @Nullable String to(Run run) {
-        return to(
-                "run",
-                Arrays.asList(
-                        requireNonNullElse(run.text(Field.CLUSTER), ""),
-                        run.id().shown(),
-                        Long.toString(run.end())));
+        String cluster = requireNonNullElse(run.text(Field.CLUSTER), "");
+        return to("run", Arrays.asList(cluster, run.id().shown(), Long.toString(run.end())));
     }
 
     /** Where a cell leads, if anywhere. */

@@ -111,12 +111,9 @@ final class NodeVerdicts {
     /** Suspects first. */
     List<NodeHealth> verdicts() {
         gather((node, with) -> true, node -> node.evidence);
-        double level = FALSE_ALARMS
-                / Math.max(
-                        1,
-                        nodes.values().stream()
-                                .filter(node -> node.evidence.enough())
-                                .count());
+        long judged =
+                nodes.values().stream().filter(node -> node.evidence.enough()).count();
+        double level = FALSE_ALARMS / Math.max(1, judged);
         nodes.values().stream()
                 .filter(node -> !node.evidence.enough())
                 .forEach(node -> node.standing = NodeHealth.Standing.TOO_FEW);

@@ -76,12 +76,9 @@ public final class CardLookups {
 
     private void addSteps(JobDetails.JobDetail detail, BitSet takenUp) {
         Request request = engine.request();
-        extras.steps()
-                .addAll(NextStep.of(
-                        detail,
-                        takenUp,
-                        engine::limits,
-                        request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER)));
+        boolean namesCluster =
+                request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER);
+        extras.steps().addAll(NextStep.of(detail, takenUp, engine::limits, namesCluster));
     }
 
     /** Empty if the scheduler does not answer, since a card is still of use without what this adds. */

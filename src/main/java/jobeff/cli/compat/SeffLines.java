@@ -6,9 +6,8 @@ import static jobeff.model.Amount.known;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.model.Amount;
@@ -19,30 +18,25 @@ import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Step;
 import jobeff.report.Human;
+import org.jspecify.annotations.Nullable;
 
 /** A run in the lines of seff 26.05. Scripts parse them, so an unknown is a plain 0, and a last line tells of it. */
 record SeffLines(Run run) {
-    private static final Map<Note, String> DOUBTS = new EnumMap<>(Map.of(
-            Note.CPU_NOT_RECORDED,
-            "CPU use is unknown, not 0",
-            Note.MEMORY_NOT_RECORDED,
-            "memory use is unknown, not 0",
-            Note.CPU_LOWER_BOUND,
-            "CPU time is a lower bound",
-            Note.MEMORY_LOWER_BOUND,
-            "memory is a lower bound",
-            Note.MEMORY_UPPER_BOUND,
-            "memory is an upper bound",
-            Note.TASK_MEMORY_MISSING,
-            "memory is an estimate",
-            Note.CONCURRENT_STEPS,
-            "memory adds up steps that ran together, unlike seff",
-            Note.RESIZED,
-            "the figures cover the whole resized job, unlike seff",
-            Note.JOBSTATS,
-            "use is from Jobstats, unlike seff",
-            Note.MEMORY_NOT_SCHEDULED,
-            "memory is not scheduled, so none was held"));
+    private static @Nullable String doubt(Note note) {
+        return switch (note) {
+            case CPU_NOT_RECORDED -> "CPU use is unknown, not 0";
+            case MEMORY_NOT_RECORDED -> "memory use is unknown, not 0";
+            case CPU_LOWER_BOUND -> "CPU time is a lower bound";
+            case MEMORY_LOWER_BOUND -> "memory is a lower bound";
+            case MEMORY_UPPER_BOUND -> "memory is an upper bound";
+            case TASK_MEMORY_MISSING -> "memory is an estimate";
+            case CONCURRENT_STEPS -> "memory adds up steps that ran together, unlike seff";
+            case RESIZED -> "the figures cover the whole resized job, unlike seff";
+            case JOBSTATS -> "use is from Jobstats, unlike seff";
+            case MEMORY_NOT_SCHEDULED -> "memory is not scheduled, so none was held";
+            default -> null;
+        };
+    }
 
     private Resources held() {
         return run.job().started() ? run.job().allocated() : run.job().requested();
@@ -107,10 +101,12 @@ record SeffLines(Run run) {
     }
 
     private List<String> doubts() {
-        List<String> doubts = new ArrayList<>(DOUBTS.entrySet().stream()
-                .filter(doubt -> run.has(doubt.getKey()))
-                .map(Map.Entry::getValue)
-                .toList());
+        List<String> doubts = new ArrayList<>();
+        Stream.of(Note.values())
+                .filter(run::has)
+                .map(SeffLines::doubt)
+                .filter(Objects::nonNull)
+                .forEach(doubts::add);
         Step script = Step.scriptOf(run.steps());
         if (run.has(Note.CPU_FROM_TRES) && cpuSeconds() != Math.round(run.job().cpuMillis() / 1000.0)) {
             doubts.add("CPU time includes killed processes, unlike seff");

@@ -119,13 +119,9 @@ public abstract class Options {
 
     /** The option alone means {@code bare}. */
     public final Option<String> optionalText(Listed listed, String names, String label, String bare, String help) {
-        return single(
-                option(listed, names, help)
-                        .paramLabel(label)
-                        .type(String.class)
-                        .arity("0..1")
-                        .fallbackValue(bare),
-                String.class);
+        OptionSpec.Builder option =
+                option(listed, names, help).paramLabel(label).type(String.class);
+        return single(option.arity("0..1").fallbackValue(bare), String.class);
     }
 
     /** Values between commas, from every use of the option. */

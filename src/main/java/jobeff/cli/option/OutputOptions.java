@@ -62,13 +62,11 @@ public final class OutputOptions extends Options {
         if (top.or(1) < 1) {
             throw Failure.usage("--top must be at least 1");
         }
-        return new RowChoices(
-                columns,
-                sort.stream()
-                        .flatMap(names -> Stream.of(names.split(",", -1)))
-                        .filter(name -> !name.isEmpty())
-                        .toList(),
-                top.or(0));
+        List<String> names = sort.stream()
+                .flatMap(list -> Stream.of(list.split(",", -1)))
+                .filter(name -> !name.isEmpty())
+                .toList();
+        return new RowChoices(columns, names, top.or(0));
     }
 
     public boolean toTerminal(Environment environment) {
@@ -83,13 +81,9 @@ public final class OutputOptions extends Options {
         boolean terminal = toTerminal(environment);
         boolean wanted =
                 terminal && environment.variable("NO_COLOR") == null && !"dumb".equals(environment.variable("TERM"));
-        return new Style(
-                !noHeader.given(),
-                when.equals("always") || (when.equals("auto") && wanted),
-                !file.given() ? environment.terminal().columns() : 0,
-                terminal,
-                section.get(),
-                prefix);
+        boolean coloured = when.equals("always") || (when.equals("auto") && wanted);
+        int width = file.given() ? 0 : environment.terminal().columns();
+        return new Style(!noHeader.given(), coloured, width, terminal, section.get(), prefix);
     }
 
     /** What to say where a file's name promises a format that it will not have. */

@@ -121,13 +121,9 @@ public final class SourceOptions extends Options {
             return Sources.demo();
         }
         Progress progress = general.progress(environment);
-        TextOptions text = new TextOptions(
-                fields,
-                "\\t".equals(between) ? "\t" : between,
-                zone,
-                settings,
-                environment.threads(),
-                TextOptions.BLOCK_BYTES);
+        String parting = "\\t".equals(between) ? "\t" : between;
+        TextOptions text =
+                new TextOptions(fields, parting, zone, settings, environment.threads(), TextOptions.BLOCK_BYTES);
         JobSource saved = live() ? null : new SavedFiles(paths, Sources.formats(text), environment.in(), progress);
         if (saved != null && !withAccounting.given()) {
             return saved;

@@ -38,15 +38,8 @@ final class Canvas {
     }
 
     void label(double y, String text, Block.Bar bar) {
-        shapes.add(new Drawing.Mark(
-                "0",
-                number(y),
-                "",
-                "",
-                "",
-                text,
-                text.equals(bar.label()) ? null : WebPage.sentence(bar.label()),
-                bar.link()));
+        String whole = text.equals(bar.label()) ? null : WebPage.sentence(bar.label());
+        shapes.add(new Drawing.Mark("0", number(y), "", "", "", text, whole, bar.link()));
     }
 
     /** Draws a key from {@code top} down, and returns where it ends. */

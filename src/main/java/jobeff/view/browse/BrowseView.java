@@ -9,7 +9,6 @@ import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
 import jobeff.analysis.Sum;
-import jobeff.analysis.Totals;
 import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.model.Run;
@@ -55,10 +54,6 @@ public final class BrowseView {
 
     private BrowseView() {}
 
-    public static Block figures(Answer<?> answer, Totals part) {
-        return Overview.sentences(answer, part);
-    }
-
     /** The columns that {@code scope} has fixed are left out, and the one that is {@code sorted} by always stays. */
     public static Block.Grid groups(
             Answer<?> answer, List<Dimension> by, List<Groups.Group> rows, Set<Dimension> scope, String sorted) {
@@ -84,9 +79,5 @@ public final class BrowseView {
         return new Block.Grid(
                 Table.of(Table.ROWS, shown, rows),
                 expendable.stream().filter(key -> !key.equals(sorted)).toList());
-    }
-
-    public static String weighting(Answer<?> answer) {
-        return WasteView.weighting(answer.totals());
     }
 }

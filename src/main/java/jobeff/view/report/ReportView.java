@@ -2,10 +2,10 @@ package jobeff.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.ArrayOrRun;
 import jobeff.analysis.ListedRuns;
@@ -122,28 +122,18 @@ public final class ReportView {
 
     public static List<Column<Run>> usualColumns(Answer<?> answer, boolean steps) {
         Totals totals = answer.totals();
-        boolean gpus = totals.orZero(Sum.GPU_SECONDS) > 0;
-        boolean averages = totals.get(Sum.AVERAGED_GPU_SECONDS) != null;
-        List<Column<Run>> columns = RunColumns.CATALOGUE.pick(Stream.of(
-                        "job_id",
-                        steps ? "step" : "",
-                        answer.statistics().clusters().size() > 1 ? "cluster" : "",
-                        answer.statistics().severalUsers() ? "user" : "",
-                        "name",
-                        "state",
-                        "elapsed_seconds",
-                        "cpus",
-                        "cpu_efficiency",
-                        "effective_cpus",
-                        "mem_peak_bytes",
-                        "mem_allocated_bytes",
-                        "mem_efficiency",
-                        totals.get(Sum.LIMIT_SECONDS) != null ? "time_efficiency" : "",
-                        gpus ? "gpus" : "",
-                        averages ? "gpu_efficiency" : "",
-                        totals.orZero(Sum.SAMPLED_GPU_SECONDS) > 0 ? "gpu_peak_utilization" : "")
-                .filter(key -> !key.isEmpty())
-                .toList());
+
+        List<String> keys = new ArrayList<>(steps ? List.of("job_id", "step") : List.of("job_id"));
+        keys.addAll(answer.statistics().clusters().size() > 1 ? List.of("cluster") : List.of());
+        keys.addAll(answer.statistics().severalUsers() ? List.of("user") : List.of());
+        keys.addAll(List.of("name", "state", "elapsed_seconds"));
+        keys.addAll(List.of("cpus", "cpu_efficiency", "effective_cpus"));
+        keys.addAll(List.of("mem_peak_bytes", "mem_allocated_bytes", "mem_efficiency"));
+        keys.addAll(totals.get(Sum.LIMIT_SECONDS) != null ? List.of("time_efficiency") : List.of());
+        keys.addAll(totals.orZero(Sum.GPU_SECONDS) > 0 ? List.of("gpus") : List.of());
+        keys.addAll(totals.get(Sum.AVERAGED_GPU_SECONDS) != null ? List.of("gpu_efficiency") : List.of());
+        keys.addAll(totals.orZero(Sum.SAMPLED_GPU_SECONDS) > 0 ? List.of("gpu_peak_utilization") : List.of());
+        List<Column<Run>> columns = RunColumns.CATALOGUE.pick(keys);
         columns.replaceAll(column -> column.key().equals("name") && !steps ? TITLE : column);
         return columns;
     }

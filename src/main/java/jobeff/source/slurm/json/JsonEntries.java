@@ -54,16 +54,13 @@ final class JsonEntries {
             allocated = allocated.largest(new Resources(UNKNOWN, UNKNOWN, UNKNOWN, requested.memoryBytes(), UNKNOWN));
         }
         String administrator = job.path("comment").path("administrator").asText("");
+        long submit = moment(time.path("submission"));
+        long end = moment(time.path("end"));
         EntryBuilder entry = Job.of(id(job, raw))
                 .set(Field.JOB_ID_RAW, raw)
                 .outcome(outcome(state, job.path("exit_code")))
                 .set(Field.STARTED, started)
-                .times(new Times(
-                        moment(time.path("submission")),
-                        started ? start : UNKNOWN,
-                        moment(time.path("end")),
-                        elapsed,
-                        limit(time.path("limit"))))
+                .times(new Times(submit, started ? start : UNKNOWN, end, elapsed, limit(time.path("limit"))))
                 .requested(requested)
                 .allocated(started ? allocated : Resources.NONE)
                 .set(Field.CPU_MILLIS, cpuMillis(time))
@@ -204,12 +201,8 @@ final class JsonEntries {
         long mebibytes = Math.max(
                 Amount.times(number(required.path("memory_per_cpu")), cpus),
                 Amount.times(number(required.path("memory_per_node")), nodes));
-        return new Resources(
-                nodes,
-                cpus,
-                tres.gpus(),
-                Amount.or(tres.memoryBytes(), Amount.positive(Amount.times(mebibytes, Amount.MIB))),
-                tres.billing());
+        long bytes = Amount.or(tres.memoryBytes(), Amount.positive(Amount.times(mebibytes, Amount.MIB)));
+        return new Resources(nodes, cpus, tres.gpus(), bytes, tres.billing());
     }
 
     private static Tres tres(JsonNode list) {

@@ -89,13 +89,9 @@ public final class LiveSlurm implements LiveSource {
             readWindow(query, unfinished, diagnostics);
         }
         if (sampling) {
-            runningUse.add(
-                    query.needs(Query.Need.QUEUE)
-                            ? unfinished.kept()
-                            : explain(unfinished.kept(), query, sink, diagnostics),
-                    query,
-                    sink,
-                    diagnostics);
+            boolean queue = query.needs(Query.Need.QUEUE);
+            List<Entry> kept = unfinished.kept();
+            runningUse.add(queue ? kept : explain(kept, query, sink, diagnostics), query, sink, diagnostics);
         }
         if (query.needs(Query.Need.MEMORY_UNIT)) {
             addMemoryUnit(query, sink);
@@ -180,24 +176,18 @@ public final class LiveSlurm implements LiveSource {
                 .collect(Collectors.toSet());
         WatchedSink found = new WatchedSink(
                 sink, entry -> entry instanceof Job && parts.contains(entry.id().label()));
-        askByIds(
-                query.jobs().stream()
-                        .map(job -> parts.contains(job.shown()) ? job.shown() : Long.toString(job.number()))
-                        .toList(),
-                query,
-                found,
-                diagnostics);
+        List<String> named = query.jobs().stream()
+                .map(job -> parts.contains(job.shown()) ? job.shown() : Long.toString(job.number()))
+                .toList();
+        askByIds(named, query, found, diagnostics);
         // A task that still waits exists only in its array's range.
         Set<String> answered =
                 found.kept().stream().map(job -> job.id().label()).collect(Collectors.toSet());
-        askByIds(
-                query.jobs().stream()
-                        .filter(job -> parts.contains(job.shown()) && !answered.contains(job.shown()))
-                        .map(job -> Long.toString(job.number()))
-                        .toList(),
-                query,
-                sink,
-                diagnostics);
+        List<String> wholes = query.jobs().stream()
+                .filter(job -> parts.contains(job.shown()) && !answered.contains(job.shown()))
+                .map(job -> Long.toString(job.number()))
+                .toList();
+        askByIds(wholes, query, sink, diagnostics);
     }
 
     private void readQueue(Query query, EntrySink sink, Diagnostics diagnostics) {

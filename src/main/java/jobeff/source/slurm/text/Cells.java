@@ -268,14 +268,9 @@ final class Cells {
                     value
                             + " is not a whole, unambiguous time, and counts as unknown; save times as 2026-01-31T23:59:00");
         } else {
-            diagnostics.warn(
-                    WarningCode.BAD_VALUE,
-                    file,
-                    line,
-                    value + " cannot be read and counts as unknown"
-                            + (layout.spreadsheet()
-                                    ? "; a spreadsheet may have changed it (import the columns as text)"
-                                    : ""));
+            String hint =
+                    layout.spreadsheet() ? "; a spreadsheet may have changed it (import the columns as text)" : "";
+            diagnostics.warn(WarningCode.BAD_VALUE, file, line, value + " cannot be read and counts as unknown" + hint);
         }
     }
 

@@ -178,16 +178,13 @@ final class EntryReader {
             cells.tres(SacctField.USAGE_OUT, tres, true);
             written = tres.diskBytes();
         }
+        boolean named = stepNames || !(step.equals(Step.BATCH) || step.equals(Step.EXTERN));
         return Step.of(id, step)
                 .set(Field.READ_BYTES, read)
                 .set(Field.WRITTEN_BYTES, written)
                 .set(Field.ENERGY_JOULES, energy())
                 .set(Field.CLUSTER, cluster)
-                .set(
-                        Field.NAME,
-                        stepNames || !(step.equals(Step.BATCH) || step.equals(Step.EXTERN))
-                                ? cells.text(SacctField.NAME)
-                                : null)
+                .set(Field.NAME, named ? cells.text(SacctField.NAME) : null)
                 .set(Field.NODE_LIST, cells.text(SacctField.NODE_LIST))
                 .set(Field.CLOCK_CHANGE, cells.clockChange())
                 .outcome(cells.outcome(state))

@@ -90,12 +90,8 @@ record RowId(JobId job, @Nullable String step, boolean cut) {
     private static @Nullable RowId range(long array, byte[] bytes, int from, int to, TextCache texts) {
         int close = Values.indexOf(bytes, from, to, ']');
         if (close >= 0) {
-            return withStep(
-                    JobId.range(Slurm.DIALECT, array, new String(bytes, from, close - from, UTF_8)),
-                    bytes,
-                    close + 1,
-                    to,
-                    texts);
+            JobId range = JobId.range(Slurm.DIALECT, array, new String(bytes, from, close - from, UTF_8));
+            return withStep(range, bytes, close + 1, to, texts);
         }
         return to > from && bytes[to - 1] == '+'
                 ? new RowId(
