@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import jobeff.browse.Keystroke.KeyName;
 import jobeff.model.Failure;
 import org.jline.keymap.BindingReader;
 import org.jline.keymap.KeyMap;
@@ -63,7 +64,7 @@ public final class FullScreen {
     public void show(Browsed browsed) {
         Browser browser = new Browser(browsed, this::copy);
         BindingReader reader = new BindingReader(terminal.reader());
-        KeyMap<Keystroke.KeyName> keys = keys();
+        KeyMap<KeyName> keys = keys();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         Signals.register("WINCH", this::resize);
         Signals.register("TSTP", this::suspend);
@@ -73,10 +74,9 @@ public final class FullScreen {
                 draw(browser);
                 if (reader.peekCharacter(LOOK_MILLIS) != NonBlockingReader.READ_EXPIRED) {
                     stale = true;
-                    Keystroke.KeyName key = reader.readBinding(keys);
+                    KeyName key = reader.readBinding(keys);
                     if (key == null
-                            || !browser.press(
-                                    new Keystroke(key, key == Keystroke.KeyName.TEXT ? reader.getLastBinding() : ""))) {
+                            || !browser.press(new Keystroke(key, key == KeyName.TEXT ? reader.getLastBinding() : ""))) {
                         return;
                     }
                 }
@@ -88,35 +88,34 @@ public final class FullScreen {
         }
     }
 
-    private static KeyMap<Keystroke.KeyName> keys() {
-        KeyMap<Keystroke.KeyName> keys = new KeyMap<>();
+    private static KeyMap<KeyName> keys() {
+        KeyMap<KeyName> keys = new KeyMap<>();
         keys.setAmbiguousTimeout(ESCAPE_MILLIS);
-        keys.setUnicode(Keystroke.KeyName.TEXT);
-        keys.setNomatch(Keystroke.KeyName.OTHER);
-        keys.bind(Keystroke.KeyName.TEXT, KeyMap.range(" -~"));
+        keys.setUnicode(KeyName.TEXT);
+        keys.setNomatch(KeyName.OTHER);
+        keys.bind(KeyName.TEXT, KeyMap.range(" -~"));
         // Function keys and arrows with a modifier would otherwise read as Esc and some letters.
         for (int number = 1; number <= 24; number++) {
-            keys.bind(Keystroke.KeyName.OTHER, "\u001b[" + number + "~");
+            keys.bind(KeyName.OTHER, "\u001b[" + number + "~");
         }
         for (char last : "ABCDFHPQRS".toCharArray()) {
-            keys.bind(Keystroke.KeyName.OTHER, "\u001bO" + last);
-            IntStream.rangeClosed(2, 8)
-                    .forEach(modifier -> keys.bind(Keystroke.KeyName.OTHER, "\u001b[1;" + modifier + last));
+            keys.bind(KeyName.OTHER, "\u001bO" + last);
+            IntStream.rangeClosed(2, 8).forEach(modifier -> keys.bind(KeyName.OTHER, "\u001b[1;" + modifier + last));
         }
-        keys.bind(Keystroke.KeyName.UP, "\u001b[A", "\u001bOA");
-        keys.bind(Keystroke.KeyName.DOWN, "\u001b[B", "\u001bOB");
-        keys.bind(Keystroke.KeyName.RIGHT, "\u001b[C", "\u001bOC");
-        keys.bind(Keystroke.KeyName.LEFT, "\u001b[D", "\u001bOD");
+        keys.bind(KeyName.UP, "\u001b[A", "\u001bOA");
+        keys.bind(KeyName.DOWN, "\u001b[B", "\u001bOB");
+        keys.bind(KeyName.RIGHT, "\u001b[C", "\u001bOC");
+        keys.bind(KeyName.LEFT, "\u001b[D", "\u001bOD");
 
-        keys.bind(Keystroke.KeyName.HOME, "\u001b[H", "\u001bOH", "\u001b[1~", "\u001b[7~");
-        keys.bind(Keystroke.KeyName.END, "\u001b[F", "\u001bOF", "\u001b[4~", "\u001b[8~");
-        keys.bind(Keystroke.KeyName.PAGE_UP, "\u001b[5~");
-        keys.bind(Keystroke.KeyName.PAGE_DOWN, "\u001b[6~");
-        keys.bind(Keystroke.KeyName.BACK_TAB, "\u001b[Z");
-        keys.bind(Keystroke.KeyName.ESCAPE, "\u001b");
-        keys.bind(Keystroke.KeyName.ENTER, "\r", "\n");
-        keys.bind(Keystroke.KeyName.TAB, "\t");
-        keys.bind(Keystroke.KeyName.BACKSPACE, "\u007f", "\b");
+        keys.bind(KeyName.HOME, "\u001b[H", "\u001bOH", "\u001b[1~", "\u001b[7~");
+        keys.bind(KeyName.END, "\u001b[F", "\u001bOF", "\u001b[4~", "\u001b[8~");
+        keys.bind(KeyName.PAGE_UP, "\u001b[5~");
+        keys.bind(KeyName.PAGE_DOWN, "\u001b[6~");
+        keys.bind(KeyName.BACK_TAB, "\u001b[Z");
+        keys.bind(KeyName.ESCAPE, "\u001b");
+        keys.bind(KeyName.ENTER, "\r", "\n");
+        keys.bind(KeyName.TAB, "\t");
+        keys.bind(KeyName.BACKSPACE, "\u007f", "\b");
         return keys;
     }
 

@@ -282,10 +282,11 @@ final class ListPane implements Pane {
 
     @Override
     public List<String> commands() {
+        String sort = "--sort=" + sorting();
         List<String> commands = new ArrayList<>(
                 by().isEmpty()
-                        ? command("report", "--sort=" + sorting())
-                        : command("waste", "--by=" + by().get(0).key(), "--sort=" + sorting()));
+                        ? command("report", sort)
+                        : command("waste", "--by=" + by().get(0).key(), sort));
         commands.addAll(scope.fixes(Dimension.WORKLOAD) ? command("advise") : List.of());
         return commands;
     }

@@ -42,11 +42,7 @@ sealed interface ListRows {
                     .mapToObj(at -> requireNonNullElse(
                             group.values().get(at), "unknown " + by.get(at).key()))
                     .toList();
-            return new ListPane(
-                    browsed,
-                    names.get(0) + (names.size() > 1 ? " of " + names.get(1) : ""),
-                    scope.narrowed(by, group),
-                    group.totals());
+            return new ListPane(browsed, String.join(" of ", names), scope.narrowed(by, group), group.totals());
         }
     }
 

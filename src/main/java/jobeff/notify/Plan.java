@@ -40,12 +40,13 @@ public record Plan(List<Planned> rows, List<SiteDefaults.SiteDefault> defaults, 
             Notice notice, Action action, @Nullable String address) {}
 
     public static Plan of(RuleTotals totals, @Nullable RuleTotals later, Mailing mailing, Ledger ledger, Instant now) {
-        List<Notice> notices = Notices.of(totals, later);
-        List<List<Planned>> users = new ArrayList<>(notices.stream()
-                .map(notice ->
-                        new Planned(notice, action(notice, mailing, ledger, now), mailing.addressOf(notice.user())))
-                .collect(Collectors.groupingBy(row -> row.notice.user(), LinkedHashMap::new, Collectors.toList()))
-                .values());
+
+        Map<String, List<Planned>> byUser = new LinkedHashMap<>();
+        for (Notice notice : Notices.of(totals, later)) {
+            Planned row = new Planned(notice, action(notice, mailing, ledger, now), mailing.addressOf(notice.user()));
+            byUser.computeIfAbsent(notice.user(), user -> new ArrayList<>()).add(row);
+        }
+        List<List<Planned>> users = new ArrayList<>(byUser.values());
         users.sort(Comparator.comparingDouble(own -> -own.stream()
                 .filter(row -> row.action == Action.SEND)
                 .mapToDouble(row -> row.notice.weightedHours())
@@ -55,10 +56,8 @@ public record Plan(List<Planned> rows, List<SiteDefaults.SiteDefault> defaults, 
         for (List<Planned> own : users) {
             mails += own.stream().anyMatch(row -> row.action == Action.SEND) ? 1 : 0;
             for (Planned row : own) {
-                rows.add(
-                        row.action == Action.SEND && mails > mailing.mostMails()
-                                ? new Planned(row.notice, Action.OVER_CAP, row.address)
-                                : row);
+                boolean over = row.action == Action.SEND && mails > mailing.mostMails();
+                rows.add(over ? new Planned(row.notice, Action.OVER_CAP, row.address) : row);
             }
         }
         return new Plan(rows, totals.defaults(), totals.idleNow());

@@ -38,17 +38,15 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
                 .map(one -> one.runs().workload())
                 .collect(Collectors.toSet());
         Predicate<JobShape> wanted = shape -> named.contains(workloadOf(shape));
-        return new Analysis<TallyPair<WorkloadRuns, WorstRuns>, Remedies>(
-                Workload.FIELDS,
-                () -> new TallyPair<>(new WorkloadRuns(Workload::nameOf), worst.get()),
-                scan -> new Remedies(
-                        scan.tally()
-                                .first()
-                                .recommend(wanted, scan.store(), new Policy(Policy.USUAL_RISK, false, limits), false),
-                        scan.tally()
-                                .first()
-                                .recommend(wanted, scan.store(), new Policy(Policy.USUAL_RISK, true, limits), false),
-                        scan.tally().second()));
+        Supplier<TallyPair<WorkloadRuns, WorstRuns>> tallies =
+                () -> new TallyPair<>(new WorkloadRuns(Workload::nameOf), worst.get());
+        return new Analysis<>(Workload.FIELDS, tallies, scan -> {
+            WorkloadRuns runs = scan.tally().first();
+            return new Remedies(
+                    runs.recommend(wanted, scan.store(), new Policy(Policy.USUAL_RISK, false, limits), false),
+                    runs.recommend(wanted, scan.store(), new Policy(Policy.USUAL_RISK, true, limits), false),
+                    scan.tally().second());
+        });
     }
 
     private static RunGroup.UserWorkload workloadOf(JobShape shape) {

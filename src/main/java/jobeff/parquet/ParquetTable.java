@@ -10,11 +10,14 @@ import java.util.function.Function;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.model.JobId;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.apache.commons.io.output.CountingOutputStream;
 import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
@@ -180,29 +183,15 @@ public final class ParquetTable<T> extends WriteSupport<T> {
     }
 
     /** Parquet is written from start to end, so any stream will do for a file. */
-    private static final class Appending extends PositionOutputStream implements org.apache.parquet.io.OutputFile {
-        private final OutputStream out;
-        private long position;
-
+    private static final class Appending extends DelegatingPositionOutputStream
+            implements org.apache.parquet.io.OutputFile {
         Appending(OutputStream out) {
-            this.out = out;
+            super(new CountingOutputStream(CloseShieldOutputStream.wrap(out)));
         }
 
         @Override
         public long getPos() {
-            return position;
-        }
-
-        @Override
-        public void write(int next) throws IOException {
-            out.write(next);
-            position++;
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
-            position += length;
+            return ((CountingOutputStream) getStream()).getByteCount();
         }
 
         @Override

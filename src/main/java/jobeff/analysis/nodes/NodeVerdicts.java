@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.ToDoubleBiFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -118,11 +119,8 @@ final class NodeVerdicts {
                 .filter(node -> !node.evidence.enough())
                 .forEach(node -> node.standing = NodeHealth.Standing.TOO_FEW);
         Map<List<@Nullable String>, Double> usual = usualSlowdowns();
-        accuse(
-                NodeHealth.Standing.SLOW,
-                level,
-                (node, evidence) ->
-                        evidence.chanceOfTimes(LEAST_SLOWDOWN * usual.getOrDefault(partitionOf(node), 1.0)));
+        ToDoubleFunction<Node> slow = node -> LEAST_SLOWDOWN * usual.getOrDefault(partitionOf(node), 1.0);
+        accuse(NodeHealth.Standing.SLOW, level, (node, evidence) -> evidence.chanceOfTimes(slow.applyAsDouble(node)));
         accuse(NodeHealth.Standing.FAILING, level, (node, evidence) -> evidence.chanceOfFailures(level));
         BlackHoles.of(workloads, level)
                 .forEach((hosts, streak) -> requireNonNull(narrowLists.get(hosts))
@@ -130,13 +128,12 @@ final class NodeVerdicts {
                             node.streak = streak;
                             node.standing = NodeHealth.Standing.FAILING;
                         }));
-        workloads
-                .values()
-                .forEach(runs -> runs.stream()
-                        .filter(Placements.PlacedRun::failed)
-                        .forEach(run -> requireNonNull(narrowLists.get(run.hosts())).stream()
-                                .filter(node -> node.standing == NodeHealth.Standing.FAILING)
-                                .forEach(node -> node.failures.add(run))));
+        workloads.values().stream()
+                .flatMap(List::stream)
+                .filter(Placements.PlacedRun::failed)
+                .forEach(run -> requireNonNull(narrowLists.get(run.hosts())).stream()
+                        .filter(node -> node.standing == NodeHealth.Standing.FAILING)
+                        .forEach(node -> node.failures.add(run)));
         return nodes.values().stream()
                 .map(node -> new NodeHealth(
                         node.name,

@@ -33,7 +33,7 @@ import jobeff.report.Content;
 import jobeff.report.Report;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
-import jobeff.source.Query;
+import jobeff.source.Query.Need;
 import jobeff.source.demo.DemoCluster;
 import jobeff.view.PlainCommand;
 import org.jspecify.annotations.Nullable;
@@ -92,11 +92,8 @@ public abstract class Subcommand extends Options {
 
     /** The engine for the runs that the options select. {@code guessed} are the jobs that may well not exist. */
     protected final Engine engine(
-            Environment environment,
-            Set<Query.Need> needs,
-            Set<JobSelector> guessed,
-            UnaryOperator<Selection> narrowing) {
-        boolean queue = needs.contains(Query.Need.QUEUE);
+            Environment environment, Set<Need> needs, Set<JobSelector> guessed, UnaryOperator<Selection> narrowing) {
+        boolean queue = needs.contains(Need.QUEUE);
         List<JobSelector> jobs = selection.selectors();
         ZoneId zone = source.zone(environment);
         Instant now = now(environment);
@@ -104,9 +101,9 @@ public abstract class Subcommand extends Options {
                 window.window(now.atZone(zone), !queue && jobs.isEmpty() && (source.live() || source.demo.given()));
         Selection selected = narrowing.apply(
                 selection.selection(span, selection.texts(source.live() && !queue ? environment.user() : null), jobs));
-        Set<Query.Need> all = new HashSet<>(needs);
+        Set<Need> all = new HashSet<>(needs);
         if (!selection.states.isEmpty() && selected.states().contains(JobState.CANCELLED)) {
-            all.add(Query.Need.NEVER_ELIGIBLE);
+            all.add(Need.NEVER_ELIGIBLE);
         }
         Diagnostics diagnostics = new Diagnostics();
         Settings settings = source.settings(environment, diagnostics);

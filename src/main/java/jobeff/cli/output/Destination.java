@@ -13,7 +13,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.GZIPOutputStream;
 import jobeff.model.Failure;
 import org.jspecify.annotations.Nullable;
@@ -103,10 +105,8 @@ public final class Destination {
                     fill(device, false, filler);
                 }
             } else {
-                replace(
-                        followsLinks && Files.exists(file) ? file.toRealPath() : file,
-                        file.toString().endsWith(".gz"),
-                        filler);
+                Path target = followsLinks && Files.exists(file) ? file.toRealPath() : file;
+                replace(target, file.toString().endsWith(".gz"), filler);
             }
         } catch (IOException cause) {
             if (String.valueOf(cause.getMessage()).contains("Broken pipe")) {
@@ -117,9 +117,8 @@ public final class Destination {
     }
 
     private static void replace(Path target, boolean gzip, Filler<OutputStream> filler) throws IOException {
-        Path draft = target.resolveSibling(".jobeff-"
-                + Long.toHexString(
-                        java.util.concurrent.ThreadLocalRandom.current().nextLong()) + ".tmp");
+        Path draft = target.resolveSibling(
+                ".jobeff-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
         draft.toFile().deleteOnExit();
         try {
             try (OutputStream stream = Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW)) {
@@ -160,9 +159,7 @@ public final class Destination {
         try {
             if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
                 Files.createFile(
-                        file,
-                        java.nio.file.attribute.PosixFilePermissions.asFileAttribute(
-                                java.nio.file.attribute.PosixFilePermissions.fromString("rw-------")));
+                        file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             }
         } catch (IOException cause) {
             throw Failure.of("cannot write " + file, cause);

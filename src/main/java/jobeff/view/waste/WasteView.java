@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
-import jobeff.analysis.Groups;
+import jobeff.analysis.Groups.Group;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.column.Catalogue;
@@ -52,19 +52,19 @@ public final class WasteView {
 
     /** {@code siteNames} asks for the metric names that sites' Graphite dashboards already use. With {@code filtered}, some groups may be left out. */
     public static Content of(
-            Answer<List<Groups.Group>> answer,
+            Answer<List<Group>> answer,
             @Nullable Answer<?> previous,
             boolean filtered,
             RowChoices choices,
             List<Dimension> by,
             boolean siteNames) {
-        Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
+        Catalogue<Group> catalogue = TotalColumns.ofGroups(by);
         List<String> sizes =
                 by.stream().filter(Dimension::ofSize).map(Dimension::key).toList();
-        List<Groups.Group> rows = choices.sort().isEmpty()
+        List<Group> rows = choices.sort().isEmpty()
                 ? catalogue.ordering(sizes).sorted(choices.arrange(catalogue, answer.result()))
                 : choices.arrange(catalogue, answer.result());
-        Table<Groups.Group> table = choices.forPrograms(catalogue, rows);
+        Table<Group> table = choices.forPrograms(catalogue, rows);
         return new Content(
                 () -> List.of(table, Overview.compared(Overview.totals(answer, List.of()), previous)),
                 () -> page(answer, previous, filtered, choices, by, rows),
@@ -72,16 +72,16 @@ public final class WasteView {
     }
 
     private static List<Block> page(
-            Answer<List<Groups.Group>> answer,
+            Answer<List<Group>> answer,
             @Nullable Answer<?> previous,
             boolean filtered,
             RowChoices choices,
             List<Dimension> by,
-            List<Groups.Group> rows) {
-        Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
+            List<Group> rows) {
+        Catalogue<Group> catalogue = TotalColumns.ofGroups(by);
         List<String> time =
                 by.stream().filter(Dimension::ofTime).map(Dimension::key).toList();
-        List<Groups.Group> ordered =
+        List<Group> ordered =
                 choices.sort().isEmpty() ? catalogue.ordering(time).sorted(rows) : rows;
         Block grid = choices.forPeople(catalogue, usual(answer, previous != null, choices, by), ordered, EXPENDABLE);
         Block chart = bars("Who or what wastes most", answer.result(), "group");
@@ -97,10 +97,9 @@ public final class WasteView {
                 rows.isEmpty() ? "" : weighting(answer.totals()));
     }
 
-    private static List<Series> series(
-            List<Column<Groups.Group>> columns, List<Groups.Group> rows, List<Dimension> by) {
+    private static List<Series> series(List<Column<Group>> columns, List<Group> rows, List<Dimension> by) {
         List<Series> series = new ArrayList<>();
-        for (Groups.Group group : rows) {
+        for (Group group : rows) {
             List<Map.Entry<String, String>> labels = IntStream.range(0, by.size())
                     .mapToObj(index ->
                             Series.label(by.get(index).key(), group.values().get(index)))
@@ -110,9 +109,9 @@ public final class WasteView {
         return series;
     }
 
-    public static List<Column<Groups.Group>> usual(
+    public static List<Column<Group>> usual(
             Answer<?> answer, boolean compared, RowChoices choices, List<Dimension> by) {
-        Catalogue<Groups.Group> catalogue = TotalColumns.ofGroups(by);
+        Catalogue<Group> catalogue = TotalColumns.ofGroups(by);
         Set<String> keys = new LinkedHashSet<>(by.stream().map(Dimension::key).toList());
         keys.addAll(List.of(
                 "runs",
@@ -126,7 +125,7 @@ public final class WasteView {
         keys.addAll(answer.totals().get(Sum.BILL) != null ? List.of("cost", "wasted_cost") : List.of());
         keys.addAll(List.of("weighted_waste", "waste_share"));
         choices.sort().forEach(name -> keys.add(catalogue.sortedBy(name).key()));
-        List<Column<Groups.Group>> columns = new ArrayList<>();
+        List<Column<Group>> columns = new ArrayList<>();
         for (String key : keys) {
             columns.add(catalogue.named(key));
             Comparison.columns().stream()
@@ -144,7 +143,7 @@ public final class WasteView {
                         + Plain.number(weights.memory()) + " × GiB + " + Plain.number(weights.gpu()) + " × GPU.";
     }
 
-    private static List<Column<Groups.Group>> siteColumns() {
+    private static List<Column<Group>> siteColumns() {
         return List.of(
                 weighted("cpuwaste", Sum.WEIGHTED_CPU_WASTE),
                 weighted("memwaste", Sum.WEIGHTED_MEMORY_WASTE),
@@ -152,7 +151,7 @@ public final class WasteView {
                 weighted("gpuwaste", Sum.WEIGHTED_GPU_WASTE));
     }
 
-    private static Column<Groups.Group> weighted(String key, Sum... parts) {
+    private static Column<Group> weighted(String key, Sum... parts) {
         return Column.hours(key, key, "")
                 .of(group -> Stream.of(parts)
                         .map(group.totals()::get)
@@ -161,10 +160,10 @@ public final class WasteView {
                         .orElse(null));
     }
 
-    public static Block.Bars bars(String title, List<Groups.Group> groups, String kind) {
+    public static Block.Bars bars(String title, List<Group> groups, String kind) {
         List<Sum> parts = List.of(Sum.WEIGHTED_CPU_WASTE, Sum.WEIGHTED_MEMORY_WASTE, Sum.WEIGHTED_GPU_WASTE);
         List<Block.Bar> bars = new ArrayList<>();
-        for (Groups.Group group : groups.subList(0, Math.min(10, groups.size()))) {
+        for (Group group : groups.subList(0, Math.min(10, groups.size()))) {
             List<Double> values = parts.stream().map(group.totals()::orZero).toList();
             String caption = Human.hours(group.totals().get(Sum.WEIGHTED_WASTE));
             bars.add(new Block.Bar(label(group), values, caption, Links.to(kind, group.values())));
@@ -173,7 +172,7 @@ public final class WasteView {
         return new Block.Bars(title, "weighted hours wasted" + which, List.of("CPU", "memory", "GPU"), bars, false);
     }
 
-    public static String label(Groups.Group group) {
+    public static String label(Group group) {
         return group.values().stream()
                 .map(value -> requireNonNullElse(value, "unknown"))
                 .collect(Collectors.joining(": "));

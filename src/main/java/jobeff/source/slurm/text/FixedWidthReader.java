@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import jobeff.model.EntrySink;
 import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
+import jobeff.source.slurm.text.SacctField.Syntax;
 import jobeff.source.text.Row;
 import jobeff.source.text.TextCache;
 import org.jspecify.annotations.Nullable;
@@ -130,20 +131,16 @@ final class FixedWidthReader {
             int start = known.starts.get(column) + pushed;
             int end = known.ends.get(column) + pushed;
             SacctField field = known.layout.field(column);
-            boolean numeric = field.type() == SacctField.Syntax.DURATION
-                    || field.type() == SacctField.Syntax.COUNT
-                    || field == SacctField.OTHER;
+            boolean numeric =
+                    field.type() == Syntax.DURATION || field.type() == Syntax.COUNT || field == SacctField.OTHER;
             for (;
                     numeric && end < line.length() && line.charAt(end) != ' ' && Character.isDigit(line.charAt(start));
                     end++) {
                 pushed++;
             }
             boolean endsInside = start < line.length() && line.length() < end;
-            boolean cutOff = last
-                    && endsInside
-                    && column > 0
-                    && known.rightAligned.get(column)
-                    && field.type() != SacctField.Syntax.ID;
+            boolean cutOff =
+                    last && endsInside && column > 0 && known.rightAligned.get(column) && field.type() != Syntax.ID;
             if (cutOff || (end < line.length() && line.charAt(end) != ' ')) {
                 return false;
             }
