@@ -104,4 +104,15 @@ class QueueTest {
         assertThat(Jobeff.on(idle + held(1), "queue").out())
                 .contains(" User | Idle | Held | Longest wait\n", "00:01:30", "ada " + "░".repeat(39) + "▓ 501");
     }
+
+    @Test
+    void pendingTakesInHeldJobsUnlessTheyAreLeftOutByName() {
+        String ads = held(21) + ad(1, "QDate = " + (NOW - 90)) + running(1, 100, 100, "");
+        assertThat(Jobeff.on(ads, "queue", "--check", "-s", "PENDING").out())
+                .contains("21 jobs are held", "state HELD, PENDING");
+        assertThat(Jobeff.on(ads, "queue", "--check", "-s", "PENDING", "--not-state", "HELD")
+                        .out())
+                .contains("(selection: state PENDING)")
+                .doesNotContain("are held");
+    }
 }

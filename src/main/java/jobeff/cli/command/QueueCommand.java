@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
 import jobeff.analysis.queue.Snapshot;
 import jobeff.cli.option.Option;
@@ -61,7 +60,7 @@ public final class QueueCommand extends MetricCommand {
         }
         String prefix = metrics.prefix(name());
         Engine engine = engine(
-                environment, Set.of(Query.Need.QUEUE, Query.Need.RUNNING_USE), Set.of(), UnaryOperator.identity());
+                environment, Set.of(Query.Need.QUEUE, Query.Need.RUNNING_USE), Set.of(), selection::withHeldAsPending);
         Path file = priorities.get();
         Map<String, Double> saved = new HashMap<>();
         if (file != null) {

@@ -156,4 +156,16 @@ public final class SelectionOptions extends Options {
     public boolean namesUnfinishedState() {
         return states("--state", states).stream().anyMatch(state -> !state.finished());
     }
+
+    /** Slurm's squeue lists held jobs as PENDING, so that state takes them in, unless they are left out by name. */
+    public Selection withHeldAsPending(Selection selected) {
+        if (!states("--state", states).contains(JobState.PENDING)
+                || states("--not-state", notStates).contains(JobState.HELD)) {
+            return selected;
+        }
+        Set<JobState> wanted = EnumSet.of(JobState.HELD);
+        wanted.addAll(selected.states());
+        return new Selection(
+                selected.window(), selected.texts(), selected.jobs(), wanted, selected.nodes(), selected.filters());
+    }
 }
