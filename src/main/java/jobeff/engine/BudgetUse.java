@@ -68,6 +68,13 @@ public final class BudgetUse {
                 .filter(row -> lost.isEmpty())
                 .flatMap(row -> Optional.ofNullable(row.lacks()).stream())
                 .forEach(why -> engine.diagnostics().warn(WarningCode.NOT_COVERED, why));
+        rows.stream()
+                .filter(row -> row.periodShare() > 0 && row.periodShare() < 1 && !row.hasRuns(use))
+                .forEach(row -> engine.diagnostics()
+                        .warn(
+                                WarningCode.UNUSED_BUDGET,
+                                "the account " + row.budget().account() + " has a budget, but no run since "
+                                        + row.budget().since() + "; check its name in the settings"));
         return answer.with(rows)
                 .about(request.selection().withWindow(window))
                 .withWarnings(engine.diagnostics().warnings());

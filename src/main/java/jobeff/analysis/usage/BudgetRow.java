@@ -103,6 +103,12 @@ public record BudgetRow(
                 null);
     }
 
+    /** Whether its account held anything in {@code use}, which is by account. */
+    public boolean hasRuns(DailyUse use) {
+        return use.groups().keySet().stream()
+                .anyMatch(account -> budget.account().equalsIgnoreCase(account.get(0)));
+    }
+
     /** Not a number for the units that advice does not work out. */
     private static double savedShare(Budget budget, List<Recommendation> advice, double all) {
         return advice.stream()

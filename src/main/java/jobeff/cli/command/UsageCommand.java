@@ -116,7 +116,7 @@ public final class UsageCommand extends MetricCommand {
         if (!check.given()) {
             return write(answer, UsageView.ofBudgets(answer, output.choices()), environment, prefix, answer.now());
         }
-        environment.print(QueueCommand.PLUGIN + UsageView.checkLine(answer.result()) + "\n");
+        environment.print(QueueCommand.PLUGIN + UsageView.checkLine(answer) + "\n");
         return UsageView.status(answer.result()).code();
     }
 }

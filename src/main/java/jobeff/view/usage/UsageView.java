@@ -22,6 +22,7 @@ import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.UsageColumns;
 import jobeff.model.Amount;
+import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -221,13 +222,18 @@ public final class UsageView {
     }
 
     /** A monitoring plugin's line, in which a bar starts the performance data. */
-    public static String checkLine(List<BudgetRow> rows) {
+    public static String checkLine(Answer<List<BudgetRow>> answer) {
+        List<BudgetRow> rows = answer.result();
+        String unused = answer.warnings().stream()
+                .filter(warning -> warning.code() == WarningCode.UNUSED_BUDGET)
+                .map(warning -> " (" + warning.message() + ")")
+                .collect(Collectors.joining());
         String trouble = rows.stream()
                 .filter(row -> row.status() != BudgetRow.Status.OK)
                 .map(UsageView::standing)
                 .collect(Collectors.joining("; "));
         return status(rows) + " - "
-                + Human.printable(trouble.isEmpty() ? "every budget will last" : trouble)
+                + Human.printable((trouble.isEmpty() ? "every budget will last" : trouble) + unused)
                         .replace('|', '/') + " |"
                 + rows.stream()
                         .filter(row -> row.used() != null)
