@@ -42,13 +42,16 @@ final class DataGaps {
             return beforeFirstRecord(engine, all, answer, use);
         }
         List<CoveredWindow> spans = request.source().spans();
-        if (spans.isEmpty() && !use.span().open()) {
+        boolean history = request.source() instanceof ScannableSource;
+        if (!history && spans.isEmpty() && !use.span().open()) {
             Gap runs = between(use.span());
             spans = List.of(new CoveredWindow(runs.since(), runs.until(), Map.of()));
         }
-        long quiet = request.source().covered().isEmpty() ? QUIET_FILE : HOUR;
+        long quiet = !history && request.source().covered().isEmpty() ? QUIET_FILE : HOUR;
         return CoveredWindow.gaps(
-                        spans, window, CoveredWindow.scopeOf(request.selection().texts()))
+                        spans,
+                        history && endsOutside(answer.statistics().span(), spans) ? period : window,
+                        CoveredWindow.scopeOf(request.selection().texts()))
                 .stream()
                 .map(DataGaps::between)
                 .map(gap -> new Gap(Math.max(gap.since(), all.since()), Math.min(gap.until(), all.until())))
@@ -56,6 +59,15 @@ final class DataGaps {
                 .map(gap -> toMidnights(gap, all, request.zone()))
                 .filter(gap -> gap.since() < gap.until())
                 .toList();
+    }
+
+    /** A history keeps the runs of a damaged import, so an open window may reach past all that it covers. */
+    private static boolean endsOutside(Window ends, List<CoveredWindow> covered) {
+        return !ends.open()
+                && (covered.stream()
+                                .noneMatch(part -> part.since() <= between(ends).since())
+                        || covered.stream()
+                                .noneMatch(part -> part.until() >= between(ends).until()));
     }
 
     /** Coverage is told from the ends of runs, and no run can end before it has lasted as long as the shortest. */

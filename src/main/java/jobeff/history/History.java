@@ -188,6 +188,7 @@ public final class History implements ScannableSource {
                         WarningCode.NOT_COVERED,
                         files.directory() + " lacks runs from " + part.window().since() + " to "
                                 + part.window().until()
-                                + ": an import is not finished, or a file was lost; 'jobeff sync --check' says more"));
+                                + ": a sync may be running; if none is, an import was interrupted or a file was lost,"
+                                + " and 'jobeff sync --check' says more"));
     }
 }

@@ -3,14 +3,20 @@ package jobeff.history;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.model.Amount;
 import jobeff.model.Dialect;
+import jobeff.model.Entry;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.ShellWords;
@@ -29,10 +35,19 @@ public record HistoryCheck(List<String> facts, List<String> faults) {
         SortedSet<String> days = files.days();
         days.addAll(manifest.files().keySet());
         AtomicLong runs = new AtomicLong();
-        List<String> faults = new ArrayList<>(days.parallelStream()
-                .flatMap(day -> Stream.ofNullable(fault(files, day, runs)))
-                .toList());
         List<CoveredWindow> all = manifest.covered();
+        Map<String, LongSummaryStatistics> uncovered = new ConcurrentHashMap<>();
+        List<String> faults = new ArrayList<>(days.parallelStream()
+                .flatMap(day -> Stream.ofNullable(fault(files, day, run -> {
+                    runs.incrementAndGet();
+                    long end = run.times().endOrReach();
+                    if (Amount.known(end) && all.stream().noneMatch(part -> part.holds(end))) {
+                        uncovered
+                                .computeIfAbsent(day, absent -> new LongSummaryStatistics())
+                                .accept(end);
+                    }
+                })))
+                .toList());
         List<CoveredWindow> holes = all.stream()
                 .map(CoveredWindow::scope)
                 .distinct()
@@ -47,9 +62,12 @@ public record HistoryCheck(List<String> facts, List<String> faults) {
                             .stream();
                 })
                 .toList();
-        CoveredWindow.joined(
-                        Stream.concat(holes.stream(), manifest.owed().stream()).toList())
-                .forEach(part -> faults.add("Missing: " + inWords(part) + ". " + mend(files, part)));
+        List<CoveredWindow> missing = CoveredWindow.joined(
+                Stream.concat(holes.stream(), manifest.owed().stream()).toList());
+        missing.forEach(part -> faults.add("Missing: " + inWords(part) + ". " + mend(files, part)));
+        around(uncovered.values(), Stream.concat(all.stream(), missing.stream()).toList())
+                .forEach(part -> faults.add("Not covered: runs are stored from " + inWords(part)
+                        + ", but no import showed that time to be complete. " + mend(files, part)));
         manifest.clusterEnds().stream()
                 .filter(ClusterEnd::late)
                 .forEach(end -> faults.add("Not covered: there is " + end.inWords() + "."));
@@ -59,7 +77,18 @@ public record HistoryCheck(List<String> facts, List<String> faults) {
         return new HistoryCheck(facts, faults);
     }
 
-    private static @Nullable String fault(DayFiles files, String day, AtomicLong runs) {
+    /** From the first to the last of some ends, less the windows that the report already names. */
+    private static List<CoveredWindow> around(Collection<LongSummaryStatistics> ends, List<CoveredWindow> named) {
+        LongSummaryStatistics all = new LongSummaryStatistics();
+        ends.forEach(all::combine);
+        return ends.isEmpty()
+                ? List.of()
+                : CoveredWindow.without(
+                        List.of(new CoveredWindow(all.getMin(), all.getMax() + 1, Map.of())),
+                        named.stream().map(CoveredWindow::unscoped).toList());
+    }
+
+    private static @Nullable String fault(DayFiles files, String day, Consumer<Entry> runs) {
         String mend = day.equals(DayFiles.UNDATED)
                 ? "Import its files again."
                 : mend(files, new CoveredWindow(DayFiles.startOf(day), DayFiles.startOf(day) + DayFiles.DAY, Map.of()));
@@ -67,7 +96,7 @@ public record HistoryCheck(List<String> facts, List<String> faults) {
             return "Missing: " + files.path(day) + ". " + mend;
         }
         try {
-            files.read(day, Field.all(), entries -> runs.incrementAndGet());
+            files.read(day, Field.all(), entries -> runs.accept(entries.get(0)));
             return null;
         } catch (Failure damaged) {
             return "Damaged: " + damaged.text() + ". Move it out of " + files.directory() + ". " + mend;

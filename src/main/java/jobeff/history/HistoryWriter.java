@@ -119,7 +119,8 @@ public final class HistoryWriter implements AutoCloseable {
             byDay.computeIfAbsent(twin != null ? twin.day() : stored.home(run), day -> new IntArrayList())
                     .add(index);
         }
-        change(before -> before.owing(imported));
+        List<CoveredWindow> vacated = ZoneCorrection.vacated(twins.values(), imported, stored);
+        change(before -> before.vacating(vacated).owing(imported));
         Map<String, Manifest.FileIndex> written = byDay.entrySet().parallelStream()
                 .collect(Collectors.toMap(Map.Entry::getKey, day -> {
                     if (!stored.has(day.getKey()) && !live) {

@@ -110,6 +110,12 @@ record Manifest(
         return covering(covered, asked, both(owed, windows));
     }
 
+    /** Without what files were thought to cover before their runs moved. What a scheduler showed has no zone, and stays. */
+    Manifest vacating(List<CoveredWindow> windows) {
+        return covering(
+                both(CoveredWindow.without(covered, windows), asked), asked, CoveredWindow.without(owed, windows));
+    }
+
     /** After an import of {@code imported}, of which {@code whole} was shown to be complete. */
     Manifest after(List<CoveredWindow> imported, List<CoveredWindow> whole, boolean live) {
         return covering(

@@ -42,7 +42,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
     private static final long PIECE_SECONDS = 14 * DayFiles.DAY;
 
     /** No job need end at the very start or end of a file's period, so a shorter pause between files is no gap. */
-    private static final long PAUSE_SECONDS = 6 * 3600;
+    static final long PAUSE_SECONDS = 6 * 3600;
 
     /** What a live scheduler gave for these clusters, less the ends to which late records may still come. */
     static List<CoveredWindow> settled(List<CoveredWindow> asked, Map<String, Set<String>> scope) {
@@ -234,10 +234,30 @@ public record Sync(HistoryWriter writer, Engine engine) {
                 covered,
                 live,
                 local ? answer.statistics().clusters() : Set.of());
+        if (!live && request.source().covered().isEmpty()) {
+            // Only now, since moved runs have taken their old coverage with them.
+            writer.change(manifest ->
+                    manifest.after(List.of(), pausesBeside(covered, manifest.covered(), answer.window()), false));
+        }
         kept.save(writer);
         awaited.removeAll(unfinished);
         running.addAll(unfinished);
         return answer;
+    }
+
+    /** The short pauses between plain files and what other syncs have covered, within the window that was asked for. */
+    private static List<CoveredWindow> pausesBeside(
+            List<CoveredWindow> added, List<CoveredWindow> stored, Window window) {
+        return CoveredWindow.joined(added).stream()
+                .flatMap(part -> stored.stream()
+                        .filter(other -> other.scope().equals(part.scope()))
+                        .map(other -> new CoveredWindow(
+                                Math.min(part.until(), other.until()),
+                                Math.max(part.since(), other.since()),
+                                part.scope())))
+                .filter(pause -> pause.since() < pause.until() && pause.until() - pause.since() < PAUSE_SECONDS)
+                .map(pause -> pause.within(window, Map.of()))
+                .toList();
     }
 
     /** What the source has shown to be complete. */

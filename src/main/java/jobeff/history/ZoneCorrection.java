@@ -6,6 +6,7 @@ import static jobeff.history.ZoneReadings.zoneOf;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,9 +16,12 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Run;
+import jobeff.source.CoveredWindow;
 
 /**
  * Finds the runs of an import that are already stored, with times that were read in another zone. One pair of records cannot show
@@ -60,6 +64,43 @@ final class ZoneCorrection {
             }
         }
         return correction.confirmed();
+    }
+
+    /** The time beside an import that was covered only because its runs, before they moved, lay there. */
+    static List<CoveredWindow> vacated(Collection<Twin> twins, List<CoveredWindow> imported, StoredJobs stored) {
+        List<CoveredWindow> now = CoveredWindow.joined(
+                imported.stream().map(CoveredWindow::unscoped).toList());
+        List<CoveredWindow> before = CoveredWindow.joined(twins.stream()
+                .map(twin -> new CoveredWindow(
+                        Math.min(twin.addedAt, twin.storedAt - Sync.PAUSE_SECONDS),
+                        Math.max(twin.addedAt, twin.storedAt + Sync.PAUSE_SECONDS),
+                        Map.of()))
+                .toList());
+        Set<List<Object>> moved = twins.stream()
+                .map(twin -> List.<Object>of(twin.id, twin.storedAt))
+                .collect(Collectors.toSet());
+        List<CoveredWindow> vacated = new ArrayList<>();
+        for (CoveredWindow part : CoveredWindow.without(before, now)) {
+            LongSummaryStatistics staying = LongStream.rangeClosed(
+                            part.since() / DayFiles.DAY - 1, part.until() / DayFiles.DAY + 1)
+                    .mapToObj(day -> DayFiles.dayOf(day * DayFiles.DAY))
+                    .filter(stored::has)
+                    .flatMap(day -> stored.on(day).values().stream().flatMap(List::stream))
+                    .filter(job -> !moved.contains(List.<Object>of(job.id(), momentOf(job))))
+                    .mapToLong(ZoneReadings::momentOf)
+                    .filter(part::holds)
+                    .summaryStatistics();
+            if (staying.getCount() == 0) {
+                vacated.add(part);
+                continue;
+            }
+            Stream.of(
+                            new CoveredWindow(part.since(), staying.getMin(), Map.of()),
+                            new CoveredWindow(staying.getMax() + 1, part.until(), Map.of()))
+                    .filter(empty -> empty.until() - empty.since() >= Sync.PAUSE_SECONDS)
+                    .forEach(vacated::add);
+        }
+        return vacated;
     }
 
     private void compare(int index, Job job, List<String> days, StoredJobs stored) {

@@ -70,7 +70,7 @@ public record CoveredWindow(long since, long until, Map<String, Set<String>> sco
             long from = since;
             for (CoveredWindow part : joined(all.stream()
                     .filter(one -> one.serves(own))
-                    .map(one -> new CoveredWindow(one.since, one.until, Map.of()))
+                    .map(CoveredWindow::unscoped)
                     .toList())) {
                 gaps.add(new CoveredWindow(from, Math.min(until, part.since), Map.of()));
                 from = Math.max(from, part.until);
@@ -127,6 +127,14 @@ public record CoveredWindow(long since, long until, Map<String, Set<String>> sco
                                             + limits.stream().limit(NAMED).collect(Collectors.joining("; ")) + ")")
                             + ", so runs may be missing");
         }
+    }
+
+    public boolean holds(long moment) {
+        return since <= moment && moment < until;
+    }
+
+    public CoveredWindow unscoped() {
+        return new CoveredWindow(since, until, Map.of());
     }
 
     public Window window() {

@@ -1,8 +1,6 @@
 package jobeff.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static jobeff.model.Amount.UNKNOWN;
-import static jobeff.model.Amount.known;
 
 import java.io.BufferedInputStream;
 import java.io.File;
@@ -15,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import jobeff.model.EntrySink;
@@ -86,8 +83,7 @@ public final class SavedFiles implements JobSource {
     private static final class PlainFile {
         private final String name;
         private final Diagnostics warnings = new Diagnostics();
-        private final LongAccumulator firstEnd = new LongAccumulator(Math::min, Long.MAX_VALUE);
-        private final LongAccumulator lastEnd = new LongAccumulator(Math::max, UNKNOWN);
+        private final FileSpans ends = new FileSpans();
         private final WatchedSink entries;
         /** The window that it says it covers. */
         private @Nullable CoveredWindow declared;
@@ -98,12 +94,8 @@ public final class SavedFiles implements JobSource {
         PlainFile(String name, EntrySink sink) {
             this.name = name;
             entries = new WatchedSink(sink, entry -> {
-                long end = entry instanceof Job && entry.state().finished()
-                        ? entry.times().endOrReach()
-                        : UNKNOWN;
-                if (known(end)) {
-                    firstEnd.accumulate(end);
-                    lastEnd.accumulate(end);
+                if (entry instanceof Job job) {
+                    ends.add(job);
                 }
                 return false;
             });
@@ -222,7 +214,7 @@ public final class SavedFiles implements JobSource {
                     covered.add(file.declared);
                 } else if (file.accounting) {
                     someUndeclared = true;
-                    spans.add(new CoveredWindow(file.firstEnd.get(), file.lastEnd.get() + 1, Map.of()));
+                    spans.addAll(file.ends.spans());
                 }
             }
             faults.forEach(fault -> diagnostics.warn(fault.getKey(), fault.getValue()));

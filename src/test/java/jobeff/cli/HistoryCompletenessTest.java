@@ -70,7 +70,7 @@ class HistoryCompletenessTest {
         Path obstacle = Files.createDirectories(Path.of(history(), "runs/2026/.2026-06-02.parquet.draft/full"));
         assertThat(Jobeff.on(log.toString(), "sync", "--history", history()).status())
                 .isOne();
-        assertThat(stored("report").err()).contains("an import is not finished");
+        assertThat(stored("report").err()).contains("a sync may be running", "an import was interrupted");
         Files.delete(obstacle);
         sync(log);
         assertThat(stored("report", "--strict").status()).isZero();

@@ -281,4 +281,92 @@ class UsageCoverageTest {
                 .run("usage", "--check", "--account", "lab", "--timezone", "UTC", "--config", settings);
         assertThat(reply.out()).startsWith(purged ? "JOBEFF UNKNOWN" : "JOBEFF OK");
     }
+
+    @Test
+    void theRunsOfADamagedImportCoverNothingUntilTheyAreImportedAgain() throws IOException {
+        String june = HEADER + busy("a", "2026-06-01", 3);
+        String history = directory.resolve("history").toString();
+        ask(
+                "{}",
+                "sync --history",
+                history,
+                "--custom-logs",
+                file("bad", june + "sacct: error: slurmdbd: Connection refused\n"));
+        Reply reply = ask("capacity: {cpus: 100}", "usage --format json --history", history);
+        assertThat(reply.warnings()).contains("not-covered");
+        assertThat(reply.rows())
+                .isNotEmpty()
+                .noneMatch(row -> row.path("utilization").isNumber());
+
+        history(file("later", HEADER + busy("a", "2026-06-20", 1)));
+        Reply check = ask("{}", "sync --check --history", history);
+        assertThat(check.status()).isOne();
+        String mend = "--since 2026-06-01T00:10:00Z --until 2026-06-04T00:00:01Z";
+        assertThat(check.out()).contains(mend);
+        ask("{}", "sync " + mend, "--history", history, "--custom-logs", file("good", june));
+        assertThat(ask("{}", "sync --check --history", history).out()).doesNotContain("Not covered");
+    }
+
+    @Test
+    void aShortPauseBetweenSyncsIsNoGap() throws IOException {
+        history(file("second", HEADER + busy("a", "2026-06-02", 1)));
+        history(file("first", HEADER + busy("a", "2026-06-01", 1)));
+        String history = history(file("third", HEADER + busy("a", "2026-06-03", 1)));
+        Reply check = ask("{}", "sync --check --history", history);
+        assertThat(check.out()).contains("Covered: 2026-06-01T00:10:00Z to 2026-06-04T00:00:01Z.");
+        assertThat(check.status()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1 2", "2 1"})
+    void coverageMovesWithRunsThatAreImportedInAnotherZone(String days) throws IOException {
+        String history = directory.resolve("history").toString();
+        for (String zone : List.of("America/New_York", "Europe/Stockholm")) {
+            for (String day : days.split(" ", -1)) {
+                String log = IntStream.range(10, 24)
+                        .mapToObj(hour -> day + hour + "|a|ann|lab|COMPLETED|2026-06-0" + day + "T" + hour
+                                + ":00:00|2026-06-0" + day + "T" + hour + ":10:00|600|1|00:10:00\n")
+                        .collect(Collectors.joining());
+                new Jobeff()
+                        .at(NOW)
+                        .run(
+                                "sync",
+                                "--history",
+                                history,
+                                "--timezone",
+                                zone,
+                                "--custom-logs",
+                                file("log", HEADER + log));
+            }
+        }
+        assertThat(ask("{}", "sync --check --history", history)
+                        .out()
+                        .lines()
+                        .filter(line -> line.startsWith("Covered")))
+                .containsExactly(
+                        "Covered: 2026-06-01T08:10:00Z to 2026-06-01T21:10:01Z.",
+                        "Covered: 2026-06-02T08:10:00Z to 2026-06-02T21:10:01Z.");
+    }
+
+    @Test
+    void daysWithNoJobAtAllInABusyFileAreUnknown() throws IOException {
+        String joined = HEADER + busy("a", "2026-06-01", 2) + busy("a", "2026-06-05", 2);
+        String question = "usage --since 2026-06-01 --until 2026-06-07 --format json --custom-logs";
+        assertThat(ask("capacity: {cpus: 100}", question, file("joined", joined)).rows().stream()
+                        .map(row -> row.path("utilization").asDouble(-1)))
+                .containsExactly(0.5, 0.5, -1.0, -1.0, 0.5, 0.5);
+        String across = "7|a|ann|lab|COMPLETED|2026-06-03T00:00:00|2026-06-05T00:00:00|172800|1|00:10:00\n";
+        assertThat(ask("{}", question, file("whole", joined + across)).warnings())
+                .doesNotContain("not-covered");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lab", "lba"})
+    void aBudgetWhoseAccountHasNoRunGetsAWarning(String account) throws IOException {
+        String settings = "budgets: {" + account + ": {core_hours: 900000, since: 2026-06-29, until: 2026-08-01}}";
+        Reply reply = ask(
+                settings, "usage --check --custom-logs", file("log", HEADER + busy("a", "2026-06-29", 2) + RUNNING));
+        assertThat((reply.out() + reply.err()).contains("has a budget, but no run"))
+                .isEqualTo(account.equals("lba"));
+    }
 }
