@@ -84,6 +84,14 @@ public record Site(
                 : partition.rules.getOrDefault(rule, UnaryOperator.identity()).apply(general);
     }
 
+    public boolean succeeds(JobState state) {
+        return state == JobState.COMPLETED || state == JobState.UNSTATED || successStates.contains(state);
+    }
+
+    public Prices pricesOn(@Nullable Partition partition) {
+        return partition == null || !partition.prices.given() ? prices : partition.prices.or(prices);
+    }
+
     public double threshold(Threshold threshold) {
         Double value = thresholds.get(threshold);
         return value == null ? threshold.standard() : value;

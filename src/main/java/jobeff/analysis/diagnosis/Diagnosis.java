@@ -16,6 +16,8 @@ public record Diagnosis(Ending ending, Certainty cpuUse, Certainty memoryPeak, i
     /** A request is right where runs use this much of it. */
     public static final double WELL_USED = 0.7;
 
+    private static final List<Ending> ENDINGS = List.of(Ending.values());
+    private static final List<Certainty> CERTAINTIES = List.of(Certainty.values());
     private static final List<Symptom> DANGERS =
             List.of(Symptom.NO_WORK, Symptom.NEAR_MEMORY_LIMIT, Symptom.NEAR_TIME_LIMIT);
 
@@ -54,5 +56,19 @@ public record Diagnosis(Ending ending, Certainty cpuUse, Certainty memoryPeak, i
     /** Whether a request is about what its owner was right to move to, after a smaller one had killed runs. */
     public static boolean answersKill(long asked, long killed) {
         return killed > 0 && killed < asked && killed * RAISE >= WELL_USED * asked;
+    }
+
+    /** All of it in one number, which means the same only to this release. */
+    @SuppressWarnings("EnumOrdinal")
+    public long packed() {
+        return (long) symptoms << 11 | ending.ordinal() << 6 | cpuUse.ordinal() << 3 | memoryPeak.ordinal();
+    }
+
+    public static Diagnosis unpacked(long packed) {
+        return new Diagnosis(
+                ENDINGS.get((int) (packed >> 6 & 31)),
+                CERTAINTIES.get((int) (packed >> 3 & 7)),
+                CERTAINTIES.get((int) (packed & 7)),
+                (int) (packed >> 11));
     }
 }
