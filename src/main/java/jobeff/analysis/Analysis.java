@@ -1,5 +1,7 @@
 package jobeff.analysis;
 
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -14,10 +16,19 @@ import jobeff.model.Field;
  * @param fields the optional raw fields that it looks at
  */
 public record Analysis<T extends Tally<T>, R>(
-        Set<Field> fields, Supplier<T> tallies, Function<Scan<T>, R> conclusion, boolean keepsRuns) {
-    /** One that may find runs again by their handles. */
+        Set<Field> fields, Supplier<T> tallies, Function<Scan<T>, R> conclusion, Reads reads) {
+    /** How much of the runs an analysis needs, from the least to the most. A history gives no more than that. */
+    public enum Reads {
+        /** Their labels and figures, and a few whole runs at the end. */
+        ROWS,
+        /** Each whole run, once. */
+        RUNS,
+        /** Whole runs in the order of their ids, any of which it may find again. */
+        KEPT_RUNS
+    }
+
     public Analysis(Set<Field> fields, Supplier<T> tallies, Function<Scan<T>, R> conclusion) {
-        this(fields, tallies, conclusion, true);
+        this(fields, tallies, conclusion, Reads.KEPT_RUNS);
     }
 
     /** This and another, in one pass. */
@@ -29,6 +40,6 @@ public record Analysis<T extends Tally<T>, R>(
                 scan -> both.apply(
                         conclusion.apply(scan.with(scan.tally().first())),
                         other.conclusion.apply(scan.with(scan.tally().second()))),
-                keepsRuns || other.keepsRuns);
+                Collections.max(List.of(reads, other.reads)));
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.JobState;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,7 @@ public record ArrayOrRun(Run first, @Nullable Tasks tasks) {
         long failed = 0;
         Map<JobState, Long> states = new EnumMap<>(JobState.class);
         for (Run task : tasks) {
-            totals.add(task);
+            totals.add(RunRow.of(task));
             peak = Math.max(peak, requireNonNullElse(task.used().peakBytes(), UNKNOWN));
             count += task.jobs();
             succeeded += task.succeeded() ? 1 : 0;

@@ -1,6 +1,8 @@
 package jobeff.analysis;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.function.Consumer;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Run;
 
 /** Some of a store's runs, as a store of their own. */
@@ -13,9 +15,9 @@ public record ChosenRuns(RunStore store, LongArrayList handles) implements RunSt
     }
 
     @Override
-    public long scan(int part, Visitor visitor) {
+    public long scan(int part, Consumer<RunRow> visitor) {
         for (int at = part * PART; at < Math.min(handles.size(), (part + 1) * PART); at++) {
-            visitor.visit(find(handles.getLong(at)), handles.getLong(at));
+            visitor.accept(RunRow.of(find(handles.getLong(at)), handles.getLong(at)));
         }
         return 0;
     }

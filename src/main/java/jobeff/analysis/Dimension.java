@@ -10,9 +10,12 @@ import java.time.temporal.IsoFields;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.Label;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
-import jobeff.model.Run;
+import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /** What runs can be grouped by. */
@@ -55,20 +58,20 @@ public enum Dimension {
         return this == WORKLOAD ? Workload.FIELDS : label == null ? Set.of() : Set.of(label);
     }
 
-    public @Nullable String of(Run run, ZoneId zone) {
+    public @Nullable String of(RunRow run, ZoneId zone) {
         return switch (this) {
             case USER, ACCOUNT, PARTITION, QOS, CLUSTER, NAME, COMMENT, GROUP -> run.text(requireNonNull(label));
-            case CPUS -> SizeBand.labelOf(run.amount(Field.ALLOCATED_CPUS), bands());
-            case NODES -> SizeBand.labelOf(run.amount(Field.ALLOCATED_NODES), bands());
-            case GPUS -> SizeBand.labelOf(run.amount(Field.ALLOCATED_GPUS), bands());
-            case MEMORY -> SizeBand.labelOf(run.amount(Field.ALLOCATED_MEM_BYTES), bands());
+            case CPUS -> SizeBand.labelOf(run.amount(Figure.CPUS), bands());
+            case NODES -> SizeBand.labelOf(run.amount(Figure.NODES), bands());
+            case GPUS -> SizeBand.labelOf(run.amount(Figure.GPUS), bands());
+            case MEMORY -> SizeBand.labelOf(run.amount(Figure.MEMORY_BYTES), bands());
             case TIME_LIMIT ->
                 SizeBand.labelOf(
-                        run.job().flag(Field.TIME_UNLIMITED) ? Long.MAX_VALUE : run.amount(Field.TIME_LIMIT_SECONDS),
+                        run.amount(Figure.LIMIT) == Times.UNLIMITED ? Long.MAX_VALUE : run.amount(Figure.LIMIT),
                         bands());
             case STATE -> run.state().shown();
-            case WORKLOAD -> Workload.nameOf(run);
-            case ARRAY -> run.id().inArray() ? Long.toString(run.id().number()) : null;
+            case WORKLOAD -> run.label(Label.WORKLOAD);
+            case ARRAY -> run.get(Figure.IN_ARRAY) > 0 ? Long.toString(run.amount(Figure.JOB_NUMBER)) : null;
             case DAY, WEEK, MONTH -> at(run.end(), zone);
         };
     }

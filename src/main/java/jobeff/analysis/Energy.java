@@ -2,7 +2,8 @@ package jobeff.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jobeff.model.Run;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Site;
 import org.jspecify.annotations.Nullable;
 
@@ -23,30 +24,35 @@ public record Energy(
     private static final double WATT_SECONDS_PER_KWH = 3_600_000;
 
     /** Null where the settings give no power figure for the run's partition. */
-    public static @Nullable Energy of(Run run) {
+    public static @Nullable Energy of(RunRow run) {
         Site.Partition partition = run.partition();
-        Double coreSeconds = run.held().coreSeconds();
-        if (partition == null || partition.wattsPerCore() == null || coreSeconds == null || !run.counted()) {
+        if (partition == null
+                || partition.wattsPerCore() == null
+                || Double.isNaN(run.get(Figure.CORE_SECONDS))
+                || !run.counted()) {
             return null;
         }
-        double elapsed = (double) run.job().elapsed();
-        Double busy = run.used().cpuSeconds();
-        Double gpuSeconds = run.held().gpuSeconds();
-        double cpu = requireNonNullElse(busy, coreSeconds) * partition.wattsPerCore() / WATT_SECONDS_PER_KWH;
-        double gpu = requireNonNullElse(gpuSeconds, elapsed)
+        double busy = run.get(Figure.CPU_SECONDS);
+        double gpuSeconds = run.get(Figure.GPU_SECONDS);
+        double cpu = or(busy, run.get(Figure.CORE_SECONDS)) * partition.wattsPerCore() / WATT_SECONDS_PER_KWH;
+        double gpu = or(gpuSeconds, run.get(Figure.ELAPSED))
                 * requireNonNullElse(partition.wattsPerGpu(), 0.0)
                 / WATT_SECONDS_PER_KWH;
-        double memory = requireNonNullElse(run.held().memoryGibSeconds(), 0.0) * WATTS_PER_GIB / WATT_SECONDS_PER_KWH;
+        double memory = or(run.get(Figure.GIB_SECONDS), 0) * WATTS_PER_GIB / WATT_SECONDS_PER_KWH;
         double factor = run.site().power().overhead();
-        Double excess = run.wholeNode() ? null : run.memoryOverallocation();
+        double excess = run.ratio(Figure.REQUESTED_BYTES, Figure.NEEDED_BYTES);
         return new Energy(
                 cpu,
                 gpu,
                 memory,
                 (cpu + gpu + memory) * (factor - 1),
-                excess == null ? 0 : memory * (1 - 1 / excess) * factor,
-                busy == null,
-                gpuSeconds == null && partition.wattsPerGpu() != null);
+                excess > 1 && !partition.wholeNode() ? memory * (1 - 1 / excess) * factor : 0,
+                Double.isNaN(busy),
+                Double.isNaN(gpuSeconds) && partition.wattsPerGpu() != null);
+    }
+
+    private static double or(double value, double fallback) {
+        return Double.isNaN(value) ? fallback : value;
     }
 
     public double kwh() {

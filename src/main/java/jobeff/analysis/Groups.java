@@ -9,11 +9,10 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
 import jobeff.model.Field;
-import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** Totals for each combination of some dimensions' values. */
@@ -66,11 +65,14 @@ public final class Groups implements Tally<Groups> {
         Set<Field> fields = EnumSet.noneOf(Field.class);
         dimensions.forEach(dimension -> fields.addAll(dimension.fields()));
         return new Analysis<>(
-                fields, () -> new Groups(dimensions, zone), scan -> scan.tally().worstFirst(scan.totals()), false);
+                fields,
+                () -> new Groups(dimensions, zone),
+                scan -> scan.tally().worstFirst(scan.totals()),
+                Analysis.Reads.ROWS);
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow run) {
         if (run.counted()) {
             totalsOf(run).add(run);
         }
@@ -82,37 +84,12 @@ public final class Groups implements Tally<Groups> {
                 .merge(totals);
     }
 
-    private Totals totalsOf(Run run) {
+    private Totals totalsOf(RunRow run) {
         @Nullable String[] values = new String[dimensions.size()];
         for (int index = 0; index < values.length; index++) {
             values[index] = dimensions.get(index).of(run, zone);
         }
         return groups.computeIfAbsent(new Combination(values), key -> new Totals());
-    }
-
-    @Override
-    public boolean takesSubtotals() {
-        return dimensions.stream()
-                .allMatch(dimension -> dimension != Dimension.ARRAY
-                        && !dimension.ofSize()
-                        && Subtotal.LABELS.containsAll(dimension.fields()));
-    }
-
-    @Override
-    public boolean takes(Subtotal runs) {
-        for (Dimension dimension : dimensions) {
-            if (dimension.ofTime()
-                    && !Objects.equals(
-                            dimension.at(runs.example().placedAt(), zone), dimension.at(runs.lastEnd(), zone))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    @Override
-    public void add(Subtotal runs) {
-        totalsOf(runs.example()).merge(runs.totals());
     }
 
     @Override
@@ -126,7 +103,7 @@ public final class Groups implements Tally<Groups> {
     }
 
     @Override
-    public boolean addsUp(Run run) {
+    public boolean addsUp(RunRow run) {
         return run.counted();
     }
 

@@ -7,13 +7,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** The runs to list, with their sort keys. */
 public final class Listing implements Tally<Listing> {
-    private final Predicate<Run> listed;
-    private final Ordering<Run> ordering;
+    private final Predicate<RunRow> listed;
+    private final Ordering<RunRow> ordering;
     private final int limit;
     private LongArrayList handles = new LongArrayList();
     private List<@Nullable Object> keys = new ArrayList<>();
@@ -21,6 +22,16 @@ public final class Listing implements Tally<Listing> {
 
     /** Keeps the first {@code limit} in order. */
     public Listing(Predicate<Run> listed, Ordering<Run> ordering, int limit) {
+        this(
+                limit,
+                row -> listed.test(row.run()),
+                new Ordering<>(ordering.keys().stream()
+                        .map(key -> new Ordering.Key<RunRow>(row -> key.value().apply(row.run()), key.descending()))
+                        .toList()));
+    }
+
+    /** The same, by labels and figures alone. */
+    Listing(int limit, Predicate<RunRow> listed, Ordering<RunRow> ordering) {
         this.listed = listed;
         this.ordering = ordering;
         this.limit = limit;
@@ -31,11 +42,11 @@ public final class Listing implements Tally<Listing> {
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow run) {
         if (listed.test(run)) {
             matched++;
-            handles.add(handle);
-            for (Ordering.Key<Run> key : ordering.keys()) {
+            handles.add(run.handle());
+            for (Ordering.Key<RunRow> key : ordering.keys()) {
                 keys.add(key.value().apply(run));
             }
         }

@@ -1,42 +1,42 @@
 package jobeff.analysis;
 
 import java.util.Locale;
-import java.util.function.Function;
-import jobeff.model.Run;
-import org.jspecify.annotations.Nullable;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.RunRow;
 
 /** The figures of a run whose distribution a summary gives. */
 public enum Measure {
-    WAIT_SECONDS(Run::waitSeconds, true),
-    ELAPSED_SECONDS(Run::elapsedSeconds, true),
-    TIME_EFFICIENCY(Run::timeEfficiency, false),
-    CPU_EFFICIENCY(Run::cpuEfficiency, false),
-    MEM_EFFICIENCY(Run::memoryEfficiency, false),
-    CORE_SECONDS(run -> run.held().coreSeconds(), true),
-    MEM_GIB_SECONDS(run -> run.held().memoryGibSeconds(), true),
-    GPU_SECONDS(run -> run.held().gpuSeconds(), true),
-    NODE_SECONDS(run -> run.held().nodeSeconds(), true);
-
-    @SuppressWarnings("ImmutableEnumChecker")
-    private final Function<Run, @Nullable Number> value;
-
-    private final boolean amount;
-
-    Measure(Function<Run, @Nullable Number> value, boolean amount) {
-        this.value = value;
-        this.amount = amount;
-    }
+    WAIT_SECONDS,
+    ELAPSED_SECONDS,
+    TIME_EFFICIENCY,
+    CPU_EFFICIENCY,
+    MEM_EFFICIENCY,
+    CORE_SECONDS,
+    MEM_GIB_SECONDS,
+    GPU_SECONDS,
+    NODE_SECONDS;
 
     public String key() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    public @Nullable Number of(Run run) {
-        return value.apply(run);
+    /** NaN where it is unknown. */
+    public double of(RunRow run) {
+        return switch (this) {
+            case WAIT_SECONDS -> run.waitSeconds();
+            case ELAPSED_SECONDS -> run.get(Figure.ELAPSED);
+            case TIME_EFFICIENCY -> run.ratio(Figure.ELAPSED, Figure.LIMIT);
+            case CPU_EFFICIENCY -> run.ratio(Figure.CPU_SECONDS, Figure.CORE_SECONDS);
+            case MEM_EFFICIENCY -> run.ratio(Figure.PEAK_BYTES, Figure.MEMORY_BYTES);
+            case CORE_SECONDS -> run.get(Figure.CORE_SECONDS);
+            case MEM_GIB_SECONDS -> run.get(Figure.GIB_SECONDS);
+            case GPU_SECONDS -> run.get(Figure.GPU_SECONDS);
+            case NODE_SECONDS -> run.get(Figure.NODE_SECONDS);
+        };
     }
 
     /** Whether its values can be added up. */
     public boolean amount() {
-        return amount;
+        return this != TIME_EFFICIENCY && this != CPU_EFFICIENCY && this != MEM_EFFICIENCY;
     }
 }

@@ -3,6 +3,7 @@ package jobeff.analysis;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
 import jobeff.model.Run;
 
@@ -20,7 +21,8 @@ public final class ReusedIds implements Tally<ReusedIds> {
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         uses.merge(
                 run.id().number(),
                 new Uses(Amount.or(run.end(), Long.MAX_VALUE), run.job().times().submit()),

@@ -1,14 +1,14 @@
 package jobeff.analysis;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.Label;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
-import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields the optional fields that it looks at
  * @param byWaste whether it picks runs by their figures, and not by what they are
  */
-public record RunFilter(String words, Set<Field> fields, boolean byWaste, Predicate<Run> test) {
+public record RunFilter(String words, Set<Field> fields, boolean byWaste, Predicate<RunRow> test) {
     public static RunFilter matching(Field field, Glob patterns) {
         return new RunFilter("matching " + field.key(), Set.of(field), false, run -> patterns.matches(run.text(field)));
     }
@@ -29,7 +29,7 @@ public record RunFilter(String words, Set<Field> fields, boolean byWaste, Predic
                 "workload " + String.join(", ", names),
                 Workload.FIELDS,
                 false,
-                run -> wanted.contains(Workload.nameOf(run)));
+                run -> wanted.contains(run.label(Label.WORKLOAD)));
     }
 
     /** Runs in this directory or below it. */
@@ -44,10 +44,7 @@ public record RunFilter(String words, Set<Field> fields, boolean byWaste, Predic
 
     public static RunFilter minElapsed(long seconds) {
         return new RunFilter(
-                "at least " + seconds + " s long",
-                Set.of(),
-                false,
-                run -> run.job().elapsed() >= seconds);
+                "at least " + seconds + " s long", Set.of(), false, run -> run.amount(Figure.ELAPSED) >= seconds);
     }
 
     /** Runs whose CPU efficiency is known, and under this fraction. */
@@ -56,11 +53,10 @@ public record RunFilter(String words, Set<Field> fields, boolean byWaste, Predic
                 "low CPU efficiency",
                 Set.of(),
                 true,
-                run -> requireNonNullElse(run.cpuEfficiency(), Double.NaN) < fraction);
+                run -> run.ratio(Figure.CPU_SECONDS, Figure.CORE_SECONDS) < fraction);
     }
 
     public static RunFilter minWaste(double coreSeconds) {
-        return new RunFilter(
-                "much waste", Set.of(), true, run -> requireNonNullElse(run.cpuWaste(), Double.NaN) >= coreSeconds);
+        return new RunFilter("much waste", Set.of(), true, run -> run.get(Figure.CPU_WASTE) >= coreSeconds);
     }
 }

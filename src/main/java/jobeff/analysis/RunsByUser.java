@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import jobeff.analysis.table.Label;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
 import jobeff.model.Run;
 
@@ -28,9 +30,9 @@ public final class RunsByUser implements Tally<RunsByUser> {
     }
 
     @Override
-    public void add(Run run, long handle) {
-        users.computeIfAbsent(requireNonNullElse(run.text(Field.USER), ""), user -> listings.get())
-                .add(run, handle);
+    public void add(RunRow run) {
+        users.computeIfAbsent(requireNonNullElse(run.label(Label.USER), ""), user -> listings.get())
+                .add(run);
     }
 
     @Override

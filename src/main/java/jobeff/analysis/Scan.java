@@ -1,10 +1,9 @@
 package jobeff.analysis;
 
-import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import jobeff.model.Run;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Settings;
 import jobeff.model.Site;
 
@@ -41,13 +40,7 @@ public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics st
     }
 
     private Scan<T> take(int part, Selection selection) {
-        List<Subtotal> subtotals =
-                tally.takesSubtotals() && Subtotal.canAnswer(selection) ? store.subtotals(part) : null;
-        if (subtotals != null && subtotals.stream().allMatch(runs -> runs.decides(selection) && tally.takes(runs))) {
-            subtotals.forEach(runs -> take(runs, selection));
-        } else {
-            statistics.orphans(store.scan(part, (run, handle) -> take(run, handle, selection)));
-        }
+        statistics.orphans(store.scan(part, row -> take(row, selection)));
         tally.addUpInto(totals);
         return this;
     }
@@ -58,22 +51,12 @@ public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics st
         statistics.merge(later.statistics);
     }
 
-    private void take(Run run, long handle, Selection selection) {
-        if (statistics.admits(run, selection)) {
-            if (!tally.addsUp(run)) {
-                totals.add(run);
+    private void take(RunRow row, Selection selection) {
+        if (statistics.admits(row, selection)) {
+            if (!tally.addsUp(row)) {
+                totals.add(row);
             }
-            tally.add(run, handle);
-        }
-    }
-
-    private void take(Subtotal runs, Selection selection) {
-        if (statistics.admits(runs, selection)) {
-            if (tally.addsUp(runs.example())) {
-                tally.add(runs);
-            } else {
-                totals.merge(runs.totals());
-            }
+            tally.add(row);
         }
     }
 

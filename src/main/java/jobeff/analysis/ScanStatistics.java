@@ -9,11 +9,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.Label;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Note;
-import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ public final class ScanStatistics {
     private final Set<String> someUsers = new TreeSet<>();
     private final Set<String> selectedUsers = new HashSet<>();
     private final Set<Field> recorded = EnumSet.noneOf(Field.class);
+    private @Nullable Set<Field> unrecorded;
     private @Nullable String lastCluster;
     private @Nullable Dialect dialect;
     private boolean cutRanges;
@@ -37,37 +40,30 @@ public final class ScanStatistics {
     private long earliestEnd = Long.MAX_VALUE;
     private long latestEnd = UNKNOWN;
 
-    boolean admits(Run run, Selection selection) {
-        return admits(run, 1, selection);
-    }
-
-    boolean admits(Subtotal runs, Selection selection) {
-        boolean admitted = admits(runs.example(), runs.count(), selection);
-        latestEnd = admitted && runs.example().counted() ? Math.max(latestEnd, runs.lastEnd()) : latestEnd;
-        return admitted;
-    }
-
-    private boolean admits(Run run, long count, Selection selection) {
-        seen += count;
-        dialect = run.id().dialect();
+    boolean admits(RunRow run, Selection selection) {
+        seen++;
+        dialect = run.dialect();
         noteOwner(run);
         if (selected == 0) {
-            selection.fields().stream().filter(label -> run.text(label) != null).forEach(recorded::add);
+            unrecorded = unrecorded == null ? selection.labels() : unrecorded;
+            if (!unrecorded.isEmpty()) {
+                unrecorded.removeIf(field -> run.text(field) != null && recorded.add(field));
+            }
         }
         if (!selection.jobs().isEmpty()) {
-            List<JobSelector> naming = selection.jobs().naming(run);
+            List<JobSelector> naming = selection.jobs().naming(run.run());
             found.addAll(naming);
             if (naming.isEmpty()) {
                 return false;
             }
         }
-        if (!selection.describes(run) || !inWindow(run, count, selection.window())) {
+        if (!selection.describes(run) || !inWindow(run, selection.window())) {
             return false;
         }
-        selected += count;
+        selected++;
         cutRanges |= run.has(Note.TASKS_LOWER_BOUND);
-        if (selectedUsers.size() < 2 && run.text(Field.USER) != null) {
-            selectedUsers.add(run.text(Field.USER));
+        if (selectedUsers.size() < 2 && run.label(Label.USER) != null) {
+            selectedUsers.add(run.label(Label.USER));
         }
         if (run.counted()) {
             noteCounted(run);
@@ -75,22 +71,22 @@ public final class ScanStatistics {
         return true;
     }
 
-    private void noteOwner(Run run) {
-        String cluster = run.text(Field.CLUSTER);
+    private void noteOwner(RunRow run) {
+        String cluster = run.label(Label.CLUSTER);
         if (cluster != null && !cluster.equals(lastCluster)) {
             clusters.add(cluster);
             lastCluster = cluster;
         }
-        if (someUsers.size() < 2 && run.text(Field.USER) != null) {
-            someUsers.add(run.text(Field.USER));
+        if (someUsers.size() < 2 && run.label(Label.USER) != null) {
+            someUsers.add(run.label(Label.USER));
         }
     }
 
-    private void noteCounted(Run run) {
+    private void noteCounted(RunRow run) {
         if (run.has(Note.CPU_LOWER_BOUND)) {
-            whyCpuUncertain.add(run.id().dialect().wording().whyCpuUncertain());
+            whyCpuUncertain.add(run.dialect().wording().whyCpuUncertain());
         }
-        String partition = run.text(Field.PARTITION);
+        String partition = run.label(Label.PARTITION);
         if (partition != null && !run.site().partitions().isEmpty() && run.partition() == null) {
             unknownPartitions.add(partition);
         }
@@ -100,17 +96,17 @@ public final class ScanStatistics {
         }
     }
 
-    private boolean inWindow(Run run, long count, Window window) {
+    private boolean inWindow(RunRow run, Window window) {
         if (window.open()) {
             return true;
         }
-        long submit = run.job().times().submit();
+        long submit = run.amount(Figure.SUBMIT);
         if (!run.state().finished()) {
             return window.endsAfter(submit);
         }
-        long end = run.placedAt();
-        dated += known(end) ? count : 0;
-        undated += known(end) ? 0 : count;
+        long end = run.amount(Figure.PLACED_AT);
+        dated += known(end) ? 1 : 0;
+        undated += known(end) ? 0 : 1;
         return known(end) && window.contains(end);
     }
 

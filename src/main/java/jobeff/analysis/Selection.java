@@ -12,10 +12,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import jobeff.analysis.table.Label;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
-import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,18 @@ public record Selection(
         return fields;
     }
 
+    /** The texts without which nothing can match. A workload can come from any one of its fields. */
+    public Set<Field> labels() {
+        Set<Field> labels = fields();
+        labels.remove(Field.PROGRAM);
+        return labels;
+    }
+
+    /** Whether a run's labels and figures decide it. */
+    public boolean decidedByRows() {
+        return jobs.isEmpty() && nodes.isEmpty() && Label.cover(fields());
+    }
+
     public Selection with(RunFilter filter) {
         return withFilters(Stream.concat(filters.stream(), Stream.of(filter)));
     }
@@ -92,21 +105,21 @@ public record Selection(
     }
 
     /** Everything but the window and the job ids. */
-    boolean describes(Run run) {
+    boolean describes(RunRow run) {
         return (states.isEmpty() || states.contains(run.state()))
                 && (texts.isEmpty() || hasTexts(run))
-                && (nodes.isEmpty() || run.hosts().stream().anyMatch(nodes::contains))
+                && (nodes.isEmpty() || run.run().hosts().stream().anyMatch(nodes::contains))
                 && (filters.isEmpty()
                         || filters.stream().allMatch(filter -> filter.test().test(run)));
     }
 
-    private boolean hasTexts(Run run) {
+    private boolean hasTexts(RunRow run) {
         for (Map.Entry<Field, Set<String>> wanted : texts.entrySet()) {
             String value = requireNonNullElse(run.text(wanted.getKey()), "");
             Set<String> allowed = wanted.getValue();
             boolean found = allowed.contains(value)
                     || switch (wanted.getKey()) {
-                        case USER -> allowed.contains(requireNonNullElse(run.text(Field.UID), ""));
+                        case USER -> allowed.contains(requireNonNullElse(run.label(Label.UID), ""));
                         // A job that never started lists every partition that it could have used.
                         case PARTITION -> Arrays.stream(value.split(",", -1)).anyMatch(allowed::contains);
                         case ACCOUNT, QOS, CLUSTER -> allowed.stream().anyMatch(value::equalsIgnoreCase);

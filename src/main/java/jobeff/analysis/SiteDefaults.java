@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
 import jobeff.model.Resources;
 import jobeff.model.Run;
@@ -49,7 +50,8 @@ public final class SiteDefaults implements Tally<SiteDefaults> {
     public record SiteDefault(Setting setting, long value, long users, long allUsers) {}
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         String user = run.text(Field.USER);
         for (Defaulted what : user == null || !run.counted() ? new Defaulted[0] : Defaulted.values()) {
             runsByUser

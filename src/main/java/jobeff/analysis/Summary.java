@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
-import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /** The period at a glance: counts, the distributions of the runs that succeeded, and the failures. */
@@ -32,27 +33,31 @@ public final class Summary implements Tally<Summary> {
 
     public Summary(int mostFailures) {
         failures = new Listing(
+                mostFailures,
                 run -> run.counted() && run.state().failure() && !run.succeeded(),
-                Ordering.largestFirst(run -> run.held().coreSeconds()),
-                mostFailures);
+                new Ordering<>(List.of(
+                        new Ordering.Key<>(
+                                run -> Double.isNaN(run.get(Figure.CORE_SECONDS)) ? null : run.get(Figure.CORE_SECONDS),
+                                true),
+                        new Ordering.Key<>(run -> run.get(Figure.JOB_NUMBER), false))));
         COUNTED.forEach(dimension -> counts.add(new HashMap<>()));
         parts.add(MEASURES.stream().map(measure -> new DoubleArrayList()).toArray(DoubleArrayList[]::new));
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow run) {
         for (int index = 0; index < COUNTED.size(); index++) {
             counts.get(index).computeIfAbsent(COUNTED.get(index).of(run, ZoneOffset.UTC), value -> new long[1])[0] +=
-                    run.jobs();
+                    run.amount(Figure.JOBS);
         }
-        failures.add(run, handle);
+        failures.add(run);
         if (run.counted() && run.succeeded()) {
             succeeded++;
             DoubleArrayList[] values = parts.get(0);
             for (int index = 0; index < values.length; index++) {
-                Number value = MEASURES.get(index).of(run);
-                if (value != null) {
-                    values[index].add(value.doubleValue());
+                double value = MEASURES.get(index).of(run);
+                if (!Double.isNaN(value)) {
+                    values[index].add(value);
                 }
             }
         }

@@ -1,13 +1,13 @@
 package jobeff.analysis;
 
-import jobeff.model.Run;
+import jobeff.analysis.table.RunRow;
 
 /** Two tallies that are filled in the same pass. The second must not claim any run through {@link Tally#addsUp}, which is not passed on to it. */
 public record TallyPair<A extends Tally<A>, B extends Tally<B>>(A first, B second) implements Tally<TallyPair<A, B>> {
     @Override
-    public void add(Run run, long handle) {
-        first.add(run, handle);
-        second.add(run, handle);
+    public void add(RunRow run) {
+        first.add(run);
+        second.add(run);
     }
 
     @Override
@@ -17,7 +17,7 @@ public record TallyPair<A extends Tally<A>, B extends Tally<B>>(A first, B secon
     }
 
     @Override
-    public boolean addsUp(Run run) {
+    public boolean addsUp(RunRow run) {
         return first.addsUp(run);
     }
 

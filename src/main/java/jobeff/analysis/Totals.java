@@ -1,27 +1,18 @@
 package jobeff.analysis;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static jobeff.model.Amount.known;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.io.DataOutput;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Prices;
-import jobeff.model.Run;
 import jobeff.model.Site;
-import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /** Sums over the runs that started and ended. A sum to which no run could add is unknown. */
@@ -30,13 +21,15 @@ public final class Totals implements Tally<Totals> {
     private static final int SUMS = Sum.values().length;
 
     private final double[] sums = new double[SUMS];
-    private final boolean[] added = new boolean[SUMS];
+
+    /** A bit for each sum to which some run has added. */
+    private long added;
+
     private long runs;
     private long neverStarted;
     private long unfinished;
     private long running;
-    private final IntArrayList waits = new IntArrayList();
-    private boolean waitsSorted;
+    private final Waits waits = new Waits();
     private @Nullable Prices prices;
     private boolean mixedCurrencies;
 
@@ -44,23 +37,21 @@ public final class Totals implements Tally<Totals> {
     private final List<Site> sites = new ArrayList<>(1);
 
     @Override
-    public void add(Run run, long handle) {
-        add(run);
-    }
-
-    public void add(Run run) {
+    public void add(RunRow run) {
         if (!run.state().finished()) {
-            unfinished += run.jobs();
-            running += run.state() == JobState.PENDING || run.state() == JobState.HELD ? 0 : run.jobs();
-        } else if (!run.job().started()) {
-            neverStarted += run.jobs();
+            unfinished += run.amount(Figure.JOBS);
+            running += run.state() == JobState.PENDING || run.state() == JobState.HELD ? 0 : run.amount(Figure.JOBS);
+        } else if (!run.started()) {
+            neverStarted += run.amount(Figure.JOBS);
         } else {
             runs++;
-            addSite(run.site());
-            addHeld(run);
-            addWaste(run);
-            addOutcome(run);
-            Energy energy = Energy.of(run);
+            Site site = run.site();
+            Site.Partition partition = site.partitions().isEmpty() ? null : run.partition();
+            addSite(site);
+            addHeld(run, partition);
+            addWaste(run, site.weights(), partition != null && partition.wholeNode());
+            addOutcome(run, site.pricesOn(partition));
+            Energy energy = partition == null ? null : Energy.of(run);
             if (energy != null) {
                 addEnergy(run, energy);
             }
@@ -86,92 +77,90 @@ public final class Totals implements Tally<Totals> {
         return sites.size() < 2 || sites.stream().map(setting).distinct().count() == 1;
     }
 
-    private void addHeld(Run run) {
-        Run.Held held = run.held();
-        plus(Sum.CORE_SECONDS, held.coreSeconds());
-        plus(Sum.NODE_SECONDS, held.nodeSeconds());
-        plus(Sum.GPU_SECONDS, held.gpuSeconds());
-        plus(Sum.MEMORY_GIB_SECONDS, held.memoryGibSeconds());
-        plus(Sum.BILLING_SECONDS, held.billingSeconds());
-        plus(Sum.LOST_CORE_SECONDS, run.lostCoreSeconds());
-        Times times = run.job().times();
-        if (known(times.elapsed())) {
-            plus(Sum.ELAPSED_SECONDS, (double) times.elapsed());
-            if (times.limit() > 0) {
-                plus(Sum.LIMIT_SECONDS, (double) times.limit());
-                plus(Sum.LIMITED_SECONDS, (double) Math.min(times.elapsed(), times.limit()));
-            }
+    private void addHeld(RunRow run, Site.@Nullable Partition partition) {
+        double cores = run.get(Figure.CORE_SECONDS);
+        double gpus = run.get(Figure.GPU_SECONDS);
+        double elapsed = run.get(Figure.ELAPSED);
+        double limit = run.get(Figure.LIMIT);
+        plus(Sum.CORE_SECONDS, cores);
+        plus(Sum.GPU_SECONDS, gpus);
+        plus(Sum.NODE_SECONDS, run.get(Figure.NODE_SECONDS));
+        plus(Sum.MEMORY_GIB_SECONDS, run.get(Figure.GIB_SECONDS));
+        plus(Sum.BILLING_SECONDS, run.get(Figure.BILLING_SECONDS));
+        plus(Sum.LOST_CORE_SECONDS, run.get(Figure.LOST_CORE_SECONDS));
+        plus(Sum.ELAPSED_SECONDS, elapsed);
+        if (elapsed >= 0 && limit > 0) {
+            plus(Sum.LIMIT_SECONDS, limit);
+            plus(Sum.LIMITED_SECONDS, Math.min(elapsed, limit));
         }
-        Site.Partition partition = run.partition();
-        boolean onGpus = (partition != null && partition.gpu() != null)
-                ? partition.gpu()
-                : run.job().allocated().gpus() > 0;
-        plus(
-                onGpus ? Sum.CHARGED_GPU_SECONDS : Sum.CHARGED_CORE_SECONDS,
-                onGpus ? held.gpuSeconds() : held.coreSeconds());
-        plus(onGpus ? Sum.CHARGED_CORE_SECONDS : Sum.CHARGED_GPU_SECONDS, 0.0);
+        boolean onGpus = (partition != null && partition.gpu() != null) ? partition.gpu() : run.get(Figure.GPUS) > 0;
+        plus(Sum.CHARGED_CORE_SECONDS, onGpus ? 0 : cores);
+        plus(Sum.CHARGED_GPU_SECONDS, onGpus ? gpus : 0);
     }
 
-    private void addWaste(Run run) {
-        Run.Held held = run.held();
-        Site.Weights weights = run.site().weights();
-        Double cpuSeconds = run.used().cpuSeconds();
-        if (cpuSeconds != null) {
-
-            plus(Sum.CPU_SECONDS, Math.rint(cpuSeconds * 1000));
-        }
-        Double cpu = run.cpuWaste();
-        if (cpu != null) {
-            plus(Sum.MEASURED_CORE_SECONDS, held.coreSeconds());
-            plus(Sum.CPU_RUNS, 1.0);
+    private void addWaste(RunRow run, Site.Weights weights, boolean wholeNode) {
+        double cores = run.get(Figure.CORE_SECONDS);
+        double cpu = run.get(Figure.CPU_WASTE);
+        plus(Sum.CPU_SECONDS, Math.rint(run.get(Figure.CPU_SECONDS) * 1000));
+        if (cpu >= 0) {
+            plus(Sum.MEASURED_CORE_SECONDS, cores);
+            plus(Sum.CPU_RUNS, 1);
             plus(Sum.CPU_WASTE, Math.rint(cpu * 1000));
             plus(Sum.UNCERTAIN_WASTE, run.has(Note.CPU_LOWER_BOUND) ? Math.rint(cpu * 1000) : 0);
-            plus(Sum.WEIGHTED_CPU_WASTE, cpu * weights.cpu());
+            plusWeighted(Sum.WEIGHTED_CPU_WASTE, cpu * weights.cpu());
         }
-        Double unused = run.unusedMemory();
-        if (unused != null) {
-            plus(Sum.MEASURED_MEMORY, held.memoryGibSeconds());
-            plus(Sum.MEMORY_RUNS, 1.0);
-            plus(Sum.MEMORY_RUNS_CORE_SECONDS, held.coreSeconds());
+        double unused = run.get(Figure.UNUSED_GIB_SECONDS);
+        if (unused >= 0) {
+            plus(Sum.MEASURED_MEMORY, run.get(Figure.GIB_SECONDS));
+            plus(Sum.MEMORY_RUNS, 1);
+            plus(Sum.MEMORY_RUNS_CORE_SECONDS, cores);
             plus(Sum.UNUSED_MEMORY, unused);
-            double gibSeconds = (double) run.job().elapsed() / Amount.GIB;
-            plus(Sum.NEEDED_MEMORY, requireNonNull(run.memoryNeededBytes()) * gibSeconds);
-            plus(Sum.REQUESTED_MEMORY, run.request() * gibSeconds);
+            double gibSeconds = run.get(Figure.ELAPSED) / Amount.GIB;
+            plus(Sum.NEEDED_MEMORY, run.get(Figure.NEEDED_BYTES) * gibSeconds);
+            plus(Sum.REQUESTED_MEMORY, run.get(Figure.REQUESTED_BYTES) * gibSeconds);
         }
-        Double memory = run.wholeNode() ? Double.valueOf(0) : unused;
-        if (memory != null) {
+        double memory = wholeNode ? 0 : unused;
+        if (memory >= 0) {
             plus(Sum.MEMORY_WASTE, memory);
-            plus(Sum.UNCERTAIN_MEMORY_WASTE, run.memoryUncertain() ? memory : 0);
-            plus(Sum.WEIGHTED_MEMORY_WASTE, memory * weights.memory());
+            plus(
+                    Sum.UNCERTAIN_MEMORY_WASTE,
+                    run.has(Note.MEMORY_LOWER_BOUND) || run.has(Note.TASK_MEMORY_MISSING) ? memory : 0);
+            plusWeighted(Sum.WEIGHTED_MEMORY_WASTE, memory * weights.memory());
         }
-        Double gpu = run.job().allocated().gpus() > 0 ? run.gpuWaste() : null;
-        if (gpu != null) {
+        double gpu = run.get(Figure.GPU_WASTE);
+        if (gpu >= 0) {
             plus(Sum.GPU_WASTE, gpu);
-            plus(Sum.WEIGHTED_GPU_WASTE, gpu * weights.gpu());
-            if (run.used().gpuEfficiency() != null) {
-                plus(Sum.AVERAGED_GPU_SECONDS, held.gpuSeconds());
-                plus(Sum.BUSY_GPU_SECONDS, requireNonNull(held.gpuSeconds()) - gpu);
+            plusWeighted(Sum.WEIGHTED_GPU_WASTE, gpu * weights.gpu());
+            if (run.get(Figure.GPU_EFFICIENCY) >= 0) {
+                plus(Sum.AVERAGED_GPU_SECONDS, run.get(Figure.GPU_SECONDS));
+                plus(Sum.BUSY_GPU_SECONDS, run.get(Figure.GPU_SECONDS) - gpu);
             }
         }
-        plus(Sum.SAMPLED_GPU_SECONDS, run.used().gpuPeak() == null ? null : held.gpuSeconds());
-        plus(Sum.WEIGHTED_WASTE, weights.of(cpu, memory, gpu));
+        if (run.get(Figure.GPU_PEAK) >= 0) {
+            plus(Sum.SAMPLED_GPU_SECONDS, run.get(Figure.GPU_SECONDS));
+        }
     }
 
-    private void addOutcome(Run run) {
+    private void plusWeighted(Sum part, double amount) {
+        plus(part, amount);
+        plus(Sum.WEIGHTED_WASTE, amount);
+    }
+
+    private void addOutcome(RunRow run, Prices own) {
         plus(Sum.FAILED_RUNS, run.state().failure() && !run.succeeded() ? 1 : 0);
-        Long wait = run.waitSeconds();
-        if (wait != null) {
-            waits.add((int) Math.min(wait, Integer.MAX_VALUE));
-            waitsSorted = false;
-        }
-        Prices own = run.prices();
-        Double bill = own.given() ? own.cost(run.held()) : null;
-        plus(Sum.UNPRICED_RUNS, bill == null ? 1 : 0);
-        if (bill != null) {
+        waits.add(run.waitSeconds());
+        double bill = own.given() ? run.get(Figure.BILL) : Double.NaN;
+        plus(Sum.UNPRICED_RUNS, bill >= 0 ? 0 : 1);
+        if (bill >= 0) {
             addPrices(own);
             plus(Sum.BILL, bill);
-            plus(Sum.WASTED_BILL, own.wasted(run));
+            plus(Sum.WASTED_BILL, run.get(Figure.WASTED_BILL));
         }
+    }
+
+    /** Interpolated, as {@link Distribution#quantile} is. */
+    public @Nullable Double waitQuantile(double share) {
+        return Distribution.quantile(waits::ranked, waits.size(), share);
     }
 
     private void addPrices(@Nullable Prices more) {
@@ -184,16 +173,7 @@ public final class Totals implements Tally<Totals> {
         return prices == null || mixedCurrencies ? null : prices.currency();
     }
 
-    /** Interpolated, as {@link Distribution#quantile} is. */
-    public synchronized @Nullable Double waitQuantile(double share) {
-        if (!waitsSorted) {
-            Arrays.sort(waits.elements(), 0, waits.size());
-            waitsSorted = true;
-        }
-        return Distribution.quantile(waits::getInt, waits.size(), share);
-    }
-
-    private void addEnergy(Run run, Energy energy) {
+    private void addEnergy(RunRow run, Energy energy) {
         Site.Power power = run.site().power();
         plus(Sum.CPU_KWH, energy.cpu());
         plus(Sum.GPU_KWH, energy.gpu());
@@ -209,30 +189,25 @@ public final class Totals implements Tally<Totals> {
 
     private void plus(Sum energy, Sum grams, Sum cost, double kwh, Site.Power power) {
         plus(energy, kwh);
-        plus(grams, Energy.times(kwh, power.gramsPerKwh()));
-        plus(cost, Energy.times(kwh, power.costPerKwh()));
-    }
-
-    private void plus(Sum sum, @Nullable Double amount) {
-        if (amount != null) {
-            plus(sum, amount.doubleValue());
-        }
+        plus(grams, kwh * requireNonNullElse(power.gramsPerKwh(), Double.NaN));
+        plus(cost, kwh * requireNonNullElse(power.costPerKwh(), Double.NaN));
     }
 
     private void plus(Sum sum, double amount) {
-        sums[sum.ordinal()] += amount;
-        added[sum.ordinal()] = true;
+        if (!Double.isNaN(amount)) {
+            sums[sum.ordinal()] += amount;
+            added |= 1L << sum.ordinal();
+        }
     }
 
     @Override
     public void merge(Totals later) {
         for (int index = 0; index < SUMS; index++) {
             sums[index] += later.sums[index];
-            added[index] |= later.added[index];
         }
+        added |= later.added;
         runs += later.runs;
-        waits.addAll(later.waits);
-        waitsSorted = false;
+        waits.merge(later.waits);
         addPrices(later.prices);
         mixedCurrencies |= later.mixedCurrencies;
         later.sites.forEach(this::addSite);
@@ -246,7 +221,7 @@ public final class Totals implements Tally<Totals> {
                 || (mixedCurrencies && (sum == Sum.BILL || sum == Sum.WASTED_BILL))) {
             return null;
         }
-        if (added[sum.ordinal()]) {
+        if ((added >> sum.ordinal() & 1) != 0) {
             return sums[sum.ordinal()] / (sum.adding() == Sum.Adding.MILLIS ? 1000 : 1);
         }
         boolean noGpusToWaste =
@@ -309,50 +284,5 @@ public final class Totals implements Tally<Totals> {
     /** Runs too short to be measured are many, and hold next to nothing. */
     private boolean nearlyAll(Sum coreSeconds) {
         return orZero(coreSeconds) >= 0.995 * orZero(Sum.CORE_SECONDS);
-    }
-
-    /** For a cache of this release alone. All its runs must have finished, and have one cluster and partition. */
-    public void writeTo(DataOutput out) throws IOException {
-        out.writeInt((int) runs);
-        out.writeLong(neverStarted);
-        BitSet present = new BitSet();
-        IntStream.range(0, SUMS).filter(index -> added[index]).forEach(index -> {
-            present.set(2 * index);
-            present.set(2 * index + 1, sums[index] != 0);
-        });
-        byte[] marks = present.toByteArray();
-        out.writeByte(marks.length);
-        out.write(marks);
-        for (double sum : sums) {
-            if (sum != 0) {
-                out.writeDouble(sum);
-            }
-        }
-        out.writeInt(waits.size());
-        for (int index = 0; index < waits.size(); index++) {
-            out.writeInt(waits.getInt(index));
-        }
-    }
-
-    /** What {@link #writeTo} wrote, of runs with the settings and prices of this one. */
-    public static Totals readFrom(ByteBuffer in, Run example) {
-        Totals totals = new Totals();
-        totals.runs = in.getInt();
-        totals.neverStarted = in.getLong();
-        byte[] marks = new byte[in.get()];
-        in.get(marks);
-        for (int index = 0; index < SUMS && index / 4 < marks.length; index++) {
-            int mark = marks[index / 4] >> (index % 4 * 2);
-            totals.added[index] = (mark & 1) != 0;
-            totals.sums[index] = (mark & 2) != 0 ? in.getDouble() : 0;
-        }
-        for (int left = in.getInt(); left > 0; left--) {
-            totals.waits.add(in.getInt());
-        }
-        if (totals.runs > 0) {
-            totals.addSite(example.site());
-        }
-        totals.addPrices(totals.added[Sum.BILL.ordinal()] ? example.prices() : null);
-        return totals;
     }
 }

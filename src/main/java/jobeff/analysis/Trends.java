@@ -1,6 +1,5 @@
 package jobeff.analysis;
 
-import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
@@ -11,8 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
-import jobeff.model.Run;
 
 /** Aggregates for pictures, whose size does not grow with the number of runs. */
 public final class Trends implements Tally<Trends> {
@@ -35,24 +35,22 @@ public final class Trends implements Tally<Trends> {
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow run) {
         if (!run.counted()) {
             return;
         }
-        Long peak = run.used().peakBytes();
-        if (peak != null && run.job().allocated().memoryBytes() > 0) {
+        if (run.get(Figure.PEAK_BYTES) >= 0 && run.get(Figure.MEMORY_BYTES) > 0) {
             memory.merge(
-                    new MemoryCell(halfPowers(run.job().allocated().memoryBytes()), halfPowers(peak)), 1L, Long::sum);
+                    new MemoryCell(
+                            halfPowers(run.amount(Figure.MEMORY_BYTES)), halfPowers(run.amount(Figure.PEAK_BYTES))),
+                    1L,
+                    Long::sum);
         }
-        hold(
-                startOf(run),
-                run.end(),
-                requireNonNullElse(run.held().coreSeconds(), Double.NaN),
-                requireNonNullElse(run.cpuWaste(), Double.NaN));
+        hold(startOf(run), run.end(), run.get(Figure.CORE_SECONDS), run.get(Figure.CPU_WASTE));
     }
 
-    public static long startOf(Run run) {
-        return Amount.or(run.job().times().start(), run.end() - run.job().elapsed());
+    public static long startOf(RunRow run) {
+        return Amount.or(run.amount(Figure.START), run.end() - run.amount(Figure.ELAPSED));
     }
 
     /** Core-seconds that were held, and wasted; either may be not a number. */

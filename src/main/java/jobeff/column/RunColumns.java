@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Energy;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Field;
@@ -45,7 +46,7 @@ public final class RunColumns {
                                 ? Long.toString(run.job().rawId())
                                 : null),
                 Column.text("array_id", "Array", "The array, or HTCondor cluster, that the run belongs to")
-                        .of(run -> Dimension.ARRAY.of(run, ZoneOffset.UTC)),
+                        .of(run -> Dimension.ARRAY.of(RunRow.of(run), ZoneOffset.UTC)),
                 label(Field.CLUSTER, "Cluster", "The Slurm cluster or HTCondor schedd"),
                 label(Field.USER, "User", "The owner's login"),
                 label(Field.UID, "UID", "The owner's number"),
@@ -260,7 +261,7 @@ public final class RunColumns {
     }
 
     private static @Nullable Double energy(Run run, @Nullable Double rate) {
-        Energy energy = Energy.of(run);
+        Energy energy = Energy.of(RunRow.of(run));
         return energy == null ? null : Energy.times(energy.kwh(), rate);
     }
 }

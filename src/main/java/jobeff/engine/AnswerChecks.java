@@ -123,7 +123,7 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
 
     String nothingMatched(Selection selection, ZoneId zone) {
         ScanStatistics statistics = scan.statistics();
-        List<String> unrecorded = selection.fields().stream()
+        List<String> unrecorded = selection.labels().stream()
                 .filter(label -> !statistics.recorded(label))
                 .map(Field::key)
                 .toList();

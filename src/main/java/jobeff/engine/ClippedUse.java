@@ -8,15 +8,15 @@ import java.util.TreeSet;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
+import jobeff.analysis.RunFilter;
+import jobeff.analysis.Scan;
 import jobeff.analysis.Selection;
-import jobeff.analysis.Subtotal;
-import jobeff.analysis.Tally;
+import jobeff.analysis.Totals;
 import jobeff.analysis.usage.Capacities;
 import jobeff.analysis.usage.DailyUse;
 import jobeff.analysis.usage.Gap;
 import jobeff.model.Capacity;
 import jobeff.model.Field;
-import jobeff.model.Run;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
@@ -104,11 +104,15 @@ public final class ClippedUse {
                     .map(Capacity.Pool::cluster)
                     .filter(name -> !name.isEmpty())
                     .forEach(clusters::add);
-        } else if (request.source() instanceof ScannableSource && !described.isEmpty()) {
-            clusters.addAll(engine.about(Selection.of(Window.OPEN, Map.of()), Set.of(), new Diagnostics())
-                    .answer(new Analysis<>(
-                            Set.of(), NoTally::new, scan -> scan.statistics().clusters(), false))
-                    .result());
+        } else if (request.source() instanceof ScannableSource
+                && !request.source().live()
+                && !described.isEmpty()) {
+            // A scan notes the cluster of every run that it sees, so none need be selected.
+            Selection none = Selection.of(Window.OPEN, Map.of()).with(new RunFilter("", Set.of(), false, run -> false));
+            clusters.addAll(engine.about(none, Set.of(), new Diagnostics())
+                    .answer(new Analysis<>(Set.of(), Totals::new, Scan::totals, Analysis.Reads.ROWS))
+                    .statistics()
+                    .clusters());
         }
         return clusters;
     }
@@ -117,24 +121,5 @@ public final class ClippedUse {
         Set<String> all = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         all.addAll(names);
         return all;
-    }
-
-    /** Keeps nothing, so that a history can answer from its days' summaries. */
-    private static final class NoTally implements Tally<NoTally> {
-        @Override
-        public void add(Run run, long handle) {}
-
-        @Override
-        public void merge(NoTally later) {}
-
-        @Override
-        public boolean takesSubtotals() {
-            return true;
-        }
-
-        @Override
-        public boolean takes(Subtotal runs) {
-            return true;
-        }
     }
 }

@@ -16,6 +16,7 @@ import jobeff.analysis.RunStore;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.analysis.table.Label;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
@@ -47,11 +48,7 @@ public final class Engine {
 
     public <T extends Tally<T>, R> Answer<R> answer(Analysis<T, R> analysis) {
         Query query = query(analysis.fields());
-        RunStore store = saved != null
-                ? saved
-                : request.source() instanceof ScannableSource scannable && !analysis.keepsRuns()
-                        ? scannable.store(query, request.settings(), diagnostics)
-                        : read(query);
+        RunStore store = saved != null ? saved : read(query, analysis);
         saved = request.source().live() || request.source() instanceof ScannableSource ? null : store;
         Selection selection = request.source().live() ? asAsked(store) : request.selection();
         Scan<T> scan = Scan.of(store, selection, analysis.tallies(), request.settings());
@@ -77,7 +74,13 @@ public final class Engine {
                 emptiness);
     }
 
-    private RunStore read(Query query) {
+    private RunStore read(Query query, Analysis<?, ?> analysis) {
+        if (request.source() instanceof ScannableSource scannable) {
+            boolean needsRuns = analysis.reads() == Analysis.Reads.ROWS
+                    && !(request.selection().decidedByRows() && Label.cover(analysis.fields()));
+            return scannable.store(
+                    query, needsRuns ? Analysis.Reads.RUNS : analysis.reads(), request.settings(), diagnostics);
+        }
         RunTableBuilder builder = new RunTableBuilder();
         request.source().read(query, builder, diagnostics);
         return builder.build(request.settings());

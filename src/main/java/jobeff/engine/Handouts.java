@@ -13,6 +13,7 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Entry;
 import jobeff.model.EntrySink;
 import jobeff.model.Field;
@@ -38,10 +39,11 @@ public final class Handouts {
         }
 
         @Override
-        public void add(Run run, long handle) {
+        public void add(RunRow row) {
+            Run run = row.run();
             String value = label.apply(run);
             if (value != null) {
-                handles.computeIfAbsent(value, absent -> new LongArrayList()).add(handle);
+                handles.computeIfAbsent(value, absent -> new LongArrayList()).add(row.handle());
             }
         }
 

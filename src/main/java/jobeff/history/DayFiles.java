@@ -4,7 +4,6 @@ import static jobeff.model.Amount.known;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,8 +15,10 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.analysis.rollup.RollUp;
 import jobeff.column.RunColumns;
 import jobeff.model.Amount;
 import jobeff.model.Dialect;
@@ -25,6 +26,7 @@ import jobeff.model.Entry;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Run;
+import jobeff.model.Settings;
 import jobeff.parquet.ParquetTable;
 import jobeff.parquet.StoredBytes;
 
@@ -71,12 +73,12 @@ record DayFiles(Path directory, List<Dialect> dialects) {
 
     /** Gives the entries of each run in turn. A damaged file fails before the first. */
     void read(String day, Set<Field> fields, Consumer<List<Entry>> runs) {
-        read(day, fields, Set.of(), runs);
+        open(day).read(fields, row -> true, runs);
     }
 
-    /** The same, but it may leave out the runs of others than these {@code users}, if any are named. */
-    void read(String day, Set<Field> fields, Set<String> users, Consumer<List<Entry>> runs) {
-        open(day).read(fields, users, runs);
+    /** The entries of a row are those of one run. */
+    static Run runOf(List<Entry> entries, Settings settings) {
+        return RollUp.of(entries, settings, RollUp::tasksOf, 0).runs().get(0);
     }
 
     DayFile open(String day) {
@@ -103,13 +105,12 @@ record DayFiles(Path directory, List<Dialect> dialects) {
             return List.of(keys.split(",", -1)).contains(field.key());
         }
 
-        void read(Set<Field> fields, Set<String> users, Consumer<List<Entry>> runs) {
+        void read(Set<Field> fields, IntPredicate rows, Consumer<List<Entry>> runs) {
             RawRuns raw = new RawRuns(keys, fields, dialects);
-            // The first is always read, so that an empty answer can say what the history does hold.
+
             for (int row = 0; row < stored.values().size(); row++) {
-                ByteBuffer value = stored.values().get(row);
-                if (users.isEmpty() || row == 0 || raw.isOf(users, value)) {
-                    runs.accept(raw.entries(value));
+                if (rows.test(row)) {
+                    runs.accept(raw.entries(stored.values().get(row)));
                 }
             }
         }

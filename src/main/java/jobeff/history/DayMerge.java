@@ -68,7 +68,7 @@ final class DayMerge {
         batch.commit();
         RunStore store = builder.build(settings);
         LongArrayList handles = new LongArrayList();
-        IntStream.range(0, store.parts()).forEach(part -> store.scan(part, (run, handle) -> handles.add(handle)));
+        IntStream.range(0, store.parts()).forEach(part -> store.scan(part, row -> handles.add(row.handle())));
         return store.runs(handles);
     }
 

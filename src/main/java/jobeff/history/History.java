@@ -1,34 +1,30 @@
 package jobeff.history;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobeff.analysis.Analysis;
 import jobeff.analysis.RunStore;
-import jobeff.analysis.Subtotal;
-import jobeff.analysis.rollup.RollUp;
 import jobeff.engine.ScannableSource;
 import jobeff.model.Dialect;
 import jobeff.model.Entry;
 import jobeff.model.EntrySink;
-import jobeff.model.Failure;
 import jobeff.model.Field;
-import jobeff.model.Job;
 import jobeff.model.JobSelector;
-import jobeff.model.Run;
 import jobeff.model.Settings;
 import jobeff.model.WarningCode;
 import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
+import jobeff.store.RunTableBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A history as a source. It reads only the days that a query's window or job ids can touch. */
@@ -63,36 +59,11 @@ public final class History implements ScannableSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         checkCovered(query, diagnostics);
-        read(query, entry -> true, sink, diagnostics);
+        read(query, cluster -> true, sink, diagnostics);
     }
 
-    void read(Query query, Predicate<Entry> wanted, EntrySink sink, Diagnostics diagnostics) {
-        Set<Long> numbers = query.jobs().stream().map(JobSelector::number).collect(Collectors.toSet());
-        List<String> days = days(query);
-        List<EntrySink.Batch> batches =
-                days.stream().map(day -> sink.newBatch()).toList();
-        IntStream.range(0, days.size())
-                .parallel()
-                .forEach(part -> read(days.get(part), query, diagnostics, entries -> {
-                    Job job = (Job) entries.get(0);
-                    if ((numbers.isEmpty() || numbers.contains(job.id().number()) || numbers.contains(job.rawId()))
-                            && wanted.test(job)) {
-                        entries.forEach(batches.get(part)::add);
-                    }
-                }));
-        batches.forEach(EntrySink.Batch::commit);
-    }
-
-    private void read(String day, Query query, Diagnostics diagnostics, Consumer<List<Entry>> runs) {
-        Set<Field> fields = EnumSet.of(Field.STATE);
-        fields.addAll(query.fields());
-        try {
-            files.read(day, fields, query.wanted(Field.USER), runs);
-        } catch (Failure failure) {
-            synchronized (diagnostics) {
-                diagnostics.warn(WarningCode.UNREAD_FILE, failure.text());
-            }
-        }
+    void read(Query query, Predicate<@Nullable String> ofCluster, EntrySink sink, Diagnostics diagnostics) {
+        new DayReader(files, query, ofCluster, diagnostics).copy(days(query), null, sink);
     }
 
     /** A file that the manifest lists and that is gone is among them, and so gets named. A run whose end was corrected may lie a day off. */
@@ -119,57 +90,51 @@ public final class History implements ScannableSource {
     }
 
     @Override
-    public RunStore store(Query query, Settings settings, Diagnostics diagnostics) {
+    public RunStore store(Query query, Analysis.Reads reads, Settings settings, Diagnostics diagnostics) {
         checkCovered(query, diagnostics);
-        List<String> days = days(query);
-        DaySummaries summaries = new DaySummaries(files, settings);
-        // They are one more part, after the days.
-        List<List<Entry>> unfinished = unfinished(query, diagnostics);
-        return new RunStore() {
-            @Override
-            public @Nullable List<Subtotal> subtotals(int part) {
-                return part < days.size() ? summaries.read(days.get(part)) : null;
-            }
+        RunTableBuilder rest = new RunTableBuilder();
+        EntrySink.Batch batch = rest.newBatch();
+        unfinished(query, diagnostics).forEach(run -> run.forEach(batch::add));
+        batch.commit();
+        return store(query, reads, cluster -> true, day -> false, rest, settings, diagnostics);
+    }
 
-            @Override
-            public int parts() {
-                return days.size() + (unfinished.isEmpty() ? 0 : 1);
-            }
-
-            @Override
-            public long scan(int part, Visitor visitor) {
-                int[] row = {0};
-                Consumer<List<Entry>> rollUp = entries -> RollUp.of(entries, settings, RollUp::tasksOf, row[0])
-                        .runs()
-                        .forEach(run -> visitor.visit(run, (long) part << 32 | row[0]++));
-                if (part < days.size()) {
-                    read(days.get(part), query, diagnostics, rollUp);
-                } else {
-                    unfinished.forEach(rollUp);
-                }
-                return 0;
-            }
-
-            @Override
-            public Run find(long handle) {
-                List<Run> day = new ArrayList<>();
-                scan((int) (handle >> 32), (run, place) -> day.add(run));
-                return day.get((int) handle);
-            }
-        };
+    /**
+     * The stored runs, and after them the {@code rest}.
+     *
+     * @param overlaps tells the days whose runs the rest may repeat, and which therefore join it
+     */
+    RunStore store(
+            Query query,
+            Analysis.Reads reads,
+            Predicate<@Nullable String> ofCluster,
+            Predicate<String> overlaps,
+            RunTableBuilder rest,
+            Settings settings,
+            Diagnostics diagnostics) {
+        Map<Boolean, List<String>> joining = days(query).stream()
+                .collect(Collectors.partitioningBy(day -> reads == Analysis.Reads.KEPT_RUNS || overlaps.test(day)));
+        DayReader reader = new DayReader(files, query, ofCluster, diagnostics);
+        DayColumns columns = new DayColumns(files, settings);
+        reader.copy(requireNonNull(joining.get(true)), columns, rest);
+        List<String> apart = requireNonNull(joining.get(false));
+        return apart.isEmpty()
+                ? rest.build(settings)
+                : reader.store(apart, reads == Analysis.Reads.ROWS ? columns : null, rest.build(settings), settings);
     }
 
     private List<List<Entry>> unfinished(Query query, Diagnostics diagnostics) {
         if (!query.needs(Query.Need.UNFINISHED_RUNS)) {
             return List.of();
         }
-        if (manifest.unfinished().isEmpty() && !manifest.running().isEmpty()) {
+        List<UnfinishedRun> runs = UnfinishedRuns.read(files.directory());
+        if (runs.isEmpty() && !manifest.running().isEmpty()) {
             diagnostics.warn(
                     WarningCode.NOT_COVERED,
                     files.directory() + " has only the ids of the jobs that were running at its last sync,"
                             + " so the use on their days is a lower bound; the next sync mends that");
         }
-        return manifest.unfinished().stream()
+        return runs.stream()
                 .flatMap(run -> dialects.stream()
                         .filter(dialect -> dialect.key().equals(run.scheduler()))
                         .limit(1)

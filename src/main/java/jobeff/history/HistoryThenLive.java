@@ -6,15 +6,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import jobeff.analysis.Analysis;
+import jobeff.analysis.RunStore;
+import jobeff.engine.ScannableSource;
 import jobeff.model.Capacity;
 import jobeff.model.Dialect;
-import jobeff.model.Entry;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobSelector;
 import jobeff.model.PartitionLimits;
+import jobeff.model.Settings;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
@@ -22,13 +25,15 @@ import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.WatchedSink;
+import jobeff.store.RunTableBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A live scheduler that is asked only for what the site's history does not hold. */
-public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource scheduler) implements LiveSource {
+public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource scheduler)
+        implements LiveSource, ScannableSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
-        if (query.needs(Query.Need.QUEUE) || query.needs(Query.Need.NEVER_ELIGIBLE) || query.allClusters()) {
+        if (onlyLive(query)) {
             scheduler.read(query, sink, diagnostics);
         } else if (query.jobs().isEmpty()) {
             readWindow(query, sink, diagnostics);
@@ -37,7 +42,31 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
         }
     }
 
-    /** The scheduler can answer without it. */
+    private static boolean onlyLive(Query query) {
+        return query.needs(Query.Need.QUEUE) || query.needs(Query.Need.NEVER_ELIGIBLE) || query.allClusters();
+    }
+
+    @Override
+    public RunStore store(Query query, Analysis.Reads reads, Settings settings, Diagnostics diagnostics) {
+        RunTableBuilder live = new RunTableBuilder();
+        if (onlyLive(query) || !query.jobs().isEmpty()) {
+            read(query, live, diagnostics);
+            return live.build(settings);
+        }
+        History history = open(diagnostics);
+        List<Window> gaps = askForGaps(history, query, live, diagnostics);
+        if (history == null || gaps.equals(List.of(query.window()))) {
+            return live.build(settings);
+        }
+        // A run whose end was corrected may be stored a day off.
+        Predicate<String> nearGap = day -> day.equals(DayFiles.UNDATED)
+                || gaps.stream()
+                        .anyMatch(gap -> gap.overlaps(
+                                DayFiles.startOf(day) - DayFiles.DAY, DayFiles.startOf(day) + 2 * DayFiles.DAY));
+        return history.store(query, reads, ofThisScheduler(history, query), nearGap, live, settings, diagnostics);
+    }
+
+    /** Null if it cannot be opened, since the scheduler can answer without it. */
     private @Nullable History open(Diagnostics diagnostics) {
         try {
             return new History(directory, dialects);
@@ -48,23 +77,27 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
     }
 
     /** A history may also hold other clusters, and files from anywhere. */
-    private static Predicate<Entry> ofThisScheduler(History history, Query query) {
+    private static Predicate<@Nullable String> ofThisScheduler(History history, Query query) {
         Set<String> named = query.wanted(Field.CLUSTER);
         Set<String> clusters = named.isEmpty() ? history.manifest().liveClusters() : named;
-        return job -> job.cluster() == null || clusters.isEmpty() || clusters.contains(job.cluster());
+        return cluster -> cluster == null || clusters.isEmpty() || clusters.contains(cluster);
     }
 
     private void readWindow(Query query, EntrySink sink, Diagnostics diagnostics) {
         History history = open(diagnostics);
-        Map<String, Set<String>> scope = CoveredWindow.scopeOf(query.texts());
-        List<Window> gaps = history == null
-                ? List.of(query.window())
-                : CoveredWindow.gaps(settled(history, query), query.window(), scope);
-        if (history != null && !gaps.equals(List.of(query.window()))) {
+        if (!askForGaps(history, query, sink, diagnostics).equals(List.of(query.window())) && history != null) {
             history.read(query, ofThisScheduler(history, query), sink, diagnostics);
         }
+    }
+
+    /** Asks the scheduler for the parts of the window that the history does not hold for good, and returns those. */
+    private List<Window> askForGaps(@Nullable History history, Query query, EntrySink sink, Diagnostics diagnostics) {
+        List<Window> gaps = history == null
+                ? List.of(query.window())
+                : CoveredWindow.gaps(settled(history, query), query.window(), CoveredWindow.scopeOf(query.texts()));
         gaps.forEach(gap -> scheduler.read(
                 new Query(gap, query.texts(), false, List.of(), query.fields(), query.needs()), sink, diagnostics));
+        return gaps;
     }
 
     private static List<CoveredWindow> settled(History history, Query query) {

@@ -15,10 +15,10 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import jobeff.analysis.MappedList;
-import jobeff.analysis.rollup.RollUp;
+import jobeff.analysis.table.BlockBuilder;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Dialect;
 import jobeff.model.Failure;
-import jobeff.model.Field;
 import jobeff.model.JobId;
 import jobeff.model.Run;
 import jobeff.model.Settings;
@@ -30,7 +30,7 @@ public final class HistoryWriter implements AutoCloseable {
 
     private final DayFiles files;
     private final Settings settings;
-    private final DaySummaries summaries;
+    private final DayColumns columns;
     private final FileChannel lock;
     private AtomicFiles output;
     private Manifest manifest;
@@ -38,7 +38,7 @@ public final class HistoryWriter implements AutoCloseable {
     public HistoryWriter(Path directory, List<Dialect> dialects, Settings settings) {
         this.files = new DayFiles(directory, dialects);
         this.settings = settings;
-        summaries = new DaySummaries(files, settings);
+        columns = new DayColumns(files, settings);
         output = AtomicFiles.following(files);
         lock = openLock(directory, output.newFiles());
         try {
@@ -95,6 +95,14 @@ public final class HistoryWriter implements AutoCloseable {
         org.apache.commons.io.IOUtils.closeQuietly(lock);
     }
 
+    Path directory() {
+        return files.directory();
+    }
+
+    void replace(String name, AtomicFiles.Contents contents) {
+        output.replace(directory().resolve(name), contents);
+    }
+
     Manifest manifest() {
         return manifest;
     }
@@ -148,28 +156,14 @@ public final class HistoryWriter implements AutoCloseable {
     }
 
     private Manifest.FileIndex write(String day, List<Run> runs) {
-        DaySummaries.DayBuilder summary = summaries.new DayBuilder();
-        Manifest.FileIndex index = files.write(day, runs, summary::add, output);
-        summary.write(day, output);
+        BlockBuilder rows = DayColumns.builder();
+        Manifest.FileIndex index = files.write(day, runs, run -> rows.add(RunRow.of(run)), output);
+        columns.write(day, rows, output);
         return index;
     }
 
-    /** Writes the summaries that another release, other settings or a crash has left stale. A damaged day is for readers to name. */
-    public void summarise() {
-        files.days().parallelStream().filter(day -> !summaries.fresh(day)).forEach(day -> {
-            DaySummaries.DayBuilder summary = summaries.new DayBuilder();
-            try {
-                files.read(
-                        day,
-                        Field.all(),
-                        entries -> RollUp.of(entries, settings, RollUp::tasksOf, 0)
-                                .runs()
-                                .forEach(summary::add));
-            } catch (Failure damaged) {
-                return;
-            }
-            summary.write(day, output);
-        });
+    public void refreshColumns() {
+        columns.refresh(output);
     }
 
     private void recordFiles(Map<String, Manifest.FileIndex> written, Set<String> liveClusters) {

@@ -32,7 +32,6 @@ import jobeff.source.CoveredWindow;
  * @param owed windows that are known to lack runs: their import was interrupted, or their file was lost
  * @param running the jobs that the scheduler last showed as started and not ended
  * @param clusterEnds how far each cluster reaches, where syncs ask for several
- * @param unfinished the runs that were seen running, and whose ends have not come
  */
 record Manifest(
         int format,
@@ -42,14 +41,13 @@ record Manifest(
         Map<String, FileIndex> files,
         List<CoveredWindow> owed,
         Set<Long> running,
-        List<ClusterEnd> clusterEnds,
-        List<UnfinishedRun> unfinished) {
+        List<ClusterEnd> clusterEnds) {
     static final int FORMAT = 1;
     static final String NAME = "history.json";
     static final Manifest EMPTY =
-            new Manifest(FORMAT, List.of(), List.of(), Set.of(), Map.of(), List.of(), Set.of(), List.of(), List.of());
+            new Manifest(FORMAT, List.of(), List.of(), Set.of(), Map.of(), List.of(), Set.of(), List.of());
 
-    private static final ObjectMapper JSON = new ObjectMapper()
+    static final ObjectMapper JSON = new ObjectMapper()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
             .enable(com.fasterxml.jackson.databind.SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
@@ -63,8 +61,8 @@ record Manifest(
             JsonNode tree = JSON.readTree(Files.readAllBytes(file));
             requireKnown(file, tree.path("format").asLong());
             if (tree instanceof ObjectNode members) {
-                // Release 1.1.0 wrote none of these, and 1.2.0 not the last two.
-                Stream.of("owed", "running", "clusterEnds", "unfinished").forEach(members::withArrayProperty);
+                // Release 1.1.0 wrote none of these, and 1.2.0 not the last.
+                Stream.of("owed", "running", "clusterEnds").forEach(members::withArrayProperty);
             }
             return requireNonNullElse(JSON.treeToValue(tree, Manifest.class), EMPTY);
         } catch (NoSuchFileException absent) {
@@ -98,8 +96,7 @@ record Manifest(
                 files,
                 CoveredWindow.joined(nowOwed),
                 running,
-                clusterEnds,
-                unfinished);
+                clusterEnds);
     }
 
     private static List<CoveredWindow> both(List<CoveredWindow> some, List<CoveredWindow> more) {
@@ -175,20 +172,15 @@ record Manifest(
     Manifest withFiles(Map<String, FileIndex> indexes, Set<String> moreClusters) {
         Set<String> clusters = new TreeSet<>(liveClusters);
         clusters.addAll(moreClusters);
-        return new Manifest(FORMAT, covered, asked, clusters, indexes, owed, running, clusterEnds, unfinished);
+        return new Manifest(FORMAT, covered, asked, clusters, indexes, owed, running, clusterEnds);
     }
 
     Manifest withRunning(Set<Long> jobs) {
-        return new Manifest(
-                FORMAT, covered, asked, liveClusters, files, owed, new TreeSet<>(jobs), clusterEnds, unfinished);
+        return new Manifest(FORMAT, covered, asked, liveClusters, files, owed, new TreeSet<>(jobs), clusterEnds);
     }
 
     Manifest withClusterEnds(List<ClusterEnd> ends) {
-        return new Manifest(FORMAT, covered, asked, liveClusters, files, owed, running, ends, unfinished);
-    }
-
-    Manifest withUnfinished(List<UnfinishedRun> runs) {
-        return new Manifest(FORMAT, covered, asked, liveClusters, files, owed, running, clusterEnds, runs);
+        return new Manifest(FORMAT, covered, asked, liveClusters, files, owed, running, ends);
     }
 
     /** The clusters that have fallen behind, of those that a query is about. */

@@ -146,28 +146,6 @@ final class RawRuns {
         }
     }
 
-    /** Whether a run's user or uid is one of these, without decoding the rest. */
-    boolean isOf(Set<String> users, ByteBuffer raw) {
-        bytes = raw.array();
-        at = raw.arrayOffset() + raw.position();
-        int end = at + raw.remaining();
-        for (int part = 0; part < 5; part++) {
-            skip(part < 3);
-        }
-        for (int tag = JOB; at < end && tag != STEP; ) {
-            tag = (int) number();
-            Field field = tag < FIRST_TAG ? null : fields[(tag - FIRST_TAG) >> 1];
-            if (field == Field.USER || field == Field.UID) {
-                if (users.contains(text())) {
-                    return true;
-                }
-            } else if (tag >= FIRST_TAG) {
-                skip((tag & 1) != 0);
-            }
-        }
-        return false;
-    }
-
     private void skip(boolean text) {
         long length = number();
         at += text ? (int) length : 0;

@@ -44,7 +44,8 @@ public final class Sharing {
     void applyTo(Path directory) {
         try {
             access.forDirectory().giveTo(directory);
-            for (String name : List.of(DayFiles.RUNS, DaySummaries.DIRECTORY, HistoryWriter.LOCK, Manifest.NAME)) {
+            for (String name : List.of(
+                    DayFiles.RUNS, DayColumns.DIRECTORY, HistoryWriter.LOCK, Manifest.NAME, UnfinishedRuns.NAME)) {
                 if (Files.exists(directory.resolve(name))) {
                     applyBelow(directory.resolve(name).toRealPath());
                 }

@@ -108,7 +108,7 @@ final class StoredJobs {
         boolean recordsZones = file.records(Field.ASSUMED_ZONE);
         file.read(
                 fields,
-                Set.of(),
+                row -> true,
                 entries -> runs.accept(
                         recordsZones || cameLive((Job) entries.get(0))
                                 ? entries

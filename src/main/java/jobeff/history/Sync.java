@@ -151,7 +151,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
                     usual.zone(),
                     usual.now(),
                     usual.caller());
-            UnfinishedRuns kept = new UnfinishedRuns(writer.manifest(), true);
+            UnfinishedRuns kept = new UnfinishedRuns(writer, true);
             Answer<ListedRuns> answer;
             try {
                 answer = finishedRuns(new Engine(alone, new Diagnostics()), kept::running, run -> {
@@ -214,7 +214,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
         Set<Long> unfinished = ConcurrentHashMap.newKeySet();
         Request request = asking.request();
         boolean live = request.source().live();
-        UnfinishedRuns kept = new UnfinishedRuns(writer.manifest(), live);
+        UnfinishedRuns kept = new UnfinishedRuns(writer, live);
         Consumer<Run> noted = run -> unfinished.add(run.id().number());
         Answer<ListedRuns> answer = finishedRuns(asking, noted.andThen(kept::running), ended.andThen(kept::ended));
         boolean byId = !request.selection().jobs().isEmpty();

@@ -1,33 +1,55 @@
 package jobeff.history;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import jobeff.model.Failure;
 import jobeff.model.Run;
 import jobeff.source.CoveredWindow;
 
-/** How one answer changes the unfinished runs that a history keeps. Threads may report runs at once. */
+/** The runs that were seen running, and whose ends have not come, as one answer changes them. Threads may report runs at once. */
 final class UnfinishedRuns {
+    /** A file of their own, since they can be many, and only {@code usage} reads them. */
+    static final String NAME = "unfinished.json";
+
     private final Map<List<Object>, UnfinishedRun> runs = new ConcurrentHashMap<>();
     private final Set<List<Object>> seenRunning = ConcurrentHashMap.newKeySet();
     private final Set<UnfinishedRun> stored;
     private final Set<Long> storedNumbers;
     private final long notBefore;
 
-    UnfinishedRuns(Manifest manifest, boolean live) {
-        manifest.unfinished().forEach(run -> runs.put(run.job(), run));
-        stored = Set.copyOf(manifest.unfinished());
+    UnfinishedRuns(HistoryWriter writer, boolean live) {
+        stored = Set.copyOf(read(writer.directory()));
+        stored.forEach(run -> runs.put(run.job(), run));
         storedNumbers = stored.stream().map(UnfinishedRun::number).collect(Collectors.toSet());
         // What was running in an older file may be in the history already, with its end.
         notBefore = live
                 ? 0
-                : manifest.covered().stream()
+                : writer.manifest().covered().stream()
                         .mapToLong(CoveredWindow::until)
                         .max()
                         .orElse(0);
+    }
+
+    static List<UnfinishedRun> read(Path directory) {
+        Path file = directory.resolve(NAME);
+        try {
+            return List.of(Manifest.JSON.readValue(Files.readAllBytes(file), UnfinishedRun[].class));
+        } catch (NoSuchFileException none) {
+            return List.of();
+        } catch (JsonProcessingException damaged) {
+            throw Failure.of(file + " is damaged; remove it, and the next 'jobeff sync' writes it again");
+        } catch (IOException cause) {
+            throw Failure.of("cannot read " + file, cause);
+        }
     }
 
     void running(Run run) {
@@ -49,9 +71,10 @@ final class UnfinishedRuns {
 
     void save(HistoryWriter writer) {
         if (!stored.equals(Set.copyOf(runs.values()))) {
-            writer.change(manifest -> manifest.withUnfinished(runs.values().stream()
+            List<UnfinishedRun> all = runs.values().stream()
                     .sorted(Comparator.comparingLong(UnfinishedRun::number).thenComparingLong(UnfinishedRun::index))
-                    .toList()));
+                    .toList();
+            writer.replace(NAME, out -> out.write(Manifest.JSON.writeValueAsBytes(all)));
         }
     }
 }

@@ -78,9 +78,7 @@ public record Run(
     }
 
     public boolean succeeded() {
-        return state() == JobState.COMPLETED
-                || state() == JobState.UNSTATED
-                || site.successStates().contains(state());
+        return site.succeeds(state());
     }
 
     public boolean outOfMemory() {
@@ -142,18 +140,13 @@ public record Run(
 
     /** GiB-seconds allocated and never used, whether or not anyone else could have had them. A run killed for memory needed all. */
     public @Nullable Double unusedMemory() {
-        long allocated = job.allocated().memoryBytes();
+        long allocated = amount(Field.ALLOCATED_MEM_BYTES);
         if (!counted() || used.peakBytes == null || held.memoryGibSeconds == null || allocated <= 0) {
             return null;
         }
         return outOfMemory()
                 ? 0
                 : held.memoryGibSeconds * ((double) Math.max(0, allocated - used.peakBytes) / allocated);
-    }
-
-    /** Whether the run may have used more memory than its peak says. */
-    public boolean memoryUncertain() {
-        return has(Note.MEMORY_LOWER_BOUND) || has(Note.TASK_MEMORY_MISSING);
     }
 
     public @Nullable Double gpuWaste() {
@@ -201,7 +194,7 @@ public record Run(
 
     /** The memory asked for or, where the request has no fixed size, the memory given. */
     public long request() {
-        return Amount.or(job.requested().memoryBytes(), job.allocated().memoryBytes());
+        return Amount.or(amount(Field.REQUESTED_MEM_BYTES), amount(Field.ALLOCATED_MEM_BYTES));
     }
 
     public Site.@Nullable Partition partition() {
@@ -209,10 +202,7 @@ public record Run(
     }
 
     public Prices prices() {
-        Site.Partition partition = partition();
-        return partition == null || !partition.prices().given()
-                ? site.prices()
-                : partition.prices().or(site.prices());
+        return site.pricesOn(partition());
     }
 
     /** The nodes that it ran on; none where they are not known. */
@@ -279,21 +269,5 @@ public record Run(
         long asked = amount(Field.REQUESTED_CPUS);
         long given = amount(Field.ALLOCATED_CPUS);
         return asked > 0 ? Math.min(asked, given) : given;
-    }
-
-    /** A run of which only the record is known. */
-    public static Run withNoUse(Job job, Notes notes, Site site) {
-        return new Run(
-                job,
-                List.of(job),
-                1,
-                null,
-                List.of(),
-                1,
-                new Held(null, null, null, null, null),
-                new Used(null, null, null, UNKNOWN, UNKNOWN, null, null, null),
-                notes,
-                site,
-                0);
     }
 }

@@ -69,7 +69,7 @@ public record FollowUp(List<Told> told, List<LaterRuns> untold) {
                 run -> run.counted() && run.end() <= now.getEpochSecond() ? period(bounds, run.end()) : -1,
                 MailPlanner.excluded(mailing));
         return new Analysis<>(
-                totals.fields(), totals.tallies(), scan -> of(ledger, bounds, scan.tally(), selected), false);
+                totals.fields(), totals.tallies(), scan -> of(ledger, bounds, scan.tally(), selected), totals.reads());
     }
 
     private static FollowUp of(Ledger ledger, long[] bounds, RuleTotals totals, Predicate<String> selected) {

@@ -67,6 +67,11 @@ final class Training {
                 run(command + " --custom-logs " + file, "", directory);
                 run(command + " --demo", "", directory);
             }
+            String history = " --history " + directory.resolve("history");
+            for (String command :
+                    List.of("sync --custom-logs " + file, "waste", "summary", "usage", "report -u u", "job 1")) {
+                run(command + history, "", directory);
+            }
             run("report -a --since 2026-01-01", "", directory);
             run("job 1", "", directory);
             run(

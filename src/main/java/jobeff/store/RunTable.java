@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.rollup.RollUp;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Entry;
 import jobeff.model.Job;
 import jobeff.model.JobId;
@@ -68,7 +70,7 @@ public final class RunTable implements RunStore {
     }
 
     @Override
-    public long scan(int part, Visitor visitor) {
+    public long scan(int part, Consumer<RunRow> visitor) {
         long orphans = 0;
         for (int slot = part * PART; slot < Math.min(order.length, (part + 1) * PART); slot++) {
             orphans += visit(slot, visitor);
@@ -76,10 +78,10 @@ public final class RunTable implements RunStore {
         return orphans;
     }
 
-    private int visit(int slot, Visitor visitor) {
+    private int visit(int slot, Consumer<RunRow> visitor) {
         RollUp.Rolled rolled = slot(slot);
         for (int index = 0; index < rolled.runs().size(); index++) {
-            visitor.visit(rolled.runs().get(index), (long) slot << 32 | index);
+            visitor.accept(RunRow.of(rolled.runs().get(index), (long) slot << 32 | index));
         }
         return rolled.orphanSteps();
     }

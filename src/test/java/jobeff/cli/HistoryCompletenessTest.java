@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A history is whole or says so, and its summaries change no answer. */
+/** A history is whole or says so, and its columns change no answer. */
 class HistoryCompletenessTest {
     private static final String HEADER = "JobID|User|State|Submit|Start|End|NCPUS|\n";
 
@@ -140,7 +140,7 @@ class HistoryCompletenessTest {
     }
 
     @Test
-    void summariesAndRunsAnswerGeneratedQuestionsAlike() throws IOException {
+    void columnsAndRunsAnswerGeneratedQuestionsAlike() throws IOException {
         Random random = new Random(5);
         Log log = new Log();
         for (int job = 0; job < 400; job++) {
@@ -156,7 +156,7 @@ class HistoryCompletenessTest {
         assertThat(stored("sync", "--custom-logs", source, "--config", priced).err())
                 .isEmpty();
         assertThat(stored("waste", "--config", priced).out()).contains("EUR");
-        Files.write(Path.of(history(), "summaries/2026-06-03"), new byte[] {1}, StandardOpenOption.APPEND);
+        Files.write(Path.of(history(), "columns/2026-06-03"), new byte[] {1}, StandardOpenOption.APPEND);
         List<List<String>> choices = List.of(
                 List.of("--by user", "--by account,month", "--by state,week", "--by day", "--by name"),
                 List.of("-a", "--user u1", "--account a0", "--state FAILED"),
@@ -196,7 +196,7 @@ class HistoryCompletenessTest {
     }
 
     @Test
-    void anOldHistoryGetsItsSummariesFromTheNextSyncAndTheyAreUsed() throws IOException {
+    void anOldHistoryGetsItsColumnsFromTheNextSyncAndTheyAreUsed() throws IOException {
         org.apache.commons.io.FileUtils.copyDirectory(new File("testdata/history-format-1"), new File(history()));
         String before = stored("waste").out();
         stored("sync", "--custom-logs", file("empty", ""));

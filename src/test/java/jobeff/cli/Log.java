@@ -132,7 +132,7 @@ public final class Log {
         assertThat(diagnostics.skipped()).as("rows that could not be read").isZero();
         RunTable table = builder.build(settings);
         List<Run> runs = new ArrayList<>();
-        IntStream.range(0, table.parts()).forEach(part -> table.scan(part, (run, handle) -> runs.add(run)));
+        IntStream.range(0, table.parts()).forEach(part -> table.scan(part, row -> runs.add(row.run())));
         return runs;
     }
 

@@ -22,6 +22,7 @@ import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.rollup.RollUp;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.JobState;
@@ -64,7 +65,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     /** Jobs that are in no array, or have no comment, have nothing in common through that. */
     private static WorkloadRuns by(Dimension by, ZoneId zone) {
-        return new WorkloadRuns(run -> Optional.ofNullable(by.of(run, zone))
+        return new WorkloadRuns(run -> Optional.ofNullable(by.of(RunRow.of(run), zone))
                 .orElseGet(() -> by == Dimension.ARRAY ? run.id().shown() : Workload.nameOf(run)));
     }
 
@@ -101,7 +102,8 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     }
 
     @Override
-    public void add(Run seen, long handle) {
+    public void add(RunRow row) {
+        Run seen = row.run();
         Run run = endingNow ? RollUp.asIfEnded(seen) : seen;
         Diagnosis diagnosis = Diagnosis.of(run);
         boolean telling = run.counted()
@@ -114,7 +116,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         JobShape shape = shapes.computeIfAbsent(JobShape.of(run, subject.apply(run)), Function.identity());
         samplesByWorkload
                 .computeIfAbsent(shape.workload(), key -> new ArrayList<>(2))
-                .add(Sample.of(run, diagnosis, handle, shape));
+                .add(Sample.of(run, diagnosis, row.handle(), shape));
         Workload failing = run.failed() ? Workload.of(run) : null;
         if (failing != null
                 && failing.engine() != null

@@ -22,6 +22,7 @@ import jobeff.analysis.Measure;
 import jobeff.analysis.Totals;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
@@ -129,11 +130,11 @@ public record ArrayOutcome(
 
         void add(Run run, int index) {
             first = first.job().started() || !run.job().started() ? first : run;
-            totals.add(run);
+            RunRow row = RunRow.of(run);
+            totals.add(row);
             good.set(index, run.succeeded());
             for (int measure = 0; measure < values.length; measure++) {
-                Number value = run.counted() ? MEASURES.get(measure).of(run) : null;
-                values[measure][index] = value == null ? Double.NaN : value.doubleValue();
+                values[measure][index] = run.counted() ? MEASURES.get(measure).of(row) : Double.NaN;
             }
             if (run.counted() || run.has(Note.TASKS_LOWER_BOUND)) {
                 run.notes().list().forEach(note -> notes.merge(note, 1L, Long::sum));

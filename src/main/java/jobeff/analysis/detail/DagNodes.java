@@ -11,6 +11,8 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.RunFilter;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.analysis.table.Label;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.JobState;
@@ -34,9 +36,9 @@ public final class DagNodes implements Tally<DagNodes> {
                         "nodes of a DAG",
                         Set.of(),
                         false,
-                        run -> run.amount(Field.DAG_ID) == manager.id().number()
+                        run -> run.run().amount(Field.DAG_ID) == manager.id().number()
                                 && Objects.equals(
-                                        run.job().cluster(), manager.job().cluster())));
+                                        run.label(Label.CLUSTER), manager.job().cluster())));
     }
 
     /** For each node the job that tells most: of its last try, one that did not succeed. */
@@ -48,7 +50,8 @@ public final class DagNodes implements Tally<DagNodes> {
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         byNode.merge(
                 Objects.requireNonNullElse(run.text(Field.DAG_NODE), run.id().label()), run, DagNodes::moreTelling);
     }

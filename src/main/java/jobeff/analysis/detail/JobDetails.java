@@ -18,6 +18,7 @@ import jobeff.analysis.TallyPair;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Run;
@@ -86,9 +87,10 @@ public record JobDetails(List<Run> rows, List<JobDetail> details, Function<Run, 
         }
 
         @Override
-        public void add(Run run, long handle) {
+        public void add(RunRow row) {
+            Run run = row.run();
             handles.computeIfAbsent(subject.apply(run) + " " + run.job().cluster(), key -> new LongArrayList(1))
-                    .add(handle);
+                    .add(row.handle());
         }
 
         @Override

@@ -28,6 +28,7 @@ import jobeff.analysis.Trends;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.Run;
@@ -71,7 +72,7 @@ public record PeriodSummary(
                     fields,
                     () -> new Summary(mostFailures),
                     scan -> of(scan.tally(), scan.store(), null),
-                    mostFailures > WORST);
+                    mostFailures > WORST ? Analysis.Reads.KEPT_RUNS : Analysis.Reads.ROWS);
         }
         fields.addAll(Workload.FIELDS);
         return new Analysis<TallyPair<DetailTally, Summary>, PeriodSummary>(
@@ -115,12 +116,12 @@ public record PeriodSummary(
         }
 
         @Override
-        public void add(Run run, long handle) {
-            groups.add(run, handle);
-            trends.add(run, handle);
-            figures.add(run, handle);
-            histories.add(run, handle);
-            worst.add(run, handle);
+        public void add(RunRow run) {
+            groups.add(run);
+            trends.add(run);
+            figures.add(run);
+            histories.add(run);
+            worst.add(run);
         }
 
         @Override
@@ -133,7 +134,7 @@ public record PeriodSummary(
         }
 
         @Override
-        public boolean addsUp(Run run) {
+        public boolean addsUp(RunRow run) {
             return groups.addsUp(run);
         }
 

@@ -14,6 +14,7 @@ import java.util.TreeSet;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
 import jobeff.model.JobId;
 import jobeff.model.Run;
@@ -59,7 +60,8 @@ public final class Resubmissions implements Tally<Resubmissions> {
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         JobId id = run.id();
         if (!id.inArray()
                 || !Objects.equals(run.text(Field.WORKDIR), first.text(Field.WORKDIR))

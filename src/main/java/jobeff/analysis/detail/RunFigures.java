@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Tally;
 import jobeff.analysis.Trends;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +30,13 @@ final class RunFigures implements Tally<RunFigures> {
     private final List<RunFigures> parts = new ArrayList<>();
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         if (run.counted()) {
-            LABELS.forEach(label -> labels.add(label.of(run, ZoneOffset.UTC)));
+            LABELS.forEach(label -> labels.add(label.of(row, ZoneOffset.UTC)));
             numbers.addAll(LongArrayList.of(
-                    handle,
-                    Trends.startOf(run),
+                    row.handle(),
+                    Trends.startOf(row),
                     run.end(),
                     bits(run.held().coreSeconds()),
                     bits(run.cpuWaste()),

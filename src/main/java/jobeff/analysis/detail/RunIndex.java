@@ -27,6 +27,7 @@ import jobeff.analysis.Groups;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.Totals;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.Run;
@@ -84,13 +85,14 @@ public final class RunIndex implements Tally<RunIndex> {
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         List<@Nullable String> values = new ArrayList<>(DIMENSIONS.size());
-        DIMENSIONS.forEach(dimension -> values.add(dimension.of(run, ZoneOffset.UTC)));
+        DIMENSIONS.forEach(dimension -> values.add(dimension.of(row, ZoneOffset.UTC)));
         int cohort = cohort(values);
-        totals.get(cohort).add(run);
+        totals.get(cohort).add(row);
         if (listed.test(run)) {
-            handles.add(handle);
+            handles.add(row.handle());
             cohortOf.add(cohort);
             text.append((run.id().shown() + " " + requireNonNullElse(Workload.title(run), "")).toLowerCase(Locale.ROOT))
                     .append('\n');

@@ -18,6 +18,7 @@ import jobeff.analysis.SiteDefaults;
 import jobeff.analysis.Tally;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
 import jobeff.model.Resources;
 import jobeff.model.Run;
@@ -40,7 +41,8 @@ public record SiteSavings(
         private final Map<SiteDefaults.Setting, Map<Long, LongArrayList>> needs = new HashMap<>();
 
         @Override
-        public void add(Run run, long handle) {
+        public void add(RunRow row) {
+            Run run = row.run();
             Long peak = run.used().peakBytes();
             Resources held = run.job().allocated();
             for (SiteDefaults.Defaulted what : run.counted() && run.succeeded()

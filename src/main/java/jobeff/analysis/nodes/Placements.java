@@ -12,6 +12,7 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Tally;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Ending;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
@@ -84,11 +85,12 @@ public final class Placements implements Tally<Placements> {
                 fields,
                 Placements::new,
                 scan -> new NodeVerdicts(scan.tally().lists.values(), scan.tally().workloads).verdicts(),
-                false);
+                Analysis.Reads.RUNS);
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         String list = run.text(Field.NODE_LIST);
         if (!run.counted() || list == null) {
             return;

@@ -24,6 +24,7 @@ import jobeff.analysis.Tally;
 import jobeff.analysis.advice.Finding;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.Resource;
@@ -56,11 +57,12 @@ public final class RuleTotals implements Tally<RuleTotals> {
     public static Analysis<RuleTotals, RuleTotals> analysis(ToIntFunction<Run> period, Predicate<Run> excluded) {
         Set<Field> fields = EnumSet.of(Field.USER, Field.ACCOUNT, Field.PARTITION);
         fields.addAll(Workload.FIELDS);
-        return new Analysis<>(fields, () -> new RuleTotals(period, excluded), Scan::tally, false);
+        return new Analysis<>(fields, () -> new RuleTotals(period, excluded), Scan::tally, Analysis.Reads.RUNS);
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         String user = run.text(Field.USER);
         int own = user == null ? -1 : period.applyAsInt(run);
         if (user == null || own < 0) {
@@ -68,7 +70,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
         }
         List<@Nullable String> place = Arrays.asList(run.text(Field.CLUSTER), run.text(Field.PARTITION));
         RunGroup.UserWorkload workload = new RunGroup.UserWorkload(user, run.text(Field.CLUSTER), Workload.nameOf(run));
-        requests.add(run, handle);
+        requests.add(row);
         if (requireNonNullElse(run.used().gpuEfficiency(), 0.0) > 0
                 || requireNonNullElse(run.used().gpuPeak(), 0.0) > 0) {
             measuringGpus.add(place);

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Tally;
 import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.Run;
@@ -40,7 +41,8 @@ public final class WorstRuns implements Tally<WorstRuns> {
     }
 
     @Override
-    public void add(Run run, long handle) {
+    public void add(RunRow row) {
+        Run run = row.run();
         String user = run.text(Field.USER);
         if (user == null || !run.counted() || !(window.open() || window.contains(run.end()))) {
 

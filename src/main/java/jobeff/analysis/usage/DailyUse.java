@@ -17,8 +17,9 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Tally;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
-import jobeff.model.Run;
 import jobeff.model.Times;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
@@ -56,13 +57,14 @@ public final class DailyUse implements Tally<DailyUse> {
                 dimensions.stream().flatMap(one -> one.fields().stream()).collect(Collectors.toSet()),
                 () -> new DailyUse(dimensions, since, until, gaps, zone),
                 Scan::tally,
-                false);
+                Analysis.Reads.ROWS);
     }
 
     @Override
-    public void add(Run run, long handle) {
-        Times times = run.job().times();
-        if (!run.job().started() || times.elapsed() == 0) {
+    public void add(RunRow run) {
+        Times times = new Times(
+                UNKNOWN, run.amount(Figure.START), run.amount(Figure.END), run.amount(Figure.ELAPSED), UNKNOWN);
+        if (!run.started() || times.elapsed() == 0) {
             return;
         }
         // A running job's end is only what is expected, and HTCondor's start may be that of the last of several.

@@ -3,7 +3,9 @@ package jobeff.analysis.usage;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Arrays;
-import jobeff.model.Run;
+import jobeff.analysis.Measure;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.RunRow;
 import org.jspecify.annotations.Nullable;
 
 /** Resource-seconds, in fractions of runs. A sum to which no run could add is unknown. */
@@ -37,30 +39,24 @@ public final class HeldTime {
     }
 
     /** Busy time counts only up to what was held. */
-    static HeldTime of(Run run) {
-        Run.Held held = run.held();
-        Double cpu = run.used().cpuSeconds();
-        Double busy =
-                cpu == null || held.coreSeconds() == null ? null : Double.valueOf(Math.min(cpu, held.coreSeconds()));
+    static HeldTime of(RunRow run) {
+        double cores = run.get(Figure.CORE_SECONDS);
+        double busy = Math.min(run.get(Figure.CPU_SECONDS), cores);
         HeldTime time = new HeldTime();
-        time.set(Quantity.CORES, held.coreSeconds());
+        time.set(Quantity.CORES, cores);
         time.set(Quantity.BUSY_CORES, busy);
-        time.set(Quantity.UNMEASURED_CORES, busy == null ? held.coreSeconds() : Double.valueOf(0));
-        time.set(Quantity.GIB, held.memoryGibSeconds());
-        time.set(Quantity.BUSY_GIB, share(held.memoryGibSeconds(), run.memoryEfficiency()));
-        time.set(Quantity.GPUS, held.gpuSeconds());
-        time.set(Quantity.BUSY_GPUS, share(held.gpuSeconds(), run.used().gpuEfficiency()));
-        time.set(Quantity.BILLING, held.billingSeconds());
-        time.set(Quantity.COST, run.prices().cost(held));
+        time.set(Quantity.UNMEASURED_CORES, Double.isNaN(busy) ? cores : 0);
+        time.set(Quantity.GIB, run.get(Figure.GIB_SECONDS));
+        time.set(Quantity.BUSY_GIB, run.get(Figure.GIB_SECONDS) * Math.min(1, Measure.MEM_EFFICIENCY.of(run)));
+        time.set(Quantity.GPUS, run.get(Figure.GPU_SECONDS));
+        time.set(Quantity.BUSY_GPUS, run.get(Figure.GPU_SECONDS) * Math.min(1, run.get(Figure.GPU_EFFICIENCY)));
+        time.set(Quantity.BILLING, run.get(Figure.BILLING_SECONDS));
+        time.set(Quantity.COST, run.get(Figure.BILL));
         return time;
     }
 
-    private static @Nullable Double share(@Nullable Double whole, @Nullable Double share) {
-        return whole == null || share == null ? null : whole * Math.min(1, share);
-    }
-
-    private void set(Quantity quantity, @Nullable Double amount) {
-        sums[quantity.ordinal()] = amount == null ? Double.NaN : amount;
+    private void set(Quantity quantity, double amount) {
+        sums[quantity.ordinal()] = amount;
     }
 
     void add(HeldTime other, double share) {

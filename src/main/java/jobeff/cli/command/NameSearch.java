@@ -26,6 +26,7 @@ import jobeff.analysis.Groups;
 import jobeff.analysis.RunFilter;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.engine.Engine;
 import jobeff.model.Dialect;
@@ -82,7 +83,7 @@ final class NameSearch {
             return engines.apply(UnaryOperator.identity()).answer(analysis);
         }
         RunFilter filter = new RunFilter(
-                "matching name", FIELDS, false, run -> tests.values().stream().anyMatch(test -> test.test(run)));
+                "matching name", FIELDS, false, run -> tests.values().stream().anyMatch(test -> test.test(run.run())));
         boolean widening = command.source.live() && !command.window.given();
         String missing = tests.keySet().iterator().next();
         Engine engine = null;
@@ -151,7 +152,8 @@ final class NameSearch {
         private final Set<String> names = new LinkedHashSet<>(tests.keySet());
 
         @Override
-        public void add(Run run, long handle) {
+        public void add(RunRow row) {
+            Run run = row.run();
             names.removeIf(name -> requireNonNull(tests.get(name)).test(run));
         }
 

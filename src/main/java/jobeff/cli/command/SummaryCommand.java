@@ -84,7 +84,8 @@ public final class SummaryCommand extends MetricCommand {
         Answer<Engine> hidden = anonymise.given() ? Handouts.anonymous(named, Field.all()) : null;
         Engine engine = hidden == null ? named : hidden.result();
         Answer<Totals> previous = compare.given()
-                ? engine.previous(new Analysis<Totals, Totals>(analysis.fields(), Totals::new, Scan::totals, false))
+                ? engine.previous(
+                        new Analysis<Totals, Totals>(analysis.fields(), Totals::new, Scan::totals, Analysis.Reads.ROWS))
                 : null;
         List<Block> more = new ArrayList<>();
         Answer<PeriodSummary> answer;

@@ -69,7 +69,7 @@ public final class SyncCommand extends Subcommand {
             }
             Answer<?> answer = new Sync(writer, engine)
                     .run(window.since.given() || window.days.given(), window.until.given() || window.period.given());
-            writer.summarise();
+            writer.refreshColumns();
             return finish(answer, environment, true);
         }
     }

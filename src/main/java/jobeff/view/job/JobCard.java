@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import jobeff.analysis.Energy;
 import jobeff.analysis.StepRows;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.column.Bounds;
 import jobeff.column.RunColumns;
@@ -274,7 +275,7 @@ public final class JobCard {
                         ? null
                         : Human.number(joules / 3.6e6)
                                 + " kWh for the whole of its nodes, other jobs on them included");
-        Energy energy = Energy.of(run);
+        Energy energy = Energy.of(RunRow.of(run));
         add("Energy", energy == null ? null : "about " + Human.number(energy.kwh()) + " kWh, estimated");
     }
 

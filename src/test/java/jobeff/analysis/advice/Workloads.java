@@ -3,8 +3,10 @@ package jobeff.analysis.advice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import jobeff.analysis.RunStore;
+import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.cli.Log;
 import jobeff.cli.MadeUpJob;
@@ -21,8 +23,8 @@ final class Workloads {
         }
 
         @Override
-        public long scan(int part, Visitor visitor) {
-            IntStream.range(0, runs.size()).forEach(place -> visitor.visit(runs.get(place), place));
+        public long scan(int part, Consumer<RunRow> visitor) {
+            IntStream.range(0, runs.size()).forEach(place -> visitor.accept(RunRow.of(runs.get(place), place)));
             return 0;
         }
 

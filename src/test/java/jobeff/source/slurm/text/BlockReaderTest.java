@@ -69,7 +69,7 @@ class BlockReaderTest {
         RunTable table = builder.build(Settings.DEFAULT);
 
         List<Run> runs = new ArrayList<>();
-        table.scan(0, (run, handle) -> runs.add(run));
+        table.scan(0, row -> runs.add(row.run()));
         assertThat(runs.stream()
                         .map(run -> new Written(
                                 run.id().label(),
