@@ -52,15 +52,15 @@ record PackedNumbers(byte[] bytes, int start, int width, double origin, double u
         for (int row = 0; row < column.size(); row++) {
             // Casting NaN gives the 0 that stands for unknown.
             long stored = whole ? (long) ((values[row] - origin) / unit) : Double.doubleToRawLongBits(values[row]);
-            LONGS.set(out.array(), out.position() + row * width, stored);
+            LONGS.set(out.array(), out.arrayOffset() + out.position() + row * width, stored);
         }
         out.position(out.position() + column.size() * width);
     }
 
     static PackedNumbers read(ByteBuffer in, int rows) {
-        PackedNumbers column =
-                new PackedNumbers(in.array(), in.position() + HEAD_BYTES, in.get(), in.getDouble(), in.getDouble());
-        in.position(column.start + rows * column.width);
+        PackedNumbers column = new PackedNumbers(
+                in.array(), in.arrayOffset() + in.position() + HEAD_BYTES, in.get(), in.getDouble(), in.getDouble());
+        in.position(in.position() + rows * column.width);
         return column;
     }
 
