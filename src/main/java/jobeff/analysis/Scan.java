@@ -14,19 +14,23 @@ import jobeff.model.Site;
  */
 public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics statistics, RunStore store, Site site) {
     private static final int PARTS_AT_ONCE = 8;
+    private static final int MOST_TALLIES = 64;
 
     public static <T extends Tally<T>> Scan<T> of(
             RunStore store, Selection selection, Supplier<T> tallies, Settings settings) {
         Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new ScanStatistics(), store, settings.general());
         if (store.parts() == 1) {
-            whole.take(0, selection);
+            whole.take(0, 1, selection);
         }
-        for (int first = 0; store.parts() > 1 && first < store.parts(); first += PARTS_AT_ONCE) {
-            IntStream.range(first, Math.min(store.parts(), first + PARTS_AT_ONCE))
+        // A tally for each of many short parts would cost more to merge than to fill, so one takes several in turn.
+        int inTurn = 1 + store.parts() / MOST_TALLIES;
+        int tallyCount = store.parts() == 1 ? 0 : (store.parts() + inTurn - 1) / inTurn;
+        for (int first = 0; first < tallyCount; first += PARTS_AT_ONCE) {
+            IntStream.range(first, Math.min(tallyCount, first + PARTS_AT_ONCE))
                     .parallel()
-                    .mapToObj(part -> new Scan<>(
+                    .mapToObj(number -> new Scan<>(
                                     tallies.get(), new Totals(), new ScanStatistics(), store, settings.general())
-                            .take(part, selection))
+                            .take(number * inTurn, inTurn, selection))
                     .toList()
                     .forEach(whole::merge);
         }
@@ -39,8 +43,10 @@ public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics st
                 settings.of(clusters.size() == 1 ? clusters.iterator().next() : null));
     }
 
-    private Scan<T> take(int part, Selection selection) {
-        statistics.orphans(store.scan(part, row -> take(row, selection)));
+    private Scan<T> take(int first, int parts, Selection selection) {
+        for (int part = first; part < Math.min(first + parts, store.parts()); part++) {
+            statistics.orphans(store.scan(part, row -> take(row, selection)));
+        }
         tally.addUpInto(totals);
         return this;
     }

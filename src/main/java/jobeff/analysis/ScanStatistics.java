@@ -86,13 +86,13 @@ public final class ScanStatistics {
         if (run.has(Note.CPU_LOWER_BOUND)) {
             whyCpuUncertain.add(run.dialect().wording().whyCpuUncertain());
         }
-        String partition = run.label(Label.PARTITION);
-        if (partition != null && !run.site().partitions().isEmpty() && run.partition() == null) {
-            unknownPartitions.add(partition);
+        if (!run.site().partitions().isEmpty() && run.partition() == null && run.label(Label.PARTITION) != null) {
+            unknownPartitions.add(run.label(Label.PARTITION));
         }
-        if (known(run.end())) {
-            earliestEnd = Math.min(earliestEnd, run.end());
-            latestEnd = Math.max(latestEnd, run.end());
+        long end = run.amount(Figure.END);
+        if (known(end)) {
+            earliestEnd = Math.min(earliestEnd, end);
+            latestEnd = Math.max(latestEnd, end);
         }
     }
 

@@ -7,11 +7,11 @@ import java.util.List;
 
 /** Every run's wait, for exact percentiles. Merging shares the values, so a group and the totals above it hold them only once. */
 final class Waits {
-    private static final int CHUNK = 256;
-    private static final int DIGIT_BITS = 11;
+    private static final int CHUNK = 1024;
+    private static final int DIGIT_BITS = 9;
 
     /** Up to so many values are quicker sorted than counted. */
-    private static final int FEW = 200;
+    private static final int FEW = 64;
 
     private final List<int[]> chunks = new ArrayList<>(0);
     private final IntArrayList latest = new IntArrayList(0);
@@ -59,7 +59,9 @@ final class Waits {
         }
         long found = 0;
         int left = rank;
-        for (int shift = most >> (2 * DIGIT_BITS) > 0 ? 2 * DIGIT_BITS : DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS) {
+        for (int shift = (31 - Integer.numberOfLeadingZeros(most | 1)) / DIGIT_BITS * DIGIT_BITS;
+                shift >= 0;
+                shift -= DIGIT_BITS) {
             int[] counts = new int[1 << DIGIT_BITS];
             for (int[] chunk : chunks) {
                 count(chunk, found, shift, counts);

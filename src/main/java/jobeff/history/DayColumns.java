@@ -121,7 +121,7 @@ final class DayColumns {
         return new RunBlock(ByteBuffer.wrap(bytes).position(start), files.dialects(), settings::of, handles, runs);
     }
 
-    /** For a reader that needs none of the runs behind the rows. */
+    /** For a reader that needs none of the runs behind the rows. A row's handle is its place. */
     @Nullable
     RunBlock read(String day) {
         return read(day, row -> row, row -> {

@@ -69,19 +69,18 @@ final class DayReader {
                 ? null
                 : columns.read(day);
         BitSet rows = new BitSet();
-        for (int row = 0; block != null && row < block.size(); row++) {
-            RunRow run = block.get(row);
-            rows.set(
-                    row,
-                    (isFirst && row == 0)
-                            || asked(
-                                    run.label(Label.USER),
-                                    run.label(Label.UID),
-                                    run.amount(Figure.JOB_NUMBER),
-                                    run.amount(Figure.RAW_JOB_NUMBER)));
-        }
-        if (block != null && rows.isEmpty()) {
-            return;
+        if (block != null) {
+            block.forEach(run -> rows.set(
+                    (int) run.handle(),
+                    asked(
+                            run.label(Label.USER),
+                            run.label(Label.UID),
+                            run.amount(Figure.JOB_NUMBER),
+                            run.amount(Figure.RAW_JOB_NUMBER))));
+            rows.set(0, rows.get(0) || (isFirst && numbers.isEmpty()));
+            if (rows.isEmpty()) {
+                return;
+            }
         }
         AtomicBoolean veryFirst = new AtomicBoolean(isFirst && numbers.isEmpty());
         read(day, block, rows::get, entries -> {
@@ -177,9 +176,7 @@ final class DayReader {
                                     RunRow.of(DayFiles.runOf(entries, settings), handle.getAndIncrement())));
                     return;
                 }
-                for (int row = 0; row < block.size(); row++) {
-                    visitor.accept(block.get(row));
-                }
+                block.forEach(visitor);
             }
 
             @Override

@@ -75,4 +75,12 @@ record PackedNumbers(byte[] bytes, int start, int width, double origin, double u
         stored &= (1L << (8 * width)) - 1;
         return stored == 0 ? Double.NaN : origin + stored * unit;
     }
+
+    double[] unpacked(int rows) {
+        double[] values = new double[rows];
+        for (int row = 0; row < rows; row++) {
+            values[row] = get(row);
+        }
+        return values;
+    }
 }

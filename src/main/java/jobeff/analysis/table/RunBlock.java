@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongFunction;
@@ -106,8 +107,65 @@ public final class RunBlock extends AbstractList<RunRow> implements RandomAccess
         return new PackedRow(row);
     }
 
-    private final class PackedRow extends RunRow {
-        private final int row;
+    /** Unpacks each column when it is first read, which is much quicker for a whole block than reading value by value. */
+    @Override
+    public void forEach(Consumer<? super RunRow> visitor) {
+        double[][] openFigures = new double[figures.length][];
+        @Nullable String[][] openLabels = new String[codes.length][];
+        double[] clusters = codes[Label.CLUSTER.ordinal()].unpacked(size);
+        for (int row = 0; row < size; row++) {
+            visitor.accept(new UnpackedRow(row, sites[(int) clusters[row]], openFigures, openLabels));
+        }
+    }
+
+    private @Nullable String[] unpacked(int label) {
+        @Nullable String[] dictionary = dictionary(label);
+        @Nullable String[] texts = new String[size];
+        for (int row = 0; row < size; row++) {
+            texts[row] = dictionary[(int) codes[label].get(row)];
+        }
+        return texts;
+    }
+
+    private final class UnpackedRow extends PackedRow {
+        private final Site site;
+        private final double[][] openFigures;
+        private final @Nullable String[][] openLabels;
+
+        UnpackedRow(int row, Site site, double[][] openFigures, @Nullable String[][] openLabels) {
+            super(row);
+            this.site = site;
+            this.openFigures = openFigures;
+            this.openLabels = openLabels;
+        }
+
+        @Override
+        public double get(Figure figure) {
+            double[] column = openFigures[figure.ordinal()];
+            return (column != null ? column : open(figure))[row];
+        }
+
+        private double[] open(Figure figure) {
+            openFigures[figure.ordinal()] = figures[figure.ordinal()].unpacked(size);
+            return openFigures[figure.ordinal()];
+        }
+
+        @Override
+        public @Nullable String label(Label label) {
+            if (openLabels[label.ordinal()] == null) {
+                openLabels[label.ordinal()] = unpacked(label.ordinal());
+            }
+            return openLabels[label.ordinal()][row];
+        }
+
+        @Override
+        public Site site() {
+            return site;
+        }
+    }
+
+    private class PackedRow extends RunRow {
+        final int row;
 
         PackedRow(int row) {
             this.row = row;
@@ -130,7 +188,7 @@ public final class RunBlock extends AbstractList<RunRow> implements RandomAccess
 
         @Override
         public Dialect dialect() {
-            return dialects.get((int) dialectCodes.get(row));
+            return dialects.get(dialects.size() == 1 ? 0 : (int) dialectCodes.get(row));
         }
 
         @Override
