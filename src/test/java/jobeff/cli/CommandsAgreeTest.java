@@ -135,4 +135,21 @@ class CommandsAgreeTest {
         assertThat(new Log().jobs(80, aJob().memoryMib(150_000)).json("notify").column("rule"))
                 .contains("unused-memory");
     }
+
+    @Test
+    void aRequestThatHasKilledARunGetsNoMailAboutItsUnusedMemory() {
+        MadeUpJob large = aJob().memoryMib(150_000);
+        Log log = new Log().jobs(80, large).job(large.state("OUT_OF_MEMORY"));
+        assertThat(log.json("notify").column("rule")).doesNotContain("unused-memory");
+    }
+
+    @Test
+    void oneCoreOfTwoThreadsIsNotBlamedWhereThePartitionGivesNoLess() {
+        Log log = new Log().jobs(30, aJob().cpus(2).busyCpus(1).seconds(100_000).limitMinutes(2000));
+        assertThat(log.json("notify").column("rule")).contains("serial");
+        log.job(aJob().user("bob").cpus(2).askedCpus(1));
+        assertThat(log.json("notify").column("rule")).doesNotContain("serial");
+        assertThat(Reply.texts(log.json("advise").only("user", "ann"), "findings"))
+                .isEmpty();
+    }
 }

@@ -22,15 +22,16 @@ public record Finding(Symptom symptom, String subject, long runs, double value) 
     /** So many failures are no accident. */
     public static final int AGAIN_AND_AGAIN = 5;
 
-    static List<Finding> of(JobShape shape, List<Sample> runs, Site site) {
+    static List<Finding> of(JobShape shape, List<Sample> runs, int threadsPerCore, Site site) {
         List<Finding> findings = new ArrayList<>();
         double cpus = (double) Math.max(1, shape.cpus());
         List<Sample> serial = showing(Symptom.SERIAL, runs);
-        if (serial.size()
-                >= 0.8
-                        * runs.stream()
-                                .filter(run -> !Float.isNaN(run.busyCpus()))
-                                .count()) {
+        if (cpus > threadsPerCore
+                && serial.size()
+                        >= 0.8
+                                * runs.stream()
+                                        .filter(run -> !Float.isNaN(run.busyCpus()))
+                                        .count()) {
             findings.add(of(Symptom.SERIAL, "", serial, run -> cpus - 1));
         }
         findings.add(of(Symptom.IDLE_NODES, runs, cpus * (1 - 1.0 / shape.nodeCount())));

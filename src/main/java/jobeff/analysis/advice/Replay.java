@@ -254,7 +254,7 @@ final class Replay {
                 inFileOrder,
                 hindsight,
                 store.runs(outliers),
-                Finding.of(current.shape(), ended, latest.site()),
+                Finding.of(current.shape(), ended, threadsPerCore, latest.site()),
                 sinceChange,
                 steps == null ? Ladder.NONE : steps.ladder(advice),
                 advice.time().move() == Verdict.Move.RAISE && !known(question.most(Resource.TIME)));

@@ -21,6 +21,7 @@ import jobeff.analysis.MappedList;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.rollup.RollUp;
 import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
@@ -124,9 +125,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                 && failing.engine().canIgnoreFailures()) {
             failingProcesses.add(shape.workload());
         }
-        long asked = run.job().requested().cpus();
-        long given = shape.cpus();
-        if (run.counted() && asked > 0 && given > asked && given <= 2 * asked && given % 2 == 0) {
+        if (diagnosis.has(Symptom.WHOLE_CORES)) {
             roundings.merge(
                     shape.cluster() + " " + run.text(Field.PARTITION),
                     new FirstRounding(run.end(), run.position()),

@@ -53,9 +53,9 @@ public record Diagnosis(Ending ending, Certainty cpuUse, Certainty memoryPeak, i
         return ending == Ending.RUNNING ? DANGERS.stream().filter(this::has).toList() : List.of();
     }
 
-    /** Whether a request is about what its owner was right to move to, after a smaller one had killed runs. */
+    /** Whether a request has killed runs itself, or is about what its owner was right to move to after a smaller one had. */
     public static boolean answersKill(long asked, long killed) {
-        return killed > 0 && killed < asked && killed * RAISE >= WELL_USED * asked;
+        return killed > 0 && killed <= asked && killed * RAISE >= WELL_USED * asked;
     }
 
     /** All of it in one number, which means the same only to this release. */

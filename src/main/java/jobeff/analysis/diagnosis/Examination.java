@@ -98,6 +98,11 @@ final class Examination {
             case UNTRACKED -> untracked;
             case PAGE_CACHE -> run.has(Note.PEAK_AT_LIMIT) || run.has(Note.MEMORY_OVER_ALLOCATION);
             case SEVERAL_TASKS -> severalTasks;
+            case WHOLE_CORES ->
+                run.counted()
+                        && held.cpus() > run.chosenCpus()
+                        && held.cpus() <= 2 * run.chosenCpus()
+                        && held.cpus() % 2 == 0;
             case UNUSED_MEMORY ->
                 ending == Ending.SUCCEEDED
                         && memoryPeak == Certainty.MEASURED

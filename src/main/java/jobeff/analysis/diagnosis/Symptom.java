@@ -25,6 +25,8 @@ public enum Symptom {
     PAGE_CACHE,
     /** It asked for or launched several tasks, so its average use does not show how many CPUs it needs. */
     SEVERAL_TASKS,
+    /** The partition rounded its CPUs up to whole cores of two threads. */
+    WHOLE_CORES,
     UNUSED_MEMORY,
     NEEDED_MEMORY,
     UNUSED_TIME,

@@ -40,6 +40,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
     private final Map<RunGroup, GroupSums> groups = new LinkedHashMap<>();
     private final Map<List<@Nullable String>, Map<Rule, Trigger>> triggers = new HashMap<>();
     private final Set<List<@Nullable String>> measuringGpus = new HashSet<>();
+    private final Set<List<@Nullable String>> givingWholeCores = new HashSet<>();
     private final Set<RunGroup.UserWorkload> untracked = new HashSet<>();
     private final Map<RunGroup.UserWorkload, Set<Kill>> kills = new HashMap<>();
     private final SiteDefaults requests = new SiteDefaults();
@@ -76,6 +77,9 @@ public final class RuleTotals implements Tally<RuleTotals> {
             measuringGpus.add(place);
         }
         Diagnosis diagnosis = Diagnosis.of(run);
+        if (diagnosis.has(Symptom.WHOLE_CORES)) {
+            givingWholeCores.add(place);
+        }
         Resource exhausted = diagnosis.ending().exhausted();
         if (exhausted != null) {
             long asked = exhausted == Resource.TIME
@@ -106,6 +110,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
     @Override
     public void merge(RuleTotals later) {
         measuringGpus.addAll(later.measuringGpus);
+        givingWholeCores.addAll(later.givingWholeCores);
         untracked.addAll(later.untracked);
         later.kills.forEach((workload, more) ->
                 kills.computeIfAbsent(workload, absent -> new HashSet<>()).addAll(more));
@@ -142,7 +147,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
         return requireNonNull(groups.get(group));
     }
 
-    /** Nothing, where the user is not to blame: the partition may record no GPU use, the scheduler may miss the work, or the request was needed or a default. */
+    /** Nothing, where the user is not to blame: the partition may record no GPU use, the scheduler may miss the work, or the request was needed, a default, or one whole core. */
     Extent extent(RunGroup group, Rule rule) {
         Extent extent = of(group).extents.getOrDefault(rule, Extent.NOTHING);
         boolean blameless = extent.bad() > 0
@@ -150,6 +155,10 @@ public final class RuleTotals implements Tally<RuleTotals> {
                                 && !measuringGpus.contains(
                                         Arrays.asList(group.workload().cluster(), group.partition())))
                         || (rule == Rule.NO_WORK && untracked.contains(group.workload()))
+                        || (rule.remedy() == Resource.CPUS
+                                && group.held().cpus() <= 2
+                                && givingWholeCores.contains(
+                                        Arrays.asList(group.workload().cluster(), group.partition())))
                         || of(group).needed.contains(rule.remedy())
                         || kills.getOrDefault(group.workload(), Set.of()).stream()
                                 .anyMatch(kill -> kill.resource == rule.remedy()

@@ -47,6 +47,7 @@ public final class AdviceSentences {
                                 Reason.UNKNOWN_RULE,
                                 Reason.FOR_MEMORY,
                                 Reason.TASKS,
+                                Reason.SOME_KILLED,
                                 Reason.UNTRACKED,
                                 Reason.ESTIMATE)
                         .anyMatch(one.advice()::has);
@@ -239,7 +240,7 @@ public final class AdviceSentences {
         Set<String> sentences = new LinkedHashSet<>();
         for (Recommendation one : shown) {
 
-            if (one.ladder().attempts() == 0) {
+            if (one.ladder().attempts() == 0 || one.lines().isEmpty()) {
                 continue;
             }
             sentences.add(

@@ -38,6 +38,7 @@ class SymptomTest {
                 edge(Symptom.SERIAL, WIDE.busyCpus(0.5), job -> job.busyCpus(0.49)),
                 edge(Symptom.SERIAL, aJob().cpus(2), job -> job.askedCpus(1)),
                 edge(Symptom.SERIAL, WIDE, job -> job.tasks(8)),
+                edge(Symptom.WHOLE_CORES, aJob().cpus(4).askedCpus(2), job -> job.askedCpus(1)),
                 edge(Symptom.SERIAL, WIDE, job -> job.nodes(2)),
                 edge(Symptom.SERIAL, WIDE.seconds(5), job -> job.seconds(4)),
                 edge(Symptom.IDLE_NODES, WIDE.nodes(2).busyCpus(4.2), job -> job.busyCpus(4.3)),
