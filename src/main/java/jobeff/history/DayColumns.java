@@ -11,6 +11,7 @@ import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -136,7 +137,8 @@ final class DayColumns {
     }
 
     static BlockBuilder builder() {
-        return new BlockBuilder(List.of(Label.values()), List.of(Figure.values()));
+        return new BlockBuilder(
+                List.of(Label.values()), EnumSet.complementOf(EnumSet.range(Figure.POSITION, Figure.FIXED_PARTS)));
     }
 
     /** Once the day's own file is in place. */

@@ -77,7 +77,7 @@ enum Guard {
             case SCALES -> resource != Resource.DISK && question.scales(resource);
             case NO_REQUEST ->
                 (resource == CPUS ? shape.cpus() : current.asked(resource)) <= 0 && !sizing.canSize(resource);
-            case NO_LINE -> resource != CPUS && current.fixed().contains(resource);
+            case NO_LINE -> resource != CPUS && current.isFixed(resource);
             case MEMORY_OF_WHOLE_NODE -> resource == MEMORY && shape.wholeNode();
             case UNTRACKED -> (resource == CPUS || resource == MEMORY) && 2 * runs.untracked > runs.succeeded;
             case ESTIMATE -> resource == MEMORY && peaksMayBeLow(runs) && runs.memoryEstimated > runs.memoryBounded;
@@ -95,7 +95,7 @@ enum Guard {
                 resource == CPUS && givenExtraCpus(question) && !shape.wholeNode() && current.cpusForMemory();
             case CPUS_OF_WHOLE_NODE -> resource == CPUS && (shape.wholeNode() || givenExtraCpus(question));
             case TASKS -> resource == CPUS && (runs.severalTasks || shape.nodes() > 1);
-            case NO_LINE_FOR_CPUS -> resource == CPUS && current.fixed().contains(CPUS);
+            case NO_LINE_FOR_CPUS -> resource == CPUS && current.isFixed(CPUS);
             case OTHER_REQUEST_SCALES -> resource == CPUS && (question.scales(MEMORY) || question.scales(TIME));
             case SOME_KILLED ->
                 resource != CPUS

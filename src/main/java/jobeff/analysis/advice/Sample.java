@@ -1,26 +1,26 @@
 package jobeff.analysis.advice;
 
-import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.analysis.diagnosis.Symptom;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.Label;
+import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
-import jobeff.model.Field;
-import jobeff.model.Job;
-import jobeff.model.JobRequest;
 import jobeff.model.JobState;
 import jobeff.model.Resource;
-import jobeff.model.Run;
 import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The little that advice needs of a run; a million of these fit where runs would not.
+ * A row of the columns, unpacked for as long as its workload is being advised.
  *
  * @param taskAttempt the count of the workflow engine, where it is known
  * @param array the array that the run is a task of
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param nodeBytes memory allocated on each node
  * @param busyCpus NaN where CPU use is unknown or only a bound
  * @param cpusForMemory whether it was given just the memory that it asked for, and so much that extra CPUs may have come with it
- * @param fixed the parts of its request that no line can change
+ * @param fixed as {@link Figure#FIXED_PARTS}
  */
 record Sample(
         long handle,
@@ -50,49 +50,49 @@ record Sample(
         float busyCpus,
         int requestedCpus,
         boolean cpusForMemory,
-        Set<Resource> fixed,
+        int fixed,
         JobState state,
         int exitCode,
         Diagnosis diagnosis) {
+    static final List<Label> LABELS = List.of(Label.PARTITION, Label.NAME, Label.COMMENT);
+    static final Set<Figure> FIGURES = EnumSet.range(Figure.POSITION, Figure.MEMORY_BYTES);
+
     /** HTCondor rounds a request for memory up to this. */
     private static final long ROUNDING_BYTES = 128 * Amount.MIB;
 
     /** Less for each CPU than any site's cap on it. */
     private static final long LEAST_CAP_BYTES = 500 * Amount.MIB;
 
-    static Sample of(Run run, Diagnosis diagnosis, long handle, JobShape shape) {
-        Job job = run.job();
-        Times times = job.times();
-        long given = job.allocated().memoryBytes();
-        long asked = job.requested().memoryBytes();
+    static Sample of(RunRow run, JobShape shape) {
+        Diagnosis diagnosis = run.diagnosis();
+        long given = run.amount(Figure.MEMORY_BYTES);
+        long asked = run.amount(Figure.OWN_REQUESTED_BYTES);
         long memory = known(asked) && given > asked && given - asked < ROUNDING_BYTES && given % ROUNDING_BYTES == 0
                 ? asked
                 : given;
         return new Sample(
-                handle,
-                run.position(),
+                run.handle(),
+                (int) run.get(Figure.POSITION),
                 shape,
-                run.text(Field.PARTITION),
-                Objects.hashCode(run.text(Field.NAME)) * 31 + wildcards(run),
-                (int) run.amount(Field.TASK_ATTEMPT),
-                run.id().inArray() ? run.id().number() : UNKNOWN,
-                times.submit(),
-                times.start(),
-                run.state() == JobState.HELD ? times.endOrReach() : run.end(),
-                job.elapsed(),
-                times.limit(),
+                run.label(Label.PARTITION),
+                Objects.hashCode(run.label(Label.NAME)) * 31 + wildcards(run.label(Label.COMMENT)),
+                (int) run.amount(Figure.TASK_ATTEMPT),
+                run.get(Figure.IN_ARRAY) > 0 ? run.amount(Figure.JOB_NUMBER) : UNKNOWN,
+                run.amount(Figure.SUBMIT),
+                run.amount(Figure.START),
+                run.state() == JobState.HELD ? run.amount(Figure.END) : run.end(),
+                run.amount(Figure.ELAPSED),
+                run.amount(Figure.LIMIT),
                 known(memory) ? memory / shape.nodeCount() : UNKNOWN,
-                run.used().nodePeakBytes(),
-                run.amount(Field.DISK_REQUESTED_BYTES),
-                run.amount(Field.DISK_USED_BYTES),
-                run.counted() && diagnosis.cpuUse().usable()
-                        ? requireNonNull(run.effectiveCpus()).floatValue()
-                        : Float.NaN,
-                (int) job.requested().cpus(),
+                run.amount(Figure.NODE_PEAK_BYTES),
+                run.amount(Figure.DISK_BYTES),
+                run.amount(Figure.DISK_PEAK_BYTES),
+                run.counted() && diagnosis.cpuUse().usable() ? (float) run.get(Figure.BUSY_CPUS) : Float.NaN,
+                (int) run.amount(Figure.REQUESTED_CPUS),
                 given == asked && given >= shape.cpus() * LEAST_CAP_BYTES,
-                JobRequest.of(run.job()).fixedParts(),
+                (int) run.get(Figure.FIXED_PARTS),
                 run.state(),
-                (int) job.outcome().exitCode(),
+                (int) run.amount(Figure.EXIT_CODE),
                 diagnosis);
     }
 
@@ -113,6 +113,11 @@ record Sample(
             case TIME -> elapsed;
             case DISK -> diskPeakBytes;
         };
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    boolean isFixed(Resource resource) {
+        return (fixed >> resource.ordinal() & 1) != 0;
     }
 
     boolean has(Symptom symptom) {
@@ -141,8 +146,7 @@ record Sample(
     }
 
     /** Snakemake's plugin gives all jobs one name, and tells them apart in the comment. */
-    private static int wildcards(Run run) {
-        String comment = run.text(Field.COMMENT);
+    private static int wildcards(@Nullable String comment) {
         return comment != null && comment.startsWith("rule_") ? comment.hashCode() : 0;
     }
 }

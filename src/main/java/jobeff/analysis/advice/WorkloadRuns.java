@@ -2,6 +2,7 @@ package jobeff.analysis.advice;
 
 import static java.util.Objects.requireNonNull;
 
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,6 +24,8 @@ import jobeff.analysis.Tally;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.rollup.RollUp;
+import jobeff.analysis.table.BlockBuilder;
+import jobeff.analysis.table.RunBlock;
 import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
@@ -34,7 +37,11 @@ import org.jspecify.annotations.Nullable;
 /** The runs of each workload, and the advice that follows from them. */
 public final class WorkloadRuns implements Tally<WorkloadRuns> {
     private final Function<Run, @Nullable String> subject;
-    private final Map<JobShape, List<Sample>> samplesByWorkload = new LinkedHashMap<>();
+    private final List<Part> parts = new ArrayList<>(List.of(new Part()));
+
+    /** Each run as the number of its part, and then its row there. */
+    private final Map<JobShape, LongArrayList> rowsByWorkload = new LinkedHashMap<>();
+
     private final Map<JobShape, JobShape> shapes = new HashMap<>();
     private final Map<String, FirstRounding> roundings = new HashMap<>();
     /** The steps of which some attempt failed, in pipelines that may ignore failures. */
@@ -42,6 +49,23 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     private @Nullable Set<JobShape> abandoning;
     private boolean endingNow;
+
+    /** The runs that one tally was given, with the shape of each. */
+    private static final class Part {
+        private @Nullable BlockBuilder open = new BlockBuilder(Sample.LABELS, Sample.FIGURES);
+        private @Nullable RunBlock packed;
+        private final List<JobShape> shapes = new ArrayList<>();
+
+        synchronized RunBlock packed() {
+            if (packed == null) {
+                packed = requireNonNull(open).build(handle -> {
+                    throw new UnsupportedOperationException();
+                });
+                open = null;
+            }
+            return packed;
+        }
+    }
 
     /** When a partition was first seen to round CPUs up to two threads for each core. */
     private record FirstRounding(long end, int position) {
@@ -85,10 +109,11 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
             List<Replayed> rows = new ArrayList<>();
             List<Evidence> parts = new ArrayList<>();
             scan.tally()
-                    .samplesByWorkload
-                    .values()
-                    .forEach(samples -> parts.add(
-                            scan.tally().replayOf(samples, scan.store(), policy).replay(rows::add)));
+                    .rowsByWorkload
+                    .keySet()
+                    .forEach(workload -> parts.add(scan.tally()
+                            .replayOf(scan.tally().samples(workload), scan.store(), policy)
+                            .replay(rows::add)));
             rows.sort(Comparator.comparingInt(Replayed::position).thenComparingLong(Replayed::handle));
             return new Advised<>(
                     new MappedList<>(rows, advice -> new ReplayRow(scan.store().find(advice.handle), advice)),
@@ -104,9 +129,9 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     @Override
     public void add(RunRow row) {
-        Run seen = row.run();
-        Run run = endingNow ? RollUp.asIfEnded(seen) : seen;
-        Diagnosis diagnosis = Diagnosis.of(run);
+        Run run = endingNow ? RollUp.asIfEnded(row.run()) : row.run();
+        RunRow seen = endingNow ? RunRow.of(run, row.handle()) : row;
+        Diagnosis diagnosis = seen.diagnosis();
         boolean telling = run.counted()
                 || (run.job().started()
                         && (run.state() == JobState.RUNNING
@@ -115,9 +140,12 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
             return;
         }
         JobShape shape = shapes.computeIfAbsent(JobShape.of(run, subject.apply(run)), Function.identity());
-        samplesByWorkload
-                .computeIfAbsent(shape.workload(), key -> new ArrayList<>(2))
-                .add(Sample.of(run, diagnosis, row.handle(), shape));
+        Part own = parts.get(0);
+        rowsByWorkload
+                .computeIfAbsent(shape.workload(), key -> new LongArrayList(2))
+                .add(own.shapes.size());
+        own.shapes.add(shape);
+        requireNonNull(own.open).add(seen);
         Workload failing = run.failed() ? Workload.of(run) : null;
         if (failing != null
                 && failing.engine() != null
@@ -135,11 +163,24 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     @Override
     public void merge(WorkloadRuns later) {
-        later.samplesByWorkload.forEach((key, samples) -> samplesByWorkload
-                .computeIfAbsent(key, absent -> new ArrayList<>())
-                .addAll(samples));
+        long offset = (long) parts.size() << 32;
+        later.rowsByWorkload.forEach((workload, rows) -> {
+            LongArrayList all = rowsByWorkload.computeIfAbsent(workload, absent -> new LongArrayList(rows.size()));
+            rows.forEach(row -> all.add(offset + row));
+        });
+        later.parts.forEach(Part::packed);
+        parts.addAll(later.parts);
         failingProcesses.addAll(later.failingProcesses);
         later.roundings.forEach((place, rounding) -> roundings.merge(place, rounding, FirstRounding::earlier));
+    }
+
+    private List<Sample> samples(JobShape workload) {
+        List<Sample> samples = new ArrayList<>();
+        requireNonNull(rowsByWorkload.get(workload)).forEach(row -> {
+            Part part = parts.get((int) (row >> 32));
+            samples.add(Sample.of(part.packed().get((int) row), part.shapes.get((int) row)));
+        });
+        return samples;
     }
 
     private @Nullable FirstRounding rounding(Sample run) {
@@ -170,11 +211,10 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     /** The same, for some workloads only. */
     public List<Recommendation> recommend(Predicate<JobShape> wanted, RunStore store, Policy policy, boolean replayed) {
-        List<List<Sample>> all = samplesByWorkload.values().stream()
-                .filter(samples -> wanted.test(samples.get(0).shape()))
-                .filter(samples -> samples.stream().anyMatch(Sample::over))
-                .toList();
+        List<JobShape> all = rowsByWorkload.keySet().stream().filter(wanted).toList();
         return (all.size() > 100 ? all.parallelStream() : all.stream())
+                .map(this::samples)
+                .filter(samples -> samples.stream().anyMatch(Sample::over))
                 .flatMap(samples -> recommend(samples, store, policy, replayed).stream())
                 .sorted(Comparator.comparingDouble((Recommendation one) -> -one.weightedSaving())
                         .thenComparingInt(one -> -one.runs()))
@@ -183,7 +223,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     /** The same again, with its replay. */
     public Recommendation replayed(Recommendation one, RunStore store, Policy policy) {
-        return recommend(requireNonNull(samplesByWorkload.get(one.shape().workload())), store, policy, true).stream()
+        return recommend(samples(one.shape().workload()), store, policy, true).stream()
                 .filter(again -> again.latest().position() == one.latest().position()
                         && again.shape().equals(one.shape()))
                 .findFirst()
@@ -194,7 +234,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     private synchronized Set<JobShape> abandoning() {
         if (abandoning == null) {
             abandoning = failingProcesses.stream()
-                    .filter(process -> TaskAttempts.of(requireNonNull(samplesByWorkload.get(process)).stream()
+                    .filter(process -> TaskAttempts.of(samples(process).stream()
                                     .sorted(Comparator.comparingLong(Sample::submit)
                                             .thenComparingInt(Sample::position))
                                     .toList())

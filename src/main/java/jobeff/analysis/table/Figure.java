@@ -2,14 +2,29 @@ package jobeff.analysis.table;
 
 import static jobeff.model.Amount.known;
 
+import java.util.Set;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.model.Field;
+import jobeff.model.JobRequest;
+import jobeff.model.Resource;
 import jobeff.model.Run;
 import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /** The numbers of a run that a {@link RunBlock} can hold. Each is taken from the roll-up, and is NaN where it is unknown. */
 public enum Figure {
+    // Only advice needs those before JOB_NUMBER, and a history does not keep them.
+    POSITION,
+    TASK_ATTEMPT,
+    EXIT_CODE,
+    BUSY_CPUS,
+    REQUESTED_CPUS,
+    OWN_REQUESTED_BYTES,
+    NODE_PEAK_BYTES,
+    DISK_BYTES,
+    DISK_PEAK_BYTES,
+    /** A bit for each part of the request that no line can change, in the order of {@link Resource}. */
+    FIXED_PARTS,
     JOB_NUMBER,
     RAW_JOB_NUMBER,
     IN_ARRAY,
@@ -52,6 +67,16 @@ public enum Figure {
     double of(Run run) {
         Run.Held held = run.held();
         return switch (this) {
+            case POSITION -> run.position();
+            case TASK_ATTEMPT -> number(run.amount(Field.TASK_ATTEMPT));
+            case EXIT_CODE -> number(run.amount(Field.EXIT_CODE));
+            case BUSY_CPUS -> number(run.effectiveCpus());
+            case REQUESTED_CPUS -> number(run.amount(Field.REQUESTED_CPUS));
+            case OWN_REQUESTED_BYTES -> number(run.amount(Field.REQUESTED_MEM_BYTES));
+            case NODE_PEAK_BYTES -> number(run.used().nodePeakBytes());
+            case DISK_BYTES -> number(run.amount(Field.DISK_REQUESTED_BYTES));
+            case DISK_PEAK_BYTES -> number(run.amount(Field.DISK_USED_BYTES));
+            case FIXED_PARTS -> bits(JobRequest.of(run.job()).fixedParts());
             case JOB_NUMBER -> (double) run.id().number();
             case RAW_JOB_NUMBER -> number(run.job().rawId());
             case IN_ARRAY -> run.id().inArray() ? 1 : 0;
@@ -91,6 +116,13 @@ public enum Figure {
             case BILL -> run.prices().given() ? number(run.prices().cost(held)) : Double.NaN;
             case WASTED_BILL -> number(run.prices().wasted(run));
         };
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static int bits(Set<Resource> parts) {
+        return parts.isEmpty()
+                ? 0
+                : parts.stream().mapToInt(part -> 1 << part.ordinal()).sum();
     }
 
     private static double number(long amount) {

@@ -76,7 +76,7 @@ public abstract class RunRow {
         return new Notes((long) get(Figure.NOTES)).has(note);
     }
 
-    public final Diagnosis diagnosis() {
+    public Diagnosis diagnosis() {
         return Diagnosis.unpacked((long) get(Figure.DIAGNOSIS));
     }
 
@@ -99,6 +99,7 @@ public abstract class RunRow {
         private final Run run;
         private final long handle;
         private final JobState state;
+        private @Nullable Diagnosis diagnosis;
 
         RolledRow(Run run, long handle) {
             this.run = run;
@@ -108,7 +109,13 @@ public abstract class RunRow {
 
         @Override
         public double get(Figure figure) {
-            return figure.of(run);
+            return figure == Figure.DIAGNOSIS ? (double) diagnosis().packed() : figure.of(run);
+        }
+
+        @Override
+        public Diagnosis diagnosis() {
+            diagnosis = diagnosis == null ? Diagnosis.of(run) : diagnosis;
+            return diagnosis;
         }
 
         @Override
