@@ -115,16 +115,16 @@ public final class HistoryWriter implements AutoCloseable {
             boolean live,
             Set<String> liveClusters) {
         StoredJobs stored = new StoredJobs(files, manifest);
-        Map<Integer, ZoneCorrection.Twin> twins = ZoneCorrection.twins(runs, live, stored);
+        // Each reading of the list rolls a run up, and its end alone places most runs.
+        long[] ends = runs.parallelStream().mapToLong(HistoryWriter::placedAt).toArray();
+        Map<Integer, ZoneCorrection.Twin> twins = ZoneCorrection.twins(runs, ends, live, stored);
         Map<String, IntArrayList> byDay = new TreeMap<>();
         for (int index = 0; index < runs.size(); index++) {
-            Run run = runs.get(index);
-            if (run.id().form() == JobId.Form.UNNAMED) {
-                throw Failure.of(
-                        "a run has no whole job id, so it could not be kept from counting twice; add JobID to the input, uncut. Nothing was stored");
-            }
+            int place = index;
             ZoneCorrection.Twin twin = twins.get(index);
-            byDay.computeIfAbsent(twin != null ? twin.day() : stored.home(run), day -> new IntArrayList())
+            byDay.computeIfAbsent(
+                            twin != null ? twin.day() : stored.home(ends[index], () -> runs.get(place)),
+                            day -> new IntArrayList())
                     .add(index);
         }
         List<CoveredWindow> vacated = ZoneCorrection.vacated(twins.values(), imported, stored);
@@ -142,6 +142,14 @@ public final class HistoryWriter implements AutoCloseable {
                 }));
         recordFiles(written, liveClusters);
         change(before -> before.after(imported, covered, live));
+    }
+
+    private static long placedAt(Run run) {
+        if (run.id().form() == JobId.Form.UNNAMED) {
+            throw Failure.of(
+                    "a run has no whole job id, so it could not be kept from counting twice; add JobID to the input, uncut. Nothing was stored");
+        }
+        return run.placedAt();
     }
 
     /** Works the derived columns out again, by today's rules and settings. */

@@ -3,7 +3,7 @@ package jobeff.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.ByteArrayOutputStream;
+import it.unimi.dsi.fastutil.io.FastByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.model.Amount;
 import jobeff.model.Dialect;
 import jobeff.model.Entry;
 import jobeff.model.EntryBuilder;
@@ -51,37 +52,53 @@ final class RawRuns {
         return Stream.of(FIELDS).map(Field::key).collect(Collectors.joining(","));
     }
 
-    @SuppressWarnings("EnumOrdinal") // The file lists the keys in this order.
     static byte[] of(Run run) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream(400);
+        FastByteArrayOutputStream out = new FastByteArrayOutputStream(512);
         JobId id = run.id();
-        Stream.of(id.dialect().key(), id.form().name(), requireNonNullElse(id.text(), ""))
-                .forEach(text -> put(text, out));
+        put(id.dialect().key(), out);
+        put(id.form().name(), out);
+        put(requireNonNullElse(id.text(), ""), out);
         put(id.number(), out);
         put(id.index(), out);
         for (Entry entry : run.entries()) {
             put(entry instanceof Job ? JOB : STEP, out);
-            for (Field field : entry.slots().fields()) {
-                Object value = StoredValues.of(entry, field);
-                if (value instanceof String text) {
-                    put(FIRST_TAG + 2L * field.ordinal() + 1, out);
-                    put(text, out);
-                } else if (value != null) {
-                    put(FIRST_TAG + 2L * field.ordinal(), out);
-                    put(value instanceof Long number ? number : 1, out);
-                }
-            }
+            putFields(entry, out);
         }
         return out.toByteArray();
     }
 
-    private static void put(String text, ByteArrayOutputStream out) {
+    /** By slot, since most are empty, and that is quickest to see there. */
+    private static void putFields(Entry entry, FastByteArrayOutputStream out) {
+        List<Field> amounts = entry.slots().amounts();
+        for (int slot = 0; slot < amounts.size(); slot++) {
+            if (Amount.known(entry.amountAt(slot))) {
+                put(amounts.get(slot), StoredValues.of(entry, amounts.get(slot)), out);
+            }
+        }
+        List<Field> texts = entry.slots().texts();
+        for (int slot = 0; slot < texts.size(); slot++) {
+            put(texts.get(slot), entry.textAt(slot), out);
+        }
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The file lists the keys in this order.
+    private static void put(Field field, @Nullable Object value, FastByteArrayOutputStream out) {
+        if (value instanceof String text) {
+            put(FIRST_TAG + 2L * field.ordinal() + 1, out);
+            put(text, out);
+        } else if (value != null) {
+            put(FIRST_TAG + 2L * field.ordinal(), out);
+            put(value instanceof Long number ? number : 1, out);
+        }
+    }
+
+    private static void put(String text, FastByteArrayOutputStream out) {
         byte[] encoded = text.getBytes(UTF_8);
         put(encoded.length, out);
         out.write(encoded, 0, encoded.length);
     }
 
-    private static void put(long number, ByteArrayOutputStream out) {
+    private static void put(long number, FastByteArrayOutputStream out) {
         long rest = number;
         for (; rest >>> 7 != 0; rest >>>= 7) {
             out.write((byte) (rest | 0x80));

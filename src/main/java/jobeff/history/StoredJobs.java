@@ -2,12 +2,14 @@ package jobeff.history;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobeff.analysis.rollup.RollUp;
 import jobeff.model.Amount;
@@ -36,6 +38,7 @@ final class StoredJobs {
     private final DayFiles files;
     private final Manifest manifest;
     private final Set<String> days;
+    private final Map<Long, List<String>> neighbours = new HashMap<>();
     private final Map<String, Map<JobId, List<Job>>> remembered = new LinkedHashMap<>();
 
     StoredJobs(DayFiles files, Manifest manifest) {
@@ -48,23 +51,29 @@ final class StoredJobs {
         return days.contains(day);
     }
 
-    /** The stored days on which a reading of this run in any time zone would lie. */
-    List<String> daysAround(Run run) {
-        long end = run.placedAt();
-        return Stream.of(end - DayFiles.DAY, end, end + DayFiles.DAY)
-                .filter(moment -> Amount.known(end))
-                .map(DayFiles::dayOf)
-                .filter(days::contains)
-                .toList();
+    /** The stored days on which a reading of this moment in any time zone would lie. */
+    List<String> daysAround(long end) {
+        return !Amount.known(end)
+                ? List.of()
+                : neighbours.computeIfAbsent(
+                        end / DayFiles.DAY,
+                        day -> Stream.of(end - DayFiles.DAY, end, end + DayFiles.DAY)
+                                .map(DayFiles::dayOf)
+                                .filter(days::contains)
+                                .toList());
     }
 
     /** The day of a run's end, unless an earlier reading with less exact times has put it elsewhere. */
-    String home(Run run) {
-        String own = DayFiles.dayOf(run.placedAt());
+    String home(long end, Supplier<Run> rolledUp) {
+        String own = DayFiles.dayOf(end);
+        if (Amount.known(end) && daysAround(end).isEmpty() && !has(DayFiles.UNDATED)) {
+            return own;
+        }
+        Run run = rolledUp.get();
         Stream<String> others = own.equals(DayFiles.UNDATED)
                 ? days.stream().filter(day -> mayHold(day, run.id().number()))
                 : Stream.concat(
-                        daysAround(run).stream(), Stream.of(DayFiles.UNDATED).filter(days::contains));
+                        daysAround(end).stream(), Stream.of(DayFiles.UNDATED).filter(days::contains));
         return others.filter(day -> !day.equals(own))
                 .filter(day -> on(day).getOrDefault(run.id(), List.of()).stream()
                         .anyMatch(job -> RollUp.oneRun(job, run.records().get(0))))

@@ -53,14 +53,15 @@ final class ZoneCorrection {
 
     private ZoneCorrection() {}
 
-    /** By their places in the import. */
-    static Map<Integer, Twin> twins(List<Run> added, boolean live, StoredJobs stored) {
+    /** By their places in the import. {@code ends} has the moment at which each added run is placed. */
+    static Map<Integer, Twin> twins(List<Run> added, long[] ends, boolean live, StoredJobs stored) {
         ZoneCorrection correction = new ZoneCorrection();
         for (int index = 0; index < added.size(); index++) {
-            Run run = added.get(index);
-            List<String> days = stored.daysAround(run);
+
+            List<String> days = stored.daysAround(ends[index]);
             if (!days.isEmpty()) {
-                correction.compare(index, (Job) DayMerge.entriesOf(run, live).get(0), days, stored);
+                correction.compare(
+                        index, (Job) DayMerge.entriesOf(added.get(index), live).get(0), days, stored);
             }
         }
         return correction.confirmed();

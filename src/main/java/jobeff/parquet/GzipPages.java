@@ -5,6 +5,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.bytes.BytesInput;
@@ -16,7 +17,7 @@ final class GzipPages
         implements CompressionCodecFactory,
                 CompressionCodecFactory.BytesInputCompressor,
                 CompressionCodecFactory.BytesInputDecompressor {
-    private static final int BUFFER = 1 << 16;
+    private static final int BUFFER = 1 << 14;
 
     @Override
     public BytesInputCompressor getCompressor(CompressionCodecName codec) {
@@ -36,9 +37,9 @@ final class GzipPages
     @Override
     public BytesInput compress(BytesInput page) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream gzip = new GZIPOutputStream(packed) {
+        try (OutputStream gzip = new GZIPOutputStream(packed, BUFFER) {
             {
-                def.setLevel(3);
+                def.setLevel(Deflater.BEST_SPEED);
             }
         }) {
             page.writeAllTo(gzip);

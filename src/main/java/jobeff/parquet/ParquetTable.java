@@ -1,11 +1,13 @@
 package jobeff.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetTable<T> extends WriteSupport<T> {
     private static final long ROW_GROUP_BYTES = 32 << 20;
 
+    /** Other values seldom repeat, so a dictionary of them would be built only to be thrown away. */
+    private static final Set<Kind> REPEATING = Set.of(Kind.TEXT, Kind.STATE, Kind.COUNT);
+
     private final List<Column<T>> columns;
     private final @Nullable BytesColumn<T> last;
     private final Map<String, String> metadata;
@@ -48,16 +53,21 @@ public final class ParquetTable<T> extends WriteSupport<T> {
         new ParquetTable<>(columns, null, Map.of()).write(rows, out);
     }
 
-    /** Leaves the stream open. */
+    /** Leaves the stream open. Rows are seldom in any order but that of time, so only times get the ranges by which readers skip. */
     public void write(Iterable<T> rows, OutputStream out) throws IOException {
         WriterBuilder<T> builder = new WriterBuilder<>(new Appending(out), this)
                 .withConf(new PlainParquetConfiguration())
                 .withCodecFactory(new GzipPages())
                 .withCompressionCodec(CompressionCodecName.GZIP)
                 .withRowGroupSize(ROW_GROUP_BYTES)
-                .withSizeStatisticsEnabled(false);
+                .withSizeStatisticsEnabled(false)
+                .withDictionaryEncoding(false);
+        for (Column<T> column : columns) {
+            builder.withDictionaryEncoding(column.key(), REPEATING.contains(column.kind()))
+                    .withStatisticsEnabled(column.key(), column.kind() == Kind.TIME);
+        }
         if (last != null) {
-            builder.withDictionaryEncoding(last.key, false).withStatisticsEnabled(last.key, false);
+            builder.withStatisticsEnabled(last.key, false);
         }
         try (ParquetWriter<T> writer = builder.build()) {
             for (T row : rows) {
@@ -133,7 +143,8 @@ public final class ParquetTable<T> extends WriteSupport<T> {
 
     private static void add(Kind kind, Object value, RecordConsumer out) {
         switch (kind) {
-            case TEXT, ID, STATE -> out.addBinary(Binary.fromString(value.toString()));
+            case TEXT, ID, STATE ->
+                out.addBinary(Binary.fromConstantByteArray(value.toString().getBytes(UTF_8)));
             case LIST -> addList((List<?>) value, out);
             case TIME -> out.addLong(((Number) value).longValue() * 1000);
             case COUNT, BYTES -> out.addLong(((Number) value).longValue());

@@ -78,7 +78,9 @@ class ZoneCorrectionTest {
                 .map(job -> readIn("America/Noronha", job))
                 .toList();
         StoredJobs stored = new StoredJobs(new DayFiles(history, List.of(Slurm.DIALECT)), Manifest.read(history));
-        assertThat(ZoneCorrection.twins(added, false, stored).values())
+        assertThat(ZoneCorrection.twins(
+                                added, added.stream().mapToLong(Run::placedAt).toArray(), false, stored)
+                        .values())
                 .hasSize(twins)
                 .allMatch(twin -> twin.addedAt() - twin.storedAt() == 7200);
     }
