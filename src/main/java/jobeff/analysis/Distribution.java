@@ -1,21 +1,37 @@
 package jobeff.analysis;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.commons.math3.util.KthSelector;
 import org.jspecify.annotations.Nullable;
 
-/** The known values of one measure, in ascending order. */
+/** The known values of one measure. */
 public final class Distribution {
+    /** Selecting a few ranks is much quicker than sorting. Random pivots keep it so for values in any order. */
+    private static final KthSelector SELECTOR =
+            new KthSelector((work, from, to) -> ThreadLocalRandom.current().nextInt(from, to));
+
     private final Measure measure;
     private final double[] values;
     private final long unknown;
+    private final int[] pivots = new int[1023];
+    private final DoubleSummaryStatistics statistics = new DoubleSummaryStatistics();
+    private final DoubleSummaryStatistics logarithms = new DoubleSummaryStatistics();
 
-    /** Takes the array over, and sorts it. */
+    /** Takes the array over, and reorders it. */
     Distribution(Measure measure, double[] values, long unknown) {
         this.measure = measure;
         this.values = values;
         this.unknown = unknown;
-        Arrays.sort(values);
+        Arrays.fill(pivots, -1);
+        for (double value : values) {
+            statistics.accept(value);
+            if (value > 0) {
+                logarithms.accept(Math.log(value));
+            }
+        }
     }
 
     /** Of the values that are numbers, among so many runs. */
@@ -38,8 +54,15 @@ public final class Distribution {
     }
 
     /** Interpolates between the two nearest values, as spreadsheets, R and NumPy do. */
-    public @Nullable Double quantile(double share) {
-        return quantile(index -> values[index], values.length, share);
+    public synchronized @Nullable Double quantile(double share) {
+        return quantile(this::ranked, values.length, share);
+    }
+
+    private double ranked(int rank) {
+        if (rank == 0 || rank == values.length - 1) {
+            return rank == 0 ? statistics.getMin() : statistics.getMax();
+        }
+        return SELECTOR.select(values, pivots, rank);
     }
 
     static @Nullable Double quantile(java.util.function.IntToDoubleFunction sorted, int count, double share) {
@@ -48,32 +71,24 @@ public final class Distribution {
         }
         double rank = share * (count - 1);
         int below = (int) rank;
-        return sorted.applyAsDouble(below)
-                + (rank - below) * (sorted.applyAsDouble(Math.min(below + 1, count - 1)) - sorted.applyAsDouble(below));
+        double lower = sorted.applyAsDouble(below);
+        return rank == below ? lower : lower + (rank - below) * (sorted.applyAsDouble(below + 1) - lower);
     }
 
     public @Nullable Double mean() {
-        return values.length == 0 ? null : Arrays.stream(values).sum() / values.length;
+        return values.length == 0 ? null : statistics.getAverage();
     }
 
     public @Nullable Double geometricMean() {
-        double logarithms = 0;
-        int positive = 0;
-        for (double value : values) {
-            if (value > 0) {
-                logarithms += Math.log(value);
-                positive++;
-            }
-        }
-        return positive == 0 ? null : Math.exp(logarithms / positive);
+        return logarithms.getCount() == 0 ? null : Math.exp(logarithms.getAverage());
     }
 
     public @Nullable Double total() {
-        return measure.amount() && values.length > 0 ? Arrays.stream(values).sum() : null;
+        return measure.amount() && values.length > 0 ? statistics.getSum() : null;
     }
 
     /** Counts for each tenth up to 1, and then for the values above 1. */
-    public List<Long> tenths() {
+    public synchronized List<Long> tenths() {
         long[] counts = new long[11];
         for (double value : values) {
             counts[value > 1 ? 10 : Math.min(9, (int) (value * 10 + 1e-9))]++;

@@ -14,7 +14,7 @@ import jobeff.model.Site;
  */
 public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics statistics, RunStore store, Site site) {
     private static final int PARTS_AT_ONCE = 8;
-    private static final int MOST_TALLIES = 64;
+    private static final int MOST_TALLIES = 16;
 
     public static <T extends Tally<T>> Scan<T> of(
             RunStore store, Selection selection, Supplier<T> tallies, Settings settings) {

@@ -8,7 +8,7 @@ import java.util.List;
 /** Every run's wait, for exact percentiles. Merging shares the values, so a group and the totals above it hold them only once. */
 final class Waits {
     private static final int CHUNK = 1024;
-    private static final int DIGIT_BITS = 9;
+    private static final int DIGIT_BITS = 11;
 
     /** Up to so many values are quicker sorted than counted. */
     private static final int FEW = 64;

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * One column of numbers in a block's bytes. Whole numbers are stored as their distance from the least, in units of a power of two
@@ -65,21 +66,25 @@ record PackedNumbers(byte[] bytes, int start, int width, double origin, double u
     }
 
     double get(int row) {
-        if (width == 0) {
-            return origin;
-        }
-        long stored = (long) LONGS.get(bytes, start + row * width);
+        return width == 0 ? origin : number((long) LONGS.get(bytes, start + row * width));
+    }
+
+    private double number(long word) {
         if (width == Double.BYTES) {
-            return Double.longBitsToDouble(stored);
+            return Double.longBitsToDouble(word);
         }
-        stored &= (1L << (8 * width)) - 1;
+        long stored = word & ((1L << (8 * width)) - 1);
         return stored == 0 ? Double.NaN : origin + stored * unit;
     }
 
     double[] unpacked(int rows) {
         double[] values = new double[rows];
+        if (width == 0) {
+            Arrays.fill(values, origin);
+            return values;
+        }
         for (int row = 0; row < rows; row++) {
-            values[row] = get(row);
+            values[row] = number((long) LONGS.get(bytes, start + row * width));
         }
         return values;
     }
