@@ -68,8 +68,14 @@ final class Training {
                 run(command + " --demo", "", directory);
             }
             String history = " --history " + directory.resolve("history");
-            for (String command :
-                    List.of("sync --custom-logs " + file, "waste", "waste --format json", "summary", "usage", "report -u u", "job 1")) {
+            for (String command : List.of(
+                    "sync --custom-logs " + file,
+                    "waste",
+                    "waste --format json",
+                    "summary",
+                    "usage",
+                    "report -u u",
+                    "job 1")) {
                 run(command + history, "", directory);
             }
             run("report -a --since 2026-01-01", "", directory);

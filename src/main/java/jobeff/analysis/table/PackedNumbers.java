@@ -77,14 +77,14 @@ record PackedNumbers(byte[] bytes, int start, int width, double origin, double u
         return stored == 0 ? Double.NaN : origin + stored * unit;
     }
 
-    double[] unpacked(int rows) {
+    double[] unpacked(int first, int rows) {
         double[] values = new double[rows];
         if (width == 0) {
             Arrays.fill(values, origin);
             return values;
         }
         for (int row = 0; row < rows; row++) {
-            values[row] = number((long) LONGS.get(bytes, start + row * width));
+            values[row] = number((long) LONGS.get(bytes, start + (first + row) * width));
         }
         return values;
     }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Many runs' labels and figures, column by column, read straight from the bytes that a {@link BlockBuilder} made. */
 @SuppressWarnings("EnumOrdinal")
 public final class RunBlock extends AbstractList<RunRow> implements RandomAccess {
+    /** So many rows are unpacked at a time, which keeps them in the processor's cache. */
+    private static final int SLICE = 512;
+
     private final ByteBuffer bytes;
     private final int size;
     private final List<Dialect> dialects;
@@ -92,6 +95,10 @@ public final class RunBlock extends AbstractList<RunRow> implements RandomAccess
         @Nullable String[] texts = dictionaries.get(label);
         if (texts == null) {
             texts = texts(dictionaryStarts[label]);
+            // Texts that many rows share are keys of groups, and one object for all blocks is found without comparing.
+            for (int code = 0; texts.length < size / 4 && code < texts.length; code++) {
+                texts[code] = texts[code] == null ? null : texts[code].intern();
+            }
             dictionaries.set(label, texts);
         }
         return texts;
@@ -107,55 +114,72 @@ public final class RunBlock extends AbstractList<RunRow> implements RandomAccess
         return new PackedRow(row);
     }
 
-    /** Unpacks each column when it is first read, which is much quicker for a whole block than reading value by value. */
+    /** Unpacks each column when it is first read, which is much quicker for many rows than reading value by value. */
     @Override
     public void forEach(Consumer<? super RunRow> visitor) {
-        double[][] openFigures = new double[figures.length][];
-        @Nullable String[][] openLabels = new String[codes.length][];
-        double[] clusters = codes[Label.CLUSTER.ordinal()].unpacked(size);
-        for (int row = 0; row < size; row++) {
-            visitor.accept(new UnpackedRow(row, sites[(int) clusters[row]], openFigures, openLabels));
+        for (int first = 0; first < size; first += SLICE) {
+            new Slice(first, Math.min(SLICE, size - first)).visit(visitor);
         }
     }
 
-    private @Nullable String[] unpacked(int label) {
-        @Nullable String[] dictionary = dictionary(label);
-        @Nullable String[] texts = new String[size];
-        for (int row = 0; row < size; row++) {
-            texts[row] = dictionary[(int) codes[label].get(row)];
+    private final class Slice {
+        private final int first;
+        private final int rows;
+        private final double[][] openFigures = new double[figures.length][];
+        private final @Nullable String[][] openLabels = new String[codes.length][];
+
+        Slice(int first, int rows) {
+            this.first = first;
+            this.rows = rows;
         }
-        return texts;
+
+        void visit(Consumer<? super RunRow> visitor) {
+            double[] clusters = codes[Label.CLUSTER.ordinal()].unpacked(first, rows);
+            for (int place = 0; place < rows; place++) {
+                visitor.accept(new UnpackedRow(this, place, sites[(int) clusters[place]]));
+            }
+        }
+
+        double[] open(Figure figure) {
+            openFigures[figure.ordinal()] = figures[figure.ordinal()].unpacked(first, rows);
+            return openFigures[figure.ordinal()];
+        }
+
+        @Nullable
+        String[] open(Label label) {
+            @Nullable String[] dictionary = dictionary(label.ordinal());
+            double[] places = codes[label.ordinal()].unpacked(first, rows);
+            @Nullable String[] texts = new String[rows];
+            for (int place = 0; place < rows; place++) {
+                texts[place] = dictionary[(int) places[place]];
+            }
+            openLabels[label.ordinal()] = texts;
+            return texts;
+        }
     }
 
     private final class UnpackedRow extends PackedRow {
+        private final Slice slice;
+        private final int place;
         private final Site site;
-        private final double[][] openFigures;
-        private final @Nullable String[][] openLabels;
 
-        UnpackedRow(int row, Site site, double[][] openFigures, @Nullable String[][] openLabels) {
-            super(row);
+        UnpackedRow(Slice slice, int place, Site site) {
+            super(slice.first + place);
+            this.slice = slice;
+            this.place = place;
             this.site = site;
-            this.openFigures = openFigures;
-            this.openLabels = openLabels;
         }
 
         @Override
         public double get(Figure figure) {
-            double[] column = openFigures[figure.ordinal()];
-            return (column != null ? column : open(figure))[row];
-        }
-
-        private double[] open(Figure figure) {
-            openFigures[figure.ordinal()] = figures[figure.ordinal()].unpacked(size);
-            return openFigures[figure.ordinal()];
+            double[] column = slice.openFigures[figure.ordinal()];
+            return (column != null ? column : slice.open(figure))[place];
         }
 
         @Override
         public @Nullable String label(Label label) {
-            if (openLabels[label.ordinal()] == null) {
-                openLabels[label.ordinal()] = unpacked(label.ordinal());
-            }
-            return openLabels[label.ordinal()][row];
+            @Nullable String[] column = slice.openLabels[label.ordinal()];
+            return (column != null ? column : slice.open(label))[place];
         }
 
         @Override
