@@ -172,6 +172,8 @@ final class SiteReader {
         for (Threshold threshold : Threshold.values()) {
             thresholds.put(threshold, section.required(threshold.key(), 0, base.threshold(threshold)));
         }
+        // Settings that change nothing equal the defaults, and so leave a history's cache in use.
+        thresholds.entrySet().removeIf(entry -> entry.getValue() == Site.DEFAULT.threshold(entry.getKey()));
         return Collections.unmodifiableMap(thresholds);
     }
 

@@ -66,6 +66,7 @@ final class DayColumns {
     private static String spelled(@Nullable Object value) {
         if (value instanceof Map<?, ?> map) {
             return map.entrySet().stream()
+                    .filter(entry -> !(entry.getValue() instanceof Function))
                     .map(entry -> entry.getKey() + "=" + spelled(entry.getValue()))
                     .sorted()
                     .toList()
@@ -83,7 +84,7 @@ final class DayColumns {
                     .toList()
                     .toString();
         }
-        return value instanceof Function<?, ?> ? "" : String.valueOf(value);
+        return String.valueOf(value);
     }
 
     private static @Nullable Object partOf(Object settings, RecordComponent part) {
