@@ -20,6 +20,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import jobeff.analysis.RunStore;
 import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -110,7 +111,7 @@ final class NodeVerdicts {
     }
 
     /** Suspects first. */
-    List<NodeHealth> verdicts() {
+    List<NodeHealth> verdicts(RunStore store) {
         gather((node, with) -> true, node -> node.evidence);
         long judged =
                 nodes.values().stream().filter(node -> node.evidence.enough()).count();
@@ -151,7 +152,7 @@ final class NodeVerdicts {
                         node.evidence.timed(),
                         node.coreSeconds,
                         node.standing,
-                        failures(node)))
+                        failures(node, store)))
                 .sorted(Comparator.comparing(NodeHealth::standing)
                         .thenComparingLong(node -> node.suspect() ? -node.failedRuns() : 0)
                         .thenComparing(NodeHealth::node))
@@ -177,7 +178,7 @@ final class NodeVerdicts {
                 node.standing = test.applyAsDouble(node, evidence) < level ? standing : node.standing);
     }
 
-    private static NodeHealth.@Nullable Failures failures(Node node) {
+    private static NodeHealth.@Nullable Failures failures(Node node, RunStore store) {
         List<Placements.PlacedRun> runs = (node.streak == null ? node.failures : node.streak.runs())
                 .stream()
                         .sorted(Comparator.comparingLong(Placements.PlacedRun::start))
@@ -192,7 +193,7 @@ final class NodeVerdicts {
                 node.streak == null ? 0 : runs.size(),
                 IntStream.of(0, runs.size() / 2, runs.size() - 1)
                         .mapToObj(place ->
-                                requireNonNull(runs.get(place).failedJob()).label())
+                                store.find(runs.get(place).handle()).id().label())
                         .distinct()
                         .toList());
     }

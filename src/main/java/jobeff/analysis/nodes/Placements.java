@@ -1,7 +1,5 @@
 package jobeff.analysis.nodes;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -10,17 +8,14 @@ import java.util.Map;
 import java.util.Set;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Tally;
-import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Ending;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.Label;
 import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Dialect;
 import jobeff.model.Field;
-import jobeff.model.JobId;
 import jobeff.model.JobState;
-import jobeff.model.Resources;
-import jobeff.model.Run;
-import jobeff.model.Times;
 import org.jspecify.annotations.Nullable;
 
 /** Where each run ran, what it was, and how it ended. */
@@ -54,10 +49,10 @@ public final class Placements implements Tally<Placements> {
         /** The first of its equals, once parts are merged. */
         Hosts first = this;
 
-        Hosts(Run run, String list) {
-            dialect = run.id().dialect();
-            cluster = run.text(Field.CLUSTER);
-            partition = run.text(Field.PARTITION);
+        Hosts(RunRow run, String list) {
+            dialect = run.dialect();
+            cluster = run.label(Label.CLUSTER);
+            partition = run.label(Label.PARTITION);
             this.list = list;
         }
 
@@ -67,16 +62,7 @@ public final class Placements implements Tally<Placements> {
     }
 
     /** A run that succeeded, or failed in a way that a node could cause. */
-    record PlacedRun(
-            Hosts hosts,
-            long submit,
-            long start,
-            int seconds,
-            @Nullable JobId failedJob) {
-        boolean failed() {
-            return failedJob != null;
-        }
-    }
+    record PlacedRun(Hosts hosts, long handle, long submit, long start, int seconds, boolean failed) {}
 
     public static Analysis<Placements, List<NodeHealth>> analysis() {
         Set<Field> fields = EnumSet.of(Field.NODE_LIST, Field.USER, Field.PARTITION);
@@ -84,38 +70,36 @@ public final class Placements implements Tally<Placements> {
         return new Analysis<>(
                 fields,
                 Placements::new,
-                scan -> new NodeVerdicts(scan.tally().lists.values(), scan.tally().workloads).verdicts(),
-                Analysis.Reads.RUNS);
+                scan -> new NodeVerdicts(scan.tally().lists.values(), scan.tally().workloads).verdicts(scan.store()),
+                Analysis.Reads.ROWS);
     }
 
     @Override
-    public void add(RunRow row) {
-        Run run = row.run();
-        String list = run.text(Field.NODE_LIST);
+    public void add(RunRow run) {
+        String list = run.label(Label.NODE_LIST);
         if (!run.counted() || list == null) {
             return;
         }
-        Hosts hosts = lists.computeIfAbsent(new HostsKey(run.text(Field.CLUSTER), list), key -> new Hosts(run, list));
+        Hosts hosts = lists.computeIfAbsent(new HostsKey(run.label(Label.CLUSTER), list), key -> new Hosts(run, list));
         boolean lost = run.state() == JobState.NODE_FAIL || run.state() == JobState.BOOT_FAIL;
         boolean failed = !run.succeeded()
-                && (lost || (run.state() == JobState.FAILED && Diagnosis.of(run).ending() == Ending.ERROR));
+                && (lost || (run.state() == JobState.FAILED && run.diagnosis().ending() == Ending.ERROR));
         hosts.runs++;
         hosts.failedRuns += failed ? 1 : 0;
         hosts.nodeFailures += lost ? 1 : 0;
-        hosts.addCoreSeconds(requireNonNullElse(run.held().coreSeconds(), Double.NaN));
+        hosts.addCoreSeconds(run.get(Figure.CORE_SECONDS));
         if (failed || run.state() == JobState.COMPLETED || run.state() == JobState.UNSTATED) {
-            Resources held = run.job().allocated();
             StratumKey stratum = new StratumKey(
                     hosts.cluster,
-                    run.text(Field.USER),
-                    Workload.nameOf(run),
-                    run.text(Field.PARTITION),
-                    held.nodes(),
-                    held.cpus(),
-                    held.gpus());
-            Times times = run.job().times();
-            int seconds = (int) Math.min(run.job().elapsed(), Integer.MAX_VALUE);
-            PlacedRun placed = new PlacedRun(hosts, times.submit(), times.start(), seconds, failed ? run.id() : null);
+                    run.label(Label.USER),
+                    run.label(Label.WORKLOAD),
+                    run.label(Label.PARTITION),
+                    run.amount(Figure.NODES),
+                    run.amount(Figure.CPUS),
+                    run.amount(Figure.GPUS));
+            int seconds = (int) Math.min(run.amount(Figure.ELAPSED), Integer.MAX_VALUE);
+            PlacedRun placed = new PlacedRun(
+                    hosts, run.handle(), run.amount(Figure.SUBMIT), run.amount(Figure.START), seconds, failed);
             workloads.computeIfAbsent(stratum, key -> new ArrayList<>(2)).add(placed);
         }
     }
@@ -134,8 +118,8 @@ public final class Placements implements Tally<Placements> {
         });
         later.workloads.forEach((key, runs) -> {
             List<PlacedRun> all = workloads.computeIfAbsent(key, absent -> new ArrayList<>(runs.size()));
-            runs.forEach(
-                    run -> all.add(new PlacedRun(run.hosts.first, run.submit, run.start, run.seconds, run.failedJob)));
+            runs.forEach(run -> all.add(
+                    new PlacedRun(run.hosts.first, run.handle, run.submit, run.start, run.seconds, run.failed)));
         });
     }
 }
