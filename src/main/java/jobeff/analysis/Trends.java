@@ -46,15 +46,15 @@ public final class Trends implements Tally<Trends> {
                     1L,
                     Long::sum);
         }
-        hold(startOf(run), run.end(), run.get(Figure.CORE_SECONDS), run.get(Figure.CPU_WASTE));
+        hold(run);
     }
 
-    public static long startOf(RunRow run) {
-        return Amount.or(run.amount(Figure.START), run.end() - run.amount(Figure.ELAPSED));
-    }
-
-    /** Core-seconds that were held, and wasted; either may be not a number. */
-    public void hold(long start, long end, double held, double waste) {
+    /** Adds a run to the spans alone. */
+    public void hold(RunRow run) {
+        long end = run.end();
+        long start = Amount.or(run.amount(Figure.START), end - run.amount(Figure.ELAPSED));
+        double held = run.get(Figure.CORE_SECONDS);
+        double waste = run.get(Figure.CPU_WASTE);
         if (!Double.isNaN(held) && known(start) && end > start) {
             double[] cores = {held, Double.isNaN(waste) ? 0 : held - waste, Double.isNaN(waste) ? held : 0};
             change(start, cores, 1.0 / (end - start));

@@ -139,7 +139,8 @@ final class DayColumns {
 
     static BlockBuilder builder() {
         return new BlockBuilder(
-                List.of(Label.values()), EnumSet.complementOf(EnumSet.range(Figure.POSITION, Figure.FIXED_PARTS)));
+                List.of(Label.values()),
+                EnumSet.complementOf(EnumSet.range(Figure.WEIGHTED_WASTE, Figure.FIXED_PARTS)));
     }
 
     /** Once the day's own file is in place. */

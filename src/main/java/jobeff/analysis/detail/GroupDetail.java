@@ -3,21 +3,26 @@ package jobeff.analysis.detail;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
+import jobeff.analysis.KeptRows;
 import jobeff.analysis.Scan;
 import jobeff.analysis.Totals;
 import jobeff.analysis.Trends;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.table.Label;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
@@ -59,57 +64,67 @@ public record GroupDetail(
                 .collect(Collectors.toSet());
     }
 
-    /** The details of the groups that waste most. {@code groups} are by all four kinds, and {@code advice} completes the advice that is shown. */
+    /** The details of the groups that waste most. {@code groups} are by all four kinds, and {@code advice} gives that of a user's workload. */
     static List<GroupDetail> of(
             Scan<?> scan,
             Groups groups,
-            RunFigures figures,
-            List<Recommendation> recommendations,
-            UnaryOperator<Recommendation> advice) {
+            KeptRows rows,
+            Function<List<@Nullable String>, Stream<Recommendation>> advice) {
+        return KINDS.parallelStream()
+                .flatMap(kind -> of(kind, scan, groups, rows, advice).stream())
+                .toList();
+    }
+
+    private static List<GroupDetail> of(
+            Dimension kind,
+            Scan<?> scan,
+            Groups groups,
+            KeptRows rows,
+            Function<List<@Nullable String>, Stream<Recommendation>> advice) {
         Window span = scan.statistics().span();
         long step = span.since() == null || span.until() == null
                 ? 1
                 : 1 + Duration.between(span.since(), span.until()).toHours() / (3 * SPANS);
-        Map<List<@Nullable String>, List<Recommendation>> advised = recommendations.stream()
-                .collect(Collectors.groupingBy(
-                        one -> Arrays.asList(one.shape().user(), one.shape().subject())));
-        return KINDS.parallelStream()
-                .flatMap(kind -> {
-                    boolean workload = kind == Dimension.WORKLOAD;
-                    Groups fine = groups.by(kind, Dimension.USER, Dimension.WORKLOAD);
-                    Map<List<@Nullable String>, List<Groups.Group>> workloads = fine.worstFirst(scan.totals()).stream()
-                            .collect(Collectors.groupingBy(
-                                    row -> workload
-                                            ? row.values().subList(1, 3)
-                                            : row.values().subList(0, 1),
-                                    Collectors.mapping(
-                                            row -> new Groups.Group(
-                                                    row.values().subList(1, 3), row.totals(), row.share(), null),
-                                            Collectors.toList())));
-                    List<Groups.Group> chosen = (workload ? fine.by(Dimension.USER, kind) : fine.by(kind))
-                            .worstFirst(scan.totals()).stream()
-                                    .filter(group -> !group.values().contains(null))
-                                    .limit(requireNonNull(MOST.get(kind)))
-                                    .toList();
-                    Map<List<@Nullable String>, RunFigures.GroupTrend> trends = new HashMap<>();
-                    chosen.forEach(group -> trends.put(group.values(), new RunFigures.GroupTrend(step, WORST)));
-                    figures.trace(kind, trends);
-                    return chosen.stream().map(group -> {
-                        List<Groups.Group> own = requireNonNull(workloads.get(group.values()));
-                        RunFigures.GroupTrend trend = requireNonNull(trends.get(group.values()));
-                        return new GroupDetail(
-                                kind,
-                                group,
-                                own,
-                                own.stream()
-                                        .flatMap(row -> advised.getOrDefault(row.values(), List.of()).stream())
-                                        .limit(ADVISED)
-                                        .map(advice)
-                                        .toList(),
-                                trend.trends.spans(SPANS),
-                                scan.store().runs(trend.worst()));
-                    });
-                })
+        Groups fine = groups.by(kind, Dimension.USER, Dimension.WORKLOAD);
+        boolean workload = kind == Dimension.WORKLOAD;
+        Map<List<@Nullable String>, Draft> chosen = new LinkedHashMap<>();
+        (workload ? fine.by(Dimension.USER, kind) : fine.by(kind))
+                .worstFirst(scan.totals()).stream()
+                        .filter(group -> !group.values().contains(null))
+                        .limit(requireNonNull(MOST.get(kind)))
+                        .forEach(group -> chosen.put(
+                                group.values(),
+                                new Draft(group, new ArrayList<>(), new Trends(step), new WorstRows(WORST))));
+        for (Groups.Group row : fine.worstFirst(scan.totals())) {
+            List<@Nullable String> name = row.values().subList(1, 3);
+            Draft draft = chosen.get(workload ? name : row.values().subList(0, 1));
+            if (draft != null) {
+                draft.workloads.add(new Groups.Group(name, row.totals(), row.share(), null));
+            }
+        }
+        rows.blocks()
+                .forEach(block -> block.forEach(row -> {
+                    String value = kind.of(row, ZoneOffset.UTC);
+                    Draft draft =
+                            chosen.get(workload ? Arrays.asList(row.label(Label.USER), value) : Arrays.asList(value));
+                    if (draft != null) {
+                        draft.trends.hold(row);
+                        draft.worst.add(row);
+                    }
+                }));
+        return chosen.values().stream()
+                .map(draft -> new GroupDetail(
+                        kind,
+                        draft.group,
+                        draft.workloads,
+                        draft.workloads.stream()
+                                .flatMap(row -> advice.apply(row.values()))
+                                .limit(ADVISED)
+                                .toList(),
+                        draft.trends.spans(SPANS),
+                        draft.worst.runs(scan.store())))
                 .toList();
     }
+
+    private record Draft(Groups.Group group, List<Groups.Group> workloads, Trends trends, WorstRows worst) {}
 }

@@ -1,27 +1,23 @@
 package jobeff.analysis.detail;
 
+import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import jobeff.analysis.Analysis;
-import jobeff.analysis.Scan;
+import java.util.stream.Collectors;
+import jobeff.analysis.KeptRows;
 import jobeff.analysis.SiteDefaults;
-import jobeff.analysis.Tally;
 import jobeff.analysis.advice.Recommendation;
-import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.Label;
 import jobeff.analysis.table.RunRow;
-import jobeff.model.Field;
 import jobeff.model.Resources;
-import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,80 +32,60 @@ public record SiteSavings(
     /** The runs that have a site's default: the share of it that they left unused, and the value that fits nearly all that succeeded. */
     public record DefaultUse(SiteDefaults.SiteDefault found, long runs, double unusedShare, long fitting) {}
 
-    /** The runs of each request, until it is known which are defaults. */
-    private static final class RequestUse implements Tally<RequestUse> {
-        private final Map<SiteDefaults.Setting, Map<Long, LongArrayList>> needs = new HashMap<>();
-
-        @Override
-        public void add(RunRow row) {
-            Run run = row.run();
-            Long peak = run.used().peakBytes();
-            Resources held = run.job().allocated();
-            for (SiteDefaults.Defaulted what : run.counted() && run.succeeded()
-                    ? SiteDefaults.Defaulted.values()
-                    : new SiteDefaults.Defaulted[0]) {
-                long need = what.of(
-                        new Resources(held.nodes(), held.cpus(), held.gpus(), peak == null ? UNKNOWN : peak, UNKNOWN),
-                        run.job().elapsed());
-                if (known(need)) {
-                    needs.computeIfAbsent(
-                                    new SiteDefaults.Setting(run.text(Field.CLUSTER), run.text(Field.PARTITION), what),
-                                    absent -> new HashMap<>())
-                            .computeIfAbsent(what.of(held, run.job().times().limit()), absent -> new LongArrayList(1))
-                            .add(need);
-                }
-            }
-        }
-
-        @Override
-        public void merge(RequestUse later) {
-            later.needs.forEach((setting, values) ->
-                    values.forEach((value, more) -> needs.computeIfAbsent(setting, absent -> new HashMap<>())
-                            .computeIfAbsent(value, absent -> new LongArrayList(1))
-                            .addAll(more)));
-        }
-
-        Stream<DefaultUse> of(SiteDefaults.SiteDefault found) {
-            long[] sorted = needs.getOrDefault(found.setting(), Map.of())
-                    .getOrDefault(found.value(), new LongArrayList())
-                    .toLongArray();
-            Arrays.sort(sorted);
-            return sorted.length == 0
-                    ? Stream.of()
-                    : Stream.of(new DefaultUse(
-                            found,
-                            sorted.length,
-                            1
-                                    - IntStream.range(0, sorted.length)
-                                            .mapToDouble(index -> Math.min(1, sorted[index] / (double) found.value()))
-                                            .average()
-                                            .orElseThrow(),
-                            sorted[(int) Math.ceil(FITTED * sorted.length) - 1]));
-        }
+    /** {@code advice} is that of every workload. */
+    static SiteSavings of(List<Recommendation> advice, List<SiteDefaults.SiteDefault> defaults, KeptRows rows) {
+        return new SiteSavings(
+                advice.stream()
+                        .mapToDouble(one -> one.hindsight().coreSeconds())
+                        .sum(),
+                advice.stream().mapToDouble(one -> one.hindsight().gibSeconds()).sum(),
+                advice.stream()
+                        .map(Recommendation::savedCost)
+                        .filter(Objects::nonNull)
+                        .reduce(Double::sum)
+                        .orElse(null),
+                uses(defaults, rows));
     }
 
-    public static Analysis<?, SiteSavings> analysis() {
-        Analysis<SiteDefaults, List<SiteDefaults.SiteDefault>> found =
-                new Analysis<>(Set.of(), SiteDefaults::new, scan -> scan.tally().found());
-        Analysis<RequestUse, RequestUse> use = new Analysis<>(Set.of(), RequestUse::new, Scan::tally);
-        return WorkloadRuns.unreplayed()
-                .with(
-                        found.with(
-                                use,
-                                (defaults, needs) ->
-                                        defaults.stream().flatMap(needs::of).toList()),
-                        (advice, defaults) -> new SiteSavings(
-                                advice.stream()
-                                        .mapToDouble(one -> one.hindsight().coreSeconds())
-                                        .sum(),
-                                advice.stream()
-                                        .mapToDouble(one -> one.hindsight().gibSeconds())
-                                        .sum(),
-                                advice.stream()
-                                        .map(Recommendation::savedCost)
-                                        .filter(Objects::nonNull)
-                                        .reduce(Double::sum)
-                                        .orElse(null),
-                                defaults));
+    private static List<DefaultUse> uses(List<SiteDefaults.SiteDefault> defaults, KeptRows rows) {
+        Map<SiteDefaults.SiteDefault, LongArrayList> needs = new LinkedHashMap<>();
+        defaults.forEach(found -> needs.put(found, new LongArrayList()));
+        Map<List<@Nullable String>, List<SiteDefaults.SiteDefault>> byPartition = defaults.stream()
+                .collect(Collectors.groupingBy(found ->
+                        Arrays.asList(found.setting().cluster(), found.setting().partition())));
+        rows.blocks()
+                .forEach(block -> block.forEach(row -> {
+                    for (SiteDefaults.SiteDefault found : byPartition.getOrDefault(
+                            Arrays.asList(row.label(Label.CLUSTER), row.label(Label.PARTITION)), List.of())) {
+                        long need = amount(found, row, Figure.PEAK_BYTES, Figure.ELAPSED);
+                        if (row.succeeded()
+                                && known(need)
+                                && amount(found, row, Figure.MEMORY_BYTES, Figure.LIMIT) == found.value()) {
+                            requireNonNull(needs.get(found)).add(need);
+                        }
+                    }
+                }));
+        return needs.entrySet().stream()
+                .filter(need -> !need.getValue().isEmpty())
+                .map(need ->
+                        use(need.getKey(), need.getValue().longStream().sorted().toArray()))
+                .toList();
+    }
+
+    private static long amount(SiteDefaults.SiteDefault found, RunRow row, Figure bytes, Figure seconds) {
+        return found.setting()
+                .what()
+                .of(
+                        new Resources(UNKNOWN, row.amount(Figure.CPUS), UNKNOWN, row.amount(bytes), UNKNOWN),
+                        row.amount(seconds));
+    }
+
+    private static DefaultUse use(SiteDefaults.SiteDefault found, long[] sortedNeeds) {
+        double used = Arrays.stream(sortedNeeds)
+                .mapToDouble(need -> Math.min(1, need / (double) found.value()))
+                .average()
+                .orElseThrow();
+        return new DefaultUse(
+                found, sortedNeeds.length, 1 - used, sortedNeeds[(int) Math.ceil(FITTED * sortedNeeds.length) - 1]);
     }
 }

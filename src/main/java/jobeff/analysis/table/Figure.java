@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The numbers of a run that a {@link RunBlock} can hold. Each is taken from the roll-up, and is NaN where it is unknown. */
 public enum Figure {
-    // Only advice needs those before JOB_NUMBER, and a history does not keep them.
+    // Only analyses of whole runs need those before JOB_NUMBER, and a history does not keep them.
+    WEIGHTED_WASTE,
     POSITION,
     TASK_ATTEMPT,
     EXIT_CODE,
@@ -67,6 +68,7 @@ public enum Figure {
     double of(Run run) {
         Run.Held held = run.held();
         return switch (this) {
+            case WEIGHTED_WASTE -> number(run.weightedWaste());
             case POSITION -> run.position();
             case TASK_ATTEMPT -> number(run.amount(Field.TASK_ATTEMPT));
             case EXIT_CODE -> number(run.amount(Field.EXIT_CODE));

@@ -78,30 +78,27 @@ public final class SummaryCommand extends MetricCommand {
         }
         Engine named = engine(environment);
         boolean web = page() && format() == Format.HTML;
-        Analysis<?, PeriodSummary> analysis = SummaryView.analysis(
-                output.choices(), page(), web, named.request().zone());
         boolean wholeCluster = web && !named.request().selection().narrows();
+        Analysis<?, PeriodSummary> analysis = SummaryView.analysis(
+                output.choices(),
+                page(),
+                web,
+                wholeCluster || (page() && staff.given()),
+                named.request().zone());
         Answer<Engine> hidden = anonymise.given() ? Handouts.anonymous(named, Field.all()) : null;
         Engine engine = hidden == null ? named : hidden.result();
         Answer<Totals> previous = compare.given()
                 ? engine.previous(
                         new Analysis<Totals, Totals>(analysis.fields(), Totals::new, Scan::totals, Analysis.Reads.ROWS))
                 : null;
+        Answer<PeriodSummary> answer = engine.answer(analysis);
         List<Block> more = new ArrayList<>();
-        Answer<PeriodSummary> answer;
-        if (page() && (wholeCluster || staff.given())) {
-            Answer<Map.Entry<PeriodSummary, SiteSavings>> both =
-                    engine.answer(analysis.with(SiteSavings.analysis(), Map::entry));
-            answer = both.with(both.result().getKey());
-            more.addAll(
-                    staff.given() || answer.statistics().severalUsers()
-                            ? StaffPart.of(both.result().getValue(), answer)
-                            : List.of());
-        } else {
-            answer = engine.answer(analysis);
-        }
         if (wholeCluster && !engine.request().settings().capacities().isEmpty()) {
-            more.addAll(0, List.of(new Block.Heading("How full the cluster was"), fullness(engine)));
+            more.addAll(List.of(new Block.Heading("How full the cluster was"), fullness(engine)));
+        }
+        SiteSavings site = answer.result().site();
+        if (site != null && (staff.given() || answer.statistics().severalUsers())) {
+            more.addAll(StaffPart.of(site, answer));
         }
         Content content = SummaryView.of(
                         answer, previous, output.choices(), hidden == null ? plainCommand(answer) : null)
@@ -132,7 +129,7 @@ public final class SummaryCommand extends MetricCommand {
         }
         Engine engine = engine(environment);
         Analysis<?, PeriodSummary> analysis = SummaryView.analysis(
-                output.choices(), true, true, engine.request().zone());
+                output.choices(), true, true, false, engine.request().zone());
         Answer<Map<String, Engine>> parts = Handouts.split(engine, label, Field.all());
         Path directory = Path.of(output.file.or(""));
         try {

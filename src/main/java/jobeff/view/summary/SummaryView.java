@@ -66,9 +66,14 @@ public final class SummaryView {
     }
 
     /** A page lists runs by name alone, where programs get all their columns. */
-    public static Analysis<?, PeriodSummary> analysis(RowChoices choices, boolean page, boolean pictures, ZoneId zone) {
+    public static Analysis<?, PeriodSummary> analysis(
+            RowChoices choices, boolean page, boolean pictures, boolean forStaff, ZoneId zone) {
         return PeriodSummary.analysis(
-                ReportView.needs(RowChoices.USUAL, page), choices.top() > 0 ? choices.top() : FAILURES, pictures, zone);
+                ReportView.needs(RowChoices.USUAL, page),
+                choices.top() > 0 ? choices.top() : FAILURES,
+                pictures,
+                forStaff,
+                zone);
     }
 
     /** {@code command} is null where the names are stand-ins. */
