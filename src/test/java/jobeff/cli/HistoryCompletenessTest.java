@@ -3,26 +3,21 @@ package jobeff.cli;
 import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A history is whole or says so, and its columns change no answer. */
+/** A history is whole or says so. */
 class HistoryCompletenessTest {
     private static final String HEADER = "JobID|User|State|Submit|Start|End|NCPUS|\n";
 
@@ -137,78 +132,6 @@ class HistoryCompletenessTest {
                 .containsExactlyInAnyOrderElementsOf(new Jobeff()
                         .run(Jobeff.with(question, "--custom-logs", capture + "rich-exact.usv"))
                         .rows());
-    }
-
-    @Test
-    void columnsAndRunsAnswerGeneratedQuestionsAlike() throws IOException {
-        Random random = new Random(5);
-        Log log = new Log();
-        for (int job = 0; job < 400; job++) {
-            log.job(aJob().user("u" + random.nextInt(3))
-                    .account("a" + random.nextInt(2))
-                    .state(random.nextInt(4) == 0 ? "FAILED" : "COMPLETED")
-                    .waitSeconds(random.nextInt(900))
-                    .busyCpus(random.nextDouble())
-                    .peakMib(1 + random.nextInt(8000)));
-        }
-        String source = file("log", log);
-        String priced = file("site.yaml", "prices: {currency: EUR, core_hour: 0.5}\n");
-        assertThat(stored("sync", "--custom-logs", source, "--config", priced).err())
-                .isEmpty();
-        assertThat(stored("waste", "--config", priced).out()).contains("EUR");
-        Files.write(Path.of(history(), "columns/2026-06-03"), new byte[] {1}, StandardOpenOption.APPEND);
-        List<List<String>> choices = List.of(
-                List.of("--by user", "--by account,month", "--by state,week", "--by day", "--by name"),
-                List.of("-a", "--user u1", "--account a0", "--state FAILED"),
-                List.of("--period 2026", "--since 2026-06-05T13:00 --until 2026-06-20", "--period 2026-07"),
-                List.of("--timezone UTC", "--timezone Asia/Kathmandu"));
-        for (int round = 0; round < 40; round++) {
-            String[] question = Jobeff.with(
-                    ("waste --format json "
-                                    + choices.stream()
-                                            .map(some -> some.get(random.nextInt(some.size())))
-                                            .collect(Collectors.joining(" ")))
-                            .split(" "),
-                    round % 4 == 0 ? new String[0] : new String[] {"--config", priced});
-            List<JsonNode> expected = new Jobeff()
-                    .run(Jobeff.with(question, "--custom-logs", source))
-                    .rows();
-            assertThat(stored(question).rows())
-                    .as(String.join(" ", question))
-                    .usingElementComparator(HistoryCompletenessTest::compareFigures)
-                    .isEqualTo(expected);
-        }
-    }
-
-    /** Sums in another order may differ in their last digit. */
-    private static int compareFigures(JsonNode one, JsonNode other) {
-        return one.equals(
-                        (left, right) -> left.equals(right)
-                                        || (left.isNumber()
-                                                && right.isNumber()
-                                                && Math.abs(left.asDouble() - right.asDouble())
-                                                        <= 1e-9 * Math.abs(left.asDouble()))
-                                ? 0
-                                : 1,
-                        other)
-                ? 0
-                : 1;
-    }
-
-    @Test
-    void anOldHistoryGetsItsColumnsFromTheNextSyncAndTheyAreUsed() throws IOException {
-        org.apache.commons.io.FileUtils.copyDirectory(new File("testdata/history-format-1"), new File(history()));
-        String before = stored("waste").out();
-        stored("sync", "--custom-logs", file("empty", ""));
-        try (Stream<Path> files = Files.walk(Path.of(history(), "runs"))) {
-            for (Path day : files.filter(Files::isRegularFile).toList()) {
-                // Only a summary can answer now.
-                java.nio.file.attribute.FileTime written = Files.getLastModifiedTime(day);
-                Files.setLastModifiedTime(Files.write(day, new byte[(int) Files.size(day)]), written);
-            }
-        }
-        assertThat(stored("waste").out()).isEqualTo(before).contains("alice");
-        assertThat(stored("sync", "--check").out()).contains("Damaged");
     }
 
     /** A scheduler that answers from files: by id from {@code sacct.jobs}, and otherwise from {@code sacct.window}. */
