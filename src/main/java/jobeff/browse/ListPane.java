@@ -87,10 +87,12 @@ final class ListPane implements Pane {
         List<Dimension> by = by();
         String sought = filter.toLowerCase(Locale.ROOT);
         String sorting = sorting();
-        int key = order;
+        String key = sortKey().toUpperCase(Locale.ROOT);
         RunIndex.Lookup index = browsed.answer().result();
-        Supplier<ListRows> runs = () ->
-                new ListRows.OfRuns(browsed, scope, index.runs(scope.values(), sought, key, sorting.startsWith("-")));
+        Supplier<ListRows> runs = () -> new ListRows.OfRuns(
+                browsed,
+                scope,
+                index.runs(scope.values(), sought, RunIndex.Order.valueOf(key), sorting.startsWith("-")));
         return new Background<>(by.isEmpty() ? runs : () -> groups(index, by, sought, sorting), browsed.worker());
     }
 

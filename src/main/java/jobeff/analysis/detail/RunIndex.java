@@ -1,32 +1,38 @@
 package jobeff.analysis.detail;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import it.unimi.dsi.fastutil.floats.FloatArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.ChosenRuns;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Groups;
+import jobeff.analysis.KeptRows;
+import jobeff.analysis.Measure;
 import jobeff.analysis.RunStore;
+import jobeff.analysis.Scan;
 import jobeff.analysis.Tally;
 import jobeff.analysis.Totals;
+import jobeff.analysis.table.Figure;
+import jobeff.analysis.table.Label;
 import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
@@ -41,181 +47,182 @@ public final class RunIndex implements Tally<RunIndex> {
     public static final List<Dimension> DIMENSIONS =
             List.of(Dimension.USER, Dimension.WORKLOAD, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.STATE);
 
+    /** What the runs can be sorted by. */
+    public enum Order {
+        WEIGHTED_WASTE,
+        JOB_ID,
+        CPU_EFFICIENCY,
+        MEM_EFFICIENCY,
+        ELAPSED_SECONDS,
+        MEM_PEAK_BYTES;
+
+        private double of(RunRow run) {
+            return switch (this) {
+                case WEIGHTED_WASTE -> run.get(Figure.WEIGHTED_WASTE);
+                // The runs come in the order of their ids, and ties keep it.
+                case JOB_ID -> 0;
+                case CPU_EFFICIENCY -> Measure.CPU_EFFICIENCY.of(run);
+                case MEM_EFFICIENCY -> Measure.MEM_EFFICIENCY.of(run);
+                case ELAPSED_SECONDS -> run.get(Figure.ELAPSED);
+                case MEM_PEAK_BYTES -> run.get(Figure.PEAK_BYTES);
+            };
+        }
+    }
+
     private final Predicate<Run> listed;
-    private final List<Function<Run, @Nullable Object>> sortKeys;
     private final IntConsumer progress;
+    private final Groups groups = new Groups(DIMENSIONS, ZoneOffset.UTC);
+    private final KeptRows rows = new KeptRows(
+            List.of(Label.USER, Label.WORKLOAD, Label.ACCOUNT, Label.PARTITION),
+            List.of(
+                    Figure.STATE,
+                    Figure.WEIGHTED_WASTE,
+                    Figure.CPU_SECONDS,
+                    Figure.CORE_SECONDS,
+                    Figure.PEAK_BYTES,
+                    Figure.MEMORY_BYTES,
+                    Figure.ELAPSED));
 
-    /** The runs that agree in every dimension are one cohort. */
-    private final Map<List<@Nullable String>, Integer> cohorts = new LinkedHashMap<>();
+    /** A line for each row, with its id and title. They differ from row to row, so a dictionary would only be larger and slower to search. */
+    private final StringBuilder text = new StringBuilder();
 
-    private final List<Totals> totals = new ArrayList<>();
-
-    // One element for each listed run.
-    private final LongArrayList handles = new LongArrayList();
-    private final IntArrayList cohortOf = new IntArrayList();
     private final IntArrayList textEnds = new IntArrayList();
-    private final List<FloatArrayList> keys = new ArrayList<>();
-    private StringBuilder text = new StringBuilder();
 
     /** The runs in rising order of one key. Those after the {@code known} ones have no value. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Ranking(int[] runs, int known) {}
 
-    private RunIndex(Predicate<Run> listed, List<Function<Run, @Nullable Object>> sortKeys, IntConsumer progress) {
+    private RunIndex(Predicate<Run> listed, IntConsumer progress) {
         this.listed = listed;
-        this.sortKeys = sortKeys;
         this.progress = progress;
-        sortKeys.forEach(key -> keys.add(new FloatArrayList()));
     }
 
-    /** {@code progress} hears how many runs are in. A key that gives no number keeps the order of the ids. */
-    public static Analysis<RunIndex, Lookup> analysis(
-            Predicate<Run> listed, List<Function<Run, @Nullable Object>> sortKeys, IntConsumer progress) {
-        return new Analysis<>(
-                Field.all(),
-                () -> new RunIndex(listed, sortKeys, progress),
-                scan -> scan.tally().new Lookup(scan.store()));
-    }
-
-    private int cohort(List<@Nullable String> values) {
-        return cohorts.computeIfAbsent(values, absent -> {
-            totals.add(new Totals());
-            return totals.size() - 1;
-        });
+    /** {@code progress} hears how many runs are in. */
+    public static Analysis<RunIndex, Lookup> analysis(Predicate<Run> listed, IntConsumer progress) {
+        return new Analysis<>(Field.all(), () -> new RunIndex(listed, progress), scan -> scan.tally().new Lookup(scan));
     }
 
     @Override
     public void add(RunRow row) {
         Run run = row.run();
-        List<@Nullable String> values = new ArrayList<>(DIMENSIONS.size());
-        DIMENSIONS.forEach(dimension -> values.add(dimension.of(row, ZoneOffset.UTC)));
-        int cohort = cohort(values);
-        totals.get(cohort).add(row);
+        groups.add(row);
         if (listed.test(run)) {
-            handles.add(row.handle());
-            cohortOf.add(cohort);
+            rows.add(row);
             text.append((run.id().shown() + " " + requireNonNullElse(Workload.title(run), "")).toLowerCase(Locale.ROOT))
                     .append('\n');
             textEnds.add(text.length());
-            for (int key = 0; key < keys.size(); key++) {
-                Object value = sortKeys.get(key).apply(run);
-                keys.get(key).add(value == null ? Float.NaN : value instanceof Number number ? number.floatValue() : 0);
-            }
         }
     }
 
     @Override
     public void merge(RunIndex later) {
-        int[] renumbered = new int[later.totals.size()];
-        later.cohorts.forEach((values, number) -> {
-            renumbered[number] = cohort(values);
-            totals.get(renumbered[number]).merge(later.totals.get(number));
-        });
-        handles.addAll(later.handles);
-        later.cohortOf.intStream().forEach(number -> cohortOf.add(renumbered[number]));
+        groups.merge(later.groups);
+        rows.merge(later.rows);
         later.textEnds.intStream().forEach(end -> textEnds.add(text.length() + end));
         text.append(later.text);
-        IntStream.range(0, keys.size()).forEach(key -> keys.get(key).addAll(later.keys.get(key)));
-        progress.accept(handles.size());
+        progress.accept(textEnds.size());
     }
 
-    private static Ranking ranking(FloatArrayList values) {
+    private void forEachRow(Consumer<RunRow> visitor) {
+        rows.blocks().forEach(block -> block.forEach(visitor));
+    }
+
+    private Ranking ranking(Order order) {
         // No key is negative, so the bits of its floats sort as they do, with NaN last.
-        long[] packed = new long[values.size()];
-        Arrays.setAll(packed, run -> (long) Float.floatToIntBits(values.getFloat(run)) << 32 | run);
-        Arrays.sort(packed);
-        return new Ranking(
-                Arrays.stream(packed).mapToInt(both -> (int) both).toArray(), (int) IntStream.range(0, packed.length)
-                        .filter(run -> !Float.isNaN(values.getFloat(run)))
-                        .count());
+        LongArrayList packed = new LongArrayList(textEnds.size());
+        forEachRow(row -> packed.add((long) Float.floatToIntBits((float) order.of(row)) << 32 | packed.size()));
+        Arrays.sort(packed.elements(), 0, packed.size());
+        return new Ranking(packed.longStream().mapToInt(both -> (int) both).toArray(), (int) packed.longStream()
+                .filter(both -> !Float.isNaN(Float.intBitsToFloat((int) (both >> 32))))
+                .count());
     }
 
     /** The finished index. */
     public final class Lookup {
         private final RunStore store;
-        private final List<Ranking> rankings =
-                keys.parallelStream().map(RunIndex::ranking).toList();
-        private final String searched = text.toString();
+        private final List<Groups.Group> finest;
+        private final Map<Order, Ranking> rankings =
+                Stream.of(Order.values()).parallel().collect(Collectors.toMap(order -> order, RunIndex.this::ranking));
 
-        private Lookup(RunStore store) {
-            this.store = store;
-            keys.clear();
-            text = new StringBuilder();
-        }
-
-        private BitSet within(Map<Dimension, @Nullable String> scope) {
-            BitSet chosen = new BitSet();
-            chosen.set(0, totals.size());
-            scope.forEach((dimension, value) -> {
-                int place = DIMENSIONS.indexOf(dimension);
-                cohorts.forEach((values, number) -> {
-                    if (!Objects.equals(values.get(place), value)) {
-                        chosen.clear(number);
-                    }
-                });
-            });
-            return chosen;
+        private Lookup(Scan<?> scan) {
+            store = scan.store();
+            finest = groups.worstFirst(scan.totals());
+            text.trimToSize();
         }
 
         /** Worst first, with each group's share of {@code all}. */
         public List<Groups.Group> groups(Map<Dimension, @Nullable String> scope, List<Dimension> by, Totals all) {
-            BitSet chosen = within(scope);
-            Groups groups = new Groups(by, ZoneOffset.UTC);
-            cohorts.forEach((values, number) -> {
-                if (chosen.get(number) && totals.get(number).runs() > 0) {
-                    List<@Nullable String> own = new ArrayList<>(by.size());
-                    by.forEach(dimension -> own.add(values.get(DIMENSIONS.indexOf(dimension))));
-                    groups.add(own, totals.get(number));
-                }
-            });
-            return groups.worstFirst(all);
-        }
-
-        /** The listed runs whose id, name, user or state holds {@code sought}, in the order of one key. */
-        public ChosenRuns runs(Map<Dimension, @Nullable String> scope, String sought, int key, boolean descending) {
-            BitSet chosen = within(scope);
-            BitSet found = holding(sought.toLowerCase(Locale.ROOT));
-            Ranking ranking = rankings.get(key);
-            LongArrayList rows = new LongArrayList();
-            for (int rank = 0; rank < ranking.runs.length; rank++) {
-                int run = ranking.runs[descending && rank < ranking.known ? ranking.known - 1 - rank : rank];
-                if (found.get(run) && chosen.get(cohortOf.getInt(run))) {
-                    rows.add(handles.getLong(run));
+            Groups chosen = new Groups(by, ZoneOffset.UTC);
+            for (Groups.Group group : finest) {
+                Function<Dimension, @Nullable String> value =
+                        dimension -> group.values().get(DIMENSIONS.indexOf(dimension));
+                if (within(scope, value)) {
+                    chosen.add(by.stream().map(value).toList(), group.totals());
                 }
             }
-            return new ChosenRuns(store, rows);
+            return chosen.worstFirst(all);
+        }
+
+        private static boolean within(
+                Map<Dimension, @Nullable String> scope, Function<Dimension, @Nullable String> value) {
+            for (Map.Entry<Dimension, @Nullable String> fixed : scope.entrySet()) {
+                if (!Objects.equals(fixed.getValue(), value.apply(fixed.getKey()))) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        /** The listed runs whose id, name, user or state holds {@code sought}. */
+        public ChosenRuns runs(Map<Dimension, @Nullable String> scope, String sought, Order order, boolean descending) {
+            String lower = sought.toLowerCase(Locale.ROOT);
+            BitSet found = holding(lower);
+            Map<@Nullable String, Boolean> fitting = new HashMap<>();
+            Function<@Nullable String, Boolean> fits = label ->
+                    requireNonNullElse(label, "").toLowerCase(Locale.ROOT).contains(lower);
+            LongArrayList handles = new LongArrayList(textEnds.size());
+            forEachRow(row -> {
+                found.set(
+                        handles.size(),
+                        within(scope, dimension -> dimension.of(row, ZoneOffset.UTC))
+                                && (found.get(handles.size())
+                                        || fitting.computeIfAbsent(row.label(Label.USER), fits)
+                                        || fitting.computeIfAbsent(row.state().shown(), fits)));
+                handles.add(row.handle());
+            });
+            Ranking ranking = requireNonNull(rankings.get(order));
+            LongArrayList chosen = new LongArrayList(found.cardinality());
+            for (int rank = 0; rank < ranking.runs.length; rank++) {
+                int run = ranking.runs[descending && rank < ranking.known ? ranking.known - 1 - rank : rank];
+                if (found.get(run)) {
+                    chosen.add(handles.getLong(run));
+                }
+            }
+            return new ChosenRuns(store, chosen);
         }
 
         private BitSet holding(String sought) {
-            BitSet found = new BitSet(handles.size());
-            if (sought.isEmpty()) {
-                found.set(0, handles.size());
-                return found;
-            }
-            BitSet labelled = new BitSet();
-            cohorts.forEach((values, number) -> labelled.set(
-                    number,
-                    Stream.of(Dimension.USER, Dimension.STATE)
-                            .anyMatch(dimension -> requireNonNullElse(values.get(DIMENSIONS.indexOf(dimension)), "")
-                                    .toLowerCase(Locale.ROOT)
-                                    .contains(sought))));
-            int hit = searched.indexOf(sought);
-            for (int run = 0; run < handles.size(); run++) {
-                boolean here = hit >= 0 && hit < textEnds.getInt(run);
-                found.set(run, here || labelled.get(cohortOf.getInt(run)));
-                hit = here ? searched.indexOf(sought, textEnds.getInt(run)) : hit;
+            // The last bit stays set, since clearing a set's highest bit makes it search for the next.
+            BitSet found = new BitSet();
+            found.set(textEnds.size());
+            int hit = text.indexOf(sought);
+            for (int run = 0; run < textEnds.size() && hit >= 0; run++) {
+                if (hit < textEnds.getInt(run)) {
+                    found.set(run);
+                    hit = text.indexOf(sought, textEnds.getInt(run));
+                }
             }
             return found;
         }
 
         /** The listed runs of a scope, in the order in which they were read. */
         public ChosenRuns all(Map<Dimension, @Nullable String> scope) {
-            BitSet chosen = within(scope);
-            return chosenAmong(IntStream.range(0, handles.size()).filter(run -> chosen.get(cohortOf.getInt(run))));
+            return runs(scope, "", Order.JOB_ID, false);
         }
 
         /** Every attempt of a run's job. They lie side by side. */
         public ChosenRuns attempts(long handle) {
+            LongArrayList handles = all(Map.of()).handles();
             Run run = store.find(handle);
             int at = handles.indexOf(handle);
             IntPredicate same = other -> other >= 0
@@ -225,11 +232,10 @@ public final class RunIndex implements Tally<RunIndex> {
                             store.find(handles.getLong(other)).job().cluster(),
                             run.job().cluster());
             int first = IntStream.iterate(at, same, other -> other - 1).min().orElse(at);
-            return chosenAmong(IntStream.iterate(first, same, other -> other + 1));
-        }
-
-        private ChosenRuns chosenAmong(IntStream runs) {
-            return new ChosenRuns(store, LongArrayList.toList(runs.mapToLong(handles::getLong)));
+            return new ChosenRuns(
+                    store,
+                    LongArrayList.toList(
+                            IntStream.iterate(first, same, other -> other + 1).mapToLong(handles::getLong)));
         }
     }
 }

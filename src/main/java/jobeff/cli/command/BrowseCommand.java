@@ -19,7 +19,6 @@ import jobeff.analysis.detail.RunIndex;
 import jobeff.browse.Browsed;
 import jobeff.browse.FullScreen;
 import jobeff.cli.process.Environment;
-import jobeff.column.RunColumns;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.report.Block;
@@ -28,7 +27,6 @@ import jobeff.report.Human;
 import jobeff.source.Progress;
 import jobeff.view.RowChoices;
 import jobeff.view.advise.AdviseView;
-import jobeff.view.browse.BrowseView;
 import jobeff.view.job.CardExtras;
 import jobeff.view.job.JobView;
 import jobeff.view.report.ReportView;
@@ -79,9 +77,6 @@ public final class BrowseCommand extends Subcommand {
         boolean unfinishedToo = !selection.states.isEmpty();
         Answer<RunIndex.Lookup> answer = engine.answer(RunIndex.analysis(
                 run -> unfinishedToo || run.state().finished(),
-                BrowseView.RUN_ORDERS.stream()
-                        .map(key -> RunColumns.CATALOGUE.sortedBy(key).value())
-                        .toList(),
                 count -> progress.reached("adding up " + Human.count(count, "run"))));
         progress.reached("");
         requireJobs(answer, environment);
