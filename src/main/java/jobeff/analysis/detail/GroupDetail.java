@@ -102,16 +102,14 @@ public record GroupDetail(
                 draft.workloads.add(new Groups.Group(name, row.totals(), row.share(), null));
             }
         }
-        rows.blocks()
-                .forEach(block -> block.forEach(row -> {
-                    String value = kind.of(row, ZoneOffset.UTC);
-                    Draft draft =
-                            chosen.get(workload ? Arrays.asList(row.label(Label.USER), value) : Arrays.asList(value));
-                    if (draft != null) {
-                        draft.trends.hold(row);
-                        draft.worst.add(row);
-                    }
-                }));
+        rows.forEach(row -> {
+            String value = kind.of(row, ZoneOffset.UTC);
+            Draft draft = chosen.get(workload ? Arrays.asList(row.label(Label.USER), value) : Arrays.asList(value));
+            if (draft != null) {
+                draft.trends.hold(row);
+                draft.worst.add(row);
+            }
+        });
         return chosen.values().stream()
                 .map(draft -> new GroupDetail(
                         kind,

@@ -183,7 +183,7 @@ public record PeriodSummary(
             RunStore store = scan.store();
             Totals totals = scan.totals();
             WorstRows worst = new WorstRows(WORST);
-            rows.blocks().forEach(block -> block.forEach(worst::add));
+            rows.forEach(worst::add);
             Map<List<@Nullable String>, List<Recommendation>> byName =
                     advice.stream().collect(Collectors.groupingBy(one -> nameOf(one.shape())));
             Map<Recommendation, Recommendation> done = Collections.synchronizedMap(new IdentityHashMap<>());

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
@@ -123,14 +122,10 @@ public final class RunIndex implements Tally<RunIndex> {
         progress.accept(textEnds.size());
     }
 
-    private void forEachRow(Consumer<RunRow> visitor) {
-        rows.blocks().forEach(block -> block.forEach(visitor));
-    }
-
     private Ranking ranking(Order order) {
         // No key is negative, so the bits of its floats sort as they do, with NaN last.
         LongArrayList packed = new LongArrayList(textEnds.size());
-        forEachRow(row -> packed.add((long) Float.floatToIntBits((float) order.of(row)) << 32 | packed.size()));
+        rows.forEach(row -> packed.add((long) Float.floatToIntBits((float) order.of(row)) << 32 | packed.size()));
         Arrays.sort(packed.elements(), 0, packed.size());
         return new Ranking(packed.longStream().mapToInt(both -> (int) both).toArray(), (int) packed.longStream()
                 .filter(both -> !Float.isNaN(Float.intBitsToFloat((int) (both >> 32))))
@@ -181,7 +176,7 @@ public final class RunIndex implements Tally<RunIndex> {
             Function<@Nullable String, Boolean> fits = label ->
                     requireNonNullElse(label, "").toLowerCase(Locale.ROOT).contains(lower);
             LongArrayList handles = new LongArrayList(textEnds.size());
-            forEachRow(row -> {
+            rows.forEach(row -> {
                 found.set(
                         handles.size(),
                         within(scope, dimension -> dimension.of(row, ZoneOffset.UTC))

@@ -53,18 +53,17 @@ public record SiteSavings(
         Map<List<@Nullable String>, List<SiteDefaults.SiteDefault>> byPartition = defaults.stream()
                 .collect(Collectors.groupingBy(found ->
                         Arrays.asList(found.setting().cluster(), found.setting().partition())));
-        rows.blocks()
-                .forEach(block -> block.forEach(row -> {
-                    for (SiteDefaults.SiteDefault found : byPartition.getOrDefault(
-                            Arrays.asList(row.label(Label.CLUSTER), row.label(Label.PARTITION)), List.of())) {
-                        long need = amount(found, row, Figure.PEAK_BYTES, Figure.ELAPSED);
-                        if (row.succeeded()
-                                && known(need)
-                                && amount(found, row, Figure.MEMORY_BYTES, Figure.LIMIT) == found.value()) {
-                            requireNonNull(needs.get(found)).add(need);
-                        }
-                    }
-                }));
+        rows.forEach(row -> {
+            for (SiteDefaults.SiteDefault found : byPartition.getOrDefault(
+                    Arrays.asList(row.label(Label.CLUSTER), row.label(Label.PARTITION)), List.of())) {
+                long need = amount(found, row, Figure.PEAK_BYTES, Figure.ELAPSED);
+                if (row.succeeded()
+                        && known(need)
+                        && amount(found, row, Figure.MEMORY_BYTES, Figure.LIMIT) == found.value()) {
+                    requireNonNull(needs.get(found)).add(need);
+                }
+            }
+        });
         return needs.entrySet().stream()
                 .filter(need -> !need.getValue().isEmpty())
                 .map(need ->
