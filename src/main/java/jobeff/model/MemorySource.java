@@ -19,4 +19,12 @@ public enum MemorySource {
     public String code() {
         return code;
     }
+
+    /** Whether it may come from a cgroup's count, which includes the cached pages of the files that a job reads and writes. */
+    public boolean mayHoldPageCache() {
+        return switch (this) {
+            case TRES, MAXRSS_X_TASKS, MAXRSS, HTCONDOR, PBS -> true;
+            case JOBSTATS, MAXVMEM, NEXTFLOW, SNAKEMAKE -> false;
+        };
+    }
 }

@@ -270,4 +270,12 @@ public record Run(
         long given = amount(Field.ALLOCATED_CPUS);
         return asked > 0 ? Math.min(asked, given) : given;
     }
+
+    /** The share of the time for which its GPUs were busy or, where only their peak is known, the most that this can have been. */
+    public @Nullable Double gpuUseAtMost() {
+        if (used.gpuEfficiency != null) {
+            return used.gpuEfficiency;
+        }
+        return counted() && !has(Note.TOO_SHORT) ? used.gpuPeak : null;
+    }
 }

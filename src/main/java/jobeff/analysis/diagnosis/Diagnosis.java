@@ -10,7 +10,7 @@ import jobeff.model.Run;
  * @param symptoms a bit for each {@link Symptom}
  */
 public record Diagnosis(Ending ending, Certainty cpuUse, Certainty memoryPeak, int symptoms) {
-    /** After a kill, a request is raised by this factor. */
+    /** After a first kill, a request is raised by this factor. */
     public static final double RAISE = 1.5;
 
     /** A request is right where runs use this much of it. */
@@ -70,5 +70,13 @@ public record Diagnosis(Ending ending, Certainty cpuUse, Certainty memoryPeak, i
                 CERTAINTIES.get((int) (packed >> 3 & 7)),
                 CERTAINTIES.get((int) (packed & 7)),
                 (int) (packed >> 11));
+    }
+
+    /**
+     * The factor by which to raise a request that has killed a run. Each round costs a wait in the queue, so memory grows faster
+     * once smaller requests have failed too, and is cut later.
+     */
+    public static double raise(Resource resource, long smallerRequestsKilled) {
+        return resource == Resource.MEMORY ? RAISE + 0.5 * Math.min(2, smallerRequestsKilled) : RAISE;
     }
 }

@@ -1,8 +1,10 @@
 package jobeff.analysis.diagnosis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.regex.Pattern;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.JobRequest;
@@ -23,6 +25,14 @@ final class Examination {
     private static final double ONE_CORE = 1.05;
 
     private static final double LOW_GPU_USE = 0.25;
+    /** A job that keeps fewer cores busy than this spends most of its time waiting. */
+    private static final double WAITING_CORES = 0.2;
+
+    /** Loading a Python or R environment and then crashing takes no more. */
+    private static final long NEXT_TO_NOTHING_CPU_SECONDS = 5;
+
+    private static final double NEXT_TO_NOTHING_OF_REQUEST = 0.05;
+
     private static final long NO_WORK_SECONDS = 3600;
     private static final long UNTRACKED_SECONDS = 600;
     private static final long UNTRACKED_BYTES = 64 * Amount.MIB;
@@ -58,7 +68,7 @@ final class Examination {
         this.run = run;
         held = run.job().allocated();
         busyCpus = requireNonNullElse(run.effectiveCpus(), Double.NaN);
-        gpuUse = gpuUse();
+        gpuUse = held.gpus() > 0 ? requireNonNullElse(run.gpuUseAtMost(), Double.NaN) : Double.NaN;
         memoryUse = requireNonNullElse(run.memoryEfficiency(), Double.NaN);
         timeUse = requireNonNullElse(run.timeEfficiency(), Double.NaN);
         noWork = didNoWork();
@@ -87,16 +97,29 @@ final class Examination {
                         && busyCpus <= ONE_CORE
                         && run.chosenCpus() > 1
                         && held.nodes() <= 1
-                        && !severalTasks;
+                        && !severalTasks
+                        && !shows(Symptom.FEEDS_GPU);
             case IDLE_NODES -> run.has(Note.ONE_NODE_USED);
             case IDLE_GPU -> gpuUse < IDLE;
             case LOW_GPU_USE -> gpuUse >= IDLE && gpuUse <= LOW_GPU_USE;
+            case FEEDS_GPU -> shows(Symptom.LOW_GPU_USE) && busyCpus >= 0.5 && busyCpus <= 2 * ONE_CORE;
+            case WAITING ->
+                cpuUse == Certainty.MEASURED
+                        && busyCpus < WAITING_CORES
+                        && run.job().elapsed() >= NO_WORK_SECONDS
+                        && held.nodes() <= 1
+                        && (held.gpus() <= 0 || gpuUse < IDLE)
+                        && !noWork
+                        && !didNothing();
+            case DID_NOTHING -> didNothing();
             case OVERSUBSCRIBED -> cpuUse.usable() && Diagnosis.oversubscribed(busyCpus, held.cpus());
             case NO_WORK -> noWork;
             case SHORT_JOBS -> run.has(Note.TOO_SHORT);
             case REPEATED_FAILURE -> failedByItself();
             case UNTRACKED -> untracked;
-            case PAGE_CACHE -> run.has(Note.PEAK_AT_LIMIT) || run.has(Note.MEMORY_OVER_ALLOCATION);
+            case PAGE_CACHE ->
+                (run.has(Note.PEAK_AT_LIMIT) || run.has(Note.MEMORY_OVER_ALLOCATION))
+                        && requireNonNull(run.used().memorySource()).mayHoldPageCache();
             case SEVERAL_TASKS -> severalTasks;
             case WHOLE_CORES ->
                 run.counted()
@@ -113,18 +136,13 @@ final class Examination {
                         && !run.has(Note.TOO_SHORT)
                         && 1 - timeUse >= Diagnosis.mostlyUnused(Resource.TIME);
             case NEEDED_TIME -> !noWork && timeUse > NEEDED_TIME;
-            case NEAR_MEMORY_LIMIT -> !noWork && memoryUse >= NEAR_MEMORY_LIMIT && !run.has(Note.MEMORY_UPPER_BOUND);
+            case NEAR_MEMORY_LIMIT ->
+                !noWork
+                        && memoryUse >= NEAR_MEMORY_LIMIT
+                        && !run.has(Note.MEMORY_UPPER_BOUND)
+                        && !shows(Symptom.PAGE_CACHE);
             case NEAR_TIME_LIMIT -> !noWork && timeUse >= NEAR_TIME_LIMIT;
         };
-    }
-
-    /** The share of the time for which its GPUs were busy. */
-    private double gpuUse() {
-        if (held.gpus() <= 0) {
-            return Double.NaN;
-        }
-        Double idle = Amount.ratio(run.gpuWaste(), run.held().gpuSeconds());
-        return idle != null ? 1 - idle : requireNonNullElse(run.used().gpuEfficiency(), Double.NaN);
     }
 
     private boolean idleCpus() {
@@ -132,11 +150,30 @@ final class Examination {
         return seconds != null && seconds < IDLE * run.job().elapsed();
     }
 
+    /** A workflow's engine checks its tasks' outputs, so there a quick success is a real one. */
+    private boolean didNothing() {
+        Double cpuSeconds = run.used().cpuSeconds();
+        if (ending != Ending.SUCCEEDED
+                || cpuSeconds == null
+                || cpuSeconds > NEXT_TO_NOTHING_CPU_SECONDS
+                || untracked
+                || gpuUse >= IDLE
+                || memoryUse > NEXT_TO_NOTHING_OF_REQUEST
+                || run.has(Note.CPU_LOWER_BOUND)
+                || run.has(Note.WORKFLOW_MANAGER)) {
+            return false;
+        }
+        Workload workload = Workload.of(run);
+        return !(cpuSeconds > NEXT_TO_NOTHING_OF_REQUEST * run.job().times().limit()
+                        && run.job().times().limit() > 0)
+                && (workload == null || workload.engine() == null);
+    }
+
+    /** A GPU job that is left open, such as a notebook, still keeps a little of a core busy. */
     private boolean didNoWork() {
         return run.job().elapsed() >= NO_WORK_SECONDS
                 && !run.succeeded()
-                && idleCpus()
-                && (held.gpus() <= 0 || gpuUse < IDLE)
+                && (held.gpus() <= 0 ? idleCpus() : gpuUse < IDLE && busyCpus < WAITING_CORES)
                 && run.state() != JobState.NODE_FAIL
                 && run.state() != JobState.SUSPENDED
                 && !run.has(Note.CPU_LOWER_BOUND)

@@ -9,8 +9,14 @@ public enum Symptom {
     /** Work was recorded on only one of several nodes. */
     IDLE_NODES,
     IDLE_GPU,
-    /** Its GPUs worked, but for under a quarter of the time. */
+    /** Its GPUs worked, but for at most a quarter of the time, or never at more than a quarter of what they can. */
     LOW_GPU_USE,
+    /** Its GPUs were little used beside about one busy core, which is probably loading their data. */
+    FEEDS_GPU,
+    /** For an hour or more it kept only a fraction of one core busy, and had no GPU at work. */
+    WAITING,
+    /** It counts as a success but did next to nothing, as when a last command hides a crash. */
+    DID_NOTHING,
     /** It kept clearly more cores busy than it held. */
     OVERSUBSCRIBED,
     /** It has not succeeded, and held its resources for an hour or more with next to no use of them. */

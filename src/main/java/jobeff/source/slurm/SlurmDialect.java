@@ -88,6 +88,7 @@ final class SlurmDialect implements Dialect {
                         aside(Note.RESIZED, "seff shows one segment"),
                         aside(Note.JOBSTATS, "so it can differ from seff")),
                 "; that is in the steps, which sacct -X leaves out, and needs accounting to be gathered",
+                ", which takes Slurm 23.02 with AutoDetect in gres.conf, or Jobstats",
                 ": ask the cluster's support for AccountingStoreFlags=job_comment",
                 "before Slurm 25.11");
     }
