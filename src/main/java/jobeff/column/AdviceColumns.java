@@ -115,7 +115,7 @@ public final class AdviceColumns {
                 Column.list(
                                 "findings",
                                 "Findings",
-                                "serial, idle-nodes, idle-gpu, low-gpu-use, short-jobs, repeated-failure, oversubscribed or no-work")
+                                "serial, idle-nodes, idle-gpu, low-gpu-use, waiting, short-jobs, repeated-failure, oversubscribed or no-work")
                         .of(row -> row.findings().stream()
                                 .map(finding -> finding.symptom().code())
                                 .toList()));

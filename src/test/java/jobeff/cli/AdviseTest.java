@@ -32,12 +32,14 @@ class AdviseTest {
         Log log = new Log().jobs(10, aJob().cpus(8));
         // Ten submissions are 10 + log2(11) = 13.46 of evidence, and the margin for ten runs is 1.17.
         // Memory has the weight 2.02: 8192 * (1198 / 8192) ^ 0.669 = 2265 MiB.
-        // Time has 0.269, and allows a quarter more for fewer CPUs: 240 * (87.75 / 240) ^ 0.212 = 194 minutes.
+        // Time has 0.283, and allows a quarter more for fewer CPUs: 240 * (87.75 / 240) ^ 0.220 = 192 minutes.
         assertThat(texts(advice(log), "lines"))
                 .containsExactly("#SBATCH --cpus-per-task=1", "#SBATCH --mem=2500M", "#SBATCH --time=03:15:00");
         assertThat(log.text("advise").out())
                 .contains(
-                        "(8G → 2.4G; tentative, heading for 1.2G)", "more will follow", "--mem replaces --mem-per-cpu");
+                        "(8G → 2.4G; tentative, heading for 1.2G; from the sampled peaks of 10 runs)",
+                        "more will follow",
+                        "--mem replaces --mem-per-cpu");
         assertThat(texts(advice(log), "findings")).containsExactly("serial");
         assertThat(log.text("advise").out())
                 .contains("Replayed over 7 earlier runs: 0 killed;", "70 core-hours went unused");

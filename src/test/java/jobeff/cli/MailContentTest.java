@@ -35,7 +35,7 @@ class MailContentTest {
                                 .peakMib(10_000)
                                 .seconds(TEN_HOURS)
                                 .limitMinutes(6000))))
-                .contains("have inputs like these, ask for:\n    #SBATCH --mem=13G\n\n");
+                .contains("ask for:\n    #SBATCH --mem=372G\n\n");
     }
 
     @Test

@@ -44,7 +44,8 @@ record Advisor(Question question, Sizing sizing) {
 
     private Verdict checked(Resource resource, Verdict verdict) {
         if (verdict.move() == Verdict.Move.RAISE) {
-            return withinPartition(resource, verdict);
+            Verdict barred = Guard.first(Guard.Barred.RAISE, resource, question, sizing);
+            return barred != null ? barred : withinPartition(resource, verdict);
         }
         if (!verdict.lowers() && verdict.reason() != Reason.RIGHT) {
             return verdict;

@@ -25,8 +25,8 @@ public final class Evidence {
         long bytes = advice.memory().value();
         long seconds = advice.time().value();
         long cpus = advice.cpus().value();
-        boolean succeeded =
-                run.good() || (run.diagnosis().ending() == Ending.STEP_MEMORY && run.state() == JobState.COMPLETED);
+        boolean succeeded = run.diagnosis().ending() == Ending.SUCCEEDED
+                || (run.diagnosis().ending() == Ending.STEP_MEMORY && run.state() == JobState.COMPLETED);
         if (!succeeded || !(known(bytes) || known(seconds) || known(cpus))) {
             return;
         }

@@ -5,24 +5,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
+import jobeff.analysis.RunStore;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.JobState;
+import jobeff.model.Run;
 import jobeff.model.Site;
 import jobeff.model.Threshold;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A symptom that a workload's runs show often enough to matter.
  *
  * @param subject how the runs ended, for a repeated failure; the most cores kept busy, for oversubscribed runs
+ * @param example the latest run that shows it, where a sentence gives its figures
  * @param value the resource-seconds that it cost, or for short jobs the seconds under which a run is short
  */
-public record Finding(Symptom symptom, String subject, long runs, double value) {
+public record Finding(
+        Symptom symptom,
+        String subject,
+        long runs,
+        double value,
+        @Nullable Run example) {
     private static final int VERY_MANY = 1000;
 
     /** So many failures are no accident. */
     public static final int AGAIN_AND_AGAIN = 5;
 
-    static List<Finding> of(JobShape shape, List<Sample> runs, int threadsPerCore, Site site) {
+    static List<Finding> of(Run latest, List<Sample> runs, int threadsPerCore, RunStore store) {
+        if (runs.isEmpty()) {
+            return List.of();
+        }
+        JobShape shape = runs.get(0).shape();
+        Site site = latest.site();
         List<Finding> findings = new ArrayList<>();
         double cpus = (double) Math.max(1, shape.cpus());
         List<Sample> serial = showing(Symptom.SERIAL, runs);
@@ -37,6 +51,9 @@ public record Finding(Symptom symptom, String subject, long runs, double value) 
         findings.add(of(Symptom.IDLE_NODES, runs, cpus * (1 - 1.0 / shape.nodeCount())));
         findings.add(of(Symptom.IDLE_GPU, runs, (double) shape.gpus()));
         findings.add(of(Symptom.LOW_GPU_USE, runs, (double) shape.gpus()));
+        if (2 * showing(Symptom.WAITING, runs).size() > runs.size()) {
+            findings.add(of(Symptom.WAITING, runs, cpus));
+        }
         if (showing(Symptom.UNTRACKED, runs).isEmpty()) {
             findings.add(of(Symptom.NO_WORK, runs, cpus));
         }
@@ -48,12 +65,25 @@ public record Finding(Symptom symptom, String subject, long runs, double value) 
         findings.add(of(Symptom.OVERSUBSCRIBED, Integer.toString(most), greedy, run -> run.busyCpus() - cpus));
         int brief = showing(Symptom.SHORT_JOBS, runs).size();
         if (brief >= VERY_MANY) {
-            findings.add(new Finding(Symptom.SHORT_JOBS, "", brief, site.threshold(Threshold.SHORT_RUN_SECONDS)));
+            findings.add(new Finding(Symptom.SHORT_JOBS, "", brief, site.threshold(Threshold.SHORT_RUN_SECONDS), null));
         }
         failures(runs).forEach((how, alike) -> findings.add(of(Symptom.REPEATED_FAILURE, how, alike, run -> cpus)));
         double worth = site.threshold(Threshold.FINDING_HOURS) * 3600;
         findings.removeIf(one -> one.symptom != Symptom.SHORT_JOBS && (one.value <= 0 || one.value < worth));
+        findings.replaceAll(one -> one.symptom == Symptom.LOW_GPU_USE || one.symptom == Symptom.WAITING
+                ? one.withExample(runs, store)
+                : one);
         return findings;
+    }
+
+    private Finding withExample(List<Sample> all, RunStore store) {
+        List<Sample> showing = showing(symptom, all);
+        return new Finding(
+                symptom,
+                subject,
+                runs,
+                value,
+                store.find(showing.get(showing.size() - 1).handle()));
     }
 
     private static Finding of(Symptom symptom, List<Sample> runs, double held) {
@@ -65,7 +95,7 @@ public record Finding(Symptom symptom, String subject, long runs, double value) 
         for (Sample run : runs) {
             cost += Math.max(0, run.elapsed()) * held.applyAsDouble(run);
         }
-        return new Finding(symptom, subject, runs.size(), cost);
+        return new Finding(symptom, subject, runs.size(), cost, null);
     }
 
     /** Those that recur, by their exit code or, where no one code recurs, by their state. */

@@ -20,6 +20,7 @@ enum Guard {
     ESTIMATE(Barred.SIZING, Reason.ESTIMATE),
     LOWER_BOUND(Barred.SIZING, Reason.LOWER_BOUND),
     NO_WORK(Barred.SIZING, Reason.NO_WORK),
+    DID_NOTHING(Barred.SIZING, Reason.DID_NOTHING),
     TOO_FEW(Barred.SIZING, Reason.TOO_FEW),
     TOO_SHORT(Barred.SIZING, Reason.TOO_SHORT),
     NOT_RECORDED(Barred.SIZING, Reason.NOT_RECORDED),
@@ -27,9 +28,11 @@ enum Guard {
     CPUS_FOR_MEMORY(Barred.CUT, Reason.FOR_MEMORY),
     CPUS_OF_WHOLE_NODE(Barred.CUT, Reason.WHOLE_NODE),
     TASKS(Barred.CUT, Reason.TASKS),
+    FEEDS_GPU(Barred.CUT, Reason.FEEDS_GPU),
     NO_LINE_FOR_CPUS(Barred.CUT, Reason.NO_LINE),
     /** A request that follows the input may be for each CPU, and has no later attempts that could make up for fewer. */
     OTHER_REQUEST_SCALES(Barred.CUT, Reason.SCALES),
+    IDLE_ON_GPU(Barred.RAISE, Reason.NO_WORK),
     SOME_KILLED(Barred.RIGHT, Reason.SOME_KILLED),
     PAGE_CACHE(Barred.RIGHT, Reason.PAGE_CACHE),
     SMALLEST(Barred.RIGHT, Reason.SMALLEST),
@@ -41,6 +44,7 @@ enum Guard {
         /** Anything that goes by the measured use. A raise after kills does not. */
         SIZING,
         CUT,
+        RAISE,
         RIGHT
     }
 
@@ -83,6 +87,7 @@ enum Guard {
             case ESTIMATE -> resource == MEMORY && peaksMayBeLow(runs) && runs.memoryEstimated > runs.memoryBounded;
             case LOWER_BOUND -> resource == MEMORY && peaksMayBeLow(runs);
             case NO_WORK -> resource == TIME && runs.noWork && !sizing.canSize(resource);
+            case DID_NOTHING -> !sizing.canSize(resource) && runs.didNothing > runs.succeeded;
             case TOO_FEW -> !sizing.canSize(resource) && runs.succeeded < question.fewestRuns(resource);
             case TOO_SHORT ->
                 (resource == CPUS || resource == MEMORY)
@@ -94,7 +99,11 @@ enum Guard {
             case CPUS_FOR_MEMORY ->
                 resource == CPUS && givenExtraCpus(question) && !shape.wholeNode() && current.cpusForMemory();
             case CPUS_OF_WHOLE_NODE -> resource == CPUS && (shape.wholeNode() || givenExtraCpus(question));
-            case TASKS -> resource == CPUS && (runs.severalTasks || shape.nodes() > 1);
+            case TASKS ->
+                resource == CPUS && (runs.severalTasks || question.likeRuns().severalTasks() || shape.nodes() > 1);
+            case FEEDS_GPU ->
+                resource == CPUS && 2 * runs.feedingGpu > question.use().runsWithCpuUse();
+            case IDLE_ON_GPU -> resource == TIME && 2 * runs.idleOnGpu > runs.succeeded;
             case NO_LINE_FOR_CPUS -> resource == CPUS && current.isFixed(CPUS);
             case OTHER_REQUEST_SCALES -> resource == CPUS && (question.scales(MEMORY) || question.scales(TIME));
             case SOME_KILLED ->

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param example any run of the workload, for its site and its source
  * @param own the runs with just this request, and {@code attempts} those of a workflow's step; a replay has neither
+ * @param likeRuns what runs with this request and a like name had shown by then
  * @param now the moment at which it is asked
  * @param threadsPerCore 2 where the partition has been seen to round CPUs up to whole cores
  */
@@ -26,6 +27,7 @@ record Question(
         Sample current,
         List<Sample> own,
         @Nullable TaskAttempts attempts,
+        LikeRuns.Seen likeRuns,
         long now,
         int threadsPerCore) {
     /** Up to so many busy cores, a second CPU would shorten a run by less than the allowance for a cut. */

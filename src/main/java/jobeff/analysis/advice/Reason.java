@@ -26,6 +26,8 @@ public enum Reason {
     EXCEEDED("exceeded"),
     SOME_KILLED("some-killed"),
     NO_WORK("no-work"),
+    DID_NOTHING("did-nothing"),
+    FEEDS_GPU("feeds-gpu"),
     UNTRACKED("untracked"),
     NO_LINE("no-line"),
     /** The request is not recorded, so the value is only what would have been enough. */
@@ -45,7 +47,16 @@ public enum Reason {
     /** Whether the request may well be too large or too small, although it stays. */
     boolean doubtsRequest() {
         return switch (this) {
-            case TOO_UNCERTAIN, PARTITION_LIMIT, SOME_KILLED, EXCEEDED, TASKS, FOR_MEMORY, SMALLEST -> true;
+            case TOO_UNCERTAIN,
+                    PARTITION_LIMIT,
+                    SOME_KILLED,
+                    EXCEEDED,
+                    TASKS,
+                    FOR_MEMORY,
+                    SMALLEST,
+                    PAGE_CACHE,
+                    DID_NOTHING,
+                    FEEDS_GPU -> true;
             default -> false;
         };
     }

@@ -3,6 +3,7 @@ package jobeff.analysis.advice;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import jobeff.analysis.diagnosis.Symptom;
@@ -44,10 +45,20 @@ public record Recommendation(
         boolean inFileOrder,
         Evidence hindsight,
         List<Run> outliers,
+        Basis basis,
         List<Finding> findings,
         @Nullable SinceChange followUp,
         Ladder ladder,
         boolean mayExceedPartition) {
+    /**
+     * What the advice rests on.
+     *
+     * @param measured how many of the workload's own runs have shown their use of each resource
+     * @param likeRuns the runs with a like name and the same request that a first cut draws on, the latest last
+     * @param killing the largest smaller request that has killed a run of the workload
+     */
+    public record Basis(Map<Resource, Long> measured, List<Run> likeRuns, Map<Resource, Long> killing) {}
+
     /** The answer in a word. Its name in lower case is the column {@code verdict}. */
     public enum Conclusion {
         CHANGE,
@@ -77,7 +88,8 @@ public record Recommendation(
         return findings.stream()
                 .filter(finding -> finding.symptom() != Symptom.SHORT_JOBS
                         && finding.symptom() != Symptom.OVERSUBSCRIBED
-                        && finding.symptom() != Symptom.LOW_GPU_USE)
+                        && finding.symptom() != Symptom.LOW_GPU_USE
+                        && finding.symptom() != Symptom.WAITING)
                 .mapToDouble(finding ->
                         finding.value() * (finding.symptom() == Symptom.IDLE_GPU ? weights.gpu() : weights.cpu()))
                 .reduce(advice.changesSomething() ? weightedSaving() : 0, Math::max);

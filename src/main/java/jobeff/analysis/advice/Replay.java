@@ -9,6 +9,7 @@ import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ final class Replay {
 
     private final RunStore store;
     private final Policy policy;
+    private final LikeRuns likeRuns;
     private final BiPredicate<Sample, Boolean> pairsCpus;
     private final boolean inFileOrder;
     private final List<Sample> submitted;
@@ -57,8 +59,14 @@ final class Replay {
     private int learnt;
 
     /** {@code pairsCpus} tells whether a run's partition was known, by then, to give whole cores; its flag asks for the input's order. */
-    Replay(List<Sample> samples, RunStore store, Policy policy, BiPredicate<Sample, Boolean> pairsCpus) {
+    Replay(
+            List<Sample> samples,
+            LikeRuns likeRuns,
+            RunStore store,
+            Policy policy,
+            BiPredicate<Sample, Boolean> pairsCpus) {
         this.store = store;
+        this.likeRuns = likeRuns;
         this.policy = policy;
         this.pairsCpus = pairsCpus;
         long array = samples.get(0).array();
@@ -150,6 +158,14 @@ final class Replay {
         }
     }
 
+    /** Only jobs by hand draw on others, and only until they have enough runs of their own. */
+    private LikeRuns.Seen like(Sample run, long now) {
+        long own = use(run).series(Resource.MEMORY, run).counts().succeeded;
+        return workload.engine() != null || own >= Policy.FEWEST_RUNS || policy.sameInputs()
+                ? LikeRuns.Seen.NOTHING
+                : likeRuns.before(now, run, own > 0);
+    }
+
     private ShapeUse use(Sample run) {
         return shapes.computeIfAbsent(run.shape(), absent -> new ShapeUse(policy, workload.engine() == null));
     }
@@ -173,6 +189,7 @@ final class Replay {
                         run,
                         List.of(),
                         null,
+                        inFileOrder ? LikeRuns.Seen.NOTHING : like(run, run.submit()),
                         run.submit(),
                         pairsCpus.test(run, inFileOrder) ? 2 : 1);
                 Advice advice = new Advisor(question, new SingleRequest(question, recent)).advise();
@@ -224,6 +241,7 @@ final class Replay {
                 current,
                 own,
                 engine == null ? null : attempts,
+                like(current, Long.MAX_VALUE),
                 Long.MAX_VALUE,
                 threadsPerCore);
         SingleRequest single = new SingleRequest(question, recent);
@@ -254,10 +272,34 @@ final class Replay {
                 inFileOrder,
                 hindsight,
                 store.runs(outliers),
-                Finding.of(current.shape(), ended, threadsPerCore, latest.site()),
+                basis(question, advice),
+                Finding.of(latest, ended, threadsPerCore, store),
                 sinceChange,
                 steps == null ? Ladder.NONE : steps.ladder(advice),
                 advice.time().move() == Verdict.Move.RAISE && !known(question.most(Resource.TIME)));
+    }
+
+    private Recommendation.Basis basis(Question question, Advice advice) {
+        Sample current = question.current();
+        boolean drewOnOthers = question.likeRuns().good() > 0
+                && (advice.memory().lowers() || advice.cpus().lowers());
+        List<Long> others = !drewOnOthers
+                ? List.of()
+                : likeRuns.askingAs(current).stream()
+                        .filter(run -> LikeRuns.isEvidence(run) && !run.shape().equals(current.shape()))
+                        .map(Sample::handle)
+                        .toList();
+        Map<Resource, Long> measured = new EnumMap<>(Resource.class);
+        Map<Resource, Long> killing = new EnumMap<>(Resource.class);
+        for (Resource resource : List.of(Resource.MEMORY, Resource.TIME, Resource.DISK)) {
+            measured.put(resource, question.series(resource).measured());
+            submitted.stream()
+                    .filter(run -> run.killedFor() == resource && run.asked(resource) < current.asked(resource))
+                    .mapToLong(run -> run.asked(resource))
+                    .max()
+                    .ifPresent(asked -> killing.put(resource, asked));
+        }
+        return new Recommendation.Basis(measured, store.runs(others), killing);
     }
 
     /** The latest runs, with different names where there are any. */

@@ -126,6 +126,10 @@ final class RequestSeries {
         return kills > 0 || (counts.noWork && resource == Resource.TIME);
     }
 
+    boolean killedSome() {
+        return kills > 0;
+    }
+
     boolean keepsKilling() {
         return killsInARow >= LAST_FEW;
     }

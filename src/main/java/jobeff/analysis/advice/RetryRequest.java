@@ -25,7 +25,11 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
 
     /** With no {@code resource}, the request stays as it was. */
     public static RetryRequest of(
-            Run killed, @Nullable Resource resource, long peak, Function<String, PartitionLimits> limits) {
+            Run killed,
+            @Nullable Resource resource,
+            long peak,
+            long smallerRequestsKilled,
+            Function<String, PartitionLimits> limits) {
         long before = resource == null
                 ? UNKNOWN
                 : Changes.of(killed.job(), part -> null).before(resource);
@@ -34,7 +38,9 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
         }
         long most =
                 new Policy(Policy.USUAL_RISK, true, limits).most(resource, killed.site(), killed.text(Field.PARTITION));
-        double wanted = Math.max(before * Diagnosis.RAISE, resource == Resource.TIME ? 0 : peak * ABOVE_PEAK);
+        double wanted = Math.max(
+                before * Diagnosis.raise(resource, smallerRequestsKilled),
+                resource == Resource.TIME ? 0 : peak * ABOVE_PEAK);
         return new RetryRequest(
                 killed,
                 resource,

@@ -9,6 +9,9 @@ final class RunCounts {
     long untracked;
     long tooShort;
     long pageCache;
+    long didNothing;
+    long feedingGpu;
+    long idleOnGpu;
     long memoryBounded;
     long memoryEstimated;
 
@@ -20,7 +23,10 @@ final class RunCounts {
     void add(Sample run) {
         noWork |= run.has(Symptom.NO_WORK);
         severalTasks |= run.has(Symptom.SEVERAL_TASKS);
+        didNothing += run.has(Symptom.DID_NOTHING) ? 1 : 0;
+        feedingGpu += run.has(Symptom.FEEDS_GPU) ? 1 : 0;
         if (run.good()) {
+            idleOnGpu += run.has(Symptom.IDLE_GPU) && run.has(Symptom.WAITING) ? 1 : 0;
             succeeded++;
             untracked += run.has(Symptom.UNTRACKED) ? 1 : 0;
             tooShort += run.has(Symptom.SHORT_JOBS) ? 1 : 0;

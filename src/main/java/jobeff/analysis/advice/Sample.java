@@ -134,8 +134,9 @@ record Sample(
         return state.finished() || killedFor() != null;
     }
 
+    /** Whether it succeeded at real work, and so shows what the next run needs. */
     boolean good() {
-        return diagnosis.ending() == Ending.SUCCEEDED;
+        return diagnosis.ending() == Ending.SUCCEEDED && !has(Symptom.DID_NOTHING);
     }
 
     boolean asksAs(Sample other) {

@@ -57,6 +57,13 @@ final class ShapeUse {
         return busyCpus.size() == 0 ? Double.NaN : busyCpus.largest(1 + busyCpus.size() / 20);
     }
 
+    /** How many smaller requests have killed runs. */
+    long killingBelow(Resource resource, long asked) {
+        return series.getOrDefault(resource, Map.of()).values().stream()
+                .filter(one -> one.asked() < asked && one.killedSome())
+                .count();
+    }
+
     /** The latest request to have killed runs, if it did so commonly. */
     long commonlyKilling(Resource resource) {
         RequestSeries killing = lastKilling.get(resource);

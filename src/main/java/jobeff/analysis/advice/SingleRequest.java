@@ -9,13 +9,17 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
     /** The weight of one submission by hand as evidence, at the usual risk. */
     private static final double SIZE_PACE = 0.15;
 
-    private static final double TIME_PACE = 0.02;
+    private static final double TIME_PACE = 0.021;
 
     /** A workflow's tasks are steadier than runs by hand, but the quickest end first, so they count by the root of their number. */
     private static final double TASK_PACE = 0.75;
 
+    private static final double FEW_RUNS_MARGIN = 1.5;
     private static final double CLEAR_OF_LIMIT = 1.25;
-    private static final double CPU_HEADROOM = 1.2;
+    private static final double CPU_HEADROOM = 1.15;
+    /** Fewer CPUs must save this much of the core time, even if the run slows as much as it can. */
+    private static final double WORTH_FOR_CPUS = 0.9;
+
     private static final double LEAST_STRETCH = 1.25;
     private static final double MOST_FITTED = 0.25;
 
@@ -24,6 +28,10 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
 
     @Override
     public boolean canSize(Resource resource) {
+        return hasEnoughRuns(resource) || question.likeRuns().canSize(resource);
+    }
+
+    private boolean hasEnoughRuns(Resource resource) {
         if (resource == Resource.CPUS) {
             return question.shape().cpus() > 0 && question.use().runsWithCpuUse() >= question.fewestRuns(resource);
         }
@@ -40,17 +48,21 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
     public @Nullable Verdict afterKills(Resource resource, double stretch) {
         RequestSeries series = question.series(resource);
         if (!series.killsAreCommon() || series.asked() == Long.MAX_VALUE) {
-            return null;
+            return stretch > 1 && !hasEnoughRuns(resource) ? longerForLikeRuns(stretch) : null;
         }
+        double factor = Diagnosis.raise(resource, question.use().killingBelow(resource, series.asked()));
         double fitted = fitted(resource);
         boolean tooSmall = fitted == 0 || (fitted <= MOST_FITTED && series.keepsKilling());
         return tooSmall
-                ? Verdict.raise(Reason.KILLED, question.roundUp(resource, series.asked() * Diagnosis.RAISE * stretch))
+                ? Verdict.raise(Reason.KILLED, question.roundUp(resource, series.asked() * factor * stretch))
                 : null;
     }
 
     @Override
     public Verdict size(Resource resource, double stretch) {
+        if (!hasEnoughRuns(resource)) {
+            return firstCut(resource);
+        }
         if (resource == Resource.CPUS) {
             return cpus();
         }
@@ -71,31 +83,69 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
             return Verdict.raise(
                     Reason.SLOWER_ON_FEWER_CPUS, question.roundUp(resource, Math.min(bound, series.asked() * stretch)));
         }
-        double risk = question.policy().risk();
-        double boldness = risk > 0 ? Math.sqrt(risk / Policy.USUAL_RISK) : 1;
         return series.cut(
                 bound,
-                weight(resource, series, fitted) * boldness,
+                weight(resource, series, fitted) * boldness(),
                 floor,
                 question.example().site());
     }
 
+    /** A cautious first step, from one or two runs of this workload and those with a like name. So few never show that a request is right. */
+    private Verdict firstCut(Resource resource) {
+        LikeRuns.Seen like = question.likeRuns();
+        Verdict verdict = resource == Resource.CPUS
+                ? cpus()
+                : question.series(resource)
+                        .cut(
+                                like.peakBytes() * FEW_RUNS_MARGIN,
+                                SIZE_PACE * like.evidence() * boldness(),
+                                0,
+                                question.example().site());
+        return verdict.lowers() ? verdict : Verdict.leave(Reason.TOO_FEW);
+    }
+
+    /** Too few runs have ended to judge the time limit, but it must still hold them on fewer CPUs. */
+    private @Nullable Verdict longerForLikeRuns(double stretch) {
+        long asked = question.current().asked(Resource.TIME);
+        double needed = question.likeRuns().longestSeconds() * FEW_RUNS_MARGIN * stretch;
+        return needed > asked
+                ? Verdict.raise(
+                        Reason.SLOWER_ON_FEWER_CPUS, question.roundUp(Resource.TIME, Math.min(needed, asked * stretch)))
+                : null;
+    }
+
+    private double boldness() {
+        double risk = question.policy().risk();
+        return risk > 0 ? Math.sqrt(risk / Policy.USUAL_RISK) : 1;
+    }
+
+    private double busy() {
+        return hasEnoughRuns(Resource.CPUS)
+                ? question.use().busy()
+                : question.likeRuns().busyCpus();
+    }
+
     private Verdict cpus() {
         long held = question.shape().cpus();
-        long enough = question.cpusFor(question.use().busy(), CPU_HEADROOM);
-        boolean worthwhile = enough <= held * 0.75 && enough * stretch(enough) <= held * RequestSeries.WORTH;
+        long enough = question.cpusFor(busy(), CPU_HEADROOM);
+        boolean worthwhile = enough <= held * 0.75 && enough * slowdown(busy(), held, enough) <= held * WORTH_FOR_CPUS;
         return worthwhile ? Verdict.lower(enough) : Verdict.right(held);
     }
 
     @Override
     public double stretch(long cpus) {
-        return stretch(question.use().busy(), question.shape().cpus(), cpus);
+        return stretch(busy(), question.shape().cpus(), cpus);
+    }
+
+    /** What the time limit allows for. */
+    static double stretch(double busy, long held, long cpus) {
+        return Math.max(LEAST_STRETCH, slowdown(busy, held, cpus));
     }
 
     /** Amdahl's law, with all use beyond one core taken to come from phases that filled every CPU. */
-    static double stretch(double busy, long held, long cpus) {
+    private static double slowdown(double busy, long held, long cpus) {
         double parallelShare = Math.max(0, busy - 1) / Math.max(1, held - 1);
-        return Math.max(LEAST_STRETCH, 1 + parallelShare * ((double) held / cpus - 1));
+        return 1 + parallelShare * ((double) held / cpus - 1);
     }
 
     /** The share of the latest submissions whose owner fitted another time limit to the run. */

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -49,6 +51,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     private @Nullable Set<JobShape> abandoning;
     private boolean endingNow;
+    private @Nullable Map<JobShape, List<JobShape>> families;
 
     /** The runs that one tally was given, with the shape of each. */
     private static final class Part {
@@ -95,7 +98,9 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     }
 
     public static Analysis<WorkloadRuns, Advised<Recommendation>> advice(Dimension by, ZoneId zone, Policy policy) {
-        return new Analysis<>(Workload.FIELDS, () -> by(by, zone), scan -> {
+        Set<Field> fields = EnumSet.of(Field.READ_BYTES, Field.WRITTEN_BYTES);
+        fields.addAll(Workload.FIELDS);
+        return new Analysis<>(fields, () -> by(by, zone), scan -> {
             List<Recommendation> rows = scan.tally().recommend(scan.store(), policy, true);
             return new Advised<>(
                     rows,
@@ -108,12 +113,12 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         return new Analysis<>(Workload.FIELDS, () -> by(by, zone), scan -> {
             List<Replayed> rows = new ArrayList<>();
             List<Evidence> parts = new ArrayList<>();
-            scan.tally()
-                    .rowsByWorkload
-                    .keySet()
-                    .forEach(workload -> parts.add(scan.tally()
-                            .replayOf(scan.tally().samples(workload), scan.store(), policy)
-                            .replay(rows::add)));
+            WorkloadRuns runs = scan.tally();
+            for (List<JobShape> family : runs.families().values()) {
+                LikeRuns like = runs.likeRuns(family);
+                family.forEach(workload -> parts.add(runs.replayOf(runs.samples(workload), like, scan.store(), policy)
+                        .replay(rows::add)));
+            }
             rows.sort(Comparator.comparingInt(Replayed::position).thenComparingLong(Replayed::handle));
             return new Advised<>(
                     new MappedList<>(rows, advice -> new ReplayRow(scan.store().find(advice.handle), advice)),
@@ -187,15 +192,33 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         return roundings.isEmpty() ? null : roundings.get(run.shape().cluster() + " " + run.partition());
     }
 
-    private Replay replayOf(List<Sample> samples, RunStore store, Policy policy) {
-        return new Replay(samples, store, policy, (run, inFileOrder) -> {
+    private synchronized Map<JobShape, List<JobShape>> families() {
+        if (families == null) {
+            families = rowsByWorkload.keySet().stream()
+                    .collect(Collectors.groupingBy(LikeRuns::familyOf, LinkedHashMap::new, Collectors.toList()));
+        }
+        return families;
+    }
+
+    private LikeRuns likeRuns(List<JobShape> family) {
+        return new LikeRuns(() ->
+                family.stream().flatMap(workload -> samples(workload).stream()).toList());
+    }
+
+    private Replay replayOf(List<Sample> samples, LikeRuns like, RunStore store, Policy policy) {
+        return new Replay(samples, like, store, policy, (run, inFileOrder) -> {
             FirstRounding rounding = rounding(run);
             return rounding != null && (inFileOrder ? rounding.position < run.position() : rounding.end < run.submit());
         });
     }
 
-    private List<Recommendation> recommend(List<Sample> samples, RunStore store, Policy policy, boolean replayed) {
-        Replay replay = replayOf(samples, store, policy);
+    private List<Recommendation> recommend(
+            JobShape workload, LikeRuns like, RunStore store, Policy policy, boolean replayed) {
+        List<Sample> samples = samples(workload);
+        if (samples.stream().noneMatch(Sample::over)) {
+            return List.of();
+        }
+        Replay replay = replayOf(samples, like, store, policy);
         if (replayed) {
             replay.replay(row -> {});
         }
@@ -211,11 +234,14 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     /** The same, for some workloads only. */
     public List<Recommendation> recommend(Predicate<JobShape> wanted, RunStore store, Policy policy, boolean replayed) {
-        List<JobShape> all = rowsByWorkload.keySet().stream().filter(wanted).toList();
+        Collection<List<JobShape>> all = families().values();
         return (all.size() > 100 ? all.parallelStream() : all.stream())
-                .map(this::samples)
-                .filter(samples -> samples.stream().anyMatch(Sample::over))
-                .flatMap(samples -> recommend(samples, store, policy, replayed).stream())
+                .flatMap(family -> {
+                    LikeRuns like = likeRuns(family);
+                    return family.stream()
+                            .filter(wanted)
+                            .flatMap(workload -> recommend(workload, like, store, policy, replayed).stream());
+                })
                 .sorted(Comparator.comparingDouble((Recommendation one) -> -one.weightedSaving())
                         .thenComparingInt(one -> -one.runs()))
                 .toList();
@@ -223,7 +249,14 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     /** The same again, with its replay. */
     public Recommendation replayed(Recommendation one, RunStore store, Policy policy) {
-        return recommend(samples(one.shape().workload()), store, policy, true).stream()
+        JobShape workload = one.shape().workload();
+        return recommend(
+                        workload,
+                        likeRuns(requireNonNull(families().get(LikeRuns.familyOf(workload)))),
+                        store,
+                        policy,
+                        true)
+                .stream()
                 .filter(again -> again.latest().position() == one.latest().position()
                         && again.shape().equals(one.shape()))
                 .findFirst()

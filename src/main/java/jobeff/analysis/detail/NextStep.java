@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import jobeff.analysis.advice.RetryRequest;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.analysis.workload.Workload;
@@ -31,10 +32,11 @@ public record NextStep(
         List<String> avoided,
         Retry.@Nullable ShellCommand command) {
 
-    /** {@code takenUp} are the tasks that later arrays have done, or are doing. */
+    /** {@code takenUp} are the tasks that later arrays have done, or are doing. {@code smallerRequestsKilled} is asked about a run that was killed for memory. */
     public static List<NextStep> of(
             JobDetails.JobDetail detail,
             BitSet takenUp,
+            ToLongFunction<Run> smallerRequestsKilled,
             Function<String, PartitionLimits> limits,
             boolean otherCluster) {
         List<NextStep> steps = new ArrayList<>();
@@ -42,7 +44,10 @@ public record NextStep(
             BitSet tasks = setback.tasks();
             tasks.andNot(takenUp);
             if (!tasks.isEmpty() || !setback.example().id().inArray()) {
-                steps.add(of(setback, tasks, detail.array(), limits, otherCluster));
+                long killedBefore = setback.reason() == Ending.MEMORY && !ofEngine(setback.example())
+                        ? smallerRequestsKilled.applyAsLong(setback.example())
+                        : 0;
+                steps.add(of(setback, killedBefore, tasks, detail.array(), limits, otherCluster));
             }
         }
         steps.sort(Comparator.comparing((NextStep step) -> step.command != null).thenComparing(NextStep::reason));
@@ -51,13 +56,14 @@ public record NextStep(
 
     private static NextStep of(
             Setback setback,
+            long killedBefore,
             BitSet tasks,
             @Nullable ArrayOutcome array,
             Function<String, PartitionLimits> limits,
             boolean otherCluster) {
         Run run = setback.example();
         Ending reason = setback.reason();
-        RetryRequest request = RetryRequest.of(run, reason.exhausted(), setback.peak(), limits);
+        RetryRequest request = RetryRequest.of(run, reason.exhausted(), setback.peak(), killedBefore, limits);
         boolean worthTrying = switch (reason) {
             case MEMORY, TIME, DISK -> request.after() > request.before();
             case NO_WORK, ERROR, CANCELLED -> false;

@@ -15,9 +15,12 @@ import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
 import jobeff.analysis.detail.ArrayOutcome;
 import jobeff.analysis.detail.DagNodes;
+import jobeff.analysis.detail.EarlierKills;
 import jobeff.analysis.detail.JobDetails;
 import jobeff.analysis.detail.NextStep;
 import jobeff.analysis.detail.Resubmissions;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
 import jobeff.model.Failure;
@@ -39,6 +42,7 @@ public final class CardLookups {
     private final Answer<JobDetails> answer;
     private final CardExtras extras =
             new CardExtras(new HashMap<>(), new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
+    private int questionsOnKills;
     private final List<Run> failed = new ArrayList<>();
 
     public CardLookups(Engine engine, Answer<JobDetails> answer) {
@@ -68,7 +72,8 @@ public final class CardLookups {
             nodes.stream()
                     .filter(node -> node.state() == JobState.HELD)
                     .forEach(node -> addSteps(JobDetails.JobDetail.of(node), takenUp));
-        } else if (array == null && detail.latest().failed()) {
+        } else if (array == null
+                && (detail.latest().failed() || Diagnosis.of(detail.latest()).has(Symptom.DID_NOTHING))) {
             failed.add(detail.latest());
         }
         addSteps(detail, takenUp);
@@ -78,7 +83,15 @@ public final class CardLookups {
         Request request = engine.request();
         boolean namesCluster =
                 request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER);
-        extras.steps().addAll(NextStep.of(detail, takenUp, engine::limits, namesCluster));
+        extras.steps().addAll(NextStep.of(detail, takenUp, this::smallerRequestsKilled, engine::limits, namesCluster));
+    }
+
+    private long smallerRequestsKilled(Run killed) {
+        if (++questionsOnKills > MOST_QUESTIONS) {
+            return 0;
+        }
+        return ask(EarlierKills.selection(killed, engine.request().source().live()), EarlierKills.analysis(killed))
+                .orElse(0);
     }
 
     /** Empty if the scheduler does not answer, since a card is still of use without what this adds. */

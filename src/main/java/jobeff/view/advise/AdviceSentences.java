@@ -40,6 +40,7 @@ public final class AdviceSentences {
     static boolean worthSaying(Recommendation one) {
         return one.advice().changesSomething()
                 || !one.findings().isEmpty()
+                || FindingSentences.whyGpuUseIsUnknown(one.latest()) != null
                 || !one.outliers().isEmpty()
                 || one.followUp() != null
                 || Stream.of(
@@ -48,6 +49,8 @@ public final class AdviceSentences {
                                 Reason.FOR_MEMORY,
                                 Reason.TASKS,
                                 Reason.SOME_KILLED,
+                                Reason.PAGE_CACHE,
+                                Reason.DID_NOTHING,
                                 Reason.UNTRACKED,
                                 Reason.ESTIMATE)
                         .anyMatch(one.advice()::has);
@@ -136,6 +139,15 @@ public final class AdviceSentences {
             remarks.add(followUp(one.followUp(), one.latest()));
         }
         remarks.addAll(ReasonSentences.of(one));
+        List<Run> like = one.basis().likeRuns();
+        if (!like.isEmpty()) {
+            remarks.add("This also draws on " + Human.count(like.size(), "run")
+                    + " with a like name and the same request, such as "
+                    + Human.listed(like.subList(Math.max(0, like.size() - 3), like.size()).stream()
+                            .map(AdviceSentences::named)
+                            .toList())
+                    + ".");
+        }
         if (one.workload().steps() == Workload.Steps.GROUP && advice.changesSomething()) {
             remarks.add("A group's request comes from those of its rules, so change theirs to reach these values.");
         }

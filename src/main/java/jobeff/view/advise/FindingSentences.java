@@ -1,36 +1,95 @@
 package jobeff.view.advise;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.stream.Stream;
 import jobeff.analysis.advice.Finding;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
+import jobeff.model.Field;
+import jobeff.model.Note;
+import jobeff.model.Run;
+import jobeff.model.Site;
 import jobeff.report.Human;
+import org.jspecify.annotations.Nullable;
 
 /** Findings in plain words. */
 public final class FindingSentences {
     private FindingSentences() {}
 
     public static List<String> of(Recommendation workload) {
-        return workload.findings().stream()
-                .map(finding -> sentence(finding, workload.shape()))
+        return Stream.concat(
+                        workload.findings().stream().map(finding -> sentence(finding, workload)),
+                        Stream.ofNullable(whyGpuUseIsUnknown(workload.latest())))
                 .toList();
     }
 
-    private static String sentence(Finding finding, JobShape shape) {
+    /** Null for a run that has no GPU, has not ended, or whose use is known. */
+    static @Nullable String whyGpuUseIsUnknown(Run run) {
+        if (run.job().allocated().gpus() <= 0
+                || !run.counted()
+                || run.gpuUseAtMost() != null
+                || run.has(Note.GPU_SLICE)) {
+            return null;
+        }
+        Site.Partition partition = run.partition();
+        String why =
+                "the scheduler recorded none" + run.id().dialect().wording().whyNoGpuUse();
+        if (partition != null && !partition.gpuUseRecorded()) {
+            why = "the settings say that this partition does not record it";
+        } else if (run.used().gpuPeak() != null) {
+            why = "the run was too short to be sampled";
+        }
+        return "GPU use is unknown: " + why
+                + ". To see whether the program uses its GPUs, run nvidia-smi in the job while it works.";
+    }
+
+    private static String lowGpuUse(Run run, String hours) {
+        double use = requireNonNull(run.gpuUseAtMost());
+        String idle = Human.fixed(Math.floor(100 * (1 - use) + 1e-9), 0) + "% idle";
+        String seen = run.used().gpuEfficiency() != null
+                ? "Job " + run.id().label() + " left its GPUs " + idle
+                : "The GPU use of job " + run.id().label() + " peaked at " + Human.fixed(100 * use, 0)
+                        + "%, so its GPUs were at least " + idle;
+        String cause = Diagnosis.of(run).has(Symptom.FEEDS_GPU)
+                ? "Beside one busy core, the likely cause is loading data: try more loader processes, larger batches, or data on a local disk."
+                : "They may be waiting for data or for the CPUs, and larger batches may help.";
+        return seen + "; such runs held " + hours + " GPU-hours. " + cause;
+    }
+
+    private static String waiting(Run run) {
+        Long read = run.ofSteps(Field.READ_BYTES);
+        Long written = run.ofSteps(Field.WRITTEN_BYTES);
+        String moved = read == null || written == null
+                ? ""
+                : " It read " + Human.shortBytes(read) + " and wrote " + Human.shortBytes(written) + ".";
+        return "Job " + run.id().label() + " kept " + Human.number(requireNonNull(run.effectiveCpus()))
+                + " of a core busy for " + Human.span(run.job().elapsed())
+                + ", so it mostly waits for something, such as files, the network or a lock." + moved;
+    }
+
+    private static String sentence(Finding finding, Recommendation workload) {
+        JobShape shape = workload.shape();
         String hours = Human.fixed(finding.value() / 3600, finding.value() < 36_000 ? 1 : 0);
         return switch (finding.symptom()) {
             case SERIAL ->
-                "The program keeps one core busy and holds " + shape.cpus() + ": " + hours
-                        + " core-hours went unused. Ask for one, or tell it to use more threads.";
+                "The program keeps one core busy and holds " + shape.cpus() + ": " + hours + " core-hours went unused. "
+                        + (workload.advice().cpus().value() > 2
+                                        && workload.advice().cpus().lowers()
+                                ? "The advice keeps " + workload.advice().cpus().value()
+                                        + ", since other runs on as many CPUs kept more busy; if these never do, ask for one."
+                                : "Ask for one, or tell it to use more threads.");
             case IDLE_NODES ->
                 "Work was recorded on only one of " + shape.nodes() + " nodes; the others held " + hours
                         + " core-hours. Ask for one node, or start the tasks with the scheduler's launcher.";
             case IDLE_GPU ->
                 "No GPU use was recorded, or next to none, for " + hours
                         + " GPU-hours. Check that the program finds them, or ask for none.";
-            case LOW_GPU_USE ->
-                "The GPUs were busy for under a quarter of " + hours
-                        + " GPU-hours. They may be waiting for data, and larger batches or more loader processes may help.";
+            case LOW_GPU_USE -> lowGpuUse(requireNonNull(finding.example()), hours);
+            case WAITING -> waiting(requireNonNull(finding.example()));
             case OVERSUBSCRIBED ->
                 Human.count(finding.runs(), "run") + " kept up to " + finding.subject() + " cores busy and held "
                         + shape.cpus() + ", taking " + hours

@@ -1,5 +1,6 @@
 package jobeff.view.advise;
 
+import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
@@ -63,7 +64,14 @@ public final class ReasonSentences {
             case LOWER_BOUND -> itIs + " not lowered: only a lower bound of its use is known.";
             case ESTIMATE -> itIs + " not lowered: only an estimate of its use is known.";
             case TOO_SHORT -> itIs + " not lowered: the runs were too short to be sampled.";
-            case PAGE_CACHE -> itIs + " left alone: the peaks reach the limit without a kill, and may be page cache.";
+            case PAGE_CACHE ->
+                itIs
+                        + " not judged: the peaks reach the limit without a kill, and may be mostly page cache. To find the real need, run the program once under '/usr/bin/time -v' and read its maximum resident set size.";
+            case DID_NOTHING ->
+                itIs
+                        + " not judged: the runs ended as a success, but did next to nothing. A last command such as echo can hide a crash, so read the end of their output.";
+            case FEEDS_GPU ->
+                itIs + " not lowered: the GPUs seem to wait for their data, and loading it faster takes more cores.";
             case WHOLE_NODE -> itIs + " not lowered: the jobs get whole nodes.";
             case SMALLEST ->
                 itIs + " the least that the partition gives out, although the runs leave it idle for most of the time.";
@@ -99,14 +107,21 @@ public final class ReasonSentences {
     }
 
     private static String sureness(Resource resource, Verdict verdict, Recommendation one) {
-        if (verdict.tentative()) {
-            return "; tentative, heading for " + amount(resource, verdict.goal());
+        if (resource == Resource.CPUS
+                || !verdict.lowers()
+                || one.ladder().fallback().retried()) {
+            return "";
         }
-        return resource != Resource.CPUS
-                        && verdict.lowers()
-                        && !one.ladder().fallback().retried()
-                ? "; firm"
-                : "";
+        long runs = requireNonNull(one.basis().measured().get(resource))
+                + one.basis().likeRuns().size();
+        String step = verdict.tentative() ? "; tentative, heading for " + amount(resource, verdict.goal()) : "";
+        if (resource == Resource.TIME) {
+            return step + "; from the time of " + Human.count(runs, "run");
+        }
+        return step
+                + (runs == 1
+                        ? "; from one run's sampled peak, which can miss a brief spike"
+                        : "; from the sampled peaks of " + Human.count(runs, "run"));
     }
 
     private static String name(Resource resource) {

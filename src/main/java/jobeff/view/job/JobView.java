@@ -15,6 +15,8 @@ import jobeff.analysis.StepRows;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.detail.ArrayOutcome;
 import jobeff.analysis.detail.JobDetails;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -123,7 +125,10 @@ public final class JobView {
                         attempts.getOrDefault(run.id().label(), 1),
                         expand,
                         answer.zone(),
-                        run.failed() && detail.array() == null ? extras.output(run, Integer.MAX_VALUE) : List.of()));
+                        detail.array() == null
+                                        && (run.failed() || Diagnosis.of(run).has(Symptom.DID_NOTHING))
+                                ? extras.output(run, Integer.MAX_VALUE)
+                                : List.of()));
                 if (!several) {
                     page.add(new Block.Bullets(JobCard.notes(run)));
                 } else if (detail.array() == null) {

@@ -90,7 +90,10 @@ public final class OutcomeSentences {
                         : "The job failed" + after + ": " + failure(run) + ".";
             case SUCCEEDED ->
                 "The job " + (run.state() == JobState.COMPLETED ? "completed" : "ended") + after
-                        + use(run, ", and used ") + ".";
+                        + (diagnosis.has(Symptom.DID_NOTHING)
+                                ? ", but did next to nothing. A last command such as echo can hide a crash, so read the end of its output"
+                                : use(run, ", and used "))
+                        + ".";
             case RUNNING ->
                 running(run)
                         + diagnosis.dangers().stream()

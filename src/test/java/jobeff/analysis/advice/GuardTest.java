@@ -104,6 +104,23 @@ class GuardTest {
                 arguments(Guard.ESTIMATE, MEMORY, "estimate", noted(2, Note.TASK_MEMORY_MISSING)),
                 arguments(Guard.LOWER_BOUND, MEMORY, "lower-bound", noted(2, Note.MEMORY_LOWER_BOUND)),
                 arguments(Guard.NO_WORK, TIME, "no-work", byHand(3, HUNG)),
+                arguments(
+                        Guard.DID_NOTHING,
+                        MEMORY,
+                        "did-nothing",
+                        byHand(9, aJob().seconds(70).busyCpus(0.02).peakMib(9))),
+                arguments(
+                        Guard.FEEDS_GPU,
+                        CPUS,
+                        "feeds-gpu",
+                        byHand(9, WIDE.gpus(1).gpuPeakPercent(6))),
+                arguments(
+                        Guard.IDLE_ON_GPU,
+                        TIME,
+                        "no-work",
+                        byHand(
+                                9,
+                                aJob().gpus(1).gpuPeakPercent(0).busyCpus(0.06).seconds(14_300))),
                 arguments(Guard.TOO_FEW, MEMORY, "too-few", byHand(2, aJob())),
                 arguments(Guard.TOO_SHORT, MEMORY, "too-short", byHand(9, aJob().seconds(59))),
                 arguments(Guard.NOT_RECORDED, MEMORY, "not-recorded", byHand(9, aJob().peakMib(0))),

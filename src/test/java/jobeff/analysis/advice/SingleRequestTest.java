@@ -43,9 +43,9 @@ class SingleRequestTest {
 
     static Stream<Arguments> requests() {
         return Stream.of(
-                // The bound is 67.2 minutes and w = 0.02 × 19, which gives 169 minutes.
+                // The bound is 67.2 minutes and w = 0.021 × 19, which gives 167 minutes.
                 arguments(TIME, Reason.UNUSED, 180 * 60, new Log().jobs(15)),
-                // The bound is 90 minutes and w = 0.02 × 5, which gives 220 minutes: a cut of under 15%.
+                // The bound is 90 minutes and w = 0.021 × 5, which gives 219 minutes: a cut of under 15%.
                 arguments(TIME, Reason.TOO_UNCERTAIN, UNKNOWN, new Log().jobs(3)),
                 arguments(TIME, Reason.NEAR_LIMIT, 300 * 60, new Log().jobs(5, aJob().seconds(13_680))),
                 arguments(TIME, Reason.RIGHT, 240 * 60, new Log().jobs(5, aJob().seconds(13_679))),
@@ -75,14 +75,15 @@ class SingleRequestTest {
                 .containsExactly(reason, value);
     }
 
-    /** The busy CPUs and 20%. By Amdahl's law, the stretch is 1 + (busy − 1) / (held − 1) × (held / advised − 1), and at least 1.25. */
+    /** The busy CPUs and 15%. By Amdahl's law, the stretch is 1 + (busy − 1) / (held − 1) × (held / advised − 1), and at least 1.25. */
     @ParameterizedTest
     @CsvSource({
         "8, 1.09, 1, 1.25",
         "8, 1.11, 2, 1.25",
         "8, 3, 4, 1.2857",
         "16, 4, 5, 1.44",
-        "8, 4.9, 8, 1", // 6 CPUs for 1.25 times as long would save under 15%.
+        "8, 4.9, 6, 1.25", // At worst 6 CPUs take 1.186 times as long, which saves 11%.
+        "8, 5.21, 8, 1", // They take 1.2005 times as long, which saves under 10%.
         "8, 5.5, 8, 1" // 7 CPUs would save under a quarter.
     })
     void cpusAreCutWhereThatSavesCoreTime(int held, double busy, long advised, double stretch) {
