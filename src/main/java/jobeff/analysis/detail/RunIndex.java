@@ -8,11 +8,13 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
@@ -139,7 +141,17 @@ public final class RunIndex implements Tally<RunIndex> {
         private final Map<Order, Ranking> rankings =
                 Stream.of(Order.values()).parallel().collect(Collectors.toMap(order -> order, RunIndex.this::ranking));
 
+        // These spare most keys a pass over the rows.
+        private final LongArrayList handles = new LongArrayList(textEnds.size());
+        private final Set<@Nullable String> usersAndStates = new HashSet<>();
+        private final Map<Map<Dimension, @Nullable String>, BitSet> scopes = new ConcurrentHashMap<>();
+
         private Lookup(Scan<?> scan) {
+            rows.forEach(row -> {
+                handles.add(row.handle());
+                usersAndStates.add(row.label(Label.USER));
+                usersAndStates.add(row.state().shown());
+            });
             store = scan.store();
             finest = groups.worstFirst(scan.totals());
             text.trimToSize();
@@ -170,21 +182,11 @@ public final class RunIndex implements Tally<RunIndex> {
 
         /** The listed runs whose id, name, user or state holds {@code sought}. */
         public ChosenRuns runs(Map<Dimension, @Nullable String> scope, String sought, Order order, boolean descending) {
-            String lower = sought.toLowerCase(Locale.ROOT);
-            BitSet found = holding(lower);
-            Map<@Nullable String, Boolean> fitting = new HashMap<>();
-            Function<@Nullable String, Boolean> fits = label ->
-                    requireNonNullElse(label, "").toLowerCase(Locale.ROOT).contains(lower);
-            LongArrayList handles = new LongArrayList(textEnds.size());
-            rows.forEach(row -> {
-                found.set(
-                        handles.size(),
-                        within(scope, dimension -> dimension.of(row, ZoneOffset.UTC))
-                                && (found.get(handles.size())
-                                        || fitting.computeIfAbsent(row.label(Label.USER), fits)
-                                        || fitting.computeIfAbsent(row.state().shown(), fits)));
-                handles.add(row.handle());
-            });
+            BitSet found = holding(sought.toLowerCase(Locale.ROOT));
+            if (!scope.isEmpty()) {
+                found.and(scopes.computeIfAbsent(
+                        scope, absent -> where(row -> within(scope, dimension -> dimension.of(row, ZoneOffset.UTC)))));
+            }
             Ranking ranking = requireNonNull(rankings.get(order));
             LongArrayList chosen = new LongArrayList(found.cardinality());
             for (int rank = 0; rank < ranking.runs.length; rank++) {
@@ -196,10 +198,31 @@ public final class RunIndex implements Tally<RunIndex> {
             return new ChosenRuns(store, chosen);
         }
 
+        private BitSet where(Predicate<RunRow> test) {
+            BitSet found = new BitSet(handles.size());
+            int[] place = {0};
+            rows.forEach(row -> {
+                if (test.test(row)) {
+                    found.set(place[0]);
+                }
+                place[0]++;
+            });
+            return found;
+        }
+
         private BitSet holding(String sought) {
-            // The last bit stays set, since clearing a set's highest bit makes it search for the next.
-            BitSet found = new BitSet();
-            found.set(textEnds.size());
+            BitSet found = new BitSet(handles.size());
+            if (sought.isEmpty()) {
+                found.set(0, handles.size());
+                return found;
+            }
+            Set<@Nullable String> labels = new HashSet<>(usersAndStates);
+            labels.removeIf(
+                    label -> label == null || !label.toLowerCase(Locale.ROOT).contains(sought));
+            if (!labels.isEmpty()) {
+                found = where(row -> labels.contains(row.label(Label.USER))
+                        || labels.contains(row.state().shown()));
+            }
             int hit = text.indexOf(sought);
             for (int run = 0; run < textEnds.size() && hit >= 0; run++) {
                 if (hit < textEnds.getInt(run)) {
@@ -217,7 +240,6 @@ public final class RunIndex implements Tally<RunIndex> {
 
         /** Every attempt of a run's job. They lie side by side. */
         public ChosenRuns attempts(long handle) {
-            LongArrayList handles = all(Map.of()).handles();
             Run run = store.find(handle);
             int at = handles.indexOf(handle);
             IntPredicate same = other -> other >= 0
