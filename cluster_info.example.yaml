@@ -97,4 +97,5 @@ clusters:
 #   texts: /etc/jobeff/mail
 #   rules:
 #     low-cpu-efficiency: {percent: 70, amount: 500}
+#     timeouts: {percent: 50, amount: 500}
 #     time-limit: off

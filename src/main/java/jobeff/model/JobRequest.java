@@ -38,7 +38,7 @@ public interface JobRequest {
         return false;
     }
 
-    /** The lines that ask for just one of the job's nodes, with what the job had there. */
+    /** The lines that ask for just one task on one node. */
     default List<String> onOneNode() {
         return List.of();
     }

@@ -10,7 +10,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
-import jobeff.analysis.rules.Extent;
 import jobeff.analysis.rules.LaterRuns;
 import jobeff.analysis.rules.Rule;
 import jobeff.analysis.rules.RuleTotals;
@@ -25,16 +24,26 @@ import org.jspecify.annotations.Nullable;
 public record FollowUp(List<Told> told, List<LaterRuns> untold) {
     private static final double ALIKE = 0.25;
 
-    /** A user, a rule, when they were last told of it, and what their runs did then. */
-    public record Told(String user, Rule rule, long time, LaterRuns runs) {
-        /** What the runs since would have come to at the old rate for each hour that they ran, less what they did. */
+    /**
+     * A user, a rule, when they were last told of it, and what their runs did then.
+     *
+     * @param periodsSince the time since the mail's period ended, over the length of that period
+     */
+    public record Told(String user, Rule rule, long time, LaterRuns runs, double periodsSince) {
+        /** No more than if the waste had gone on as in the mail's period. An unused time limit is never held, so it saves nothing. */
         public @Nullable Double saved() {
-            Extent before = runs.before();
-            Extent since = runs.since();
-            return since.hours() > 0 && before.hours() > 0
-                    ? before.amount() / before.hours() * since.hours() - since.amount()
-                    : null;
+            Double avoided = runs.avoided();
+            if (avoided == null || rule.unit() == Rule.Unit.LIMIT_CORE_HOURS) {
+                return null;
+            }
+            return Math.min(avoided, runs.before().amount() * periodsSince);
         }
+    }
+
+    private static double periodsSince(Ledger.SentMail mail, Instant now) {
+        long since = Instant.parse(mail.since()).getEpochSecond();
+        long until = Instant.parse(mail.until()).getEpochSecond();
+        return Math.max(0, now.getEpochSecond() - until) / (double) Math.max(1, until - since);
     }
 
     /** Where the earliest mail's period began; null if no one was told. */
@@ -69,10 +78,14 @@ public record FollowUp(List<Told> told, List<LaterRuns> untold) {
                 run -> run.counted() && run.end() <= now.getEpochSecond() ? period(bounds, run.end()) : -1,
                 MailPlanner.excluded(mailing));
         return new Analysis<>(
-                totals.fields(), totals.tallies(), scan -> of(ledger, bounds, scan.tally(), selected), totals.reads());
+                totals.fields(),
+                totals.tallies(),
+                scan -> of(ledger, bounds, scan.tally(), selected, now),
+                totals.reads());
     }
 
-    private static FollowUp of(Ledger ledger, long[] bounds, RuleTotals totals, Predicate<String> selected) {
+    private static FollowUp of(
+            Ledger ledger, long[] bounds, RuleTotals totals, Predicate<String> selected, Instant now) {
         FollowUp all = new FollowUp(new ArrayList<>(), new ArrayList<>());
         Map<String, Ledger.SentMail> periods = new TreeMap<>();
         ledger.all().forEach(mail -> periods.putIfAbsent(mail.since(), mail));
@@ -88,7 +101,8 @@ public record FollowUp(List<Told> told, List<LaterRuns> untold) {
                         .filter(mail -> mail.rules().containsKey(rule.key()))
                         .reduce((first, last) -> last)
                         .ifPresentOrElse(
-                                mail -> all.told.add(new Told(user, rule, mail.seconds(), after.apply(mail))),
+                                mail -> all.told.add(new Told(
+                                        user, rule, mail.seconds(), after.apply(mail), periodsSince(mail, now))),
                                 () -> periods.values().stream()
                                         .filter(mail -> runs.size(
                                                         rule,

@@ -45,7 +45,7 @@ public final class NotifyView {
                     .of(row -> row.runs().before().share()),
             Column.ratio("share_since", "Since", "The same after that period")
                     .of(row -> row.runs().since().share()),
-            Column.number("saved", "Saved", "The amount at the old rate for each hour run, less the real one")
+            Column.number("saved", "Saved", "Where they waste less: the amount at the old rate, less the real one")
                     .of(FollowUp.Told::saved),
             Column.text("unit", "Unit", "That of `saved`")
                     .of(row -> row.rule().unit().words()),

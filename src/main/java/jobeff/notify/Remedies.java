@@ -4,31 +4,38 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.TallyPair;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.rules.Notice;
 import jobeff.analysis.rules.Rule;
 import jobeff.analysis.rules.RunGroup;
 import jobeff.analysis.rules.WorstRuns;
 import jobeff.analysis.workload.Workload;
+import jobeff.model.Changes;
+import jobeff.model.JobRequest;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Resource;
+import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
 /** The lines that mend a user's notices, from the answers of {@code advise} for the requests that wasted. */
 record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs, WorstRuns worst) {
-    /** {@code sameInputs} is set where the careful answer has no cut for a rule yet. */
-    record Mending(List<String> lines, boolean sameInputs) {}
+    private static final double ONE_CORE = 1.05;
+    private static final double CPU_HEADROOM = 1.15;
 
     static Analysis<?, Remedies> analysis(
             List<Notice> notices, Window window, Function<String, PartitionLimits> limits) {
@@ -53,25 +60,56 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
         return new RunGroup.UserWorkload(requireNonNullElse(shape.user(), ""), shape.cluster(), shape.subject());
     }
 
-    /** One set of lines serves all the rules that a group breaks, so that paragraphs never disagree. Null where none mends this rule. */
+    /** One set of lines serves all the rules that a group breaks. Null where no line mends any of them. */
     @Nullable
-    Mending of(RunGroup group, Rule rule, List<Notice> all) {
-        Set<Resource> broken = EnumSet.noneOf(Resource.class);
-        all.stream()
-                .filter(notice -> notice.rule().remedy() != null)
-                .filter(notice ->
-                        notice.groups().stream().anyMatch(one -> one.runs().sameRequest(group)))
-                .forEach(notice -> broken.add(notice.rule().remedy()));
+    Mending of(RunGroup group, Set<Rule> broken, List<Run> examples) {
+        Set<Resource> wanted = EnumSet.noneOf(Resource.class);
+        broken.stream().map(Rule::remedy).filter(Objects::nonNull).forEach(wanted::add);
+        boolean feedsGpu = examples.stream().anyMatch(run -> Diagnosis.of(run).has(Symptom.FEEDS_GPU));
+        if (feedsGpu) {
+            wanted.remove(Resource.CPUS);
+        }
         Recommendation first = answer(careful, group);
         Recommendation second = answer(forSameInputs, group);
-        boolean sameInputs = cuts(second, broken).size() > cuts(first, broken).size();
+        boolean sameInputs = cuts(second, wanted).size() > cuts(first, wanted).size();
         Recommendation chosen = sameInputs ? second : first;
-        Set<Resource> cuts = cuts(chosen, broken);
-        if (chosen == null || !cuts.contains(rule.remedy())) {
+        if (chosen == null) {
             return null;
         }
-        List<String> lines = sameInputs ? chosen.linesFor(cuts) : chosen.lines();
-        return lines.isEmpty() ? null : new Mending(lines, sameInputs);
+        Set<Resource> parts = EnumSet.noneOf(Resource.class);
+        parts.addAll(cuts(chosen, wanted));
+        Stream.of(Resource.values())
+                .filter(part -> Mending.tooSmall(chosen.advice().of(part)))
+                .forEach(parts::add);
+        boolean starves = feedsGpu && chosen.advice().cpus().lowers();
+        boolean byHand = chosen.workload().engine() == null;
+        if (starves && !byHand) {
+            return null;
+        }
+        Mending mending = byHand && (sameInputs || starves)
+                ? Mending.part(chosen, parts, sameInputs)
+                : Mending.whole(chosen, sameInputs);
+        return !mending.lines().isEmpty() && broken.stream().anyMatch(mending::mends) ? mending : null;
+    }
+
+    /** The lines for one node with the CPUs that were at work there. A workflow's tasks have no script to put them in. */
+    List<String> onOneNode(RunGroup group, Run example) {
+        JobRequest request = JobRequest.of(example.job());
+        Workload workload = Workload.of(example);
+        if (request.onOneNode().isEmpty() || (workload != null && workload.engine() != null)) {
+            return List.of();
+        }
+        long nodes = Math.max(1, group.held().nodes());
+        long had = Math.max(1, (group.held().cpus() + nodes - 1) / nodes);
+        double busy = worst.busiest(group);
+        long needed = busy <= ONE_CORE ? 1 : (long) Math.ceil(busy * CPU_HEADROOM);
+        boolean keepAll = needed >= had || Diagnosis.of(example).has(Symptom.FEEDS_GPU);
+        // Memory that was asked for by the CPU would shrink with the CPUs.
+        Long memory =
+                keepAll || group.held().memoryBytes() <= 0 ? null : group.held().memoryBytes() / nodes;
+        Changes changes = new Changes(example.job(), keepAll ? had : needed, memory, null, null);
+        return Stream.concat(request.onOneNode().stream(), request.lines(changes).stream())
+                .toList();
     }
 
     private static @Nullable Recommendation answer(List<Recommendation> answers, RunGroup group) {

@@ -38,6 +38,87 @@ class MailContentTest {
                 .contains("ask for:\n    #SBATCH --mem=372G\n\n");
     }
 
+    private static String words(Log log) {
+        return mail(log).replaceAll("\\s+", " ");
+    }
+
+    @Test
+    void timeoutsGetALimitHalfAsLongAgainWithItsReason() {
+        assertThat(words(idle(9, job -> job.busyCpus(16).state("TIMEOUT"))))
+                .contains(
+                        "1,440 core-hours gave no result",
+                        "#SBATCH --time=15:00:00",
+                        "runs were stopped by the old one");
+    }
+
+    @Test
+    void timeoutsThatDidNoWorkGetNoLongerLimitHoweverShortTheyWere() {
+        MadeUpJob hung = aJob().cpus(64).busyCpus(0.001).state("TIMEOUT");
+
+        assertThat(new Log()
+                        .jobs(30, hung.seconds(1800).limitMinutes(30))
+                        .json("notify")
+                        .column("rule"))
+                .doesNotContain("timeouts");
+        assertThat(mail(new Log().jobs(9, hung.seconds(TEN_HOURS).limitMinutes(600))))
+                .doesNotContain("--time");
+    }
+
+    @Test
+    void aCutInMemoryDoesNotPassOverTimeouts() {
+        MadeUpJob large =
+                aJob().memoryMib(1_000_000).peakMib(10_000).seconds(TEN_HOURS).limitMinutes(600);
+
+        assertThat(words(new Log().job(large.state("TIMEOUT")).jobs(9, large.seconds(18_000))))
+                .contains("--mem=", "stopped at their time limit", "save its progress");
+    }
+
+    @Test
+    void memoryOverSeveralNodesIsForEachNodeAndAFirstStepSaysSo() {
+        assertThat(new Jobeff().run("notify", "--demo", "--show", "bob").out().replaceAll("\\s+", " "))
+                .containsPattern("asked for 64G on each node and used at most \\S+ on each node")
+                .contains("which is for each node, is a first step", "heading for");
+    }
+
+    @Test
+    void aJobAndItsLinesStandOnceForAllItsRules() {
+        assertThat(mail(idle(5, job -> job.memoryMib(500_000))))
+                .contains("kept one core busy", "of the memory that was reserved")
+                .containsOnlyOnce("job 100 ")
+                .containsOnlyOnce("--cpus-per-task=1")
+                .containsOnlyOnce("--mem=");
+    }
+
+    @Test
+    void theCostliestJobComesFirstAlthoughSmallerOnesAddUpToMore() {
+        Log log = idle(9, job -> job.name("many"))
+                .job(aJob().name("long").cpus(16).seconds(4 * TEN_HOURS).limitMinutes(3000));
+
+        assertThat(mail(log)).containsPattern("The costliest:\n +job \\d+ long,");
+    }
+
+    @Test
+    void aJobThatWaitsOnOneCpuIsNotToldToUseFewer() {
+        assertThat(words(idle(60, job -> job.cpus(1).busyCpus(0.1))))
+                .contains("mostly waits")
+                .doesNotContain("half as many");
+    }
+
+    @Test
+    void aLowPeakBoundsTheIdleTimeOfAGpuAndItsFeederKeepsItsCpus() {
+        assertThat(words(idle(10, job -> job.cpus(32).gpus(1).gpuPeakPercent(6))))
+                .contains("idle at least 94% of the time")
+                .doesNotContain("--cpus-per-task", "half as many");
+    }
+
+    @Test
+    void idleNodesGiveTheCpusThatWorkedAndNoScriptLinesForAWorkflowsTask() {
+        assertThat(mail(idle(5, job -> job.cpus(32).nodes(2)))).contains("--nodes=1", "--cpus-per-task=1\n");
+        assertThat(words(idle(5, job -> job.cpus(32).nodes(2).name("nf-ALIGN_(1)"))))
+                .contains("workflow's settings")
+                .doesNotContain("#SBATCH");
+    }
+
     @Test
     void aHungJobBreaksOnlyNoWorkAndGetsNoLongerLimit() {
         String hung = WastefulRuns.pbs("nodes=1:ppn=8")

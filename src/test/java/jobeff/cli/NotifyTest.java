@@ -95,6 +95,16 @@ class NotifyTest {
                         5,
                         usual.cpus(4).busyCpus(4).state("FAILED").exit("1:0"),
                         job -> job.state("CANCELLED")),
+                nearMiss(
+                        "timeouts",
+                        2,
+                        usual.cpus(32).busyCpus(31).limitMinutes(600).state("TIMEOUT"),
+                        job -> job.state("CANCELLED")),
+                nearMiss(
+                        "cores-per-gpu",
+                        4,
+                        usual.gpus(1).cpus(32).busyCpus(1).gpuPeakPercent(90),
+                        job -> job.gpuPeakPercent(6)),
                 nearMiss("tiny-jobs", 5000, usual.seconds(10).limitMinutes(5), job -> job.seconds(70)));
     }
 
@@ -121,7 +131,7 @@ class NotifyTest {
 
     @ParameterizedTest
     @CsvSource({"0.2, 1", "0.3, 0"})
-    void littleUsedGpusNeedATimeAverage(double use, int notices) {
+    void littleUsedGpusAreFoundByTheirTimeAverage(double use, int notices) {
         String ad =
                 "[{\"ClusterId\":1,\"ProcId\":0,\"Owner\":\"ann\",\"JobStatus\":4,\"ExitCode\":0,\"RequestCpus\":1,\"RequestGPUs\":1,\"RemoteWallClockTime\":360000,\"JobStartDate\":1780000000,\"CompletionDate\":1780360000,\"GPUsAverageUsage\":"
                         + use + "}]";
@@ -244,6 +254,27 @@ class NotifyTest {
 
         assertThat(followUp.column("outcome")).containsExactly("less waste", "no runs");
         assertThat(number(followUp.only("user", "ann"), "saved")).isEqualTo(28 * 10 - 10);
+    }
+
+    private Reply followUpAfter(Log later) throws IOException {
+        run(site("").at("2026-06-08T00:00:00Z"), later, "--send", "--period", "last-week");
+        return run(site("").at("2026-06-15T00:00:00Z"), later, "--follow-up", "--format", "json");
+    }
+
+    @Test
+    void anUnchangedRowHasNoSaving() throws IOException {
+        Reply same = followUpAfter(week(week(new Log(), 0), 1, job -> job.busyCpus(5)));
+
+        assertThat(same.column("outcome")).containsExactly("unchanged");
+        assertThat(same.only("user", "ann").path("saved").isNull()).isTrue();
+    }
+
+    @Test
+    void aWeekSavesNoMoreThanTheMailsWeekWasted() throws IOException {
+        Log log = week(new Log(), 0);
+        IntStream.range(0, 3).forEach(again -> week(log, 1, job -> job.cpus(4)));
+
+        assertThat(number(followUpAfter(log).only("user", "ann"), "saved")).isEqualTo(5 * 28 * 10);
     }
 
     @Test

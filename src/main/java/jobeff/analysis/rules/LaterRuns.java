@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a user's runs did after a period in which they broke a rule. People are picked in their worst week, so most look better
  * afterwards whatever is done, and only a changed request shows that something was.
+ *
+ * @param avoided the waste that the workloads would have added at their old rate; null unless they waste less
  */
-public record LaterRuns(Extent before, Extent since, Trend trend) {
+public record LaterRuns(
+        Extent before, Extent since, Trend trend, @Nullable Double avoided) {
     private static final double NOTICEABLE = 0.05;
     /** As many as a mail names. */
     private static final int NAMED = 3;
@@ -86,12 +89,13 @@ public record LaterRuns(Extent before, Extent since, Trend trend) {
                             named.stream().anyMatch(old -> old.workload().equals(group.workload())))
                     .toList();
             if (since.equals(Extent.NOTHING)) {
-                return new LaterRuns(before, since, Trend.NO_RUNS);
+                return new LaterRuns(before, since, Trend.NO_RUNS, null);
             } else if (named.isEmpty()) {
                 // The period's own runs are not in the input.
-                return new LaterRuns(before, since, trend(before, since));
+                Trend trend = trend(before, since);
+                return new LaterRuns(before, since, trend, avoided(trend, before, since));
             } else if (totals.sum(again, rule).hours() == 0) {
-                return new LaterRuns(before, since, Trend.OTHER_WORK);
+                return new LaterRuns(before, since, Trend.OTHER_WORK, null);
             }
             Extent old = totals.sum(named, rule);
             Extent now = totals.sum(again, rule);
@@ -104,7 +108,19 @@ public record LaterRuns(Extent before, Extent since, Trend trend) {
                                     .hours()
                     >= now.hours();
             boolean less = now.amount() / now.hours() <= 0.75 * old.amount() / old.hours();
-            return new LaterRuns(before, since, changed && less ? Trend.IMPROVED : trend(old, now));
+            Trend trend = changed && less ? Trend.IMPROVED : trend(old, now);
+            return new LaterRuns(before, since, trend, avoided(trend, old, now));
+        }
+
+        /** Later jobs may be much smaller or longer, so this takes the lower of the old rates by the hour and by the work done. */
+        private static @Nullable Double avoided(Trend trend, Extent old, Extent now) {
+            if ((trend != Trend.IMPROVED && trend != Trend.LESS_WASTE) || old.hours() <= 0) {
+                return null;
+            }
+            double byHours = now.hours() / old.hours();
+            double oldWork = old.whole() - old.bad();
+            double byWork = oldWork > 0 ? (now.whole() - now.bad()) / oldWork : byHours;
+            return Math.max(0, old.amount() * Math.min(byHours, byWork) - now.amount());
         }
 
         /** Smaller than any request that the workload had before, so not one of several that its owner goes between. */

@@ -2,6 +2,7 @@ package jobeff.analysis.rules;
 
 import java.util.Locale;
 import java.util.function.Function;
+import jobeff.analysis.advice.Finding;
 import jobeff.model.Resource;
 import jobeff.model.Trigger;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public enum Rule {
             200,
             null,
             "In {runs} on several nodes, work was recorded on one only; the others held {amount}.",
-            "Check that the script starts its tasks with the scheduler's launcher, such as srun or mpirun. "),
+            "Check that the script starts its tasks with the scheduler's launcher, such as srun or mpirun."),
     UNUSED_MEMORY(
             RuleMeasures::unusedMemory,
             Unit.GIB_HOURS,
@@ -57,7 +58,7 @@ public enum Rule {
             75,
             50,
             null,
-            "In {runs}, the GPUs were idle {percent} of the time: {amount}.",
+            "In {runs}, the GPUs were idle at least {percent} of the time: {amount}.",
             "Watch nvidia-smi in the job. GPUs that work in bursts are waiting for data, and larger batches, more loader processes or fewer GPUs may help."),
     MEMORY_PER_GPU(
             RuleMeasures::memoryPerGpu,
@@ -91,6 +92,14 @@ public enum Rule {
             null,
             "The same work failed in {runs}, which took {amount}.",
             "Find the cause on one small run before you submit more."),
+    TIMEOUTS(
+            RuleMeasures::timeouts,
+            Unit.CORE_HOURS,
+            50,
+            500,
+            null,
+            "In {runs}, the job was stopped at its time limit. Unless it had saved its progress, {amount} gave no result.",
+            "Let the program save its progress as it goes, so that the next job can carry on, or split the work into shorter jobs."),
     TINY_JOBS(
             RuleMeasures::tinyJobs,
             Unit.RUNS,
@@ -185,7 +194,16 @@ public enum Rule {
         return usual;
     }
 
-    /** Null where no change of request is safe, so that the user has to look. */
+    /** How many of a workload's runs must show it. One failure or timeout is an accident that its owner knows of. */
+    int fewestRuns() {
+        return switch (this) {
+            case REPEATED_FAILURES -> Finding.AGAIN_AND_AGAIN;
+            case TIMEOUTS -> 2;
+            default -> 0;
+        };
+    }
+
+    /** The part of the request that is too large. Null where no cut mends the rule. */
     public @Nullable Resource remedy() {
         return remedy;
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures one run against each rule. A measure is null where the figures cannot tell, or its user had no choice. */
 final class RuleMeasures {
+    private static final double IDLE_CORES = 0.02;
 
     private final Run run;
     private final Diagnosis diagnosis;
@@ -60,7 +61,7 @@ final class RuleMeasures {
 
     @Nullable
     Extent coresPerGpu() {
-        return idleCores(gpus > 0 && cpus > allowed(Rule.CORES_PER_GPU));
+        return idleCores(gpus > 0 && cpus > allowed(Rule.CORES_PER_GPU) && !diagnosis.has(Symptom.FEEDS_GPU));
     }
 
     @Nullable
@@ -113,6 +114,23 @@ final class RuleMeasures {
     }
 
     @Nullable
+    Extent timeouts() {
+        if (cpus <= 0) {
+            return null;
+        }
+        if (run.succeeded()) {
+            return held(0, (double) cpus);
+        }
+        return timedOutAtWork() ? held((double) cpus, (double) cpus) : null;
+    }
+
+    /** The diagnosis calls a run idle only after an hour, but more time helps no shorter one either. */
+    boolean timedOutAtWork() {
+        boolean idle = busy != null && busy < IDLE_CORES && (gpus <= 0 || diagnosis.has(Symptom.IDLE_GPU));
+        return diagnosis.ending() == Ending.TIME && !idle;
+    }
+
+    @Nullable
     Extent tinyJobs() {
         return run.succeeded() ? counted(diagnosis.has(Symptom.SHORT_JOBS), 1) : null;
     }
@@ -147,14 +165,15 @@ final class RuleMeasures {
                 : held(applies ? Math.max(0, asked - peak) / Amount.GIB : 0, asked / Amount.GIB);
     }
 
+    /** Where only the peak is known, this is the least that was idle. */
     private @Nullable Extent spareGpus(boolean wholly) {
-        Double idle = Amount.ratio(run.gpuWaste(), run.held().gpuSeconds());
+        Double use = run.gpuUseAtMost();
         if (gpus <= 0) {
             return gpus == 0 ? held(0, 0) : null;
         }
-        return idle == null || diagnosis.has(Symptom.SHORT_JOBS)
+        return use == null || diagnosis.has(Symptom.SHORT_JOBS)
                 ? null
-                : held(diagnosis.has(Symptom.IDLE_GPU) == wholly ? idle * gpus : 0, (double) gpus);
+                : held(diagnosis.has(Symptom.IDLE_GPU) == wholly ? Math.max(0, 1 - use) * gpus : 0, (double) gpus);
     }
 
     /** A year stands for no limit. */

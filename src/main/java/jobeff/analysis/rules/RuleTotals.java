@@ -21,7 +21,6 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Scan;
 import jobeff.analysis.SiteDefaults;
 import jobeff.analysis.Tally;
-import jobeff.analysis.advice.Finding;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.table.RunRow;
@@ -199,7 +198,7 @@ public final class RuleTotals implements Tally<RuleTotals> {
                     Extent extent = sum(some, rule);
                     return extent.bad() > 0
                             && extent.bad() / extent.whole() >= allowedShare(some, rule) - 1e-12
-                            && (rule != Rule.REPEATED_FAILURES || extent.runs() >= Finding.AGAIN_AND_AGAIN);
+                            && extent.runs() >= rule.fewestRuns();
                 })
                 .sorted(Comparator.comparingDouble(some -> -sum(some, rule).amount()))
                 .toList();

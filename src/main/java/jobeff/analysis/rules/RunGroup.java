@@ -28,8 +28,11 @@ public record RunGroup(
                 && limit == run.job().times().limit();
     }
 
-    /** How much it asks for of what a rule counts. */
+    /** How much it asks for of what a rule counts. No smaller request mends a timeout. */
     long size(Rule rule) {
+        if (rule == Rule.TIMEOUTS) {
+            return 0;
+        }
         return switch (rule.unit()) {
             case CORE_HOURS -> held.cpus();
             case GIB_HOURS -> held.memoryBytes();

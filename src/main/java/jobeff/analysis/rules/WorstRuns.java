@@ -1,9 +1,13 @@
 package jobeff.analysis.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,10 +26,13 @@ public final class WorstRuns implements Tally<WorstRuns> {
     private final Map<RunGroup.UserWorkload, List<Wanted>> wanted;
     private final Window window;
     private final Map<Wanted, List<Wasted>> worst = new HashMap<>();
+    private final Map<RunGroup, Double> busiest = new HashMap<>();
+    private final Set<RunGroup> timingOut = new HashSet<>();
 
     private record Wanted(RunGroup group, Rule rule) {}
 
-    private record Wasted(Run run, double amount) {}
+    /** A run, with its amount in the rule's unit or, for a time limit, its hours. */
+    public record Wasted(Run run, double amount) {}
 
     private WorstRuns(Map<RunGroup.UserWorkload, List<Wanted>> wanted, Window window) {
         this.wanted = wanted;
@@ -51,9 +58,18 @@ public final class WorstRuns implements Tally<WorstRuns> {
         for (Wanted one : wanted.getOrDefault(
                 new RunGroup.UserWorkload(user, run.text(Field.CLUSTER), Workload.nameOf(run)), List.of())) {
             Diagnosis diagnosis = Diagnosis.of(run);
-            Extent extent = one.group.asksAs(run) && RuleMeasures.tells(run, diagnosis)
-                    ? one.rule.measure(new RuleMeasures(run, diagnosis, GroupSums.triggersOf(run)))
-                    : null;
+            if (!RuleMeasures.tells(run, diagnosis)) {
+                continue;
+            }
+            RuleMeasures measures = new RuleMeasures(run, diagnosis, GroupSums.triggersOf(run));
+            if (measures.timedOutAtWork() && run.job().times().limit() >= one.group.limit()) {
+                timingOut.add(one.group);
+            }
+            if (!one.group.asksAs(run)) {
+                continue;
+            }
+            busiest.merge(one.group, requireNonNullElse(run.effectiveCpus(), 0.0), Math::max);
+            Extent extent = one.rule.measure(measures);
             if (extent != null && extent.amount() > 0) {
                 keep(one, List.of(new Wasted(run, one.rule == Rule.TIME_LIMIT ? extent.hours() : extent.amount())));
             }
@@ -73,11 +89,22 @@ public final class WorstRuns implements Tally<WorstRuns> {
     @Override
     public void merge(WorstRuns later) {
         later.worst.forEach(this::keep);
+        later.busiest.forEach((group, cores) -> busiest.merge(group, cores, Math::max));
+        timingOut.addAll(later.timingOut);
     }
 
-    public List<Run> of(RunGroup group, Rule rule) {
-        return worst.getOrDefault(new Wanted(group, rule), List.of()).stream()
-                .map(Wasted::run)
-                .toList();
+    /** The worst first. */
+    public List<Wasted> of(RunGroup group, Rule rule) {
+        return worst.getOrDefault(new Wanted(group, rule), List.of());
+    }
+
+    /** The most cores that a run with the group's request kept busy. */
+    public double busiest(RunGroup group) {
+        return busiest.getOrDefault(group, 0.0);
+    }
+
+    /** Whether a run of the group's workload was stopped at work by the group's time limit, or by a longer one. */
+    public boolean timingOut(RunGroup group) {
+        return timingOut.contains(group);
     }
 }

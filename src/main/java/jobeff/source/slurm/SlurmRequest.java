@@ -10,7 +10,6 @@ import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobRequest;
-import jobeff.model.Resources;
 import jobeff.model.Retry;
 import org.jspecify.annotations.Nullable;
 
@@ -58,9 +57,6 @@ record SlurmRequest(Job job) implements JobRequest {
 
     @Override
     public List<String> onOneNode() {
-        Resources held = job.allocated();
-        return List.of(
-                "#SBATCH --nodes=1 --ntasks=1 --ntasks-per-node=1",
-                "#SBATCH --cpus-per-task=" + Math.max(1, (held.cpus() + held.nodes() - 1) / held.nodes()));
+        return List.of("#SBATCH --nodes=1 --ntasks=1 --ntasks-per-node=1");
     }
 }
