@@ -1,8 +1,10 @@
 package jobeff.source;
 
+import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Job;
+import jobeff.model.Resource;
 import org.jspecify.annotations.Nullable;
 
 /** A job's script or submit file, in which advice can be applied. A directive that cannot be read is a {@link Failure}. */
@@ -17,5 +19,20 @@ public interface JobScript {
     /** What it asks for over all nodes. A part that it leaves out, or does not give plainly, is unknown. {@code job} is a run of the script, and shows which resources count. */
     ScriptRequest request(Job job);
 
-    record ScriptRequest(long cpus, long memoryBytes, long limit) {}
+    /** No limit is {@link Long#MAX_VALUE}. */
+    record ScriptRequest(long cpus, long memoryBytes, long limit, long diskBytes) {
+        public ScriptRequest(long cpus, long memoryBytes, long limit) {
+            this(cpus, memoryBytes, limit, Amount.UNKNOWN);
+        }
+
+        /** Memory is for each of so many nodes. */
+        public long of(Resource resource, long nodes) {
+            return switch (resource) {
+                case CPUS -> cpus;
+                case MEMORY -> Amount.known(memoryBytes) ? memoryBytes / nodes : memoryBytes;
+                case TIME -> limit;
+                case DISK -> diskBytes;
+            };
+        }
+    }
 }

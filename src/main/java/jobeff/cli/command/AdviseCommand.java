@@ -193,13 +193,19 @@ public final class AdviseCommand extends ViewCommand {
             Answer<WorkloadRuns.Advised<Recommendation>> answer,
             Environment environment) {
         refuseIfIncomplete(file, answer);
-        String edited = file.edited(one);
-        List<String> diff = file.diff(edited);
-        String unchanged = one.conclusion() == Recommendation.Conclusion.DECLINED
+        ScriptEdit edit = file.edit(one);
+        List<String> diff = file.diff(edit.text());
+        String outcome = diff.isEmpty() ? whyUnchanged(one, edit) : applied(file, "script", edit.text(), environment);
+        return AdviseView.ofScript(answer, output.choices(), one, diff, edit.notes(), outcome);
+    }
+
+    private static String whyUnchanged(Recommendation one, ScriptEdit edit) {
+        if (edit.withheld()) {
+            return "The script is left as it is, for the reasons above.";
+        }
+        return one.conclusion() == Recommendation.Conclusion.DECLINED
                 ? "No change is advised, for the reasons above."
                 : "The script needs no change.";
-        String outcome = diff.isEmpty() ? unchanged : applied(file, "script", edited, environment);
-        return AdviseView.ofScript(answer, output.choices(), one, diff, outcome);
     }
 
     private void refuseIfIncomplete(ScriptFile file, Answer<?> answer) {

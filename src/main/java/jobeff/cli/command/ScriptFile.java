@@ -23,6 +23,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.workload.SnakemakeProfile;
 import jobeff.analysis.workload.WorkflowEngine;
@@ -102,20 +103,21 @@ final class ScriptFile {
 
     /** The script as this scheduler reads it. */
     private JobScript scriptFor(Dialect reader) {
-        return scripts.computeIfAbsent(reader, dialect -> {
-            if (text.startsWith(BYTE_ORDER_MARK)) {
-                throw Failure.of(
-                        "it starts with a byte-order mark, which hides its first line from the scheduler; save it without one");
-            }
-            return Schedulers.ALL.stream()
-                    .filter(scheduler -> scheduler.dialects().contains(dialect))
-                    .filter(scheduler -> scheduler.directsIn(text)
-                            || Schedulers.ALL.stream().noneMatch(other -> other.directsIn(text)))
-                    .flatMap(scheduler -> Stream.ofNullable(scheduler.script(text, String.valueOf(file.getFileName()))))
-                    .findFirst()
-                    .orElseThrow(
-                            () -> Failure.of("it is written for another scheduler than the one that ran these jobs"));
-        });
+        return scripts.computeIfAbsent(reader, dialect -> read(text, dialect));
+    }
+
+    private JobScript read(String script, Dialect dialect) {
+        if (script.startsWith(BYTE_ORDER_MARK)) {
+            throw Failure.of(
+                    "it starts with a byte-order mark, which hides its first line from the scheduler; save it without one");
+        }
+        return Schedulers.ALL.stream()
+                .filter(scheduler -> scheduler.dialects().contains(dialect))
+                .filter(scheduler -> scheduler.directsIn(script)
+                        || Schedulers.ALL.stream().noneMatch(other -> other.directsIn(script)))
+                .flatMap(scheduler -> Stream.ofNullable(scheduler.script(script, String.valueOf(file.getFileName()))))
+                .findFirst()
+                .orElseThrow(() -> Failure.of("it is written for another scheduler than the one that ran these jobs"));
     }
 
     Failure unchanged(String why) {
@@ -170,8 +172,20 @@ final class ScriptFile {
                                 ? "it asks for more than its runs did, so they say too little of its jobs"
                                 : "its runs use several requests, and it does not show which is its own; choose the jobs with -j or --name");
             }
-            return fitting.get(0);
+            return answers.stream()
+                    .filter(other -> rescued(other, fitting.get(0)))
+                    .findFirst()
+                    .orElse(fitting.get(0));
         });
+    }
+
+    /** Whether a larger request has been seen to work where one keeps killing runs, which is better than a guess at a raise. */
+    private static boolean rescued(Recommendation larger, Recommendation killed) {
+        return larger.shape().equals(killed.shape())
+                && larger.basis().killing().entrySet().stream()
+                        .anyMatch(kill -> killed.advice().of(kill.getKey()).reason() == Reason.KILLED
+                                && kill.getValue() >= killed.changes().before(kill.getKey())
+                                && larger.basis().measured().getOrDefault(kill.getKey(), 0L) > 0);
     }
 
     private boolean fits(Recommendation one, boolean exactly) {
@@ -200,14 +214,16 @@ final class ScriptFile {
     /** Schedulers round a request a little. A script may have gone past a raise. */
     private static boolean fits(long script, long runs, long most, boolean exactly) {
         return !known(script)
+                || script == Long.MAX_VALUE
                 || !known(runs)
                 || (exactly
                         ? Math.abs(script - runs) <= runs / 50
                         : most > runs + runs / 50 || script <= runs + runs / 50);
     }
 
-    String edited(Recommendation one) {
-        return explained(() -> scriptFor(one).edited(one.changes()));
+    ScriptEdit edit(Recommendation one) {
+        return explained(() -> new ScriptEdit(
+                text, one, script -> read(script, one.latest().id().dialect())));
     }
 
     /** Empty where nothing changes. */

@@ -79,7 +79,11 @@ final class SubmitFile implements JobScript {
 
     @Override
     public ScriptRequest request(Job job) {
-        return new ScriptRequest(amount("request_cpus", 1), amount("request_memory", Amount.MIB), UNKNOWN);
+        return new ScriptRequest(
+                amount("request_cpus", 1),
+                amount("request_memory", Amount.MIB),
+                UNKNOWN,
+                amount("request_disk", Amount.KIB));
     }
 
     private long amount(String command, long bareUnit) {

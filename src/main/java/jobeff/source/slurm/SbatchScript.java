@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.Resource;
 import jobeff.model.Resources;
@@ -49,6 +50,8 @@ final class SbatchScript implements JobScript {
     private final Map<String, ScriptText.Place> options = new HashMap<>();
     private final ScriptText text;
     private final String fileName;
+    private final ForeignDirectives foreign;
+    private boolean ignoresForeign;
     private int lastDirectiveEnd;
 
     SbatchScript(String source, String fileName) {
@@ -63,6 +66,7 @@ final class SbatchScript implements JobScript {
             }
             lastDirectiveEnd = line.group().startsWith("#SBATCH") || line.start() == 0 ? line.end() : lastDirectiveEnd;
         }
+        foreign = new ForeignDirectives(ignoresForeign ? "" : source);
         if (source.contains("\n#SBATCH")
                 && !source.substring(0, lastDirectiveEnd).contains("#SBATCH")) {
             throw Failure.of(
@@ -78,6 +82,7 @@ final class SbatchScript implements JobScript {
                         ? text.unreadable(place(word, 0), "the open quote")
                         : Failure.of("it is a heterogeneous job, whose parts have to be edited one by one");
             }
+            ignoresForeign |= first.startsWith("--ig") && "--ignore-pbs".startsWith(first);
             boolean isLong = first.startsWith("--");
             int equals = first.indexOf('=');
             // Options with no value may stand before another behind one dash.
@@ -114,7 +119,8 @@ final class SbatchScript implements JobScript {
     @Override
     public String jobName() {
         ScriptText.Place name = options.get("job-name");
-        return name == null ? fileName : new String(name.value().getBytes(ISO_8859_1), UTF_8);
+        String given = foreign.jobName() == null && name != null ? name.value() : foreign.jobName();
+        return given == null ? fileName : new String(given.getBytes(ISO_8859_1), UTF_8);
     }
 
     private long value(String option, ToLongFunction<String> reading, long otherwise) {
@@ -159,16 +165,33 @@ final class SbatchScript implements JobScript {
                         Math.max(count("ntasks", nodes), count("ntasks-per-node", 1) * nodes),
                         count("cpus-per-task", 1))
                 : UNKNOWN;
-        long memory = options.containsKey("mem-per-cpu")
-                ? Amount.times(value("mem-per-cpu", SbatchValues::bytes, UNKNOWN), cpus)
-                : Amount.times(value("mem", SbatchValues::bytes, UNKNOWN), nodes);
-        long limit = value("time", SbatchValues::seconds, UNKNOWN);
+        String option = requireNonNullElse(memoryOption(), "mem");
+        long shares = switch (option) {
+            case "mem-per-cpu" -> Amount.or(cpus, job.allocated().cpus());
+            case "mem-per-gpu" -> job.allocated().gpus();
+            default -> nodes;
+        };
+        long each = value(option, SbatchValues::bytes, UNKNOWN);
+        long memory = each == Long.MAX_VALUE ? each : Amount.times(each, shares);
+        ForeignDirectives obeyed = foreignFor(job);
         return new ScriptRequest(
-                cpus, memory == Long.MAX_VALUE ? UNKNOWN : memory, limit == Long.MAX_VALUE ? UNKNOWN : limit);
+                obeyed.sets(Resource.CPUS) ? UNKNOWN : cpus,
+                obeyed.sets(Resource.MEMORY) ? UNKNOWN : memory,
+                obeyed.sets(Resource.TIME) ? UNKNOWN : value("time", SbatchValues::seconds, UNKNOWN));
+    }
+
+    private ForeignDirectives foreignFor(Job job) {
+        return requireNonNullElse(job.text(Field.SUBMIT_LINE), "").contains(" --ignore-pbs")
+                ? new ForeignDirectives("")
+                : foreign;
     }
 
     @Override
     public String edited(Changes changes) {
+        ForeignDirectives obeyed = foreignFor(changes.job());
+        obeyed.requireNoneFor(Resource.CPUS, changes.cpus());
+        obeyed.requireNoneFor(Resource.MEMORY, changes.memoryPerNodeBytes());
+        obeyed.requireNoneFor(Resource.TIME, changes.timeSeconds());
         Resources before = changes.before();
         long nodes = Math.max(1, before.nodes());
         long gpus = Math.max(1, before.gpus() / nodes);

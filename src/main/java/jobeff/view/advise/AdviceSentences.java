@@ -94,6 +94,34 @@ public final class AdviceSentences {
         return one.advice().has(Reason.TOO_FEW) ? "too few runs" : "not measured well enough";
     }
 
+    /** A request that was raised on the command line is still the old one in the script. */
+    static List<String> scriptsMayKill(List<Recommendation> all) {
+        List<String> killed = all.stream()
+                .filter(one -> one.workload().engine() == null)
+                .flatMap(one -> one.basis().killing().entrySet().stream()
+                        .map(kill -> requireNonNullElse(one.shape().subject(), "unnamed jobs") + " ("
+                                + request(kill.getKey(), kill.getValue()) + ")"))
+                .distinct()
+                .toList();
+        return killed.isEmpty()
+                ? List.of()
+                : List.of("A script may still hold the request that killed a run of "
+                        + (killed.size() > 3
+                                ? killed.get(0) + " and " + (killed.size() - 1) + " others"
+                                : Human.listed(killed))
+                        + "; 'jobeff advise --script FILE' checks it.");
+    }
+
+    /** An amount with what it is an amount of. */
+    public static String request(Resource resource, long amount) {
+        return switch (resource) {
+            case CPUS -> Human.count(amount, "CPU");
+            case MEMORY -> Human.shortBytes(amount) + " of memory";
+            case TIME -> limit(amount) + " of time";
+            case DISK -> Human.shortBytes(amount) + " of disk";
+        };
+    }
+
     static List<String> sureness(List<Recommendation> shown) {
         return shown.stream().flatMap(one -> one.advice().verdicts().stream()).anyMatch(Verdict::tentative)
                 ? List.of(

@@ -83,6 +83,7 @@ public final class AdviseView {
                             + " not shown; --top N shows more.");
                 }
                 closing.addAll(AdviceSentences.nothingToSay(requireNonNull(telling.get(false))));
+                closing.addAll(AdviceSentences.scriptsMayKill(answer.result().rows()));
                 closing.addAll(AdviceSentences.sureness(shown));
                 closing.addAll(AdviceSentences.pipelines(shown));
                 closing.addAll(AdviceSentences.howToPaste(shown, policy.sameInputs() ? "--same-inputs " : ""));
@@ -142,22 +143,28 @@ public final class AdviseView {
                                         + Human.hours(all.killedCoreSeconds()) + " core-hours.")));
     }
 
-    /** {@code outcome} says what became of the script. */
+    /** {@code notes} are about the script's own lines, and {@code outcome} says what became of it. */
     public static Content ofScript(
             Answer<WorkloadRuns.Advised<Recommendation>> answer,
             RowChoices choices,
             Recommendation workload,
             List<String> diff,
+            List<String> notes,
             String outcome) {
         Block.Tip tip = tip(workload, false);
         return Content.of(
                 () -> List.of(
                         choices.forPrograms(catalogue(Dimension.WORKLOAD), List.of(workload)),
                         totals(answer),
-                        diffTable(diff)),
+                        diffTable(diff),
+                        Table.of(
+                                "script_notes",
+                                List.of(Column.of("note", "Note", Kind.TEXT, "", (String note) -> note)),
+                                notes)),
                 () -> List.of(
                         new Block.Tip(tip.title(), diff, tip.remarks()),
                         new Block.Lines(AdviceSentences.sureness(List.of(workload))),
+                        new Block.Lines(notes),
                         Block.Lines.of(outcome)));
     }
 

@@ -1,0 +1,176 @@
+package jobeff.cli.command;
+
+import static java.util.Objects.requireNonNull;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import jobeff.analysis.advice.Reason;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.Verdict;
+import jobeff.model.Changes;
+import jobeff.model.Resource;
+import jobeff.source.Diagnostics;
+import jobeff.source.JobScript;
+import jobeff.source.script.ScriptBody;
+import jobeff.source.script.ScriptBody.Literal;
+import jobeff.source.script.ScriptBody.Purpose;
+import jobeff.view.advise.AdviceSentences;
+
+/** Advice fitted to one script: it starts from a request that has worked, and cuts nothing that the script's commands rely on. */
+final class ScriptEdit {
+    /** A JVM needs memory beside its heap. */
+    private static final double HEAP_ROOM = 1.1;
+
+    private static final int MOST_NAMED = 20;
+
+    private final Recommendation answer;
+    private final Changes advised;
+    private final List<Literal> body;
+    private final Map<Resource, Long> wanted = new EnumMap<>(Resource.class);
+    private final List<String> notes = new ArrayList<>();
+    private final String text;
+    private boolean withheld;
+
+    /** {@code reader} reads a text as the scheduler of the runs does. */
+    ScriptEdit(String script, Recommendation answer, Function<String, JobScript> reader) {
+        this.answer = answer;
+        advised = answer.changes();
+        body = ScriptBody.literals(script);
+        for (Resource resource : Resource.values()) {
+            Long change = answer.advice().of(resource).change();
+            if (change != null) {
+                wanted.put(resource, change);
+            }
+        }
+        String survivable = withoutKillingRequests(reader.apply(script));
+        keepCpusInUse();
+        keepMemoryInUse();
+        text = reader.apply(survivable).edited(Changes.of(advised.job(), wanted::get));
+        if (!text.equals(script)) {
+            nameThreadsAndBuffers();
+        }
+    }
+
+    String text() {
+        return text;
+    }
+
+    /** Why the edit differs from the advice, and what is left to change by hand. */
+    List<String> notes() {
+        return notes;
+    }
+
+    /** Whether an advised cut was not made. */
+    boolean withheld() {
+        return withheld;
+    }
+
+    /** Advice is for the latest runs, which may have been given more on the command line than the script asks for. */
+    private String withoutKillingRequests(JobScript script) {
+        Map<Resource, Long> worked = new EnumMap<>(Resource.class);
+        answer.basis().killing().forEach((resource, killing) -> {
+            long asked =
+                    script.request(advised.job()).of(resource, answer.shape().nodeCount());
+            long later = advised.before(resource);
+            boolean killed = !known(asked) || (asked <= killing + killing / 50 && asked < later);
+            if (killed && later > 0 && later < Long.MAX_VALUE && wanted.getOrDefault(resource, later) > killing) {
+                worked.put(resource, later);
+                notes.add("The script " + (known(asked) ? "asks for no more than" : "does nothing to avoid") + " the "
+                        + AdviceSentences.request(resource, killing) + " with which a run was killed; later runs had "
+                        + AdviceSentences.request(resource, later) + ".");
+            }
+        });
+        return script.edited(Changes.of(advised.job(), worked::get));
+    }
+
+    private void keepCpusInUse() {
+        if (!answer.advice().cpus().lowers()) {
+            return;
+        }
+        long cpus = answer.advice().cpus().value();
+        List<Literal> needs = new ArrayList<>(over(Purpose.RANKS, 1));
+        needs.addAll(over(Purpose.STEP_CPUS, cpus));
+        if (needs.isEmpty()) {
+            return;
+        }
+        withhold(Resource.CPUS, "The CPUs stay", needs.get(0));
+        // These two only went with the cut.
+        if (answer.advice().memory().reason() == Reason.SAME_TOTAL) {
+            wanted.remove(Resource.MEMORY);
+        }
+        if (answer.advice().time().reason() == Reason.SLOWER_ON_FEWER_CPUS) {
+            wanted.remove(Resource.TIME);
+        }
+    }
+
+    private void keepMemoryInUse() {
+        Verdict memory = answer.advice().memory();
+        if (!memory.lowers()) {
+            return;
+        }
+        List<Literal> needs = new ArrayList<>(over(Purpose.HEAP, (long) (memory.value() / HEAP_ROOM)));
+        needs.addAll(over(Purpose.STEP_MEMORY, memory.value()));
+        if (needs.isEmpty()) {
+            return;
+        }
+        withhold(Resource.MEMORY, "The memory stays", needs.get(0));
+        if (wanted.containsKey(Resource.CPUS)) {
+            // A request for each CPU would shrink with the CPUs.
+            wanted.put(Resource.MEMORY, advised.before(Resource.MEMORY));
+        }
+    }
+
+    private void withhold(Resource resource, String stays, Literal need) {
+        withheld = true;
+        notes.add(stays + ", since line " + need.line() + " has " + Diagnostics.quote(need.text())
+                + ". The advice is " + AdviceSentences.request(resource, requireNonNull(wanted.remove(resource)))
+                + ": lower that value, or take it from the request, and ask again.");
+    }
+
+    private void nameThreadsAndBuffers() {
+        long cpus = wanted.getOrDefault(Resource.CPUS, UNKNOWN);
+        if (known(cpus)) {
+            // A number far above the CPUs that the runs had counts something else.
+            name(
+                    over(Purpose.THREADS, cpus).stream()
+                            .filter(count -> count.amount() <= 2 * advised.before(Resource.CPUS))
+                            .toList(),
+                    AdviceSentences.request(Resource.CPUS, cpus));
+        }
+        long before = advised.before(Resource.MEMORY);
+        long bytes = wanted.getOrDefault(Resource.MEMORY, before);
+        if (bytes < before) {
+            // samtools sort takes its buffer once for each thread.
+            Map<Integer, Long> threads = new HashMap<>();
+            over(Purpose.THREADS, 1).forEach(count -> threads.merge(count.line(), count.amount(), Math::max));
+            name(
+                    over(Purpose.BUFFER, 0).stream()
+                            .filter(size -> size.amount() * HEAP_ROOM * threads.getOrDefault(size.line(), 1L) > bytes)
+                            .toList(),
+                    AdviceSentences.request(Resource.MEMORY, bytes));
+        }
+    }
+
+    private void name(List<Literal> literals, String request) {
+        literals.stream()
+                .limit(MOST_NAMED)
+                .forEach(one -> notes.add("Change " + Diagnostics.quote(one.text()) + " on line " + one.line()
+                        + " by hand, to fit " + request + "."));
+        if (literals.size() > MOST_NAMED) {
+            notes.add("Later lines have " + (literals.size() - MOST_NAMED) + " more such values.");
+        }
+    }
+
+    /** The literals of this purpose that are, or may be, larger. */
+    private List<Literal> over(Purpose purpose, long most) {
+        return body.stream()
+                .filter(one -> one.purpose() == purpose && (!known(one.amount()) || one.amount() > most))
+                .toList();
+    }
+}
