@@ -28,6 +28,16 @@ public interface JobRequest {
         return null;
     }
 
+    /** What to do where {@link #retry} has no command, as sentences without the last full stop; empty if there is nothing particular. */
+    default String retryByHand(Retry retry) {
+        return "";
+    }
+
+    /** What the job was given to do, such as its script and arguments. Null where that was not recorded. */
+    default @Nullable List<String> work() {
+        return null;
+    }
+
     /** The resources that no line can change, as when the job asked for different amounts on different nodes. */
     default Set<Resource> fixedParts() {
         return Set.of();

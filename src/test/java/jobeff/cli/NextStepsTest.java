@@ -37,7 +37,7 @@ class NextStepsTest {
     }
 
     @Test
-    void eachCauseGetsOneCommandThatKeepsTheOtherOptionsAndAnErrorGetsNone() throws IOException {
+    void eachCauseGetsOneCommandThatKeepsTheOtherOptions() throws IOException {
         script("");
         String line = "sbatch -a 1-9%2 -A lab --mem 1000M -t 60 -d afterok:3 sweep.sh --mem 4";
         assertThat(commands(
@@ -50,7 +50,8 @@ class NextStepsTest {
                 .containsExactly(
                         "sbatch -A lab -t 60 --array=3,7%2 --mem=1500M sweep.sh --mem 4",
                         "sbatch -A lab --mem 1000M --array=4%2 --time=01:30:00 sweep.sh --mem 4",
-                        "sbatch -A lab --mem 1000M -t 60 --array=5%2 --exclude=n7 sweep.sh --mem 4");
+                        "sbatch -A lab --mem 1000M -t 60 --array=5%2 --exclude=n7 sweep.sh --mem 4",
+                        "sbatch -A lab --mem 1000M -t 60 --array=6%2 sweep.sh --mem 4");
     }
 
     @Test

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param tasks null where the card is of a single job
  * @param before the request that the runs hit, and {@code after} the one to make now; both unknown for other reasons
  * @param limitKnown whether the partition's limit is known, and so has been kept to
+ * @param byHand what to do where no command can be given, or empty
  */
 public record NextStep(
         Ending reason,
@@ -30,7 +31,8 @@ public record NextStep(
         long after,
         boolean limitKnown,
         List<String> avoided,
-        Retry.@Nullable ShellCommand command) {
+        Retry.@Nullable ShellCommand command,
+        String byHand) {
 
     /** {@code takenUp} are the tasks that later arrays have done, or are doing. {@code smallerRequestsKilled} is asked about a run that was killed for memory. */
     public static List<NextStep> of(
@@ -66,16 +68,23 @@ public record NextStep(
         RetryRequest request = RetryRequest.of(run, reason.exhausted(), setback.peak(), killedBefore, limits);
         boolean worthTrying = switch (reason) {
             case MEMORY, TIME, DISK -> request.after() > request.before();
-            case NO_WORK, ERROR, CANCELLED -> false;
+            case NO_WORK, CANCELLED -> false;
+            case ERROR -> array != null;
             default -> true;
         };
+        ArrayOutcome.NodeOfFailures blamed = array == null || reason != Ending.ERROR ? null : array.node();
+        List<String> avoided =
+                blamed == null ? setback.hosts() : run.id().dialect().hosts(blamed.name());
         Retry retry = new Retry(
                 run.job(),
                 tasks.isEmpty() ? null : tasks,
                 array == null ? 1 : array.stride(),
                 request.changes(),
-                setback.hosts(),
+                avoided,
                 otherCluster);
+        JobRequest asked = JobRequest.of(run.job());
+        boolean ours = worthTrying && !ofEngine(run);
+        Retry.ShellCommand command = ours ? asked.retry(retry) : null;
         return new NextStep(
                 reason,
                 run,
@@ -83,8 +92,9 @@ public record NextStep(
                 request.before(),
                 request.after(),
                 request.limitKnown(),
-                setback.hosts(),
-                worthTrying && !ofEngine(run) ? JobRequest.of(run.job()).retry(retry) : null);
+                avoided,
+                command,
+                ours && command == null ? asked.retryByHand(retry) : "");
     }
 
     /** Whether a workflow's engine submitted it, and so is the one to run it again. */

@@ -5,6 +5,7 @@ import static jobeff.model.Amount.known;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,19 +18,23 @@ import jobeff.analysis.Tally;
 import jobeff.analysis.table.RunRow;
 import jobeff.model.Field;
 import jobeff.model.JobId;
+import jobeff.model.JobRequest;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
-/** Finds which of an array's failed tasks were done by later arrays, among runs of the same user, name and directory. */
+/** Finds which of an array's failed tasks were done by later arrays, among runs of the same user, name, directory and arguments. */
 public final class Resubmissions implements Tally<Resubmissions> {
     private final Run first;
     private final Set<Long> arrays = new TreeSet<>();
+    private final Set<Long> possibleArrays = new TreeSet<>();
+    private final Map<Long, Optional<List<String>>> workByArray = new HashMap<>();
     private final BitSet done = new BitSet();
     private final BitSet underWay = new BitSet();
 
-    /** The later arrays that took up a failed task, and those tasks that they have done or are doing. */
-    public record LaterArrays(List<Long> arrays, BitSet done, BitSet underWay) {}
+    /** The later arrays that took up a failed task, and those tasks that they have done or are doing.
+     * The {@code possible} ones have such tasks too, but their arguments or those of the first are not known. */
+    public record LaterArrays(List<Long> arrays, List<Long> possible, BitSet done, BitSet underWay) {}
 
     private final BitSet failed;
 
@@ -54,7 +59,7 @@ public final class Resubmissions implements Tally<Resubmissions> {
 
     public static Analysis<Resubmissions, LaterArrays> analysis(ArrayOutcome array) {
         return new Analysis<>(
-                Set.of(Field.WORKDIR),
+                Set.of(Field.WORKDIR, Field.SUBMIT_LINE, Field.COMMENT),
                 () -> new Resubmissions(array),
                 scan -> scan.tally().result());
     }
@@ -71,6 +76,16 @@ public final class Resubmissions implements Tally<Resubmissions> {
                         && id.number() < first.id().number())) {
             return;
         }
+        if (ArrayOutcome.tasksOf(id).noneMatch(failed::get)) {
+            return;
+        }
+        if (workOf(run).isEmpty() || workOf(first).isEmpty()) {
+            possibleArrays.add(id.number());
+            return;
+        }
+        if (!workOf(run).equals(workOf(first))) {
+            return;
+        }
         ArrayOutcome.tasksOf(id).filter(failed::get).forEach(task -> {
             arrays.add(id.number());
             done.set(task, done.get(task) || run.succeeded());
@@ -81,12 +96,19 @@ public final class Resubmissions implements Tally<Resubmissions> {
     @Override
     public void merge(Resubmissions later) {
         arrays.addAll(later.arrays);
+        possibleArrays.addAll(later.possibleArrays);
         done.or(later.done);
         underWay.or(later.underWay);
     }
 
+    private Optional<List<String>> workOf(Run run) {
+        return workByArray.computeIfAbsent(
+                run.id().number(),
+                absent -> Optional.ofNullable(JobRequest.of(run.job()).work()));
+    }
+
     private LaterArrays result() {
         underWay.andNot(done);
-        return new LaterArrays(List.copyOf(arrays), done, underWay);
+        return new LaterArrays(List.copyOf(arrays), List.copyOf(possibleArrays), done, underWay);
     }
 }

@@ -23,8 +23,8 @@ import jobeff.model.ShellWords;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The command that submitted a job, for editing. Schedulers keep it without its quotes, so a path or a value with a blank
- * is put together again from the job's record and from the files that exist.
+ * The command that submitted a job, for editing. PBS and Grid Engine keep it without its quotes, so a path or a value with a blank
+ * is put together again from the job's record and from the files that exist. Slurm's comes here already read.
  */
 public final class SubmitLine {
     private static final int LONGEST_PATH_WORDS = 12;
@@ -61,16 +61,35 @@ public final class SubmitLine {
         this.job = job;
         this.syntax = syntax;
         words = List.of(requireNonNullElse(line, usualProgram).split(" ", -1));
-        program = words.get(0).matches("(.*/)?(srun|salloc)") ? new File(words.get(0)).getName() : usualProgram;
+        program = usualProgram;
         String recorded = job.text(Field.WORKDIR);
         directory = recorded != null && recorded.startsWith("/") ? recorded : null;
         if (line == null) {
             guessFromName();
         } else {
-            read(program.equals(usualProgram));
+            read();
         }
         if (directory == null) {
             guesses.add("The directory was not recorded, so run this where you submitted the job.");
+        }
+    }
+
+    /** A line that has been read: {@code command} starts with the script, if the program {@code takesScript}. */
+    public SubmitLine(
+            Job job,
+            String program,
+            List<List<String>> read,
+            List<String> command,
+            boolean takesScript,
+            OptionSyntax syntax) {
+        this(job, program, program, syntax);
+        for (List<String> option : read) {
+            options.add(new ArrayList<>(option));
+            noteChangeOfDirectory(option);
+        }
+        this.command = command;
+        if (takesScript && !command.isEmpty()) {
+            findScript(command.get(0));
         }
     }
 
@@ -93,7 +112,7 @@ public final class SubmitLine {
         }
     }
 
-    private void read(boolean takesScript) {
+    private void read() {
         int at = 1;
         while (at < words.size()) {
             String word = words.get(at);
@@ -102,14 +121,14 @@ public final class SubmitLine {
                 if (word.equals("--")) {
                     break;
                 }
-            } else if (takesScript && !options.isEmpty() && scriptEnd(at) < 0 && !runsProgram() && scriptFollows(at)) {
+            } else if (!options.isEmpty() && scriptEnd(at) < 0 && !runsProgram() && scriptFollows(at)) {
                 extendLastValue(at, ++at);
             } else {
                 break;
             }
         }
         if (at < words.size()) {
-            readCommand(at, takesScript && !runsProgram());
+            readCommand(at, !runsProgram());
         }
     }
 
@@ -130,16 +149,23 @@ public final class SubmitLine {
                 break;
             }
         }
-        if (syntax.changingDirectory().contains(syntax.name().apply(words.get(at)))) {
-            undoChangeOfDirectory(value(options.get(options.size() - 1)));
-        }
+        noteChangeOfDirectory(options.get(options.size() - 1));
         return end;
     }
 
-    private void undoChangeOfDirectory(String change) {
+    /** The record has only the directory that the job ran in. */
+    private void noteChangeOfDirectory(List<String> option) {
+        if (directory == null
+                || !syntax.changingDirectory().contains(syntax.name().apply(option.get(0)))) {
+            return;
+        }
+        String change = value(option);
         String tail = "/" + change.replaceAll("^\\./|/+$", "");
-        if (directory != null && !change.startsWith("/") && directory.endsWith(tail)) {
+        if (!change.startsWith("/") && directory.endsWith(tail)) {
             directory = directory.substring(0, Math.max(1, directory.length() - tail.length()));
+        } else if (!change.equals(".")) {
+            guesses.add("The job changed its directory, so where it was submitted is not recorded. This assumes "
+                    + directory + ".");
         }
     }
 
@@ -175,19 +201,36 @@ public final class SubmitLine {
         String path = joined(at, end);
         command = Stream.concat(Stream.of(path), words.subList(end, words.size()).stream())
                 .toList();
-        script = isFile && file(path).isFile() ? file(path) : null;
-        if (isFile && script == null && directory != null && new File(directory).canRead()) {
-            guesses.add("The script is not there, seen from the job's directory, so check its path.");
-        } else if (command.size() > 2 || (isFile && command.size() > 1 && scriptEnd(at) < 0)) {
-            guesses.add("Quotes were not recorded, so put them back around any path or argument that has a blank.");
+        if (isFile) {
+            findScript(path);
         }
+        if (command.size() > 2 || (isFile && command.size() > 1 && scriptEnd(at) < 0)) {
+            guessQuotes();
+        }
+    }
+
+    public void guessQuotes() {
+        guesses.add("Quotes were not recorded, so put them back around any path or argument that has a blank.");
+    }
+
+    private void findScript(String path) {
+        script = file(path).isFile() ? file(path) : null;
+        if (script == null && directory != null && new File(directory).canRead()) {
+            guesses.add("The script is not there, seen from the job's directory, so check its path.");
+        }
+    }
+
+    /** A path as seen from the directory that the job ran in. */
+    public static File file(Job job, String path) {
+        String ranIn = job.text(Field.WORKDIR);
+        return path.startsWith("/") || ranIn == null ? new File(path) : new File(ranIn, path);
     }
 
     private File file(String path) {
         return path.startsWith("/") || directory == null ? new File(path) : new File(directory, path);
     }
 
-    private static boolean isScript(File file) {
+    public static boolean isScript(File file) {
         return head(file, 1).equals("#");
     }
 
@@ -212,12 +255,19 @@ public final class SubmitLine {
         return !command.isEmpty();
     }
 
+    /** What the job is given to do: its script and arguments, and the values of the options that pass it text. */
+    public List<String> work(String... passing) {
+        return Stream.concat(values(passing).stream(), command.stream()).toList();
+    }
+
     private String value(List<String> option) {
-        return option.size() > 1
-                ? option.get(1)
-                : option.get(0)
-                        .substring(syntax.name().apply(option.get(0)).length())
-                        .replaceFirst("^=", "");
+        String first = option.get(0);
+        if (option.size() > 1) {
+            return option.get(1);
+        }
+        return first.startsWith("--")
+                ? first.replaceFirst("^[^=]*=?", "")
+                : first.substring(Math.min(2, first.length()));
     }
 
     /** The values that any of these options were given, in order. */

@@ -1,157 +1,234 @@
 package jobeff.source.slurm;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobeff.model.Changes;
-import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Resources;
 import jobeff.model.Retry;
+import jobeff.model.ShellWords;
 import jobeff.source.script.SubmitLine;
 import org.jspecify.annotations.Nullable;
 
-/** The sbatch command that gives a job another try. */
+/** The sbatch command that gives a job another try. An option on it replaces the script's own, so it carries over what the script has. */
 final class SbatchRetry {
-    private static final String SHORT_FLAGS = "HhIkOQsVvW";
-    private static final String SRUN_FLAGS = "EKluXZ";
-    /** Those that take no value, or one only after an equals sign. */
-    private static final String LONG_FLAGS =
-            "contiguous|exclusive|get-user-env|hold|ignore-pbs|immediate|label|nice|no-kill|no-requeue|no-shell|overcommit|overlap|exact|oversubscribe|parsable|preserve-env|propagate|pty|quiet|reboot|requeue|spread-job|test-only|unbuffered|use-min-nodes|verbose|wait|x11|kill-on-bad-exit|multi-prog";
-
-    /** What may be sbatch's own, at the end of a line that has --wrap before it. */
-    private static final Pattern TRAILING_OPTION = Pattern.compile(
-            " (--(mem|mem-per-cpu|mem-per-gpu|time|array|partition|cpus-per-task|ntasks|ntasks-per-node|nodes|job-name|account|qos|gres|gpus|constraint|dependency|mail-type|mail-user|nodelist|exclude)[= ]\\S+|--(exclusive|parsable|no-requeue|requeue)|-[acnNt] ?\\d\\S*|-[pJAq] ?(\\S+)|(-[oe] ?|--(output|error)[= ])(\\S*%\\S+|/dev/null))$");
-
+    private static final SubmitLine.OptionSyntax SYNTAX = new SubmitLine.OptionSyntax(
+            word -> SbatchOption.inWord(word, false).stream()
+                    .map(SbatchOption::name)
+                    .findFirst()
+                    .orElse(word),
+            word -> 0,
+            option -> false,
+            Set.of("chdir"));
     private static final List<String> MEMORY = List.of("mem-per-cpu", "mem-per-gpu", "mem");
+    private static final Pattern NUMBERED_ARGUMENT = Pattern.compile("\\$\\{?([1-9])");
 
-    private SbatchRetry() {}
+    private final Retry retry;
+    private final SubmitLine line;
+    private final Map<String, String> directives;
+    private final @Nullable SbatchOption wrap;
+    private final boolean sameJob;
 
-    private static SubmitLine.OptionSyntax syntax(boolean srun) {
-        return new SubmitLine.OptionSyntax(
-                word -> word.startsWith("--") ? word.split("=", -1)[0] : word.substring(0, 2),
-                word -> standsAlone(word, srun) ? 0 : 1,
-                option -> false,
-                Set.of("-D", "--chdir"));
-    }
-
-    private static boolean standsAlone(String word, boolean srun) {
-        if (word.startsWith("--")) {
-            return word.contains("=") || word.substring(2).matches("|" + LONG_FLAGS);
-        }
-        return word.length() > 2 || (SHORT_FLAGS + (srun ? SRUN_FLAGS : "")).contains(word.substring(1));
-    }
-
-    static Retry.@Nullable ShellCommand of(Retry retry) {
+    SbatchRetry(Retry retry) {
+        this.retry = retry;
         Job job = retry.job();
         String recorded = job.text(Field.SUBMIT_LINE);
-        Matcher wrap = Pattern.compile("(?s) --wrap[= ](.*)").matcher(requireNonNullElse(recorded, ""));
-        String wrapped = recorded != null && wrap.find() ? withoutTrailingOptions(wrap.group(1), job) : null;
-        String rest = recorded == null || wrapped == null
-                ? recorded
-                : recorded.substring(0, wrap.start()) + wrap.group(1).substring(wrapped.length());
-        SubmitLine line = new SubmitLine(job, rest, "sbatch", syntax(rest != null && rest.matches("(?s)\\S*srun .*")));
-        if (job.id().form() == JobId.Form.COMPONENT || (wrapped == null && !line.hasCommand())) {
+        SbatchReadings.LineReading reading = recorded == null ? null : SbatchReadings.only(job, recorded);
+        line = line(job, reading);
+        directives = directives(line.scriptText());
+        wrap = reading == null || !reading.command().isEmpty()
+                ? null
+                : reading.options().get(reading.options().size() - 1);
+        boolean read = recorded == null ? line.hasCommand() : reading != null && argumentsAreClear(reading.command());
+        sameJob = read && job.id().form() != JobId.Form.COMPONENT;
+    }
+
+    /** With no reading, it knows at most the script that bears the job's name. */
+    private static SubmitLine line(Job job, SbatchReadings.@Nullable LineReading reading) {
+        if (reading == null) {
+            return new SubmitLine(job, null, "sbatch", SYNTAX);
+        }
+        return new SubmitLine(
+                job,
+                reading.program(),
+                reading.options().stream().map(SbatchOption::words).toList(),
+                reading.command(),
+                reading.program().equals("sbatch"),
+                SYNTAX);
+    }
+
+    /** Null where the job's line was not recorded, or has no single reading. */
+    static @Nullable List<String> work(Job job) {
+        String recorded = job.text(Field.SUBMIT_LINE);
+        SbatchReadings.LineReading reading = recorded == null ? null : SbatchReadings.only(job, recorded);
+        return reading == null ? null : line(job, reading).work("wrap", "export", "input");
+    }
+
+    private static Map<String, String> directives(String script) {
+        Map<String, String> values = new HashMap<>();
+        List<String> header = script.lines()
+                .takeWhile(text -> text.isBlank() || text.stripLeading().startsWith("#"))
+                .filter(text -> text.startsWith("#SBATCH"))
+                .toList();
+        for (String text : header) {
+            List<String> words = List.of(text.substring("#SBATCH".length())
+                    .replaceFirst("\\s#.*", "")
+                    .replaceAll("[\"']", "")
+                    .strip()
+                    .split("\\s+", -1));
+            for (int at = 0; at < words.size(); at++) {
+                for (SbatchOption option : SbatchOption.inWord(words.get(at), false)) {
+                    values.put(
+                            option.name(),
+                            option.hasValue() || at + 1 == words.size() ? option.value() : words.get(at + 1));
+                }
+            }
+        }
+        return values;
+    }
+
+    /**
+     * The record says nothing of the arguments. An empty one shows that some had quotes, and so do more words than a script that takes
+     * its arguments by number has use for. Otherwise each word is taken as one, and the card says so.
+     */
+    private boolean argumentsAreClear(List<String> command) {
+        int words = command.size() - 1;
+        if (words < 1 || command.contains("")) {
+            return !command.contains("");
+        }
+        String script = line.scriptText();
+        int used = NUMBERED_ARGUMENT
+                .matcher(script)
+                .results()
+                .mapToInt(found -> Integer.parseInt(found.group(1)))
+                .max()
+                .orElse(0);
+        boolean takesAll = script.isEmpty()
+                || Pattern.compile("\\$\\{?[@*#]|\\b(shift|getopts|argv|argparse|commandArgs|ARGV)\\b")
+                        .matcher(script)
+                        .find();
+        if (words > 1 && (takesAll || used == 0)) {
+            line.guessQuotes();
+        }
+        return takesAll || used == 0 || words <= used;
+    }
+
+    /** The line's own value of an option, or else the script's. */
+    private String given(String option) {
+        List<String> typed = line.values(option);
+        return typed.isEmpty() ? directives.getOrDefault(option, "") : typed.get(typed.size() - 1);
+    }
+
+    private boolean hadWholeNode() {
+        return retry.changes().memoryPerNodeBytes() != null && SbatchValues.bytes(given("mem")) == Long.MAX_VALUE;
+    }
+
+    Retry.@Nullable ShellCommand command() {
+        if (!sameJob || hadWholeNode()) {
             return null;
         }
+        Map<String, String> changed = changedOptions();
         // What the job waited for is past, and Slurm refuses a dependency on a job that it has forgotten.
-        line.drop("-b", "--begin", "--deadline", "-H", "--hold");
-        if (!line.values("-d", "--dependency").equals(List.of("singleton"))) {
-            line.drop("-d", "--dependency");
-        }
-        chooseTasks(retry, line);
-        raiseMemory(retry, line, wrapped != null);
-        Long seconds = retry.changes().timeSeconds();
-        if (seconds != null) {
-            line.drop("-t", "--time", "--time-min");
-            line.add("--time=" + SbatchValues.clock(seconds));
-        }
-        avoid(retry.avoided(), line);
-        if (retry.otherCluster() && job.text(Field.CLUSTER) != null) {
-            line.drop("-M", "--cluster", "--clusters");
-            line.add("--clusters=" + job.text(Field.CLUSTER));
-        }
-        if (wrapped != null) {
-            line.add("--wrap", wrapped);
-            if (!wrapped.equals(wrap.group(1))) {
-                line.guess("Quotes were not recorded, so check where the command after --wrap ends.");
+        String dependency = given("dependency");
+        if (!dependency.isEmpty() && !dependency.equals("singleton")) {
+            line.drop("dependency");
+            if (dependency.contains("singleton") || directives.containsKey("dependency")) {
+                changed.put("dependency", dependency.contains("singleton") ? "singleton" : "");
             }
+        }
+        line.drop("begin", "deadline", "hold", "wrap");
+        if (MEMORY.stream().anyMatch(changed::containsKey)) {
+            line.drop(MEMORY.toArray(String[]::new));
+            if (wrap == null
+                    && line.scriptText().isEmpty()
+                    && changed.containsKey("mem")
+                    && retry.job().text(Field.SUBMIT_LINE) != null
+                    && !requireNonNull(retry.job().text(Field.SUBMIT_LINE)).contains("--mem")) {
+                line.guess("The script could not be read. If it has --mem-per-cpu, raise that instead of --mem.");
+            }
+        }
+        changed.forEach((name, value) -> {
+            line.drop(name);
+            line.add("--" + name + "=" + value);
+        });
+        if (wrap != null) {
+            line.add("--wrap", wrap.value());
         }
         return line.finished();
     }
 
-    private static String withoutTrailingOptions(String command, Job job) {
-        List<@Nullable String> own = Stream.of(Field.PARTITION, Field.NAME, Field.ACCOUNT, Field.QOS)
-                .<@Nullable String>map(job::text)
-                .toList();
-        String rest = command;
-        for (Matcher option = TRAILING_OPTION.matcher(rest);
-                option.find() && (option.group(4) == null || own.contains(option.group(4)));
-                option = TRAILING_OPTION.matcher(rest)) {
-            rest = rest.substring(0, option.start());
+    /** What to do where there is no command, as sentences without the last full stop. */
+    String byHand() {
+        if (hadWholeNode()) {
+            return "With --mem=0 the job had all of its node's memory, so asking for more cannot help. Use larger nodes, or split the work";
         }
-        return rest;
+        List<String> options = changedOptions().entrySet().stream()
+                .map(option -> "--" + option.getKey() + "=" + option.getValue())
+                .toList();
+        String why =
+                retry.job().text(Field.SUBMIT_LINE) == null || retry.job().id().form() == JobId.Form.COMPONENT
+                        ? ""
+                        : "Slurm recorded the command without its quotes, and it could be read in more than one way. ";
+        return why + "Run your own command again" + (options.isEmpty() ? "" : ", with " + ShellWords.line(options));
     }
 
-    private static void chooseTasks(Retry retry, SubmitLine line) {
-        String throttle = line.values("-a", "--array").stream()
-                .filter(tasks -> tasks.contains("%"))
-                .map(tasks -> tasks.substring(tasks.indexOf('%')))
-                .findFirst()
-                .orElse("");
+    private Map<String, String> changedOptions() {
+        Map<String, String> changed = new LinkedHashMap<>();
         if (retry.tasks() != null) {
-            line.drop("-a", "--array");
-            line.add("--array=" + retry.taskList() + throttle);
+            changed.put("array", retry.taskList() + given("array").replaceFirst("^[^%]*", ""));
         }
+        if (retry.changes().memoryPerNodeBytes() != null) {
+            raiseMemory(changed);
+        }
+        Long seconds = retry.changes().timeSeconds();
+        if (seconds != null) {
+            changed.put("time", SbatchValues.clock(seconds));
+        }
+        List<String> avoided = retry.avoided().stream()
+                .filter(host -> !HostList.expand(given("nodelist")).contains(host))
+                .toList();
+        if (!avoided.isEmpty()) {
+            changed.put(
+                    "exclude", (given("exclude").isEmpty() ? "" : given("exclude") + ",") + String.join(",", avoided));
+        } else if (!retry.avoided().isEmpty()) {
+            line.guess(
+                    "The job requires " + String.join(", ", retry.avoided()) + " by name, so it will run there again.");
+        }
+        if (retry.otherCluster() && retry.job().cluster() != null) {
+            changed.put("clusters", retry.job().cluster());
+        }
+        return changed;
     }
 
     /** sbatch 22.05 refuses --mem on its command line where the script has --mem-per-cpu, so the job's own option is raised. */
-    private static void raiseMemory(Retry retry, SubmitLine line, boolean wrapped) {
-        Changes changes = retry.changes();
-        if (changes.memoryPerNodeBytes() == null) {
-            return;
-        }
-        String option = MEMORY.stream()
-                .filter(name -> !line.values("--" + name).isEmpty())
+    private void raiseMemory(Map<String, String> changed) {
+        Resources held = retry.changes().before();
+        boolean perCpu = retry.job().flag(Field.MEM_PER_CPU)
+                && (held.nodes() > 1
+                        || requireNonNullElse(retry.job().text(Field.SUBMIT_LINE), "")
+                                .contains("--mem-per-cpu"));
+        String name = Stream.concat(
+                        MEMORY.stream().filter(option -> !line.values(option).isEmpty()),
+                        MEMORY.stream().filter(directives::containsKey))
                 .findFirst()
-                .orElseGet(() -> memoryOption(line.scriptText()));
-        if (option == null
-                && !wrapped
-                && line.scriptText().isEmpty()
-                && retry.job().text(Field.SUBMIT_LINE) != null) {
-            line.guess("The script could not be read. If it has --mem-per-cpu, raise that instead of --mem.");
-        }
-        Resources held = changes.before();
-        String name = requireNonNullElse(
-                option, held.nodes() > 1 && retry.job().flag(Field.MEM_PER_CPU) ? "mem-per-cpu" : "mem");
-        long shares =
-                Math.max(1, name.equals("mem") ? held.nodes() : name.equals("mem-per-cpu") ? held.cpus() : held.gpus());
-        line.drop("--mem", "--mem-per-cpu", "--mem-per-gpu");
-        line.add("--" + name + "=" + Changes.size((changes.totalMemoryBytes() + shares - 1) / shares));
-    }
-
-    private static @Nullable String memoryOption(String script) {
-        try {
-            return new SbatchScript(script, "").memoryOption();
-        } catch (Failure unreadable) {
-            return null;
-        }
-    }
-
-    private static void avoid(List<String> hosts, SubmitLine line) {
-        if (hosts.isEmpty()) {
-            return;
-        }
-        List<String> excluded = new ArrayList<>(line.values("-x", "--exclude"));
-        excluded.addAll(hosts);
-        line.drop("-x", "--exclude", "-w", "--nodelist");
-        line.add("--exclude=" + String.join(",", excluded));
+                .orElse(perCpu ? "mem-per-cpu" : "mem");
+        long shares = Math.max(
+                1,
+                switch (name) {
+                    case "mem-per-cpu" -> held.cpus();
+                    case "mem-per-gpu" -> held.gpus();
+                    default -> held.nodes();
+                });
+        changed.put(name, Changes.size((retry.changes().totalMemoryBytes() + shares - 1) / shares));
     }
 }

@@ -52,7 +52,17 @@ record SlurmRequest(Job job) implements JobRequest {
 
     @Override
     public Retry.@Nullable ShellCommand retry(Retry retry) {
-        return SbatchRetry.of(retry);
+        return new SbatchRetry(retry).command();
+    }
+
+    @Override
+    public String retryByHand(Retry retry) {
+        return new SbatchRetry(retry).byHand();
+    }
+
+    @Override
+    public @Nullable List<String> work() {
+        return SbatchRetry.work(job);
     }
 
     @Override

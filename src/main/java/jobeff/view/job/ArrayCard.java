@@ -47,7 +47,8 @@ public final class ArrayCard {
     /** Unless {@code whole}, text leaves out what does not fit, the least telling first. */
     static List<Block> of(ArrayOutcome array, CardExtras extras, boolean whole, ZoneId zone) {
         List<Block> blocks = new ArrayList<>(List.of(opening(array, zone)));
-        blocks.addAll(failures(array, extras, whole));
+        blocks.add(new Block.Placed(Block.Placement.TEXT, failures(array, extras, whole)));
+        blocks.add(new Block.Placed(Block.Placement.WEB, failures(array, extras, true)));
         blocks.add(card(array));
         List<Distribution> spreads = array.spreads();
         List<Column<Distribution>> columns =
@@ -76,7 +77,7 @@ public final class ArrayCard {
             lines += fits ? height(extra) : 0;
             blocks.add(fits ? extra : new Block.Placed(Block.Placement.WEB, List.of(extra)));
         }
-        if (blocks.stream().anyMatch(Block.Placed.class::isInstance)) {
+        if (blocks.stream().filter(Block.Placed.class::isInstance).count() > 2) {
             blocks.add(new Block.Placed(
                     Block.Placement.TEXT,
                     List.of(Block.Lines.of("--expand adds the other histograms and notes, and every task."))));
@@ -86,7 +87,11 @@ public final class ArrayCard {
 
     /** About how many lines a block takes, with the one after it. */
     private static int height(Block block) {
-        if (block instanceof Block.Histogram histogram) {
+        if (block instanceof Block.Placed placed) {
+            return placed.placement() == Block.Placement.TEXT
+                    ? placed.blocks().stream().mapToInt(ArrayCard::height).sum()
+                    : 0;
+        } else if (block instanceof Block.Histogram histogram) {
             return 3 + histogram.last() - histogram.first();
         } else if (block instanceof Block.Grid grid) {
             return 3 + grid.table().rows().size();
@@ -159,9 +164,18 @@ public final class ArrayCard {
         array.dangers()
                 .forEach((danger, tasks) -> lines.add(Human.count(tasks.cardinality(), "running task") + " "
                         + OutcomeSentences.inDanger(danger, tasks.cardinality() == 1) + ": "
-                        + shortened(NextStepSentences.listed(tasks))));
+                        + (whole ? NextStepSentences.listed(tasks) : shortened(NextStepSentences.listed(tasks)))));
         List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));
         Resubmissions.LaterArrays later = extras.later().get(array.first().id().number());
+        if (later != null && !later.possible().isEmpty()) {
+            blocks.add(
+                    Block.Lines.of(
+                            (later.possible().size() == 1 ? "Array " : "Arrays ")
+                                    + Human.few(later.possible().stream()
+                                            .map(String::valueOf)
+                                            .toList())
+                                    + " may be a rerun of failed tasks, but the arguments were not recorded, so check before you run them again."));
+        }
         if (later != null && !later.arrays().isEmpty()) {
             blocks.add(Block.Lines.of(later(later, array.failedTasks().cardinality())));
         }

@@ -27,7 +27,6 @@ import jobeff.view.advise.ReasonSentences;
 
 /** What to do about a failure, in words, and the command that does it. */
 final class NextStepSentences {
-    private static final int LONGEST_LIST = 60;
 
     private NextStepSentences() {}
 
@@ -167,18 +166,27 @@ final class NextStepSentences {
                                         && step.example().id().dialect().avoiding(step.avoided()) != null
                                 ? " elsewhere"
                                 : "");
+            case ERROR ->
+                "Once the cause is mended, this runs " + them + " again"
+                        + (step.avoided().isEmpty()
+                                        || step.example().id().dialect().avoiding(step.avoided()) == null
+                                ? ""
+                                : ", away from " + Human.listed(step.avoided()));
             case HELD -> "To release " + them + ", once the cause is gone";
             default -> again;
         };
     }
 
     private static String withoutCommand(NextStep step, String them) {
+        if (!step.byHand().isEmpty()) {
+            return (step.reason() == Ending.ERROR ? "Read the output and fix the cause. " : "") + step.byHand();
+        }
         boolean raised = known(step.after());
         String which = step.tasks() == null
                 ? ""
                 : " ("
-                        + shortened(requireNonNullElse(
-                                step.example().id().dialect().resubmission(listed(step.tasks())), listed(step.tasks())))
+                        + requireNonNullElse(
+                                step.example().id().dialect().resubmission(listed(step.tasks())), listed(step.tasks()))
                         + ")";
         if (raised && step.after() <= step.before()) {
             return "That is all that the partition allows, so use another partition, or split the work" + which;
@@ -200,9 +208,5 @@ final class NextStepSentences {
             return "";
         }
         return " with " + (known(step.after()) ? ReasonSentences.amount(resource, step.after()) : "more");
-    }
-
-    private static String shortened(String tasks) {
-        return tasks.length() > LONGEST_LIST ? "--section failures lists them" : tasks;
     }
 }

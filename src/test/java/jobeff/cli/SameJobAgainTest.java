@@ -1,0 +1,178 @@
+package jobeff.cli;
+
+import static jobeff.cli.MadeUpJob.aJob;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The command that ends a card submits the same job, or there is none. */
+class SameJobAgainTest {
+    private static final MadeUpJob KILLED = aJob().state("OUT_OF_MEMORY")
+            .memoryMib(8192)
+            .peakMib(8190)
+            .limitMinutes(120)
+            .cpus(4)
+            .name("job.sh");
+
+    @TempDir
+    Path directory;
+
+    private void script(String name, String text) throws IOException {
+        Files.writeString(directory.resolve(name), "#!/bin/bash\n" + text.replace("\\n", "\n"));
+    }
+
+    private MadeUpJob submitted(MadeUpJob job, String line) {
+        return job.workDirectory(directory.toString()).submitLine(line);
+    }
+
+    private String commands(Log log, String id) {
+        return log.json("job", id).section("next_steps").stream()
+                .map(step -> step.path("command").asText().replace("cd " + directory + " && sbatch ", ""))
+                .collect(Collectors.joining("\n"));
+    }
+
+    /** Each row has the job's name, its line as Slurm records it, and what follows sbatch in the command. The job had 4 CPUs, 8G and two hours. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "job.sh | sbatch --stepmgr job.sh in.txt | --stepmgr --mem=12G job.sh in.txt",
+                "job.sh | sbatch --new-option 7 job.sh | --new-option 7 --mem=12G job.sh",
+                "job.sh | sbatch --pars job.sh in.txt | --pars --mem=12G job.sh in.txt",
+                "job.sh | sbatch job.sh in.fa --wrap 60 | --mem=12G job.sh in.fa --wrap 60",
+                "job.sh | sbatch -vHt120 --mem 8G job.sh | -v -t120 --mem=12G job.sh",
+                "job.sh | sbatch --export=A=b c job.sh | '--export=A=b c' --mem=12G job.sh",
+                "job.sh | sbatch -o out.log job.sh job.sh | -o out.log --mem=12G job.sh job.sh",
+                "job.sh | sbatch --depend=afterok:7 --time-min=5 job.sh | --time-min=5 --mem=12G job.sh",
+                "job.sh | sbatch -d afterok:7,singleton job.sh | --mem=12G --dependency=singleton job.sh",
+                "job.sh | sbatch --comment=use -t 5 job.sh | \"\"",
+                "job.sh | sbatch --mem=0 job.sh | \"\"",
+                "job.sh | sbatch job.sh a  b | \"\"",
+                "my job.sh | sbatch my job.sh x | --mem=12G 'my job.sh' x",
+                "a -b c | sbatch -J a -b c job.sh | -J 'a -b c' --mem=12G job.sh",
+                "wrap | sbatch --wrap=python sim.py --nodes 500 | --mem=12G --wrap 'python sim.py --nodes 500'",
+                "wrap | sbatch -t 120 --wrap=bwa mem ref.fa -t 8 | -t 120 --mem=12G --wrap 'bwa mem ref.fa -t 8'",
+                "wrap | sbatch --wrap=python -u sim.py --mem=8G -c 4 | -c 4 --mem=12G --wrap 'python -u sim.py'",
+                "wrap | sbatch --wrap ./run.sh -t 2:00:00 --parsable | -t 2:00:00 --parsable --mem=12G --wrap ./run.sh",
+                "fit | sbatch --wrap=./run.sh -J fit | -J fit --mem=12G --wrap ./run.sh",
+                "wrap | sbatch --wrap=sort in.txt -o job.log | \"\"",
+                "wrap | sbatch --wrap=./run.sh --new-flag | \"\"",
+                "wrap | sbatch --wrap=head in.txt -n 1 | \"\"",
+                "wrap | sbatch --mem=8G --wrap=./run.sh --mem=8G | \"\""
+            })
+    void theRecordDecidesWhereTheQuotesWere(String name, String line, String command) throws IOException {
+        script("job.sh", "./run \"$@\"\n");
+        script("my job.sh", "./run \"$@\"\n");
+        assertThat(commands(new Log().job(submitted(KILLED.name(name), line)), "100"))
+                .isEqualTo(command);
+    }
+
+    @Test
+    void aGpuShowsThatItsOptionStoodOutsideTheWrap() {
+        assertThat(commands(
+                        new Log()
+                                .job(submitted(
+                                        KILLED.name("wrap").gpus(1), "sbatch --wrap=./run.sh --gpus-per-node=1")),
+                        "100"))
+                .isEqualTo("--gpus-per-node=1 --mem=12G --wrap ./run.sh");
+    }
+
+    @Test
+    void withNoCommandTheCardSaysWhichOptionsToChange() throws IOException {
+        script("job.sh", "./run \"$1\"\n");
+        assertThat(new Log()
+                        .job(submitted(KILLED, "sbatch job.sh my input.txt"))
+                        .text("job", "100")
+                        .printed())
+                .contains("Run your own command again, with --mem=12G.")
+                .doesNotContain("sbatch");
+    }
+
+    @Test
+    void anAssumedDirectoryIsSaidBesideTheCommand() throws IOException {
+        script("job.sh", "");
+        assertThat(new Log()
+                        .job(submitted(KILLED, "sbatch -D " + directory + " job.sh"))
+                        .json("job", "100")
+                        .section("next_steps")
+                        .get(0)
+                        .path("guessed")
+                        .asText())
+                .contains("where it was submitted is not recorded");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "#SBATCH --exclude=bad[01-04] | '--exclude=bad[01-04],n7' job.sh",
+                "#SBATCH -w n[6-7] | job.sh",
+                "#SBATCH -d afterok:3 | --exclude=n7 --dependency= job.sh"
+            },
+            quoteCharacter = '"')
+    void whatTheScriptHasIsCarriedOver(String directive, String command) throws IOException {
+        script("job.sh", directive + "\n");
+        assertThat(commands(new Log().job(submitted(KILLED.state("NODE_FAIL").nodeList("n7"), "sbatch job.sh")), "100"))
+                .isEqualTo(command);
+    }
+
+    private Log array(Log log, int number, String line, String state, Set<Integer> failed) {
+        IntStream.rangeClosed(1, 10)
+                .forEach(task -> log.job(submitted(KILLED, line)
+                        .id(number + "_" + task)
+                        .state(failed.contains(task) ? state : "COMPLETED")
+                        .nodeList(failed.contains(task) ? "n13" : "n" + task)));
+        return log;
+    }
+
+    @Test
+    void aLaterArrayIsTheRerunOnlyWithTheSameArguments() throws IOException {
+        script("job.sh", "#SBATCH --array=1-10%3\n./run $1\n");
+        Function<String, Log> then = line -> array(
+                array(new Log(), 720, "sbatch job.sh mouse.txt", "OUT_OF_MEMORY", Set.of(2, 5)),
+                730,
+                line,
+                "",
+                Set.of());
+        String again = "--array=2,5%3 --mem=12G job.sh mouse.txt";
+        assertThat(commands(then.apply("sbatch --mem=20G job.sh mouse.txt"), "720"))
+                .isEmpty();
+        assertThat(commands(then.apply("sbatch job.sh human.txt"), "720")).isEqualTo(again);
+        assertThat(commands(then.apply(""), "720")).isEqualTo(again);
+        assertThat(then.apply("").text("job", "720").printed()).contains("Array 730 may be a rerun");
+    }
+
+    @Test
+    void failedTasksGetTheirCommandAwayFromANodeThatIsBlamed() throws IOException {
+        script("job.sh", "");
+        assertThat(commands(array(new Log(), 500, "sbatch -a 1-10 job.sh", "FAILED", Set.of(2, 5, 7)), "500"))
+                .isEqualTo("--array=2,5,7 --exclude=n13 job.sh");
+    }
+
+    @Test
+    void aLongListOfTasksIsWholeOnAPageAndUnderExpand() {
+        Log log = new Log();
+        IntStream.rangeClosed(1, 100)
+                .forEach(task -> log.job(aJob().id("9_" + task).state(task % 2 == 1 ? "CANCELLED" : "COMPLETED")));
+        String all = IntStream.iterate(1, task -> task < 100, task -> task + 2)
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(","));
+        assertThat(log.text("job", "9", "--format", "html").printed())
+                .contains("CANCELLED: " + all)
+                .doesNotContain(",...");
+        assertThat(log.text("job", "9", "--expand").printed())
+                .contains("--array=" + all)
+                .doesNotContain(",...");
+    }
+}
