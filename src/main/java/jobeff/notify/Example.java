@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.rules.Notice;
@@ -47,17 +48,17 @@ record Example(
     /** The requests that wasted most, but at least one that has lines where any has. */
     private static List<Example> chosen(Notice notice, List<Notice> all, Remedies remedies) {
         Rule rule = notice.rule();
-        boolean anyInUse = notice.groups().stream().anyMatch(group -> !remedies.replaced(group.runs()));
         List<Example> chosen = new ArrayList<>();
-        for (Notice.WastefulGroup group : notice.groups()) {
+        for (Notice.WastefulGroup group : candidates(notice, remedies)) {
             boolean noLinesYet = chosen.stream().noneMatch(one -> one.mends(rule));
             if (chosen.size() >= FOR_EACH_RULE && !noLinesYet) {
                 break;
             }
-            if (remedies.worst().of(group.runs(), rule).isEmpty() || (anyInUse && remedies.replaced(group.runs()))) {
-                continue;
-            }
-            Example example = of(group.runs(), all, remedies);
+            boolean needsNoCut = rule.remedy() == null && remedies.replaced(group.runs());
+            List<Notice> relevant = all.stream()
+                    .filter(one -> !needsNoCut || one.rule().remedy() == null)
+                    .toList();
+            Example example = of(group.runs(), relevant, remedies);
             // A request with a twentieth of the waste is not worth the reader's time.
             boolean large = chosen.isEmpty()
                     || 20 * group.extent().amount() >= notice.extent().amount();
@@ -67,6 +68,24 @@ record Example(
         }
         chosen.sort(Comparator.comparingDouble(one -> -one.worst(rule).amount()));
         return chosen;
+    }
+
+    /**
+     * The request with the costliest run, and then the others by their waste. A request that its owner has given up needs no cut,
+     * but its failures still need a cause.
+     */
+    private static List<Notice.WastefulGroup> candidates(Notice notice, Remedies remedies) {
+        Rule rule = notice.rule();
+        List<Notice.WastefulGroup> groups = new ArrayList<>(notice.groups());
+        groups.removeIf(group -> remedies.worst().of(group.runs(), rule).isEmpty());
+        if (rule.remedy() != null && groups.stream().anyMatch(group -> !remedies.replaced(group.runs()))) {
+            groups.removeIf(group -> remedies.replaced(group.runs()));
+        }
+        Stream<Notice.WastefulGroup> costliest = groups.stream()
+                .max(Comparator.comparingDouble(
+                        group -> remedies.worst().of(group.runs(), rule).get(0).amount()))
+                .stream();
+        return Stream.concat(costliest, groups.stream()).distinct().toList();
     }
 
     private static Example of(RunGroup group, List<Notice> notices, Remedies remedies) {

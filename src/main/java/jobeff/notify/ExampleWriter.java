@@ -136,7 +136,7 @@ final class ExampleWriter {
                 title, mendings.get(0).lines().stream().map(Human::printable).toList()));
         List<String> reasons = new ArrayList<>(LineReasons.of(mendings));
         if (section.stream().anyMatch(one -> remedies.worst().timingOut(one.group()) && !one.mends(Rule.TIMEOUTS))) {
-            reasons.add("Some runs of this work were stopped at their time limit, and these lines do not mend that.");
+            reasons.add("Some runs of this work were stopped at their time limit, and these lines may not mend that.");
             boolean checkFollows = section.stream().anyMatch(one -> one.checks().containsKey(Rule.TIMEOUTS.check()));
             if (!checkFollows && checked.add(Rule.TIMEOUTS.check())) {
                 reasons.add(Rule.TIMEOUTS.check());

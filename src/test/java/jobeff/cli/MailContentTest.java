@@ -98,6 +98,15 @@ class MailContentTest {
     }
 
     @Test
+    void theCostliestFailureIsNamedAlthoughItsRequestWasGivenUp() {
+        MadeUpJob failed = aJob().state("FAILED").exit("1:0").seconds(TEN_HOURS).limitMinutes(700);
+        Log log = new Log().job(failed.id(7).cpus(32).busyCpus(32).submit(Log.START - 20 * 86_400));
+        IntStream.range(0, 12).forEach(day -> log.job(failed.cpus(1).submit(Log.START + day * 86_400L)));
+
+        assertThat(mail(log)).contains("The costliest:\n    job 7 ");
+    }
+
+    @Test
     void aJobThatWaitsOnOneCpuIsNotToldToUseFewer() {
         assertThat(words(idle(60, job -> job.cpus(1).busyCpus(0.1))))
                 .contains("mostly waits")
