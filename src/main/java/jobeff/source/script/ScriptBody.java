@@ -107,27 +107,27 @@ public final class ScriptBody {
         int from = 0;
         for (Matcher end = SEPARATOR.matcher(text); end.find(); ) {
             if ("\"'".indexOf(text.charAt(end.start())) < 0) {
-                readCommand(new ShellCommand(text.substring(from, end.start()), from, lines));
+                readCommand(new BodyCommand(text.substring(from, end.start()), from, lines));
                 from = end.end();
             }
         }
-        readCommand(new ShellCommand(text.substring(from), from, lines));
+        readCommand(new BodyCommand(text.substring(from), from, lines));
     }
 
     /** {@code lines} has the line of each character of the text in which the command stands at {@code start}. */
-    private static final class ShellCommand {
+    private static final class BodyCommand {
         private final String text;
         private final int start;
         private final int[] lines;
 
-        ShellCommand(String text, int start, int[] lines) {
+        BodyCommand(String text, int start, int[] lines) {
             this.text = text;
             this.start = start;
             this.lines = lines;
         }
     }
 
-    private void readCommand(ShellCommand command) {
+    private void readCommand(BodyCommand command) {
         if (command.text.isBlank() || ONLY_PRINTS.matcher(command.text).lookingAt()) {
             return;
         }
@@ -156,7 +156,7 @@ public final class ScriptBody {
         return text.length() > 200 ? value : text;
     }
 
-    private void find(OptionPattern spelling, ShellCommand command, int from, int to) {
+    private void find(OptionPattern spelling, BodyCommand command, int from, int to) {
         for (Matcher found = spelling.pattern.matcher(command.text).region(from, to); found.find(); ) {
             String value = expanded(found.group("value"));
             boolean computed = value.startsWith("$(") || value.startsWith("`");
