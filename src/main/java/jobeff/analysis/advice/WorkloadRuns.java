@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs of each workload, and the advice that follows from them. */
 public final class WorkloadRuns implements Tally<WorkloadRuns> {
+    /** A full part is packed at once, so that the garbage collector does not keep copying its much larger open form. */
+    private static final int ROWS_IN_A_PART = 2048;
+
     private final Function<Run, @Nullable String> subject;
     private final List<Part> parts = new ArrayList<>(List.of(new Part()));
 
@@ -53,7 +56,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     private boolean endingNow;
     private @Nullable Map<JobShape, List<JobShape>> families;
 
-    /** The runs that one tally was given, with the shape of each. */
+    /** Some runs that one tally was given in a row, with the shape of each. */
     private static final class Part {
         private @Nullable BlockBuilder open = new BlockBuilder(Sample.LABELS, Sample.FIGURES);
         private @Nullable RunBlock packed;
@@ -145,10 +148,10 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
             return;
         }
         JobShape shape = shapes.computeIfAbsent(JobShape.of(run, subject.apply(run)), Function.identity());
-        Part own = parts.get(0);
+        Part own = partWithRoom();
         rowsByWorkload
                 .computeIfAbsent(shape.workload(), key -> new LongArrayList(2))
-                .add(own.shapes.size());
+                .add((parts.size() - 1L) << 32 | own.shapes.size());
         own.shapes.add(shape);
         requireNonNull(own.open).add(seen);
         Workload failing = run.failed() ? Workload.of(run) : null;
@@ -164,6 +167,15 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                     new FirstRounding(run.end(), run.position()),
                     FirstRounding::earlier);
         }
+    }
+
+    private Part partWithRoom() {
+        Part last = parts.get(parts.size() - 1);
+        if (last.shapes.size() == ROWS_IN_A_PART) {
+            last.packed();
+            parts.add(new Part());
+        }
+        return parts.get(parts.size() - 1);
     }
 
     @Override
