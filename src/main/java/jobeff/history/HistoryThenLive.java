@@ -4,11 +4,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.RunStore;
 import jobeff.engine.ScannableSource;
+import jobeff.model.Amount;
 import jobeff.model.Capacity;
 import jobeff.model.Dialect;
 import jobeff.model.EntrySink;
@@ -33,12 +34,17 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
         implements LiveSource, ScannableSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
+        read(query, null, sink, diagnostics);
+    }
+
+    /** With {@code settings}, the history's columns can be used. */
+    private void read(Query query, @Nullable Settings settings, EntrySink sink, Diagnostics diagnostics) {
         if (onlyLive(query)) {
             scheduler.read(query, sink, diagnostics);
         } else if (query.jobs().isEmpty()) {
             readWindow(query, sink, diagnostics);
         } else {
-            readJobs(query, sink, diagnostics);
+            readJobs(query, settings, sink, diagnostics);
         }
     }
 
@@ -50,7 +56,7 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
     public RunStore store(Query query, Analysis.Reads reads, Settings settings, Diagnostics diagnostics) {
         RunTableBuilder live = new RunTableBuilder();
         if (onlyLive(query) || !query.jobs().isEmpty()) {
-            read(query, live, diagnostics);
+            read(query, settings, live, diagnostics);
             return live.build(settings);
         }
         History history = open(diagnostics);
@@ -107,22 +113,27 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
         return named.size() > 1 ? manifest.withoutLate(settled, named) : settled;
     }
 
-    /** An array may have been purged in part. */
-    private void readJobs(Query query, EntrySink sink, Diagnostics diagnostics) {
-        Set<Long> whole = ConcurrentHashMap.newKeySet();
-        scheduler.read(
-                query,
-                new WatchedSink(
-                        sink,
-                        entry -> entry instanceof Job
-                                && !entry.id().inArray()
-                                && !whole.add(entry.id().number())),
-                diagnostics);
+    /** An array may have been purged in part, and so may the attempts of a job that was requeued. */
+    private void readJobs(Query query, @Nullable Settings settings, EntrySink sink, Diagnostics diagnostics) {
+        WatchedSink plainJobs = new WatchedSink(
+                sink, entry -> entry instanceof Job && !entry.id().inArray());
+        scheduler.read(query, plainJobs, diagnostics);
+        Map<Long, Long> firstStarts = plainJobs.kept().stream()
+                .collect(Collectors.toMap(
+                        job -> job.id().number(),
+                        job -> Amount.or(((Job) job).times().start(), Long.MAX_VALUE),
+                        Math::min));
+        boolean allFound = query.jobs().stream().allMatch(job -> firstStarts.containsKey(job.number()));
+        // Someone who may not read the history is not told so for every job that the scheduler still has.
+        History history = open(allFound ? new Diagnostics() : diagnostics);
+        if (history == null) {
+            return;
+        }
+        Set<Long> ranBefore = history.mayHaveRunBefore(firstStarts, settings);
         List<JobSelector> rest = query.jobs().stream()
-                .filter(job -> !whole.contains(job.number()))
+                .filter(job -> !firstStarts.containsKey(job.number()) || ranBefore.contains(job.number()))
                 .toList();
-        History history = rest.isEmpty() ? null : open(diagnostics);
-        if (history != null) {
+        if (!rest.isEmpty()) {
             history.read(
                     new Query(query.window(), query.texts(), false, rest, query.fields(), query.needs()),
                     ofThisScheduler(history, query),

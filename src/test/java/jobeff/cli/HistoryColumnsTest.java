@@ -142,8 +142,7 @@ class HistoryColumnsTest {
         String text = file("log", log(end -> true));
         Path sacct = Path.of(file("sacct", """
             #!/bin/bash
-            [[ $* == *--jobs*900* ]] && answer=all || answer=recent
-            IFS= read -rd '' text <"$0.$answer"
+            IFS= read -rd '' text <"$0.recent"
             header=${text%%$'\\n'*}
             [[ $1 != --helpformat ]] || exec echo "${header//|/ }"
             text=${text//$'\\n'/|$'\\n'}
@@ -153,8 +152,7 @@ class HistoryColumnsTest {
         file("sacct.recent", log(end -> end < TAIL));
         Jobeff before = site(0.5).at(Instant.ofEpochSecond(TAIL).toString());
         assertThat(before.run("sync", "--since", "2026-05-30").status()).isZero();
-        // Only the history has the runs before its last two days, unless the requeued job is asked for by its id.
-        file("sacct.all", log(end -> true));
+        // Only the history has the runs before its last two days, the requeued job's first attempt among them.
         file("sacct.recent", log(end -> end >= TAIL - 2 * DAY));
 
         assertAlike(spoil(cache), text);
