@@ -13,14 +13,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the nodes that fail every job at once. They are always free, so they take whole bursts between them, and comparing a
+ * Finds the nodes that fail every job soon after its start. They are often free, so they take whole bursts between them, and comparing a
  * burst with itself shows nothing. A broken program also piles up on a few nodes, so its failures alone must not be enough.
  */
 final class BlackHoles {
-    private static final int QUICK_SECONDS = 60;
+    /** A failure is early within this share of its workload's usual run time, and always within a minute. */
+    private static final double EARLY_SHARE = 0.1;
+
+    private static final int ALWAYS_EARLY_SECONDS = 60;
     private static final int SHORTEST_STREAK = 10;
     /** However well a workload has run, one more of its runs may fail, and its owner may have broken it. */
     private static final double LEAST_CHANCE_OF_A_RUN = 0.02;
@@ -34,8 +38,10 @@ final class BlackHoles {
     private final Map<List<@Nullable Object>, Double> chancesOfUsers = new HashMap<>();
     private final Set<Placements.Hosts> besideSuccess = new HashSet<>();
 
-    /** A node's longest streak of quick failures, and how many of them the same workloads elsewhere suggest. */
+    /** A node's longest streak of early failures, and how many of them the same workloads elsewhere suggest. */
     record Streak(List<Placements.PlacedRun> runs, double expected) {}
+
+    private record JudgedRun(Placements.PlacedRun run, boolean failedEarly) {}
 
     private BlackHoles(Map<Placements.StratumKey, List<Placements.PlacedRun>> workloads) {
         this.workloads = workloads;
@@ -61,25 +67,39 @@ final class BlackHoles {
     }
 
     private void findStreaks() {
-        Map<Placements.Hosts, List<Placements.PlacedRun>> byNode = new LinkedHashMap<>();
-        workloads.forEach((key, runs) -> runs.stream()
-                .filter(run -> key.nodes() <= 1 && run.hosts().failedRuns >= SHORTEST_STREAK && known(run.start()))
-                .forEach(run -> byNode.computeIfAbsent(run.hosts(), node -> new ArrayList<>())
-                        .add(run)));
+        Map<Placements.Hosts, List<JudgedRun>> byNode = new LinkedHashMap<>();
+        workloads.forEach((key, runs) -> {
+            List<Placements.PlacedRun> candidates = runs.stream()
+                    .filter(run -> key.nodes() <= 1 && run.hosts().failedRuns >= SHORTEST_STREAK && known(run.start()))
+                    .toList();
+            double early = candidates.stream().anyMatch(Placements.PlacedRun::failed) ? earlySeconds(runs) : 0;
+            candidates.forEach(run -> byNode.computeIfAbsent(run.hosts(), node -> new ArrayList<>())
+                    .add(new JudgedRun(run, run.failed() && run.seconds() <= early)));
+        });
         byNode.forEach((node, runs) -> {
-            runs.sort(Comparator.comparingLong(Placements.PlacedRun::start));
-            List<Placements.PlacedRun> longest = List.of();
+            runs.sort(Comparator.comparingLong(one -> one.run().start()));
+            List<JudgedRun> longest = List.of();
             for (int from = 0, to = 0; to < runs.size(); to++) {
-                if (!runs.get(to).failed() || runs.get(to).seconds() > QUICK_SECONDS) {
+                if (!runs.get(to).failedEarly()) {
                     from = to + 1;
                 } else if (to + 1 - from > longest.size()) {
                     longest = runs.subList(from, to + 1);
                 }
             }
             if (longest.size() >= SHORTEST_STREAK) {
-                streaks.put(node, longest);
+                streaks.put(node, longest.stream().map(JudgedRun::run).toList());
             }
         });
+    }
+
+    /** The usual run time is the median of the runs that succeeded. */
+    private static double earlySeconds(List<Placements.PlacedRun> workload) {
+        double[] seconds = workload.stream()
+                .filter(run -> !run.failed())
+                .mapToDouble(Placements.PlacedRun::seconds)
+                .toArray();
+        double usual = seconds.length == 0 ? 0 : StatUtils.percentile(seconds, 50);
+        return Math.max(ALWAYS_EARLY_SECONDS, EARLY_SHARE * usual);
     }
 
     private boolean duringStreak(Placements.PlacedRun run, List<Placements.PlacedRun> streak) {

@@ -25,7 +25,7 @@ public record NodeHealth(
         @Nullable Double coreSeconds,
         Standing standing,
         @Nullable Failures failures) {
-    /** When a failing node's first and last failure ended, and some of the jobs. {@code inARow} is set where it failed every job at once. */
+    /** When a failing node's first and last failure ended, and some of the jobs. {@code inARow} is set where it failed every job early. */
     public record Failures(long first, long last, int inARow, List<String> jobs) {}
 
     /** The verdict on a node, the worst first. */

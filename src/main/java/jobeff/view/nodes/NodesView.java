@@ -146,7 +146,7 @@ public final class NodesView {
             return "";
         }
         return (failures.inARow() > 0
-                        ? " " + Human.count(failures.inARow()) + " in a row failed within a minute of their start"
+                        ? " " + Human.count(failures.inARow()) + " in a row failed soon after their start"
                         : " There were failures")
                 + (known(failures.first())
                         ? (failures.inARow() > 0 ? ", from " : " from ") + Human.time(failures.first(), zone) + " to "
