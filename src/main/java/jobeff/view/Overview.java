@@ -103,6 +103,15 @@ public final class Overview {
         return new Block.Lines(lines);
     }
 
+    /** Empty where no time is known to have been lost. */
+    public static String lost(Totals totals) {
+        if (totals.orZero(Sum.LOST_CORE_SECONDS) == 0) {
+            return "";
+        }
+        return "Lost to runs that gave no result: " + Human.hours(totals.get(Sum.LOST_CORE_SECONDS)) + " core-hours ("
+                + Human.percent(totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS)) + "), whether busy or idle.";
+    }
+
     /** The sums behind the efficiency of one resource, and the words for them. */
     private record Efficiency(String what, Sum waste, Sum measured, Sum held, String unit, String word) {
         String inWords(@Nullable Double efficiency, Totals totals) {

@@ -23,6 +23,18 @@ class SummaryAndWasteTest {
             .job(aJob().cpus(9).user("bo").account("y").state("TIMEOUT").name("fit_7"));
 
     @Test
+    void lostTimeStandsBesideIdleTime() {
+        // Of 4 + 2 + 9 core-hours, the timeout had 9.
+        for (String command : List.of("waste", "summary")) {
+            assertThat(LEDGER.text(command).out()).containsPattern("gave no result: 9(\\.0+)? core-hours \\(60.0%\\)");
+        }
+        // bo left 1 + 8 core-hours idle, and the other user 3.
+        assertThat(LEDGER.text("waste").out().replaceAll(" +", " "))
+                .contains("| Idle core-h | Lost core-h |", "% | 9.00 | 9.00 |", "% | 3.00 | 0 |");
+        assertThat(new Log().job().text("waste").out()).doesNotContain("Lost");
+    }
+
+    @Test
     void statisticsCoverTheRunsThatSucceeded() {
         Reply summary = new Log()
                 .job(aJob().waitSeconds(0))

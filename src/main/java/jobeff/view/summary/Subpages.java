@@ -69,6 +69,7 @@ final class Subpages {
     static Block.Grid groups(List<Dimension> by, List<Groups.Group> rows, Totals all) {
         List<String> keys = new ArrayList<>(by.stream().map(Dimension::key).toList());
         keys.addAll(List.of("runs", "core_seconds", "cpu_efficiency", "mem_efficiency", "weighted_waste"));
+        keys.addAll(all.orZero(Sum.LOST_CORE_SECONDS) > 0 ? List.of("lost_core_seconds") : List.of());
         keys.addAll(all.get(Sum.BILL) == null ? List.of() : List.of("cost", "wasted_cost"));
         return new Block.Grid(Table.of("groups", TotalColumns.ofGroups(by).pick(keys), rows), List.of());
     }

@@ -101,7 +101,7 @@ public final class SummaryView {
     private List<Block> page() {
         List<Block> page = new ArrayList<>(List.of(
                 Comparison.marked(Overview.headline(totals, answer.site()), totals, previous),
-                Block.lead(Overview.sentences(answer, Comparison.sentence(answer, previous)))));
+                Block.lead(Overview.sentences(answer, Overview.lost(totals), Comparison.sentence(answer, previous)))));
         PeriodSummary.Detail detail = answer.result().detail();
         if (detail != null && totals.runs() > 0) {
             boolean forLeader = answer.selection().texts().containsKey(Field.ACCOUNT);

@@ -40,6 +40,7 @@ public final class WasteView {
         "core_seconds",
         "mem_waste_gib_seconds",
         "gpu_waste_seconds",
+        "lost_core_seconds",
         "cpu_waste_core_seconds",
         "measured_share",
         "wasted_cost",
@@ -90,6 +91,7 @@ public final class WasteView {
         return Overview.around(
                 List.of(new Block.Placed(Block.Placement.WEB, List.of(chart)), grid),
                 answer,
+                Overview.lost(answer.totals()),
                 Comparison.sentence(answer, previous),
                 rows.size() < all ? "The table shows " + rows.size() + " of " + Human.count(all, "group") + "." : "",
                 filtered ? "These totals include the groups that --below or --min-waste left out." : "",
@@ -119,8 +121,9 @@ public final class WasteView {
                 "measured_share",
                 "cpu_efficiency",
                 "mem_efficiency",
-                "cpu_waste_core_seconds",
-                "mem_waste_gib_seconds"));
+                "cpu_waste_core_seconds"));
+        keys.addAll(answer.totals().orZero(Sum.LOST_CORE_SECONDS) > 0 ? List.of("lost_core_seconds") : List.of());
+        keys.add("mem_waste_gib_seconds");
         keys.addAll(answer.totals().orZero(Sum.GPU_WASTE) > 0 ? List.of("gpu_waste_seconds") : List.of());
         keys.addAll(answer.totals().get(Sum.BILL) != null ? List.of("cost", "wasted_cost") : List.of());
         keys.addAll(List.of("weighted_waste", "waste_share"));
