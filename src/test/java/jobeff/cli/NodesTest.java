@@ -178,6 +178,48 @@ class NodesTest {
         }
     }
 
+    /**
+     * Bursts of four that take ten hours. In twenty of them, the two free nodes have one job each. The last 25 go wholly to those
+     * nodes, and fail. So each node has 20 + 50 runs.
+     */
+    private void slowBursts(long secondsToFail, boolean nodesAreBad) {
+        for (int burst = 0; burst < 100; burst++, clock += 240) {
+            for (int job = 0; job < 4; job++) {
+                boolean taken = burst >= 75 || (burst >= 55 && job < 2);
+                boolean fails = burst >= 75 || (taken && nodesAreBad);
+                String node = taken ? "free" + job % 2 : "ok" + (4 * burst + job) % 70;
+                add(1, "sim", "cpu", fails ? "FAILED" : "COMPLETED", fails ? secondsToFail : 36_000, node);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1200,true", "3600,true", "3601,false"})
+    void aFailureIsEarlyWithinATenthOfItsWorkloadsUsualTime(long secondsToFail, boolean early) {
+        slowBursts(secondsToFail, true);
+
+        String said = Jobeff.on(log.toString(), "nodes").out().replaceAll("\\s+", " ");
+        assertThat(said.contains("70 in a row failed soon after their start")).isEqualTo(early);
+        if (early) {
+            assertThat(suspects()).containsExactly("free0 failing", "free1 failing");
+        }
+    }
+
+    @Test
+    void theStaffSummaryNamesTheSuspects() {
+        slowBursts(1200, true);
+
+        assertThat(Jobeff.on(log.toString(), "summary", "--staff").out())
+                .contains("2 suspect nodes: free0 (failing), free1 (failing).");
+    }
+
+    @Test
+    void aProgramThatBreaksAndThenFailsSlowlyBlamesNoNode() {
+        slowBursts(1200, false);
+
+        assertThat(suspects()).isEmpty();
+    }
+
     @Test
     void aSuspectHasItsFirstAndLastFailureSomeJobsAndTheCommandThatDrainsIt() {
         assertThat(Jobeff.on(bursts(2, true, 1), "nodes").out())

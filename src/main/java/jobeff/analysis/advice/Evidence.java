@@ -19,6 +19,8 @@ public final class Evidence {
     private double gibSeconds;
     private double coreSeconds;
     private double limitSeconds;
+    private double idleCoreSeconds;
+    private double unusedGibSeconds;
 
     /** {@code allowance} is the time that a run needs beyond its own. */
     void add(Sample run, Advice advice, long allowance) {
@@ -27,6 +29,9 @@ public final class Evidence {
         long cpus = advice.cpus().value();
         boolean succeeded = run.diagnosis().ending() == Ending.SUCCEEDED
                 || (run.diagnosis().ending() == Ending.STEP_MEMORY && run.state() == JobState.COMPLETED);
+        if (succeeded) {
+            addUnused(run);
+        }
         if (!succeeded || !(known(bytes) || known(seconds) || known(cpus))) {
             return;
         }
@@ -55,6 +60,28 @@ public final class Evidence {
         if (known(seconds) && known(run.limit())) {
             limitSeconds += (double) (run.limit() - seconds);
         }
+    }
+
+    private void addUnused(Sample run) {
+        double elapsed = (double) Math.max(0, run.elapsed());
+        if (!Float.isNaN(run.busyCpus())) {
+            idleCoreSeconds += Math.max(0, run.shape().cpus() - (double) run.busyCpus()) * elapsed;
+        }
+        if (known(run.nodeBytes()) && known(run.nodePeakBytes())) {
+            unusedGibSeconds += Math.max(0, run.nodeBytes() - run.nodePeakBytes())
+                    * elapsed
+                    * run.shape().nodeCount()
+                    / Amount.GIB;
+        }
+    }
+
+    /** What the runs left idle as they were, whatever the advice. */
+    public double idleCoreSeconds() {
+        return idleCoreSeconds;
+    }
+
+    public double unusedGibSeconds() {
+        return unusedGibSeconds;
     }
 
     /** The runs and kills of several workloads together. */

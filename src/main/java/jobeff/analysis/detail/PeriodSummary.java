@@ -28,6 +28,7 @@ import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.nodes.Placements;
 import jobeff.analysis.table.Figure;
 import jobeff.analysis.table.Label;
 import jobeff.analysis.table.RunRow;
@@ -77,7 +78,7 @@ public record PeriodSummary(
                     scan -> of(scan.tally(), scan.store(), null, null),
                     mostFailures > WORST ? Analysis.Reads.KEPT_RUNS : Analysis.Reads.ROWS);
         }
-        fields.addAll(Workload.FIELDS);
+        fields.addAll(forStaff ? Placements.analysis().fields() : Workload.FIELDS);
         return new Analysis<TallyPair<DetailTally, Summary>, PeriodSummary>(
                 fields,
                 () -> new TallyPair<>(new DetailTally(zone, forStaff), new Summary(mostFailures)),
@@ -115,6 +116,7 @@ public record PeriodSummary(
         private final Trends trends = new Trends(1);
         private final WorkloadRuns histories = new WorkloadRuns(Workload::nameOf);
         private final SiteDefaults defaults = new SiteDefaults();
+        private final Placements placements = new Placements();
         private final boolean forStaff;
 
         DetailTally(ZoneId zone, boolean forStaff) {
@@ -139,6 +141,7 @@ public record PeriodSummary(
             }
             if (forStaff) {
                 defaults.add(run);
+                placements.add(run);
             }
         }
 
@@ -149,6 +152,7 @@ public record PeriodSummary(
             rows.merge(later.rows);
             histories.merge(later.histories);
             defaults.merge(later.defaults);
+            placements.merge(later.placements);
         }
 
         @Override
@@ -166,7 +170,9 @@ public record PeriodSummary(
             Set<List<@Nullable String>> showable = GroupDetail.advised(groups, scan.totals());
             List<Recommendation> advice = histories.recommend(
                     shape -> forStaff || showable.contains(nameOf(shape)), scan.store(), Policy.USUAL, false);
-            SiteSavings site = forStaff ? SiteSavings.of(advice, defaults.found(), rows) : null;
+            SiteSavings site = forStaff
+                    ? SiteSavings.of(advice, scan.totals(), defaults.found(), rows, placements.verdicts(scan.store()))
+                    : null;
             advice = advice.stream()
                     .filter(one -> showable.contains(nameOf(one.shape())))
                     .filter(one ->

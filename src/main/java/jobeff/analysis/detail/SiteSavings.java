@@ -10,41 +10,80 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import jobeff.analysis.KeptRows;
 import jobeff.analysis.SiteDefaults;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
+import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.nodes.NodeHealth;
 import jobeff.analysis.table.Figure;
 import jobeff.analysis.table.Label;
 import jobeff.analysis.table.RunRow;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the site as a whole could have back.
  *
- * @param coreSeconds with {@code gibSeconds} and {@code cost}, what today's advice would have saved on the runs with today's requests
+ * @param cores in core-seconds
+ * @param memory in GiB-seconds
  */
 public record SiteSavings(
-        double coreSeconds, double gibSeconds, @Nullable Double cost, List<DefaultUse> defaults) {
+        Saving cores, Saving memory, @Nullable Double cost, List<DefaultUse> defaults, List<NodeHealth> suspects) {
     public static final double FITTED = 0.95;
+
+    /** What today's advice would have saved on the runs with today's requests, of how much waste, and what holds back the rest. */
+    public record Saving(double saved, double waste, Map<Obstacle, Double> heldBack) {
+        static Saving of(
+                List<Recommendation> advice,
+                Resource resource,
+                double waste,
+                ToDoubleFunction<Evidence> unused,
+                ToDoubleFunction<Evidence> saved) {
+            return new Saving(
+                    advice.stream()
+                            .map(Recommendation::hindsight)
+                            .mapToDouble(saved)
+                            .sum(),
+                    waste,
+                    Obstacle.split(advice, resource, waste, unused, saved));
+        }
+    }
 
     /** The runs that have a site's default: the share of it that they left unused, and the value that fits nearly all that succeeded. */
     public record DefaultUse(SiteDefaults.SiteDefault found, long runs, double unusedShare, long fitting) {}
 
     /** {@code advice} is that of every workload. */
-    static SiteSavings of(List<Recommendation> advice, List<SiteDefaults.SiteDefault> defaults, KeptRows rows) {
+    static SiteSavings of(
+            List<Recommendation> advice,
+            Totals totals,
+            List<SiteDefaults.SiteDefault> defaults,
+            KeptRows rows,
+            List<NodeHealth> nodes) {
         return new SiteSavings(
-                advice.stream()
-                        .mapToDouble(one -> one.hindsight().coreSeconds())
-                        .sum(),
-                advice.stream().mapToDouble(one -> one.hindsight().gibSeconds()).sum(),
+                Saving.of(
+                        advice,
+                        Resource.CPUS,
+                        totals.orZero(Sum.CPU_WASTE),
+                        Evidence::idleCoreSeconds,
+                        Evidence::coreSeconds),
+                Saving.of(
+                        advice,
+                        Resource.MEMORY,
+                        totals.orZero(Sum.UNUSED_MEMORY),
+                        Evidence::unusedGibSeconds,
+                        Evidence::gibSeconds),
                 advice.stream()
                         .map(Recommendation::savedCost)
                         .filter(Objects::nonNull)
                         .reduce(Double::sum)
                         .orElse(null),
-                uses(defaults, rows));
+                uses(defaults, rows),
+                nodes.stream().filter(NodeHealth::suspect).toList());
     }
 
     private static List<DefaultUse> uses(List<SiteDefaults.SiteDefault> defaults, KeptRows rows) {

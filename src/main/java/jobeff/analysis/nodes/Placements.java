@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jobeff.analysis.Analysis;
+import jobeff.analysis.RunStore;
 import jobeff.analysis.Tally;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.analysis.table.Figure;
@@ -68,10 +69,12 @@ public final class Placements implements Tally<Placements> {
         Set<Field> fields = EnumSet.of(Field.NODE_LIST, Field.USER, Field.PARTITION);
         fields.addAll(Workload.FIELDS);
         return new Analysis<>(
-                fields,
-                Placements::new,
-                scan -> new NodeVerdicts(scan.tally().lists.values(), scan.tally().workloads).verdicts(scan.store()),
-                Analysis.Reads.ROWS);
+                fields, Placements::new, scan -> scan.tally().verdicts(scan.store()), Analysis.Reads.ROWS);
+    }
+
+    /** Suspects first. */
+    public List<NodeHealth> verdicts(RunStore store) {
+        return new NodeVerdicts(lists.values(), workloads).verdicts(store);
     }
 
     @Override
