@@ -150,7 +150,7 @@ class AdviceEvidenceTest {
         // 1024 * (1.05 + 0.4 / 41) rounds up to 1250.
         assertThat(file)
                 .containsOnlyOnce("withName")
-                .contains("memory = { [1250.MB, 8.GB, 16.GB,")
+                .contains("memory = { [1250.MB, 16.GB, 24.GB]")
                 .doesNotContain("errorStrategy");
         log.text("advise", "--format", "snakemake").isRefusal(1, "Snakemake rule");
     }

@@ -167,8 +167,7 @@ class AdviseTest {
         // Ten tasks have the weight 0.75 * sqrt(10): 8192 * (1198 / 8192) ^ 0.703 = 2119 MiB, and 240 * (70.2 / 240) ^
         // 0.703 = 101 minutes.
         assertThat(texts(advice(new Log().jobs(10, aJob().name("snakejob_map_1"))), "lines"))
-                .containsExactly(
-                        "set-resources:", "  - map:mem_mb=2250", "  - map:mem_mb_per_cpu=2250", "  - map:runtime=105");
+                .containsExactly("set-resources:", "  - map:mem_mb=2250");
         assertThat(texts(advice(new Log().jobs(10, aJob().name("nf-RNA_MAP_(a)"))), "lines"))
                 .startsWith("withName: 'RNA[_:]MAP' {");
         // For disk, 9,000,000 KiB * (1170 / 9,000,000) ^ 0.669 = 22 MiB.

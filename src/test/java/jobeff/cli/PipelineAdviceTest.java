@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A pipeline that succeeded without our file succeeds with it. */
+/** The tuned pass gives every result or fails, and asks for nothing that the records do not support. */
 class PipelineAdviceTest {
     private static final String RUN = "3f2b8c1e-5a7d-4e9b-8c21-0d6f4a9e7b13";
 
@@ -59,25 +59,101 @@ class PipelineAdviceTest {
     }
 
     @Test
-    void theSecondAttemptHasTheOldRequestInAllItsParts() {
-        Log log = tasks(new Log(), 20, "MAP", 0, aJob().cpus(4).limitMinutes(1440));
-        assertThat(sizes(log, "advise")).containsExactly(1250.0, 8192.0, 16384.0, 24576.0);
+    void laterAttemptsKeepTheirRequestsAndNoMoreTimeThanWasAllowed() {
+        Log log = tasks(new Log(), 20, "NFCORE_X_MAP", 0, aJob().cpus(4).limitMinutes(1440));
+
+        assertThat(sizes(log, "advise")).containsExactly(1250.0, 16384.0, 24576.0);
         assertThat(file(log, "nextflow"))
-                .contains("cpus = { [1, 4, 4, 4]", ", 24.h, 48.h, 72.h]", "maxRetries = 3")
-                .containsPattern("errorStrategy = 'retry'\\s+withName");
+                .contains(
+                        "cpus = { [2, 4, 4][Math.min(task.attempt, 3) - 1] }",
+                        ", 24.h, 24.h]",
+                        "workflow.failOnIgnore = true",
+                        "|| nextflow run PIPELINE -resume")
+                .doesNotContain("errorStrategy", "maxRetries");
     }
 
     @Test
-    void aPipelineThatIgnoresFailuresKeepsItsStrategyAndIsCutCarefully() {
-        Log log = tasks(
-                tasks(new Log(), 20, "MAP", 0),
-                1,
-                "PLOT",
-                100,
-                aJob().state("FAILED").exit("1:0").seconds(5));
+    void aTightFirstAttemptNeedsEvidenceOfARetry() {
+        Log log = tasks(new Log(), 20, "MAP", 0);
+
         assertThat(file(log, "nextflow")).doesNotContain("errorStrategy").contains("--retries");
-        assertThat(sizes(log, "advise", "--no-retries").get(0)).isGreaterThan(1.5 * 1024);
+        assertThat(sizes(log, "advise").get(0)).isGreaterThan(1.5 * 1024);
         assertThat(sizes(log, "advise", "--retries").get(0)).isEqualTo(1250);
+        assertThat(Jobeff.on(log.toString(), "advise", "--retries", "--format", "nextflow")
+                        .printed())
+                .contains("errorStrategy = 'retry'")
+                .doesNotContain("maxRetries");
+    }
+
+    @Test
+    void retriesAreAllowedAfterAFatalKill() {
+        Log log = tasks(new Log(), 1, "MAP", 0, aJob().state("OUT_OF_MEMORY").peakMib(8192));
+
+        assertThat(Jobeff.on(log.toString(), "advise", "--retries", "--format", "nextflow")
+                        .printed())
+                .contains("errorStrategy = 'retry'", "maxRetries = 2");
+    }
+
+    @Test
+    void commandsThatComputeWithTheirRequestKeepAGigabyteAndTwoCpus() {
+        assertThat(file(tasks(new Log(), 20, "NFCORE_X_MAP", 0, aJob().cpus(8).peakMib(50)), "nextflow"))
+                .contains("cpus = { [2, 8,", "memory = { [1.GB,");
+    }
+
+    @Test
+    void aTaskThatFailedAtACutWithAnyExitCodeDoublesIt() {
+        Log log = tasks(new Log(), 200, "NFCORE_X_MAP", 0);
+        tasks(
+                log,
+                1,
+                "NFCORE_X_MAP",
+                86_400,
+                aJob().memoryMib(1250).state("FAILED").exit("1:0"));
+        assertThat(sizes(log, "advise").get(0)).isEqualTo(2500);
+
+        // The plain pass goes back to the pipeline's own request, which is no sign that requests follow the input.
+        tasks(log, 1, "NFCORE_X_MAP", 2 * 86_400);
+        assertThat(sizes(log, "advise").get(0)).isBetween(2500.0, 8000.0);
+    }
+
+    @Test
+    void requestsThatDifferWithinOneRunAreLeftAloneEvenOneAfterAnother() {
+        Log log = new Log();
+        for (int task = 0; task < 2; task++) {
+            log.job(aJob().name(RUN)
+                    .comment("rule_sort_wildcards_s" + task)
+                    .submit(Log.START + 86_400L * task)
+                    .memoryMib(8000 - 4000 * task));
+        }
+
+        assertThat(log.json("advise").column("mem_reason")).containsExactly("scales");
+    }
+
+    @Test
+    void theWorkflowsOwnProfileGetsItsFirstResourcesOnlyWhenTold() throws IOException {
+        Path profile = Files.writeString(
+                Files.createDirectories(directory.resolve("profiles/default")).resolve("config.yaml"), "jobs: 5\n");
+        Files.writeString(profile.resolveSibling("status.sh"), "true");
+        String[] merge = {"advise", "--script", profile.toString(), "--write"};
+        String log = rules(20, task -> 8192).toString();
+
+        assertThat(Jobeff.on(log, merge).err()).contains("--no-site-profile");
+        assertThat(profile).hasContent("jobs: 5\n");
+        assertThat(Jobeff.on(log, Jobeff.with(merge, "--no-site-profile")).out())
+                .contains("snakemake || snakemake --workflow-profile");
+        assertThat(Files.readString(profile)).contains("sort:mem_mb=").doesNotContain("retries", "mem_mb_per_cpu");
+        assertThat(directory.resolve("profiles/default-untuned/config.yaml")).hasContent("jobs: 5\n");
+        assertThat(directory.resolve("profiles/default-untuned/status.sh")).hasContent("true");
+    }
+
+    @Test
+    void aProfileKeepsItsLargerLaterAttempts() throws IOException {
+        Path profile = Files.writeString(
+                Files.createDirectories(directory.resolve("mine")).resolve("config.yaml"),
+                "set-resources:\n  - sort:mem_mb=[1250,90000][min(attempt,2)-1]\n");
+        Jobeff.on(rules(20, task -> 1250).toString(), "advise", "--script", profile.toString(), "--write");
+
+        assertThat(Files.readString(profile)).contains("sort:mem_mb=[1250,90000,90000");
     }
 
     @Test
@@ -96,8 +172,8 @@ class PipelineAdviceTest {
                 20,
                 "MAP",
                 86_400,
-                aJob().cpus(1).memoryMib(1250));
-        assertThat(file(log, "nextflow")).contains("cpus = { [1, 12,", "memory = { [1250.MB, 8.GB,");
+                aJob().cpus(2).memoryMib(1250));
+        assertThat(file(log, "nextflow")).contains("cpus = { [2, 12,", "memory = { [1250.MB, 16.GB,");
     }
 
     @Test
@@ -115,7 +191,8 @@ class PipelineAdviceTest {
                         + (16L << 30) + ":0:0\n")
                 .collect(Collectors.joining());
         // 16 GiB and a tenth, rounded up to 18, over 8 slots.
-        assertThat(Jobeff.on(log, "advise", "--format", "nextflow").out()).contains("memory = { [2304.MB, 8.GB,");
+        assertThat(Jobeff.on(log, "advise", "--retries", "--format", "nextflow").out())
+                .contains("memory = { [2304.MB, 8.GB,");
     }
 
     @Test
@@ -129,15 +206,16 @@ class PipelineAdviceTest {
     @Test
     void aRuleThatScalesWithItsInputKeepsItsMemoryAndThreads() {
         assertThat(file(rules(12, task -> 4000 + 3000 * (task % 5)), "snakemake"))
-                .doesNotContain("mem_mb", "sort=1");
+                .doesNotContain("mem_mb", "sort=2");
         assertThat(rules(12, task -> 4000 + 3000 * (task % 5)).json("advise").column("mem_reason"))
                 .containsExactly("scales");
-        assertThat(file(rules(12, task -> 4000), "snakemake")).contains("mem_mb", "sort=1");
+        assertThat(file(rules(12, task -> 4000), "snakemake")).contains("mem_mb", "sort=2");
     }
 
     @Test
     void aProfileInMappingFormKeepsItsCommentsAndOtherKeys() throws IOException {
-        Path profile = Files.writeString(directory.resolve("config.yaml"), """
+        Path profile = Files.writeString(
+                Files.createDirectories(directory.resolve("mine")).resolve("config.yaml"), """
   jobs: 50 # the site's limit
   retries: 1
   set-resources:
@@ -147,20 +225,21 @@ class PipelineAdviceTest {
       plot:
           mem_mb: 100
   """);
-        String[] merge = {"advise", "--script", profile.toString(), "--write"};
+        String[] merge = {"advise", "--script", profile.toString(), "--write", "--retries"};
         String log = rules(20, task -> 8192).toString();
+
         assertThat(Jobeff.on(log, merge).out()).contains("Applied");
         assertThat(Files.readString(profile))
                 .startsWith("""
   jobs: 50 # the site's limit
-  retries: 3
+  retries: 2
   set-resources:
       sort:
           slurm_partition: big # needs scratch
-          mem_mb: "[1250,8192,16384,24576][min(attempt,4)-1]"
-          cpus_per_task: 1
+          mem_mb: "[1250,16384,24576][min(attempt,3)-1]"
+          cpus_per_task: 2
   """)
-                .endsWith("    plot:\n        mem_mb: 100\nset-threads:\n  - sort=1\n");
+                .endsWith("    plot:\n        mem_mb: 100\nset-threads:\n  - sort=2\n");
         assertThat(Jobeff.on(log, merge).out()).contains("needs no change");
     }
 }

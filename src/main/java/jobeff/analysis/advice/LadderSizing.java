@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import jobeff.model.Amount;
 import jobeff.model.Resource;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,10 @@ final class LadderSizing implements Sizing {
 
     private static final double WORTH_FOR_TIME = 0.5;
     private static final double TOLERATED_SLOWDOWN = 1.05;
+    /** Commands compute with their request, as in -Xmx${task.memory.toGiga()}g and task.cpus - 1. */
+    private static final long LEAST_BYTES = Amount.GIB;
+
+    private static final long LEAST_CPUS = 2;
 
     private final Question question;
     private final Sample current;
@@ -80,12 +85,17 @@ final class LadderSizing implements Sizing {
         if (known(current.nodeBytes()) && current.nodePeakBytes() > 1.1 * current.nodeBytes()) {
             return false;
         }
-        long most = question.most(Resource.TIME);
+        long most = steps.allowed(Resource.TIME);
         return steps.cpusComeBack()
                 || !known(most)
-                || current.limit()
+                || 2
+                                * longestRun()
                                 * SingleRequest.stretch(busy, question.shape().cpus(), enoughCpus())
                         <= most;
+    }
+
+    private long longestRun() {
+        return runs.stream().mapToLong(Sample::elapsed).max().orElse(0);
     }
 
     private long enoughCpus() {
@@ -104,6 +114,21 @@ final class LadderSizing implements Sizing {
 
     @Override
     public @Nullable Verdict afterKills(Resource resource, double stretch) {
+        long least = afterFailedCut(resource);
+        Verdict raise = raise(resource, stretch);
+        boolean tooSmall = least > current.asked(resource) && (raise == null || raise.value() < least);
+        return tooSmall ? Verdict.raise(Reason.KILLED, least) : raise;
+    }
+
+    /** Twice a cut with which a task failed, or the pipeline's own request. */
+    private long afterFailedCut(Resource resource) {
+        long failed = resource == Resource.MEMORY || resource == Resource.CPUS
+                ? steps.attempts().largestFailedCut(resource)
+                : UNKNOWN;
+        return known(failed) ? Math.min(2 * failed, steps.attempts().ownFirst(resource)) : UNKNOWN;
+    }
+
+    private @Nullable Verdict raise(Resource resource, double stretch) {
         if (!shown(resource) || unrecorded(resource)) {
             return single.afterKills(resource, stretch);
         }
@@ -131,6 +156,27 @@ final class LadderSizing implements Sizing {
 
     @Override
     public Verdict size(Resource resource, double stretch) {
+        Verdict verdict = fitted(resource, stretch);
+        long floor = Math.max(
+                afterFailedCut(resource),
+                switch (resource) {
+                    case CPUS -> LEAST_CPUS;
+                    case MEMORY -> LEAST_BYTES;
+                    case TIME, DISK -> 0;
+                });
+        if (verdict.reason() == Reason.SIZED && resource == Resource.MEMORY) {
+            return Verdict.write(Reason.SIZED, Math.max(floor, verdict.value()));
+        }
+        if (!verdict.lowers() || verdict.value() >= floor) {
+            return verdict;
+        }
+        if (floor <= WORTH * current.asked(resource)) {
+            return Verdict.lower(floor);
+        }
+        return Verdict.leave(known(afterFailedCut(resource)) ? Reason.TOO_UNCERTAIN : Reason.FLOOR);
+    }
+
+    private Verdict fitted(Resource resource, double stretch) {
         if (unrecorded(resource)) {
             return Verdict.write(Reason.SIZED, resource == Resource.CPUS ? enoughCpus() : withNoRequest(resource));
         }
@@ -183,7 +229,10 @@ final class LadderSizing implements Sizing {
         long asked = current.asked(resource);
         return resource == Resource.TIME
                 ? needs(resource).seconds(asked, stretch)
-                : needs(resource).bytes(asked, steps.from(resource, asked));
+                : needs(resource)
+                        .bytes(
+                                asked,
+                                steps.from(resource, asked).stream().skip(1).toList());
     }
 
     @Override

@@ -3,8 +3,9 @@ package jobeff.analysis.advice;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.workload.Ladder;
 import jobeff.analysis.workload.WorkflowEngine;
@@ -17,30 +18,27 @@ record LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engi
     private static final long SMALL_BYTES = 8 * Amount.GIB;
     private static final long SMALL_SECONDS = 2 * 3600;
 
+    /** Most clusters have nodes with this much. */
+    private static final long COMMON_NODE_BYTES = 64 * Amount.GIB;
     /** The least for a second attempt, where the old request is not known. */
     private static final long USUAL_BYTES = 2 * Amount.GIB;
 
-    /** {@code someAbandoned} tells whether a task of the whole pipeline failed for good, as it may if failures are ignored. */
-    LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engine, boolean someAbandoned) {
-        this(question, attempts, engine, fallback(question, attempts, engine, someAbandoned));
+    LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engine) {
+        this(question, attempts, engine, fallback(question, attempts, engine));
     }
 
-    private static Ladder.Fallback fallback(
-            Question question, TaskAttempts attempts, WorkflowEngine engine, boolean someAbandoned) {
+    private static Ladder.Fallback fallback(Question question, TaskAttempts attempts, WorkflowEngine engine) {
         if (!engine.takesLadders(question.example())) {
             return Ladder.Fallback.PLAIN_VALUES;
         }
-        Policy.Retries retries = question.policy().retries();
         boolean seen = !attempts.unretried()
                 && (!attempts.retries().isEmpty()
                         || engine.knownToRetry(question.workload().name()));
-        if (retries == Policy.Retries.ALWAYS || (seen && retries != Policy.Retries.NEVER)) {
-            return Ladder.Fallback.OWN_RETRY;
-        }
-        boolean mayIgnore = engine.canIgnoreFailures() && (someAbandoned || attempts.unretried());
-        return retries == Policy.Retries.WHERE_POSSIBLE && !mayIgnore
-                ? Ladder.Fallback.ADDED_RETRY
-                : Ladder.Fallback.UNSURE;
+        return switch (question.policy().retries()) {
+            case NEVER -> Ladder.Fallback.UNSURE;
+            case WHERE_SEEN -> seen ? Ladder.Fallback.OWN_RETRY : Ladder.Fallback.UNSURE;
+            case ALWAYS -> Ladder.Fallback.ADDED_RETRY;
+        };
     }
 
     boolean cpusComeBack() {
@@ -49,18 +47,30 @@ record LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engi
 
     /** The time limit for a run that takes {@code stretch} times as long, as far as the partition allows. */
     long longer(long seconds, double stretch) {
-        return Math.max(
-                seconds,
-                Math.min(
-                        question.roundUp(Resource.TIME, seconds * stretch),
-                        Amount.or(question.most(Resource.TIME), Long.MAX_VALUE)));
+        return Math.max(seconds, Math.min(question.roundUp(Resource.TIME, seconds * stretch), allowed(Resource.TIME)));
+    }
+
+    /** The most that a retry may ask for. A job that asks for more time than its partition allows waits for ever. */
+    long allowed(Resource resource) {
+        if (known(question.most(resource))) {
+            return question.most(resource);
+        }
+        long seen = Stream.concat(attempts.firsts().stream(), attempts.retries().stream())
+                .mapToLong(run -> run.asked(resource))
+                .max()
+                .orElse(UNKNOWN);
+        if (resource == Resource.TIME) {
+            return seen;
+        }
+        // nf-core's pipelines double their memory by themselves.
+        return engine.knownToRetry(question.workload().name()) ? UNKNOWN : Math.max(seen, COMMON_NODE_BYTES);
     }
 
     /** The pipeline's own requests for memory or time, from {@code least} up. */
     List<Long> from(Resource resource, long least) {
         return OwnSteps.of(
                         attempts, run -> resource == Resource.MEMORY ? unrounded(run.nodeBytes()) : run.asked(resource))
-                .from(least, resource == Resource.TIME ? SMALL_SECONDS : SMALL_BYTES, question.most(resource));
+                .from(least, resource == Resource.TIME ? SMALL_SECONDS : SMALL_BYTES, allowed(resource));
     }
 
     /** Unless it is raw, a Nextflow trace rounds sizes to one decimal, as 2400M to 2.3 GB. This is no less than the request was. */
@@ -73,22 +83,25 @@ record LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engi
         long bytes = first(Resource.MEMORY, advice);
         long seconds = first(Resource.TIME, advice);
         if (fallback == Ladder.Fallback.PLAIN_VALUES) {
-            return new Ladder(
-                    plain(Resource.CPUS, advice),
-                    plain(Resource.MEMORY, advice),
-                    plain(Resource.TIME, advice),
-                    fallback);
+            return new Ladder(plain(Resource.CPUS, advice), plain(Resource.MEMORY, advice), List.of(), fallback, 0);
         }
         List<Long> cpuSteps = later(Resource.CPUS, cpus, advice);
         List<Long> byteSteps = later(Resource.MEMORY, bytes, advice);
         List<Long> timeSteps = later(Resource.TIME, seconds, advice);
-        boolean cut = below(cpus, cpuSteps) || below(bytes, byteSteps) || below(seconds, timeSteps);
         int size = Math.max(cpuSteps.size(), Math.max(byteSteps.size(), timeSteps.size()));
         return new Ladder(
-                climb(cut, cpus, cpuSteps, size),
-                climb(cut, bytes, byteSteps, size),
-                climb(cut, seconds, timeSteps, size),
-                fallback);
+                climb(cpus, cpuSteps, size),
+                climb(bytes, byteSteps, size),
+                climb(seconds, timeSteps, size),
+                fallback,
+                retries(size));
+    }
+
+    /** Snakemake's count yields to a rule's own. Nextflow's does not, so it is set only where the pipeline's is known to be lower. */
+    private int retries(int steps) {
+        boolean needed =
+                fallback == Ladder.Fallback.ADDED_RETRY && (attempts.unretried() || !engine.retriesOnceByDefault());
+        return needed ? Math.max(steps, attempts.longestChain()) - 1 : 0;
     }
 
     /** The first attempt's request; unknown where the resource is left to the pipeline. */
@@ -104,12 +117,21 @@ record LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engi
             // A limit that the pipeline did not have could end a task that used to succeed.
             case TIME -> verdict.reason() == Reason.SIZED || current.limit() == Times.UNLIMITED;
         };
-        if (leftAlone || verdict.reason() == Reason.SCALES) {
+        if (leftAlone || verdict.reason() == Reason.SCALES || (verdict.change() == null && !worthKeeping(resource))) {
             return UNKNOWN;
         }
         return resource == Resource.CPUS && !verdict.lowers()
                 ? current.asked(resource)
                 : Amount.or(verdict.value(), current.asked(resource));
+    }
+
+    /**
+     * A request that stays is written too, since it may come from the file that this one replaces. That is not worth
+     * hiding a pipeline's own longer limits for, nor repeating a request with which a task failed for good.
+     */
+    private boolean worthKeeping(Resource resource) {
+        boolean earlierCut = question.current().asked(resource) < attempts.ownFirst(resource);
+        return earlierCut || (resource != Resource.TIME && !attempts.unretried());
     }
 
     private List<Long> later(Resource resource, long first, Advice advice) {
@@ -138,16 +160,10 @@ record LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engi
         return value > 0 && changed ? List.of(value) : List.of();
     }
 
-    private static boolean below(long first, List<Long> steps) {
-        return !steps.isEmpty() && first < steps.get(0);
-    }
-
-    /** After any cut, the second attempt is the old request in all its parts, which the cluster is known to accept. */
-    private static List<Long> climb(boolean cut, long first, List<Long> steps, int size) {
-        List<Long> all = new ArrayList<>(cut && !steps.isEmpty() ? List.of(first) : List.of());
-        for (int place = 0; place < size && !steps.isEmpty(); place++) {
-            all.add(steps.get(Math.min(place, steps.size() - 1)));
-        }
-        return all;
+    /** The advised request takes the place of the pipeline's first, so no later attempt gets less than it had. */
+    private static List<Long> climb(long first, List<Long> steps, int size) {
+        return IntStream.range(0, steps.isEmpty() ? 0 : size)
+                .mapToObj(place -> place == 0 ? Long.valueOf(first) : steps.get(Math.min(place, steps.size() - 1)))
+                .toList();
     }
 }

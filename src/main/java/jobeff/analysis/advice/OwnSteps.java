@@ -28,8 +28,7 @@ record OwnSteps(List<Long> seen) {
                 seen.add(step);
             }
         }
-        // Pipelines double at most. A steeper step is from a file of ours, back to the pipeline's own request.
-        return new OwnSteps(seen.size() > 1 && seen.get(1) > 2.2 * first ? seen.subList(1, seen.size()) : seen);
+        return new OwnSteps(seen);
     }
 
     /**

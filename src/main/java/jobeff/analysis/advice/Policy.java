@@ -20,8 +20,7 @@ public record Policy(double risk, boolean sameInputs, Function<String, Partition
     public enum Retries {
         NEVER,
         WHERE_SEEN,
-        /** Also where the file for the engine can see to it. */
-        WHERE_POSSIBLE,
+        /** Also where the file for the engine has to see to it. */
         ALWAYS
     }
 

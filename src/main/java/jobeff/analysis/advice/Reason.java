@@ -18,6 +18,8 @@ public enum Reason {
     PAGE_CACHE("page-cache"),
     WHOLE_NODE("whole-node"),
     SMALLEST("smallest"),
+    /** A pipeline's commands compute with their request, and break on a very small one. */
+    FLOOR("floor"),
     FOR_MEMORY("for-memory"),
     TASKS("tasks"),
     NO_REQUEST("no-request"),

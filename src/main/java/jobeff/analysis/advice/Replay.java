@@ -92,9 +92,12 @@ final class Replay {
     /** A rule with no wildcards runs once in each of Snakemake's runs, which name the jobs; a group has none either, and runs often. */
     private Workload workload(Run first) {
         Workload own = requireNonNullElse(Workload.of(first), new Workload("", null, Workload.Steps.ONE));
-        boolean mayBeGroup = own.engine() != null && own.engine().mayBeGroup(first, own.name());
+        if (own.engine() == null || !own.engine().mayBeGroup(first, own.name())) {
+            return own;
+        }
         IntOpenHashSet names = new IntOpenHashSet();
-        return mayBeGroup && submitted.stream().anyMatch(run -> run.good() && !names.add(run.nameHash()))
+        boolean recurs = submitted.stream().anyMatch(run -> run.good() && !names.add(run.nameHash()));
+        return recurs || own.engine().ranSeveral(first)
                 ? new Workload(own.name(), own.engine(), Workload.Steps.GROUP)
                 : own;
     }
@@ -208,8 +211,8 @@ final class Replay {
         return Evidence.kills(List.copyOf(replays.values()));
     }
 
-    /** One answer for each request in use. {@code mayIgnore} tells whether its owner's pipeline may be one that ignores failures. */
-    List<Recommendation> conclude(Predicate<Sample> pairsCpusNow, boolean mayIgnore) {
+    /** One answer for each request in use.  */
+    List<Recommendation> conclude(Predicate<Sample> pairsCpusNow) {
         catchUp(Long.MAX_VALUE, submitted.size());
         Map<RequestsInUse.Asked, List<Sample>> byRequest = new HashMap<>();
         List<Sample> replaced = new ArrayList<>();
@@ -220,16 +223,12 @@ final class Replay {
         for (Sample current : inUse) {
             List<Sample> own = requireNonNull(byRequest.get(RequestsInUse.Asked.by(current)));
             answers.add(conclude(
-                    own,
-                    inUse.size() == 1 ? SinceChange.of(chosen, store) : null,
-                    pairsCpusNow.test(current) ? 2 : 1,
-                    mayIgnore));
+                    own, inUse.size() == 1 ? SinceChange.of(chosen, store) : null, pairsCpusNow.test(current) ? 2 : 1));
         }
         return answers;
     }
 
-    private Recommendation conclude(
-            List<Sample> own, @Nullable SinceChange sinceChange, int threadsPerCore, boolean mayIgnore) {
+    private Recommendation conclude(List<Sample> own, @Nullable SinceChange sinceChange, int threadsPerCore) {
         Sample current = own.get(own.size() - 1);
         Run latest = store.find(current.handle());
         WorkflowEngine engine = workload.tunedThrough();
@@ -245,8 +244,7 @@ final class Replay {
                 Long.MAX_VALUE,
                 threadsPerCore);
         SingleRequest single = new SingleRequest(question, recent);
-        LadderSteps steps =
-                engine == null ? null : new LadderSteps(question, requireNonNull(attempts), engine, mayIgnore);
+        LadderSteps steps = engine == null ? null : new LadderSteps(question, requireNonNull(attempts), engine);
         Advice advice =
                 new Advisor(question, steps == null ? single : new LadderSizing(single, steps, submitted)).advise();
         Evidence hindsight = new Evidence();

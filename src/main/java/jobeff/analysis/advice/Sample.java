@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of the columns, unpacked for as long as its workload is being advised.
  *
+ * @param workflowRun tells apart the runs of a workflow, where its jobs are named after them; otherwise 0
  * @param taskAttempt the count of the workflow engine, where it is known
  * @param array the array that the run is a task of
  * @param end unknown while it runs
@@ -36,6 +37,7 @@ record Sample(
         JobShape shape,
         @Nullable String partition,
         int nameHash,
+        int workflowRun,
         int taskAttempt,
         long array,
         long submit,
@@ -76,6 +78,7 @@ record Sample(
                 shape,
                 run.label(Label.PARTITION),
                 Objects.hashCode(run.label(Label.NAME)) * 31 + wildcards(run.label(Label.COMMENT)),
+                wildcards(run.label(Label.COMMENT)) == 0 ? 0 : Objects.hashCode(run.label(Label.NAME)),
                 (int) run.amount(Figure.TASK_ATTEMPT),
                 run.get(Figure.IN_ARRAY) > 0 ? run.amount(Figure.JOB_NUMBER) : UNKNOWN,
                 run.amount(Figure.SUBMIT),

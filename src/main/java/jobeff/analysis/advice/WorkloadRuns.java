@@ -9,7 +9,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,10 +48,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     private final Map<JobShape, JobShape> shapes = new HashMap<>();
     private final Map<String, FirstRounding> roundings = new HashMap<>();
-    /** The steps of which some attempt failed, in pipelines that may ignore failures. */
-    private final Set<JobShape> failingProcesses = new HashSet<>();
 
-    private @Nullable Set<JobShape> abandoning;
     private boolean endingNow;
     private @Nullable Map<JobShape, List<JobShape>> families;
 
@@ -154,13 +150,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                 .add((parts.size() - 1L) << 32 | own.shapes.size());
         own.shapes.add(shape);
         requireNonNull(own.open).add(seen);
-        Workload failing = run.failed() ? Workload.of(run) : null;
-        if (failing != null
-                && failing.engine() != null
-                && failing.steps() == Workload.Steps.ONE
-                && failing.engine().canIgnoreFailures()) {
-            failingProcesses.add(shape.workload());
-        }
+
         if (diagnosis.has(Symptom.WHOLE_CORES)) {
             roundings.merge(
                     shape.cluster() + " " + run.text(Field.PARTITION),
@@ -187,7 +177,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         });
         later.parts.forEach(Part::packed);
         parts.addAll(later.parts);
-        failingProcesses.addAll(later.failingProcesses);
+
         later.roundings.forEach((place, rounding) -> roundings.merge(place, rounding, FirstRounding::earlier));
     }
 
@@ -234,9 +224,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         if (replayed) {
             replay.replay(row -> {});
         }
-        return replay.conclude(
-                run -> rounding(run) != null,
-                abandoning().contains(owner(samples.get(0).shape())));
+        return replay.conclude(run -> rounding(run) != null);
     }
 
     /** Largest saving first. */
@@ -273,25 +261,6 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                         && again.shape().equals(one.shape()))
                 .findFirst()
                 .orElseThrow();
-    }
-
-    /** The owners of such tasks that never succeeded. */
-    private synchronized Set<JobShape> abandoning() {
-        if (abandoning == null) {
-            abandoning = failingProcesses.stream()
-                    .filter(process -> TaskAttempts.of(samples(process).stream()
-                                    .sorted(Comparator.comparingLong(Sample::submit)
-                                            .thenComparingInt(Sample::position))
-                                    .toList())
-                            .abandoned())
-                    .map(WorkloadRuns::owner)
-                    .collect(Collectors.toSet());
-        }
-        return abandoning;
-    }
-
-    private static JobShape owner(JobShape shape) {
-        return new JobShape(shape.user(), shape.cluster(), null, 0, 0, 0, false);
     }
 
     /** The usual advice for every workload, without the cost of a replay. */

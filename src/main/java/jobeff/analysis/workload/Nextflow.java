@@ -20,7 +20,8 @@ final class Nextflow implements WorkflowEngine {
                 "Nextflow",
                 "process",
                 "processes",
-                "'jobeff advise --format nextflow' writes a complete file for 'nextflow -c'.",
+                "'jobeff advise --output tuned.config' writes the complete file. Run it as: "
+                        + NextflowConfig.BOTH_PASSES,
                 "To compare use with requests, add process,cpus,memory,time,attempt to trace.fields, or add --with-accounting.");
     }
 
@@ -64,7 +65,7 @@ final class Nextflow implements WorkflowEngine {
     }
 
     @Override
-    public boolean canIgnoreFailures() {
+    public boolean retriesOnceByDefault() {
         return true;
     }
 

@@ -14,27 +14,26 @@ import jobeff.model.JobRequest;
 
 /** Advice as Nextflow's configuration. */
 final class NextflowConfig {
+    static final String BOTH_PASSES = "nextflow run PIPELINE -c tuned.config || nextflow run PIPELINE -resume";
+
     private NextflowConfig() {}
 
     /** A complete file for {@code nextflow -c}. A process that stays as it is has a block too, so that neither another selector nor a later file changes it. */
     static List<String> file(List<TunedStep> processes) {
         List<String> lines = new ArrayList<>(List.of(
-                "// From 'jobeff advise'. Use it with: nextflow run -c FILE",
-                "// Each list has a request for each attempt. After a cut, the second attempt has the old request."));
+                "// From 'jobeff advise', for Nextflow 24.10 and later. Run it as:",
+                "//     " + BOTH_PASSES,
+                "// The first pass gives every result, or it exits with an error. The second then runs what is missing, with the pipeline's own requests.",
+                "// Each list has a request for each attempt."));
         if (processes.stream().anyMatch(one -> one.ladder().fallback() == Ladder.Fallback.UNSURE)) {
-            lines.add(
-                    "// Where a retry is not sure, cuts are careful. If the pipeline retries killed tasks, advise with --retries.");
+            lines.add("// Where the records show no retry, cuts are careful. Advise with --retries for more.");
         }
         if (processes.stream().anyMatch(TunedStep::guessedMemory)) {
             lines.add(
-                    "// The trace lacks some old requests, so those steps are guesses. Add cpus,memory,time,attempt to trace.fields.");
+                    "// The trace lacks some requests, so those lists come from the use alone. Add cpus,memory,time,attempt to trace.fields.");
         }
+        lines.add("workflow.failOnIgnore = true");
         lines.add("process {");
-        if (processes.stream().anyMatch(one -> one.ladder().fallback() == Ladder.Fallback.ADDED_RETRY)) {
-            lines.add(
-                    "    // The cuts need a retry. If the pipeline ignores failures, or a process sets another errorStrategy, advise with --no-retries.");
-            lines.add("    errorStrategy = 'retry'");
-        }
         for (TunedStep process : processes) {
             String other = processes.stream()
                     .filter(one -> leaks(process, one))
@@ -59,9 +58,18 @@ final class NextflowConfig {
                 && writable(process)
                 && writable(other)
                 && other.name().contains(name)
-                && Stream.<Function<Ladder, List<Long>>>of(Ladder::cpus, Ladder::nodeBytes, Ladder::seconds)
+                && Stream.<Function<Ladder, List<Long>>>of(Ladder::cpus, Ladder::nodeBytes)
                         .anyMatch(steps -> !steps.apply(process.ladder()).isEmpty()
                                 && steps.apply(other.ladder()).isEmpty());
+    }
+
+    /** A use of the module that the records lack would get its time limit too, so a selector with no scope only raises it. */
+    private static boolean mayLeak(TunedStep process) {
+        List<Long> seconds = process.ladder().seconds();
+        boolean scoped = process.name().contains(":") || process.name().startsWith("NFCORE_");
+        return !scoped
+                && !seconds.isEmpty()
+                && seconds.get(0) <= process.latest().job().times().limit();
     }
 
     private static boolean writable(TunedStep process) {
@@ -81,11 +89,14 @@ final class NextflowConfig {
         directive("memory", memory(process), bytes -> Changes.size(bytes).replaceFirst("[MG]", ".$0B"), lines);
         directive(
                 "time",
-                ladder.seconds(),
+                mayLeak(process) ? List.of() : ladder.seconds(),
                 seconds -> seconds % 3600 == 0 ? seconds / 3600 + ".h" : (seconds + 59) / 60 + ".m",
                 lines);
-        if (ladder.attempts() > 1) {
-            lines.add("    maxRetries = " + (ladder.attempts() - 1));
+        if (ladder.fallback() == Ladder.Fallback.ADDED_RETRY) {
+            lines.add("    errorStrategy = 'retry'");
+        }
+        if (ladder.retries() > 0) {
+            lines.add("    maxRetries = " + ladder.retries());
         }
         lines.add("}");
         return lines;
@@ -111,7 +122,8 @@ final class NextflowConfig {
                             ? unit.apply(steps.get(0))
                             : steps.stream()
                                     .map(unit::apply)
-                                    .collect(Collectors.joining(", ", "{ [", "][task.attempt - 1] }"))));
+                                    .collect(Collectors.joining(
+                                            ", ", "{ [", "][Math.min(task.attempt, " + steps.size() + ") - 1] }"))));
         }
     }
 }

@@ -10,6 +10,7 @@ import jobeff.model.Field;
 import jobeff.model.MemorySource;
 import jobeff.model.Resource;
 import jobeff.model.Run;
+import jobeff.model.Step;
 import org.jspecify.annotations.Nullable;
 
 /** How Snakemake names and retries its jobs. */
@@ -32,7 +33,8 @@ final class Snakemake implements WorkflowEngine {
                 "Snakemake",
                 "rule",
                 "rules",
-                "Snakemake's lines are for a profile; 'jobeff advise --format snakemake' writes a complete one.",
+                "'jobeff advise --output tuned/config.yaml' writes these lines as a profile. Run it as: "
+                        + SnakemakeProfile.BOTH_PASSES,
                 "To compare use with requests, run Snakemake with --benchmark-extended.");
     }
 
@@ -79,6 +81,12 @@ final class Snakemake implements WorkflowEngine {
         return step.contains("_") && ("rule_" + step).equals(run.text(Field.COMMENT));
     }
 
+    /** The Slurm plugin 2.7 starts each of a group's jobs as a numbered step. */
+    @Override
+    public boolean ranSeveral(Run run) {
+        return run.steps().stream().filter(Step::numbered).count() > 1;
+    }
+
     /** That takes Snakemake 8. The Slurm plugin's comments, and benchmarks with requests, both came after 8.0. */
     @Override
     public boolean takesLadders(Run run) {
@@ -89,11 +97,6 @@ final class Snakemake implements WorkflowEngine {
 
     @Override
     public boolean cpusFollowAttempt() {
-        return false;
-    }
-
-    @Override
-    public boolean canIgnoreFailures() {
         return false;
     }
 

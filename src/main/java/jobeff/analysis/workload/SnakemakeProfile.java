@@ -1,16 +1,26 @@
 package jobeff.analysis.workload;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jobeff.analysis.workload.WorkflowEngine.TunedStep;
 import jobeff.model.Amount;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import org.jspecify.annotations.Nullable;
 
 /** Advice as the settings of a Snakemake profile. */
 public final class SnakemakeProfile {
+    static final String BOTH_PASSES = "snakemake --profile tuned || snakemake";
+    private static final Pattern STEPS = Pattern.compile("\\[(\\d{1,15}(?:,\\d{1,15})*)]\\[min\\(attempt,\\d+\\)-1]");
+
     private SnakemakeProfile() {}
 
     /** A rule's threads, where {@code resource} is null, or else one of its resources. */
@@ -22,20 +32,45 @@ public final class SnakemakeProfile {
         public List<String> keys() {
             return resource == null ? List.of(rule) : List.of(rule, resource);
         }
+
+        /** The value, with no later attempt below that of the {@code earlier} one, which may be all that is left of the rule's own request. */
+        public String keeping(@Nullable String earlier) {
+            List<Long> old = steps(earlier);
+            List<Long> now = steps(value);
+            if (old.size() < 2 || now.isEmpty()) {
+                return value;
+            }
+            return expression(IntStream.range(0, Math.max(old.size(), now.size()))
+                    .mapToObj(place -> place == 0 ? at(now, 0) : Math.max(at(now, place), at(old, place)))
+                    .toList());
+        }
+
+        private static long at(List<Long> steps, int place) {
+            return steps.get(Math.min(place, steps.size() - 1));
+        }
+
+        private static List<Long> steps(@Nullable String value) {
+            Matcher steps = STEPS.matcher(requireNonNullElse(value, ""));
+            return steps.matches()
+                    ? Stream.of(steps.group(1).split(",")).map(Long::valueOf).toList()
+                    : List.of();
+        }
     }
 
     /** A complete profile. */
     public static List<String> file(List<TunedStep> rules) {
         List<String> lines = new ArrayList<>(List.of(
-                "# From 'jobeff advise'. Save it as DIR/config.yaml, for: snakemake --profile DIR",
-                "# If the workflow has a profiles/default with set-resources, Snakemake drops those below without a word, and keeps",
-                "# the threads. Merge into that profile instead: jobeff advise --script profiles/default/config.yaml"));
-        if (retries(rules) > 0) {
+                "# From 'jobeff advise'. Save it as tuned/config.yaml, and run it as:",
+                "#     " + BOTH_PASSES,
+                "# The first pass gives every result, or it exits with an error. The second then runs what is missing, with the rules' own requests.",
+                "# Snakemake takes set-resources from one profile only. If you use a profile already, merge into that one instead:",
+                "#     jobeff advise --script PROFILE/config.yaml --write"));
+        if (rules.stream().anyMatch(rule -> rule.ladder().attempts() > 1)) {
             lines.add("# Each list has a request for each attempt, which needs Snakemake 8 or later.");
         }
         if (rules.stream().anyMatch(TunedStep::guessedMemory)) {
             lines.add(
-                    "# Some old requests are not known. Delete the lines of any rule that works out its memory from its input.");
+                    "# Some requests are not known. Delete the lines of any rule that works out its memory from its input.");
         }
         List<String> settings = lines(rules);
         lines.addAll(settings.isEmpty() ? List.of("{}") : settings);
@@ -61,7 +96,7 @@ public final class SnakemakeProfile {
     public static int retries(List<TunedStep> rules) {
         return rules.stream()
                 .filter(SnakemakeProfile::writable)
-                .mapToInt(rule -> rule.ladder().attempts() - 1)
+                .mapToInt(rule -> rule.ladder().retries())
                 .reduce(0, Math::max);
     }
 
@@ -70,7 +105,10 @@ public final class SnakemakeProfile {
         return rule.name().matches("\\w+");
     }
 
-    /** The Slurm plugin prefers {@code cpus_per_task} to threads and {@code mem_mb_per_cpu} to {@code mem_mb}, so both are set. */
+    /**
+     * The Slurm plugin prefers {@code cpus_per_task} to threads and {@code mem_mb_per_cpu} to {@code mem_mb}. A group adds up
+     * its rules' {@code mem_mb_per_cpu}, so only a rule that uses it gets it.
+     */
     public static List<RuleValue> values(List<TunedStep> rules) {
         List<RuleValue> values = new ArrayList<>();
         for (TunedStep rule : rules.stream().filter(SnakemakeProfile::writable).toList()) {
@@ -84,7 +122,7 @@ public final class SnakemakeProfile {
             if (!ladder.nodeBytes().isEmpty()) {
                 values.add(new RuleValue(name, "mem_mb", steps(ladder.nodeBytes(), Amount.MIB)));
             }
-            if (!ladder.nodeBytes().isEmpty() && cpus > 0) {
+            if (!ladder.nodeBytes().isEmpty() && cpus > 0 && rule.latest().job().flag(Field.MEM_PER_CPU)) {
                 values.add(new RuleValue(name, "mem_mb_per_cpu", steps(ladder.nodeBytes(), Amount.MIB * cpus)));
             }
             if (!ladder.seconds().isEmpty()) {
@@ -94,14 +132,17 @@ public final class SnakemakeProfile {
         return values;
     }
 
-    /** Releases such as 9.16.3 read a bare runtime as seconds, and what an expression gives as minutes. 7.21 takes no unit. */
     private static String steps(List<Long> amounts, long unit) {
-        List<String> steps = amounts.stream()
-                .map(amount -> Long.toString((amount + unit - 1) / unit))
-                .toList();
-        return steps.size() == 1
-                ? steps.get(0)
-                : "[" + String.join(",", steps) + "][min(attempt," + steps.size() + ")-1]";
+        List<Long> steps =
+                amounts.stream().map(amount -> (amount + unit - 1) / unit).toList();
+        return steps.size() == 1 ? steps.get(0).toString() : expression(steps);
+    }
+
+    /** A runtime is always this, since 9.16 to 9.19 read a bare one as seconds, and 7.21 takes no unit. */
+    private static String expression(List<Long> steps) {
+        return steps.stream()
+                .map(String::valueOf)
+                .collect(Collectors.joining(",", "[", "][min(attempt," + steps.size() + ")-1]"));
     }
 
     /** The CPUs on each node of a rule that keeps its own. */

@@ -44,6 +44,11 @@ public interface WorkflowEngine {
         return false;
     }
 
+    /** Whether the job's own record shows the work of several tasks. */
+    default boolean ranSeveral(Run run) {
+        return false;
+    }
+
     /** Whether the release that submitted the run can give each attempt a request of its own. */
     default boolean takesLadders(Run run) {
         return true;
@@ -52,13 +57,15 @@ public interface WorkflowEngine {
     /** Whether a retry can also have more CPUs than the first attempt. */
     boolean cpusFollowAttempt();
 
+    /** Whether turning retries on allows one without a count. */
+    default boolean retriesOnceByDefault() {
+        return false;
+    }
+
     /** Whether the step's name shows that the pipeline retries a task that was killed. */
     default boolean knownToRetry(String step) {
         return false;
     }
-
-    /** Whether a pipeline can be set to ignore failed tasks, which turning on retries would undo. */
-    boolean canIgnoreFailures();
 
     /** What a job needs of a resource beyond what its task is recorded to have used. */
     long overhead(Resource resource, Run run);

@@ -49,8 +49,10 @@ public final class AdviseCommand extends ViewCommand {
             value(USUAL, "--risk", "PERCENT", Double.class, "Share of the runs it cuts that it may kill (1).");
     private final Option<Boolean> sameInputs =
             flag(USUAL, "--same-inputs", "The next runs are like these: cut all the way.");
-    private final Option<Boolean> retries = flag(RARE, "--retries", "The pipeline retries killed tasks: cut boldly.");
+    private final Option<Boolean> retries = flag(RARE, "--retries", "Cut boldly, and retry what is killed.");
     private final Option<Boolean> noRetries = flag(RARE, "--no-retries", "It must not rely on a retry: cut carefully.");
+    private final Option<Boolean> noSiteProfile =
+            flag(RARE, "--no-site-profile", "No other Snakemake profile has set-resources.");
     private final Option<String> by = text(RARE, "--by", "WHAT", "workload (default), array, name or comment.");
     private final Option<Boolean> replay = flag(RARE, "--replay", "List the advice that each run would have had.");
 
@@ -125,7 +127,7 @@ public final class AdviseCommand extends ViewCommand {
         if (retries.given()) {
             return Policy.Retries.ALWAYS;
         }
-        return noRetries.given() ? Policy.Retries.NEVER : Policy.Retries.WHERE_POSSIBLE;
+        return noRetries.given() ? Policy.Retries.NEVER : Policy.Retries.WHERE_SEEN;
     }
 
     private boolean chose() {
@@ -222,8 +224,19 @@ public final class AdviseCommand extends ViewCommand {
         String merged =
                 profile.merged(rules.stream().map(Recommendation::tunedStep).toList());
         List<String> diff = profile.diff(merged);
+        PlainProfile plain = new PlainProfile(requireNonNull(script.get()));
+        if (write.given() && !noSiteProfile.given() && plain.hidesSiteResources(profile.text(), merged)) {
+            throw profile.unchanged(
+                    "it has no set-resources yet, and with any, Snakemake silently drops all those of a site's --profile. Copy the site's set-resources into it first, or give --no-site-profile if there are none");
+        }
+        if (write.given() && !diff.isEmpty()) {
+            plain.keep();
+        }
         String outcome =
                 diff.isEmpty() ? "The profile needs no change." : applied(profile, "profile", merged, environment);
+        if (write.given() && !diff.isEmpty()) {
+            outcome += " If the tuned pass fails, a plain one finishes the rest: " + plain.bothPasses();
+        }
         return write(answer, AdviseView.ofProfile(answer, output.choices(), rules, diff, outcome), environment);
     }
 

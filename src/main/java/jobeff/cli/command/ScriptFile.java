@@ -304,16 +304,21 @@ final class ScriptFile {
     /** The profile, with the advice for these rules merged into it. */
     String merged(List<WorkflowEngine.TunedStep> rules) {
         return explained(() -> {
-            String own = new String(text.getBytes(ISO_8859_1), UTF_8);
+            String own = text();
             if (!Arrays.equals(own.getBytes(UTF_8), text.getBytes(ISO_8859_1))) {
                 throw Failure.of("it is not UTF-8 text");
             }
             ProfileText profile = new ProfileText(own.replaceFirst("(?m)^\\{}\\s*\\z", ""))
                     .withRetries(SnakemakeProfile.retries(rules));
             for (SnakemakeProfile.RuleValue one : SnakemakeProfile.values(rules)) {
-                profile = profile.with(one.section(), one.keys(), one.value());
+                profile =
+                        profile.with(one.section(), one.keys(), one.keeping(profile.value(one.section(), one.keys())));
             }
             return new String(profile.text().getBytes(UTF_8), ISO_8859_1);
         });
+    }
+
+    String text() {
+        return new String(text.getBytes(ISO_8859_1), UTF_8);
     }
 }

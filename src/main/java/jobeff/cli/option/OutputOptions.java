@@ -45,7 +45,7 @@ public final class OutputOptions extends Options {
         Format chosen = name != null
                 ? Format.named(name)
                 : path != null ? requireNonNullElse(Format.ofFile(path), Format.TABLE) : Format.TABLE;
-        if (name == null && chosen == Format.NEXTFLOW && !more.contains(chosen)) {
+        if (name == null && (chosen == Format.NEXTFLOW || chosen == Format.SNAKEMAKE) && !more.contains(chosen)) {
             return Format.TABLE;
         }
         if (!Format.COMMON.contains(chosen) && !more.contains(chosen)) {

@@ -38,7 +38,7 @@ public enum Format {
     GRAPHITE("graphite"),
     PARQUET("parquet"),
     NEXTFLOW("config"),
-    SNAKEMAKE("snakemake");
+    SNAKEMAKE("snakemake yaml yml");
 
     public static final Set<Format> COMMON = Set.of(TABLE, CSV, TSV, JSON, JSONL, MARKDOWN, HTML, PARQUET);
 

@@ -104,7 +104,8 @@ public final class SubmitLine {
                         .orElse(null);
         if (found != null
                 || (name != null
-                        && !List.of("wrap", "sbatch", "STDIN", "interactive").contains(name))) {
+                        && !List.of("wrap", "sbatch", "allocation", "STDIN", "interactive")
+                                .contains(name))) {
             command = List.of(requireNonNullElse(found, name));
             script = found == null ? null : file(found);
             guesses.add("The script is guessed from the job's name" + (found == null ? "" : ", and is there")

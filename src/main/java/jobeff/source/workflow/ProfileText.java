@@ -158,4 +158,28 @@ public record ProfileText(String text) {
     private String lineEnd() {
         return text.contains("\r\n") ? "\r\n" : "\n";
     }
+
+    /** Whether the section has any entry. */
+    public boolean has(String section) {
+        NodeTuple given = entry(root(), section);
+        return given != null && !isEmpty(given.getValueNode());
+    }
+
+    /** The value that {@link #with} would replace. */
+    public @Nullable String value(String section, List<String> keys) {
+        NodeTuple given = entry(root(), section);
+        if (given != null && given.getValueNode() instanceof SequenceNode list) {
+            String item = String.join(":", keys) + "=";
+            return list.getValue().stream()
+                    .map(node -> node instanceof ScalarNode scalar ? scalar.getValue() : "")
+                    .filter(line -> line.startsWith(item))
+                    .map(line -> line.substring(item.length()))
+                    .reduce((first, last) -> last)
+                    .orElse(null);
+        }
+        for (String key : keys) {
+            given = given == null ? null : entry(given.getValueNode(), key);
+        }
+        return given != null && given.getValueNode() instanceof ScalarNode scalar ? scalar.getValue() : null;
+    }
 }

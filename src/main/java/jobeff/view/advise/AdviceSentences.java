@@ -286,13 +286,13 @@ public final class AdviceSentences {
             sentences.add(
                     switch (one.ladder().fallback()) {
                         case OWN_RETRY ->
-                            "A first attempt is tight where a killed task is retried, and the second has the old request.";
+                            "A first attempt is tight where the pipeline retries a killed task, and later attempts get more.";
                         case ADDED_RETRY ->
-                            "The tight first attempts need a retry, which the complete file turns on; --no-retries cuts carefully instead.";
+                            "First attempts are tight, and the file turns on retries in place of the pipeline's own way with errors.";
                         case UNSURE ->
-                            "Where a retry is not sure, cuts are careful. If the pipeline retries killed tasks, --retries allows more.";
+                            "Where the records show no retry, cuts are careful. --retries turns retries on, and cuts more.";
                         case PLAIN_VALUES ->
-                            "The cuts are careful: only Snakemake 8 and later can give a retry more, and these records do not show such a release.";
+                            "The cuts are careful: only Snakemake 8 and later can give a retry more, and these records do not show such a release. Set a new time limit in the rule itself, since releases differ in how they read a profile's.";
                     });
             if (one.advice().has(Reason.SIZED) && one.latest().text(Field.WORKFLOW_STEP) != null) {
                 sentences.add(requireNonNull(one.workload().engine()).words().howToRecordRequests());

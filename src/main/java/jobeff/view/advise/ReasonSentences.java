@@ -75,6 +75,9 @@ public final class ReasonSentences {
             case WHOLE_NODE -> itIs + " not lowered: the jobs get whole nodes.";
             case SMALLEST ->
                 itIs + " the least that the partition gives out, although the runs leave it idle for most of the time.";
+            case FLOOR ->
+                itIs + " not cut further: commands compute with " + (resources.size() == 1 ? "it" : "them")
+                        + ", and can break under 1G or on one CPU.";
             case FOR_MEMORY ->
                 itIs
                         + " not lowered: the jobs seem to get their extra CPUs for the sake of their memory, and would get fewer with less.";
