@@ -3,7 +3,6 @@ package jobeff.history;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,8 +13,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.RunStore;
-import jobeff.analysis.table.Figure;
-import jobeff.analysis.table.RunBlock;
 import jobeff.engine.ScannableSource;
 import jobeff.model.Dialect;
 import jobeff.model.Entry;
@@ -67,37 +64,6 @@ public final class History implements ScannableSource {
 
     void read(Query query, Predicate<@Nullable String> ofCluster, EntrySink sink, Diagnostics diagnostics) {
         new DayReader(files, query, ofCluster, diagnostics).copy(days(query), null, sink);
-    }
-
-    /**
-     * The jobs that may have a stored run which ended by the time that {@code starts} gives for their number. No day's runs are
-     * decoded: the index rules out most days, and the columns, where there are any, settle the others.
-     */
-    Set<Long> mayHaveRunBefore(Map<Long, Long> starts, @Nullable Settings settings) {
-        Set<Long> found = new HashSet<>();
-        for (String day : files.days()) {
-            Manifest.FileIndex index = manifest.files().get(day);
-            boolean indexed =
-                    index != null && index.bytes() == files.path(day).toFile().length();
-            long dayStart = day.equals(DayFiles.UNDATED) ? Long.MIN_VALUE : DayFiles.startOf(day);
-            Set<Long> possible = starts.keySet().stream()
-                    .filter(number -> dayStart <= requireNonNull(starts.get(number)))
-                    .filter(number ->
-                            !indexed || (number >= requireNonNull(index).firstJob() && number <= index.lastJob()))
-                    .collect(Collectors.toSet());
-            RunBlock block = possible.isEmpty() || settings == null ? null : new DayColumns(files, settings).read(day);
-            if (block == null) {
-                found.addAll(possible);
-                continue;
-            }
-            block.forEach(run -> {
-                long number = run.amount(Figure.JOB_NUMBER);
-                if (possible.contains(number) && run.amount(Figure.END) <= requireNonNull(starts.get(number))) {
-                    found.add(number);
-                }
-            });
-        }
-        return found;
     }
 
     /** A file that the manifest lists and that is gone is among them, and so gets named. A run whose end was corrected may lie a day off. */

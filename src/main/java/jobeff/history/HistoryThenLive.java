@@ -1,5 +1,6 @@
 package jobeff.history;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -123,17 +124,15 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
                         job -> job.id().number(),
                         job -> Amount.or(((Job) job).times().start(), Long.MAX_VALUE),
                         Math::min));
-        boolean allFound = query.jobs().stream().allMatch(job -> firstStarts.containsKey(job.number()));
         // Someone who may not read the history is not told so for every job that the scheduler still has.
-        History history = open(allFound ? new Diagnostics() : diagnostics);
-        if (history == null) {
-            return;
-        }
-        Set<Long> ranBefore = history.mayHaveRunBefore(firstStarts, settings);
+        Set<Long> ranBefore = firstStarts.isEmpty() || !Files.isReadable(directory.resolve(Manifest.NAME))
+                ? Set.of()
+                : EarlierAttempts.find(new DayFiles(directory, dialects), firstStarts, settings);
         List<JobSelector> rest = query.jobs().stream()
                 .filter(job -> !firstStarts.containsKey(job.number()) || ranBefore.contains(job.number()))
                 .toList();
-        if (!rest.isEmpty()) {
+        History history = rest.isEmpty() ? null : open(diagnostics);
+        if (history != null) {
             history.read(
                     new Query(query.window(), query.texts(), false, rest, query.fields(), query.needs()),
                     ofThisScheduler(history, query),
