@@ -48,6 +48,31 @@ class InsideJobTest {
     }
 
     @Test
+    void someGpusDoNotStandForAll() throws IOException {
+        assertThat(Reply.number(Jobeff.report(withJobstats(TWO_NODES)).job("11"), "gpu_efficiency"))
+                .isEqualTo(0.6);
+        String unlisted = TWO_NODES.replaceAll(",\"3\":[\\d.]+", "");
+        for (String partial :
+                List.of(TWO_NODES.replace(",\"3\":0.0", ""), unlisted, unlisted.replace("\"gpus\":4,", ""))) {
+            assertThat(Jobeff.report(withJobstats(partial))
+                            .job("11")
+                            .get("gpu_efficiency")
+                            .isNull())
+                    .as(partial)
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void columnsForUseAreMissedOnlyByRunsWithoutJobstats() throws IOException {
+        String log = withJobstats(TWO_NODES);
+        assertThat(Jobeff.report(log).warnings()).isEmpty();
+        assertThat(Jobeff.on(log + "12|COMPLETED|00:00:20|02:00:00|cpu=8,mem=32G,node=1|JS1:Short|fit\n")
+                        .err())
+                .contains("runs without Jobstats data", "add TotalCPU,MaxRSS");
+    }
+
+    @Test
     void aGpuThatCannotReportIsNotIdle() throws IOException {
         String log = withJobstats(TWO_NODES.replace(",\"3\":0.0", ""));
         assertThat(Jobeff.report(log, "job", "11")

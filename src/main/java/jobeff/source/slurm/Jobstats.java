@@ -11,8 +11,10 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import jobeff.model.Amount;
 import jobeff.model.EntryBuilder;
@@ -30,14 +32,18 @@ public final class Jobstats {
 
     private Jobstats() {}
 
-    /** Gives a job the figures in its comment, if it has any; {@code problem} hears of one that is broken. */
-    public static void addTo(EntryBuilder job, String comment, Set<Field> wanted, Consumer<String> problem) {
-        JsonNode nodes = decoded(comment, problem).path("nodes");
-        job.measured(measured(nodes));
+    /** Gives a job the figures in its comment, and returns whether it has any; {@code problem} hears of one that is broken. */
+    public static boolean addTo(
+            EntryBuilder job, long allocatedGpus, String comment, Set<Field> wanted, Consumer<String> problem) {
+        JsonNode summary = decoded(comment, problem);
+        JsonNode nodes = summary.path("nodes");
+        job.measured(
+                measured(nodes, Math.max(allocatedGpus, summary.path("gpus").asLong())));
         // For one node without a GPU, the job's own figures say it all.
         if (wanted.contains(Field.NODE_USE) && (nodes.size() > 1 || nodes.findValue("gpu_total_memory") != null)) {
             job.set(Field.NODE_USE, comment);
         }
+        return !nodes.isEmpty();
     }
 
     static List<NodeUse> nodes(String comment) {
@@ -94,14 +100,20 @@ public final class Jobstats {
         return number(value) == null ? null : value.longValue();
     }
 
-    /** A figure counts only if every node has it; a sum over some nodes would look like waste. */
-    private static @Nullable Measured measured(JsonNode nodes) {
+    /** A figure counts only if every node or GPU has it, since some of them cannot stand for all. */
+    private static @Nullable Measured measured(JsonNode nodes, long declaredGpus) {
         List<Double> cpu = new ArrayList<>();
         List<Double> memory = new ArrayList<>();
         List<Double> utilisation = new ArrayList<>();
         List<Double> gpuMemory = new ArrayList<>();
         List<Double> capacity = new ArrayList<>();
+        long listedGpus = 0;
         for (JsonNode node : nodes) {
+            listedGpus += Stream.of("gpu_utilization", "gpu_used_memory", "gpu_total_memory")
+                    .flatMap(figure -> node.path(figure).propertyStream())
+                    .map(Map.Entry::getKey)
+                    .distinct()
+                    .count();
             collect(node.path("total_time"), cpu);
             collect(node.path("used_memory"), memory);
             node.path("gpu_utilization").forEach(gpu -> collect(gpu, utilisation));
@@ -111,15 +123,16 @@ public final class Jobstats {
         if (nodes.isEmpty()) {
             return null;
         }
+        long gpus = Math.max(1, Math.max(declaredGpus, listedGpus));
         boolean allMemory = memory.size() == nodes.size();
         return new Measured(
                 MemorySource.JOBSTATS,
                 cpu.size() == nodes.size() ? Math.round(sum(cpu) * 1000) : UNKNOWN,
                 allMemory ? (long) sum(memory) : UNKNOWN,
                 allMemory ? Collections.max(memory).longValue() : UNKNOWN,
-                utilisation.isEmpty() ? UNKNOWN : Math.round(sum(utilisation) / utilisation.size() * 10_000),
-                gpuMemory.isEmpty() ? UNKNOWN : (long) sum(gpuMemory),
-                capacity.isEmpty() ? UNKNOWN : (long) sum(capacity));
+                utilisation.size() < gpus ? UNKNOWN : Math.round(sum(utilisation) / utilisation.size() * 10_000),
+                gpuMemory.size() < gpus ? UNKNOWN : (long) sum(gpuMemory),
+                capacity.size() < gpus ? UNKNOWN : (long) sum(capacity));
     }
 
     private static void collect(JsonNode value, List<Double> into) {

@@ -70,7 +70,7 @@ final class JsonEntries {
             entry.set(field, wanted.contains(field) ? label(job, field) : null);
         }
         if (administrator.startsWith(Jobstats.PREFIX)) {
-            Jobstats.addTo(entry, administrator, wanted, problem);
+            Jobstats.addTo(entry, allocated.gpus(), administrator, wanted, problem);
         }
         return entry.job();
     }

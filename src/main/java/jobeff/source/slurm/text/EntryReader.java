@@ -39,6 +39,7 @@ final class EntryReader {
     private static final Pattern JOULES = Pattern.compile("(\\d{1,15}(?:\\.\\d+)?)([KMGT]?)");
 
     private final Cells cells;
+    private final @Nullable String withoutJobstats;
     private final int rawIdColumn;
     private final SacctField[] copied;
     private final boolean stepNames;
@@ -48,6 +49,7 @@ final class EntryReader {
 
     EntryReader(Layout layout, Cells cells, Set<Field> wanted, Settings settings) {
         this.cells = cells;
+        withoutJobstats = layout.missingWithoutJobstats();
         this.rawIdColumn = layout.column(SacctField.JOB_ID_RAW);
         List<SacctField> present = new ArrayList<>();
         for (SacctField column : SacctField.values()) {
@@ -109,13 +111,7 @@ final class EntryReader {
                 .set(Field.TEXTS_GUESSED, cells.textsGuessed())
                 .set(Field.CPU_MILLIS, reportedCpu())
                 .notes(notes);
-        if (cells.startsWith(SacctField.ADMIN_COMMENT, Jobstats.PREFIX)) {
-            Jobstats.addTo(
-                    job,
-                    requireNonNull(cells.text(SacctField.ADMIN_COMMENT)),
-                    wanted,
-                    why -> cells.warn(WarningCode.BAD_JOBSTATS, why));
-        }
+        addJobstats(job, gpus, started && state.finished());
         job.set(Field.ENERGY_JOULES, energy())
                 .set(Field.MEM_PER_CPU, wanted.contains(Field.MEM_PER_CPU) && memoryPerCpu());
         if (state == JobState.CANCELLED
@@ -299,6 +295,19 @@ final class EntryReader {
                 || cells.filled(SacctField.NODE_LIST)
                 || States.impliesStart(state)
                 || (!known(times.elapsed()) && times.start() != times.end());
+    }
+
+    private void addJobstats(EntryBuilder job, long gpus, boolean ran) {
+        boolean measured = cells.startsWith(SacctField.ADMIN_COMMENT, Jobstats.PREFIX)
+                && Jobstats.addTo(
+                        job,
+                        gpus,
+                        requireNonNull(cells.text(SacctField.ADMIN_COMMENT)),
+                        wanted,
+                        why -> cells.warn(WarningCode.BAD_JOBSTATS, why));
+        if (ran && !measured && withoutJobstats != null) {
+            cells.warnOnce(WarningCode.MISSING_FIELDS, withoutJobstats);
+        }
     }
 
     private long cpus(Times times) {

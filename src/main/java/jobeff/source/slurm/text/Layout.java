@@ -13,6 +13,7 @@ import jobeff.model.Failure;
 import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.SavedFiles;
+import org.jspecify.annotations.Nullable;
 
 /** The columns of some sacct output, and what separates them. */
 @SuppressWarnings("EnumOrdinal")
@@ -140,8 +141,9 @@ final class Layout {
                 SacctField.CPU_TIME,
                 SacctField.CPU_TIME_RAW,
                 SacctField.REQUESTED_TRES);
-        need(missing, "CPU use", SacctField.TOTAL_CPU, SacctField.USER_CPU, SacctField.USAGE_TOTAL);
-        need(missing, "memory use", SacctField.MAX_RSS, SacctField.USAGE_TOTAL, SacctField.USAGE_MAX);
+        if (!has(SacctField.ADMIN_COMMENT)) {
+            needUse(missing);
+        }
         need(
                 missing,
                 "memory requests",
@@ -150,11 +152,28 @@ final class Layout {
                 SacctField.REQUESTED_TRES);
         need(missing, "time limits", SacctField.TIME_LIMIT, SacctField.TIME_LIMIT_RAW);
         if (!missing.isEmpty()) {
-            diagnostics.warn(
-                    WarningCode.MISSING_FIELDS,
-                    "the input has no columns for " + String.join(", ", missing.keySet()) + "; to get them, add "
-                            + String.join(",", missing.values()) + " to sacct's --format");
+            diagnostics.warn(WarningCode.MISSING_FIELDS, "the input has " + noColumnsFor(missing));
         }
+    }
+
+    /** AdminComment may hold the use, so only a row shows whether columns for it are missing. This is the warning then. */
+    @Nullable
+    String missingWithoutJobstats() {
+        Map<String, String> missing = new LinkedHashMap<>();
+        needUse(missing);
+        return missing.isEmpty() || !has(SacctField.ADMIN_COMMENT)
+                ? null
+                : "runs without Jobstats data have " + noColumnsFor(missing);
+    }
+
+    private static String noColumnsFor(Map<String, String> missing) {
+        return "no columns for " + String.join(", ", missing.keySet()) + "; to get them, add "
+                + String.join(",", missing.values()) + " to sacct's --format";
+    }
+
+    private void needUse(Map<String, String> missing) {
+        need(missing, "CPU use", SacctField.TOTAL_CPU, SacctField.USER_CPU, SacctField.USAGE_TOTAL);
+        need(missing, "memory use", SacctField.MAX_RSS, SacctField.USAGE_TOTAL, SacctField.USAGE_MAX);
     }
 
     private void need(Map<String, String> missing, String figure, SacctField... anyOf) {
