@@ -72,7 +72,7 @@ public final class Slurm implements Scheduler {
 
     @Override
     public List<SavedFormat> formats(TextOptions text) {
-        return List.of(new SacctJson(), new SacctText(text));
+        return List.of(new SacctJson(), new SeffText(), new SacctText(text));
     }
 
     @Override
