@@ -16,6 +16,11 @@ public interface Quirks {
         return false;
     }
 
+    /** Whether one record covers all starts of a job, so that records of an id that were queued together are of one run. */
+    default boolean oneRunForEachJob() {
+        return false;
+    }
+
     /** What a resized job held before its first change of size. */
     default Resources firstAllocation(Job first, List<Step> steps) {
         return first.allocated();

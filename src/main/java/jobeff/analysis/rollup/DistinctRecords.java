@@ -20,6 +20,9 @@ final class DistinctRecords {
     /** Records that share no mark are compared with each other, which only a few runs can afford. */
     private static final int FEW = 64;
 
+    /** HTCondor writes a submission to its event log a little after the time that the job's ad has. */
+    private static final long LOG_DELAY_SECONDS = 60;
+
     private final List<List<Job>> readings = new ArrayList<>();
     private final List<Job> merged = new ArrayList<>();
     private final Map<Object, Integer> marks = new HashMap<>();
@@ -81,6 +84,9 @@ final class DistinctRecords {
             marks.add(List.of("start", times.start()));
         }
         marks.add(job.state().finished() ? List.of(job.state(), times.elapsed()) : "unfinished");
+        if (job.id().dialect().quirks().oneRunForEachJob() && known(times.submit())) {
+            marks.add("queued");
+        }
         return marks;
     }
 
@@ -103,12 +109,19 @@ final class DistinctRecords {
             return one.start() == other.start();
         }
         if (known(one.submit()) && known(other.submit())) {
-            return one.submit() == other.submit();
+            return left.id().dialect().quirks().oneRunForEachJob()
+                    ? queuedTogether(one, other)
+                    : one.submit() == other.submit();
         }
         if (known(one.start()) && known(other.start())) {
             return one.start() == other.start();
         }
         return !known(one.end()) || !known(other.end()) || one.end() == other.end();
+    }
+
+    private static boolean queuedTogether(Times one, Times other) {
+        long firstToLeave = Math.min(Math.max(one.submit(), one.end()), Math.max(other.submit(), other.end()));
+        return Math.max(one.submit(), other.submit()) <= firstToLeave + LOG_DELAY_SECONDS;
     }
 
     private static boolean outcomesAgree(Job left, Job right) {

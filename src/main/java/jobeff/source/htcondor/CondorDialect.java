@@ -13,10 +13,11 @@ import jobeff.model.JobId;
 import jobeff.model.JobRequest;
 import jobeff.model.Measured;
 import jobeff.model.NodeUse;
+import jobeff.model.Quirks;
 import jobeff.model.Wording;
 
 /** HTCondor's ids, hosts and wording. */
-final class CondorDialect implements Dialect {
+final class CondorDialect implements Dialect, Quirks {
     @Override
     public String key() {
         return "HTCONDOR";
@@ -25,6 +26,16 @@ final class CondorDialect implements Dialect {
     @Override
     public String shown(JobId id) {
         return id.number() + "." + id.index();
+    }
+
+    @Override
+    public Quirks quirks() {
+        return this;
+    }
+
+    @Override
+    public boolean oneRunForEachJob() {
+        return true;
     }
 
     @Override
