@@ -5,6 +5,7 @@ import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import jobeff.model.Amount;
 import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
@@ -24,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps a job ad onto a job. One job is one run, which sums all its starts. */
 final class AdMapping {
-    private static final long SCHEDULER_UNIVERSE = 7;
+    static final long SCHEDULER_UNIVERSE = 7;
     private static final long GRID_UNIVERSE = 9;
-    private static final long PARALLEL_UNIVERSE = 11;
-    private static final long SUSPENDED = 7;
+    static final long PARALLEL_UNIVERSE = 11;
+    static final long SUSPENDED = 7;
 
     private final Ad ad;
     private final JobState state;
@@ -41,10 +42,15 @@ final class AdMapping {
 
     /** Adds the ad's job, unless it is the job router's copy of another. Returns false if the ad is no job. */
     static boolean add(Ad ad, EntrySink.Batch batch) {
+        return add(ad, batch, UnaryOperator.identity());
+    }
+
+    /** The same, for a source that knows more of the job than an ad can say. */
+    static boolean add(Ad ad, EntrySink.Batch batch, UnaryOperator<Job> completion) {
         JobId id = id(ad);
         JobState state = state(ad);
         if (id != null && state != null && !ad.has(Attribute.RoutedFromJobId)) {
-            batch.add(new AdMapping(ad, state).job(id));
+            batch.add(completion.apply(new AdMapping(ad, state).job(id)));
         }
         return id != null && state != null;
     }

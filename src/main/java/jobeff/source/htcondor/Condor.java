@@ -43,7 +43,7 @@ public final class Condor implements Scheduler {
 
     @Override
     public List<SavedFormat> formats(TextOptions text) {
-        return List.of(new CondorJson(), new CondorLong());
+        return List.of(new EventLog(text.zone()), new CondorJson(), new CondorLong());
     }
 
     @Override
