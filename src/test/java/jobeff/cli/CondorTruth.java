@@ -58,4 +58,48 @@ public final class CondorTruth {
         });
         return named;
     }
+
+    /** Checks a report of the workload's event logs against one of the history of the same jobs. */
+    public static void checkEvents(Reply events, Reply history, double wallSlack) {
+        assertThat(events.warnings()).isEmpty();
+        assertThat(events.column("job_id"))
+                .hasSizeGreaterThanOrEqualTo(29)
+                .containsExactlyInAnyOrderElementsOf(history.column("job_id"));
+        int measured = 0;
+        for (JsonNode ad : history.rows()) {
+            String id = ad.path("job_id").asText();
+            JsonNode logged = events.job(id);
+            same(logged, ad, "cluster", "state", "exit_code", "signal", "starts");
+            // The log has no use for a job that never ran, or ran on the access point.
+            if (ad.path("node_list").isNull()) {
+                assertThat(logged.path("cpu_efficiency").isNull()).as(id).isTrue();
+                continue;
+            }
+            measured++;
+            same(logged, ad, "cpus", "gpus", "mem_allocated_bytes", "cpu_seconds", "node_list", "notes");
+            for (String key : List.of("elapsed_seconds", "wait_seconds", "lost_core_seconds")) {
+                assertThat(number(logged, key)).as("%s of %s", key, id).isCloseTo(number(ad, key), within(wallSlack));
+            }
+            if (ad.path("mem_peak_bytes").isNumber()) {
+                // After a restart the log has HTCondor's rounded figure.
+                double peak = number(ad, "mem_peak_bytes");
+                assertThat(number(logged, "mem_peak_bytes"))
+                        .as("memory of %s", id)
+                        .isBetween(peak, peak * (number(ad, "starts") > 1 ? 1.5 : 1) + Jobeff.MIB);
+            }
+            if (number(ad, "gpus") > 0) {
+                assertThat(number(logged, "gpu_efficiency")).isCloseTo(number(ad, "gpu_efficiency"), within(0.01));
+            }
+        }
+        assertThat(measured).isGreaterThanOrEqualTo(24);
+    }
+
+    private static void same(JsonNode logged, JsonNode ad, String... keys) {
+        for (String key : keys) {
+            assertThat(logged.get(key))
+                    .as("%s of %s", key, ad.path("job_id"))
+                    .isNotNull()
+                    .isEqualTo(ad.get(key));
+        }
+    }
 }

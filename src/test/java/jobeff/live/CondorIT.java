@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import jobeff.cli.CondorTruth;
 import jobeff.cli.Jobeff;
 import jobeff.cli.Reply;
@@ -86,6 +87,19 @@ class CondorIT {
         String lastEnd =
                 local.column("end").stream().max(Comparator.naturalOrder()).orElseThrow();
         assertThat(json("report", "-a", "--since", lastEnd).warnings()).doesNotContain("short-history");
+    }
+
+    @Test
+    void theEventLogsAgreeWithTheHistory() {
+        String[] logs = Stream.of(
+                        "ada/jobs.log",
+                        "ben/jobs.log",
+                        "cyd/jobs.log",
+                        "cyd/two.dag.nodes.log",
+                        "cyd/two.dag.dagman.log")
+                .map(log -> "--custom-logs=" + POOL.resolve("root/home").resolve(log))
+                .toArray(String[]::new);
+        CondorTruth.checkEvents(SHELL.json(Jobeff.with(new String[] {"report"}, logs)), json("report", "-a"), 60);
     }
 
     @Test
