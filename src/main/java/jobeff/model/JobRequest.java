@@ -34,7 +34,7 @@ public interface JobRequest {
     }
 
     /** What the job was given to do, such as its script and arguments. Null where that was not recorded. */
-    default @Nullable List<String> work() {
+    default @Nullable List<String> work(Job job) {
         return null;
     }
 

@@ -286,7 +286,7 @@ class CondorIT {
         mkdir "/home/ada/ada's dag" && cd /home/ada/ada*dag || exit
         printf 'executable = /usr/bin/test\\narguments = -e $(file)\\nqueue\\n' >node.sub
         printf 'JOB good node.sub\\nVARS good file="/tmp"\\nJOB bad node.sub\\nVARS bad file="/tmp/mended"\\n' >work.dag
-        condor_submit_dag work.dag
+        condor_submit_dag -MaxJobs 1000 -Priority 5 -AlwaysRunPost -include_env SAMPLE -insert_env 'A=b c;D=e' work.dag
         """).replaceFirst("(?s).*cluster (\\d+).*", "$1");
         Shell.await(
                 "the DAG has ended",
@@ -307,6 +307,8 @@ class CondorIT {
                 .extracting(node ->
                         node.path("node").asText() + " " + node.path("state").asText())
                 .containsExactly("bad COMPLETED");
+        assertThat(asAda("condor_history " + rescue + " -af Arguments"))
+                .isEqualTo(asAda("condor_history " + dag + " -af Arguments"));
     }
 
     private static String asAda(String line) {

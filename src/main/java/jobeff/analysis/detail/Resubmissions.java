@@ -104,7 +104,7 @@ public final class Resubmissions implements Tally<Resubmissions> {
     private Optional<List<String>> workOf(Run run) {
         return workByArray.computeIfAbsent(
                 run.id().number(),
-                absent -> Optional.ofNullable(JobRequest.of(run.job()).work()));
+                absent -> Optional.ofNullable(JobRequest.of(run.job()).work(run.job())));
     }
 
     private LaterArrays result() {

@@ -79,6 +79,11 @@ record GridForm(
     }
 
     @Override
+    public @Nullable List<String> work(Job job) {
+        return GridRetry.work(job);
+    }
+
+    @Override
     public Set<Resource> fixedParts() {
         return scoped ? Set.of(Resource.CPUS, Resource.MEMORY) : Set.of();
     }

@@ -31,6 +31,16 @@ final class GridRetry {
         return FLAGS.contains(option) ? 0 : 1;
     }
 
+    /** Null where the record has no command line, or the script came from standard input. */
+    static @Nullable List<String> work(Job job) {
+        String recorded = job.text(Field.SUBMIT_LINE);
+        if (recorded == null) {
+            return null;
+        }
+        SubmitLine line = new SubmitLine(job, recorded, "qsub", SYNTAX);
+        return line.hasCommand() ? line.work("-v", "-i", "-ac", "-sc") : null;
+    }
+
     /** {@code changed} has the new value of each resource that changes. */
     static Retry.@Nullable ShellCommand of(Retry retry, Map<String, String> changed) {
         Job job = retry.job();
@@ -47,7 +57,7 @@ final class GridRetry {
             requests.put("hostname", "!(" + String.join("|", retry.avoided()) + ")");
         }
         if (!requests.isEmpty()) {
-            line.dropItems("-l", requests.keySet());
+            line.dropItems("-l", requests::containsKey);
             if (!line.values("-soft").isEmpty()) {
                 line.add("-hard");
             }

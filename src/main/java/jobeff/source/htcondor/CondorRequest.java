@@ -28,6 +28,18 @@ import org.jspecify.annotations.Nullable;
 record CondorRequest(String limitAttribute) implements JobRequest {
     private static final Pattern ARGUMENT = Pattern.compile("(?:'[^']*+'|[^\\s']++)++");
 
+    /** What condor_submit_dag passes on to DAGMan, less what would start the DAG anew or from elsewhere, such as -force. */
+    private static final Set<String> KEPT_FLAGS = Set.of(
+            "-usedagdir -alwaysrunpost -dontalwaysrunpost -import_env -do_recurse -suppress_notification -dont_suppress_notification -allowversionmismatch"
+                    .split(" "));
+
+    private static final Set<String> KEPT_WITH_VALUE = Set.of(
+            "-maxjobs -maxidle -maxpre -maxpost -maxhold -priority -include_env -insert_env -notification -outfile_dir -debug -submitmethod -dagman"
+                    .split(" "));
+
+    /** HTCondor 23.9 writes these unasked. */
+    private static final Set<String> DEFAULTS = Set.of("-maxidle 1000", "-dagman /usr/bin/condor_dagman");
+
     @Override
     public List<String> lines(Changes changes) {
         List<String> lines = new ArrayList<>();
@@ -90,18 +102,21 @@ record CondorRequest(String limitAttribute) implements JobRequest {
             String value = at + 1 < arguments.size() ? arguments.get(at + 1) : "0";
             if (option.equals("-dag")) {
                 files.add(value.startsWith("-") ? "./" + value : value);
-            } else if (option.equals("-usedagdir")) {
+            } else if (KEPT_FLAGS.contains(option)) {
                 command.add(option);
-            } else if (option.matches("-max(jobs|pre|post|idle)")
-                    && !List.of("0", "1000").contains(value)) {
+            } else if (KEPT_WITH_VALUE.contains(option) && !DEFAULTS.contains(option + " " + value)) {
                 command.addAll(List.of(option, value));
+                at++;
             }
         }
         command.addAll(files);
+        List<String> guesses = command.contains("-import_env") || command.contains("-include_env")
+                ? List.of("The DAG takes variables from your shell, so set them as they were.")
+                : List.of();
         String directory = manager.text(Field.WORKDIR);
         return files.isEmpty() || directory == null || !directory.startsWith("/")
                 ? null
                 : new Retry.ShellCommand(
-                        "cd " + ShellWords.quoted(directory) + " && " + ShellWords.line(command), List.of());
+                        "cd " + ShellWords.quoted(directory) + " && " + ShellWords.line(command), guesses);
     }
 }

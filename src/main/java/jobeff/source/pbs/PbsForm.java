@@ -67,7 +67,12 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
     public Retry.@Nullable ShellCommand retry(Retry retry) {
         return fixed && retry.changes().memoryPerNodeBytes() != null
                 ? null
-                : PbsRetry.of(retry, resourcesFor(retry.changes()));
+                : new PbsRetry(retry).command(resourcesFor(retry.changes()));
+    }
+
+    @Override
+    public @Nullable List<String> work(Job job) {
+        return PbsRetry.work(job);
     }
 
     @Override

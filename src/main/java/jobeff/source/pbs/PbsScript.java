@@ -35,6 +35,7 @@ final class PbsScript implements JobScript {
     private final String text;
     private final Directives script;
     private final List<DirectiveWord> resources = new ArrayList<>();
+    private final List<String> options = new ArrayList<>();
     private @Nullable String name;
 
     PbsScript(String text) {
@@ -52,6 +53,7 @@ final class PbsScript implements JobScript {
                 DirectiveWord value = at + 1 < word.text().length()
                         ? word.part(at + 1, word.text().length())
                         : words.next();
+                options.add("-" + word.text().charAt(at) + value.text());
                 if (word.text().charAt(at) == 'l') {
                     resources.addAll(value.split(", "));
                 } else if (word.text().charAt(at) == 'N') {
@@ -59,6 +61,14 @@ final class PbsScript implements JobScript {
                 }
             }
         }
+    }
+
+    /** The values that its directives give an option such as {@code -J}, in order. */
+    List<String> given(String option) {
+        return options.stream()
+                .filter(text -> text.startsWith(option))
+                .map(text -> text.substring(option.length()))
+                .toList();
     }
 
     static String size(long bytes) {

@@ -283,12 +283,12 @@ public final class SubmitLine {
         options.removeIf(option -> List.of(names).contains(syntax.name().apply(option.get(0))));
     }
 
-    /** Drops the items of an option's comma-separated lists, as in {@code -l a=1,b=2}, that set any of these keys. */
-    public void dropItems(String name, Set<String> keys) {
+    /** Drops the items of an option's comma-separated lists, as in {@code -l a=1,b=2}, whose key is {@code unwanted}. */
+    public void dropItems(String name, Predicate<String> unwanted) {
         for (List<String> option : List.copyOf(options)) {
             if (syntax.name().apply(option.get(0)).equals(name)) {
                 String kept = Stream.of(value(option).split(",", -1))
-                        .filter(item -> !keys.contains(item.split("=", -1)[0]))
+                        .filter(item -> !unwanted.test(item.split("=", -1)[0]))
                         .collect(Collectors.joining(","));
                 option.clear();
                 option.addAll(kept.isEmpty() ? List.of() : List.of(name, kept));

@@ -61,8 +61,8 @@ record SlurmRequest(Job job) implements JobRequest {
     }
 
     @Override
-    public @Nullable List<String> work() {
-        return SbatchRetry.work(job);
+    public @Nullable List<String> work(Job submitted) {
+        return SbatchRetry.work(submitted);
     }
 
     @Override
