@@ -67,6 +67,16 @@ class SameJobAgainTest {
                 "wrap | sbatch --wrap ./run.sh -t 2:00:00 --parsable | -t 2:00:00 --parsable --mem=12G --wrap ./run.sh",
                 "fit | sbatch --wrap=./run.sh -J fit | -J fit --mem=12G --wrap ./run.sh",
                 "wrap | sbatch --wrap=sort in.txt -o job.log | \"\"",
+                "wrap | sbatch -c 4 --wrap=pytest -n 4 | -c 4 --mem=12G --wrap 'pytest -n 4'",
+                "wrap | sbatch --mem-per-cpu=2G --wrap=tool --mem 8G | --mem-per-cpu=3G --wrap 'tool --mem 8G'",
+                "wrap | sbatch --wrap=srun -o step_%j.out ./a | --mem=12G --wrap 'srun -o step_%j.out ./a'",
+                "wrap | sbatch --time-min=60 --wrap ./a -t 480 | \"\"",
+                "wrap | sbatch --wrap ./a -t 8:00:00 | \"\"",
+                "job.sh | sbatch -koff job.sh | -koff --mem=12G job.sh",
+                "job.sh | sbatch --begin 2027-01-04 08:00 job.sh | --mem=12G job.sh",
+                "job.sh | sbatch --extra a b job.sh | --extra 'a b' --mem=12G job.sh",
+                "job.sh | sbatch job.sh my job.sh | \"\"",
+                "sbatch | sbatch --export ALL,A=x y | \"\"",
                 "wrap | sbatch --wrap=./run.sh --new-flag | \"\"",
                 "wrap | sbatch --wrap=head in.txt -n 1 | \"\"",
                 "wrap | sbatch --mem=8G --wrap=./run.sh --mem=8G | \"\""
@@ -88,6 +98,20 @@ class SameJobAgainTest {
                 .isEqualTo("--gpus-per-node=1 --mem=12G --wrap ./run.sh");
     }
 
+    @ParameterizedTest
+    @CsvSource({"sbatch --gres=gpu:2 --wrap=./train --gpus 2", "sbatch --exclusive --wrap=./train --gpus=1"})
+    void gpusThatEitherReadingExplainsDecideNothing(String line) {
+        assertThat(commands(new Log().job(submitted(KILLED.name("wrap").gpus(2), line)), "100"))
+                .isEmpty();
+    }
+
+    @Test
+    void aPartitionThatOverrodeTheScriptsIsKept() throws IOException {
+        script("job.sh", "#SBATCH -p short\n");
+        assertThat(commands(new Log().job(submitted(KILLED.partition("long"), "sbatch job.sh")), "100"))
+                .isEqualTo("--partition=long --mem=12G job.sh");
+    }
+
     @Test
     void withNoCommandTheCardSaysWhichOptionsToChange() throws IOException {
         script("job.sh", "./run \"$1\"\n");
@@ -97,6 +121,16 @@ class SameJobAgainTest {
                         .printed())
                 .contains("Run your own command again, with --mem=12G.")
                 .doesNotContain("sbatch");
+    }
+
+    @Test
+    void aDirectoryThatLacksTheScriptIsNotAssumed() {
+        assertThat(new Log()
+                        .job(submitted(KILLED, "sbatch -D " + directory + " job.sh"))
+                        .text("job", "100")
+                        .printed())
+                .contains("Run this there", "\nsbatch -D ")
+                .doesNotContain("cd ");
     }
 
     @Test
@@ -117,6 +151,9 @@ class SameJobAgainTest {
             delimiter = '|',
             value = {
                 "#SBATCH --exclude=bad[01-04] | '--exclude=bad[01-04],n7' job.sh",
+                "#SBATCH -J 'run #2' --exclude=n1#flaky | --exclude=n1,n7 job.sh",
+                "#SBATCH --exclude=./bad.txt | job.sh",
+                "#SBATCH -F hosts | job.sh",
                 "#SBATCH -w n[6-7] | job.sh",
                 "#SBATCH -d afterok:3 | --exclude=n7 --dependency= job.sh"
             },

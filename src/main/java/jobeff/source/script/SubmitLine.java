@@ -40,6 +40,7 @@ public final class SubmitLine {
     private final String program;
     private List<String> command = List.of();
     private @Nullable String directory;
+    private @Nullable String assumption;
     private @Nullable File script;
 
     /**
@@ -155,7 +156,7 @@ public final class SubmitLine {
     }
 
     /** The record has only the directory that the job ran in. */
-    private void noteChangeOfDirectory(List<String> option) {
+    public void noteChangeOfDirectory(List<String> option) {
         if (directory == null
                 || !syntax.changingDirectory().contains(syntax.name().apply(option.get(0)))) {
             return;
@@ -165,8 +166,9 @@ public final class SubmitLine {
         if (!change.startsWith("/") && directory.endsWith(tail)) {
             directory = directory.substring(0, Math.max(1, directory.length() - tail.length()));
         } else if (!change.equals(".")) {
-            guesses.add("The job changed its directory, so where it was submitted is not recorded. This assumes "
-                    + directory + ".");
+            assumption = "The job changed its directory, so where it was submitted is not recorded. This assumes "
+                    + directory + ".";
+            guesses.add(assumption);
         }
     }
 
@@ -216,9 +218,17 @@ public final class SubmitLine {
 
     private void findScript(String path) {
         script = file(path).isFile() ? file(path) : null;
-        if (script == null && directory != null && new File(directory).canRead()) {
-            guesses.add("The script is not there, seen from the job's directory, so check its path.");
+        if (script != null || directory == null || !new File(directory).canRead()) {
+            return;
         }
+        if (assumption == null || path.startsWith("/")) {
+            guesses.add("The script is not there, seen from the job's directory, so check its path.");
+            return;
+        }
+        // The script's path starts from where the job was submitted, so that was elsewhere.
+        guesses.remove(assumption);
+        guesses.add("The job changed its directory, so where it was submitted is not recorded. Run this there.");
+        directory = null;
     }
 
     /** A path as seen from the directory that the job ran in. */

@@ -26,13 +26,17 @@ record SbatchOption(String name, String value, List<String> words) {
             "contiguous disable-status exact exclusive get-user-env hold ignore-pbs immediate kill-on-bad-exit label multi-prog nice no-allocate no-kill no-requeue no-shell overcommit overlap oversubscribe parsable preserve-env propagate pty quiet reboot requeue spread-job test-only unbuffered use-min-nodes verbose wait x11"
                     .split(" "));
 
+    /** The rest of the word is their value, as in {@code -koff}. */
+    private static final Set<String> OPTIONAL_VALUE = Set.of("no-kill", "immediate", "kill-on-bad-exit");
+
     /** Their values never hold a blank. */
     private static final Set<String> ONE_WORD = Set.of(
-            "account array begin clusters core-spec cpus-per-gpu cpus-per-task deadline dependency distribution exclude extra-node-info gpus gpus-per-node gpus-per-task gres hint licenses mail-type mail-user mem mem-per-cpu mem-per-gpu mincpus nodelist nodes ntasks ntasks-per-core ntasks-per-gpu ntasks-per-node open-mode partition qos relative reservation signal threads threads-per-core time time-min tmp wait-seconds"
+            "account array clusters core-spec cpus-per-gpu cpus-per-task dependency distribution extra-node-info gpus gpus-per-node gpus-per-task gres hint licenses mail-type mail-user mem mem-per-cpu mem-per-gpu mincpus nodes ntasks ntasks-per-core ntasks-per-gpu ntasks-per-node open-mode partition qos relative reservation signal threads threads-per-core time time-min tmp wait-seconds"
                     .split(" "));
 
-    private static final Set<String> ANY_TEXT =
-            Set.of("chdir comment constraint error export input job-name nodefile output wrap".split(" "));
+    private static final Set<String> ANY_TEXT = Set.of(
+            "begin chdir comment constraint deadline error exclude export extra input job-name nodefile nodelist output wrap"
+                    .split(" "));
 
     /** Whether an option's value follows it as a word of its own. */
     enum Takes {
@@ -53,7 +57,8 @@ record SbatchOption(String name, String value, List<String> words) {
     static List<SbatchOption> inWord(String word, boolean srun) {
         if (word.matches("(?s)--[a-z][a-z0-9_-]*(=.*)?")) {
             String[] parts = word.substring(2).split("=", 2);
-            return List.of(new SbatchOption(inFull(parts[0]), parts.length > 1 ? parts[1] : "", List.of(word)));
+            String name = srun && parts[0].equals("wait") ? "wait-seconds" : inFull(parts[0]);
+            return List.of(new SbatchOption(name, parts.length > 1 ? parts[1] : "", List.of(word)));
         }
         List<SbatchOption> options = new ArrayList<>();
         for (int at = 1; word.startsWith("-") && at < word.length(); at++) {
@@ -63,7 +68,7 @@ record SbatchOption(String name, String value, List<String> words) {
             if (name == null) {
                 return List.of();
             }
-            if (!FLAGS.contains(name)) {
+            if (!FLAGS.contains(name) || OPTIONAL_VALUE.contains(name)) {
                 options.add(new SbatchOption(name, word.substring(at + 1), List.of("-" + word.substring(at))));
                 break;
             }
@@ -78,7 +83,7 @@ record SbatchOption(String name, String value, List<String> words) {
                 .flatMap(Set::stream)
                 .filter(name -> name.startsWith(typed))
                 .toList();
-        return fitting.size() == 1 && typed.length() > 2 ? fitting.get(0) : typed;
+        return fitting.size() == 1 ? fitting.get(0) : typed;
     }
 
     Takes takes() {

@@ -3,8 +3,6 @@ package jobeff.source.slurm;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.model.Field;
 import jobeff.model.Job;
@@ -115,13 +113,13 @@ final class SbatchReadings {
         if (wrap == null || wrap.value().isBlank() || !(has(options, "job-name") || agreesWithName("wrap"))) {
             return;
         }
-        Set<String> confirmed = options.stream()
-                .filter(option -> RecordCheck.of(option, job) == RecordCheck.Agreement.CONFIRMED)
-                .map(SbatchOption::name)
-                .collect(Collectors.toSet());
+        if (!options.get(options.size() - 1).equals(wrap) && RecordCheck.clash(options, job)) {
+            return;
+        }
         List<SbatchOption> ordered =
                 joined(options.stream().filter(option -> !option.equals(wrap)).toList(), List.of(wrap));
-        readings.add(new LineReading(program, ordered, List.of(), doubt - MOST_WORDS * confirmed.size()));
+        readings.add(
+                new LineReading(program, ordered, List.of(), doubt - MOST_WORDS * RecordCheck.explained(options, job)));
     }
 
     /** A script that is not to be found and does not bear the job's name is the last resort, and only where nothing else is in doubt. */
@@ -139,10 +137,15 @@ final class SbatchReadings {
             if (found || named) {
                 readings.add(new LineReading(
                         program, options, command, doubt + (found ? 0 : 1) + (found || end == at + 1 ? 0 : 1)));
-            } else if (end == at + 1 && doubt == 0 && !path.isEmpty()) {
+            } else if (end == at + 1 && doubt == 0 && !path.isEmpty() && !readStandardInput(job)) {
                 readings.add(new LineReading(program, options, command, MOST_WORDS));
             }
         }
+    }
+
+    /** sbatch gives its own name to a job whose script came from standard input. */
+    static boolean readStandardInput(Job job) {
+        return "sbatch".equals(job.text(Field.NAME));
     }
 
     private boolean agreesWithName(String name) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobeff.model.Changes;
@@ -33,6 +34,11 @@ final class SbatchRetry {
     private static final List<String> MEMORY = List.of("mem-per-cpu", "mem-per-gpu", "mem");
     private static final Pattern NUMBERED_ARGUMENT = Pattern.compile("\\$\\{?([1-9])");
 
+    /** As sbatch splits a directive: quotes protect blanks and #, and any other # starts a comment. */
+    private static final Pattern DIRECTIVE_WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\\\.|[^\\s#])++|#.*");
+
+    private static final int LONGEST_PATH_WORDS = 12;
+
     private final Retry retry;
     private final SubmitLine line;
     private final Map<String, String> directives;
@@ -46,6 +52,9 @@ final class SbatchRetry {
         SbatchReadings.LineReading reading = recorded == null ? null : SbatchReadings.only(job, recorded);
         line = line(job, reading);
         directives = directives(line.scriptText());
+        if (directives.containsKey("chdir") && line.values("chdir").isEmpty()) {
+            line.noteChangeOfDirectory(List.of("--chdir", given("chdir")));
+        }
         wrap = reading == null || !reading.command().isEmpty()
                 ? null
                 : reading.options().get(reading.options().size() - 1);
@@ -81,11 +90,13 @@ final class SbatchRetry {
                 .filter(text -> text.startsWith("#SBATCH"))
                 .toList();
         for (String text : header) {
-            List<String> words = List.of(text.substring("#SBATCH".length())
-                    .replaceFirst("\\s#.*", "")
-                    .replaceAll("[\"']", "")
-                    .strip()
-                    .split("\\s+", -1));
+            List<String> words = DIRECTIVE_WORD
+                    .matcher(text.substring("#SBATCH".length()))
+                    .results()
+                    .map(MatchResult::group)
+                    .filter(word -> !word.startsWith("#"))
+                    .map(word -> word.replaceAll("\"([^\"]*)\"|'([^']*)'|\\\\(.)", "$1$2$3"))
+                    .toList();
             for (int at = 0; at < words.size(); at++) {
                 for (SbatchOption option : SbatchOption.inWord(words.get(at), false)) {
                     values.put(
@@ -98,13 +109,16 @@ final class SbatchRetry {
     }
 
     /**
-     * The record says nothing of the arguments. An empty one shows that some had quotes, and so do more words than a script that takes
+     * The record says nothing of the arguments. An empty one shows that some had quotes, and so do words that together name a file, and more words than a script that takes
      * its arguments by number has use for. Otherwise each word is taken as one, and the card says so.
      */
     private boolean argumentsAreClear(List<String> command) {
         int words = command.size() - 1;
-        if (words < 1 || command.contains("")) {
-            return !command.contains("");
+        if (command.contains("") || nameFileTogether(command)) {
+            return false;
+        }
+        if (words < 1) {
+            return true;
         }
         String script = line.scriptText();
         int used = NUMBERED_ARGUMENT
@@ -121,6 +135,18 @@ final class SbatchRetry {
             line.guessQuotes();
         }
         return takesAll || used == 0 || words <= used;
+    }
+
+    private boolean nameFileTogether(List<String> command) {
+        for (int from = 1; from < command.size(); from++) {
+            for (int to = from + 2; to <= Math.min(command.size(), from + LONGEST_PATH_WORDS); to++) {
+                String path = String.join(" ", command.subList(from, to)).replaceFirst("^-[^= ]*=", "");
+                if (SubmitLine.file(retry.job(), path).exists()) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** The line's own value of an option, or else the script's. */
@@ -147,6 +173,12 @@ final class SbatchRetry {
             }
         }
         line.drop("begin", "deadline", "hold", "wrap");
+        Stream.of("deadline", "hold")
+                .filter(directives::containsKey)
+                .forEach(name -> line.guess("The script has --" + name + ", which holds for this job too."));
+        keepOverridden("partition", Field.PARTITION);
+        keepOverridden("account", Field.ACCOUNT);
+        keepOverridden("qos", Field.QOS);
         if (MEMORY.stream().anyMatch(changed::containsKey)) {
             line.drop(MEMORY.toArray(String[]::new));
             if (wrap == null
@@ -167,6 +199,16 @@ final class SbatchRetry {
         return line.finished();
     }
 
+    /** A variable such as SBATCH_PARTITION overrides the script, and only the record shows that it did. */
+    private void keepOverridden(String name, Field field) {
+        SbatchOption written = new SbatchOption(name, given(name), List.of());
+        if (line.values(name).isEmpty()
+                && directives.containsKey(name)
+                && RecordCheck.of(written, retry.job()) == RecordCheck.Agreement.REFUTED) {
+            line.add("--" + name + "=" + retry.job().text(field));
+        }
+    }
+
     /** What to do where there is no command, as sentences without the last full stop. */
     String byHand() {
         if (hadWholeNode()) {
@@ -175,10 +217,11 @@ final class SbatchRetry {
         List<String> options = changedOptions().entrySet().stream()
                 .map(option -> "--" + option.getKey() + "=" + option.getValue())
                 .toList();
-        String why =
-                retry.job().text(Field.SUBMIT_LINE) == null || retry.job().id().form() == JobId.Form.COMPONENT
-                        ? ""
-                        : "Slurm recorded the command without its quotes, and it could be read in more than one way. ";
+        String why = retry.job().text(Field.SUBMIT_LINE) == null
+                        || retry.job().id().form() == JobId.Form.COMPONENT
+                        || SbatchReadings.readStandardInput(retry.job())
+                ? ""
+                : "Slurm recorded the command without its quotes, and it could be read in more than one way. ";
         return why + "Run your own command again" + (options.isEmpty() ? "" : ", with " + ShellWords.line(options));
     }
 
@@ -194,15 +237,8 @@ final class SbatchRetry {
         if (seconds != null) {
             changed.put("time", SbatchValues.clock(seconds));
         }
-        List<String> avoided = retry.avoided().stream()
-                .filter(host -> !HostList.expand(given("nodelist")).contains(host))
-                .toList();
-        if (!avoided.isEmpty()) {
-            changed.put(
-                    "exclude", (given("exclude").isEmpty() ? "" : given("exclude") + ",") + String.join(",", avoided));
-        } else if (!retry.avoided().isEmpty()) {
-            line.guess(
-                    "The job requires " + String.join(", ", retry.avoided()) + " by name, so it will run there again.");
+        if (!retry.avoided().isEmpty()) {
+            avoidNodes(changed);
         }
         if (retry.otherCluster() && retry.job().cluster() != null) {
             changed.put("clusters", retry.job().cluster());
@@ -210,7 +246,26 @@ final class SbatchRetry {
         return changed;
     }
 
-    /** sbatch 22.05 refuses --mem on its command line where the script has --mem-per-cpu, so the job's own option is raised. */
+    /** A list of nodes with a slash in it is the name of a file, to which no node can be added. */
+    private void avoidNodes(Map<String, String> changed) {
+        String nodes = String.join(", ", retry.avoided());
+        if ((given("exclude") + given("nodelist")).contains("/")
+                || !given("nodefile").isEmpty()) {
+            line.guess("The job takes a list of nodes from a file, so edit that to keep it off " + nodes + ".");
+            return;
+        }
+        List<String> required = HostList.expand(given("nodelist").replace(' ', ','));
+        List<String> avoided = retry.avoided().stream()
+                .filter(host -> !required.contains(host))
+                .toList();
+        if (avoided.isEmpty()) {
+            line.guess("The job asks for " + nodes + " by name, so it may run there again.");
+            return;
+        }
+        changed.put("exclude", (given("exclude").isEmpty() ? "" : given("exclude") + ",") + String.join(",", avoided));
+    }
+
+    /** sbatch refuses --mem on its command line where the script has --mem-per-cpu, so the job's own option is raised. */
     private void raiseMemory(Map<String, String> changed) {
         Resources held = retry.changes().before();
         boolean perCpu = retry.job().flag(Field.MEM_PER_CPU)
