@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(SharedSlurm.class)
 class SlurmRetriesIT {
     @Test
-    void thePrintedCommandsLetExactlyTheKilledTasksSucceed(SlurmLab lab) throws Exception {
+    void thePrintedCommandsLetExactlyTheFailedTasksSucceed(SlurmLab lab) throws Exception {
         Path work = lab.directory().resolve("home/alice/it's here");
         lab.run("as", "alice", "mkdir", "it's here");
         Files.writeString(work.resolve("ann's sweep.sh"), """
@@ -25,7 +25,7 @@ class SlurmRetriesIT {
         case $SLURM_ARRAY_TASK_ID in
           2 | 5) load 0 115 3 || exit ;;
           3) sleep 100 ;;
-          4) exit 3 ;;
+          4) [ -e mended ] || exit 3 ;;
         esac
         echo "$SLURM_ARRAY_TASK_ID $1" >>done
         """);
@@ -43,7 +43,8 @@ class SlurmRetriesIT {
         assertThat(steps)
                 .extracting(step ->
                         step.path("cause").asText() + " " + step.path("tasks").asText())
-                .containsExactly("memory 2,5", "time 3");
+                .containsExactly("memory 2,5", "time 3", "error 4");
+        Files.createFile(work.resolve("mended"));
         List<String> again = steps.stream()
                 .map(step ->
                         lab.run("as", "alice", "sh", "-c", step.path("command").asText()))
@@ -54,9 +55,9 @@ class SlurmRetriesIT {
         }
 
         assertThat(Files.readAllLines(work.resolve("done")))
-                .containsExactlyInAnyOrder("1 first", "2 first", "3 first", "5 first");
+                .containsExactlyInAnyOrder("1 first", "2 first", "3 first", "4 first", "5 first");
         assertThat(lab.inside("alice", "job", id).section("next_steps")).isEmpty();
-        assertThat(lab.inside("alice", "it's here/ann's sweep.sh").rows()).hasSize(8);
+        assertThat(lab.inside("alice", "it's here/ann's sweep.sh").rows()).hasSize(9);
     }
 
     @Test
