@@ -166,6 +166,9 @@ public final class SavedFiles implements JobSource {
             BufferedInputStream text = new BufferedInputStream(
                     BOMInputStream.builder().setInputStream(bytes).get());
             String head = Input.peek(text, Input.HEAD_BYTES);
+            if (amongOthers && formats.stream().anyMatch(format -> format.accompanies(name, head))) {
+                return;
+            }
             PlainFile file = new PlainFile(name, sink);
             files.add(file);
             if (OwnReports.startWith(head)) {
@@ -266,7 +269,7 @@ public final class SavedFiles implements JobSource {
 
     public static Failure notAccounting(String name) {
         return Failure.of(name
-                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads or events, PBS or Grid Engine accounting, a Nextflow trace, a Snakemake benchmark, or a jobeff export;"
+                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads or events, PBS or Grid Engine accounting, a Nextflow trace or report, a Snakemake benchmark, or a jobeff export;"
                 + " for sacct output with no header, name its columns with --fields");
     }
 

@@ -15,6 +15,11 @@ public interface SavedFormat {
     @Nullable
     Reading recognise(String head);
 
+    /** Whether a file in a directory or archive is one that this form's program leaves beside its records, and holds none. */
+    default boolean accompanies(String name, String head) {
+        return false;
+    }
+
     /** The window that an input says it covers, where it does. */
     default @Nullable CoveredWindow covered(String head) {
         return null;

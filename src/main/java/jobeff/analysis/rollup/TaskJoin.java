@@ -1,6 +1,7 @@
 package jobeff.analysis.rollup;
 
 import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
@@ -14,6 +15,11 @@ import jobeff.model.Entry;
 import jobeff.model.EntryBuilder;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobState;
+import jobeff.model.Measured;
+import jobeff.model.Note;
+import jobeff.model.Step;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a workflow engine's records of tasks together with the scheduler's records of their jobs. */
 final class TaskJoin {
@@ -21,6 +27,11 @@ final class TaskJoin {
     private static final long SAME_SUBMISSION_SECONDS = 120;
     /** Two time zones can be this far apart. */
     private static final long SAME_DAY_SECONDS = 26 * 3600;
+
+    /** A scheduler's peak also has the engine's wrapper, which is real need. */
+    private static final long WRAPPER_BYTES = 100 * Amount.MIB;
+
+    private static final long SAMPLED_SECONDS = 60;
 
     private static final List<Field> ENGINES_OWN =
             List.of(Field.NAME, Field.WORKFLOW_ENGINE, Field.WORKFLOW_STEP, Field.TASK_HASH);
@@ -104,7 +115,6 @@ final class TaskJoin {
                 && Objects.equals(job.text(Field.USER), first.text(Field.USER));
     }
 
-    /** The engine's measurements count only where the scheduler has none. */
     private static Attempt named(Attempt attempt, Job task) {
         List<Job> segments = new ArrayList<>();
         for (Job segment : attempt.segments()) {
@@ -112,11 +122,48 @@ final class TaskJoin {
             ENGINES_OWN.stream()
                     .filter(field -> task.text(field) != null)
                     .forEach(field -> joined.set(field, task.text(field)));
-            boolean unmeasured = segment.measured() == null
-                    && segment.state() == task.state()
-                    && attempt.steps().stream().noneMatch(step -> step.usage().hasMemory());
-            segments.add(joined.measured(unmeasured ? task.measured() : null).job());
+            segments.add(
+                    joined.measured(measured(segment, attempt.steps(), task)).job());
         }
         return new Attempt(attempt.number(), segments, attempt.steps());
+    }
+
+    /** The engine's measurements count where the scheduler has none, and its peak where the scheduler's may be page cache. */
+    private static @Nullable Measured measured(Job job, List<Step> steps, Job task) {
+        Measured own = job.measured();
+        Measured traced = task.measured();
+        if (traced == null || job.state() != task.state()) {
+            return own;
+        }
+        if (own == null && steps.stream().noneMatch(step -> step.usage().hasMemory())) {
+            return traced;
+        }
+        MemoryPeak peak = MemoryPeak.of(job, steps);
+        boolean cached = peak.source() != null
+                && peak.source().mayHoldPageCache()
+                && traced.peakBytes() > 0
+                && peak.bytes() > traced.peakBytes() + WRAPPER_BYTES;
+        if (!cached || !seesWholePeak(task, job, steps)) {
+            return own;
+        }
+        Measured rest = requireNonNullElse(
+                own, new Measured(traced.source(), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN));
+        return new Measured(
+                traced.source(),
+                rest.cpuMillis(),
+                traced.peakBytes(),
+                traced.nodePeakBytes(),
+                rest.gpuMillionths(),
+                rest.gpuMemoryBytes(),
+                rest.gpuCapacityBytes());
+    }
+
+    /** Nextflow samples the script's own processes, so it misses a short task's peak, and whatever srun or MPI starts. */
+    private static boolean seesWholePeak(Job task, Job job, List<Step> steps) {
+        return task.state() == JobState.COMPLETED
+                && task.elapsed() >= SAMPLED_SECONDS
+                && !task.notes().has(Note.MEMORY_LOWER_BOUND)
+                && job.allocated().nodes() <= 1
+                && steps.stream().noneMatch(Step::numbered);
     }
 }

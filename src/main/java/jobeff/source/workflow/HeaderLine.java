@@ -49,7 +49,7 @@ record HeaderLine(List<String> names, String separator, int line) {
         return split(row);
     }
 
-    private List<String> split(String row) {
+    List<String> split(String row) {
         List<String> cells = new ArrayList<>(names.size());
         int from = 0;
         for (int to = row.indexOf(separator); to >= 0; to = row.indexOf(separator, from)) {

@@ -1,8 +1,11 @@
 package jobeff.source.workflow;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import jobeff.model.EntrySink;
+import jobeff.source.Diagnostics;
+import jobeff.source.Input;
 import jobeff.source.SavedFormat;
 import jobeff.source.TextOptions;
 import jobeff.source.text.LineBlocks;
@@ -13,50 +16,57 @@ final class NextflowTrace implements SavedFormat {
     private static final Set<String> MARKS =
             Set.of("task_id", "hash", "native_id", "realtime", "%cpu", "peak_rss", "process");
     private final TextOptions options;
+    private final SeenTasks seen;
 
-    NextflowTrace(TextOptions options) {
+    NextflowTrace(TextOptions options, SeenTasks seen) {
         this.options = options;
+        this.seen = seen;
     }
 
     @Override
     public @Nullable Reading recognise(String head) {
         HeaderLine header = HeaderLine.find(
                 head, names -> names.stream().filter(MARKS::contains).count() >= 2);
-        return header == null
-                ? null
-                : (input, query, sink, diagnostics) -> {
-                    TraceRow.TraceColumns columns = new TraceRow.TraceColumns(header.names());
-                    // Either field is written with its line breaks, so such a row goes on over several lines.
-                    boolean spills =
-                            header.names().contains("script") || header.names().contains("env");
-                    LineBlocks.read(input, options, diagnostics, texts -> new LineBlocks.LineParser() {
-                        private final EntrySink.Batch batch = sink.newBatch();
+        return header == null ? null : (input, query, sink, diagnostics) -> read(input, header, sink, diagnostics);
+    }
 
-                        @Override
-                        public @Nullable String take(LineBlocks.BlockLine line) {
-                            List<String> cells = header.cells(line.text());
-                            if ((line.nearTop() && line.number() < header.line()) || header.repeatedOrEmpty(cells)) {
-                                return null;
-                            }
-                            TraceRow row = new TraceRow(columns, cells, options.zone());
-                            if (cells.size() != header.names().size() && !(spills && row.hasStatus())) {
-                                return spills
-                                        ? null
-                                        : "it has " + cells.size() + " fields, and the header "
-                                                + header.names().size();
-                            }
-                            String fault = row.fault();
-                            if (fault == null) {
-                                batch.add(row.task());
-                            }
-                            return fault;
-                        }
+    private void read(Input input, HeaderLine header, EntrySink sink, Diagnostics diagnostics) throws IOException {
+        TraceRow.TraceColumns columns = new TraceRow.TraceColumns(header.names());
+        if (SpilledRows.in(header)) {
+            EntrySink.Batch batch = sink.newBatch();
+            new SpilledRows(header)
+                    .read(input, diagnostics, cells -> add(new TraceRow(columns, cells, options.zone()), input, batch));
+            batch.commit();
+            return;
+        }
+        LineBlocks.read(input, options, diagnostics, texts -> new LineBlocks.LineParser() {
+            private final EntrySink.Batch batch = sink.newBatch();
 
-                        @Override
-                        public void commit(long linesBefore) {
-                            batch.commit();
-                        }
-                    });
-                };
+            @Override
+            public @Nullable String take(LineBlocks.BlockLine line) {
+                List<String> cells = header.cells(line.text());
+                if ((line.nearTop() && line.number() < header.line()) || header.repeatedOrEmpty(cells)) {
+                    return null;
+                }
+                return cells.size() == header.names().size()
+                        ? add(new TraceRow(columns, cells, options.zone()), input, batch)
+                        : "it has " + cells.size() + " fields, and the header "
+                                + header.names().size();
+            }
+
+            @Override
+            public void commit(long linesBefore) {
+                batch.commit();
+            }
+        });
+    }
+
+    /** Returns why the row is skipped, or null. */
+    private @Nullable String add(TraceRow row, Input input, EntrySink.Batch batch) {
+        String fault = row.fault();
+        if (fault == null && seen.firstInTrace(input.name(), row)) {
+            batch.add(row.task());
+        }
+        return fault;
     }
 }

@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.Job;
@@ -45,6 +46,9 @@ final class TraceRow {
     private static final long KILLED = 137;
     private static final long WARNED_OF_LIMIT = 140;
     private static final long TERMINATED = 143;
+
+    /** The signal is asked for 30 seconds before the limit, may come a minute earlier, and the start is noticed late. */
+    private static final long WARNING_SECONDS = 120;
 
     private final TraceColumns columns;
     private final List<String> cells;
@@ -111,6 +115,22 @@ final class TraceRow {
 
     boolean hasStatus() {
         return status() != null;
+    }
+
+    boolean fullyIdentified() {
+        return columns.places.containsKey(TraceField.HASH) && columns.places.containsKey(TraceField.NATIVE_ID);
+    }
+
+    /** The values by which another record of this task can be found, the surest first. */
+    List<String> identities() {
+        return Stream.of(TraceField.HASH, TraceField.NATIVE_ID, TraceField.NAME, TraceField.TASK_ID, TraceField.PROCESS)
+                .filter(field -> text(field) != null)
+                .map(field -> field + " " + text(field))
+                .toList();
+    }
+
+    long realSeconds() {
+        return Notation.whole(seconds(TraceField.REALTIME));
     }
 
     /** Why the row cannot be read, or null. */
@@ -210,17 +230,22 @@ final class TraceRow {
         return Notation.whole(Math.floor(moment));
     }
 
-    /** A trace has no state for a kill. Nextflow asks for a signal shortly before the time limit, which gives 140. */
+    /**
+     * A trace has no state for a kill. Nextflow asks for a signal shortly before the time limit, which gives 140. Grid Engine sends
+     * the same before any kill, so it means a timeout only near the limit.
+     */
     private JobState state(long exit, Times times) {
         JobState status = requireNonNullElse(
                 status(), !known(exit) ? JobState.UNSTATED : exit == 0 ? JobState.COMPLETED : JobState.FAILED);
-        boolean atLimit = times.limit() > 0 && times.elapsed() >= times.limit();
         if (status != JobState.FAILED) {
             return status;
         }
-        return exit == WARNED_OF_LIMIT || (atLimit && (exit == KILLED || exit == TERMINATED))
-                ? JobState.TIMEOUT
-                : exit == KILLED ? JobState.OUT_OF_MEMORY : status;
+        long left = times.limit() > 0 && known(times.elapsed()) ? times.limit() - times.elapsed() : Long.MAX_VALUE;
+        if ((exit == WARNED_OF_LIMIT && left <= WARNING_SECONDS)
+                || (left <= 0 && (exit == KILLED || exit == TERMINATED))) {
+            return JobState.TIMEOUT;
+        }
+        return exit == KILLED ? JobState.OUT_OF_MEMORY : status;
     }
 
     /** Nextflow writes no slashes, and a date that has them may start with its day or its month. */

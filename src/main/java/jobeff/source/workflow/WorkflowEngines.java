@@ -10,7 +10,9 @@ import jobeff.source.TextOptions;
 public final class WorkflowEngines implements FileSource {
     @Override
     public List<SavedFormat> formats(TextOptions text) {
-        return List.of(new NextflowTrace(text), new SnakemakeBenchmarks());
+        SeenTasks seen = new SeenTasks();
+        return List.of(
+                new NextflowReport(seen), new NextflowTrace(text, seen), new SnakemakeBenchmarks(), new NextflowLog());
     }
 
     @Override
