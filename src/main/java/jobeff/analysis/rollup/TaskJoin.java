@@ -101,6 +101,11 @@ final class TaskJoin {
     /** Each scheduler spells the other characters in its own way, and some cut the name. */
     private static boolean namedAlike(Job task, Job job) {
         String name = requireNonNullElse(job.text(Field.NAME), "");
+        if (task.text(Field.WORKFLOW_STEP) == null && task.text(Field.TASK_HASH) == null) {
+            // The report of Snakemake's Slurm plugin repeats the job's own name and comment.
+            String comment = task.text(Field.COMMENT);
+            return name.equals(task.text(Field.NAME)) || (comment != null && comment.equals(job.text(Field.COMMENT)));
+        }
         return name.startsWith("nf-") && letters("nf" + task.text(Field.NAME)).startsWith(letters(name));
     }
 
@@ -120,7 +125,7 @@ final class TaskJoin {
         for (Job segment : attempt.segments()) {
             EntryBuilder joined = segment.edit().set(Field.TASK_ATTEMPT, task.amount(Field.TASK_ATTEMPT));
             ENGINES_OWN.stream()
-                    .filter(field -> task.text(field) != null)
+                    .filter(field -> task.text(field) != null && task.text(Field.WORKFLOW_ENGINE) != null)
                     .forEach(field -> joined.set(field, task.text(field)));
             segments.add(
                     joined.measured(measured(segment, attempt.steps(), task)).job());

@@ -25,6 +25,7 @@ import jobeff.cli.process.Environment;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
 import jobeff.model.Failure;
+import jobeff.model.JobId;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
 import jobeff.model.Settings;
@@ -95,6 +96,12 @@ public abstract class Subcommand extends Options {
             Environment environment, Set<Need> needs, Set<JobSelector> guessed, UnaryOperator<Selection> narrowing) {
         boolean queue = needs.contains(Need.QUEUE);
         List<JobSelector> jobs = selection.selectors();
+        if (source.live()
+                && jobs.stream()
+                        .anyMatch(job -> job.number() >= JobId.ENGINE_NUMBERS
+                                && job.shown().contains("/"))) {
+            throw Failure.usage("a scheduler does not know Nextflow's hashes; give the run's trace or report too");
+        }
         ZoneId zone = source.zone(environment);
         Instant now = now(environment);
         Window span =

@@ -19,8 +19,12 @@ import jobeff.cli.source.Sources;
 import jobeff.model.Failure;
 import jobeff.model.JobSelector;
 import jobeff.model.Settings;
+import jobeff.source.Diagnostics;
+import jobeff.source.FileTree;
 import jobeff.source.SavedFiles;
+import jobeff.source.SavedFormat;
 import jobeff.source.TextOptions;
+import jobeff.source.workflow.WorkflowEngines;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts a command's arguments into job ids, jobs' output files, directories of those, accounting data, and what may name jobs. */
@@ -40,6 +44,7 @@ final class Targets {
     /** Adds them to the options, and returns the jobs that were only guessed from a directory's file names. */
     static Set<JobSelector> add(List<String> arguments, Subcommand options) {
         Targets targets = addAllButNames(arguments, options);
+        targets.takeTasks();
         if (targets.names.isEmpty()) {
             return targets.guessed();
         }
@@ -66,7 +71,7 @@ final class Targets {
 
     private void take(String argument) {
         List<String> ids = List.of(argument.split(",", -1));
-        if (ids.stream().allMatch(id -> Schedulers.selector(id) != null)) {
+        if (ids.stream().allMatch(id -> Schedulers.selector(id) != null || WorkflowEngines.isHash(id))) {
             options.selection.jobs.addAll(ids);
             return;
         }
@@ -82,6 +87,24 @@ final class Targets {
         } else {
             names.add(argument);
         }
+    }
+
+    /** A workflow's task may have any text for an id, so that is looked for only in a workflow's records. */
+    private void takeTasks() {
+        List<String> tasks =
+                names.stream().filter(name -> !Files.exists(Path.of(name))).toList();
+        if (!tasks.isEmpty()
+                && options instanceof JobCommand
+                && options.source.paths.stream().map(Path::of).anyMatch(Targets::ofWorkflow)) {
+            options.selection.jobs.addAll(tasks);
+            options.selection.tasks.addAll(tasks);
+            names.removeAll(tasks);
+        }
+    }
+
+    private static boolean ofWorkflow(Path path) {
+        List<SavedFormat> formats = new WorkflowEngines().formats(plainText());
+        return FileTree.below(path, new Diagnostics()).stream().anyMatch(file -> SavedFiles.recognised(file, formats));
     }
 
     private void takeDirectory(Path directory) {
@@ -118,10 +141,10 @@ final class Targets {
     }
 
     static boolean accounting(Path file) {
-        return Files.isRegularFile(file)
-                && SavedFiles.recognised(
-                        file,
-                        Sources.formats(new TextOptions(
-                                List.of(), null, ZoneOffset.UTC, Settings.DEFAULT, 1, TextOptions.BLOCK_BYTES)));
+        return Files.isRegularFile(file) && SavedFiles.recognised(file, Sources.formats(plainText()));
+    }
+
+    private static TextOptions plainText() {
+        return new TextOptions(List.of(), null, ZoneOffset.UTC, Settings.DEFAULT, 1, TextOptions.BLOCK_BYTES);
     }
 }

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -26,6 +25,7 @@ import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
 import jobeff.model.Window;
+import jobeff.source.workflow.WorkflowEngines;
 import jobeff.spelling.Spelling;
 import org.jspecify.annotations.Nullable;
 
@@ -54,17 +54,26 @@ public final class SelectionOptions extends Options {
     public final Option<String> minElapsed =
             text(RARE, "--min-elapsed", "TIME", "Only runs at least this long, such as 5m.");
 
+    /** Those of the jobs that are named as a workflow engine's records show them, such as trim/S1. */
+    public final Set<String> tasks = new HashSet<>();
+
     public boolean allClusters() {
         return clusters.stream().anyMatch("all"::equalsIgnoreCase);
     }
 
     public List<JobSelector> selectors() {
-        return jobs.stream()
-                .map(text -> Optional.ofNullable(Schedulers.selector(text.strip()))
-                        .orElseThrow(() ->
-                                Failure.usage("'" + text + "' is not a job id; write 123, 123_4, 123+1 or 123.0")))
-                .distinct()
-                .toList();
+        return jobs.stream().map(text -> selector(text.strip())).distinct().toList();
+    }
+
+    private JobSelector selector(String text) {
+        JobSelector scheduled = Schedulers.selector(text);
+        if (scheduled != null) {
+            return scheduled;
+        }
+        if (tasks.contains(text) || WorkflowEngines.isHash(text)) {
+            return WorkflowEngines.selector(text);
+        }
+        throw Failure.usage("'" + text + "' is not a job id; write 123, 123_4, 123+1 or 123.0");
     }
 
     /** {@code caller} stands in where no one is named; null leaves the users open. */

@@ -44,7 +44,12 @@ final class NextflowTrace implements SavedFormat {
 
             @Override
             public @Nullable String take(LineBlocks.BlockLine line) {
+                // A line comes without the blanks around it, and so without an empty first column's tab.
                 List<String> cells = header.cells(line.text());
+                if (header.names().get(0).isEmpty()
+                        && cells.size() == header.names().size() - 1) {
+                    cells = header.cells(header.separator() + line.text());
+                }
                 if ((line.nearTop() && line.number() < header.line()) || header.repeatedOrEmpty(cells)) {
                     return null;
                 }

@@ -1,6 +1,7 @@
 package jobeff.source.workflow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -14,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.Amount;
@@ -30,6 +33,7 @@ import jobeff.model.Notes;
 import jobeff.model.Outcome;
 import jobeff.model.Resources;
 import jobeff.model.Times;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.SavedFormat;
@@ -40,6 +44,17 @@ import org.jspecify.annotations.Nullable;
 final class SnakemakeBenchmarks implements SavedFormat {
     /** A table has Python's spelling of the resources, and JSON lines have JSON's. */
     private static final String RESOURCE = "['\"]%s['\"]: ?([\\d.]+)";
+
+    private static final List<String> RULE_COLUMNS = List.of("rule_name", "rule", "rulename");
+    private static final List<String> PATH_COLUMNS =
+            List.of("file_path", "filepath", "path", "file", "filename", "file_name", "benchmark", "benchmark_file");
+    private static final Set<String> OWN_COLUMNS = Set.of(
+            "s", "h:m:s", "max_rss", "max_vms", "max_uss", "max_pss", "io_in", "io_out", "mean_load", "cpu_time");
+
+    /** Any work takes more than this share of a CPU over such a time. */
+    private static final double IDLE_SHARE = 0.001;
+
+    private static final double LONG_SECONDS = 120;
 
     private final List<Unnamed> unnamed = new ArrayList<>();
     private final BenchmarkPaths paths = new BenchmarkPaths();
@@ -83,45 +98,75 @@ final class SnakemakeBenchmarks implements SavedFormat {
             throws IOException {
         BufferedReader lines = new BufferedReader(new InputStreamReader(input, UTF_8));
         EntrySink.Batch batch = sink.newBatch();
-        List<String> path = BenchmarkPaths.parts(input.name(), input.origin());
+        List<String> file = BenchmarkPaths.parts(input.name(), input.origin());
+        List<String> titled = null;
+        Map<String, Integer> repeats = new HashMap<>();
+        List<Unnamed> waiting = new ArrayList<>();
+        boolean joinedBlindly = false;
         long number = 0;
-        int repeats = 0;
         input.nextRecord();
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
             input.nextRecord();
             number++;
-            if (line.isBlank()
-                    || (header != null && (number < header.line() || header.repeatedOrEmpty(header.cells(line))))) {
+            if (line.startsWith("==> ") && line.endsWith(" <==") && line.length() > 8) {
+                // As 'tail -n +1' names each of its files.
+                titled = BenchmarkPaths.parts(line.substring(4, line.length() - 4));
                 continue;
             }
-            Map<String, String> values = header == null ? JsonRows.values(line) : values(header, header.cells(line));
+            if (line.isBlank()
+                    || (header != null && (number <= header.line() || header.repeatedOrEmpty(header.cells(line))))) {
+                joinedBlindly |= !waiting.isEmpty() && line.contains("h:m:s");
+                continue;
+            }
+            Map<String, String> values = header == null ? JsonRows.values(line) : header.values(line);
             if (Double.isNaN(number(values.get("s")))) {
                 diagnostics.skip(input.name(), number, "it is not a whole row with seconds under 's'");
                 continue;
             }
+            String source = first(values, PATH_COLUMNS);
+            List<String> path = source != null ? BenchmarkPaths.parts(source) : requireNonNullElse(titled, file);
             String name = String.join("/", path.subList(1, path.size()));
-            String shown = ++repeats == 1 ? name : name + "#" + repeats;
-            EntryBuilder run = run(TaskDialect.own(shown, shown), values)
+            int repeat = repeats.merge(name, 1, Integer::sum);
+            String shown = repeat == 1 ? name : name + "#" + repeat;
+            EntryBuilder run = run(TaskDialect.own(shown), values)
                     .set(Field.NAME, name)
-                    .set(Field.TASK_HASH, Integer.toHexString(line.hashCode()) + repeats);
-            if (values.containsKey("rule_name")) {
-                batch.add(run.set(Field.WORKFLOW_STEP, values.get("rule_name")).job());
+                    .set(
+                            Field.TASK_HASH,
+                            Integer.toHexString(List.of(number(values.get("s")), number(values.get("max_rss")))
+                                            .hashCode())
+                                    + repeat);
+            String rule = first(values, RULE_COLUMNS);
+            if (rule != null) {
+                batch.add(run.set(Field.WORKFLOW_STEP, rule).job());
             } else {
-                paths.add(path);
-                unnamed.add(new Unnamed(input.name(), path, run));
+                waiting.add(new Unnamed(input.name(), path, run));
+            }
+        }
+        // Snakemake writes one header and only its own columns, so otherwise the file's name says nothing of the rules.
+        boolean joined = joinedBlindly || (header != null && !OWN_COLUMNS.containsAll(header.names()));
+        for (Unnamed one : waiting) {
+            if (joined && one.path.equals(file)) {
+                batch.add(one.run
+                        .set(Field.WORKFLOW_STEP, file.get(file.size() - 1) + BenchmarkPaths.UNCLEAR)
+                        .job());
+                diagnostics.warn(
+                        WarningCode.MISSING_FIELDS,
+                        input.name()
+                                + " joins benchmarks without naming their rules; add a column 'rule' or 'path', or give their directory");
+            } else {
+                paths.add(one.path);
+                unnamed.add(one);
             }
         }
         batch.commit();
     }
 
-    private static Map<String, String> values(HeaderLine header, List<String> cells) {
-        Map<String, String> values = new HashMap<>();
-        for (int index = 0;
-                cells.size() >= header.names().size() && index < header.names().size();
-                index++) {
-            values.put(header.names().get(index), cells.get(index).strip());
-        }
-        return values;
+    private static @Nullable String first(Map<String, String> values, List<String> columns) {
+        return columns.stream()
+                .map(column -> values.getOrDefault(column, ""))
+                .filter(value -> !value.isBlank())
+                .findFirst()
+                .orElse(null);
     }
 
     /** Sizes are in MiB, and a zero means that nothing was measured. */
@@ -133,8 +178,13 @@ final class SnakemakeBenchmarks implements SavedFormat {
                 Notation.whole(resource(resources, "mem_mb_per_cpu") * cpus * Amount.MIB),
                 Notation.whole(resource(resources, "mem_mb") * Amount.MIB));
         Resources asked = new Resources(1, cpus, UNKNOWN, Amount.positive(bytes), UNKNOWN);
-        long peak = Amount.positive(Notation.whole(number(values.get("max_rss")) * Amount.MIB));
-        long cpuMillis = Amount.positive(Notation.whole(number(values.get("cpu_time")) * 1000));
+        double seconds = number(values.get("s"));
+        double cpuSeconds = number(values.get("cpu_time"));
+        // Snakemake samples its own children. Where a daemon runs the work, as Docker's does, it sees only the waiting
+        // client.
+        boolean unseen = seconds >= LONG_SECONDS && cpuSeconds < seconds * IDLE_SHARE;
+        long peak = unseen ? UNKNOWN : Amount.positive(Notation.whole(number(values.get("max_rss")) * Amount.MIB));
+        long cpuMillis = unseen ? UNKNOWN : Amount.positive(Notation.whole(cpuSeconds * 1000));
         return Job.of(id)
                 .outcome(new Outcome(JobState.COMPLETED, 0, UNKNOWN))
                 .set(Field.STARTED, true)
@@ -142,7 +192,7 @@ final class SnakemakeBenchmarks implements SavedFormat {
                         UNKNOWN,
                         UNKNOWN,
                         UNKNOWN,
-                        Notation.whole(number(values.get("s"))),
+                        Notation.whole(seconds),
                         Notation.whole(resource(resources, "runtime") * 60)))
                 .requested(asked)
                 .allocated(asked)
@@ -171,8 +221,20 @@ final class SnakemakeBenchmarks implements SavedFormat {
     @Override
     public void finish(EntrySink sink, Diagnostics diagnostics) {
         EntrySink.Batch batch = sink.newBatch();
-        unnamed.forEach(one ->
-                batch.add(one.run.set(Field.WORKFLOW_STEP, paths.rule(one.path)).job()));
+        Set<String> unclear = new TreeSet<>();
+        for (Unnamed one : unnamed) {
+            String rule = paths.rule(one.path);
+            batch.add(one.run.set(Field.WORKFLOW_STEP, rule).job());
+            if (rule.endsWith(BenchmarkPaths.UNCLEAR)) {
+                unclear.add(one.file);
+            }
+        }
+        if (!unclear.isEmpty()) {
+            diagnostics.warn(
+                    WarningCode.MISSING_FIELDS,
+                    "paths such as " + unclear.iterator().next()
+                            + " do not show which part is the rule, so they get no lines for a profile; run Snakemake with --benchmark-extended");
+        }
         batch.commit();
         unnamed.clear();
     }

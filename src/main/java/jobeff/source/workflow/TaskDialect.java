@@ -14,10 +14,10 @@ final class TaskDialect implements Dialect, Quirks {
 
     private TaskDialect() {}
 
-    /** An id that only the engine knows, such as a hash or a file's name. Tasks with the same {@code key} are compared for repeats. */
-    static JobId own(String shown, String key) {
+    /** An id that only the engine knows, such as a hash or a file's name. Tasks with the same number are compared for repeats. */
+    static JobId own(String shown) {
         return new JobId(
-                TASKS, JobId.Form.PLAIN, JobId.ENGINE_NUMBERS + Integer.toUnsignedLong(key.hashCode()), 0, shown);
+                TASKS, JobId.Form.PLAIN, JobId.ENGINE_NUMBERS + Integer.toUnsignedLong(shown.hashCode()), 0, shown);
     }
 
     /** From 48, 48_2, 48.2, 48.0, 48.server or 48[2].server; null for an id of any other kind. */

@@ -199,17 +199,12 @@ final class TraceRow {
     private JobId id(String name) {
         String given = text(TraceField.NATIVE_ID);
         JobId scheduled = given == null ? null : TaskDialect.scheduled(given);
-        String hash = text(TraceField.HASH);
-        return scheduled != null
-                ? scheduled
-                : hash != null
-                        ? TaskDialect.own(hash, hash)
-                        : TaskDialect.own(
-                                name.isEmpty()
-                                        ? requireNonNullElse(text(TraceField.TASK_ID), "task") + "/"
-                                                + Integer.toHexString(cells.hashCode())
-                                        : name,
-                                name.isEmpty() ? cells.toString() : name);
+        if (scheduled != null) {
+            return scheduled;
+        }
+        String unnamed =
+                requireNonNullElse(text(TraceField.TASK_ID), "task") + "/" + Integer.toHexString(cells.hashCode());
+        return TaskDialect.own(requireNonNullElse(text(TraceField.HASH), name.isEmpty() ? unnamed : name));
     }
 
     /** The duration includes the wait, and the real time does not. */
