@@ -21,6 +21,7 @@ public final class Evidence {
     private double limitSeconds;
     private double idleCoreSeconds;
     private double unusedGibSeconds;
+    private double secondsWithoutRequest;
 
     /** {@code allowance} is the time that a run needs beyond its own. */
     void add(Sample run, Advice advice, long allowance) {
@@ -64,6 +65,9 @@ public final class Evidence {
 
     private void addUnused(Sample run) {
         double elapsed = (double) Math.max(0, run.elapsed());
+        if (!known(run.nodeBytes())) {
+            secondsWithoutRequest += elapsed * (run.busyCpus() > 1 ? run.busyCpus() : 1);
+        }
         if (!Float.isNaN(run.busyCpus())) {
             idleCoreSeconds += Math.max(0, run.shape().cpus() - (double) run.busyCpus()) * elapsed;
         }
@@ -78,6 +82,11 @@ public final class Evidence {
     /** What the runs left idle as they were, whatever the advice. */
     public double idleCoreSeconds() {
         return idleCoreSeconds;
+    }
+
+    /** The size of the runs whose request, and so whose saving, is not known: their time on the CPUs that they kept busy, or on one. */
+    double secondsWithoutRequest() {
+        return secondsWithoutRequest;
     }
 
     public double unusedGibSeconds() {

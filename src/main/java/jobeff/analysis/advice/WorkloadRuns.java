@@ -243,6 +243,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                             .flatMap(workload -> recommend(workload, like, store, policy, replayed).stream());
                 })
                 .sorted(Comparator.comparingDouble((Recommendation one) -> -one.weightedSaving())
+                        .thenComparingDouble(one -> -one.hindsight().secondsWithoutRequest())
                         .thenComparingInt(one -> -one.runs()))
                 .toList();
     }
