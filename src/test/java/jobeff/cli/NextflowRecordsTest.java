@@ -129,6 +129,16 @@ class NextflowRecordsTest {
         assertThat(onFolder("advise").column("workload")).containsExactly("SORT", "MAP");
     }
 
+    @Test
+    void fewerCpusBringNoTimeLimitWhereNoneIsKnown() throws IOException {
+        write(
+                "trace.txt",
+                "hash,name,status,realtime,%cpu,peak_rss,cpus,memory\nab/1,A (1),COMPLETED,20m,300%,2 GB,8,16 GB\nab/2,A (2),COMPLETED,30m,200%,4 GB,8,16 GB\n");
+        assertThat(onFolder("advise").rows().get(0).path("lines").toString())
+                .contains("cpus =")
+                .doesNotContain("time =");
+    }
+
     @ParameterizedTest
     @CsvSource({"58m 40s,1h,TIMEOUT", "5m,1h,FAILED", "5m,-,FAILED"})
     void exit140IsATimeoutOnlyNearTheLimit(String took, String limit, String state) {

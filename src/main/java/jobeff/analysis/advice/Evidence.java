@@ -55,7 +55,7 @@ public final class Evidence {
         if (known(bytes) && known(run.nodeBytes())) {
             gibSeconds += (run.nodeBytes() - bytes) * elapsed * run.shape().nodeCount() / Amount.GIB;
         }
-        if (known(cpus)) {
+        if (known(cpus) && known(run.shape().cpus())) {
             coreSeconds += (run.shape().cpus() - cpus * advice.stretch()) * elapsed;
         }
         if (known(seconds) && known(run.limit())) {

@@ -108,7 +108,7 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
     private @Nullable Verdict longerForLikeRuns(double stretch) {
         long asked = question.current().asked(Resource.TIME);
         double needed = question.likeRuns().longestSeconds() * FEW_RUNS_MARGIN * stretch;
-        return needed > asked
+        return asked > 0 && needed > asked
                 ? Verdict.raise(
                         Reason.SLOWER_ON_FEWER_CPUS, question.roundUp(Resource.TIME, Math.min(needed, asked * stretch)))
                 : null;
