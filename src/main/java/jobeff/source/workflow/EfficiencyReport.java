@@ -41,9 +41,6 @@ final class EfficiencyReport implements SavedFormat {
     private static final String DURATION = "(?:\\d+-\\d\\d:|\\d+:)?\\d\\d?:\\d\\d(?:[.,]\\d+)?";
     private static final String RUN = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
-    /** Stands for the run's name, which the plugin gives to all its jobs, where the file was renamed. */
-    private static final String UNNAMED_RUN = "00000000-0000-0000-0000-000000000000";
-
     private record ReportRow(
             boolean step, String comment, long elapsed, long cpuMillis, long cpus, long nodes, long peak, long asked) {}
 
@@ -77,8 +74,9 @@ final class EfficiencyReport implements SavedFormat {
                 jobs.computeIfAbsent(job, key -> new LinkedHashMap<>()).put(id, row);
             }
         }
+        // The plugin names the file and all its jobs after the run.
         Matcher run = Pattern.compile(RUN).matcher(input.name());
-        String name = run.find() ? run.group() : UNNAMED_RUN;
+        String name = run.find() ? run.group() : null;
         EntrySink.Batch batch = sink.newBatch();
         jobs.forEach((id, rows) -> batch.add(job(id, name, new ArrayList<>(rows.values()))));
         batch.commit();
@@ -114,7 +112,7 @@ final class EfficiencyReport implements SavedFormat {
     }
 
     /** A job's own row has the sums of its steps. Without it, they are taken to have run one after another. */
-    private static Job job(JobId id, String name, List<ReportRow> rows) {
+    private static Job job(JobId id, @Nullable String name, List<ReportRow> rows) {
         List<ReportRow> whole = rows.stream().anyMatch(row -> !row.step)
                 ? rows.stream().filter(row -> !row.step).toList()
                 : rows;
