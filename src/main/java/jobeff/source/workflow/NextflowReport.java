@@ -69,7 +69,7 @@ final class NextflowReport implements SavedFormat {
                     + " is a Nextflow report that ends before its tasks; give the whole file, or the run's trace");
         }
         EntrySink.Batch batch = sink.newBatch();
-        boolean whole = Tasks.read(page, input, row -> {
+        boolean whole = TaskList.read(page, input, row -> {
             String fault = row.hasStatus() ? row.fault() : "a task has no status of Nextflow's";
             if (fault != null) {
                 diagnostics.skip(input.name(), 0, fault);
@@ -101,7 +101,7 @@ final class NextflowReport implements SavedFormat {
     }
 
     /** Apart from the rest, so that recognising a file does not load Jackson. */
-    private static final class Tasks {
+    private static final class TaskList {
         /** The values are escaped for JavaScript, which has {@code \'}. */
         private static final JsonFactory FACTORY = JsonFactory.builder()
                 .enable(JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER)
