@@ -88,7 +88,7 @@ final class EventReader {
     }
 
     private void read(Matcher first) {
-        LogEvent.Kind kind = LogEvent.Kind.numbered(Integer.parseInt(first.group(1)));
+        LogEvent.EventKind kind = LogEvent.EventKind.numbered(Integer.parseInt(first.group(1)));
         Id id = new Id(Long.parseLong(first.group(2)), Long.parseLong(first.group(3)));
         // DAGMan makes up events with cluster 0 for nodes that run nothing.
         if (kind == null || id.cluster() <= 0 || id.process() < 0) {
@@ -113,7 +113,7 @@ final class EventReader {
         previous = time.following(previous);
         body.add(0, rest.substring(form.end()));
         LogEvent event = new LogEvent(kind, previous, List.copyOf(body));
-        if (kind == LogEvent.Kind.TERMINATED && !LoggedJob.hasOutcome(event)) {
+        if (kind == LogEvent.EventKind.TERMINATED && !LoggedJob.hasOutcome(event)) {
             diagnostics.skip(input.name(), firstLine, "the event has neither a return value nor a signal");
             return;
         }
@@ -123,7 +123,7 @@ final class EventReader {
     /** A second submission of an id is another job, or the same one in logs that were joined. */
     private LoggedJob jobOf(Id id, LogEvent event) {
         LoggedJob job = jobs.get(id);
-        boolean submission = event.kind() == LogEvent.Kind.SUBMITTED;
+        boolean submission = event.kind() == LogEvent.EventKind.SUBMITTED;
         if (job != null && !submission) {
             return job;
         }

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lines what follows the time in its first line, and then the other lines, without their indentation
  */
-record LogEvent(Kind kind, EventTime time, List<String> lines) {
+record LogEvent(EventKind kind, EventTime time, List<String> lines) {
     /** The events that bear on a job's figures. */
-    enum Kind {
+    enum EventKind {
         SUBMITTED,
         EXECUTING,
         EVICTED,
@@ -29,7 +29,7 @@ record LogEvent(Kind kind, EventTime time, List<String> lines) {
         FILE_TRANSFER;
 
         /** By the numbers of ULogEventNumber in HTCondor's condor_event.h. */
-        static @Nullable Kind numbered(int number) {
+        static @Nullable EventKind numbered(int number) {
             return switch (number) {
                 case 0 -> SUBMITTED;
                 case 1 -> EXECUTING;

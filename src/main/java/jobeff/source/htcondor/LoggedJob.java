@@ -57,7 +57,7 @@ final class LoggedJob {
     LoggedJob(long cluster, long process, LogEvent first) {
         ad.put(Attribute.ClusterId, (double) cluster);
         ad.put(Attribute.ProcId, (double) process);
-        submitted = first.kind() == LogEvent.Kind.SUBMITTED;
+        submitted = first.kind() == LogEvent.EventKind.SUBMITTED;
         latest = first.time();
     }
 
@@ -68,7 +68,7 @@ final class LoggedJob {
     /** {@code problem} hears of values that cannot be read. */
     void take(LogEvent event, Consumer<String> problem) {
         // A shadow that restarts can write a job's end a second time.
-        if (finished() && event.kind() != LogEvent.Kind.EXECUTING) {
+        if (finished() && event.kind() != LogEvent.EventKind.EXECUTING) {
             return;
         }
         EventTime time = event.time();
