@@ -93,6 +93,12 @@ class SnakemakeRecordsTest {
     }
 
     @Test
+    void thousandsMayBeSetApart() {
+        Reply reply = Jobeff.report(HEADER + "7 200,0\t2:00:00\t900\t56 000\n");
+        assertThat(reply.total("cpu_seconds")).isEqualTo(56_000);
+    }
+
+    @Test
     void aLongRunWithNoCpuTimeWasNotMeasured() {
         JsonNode row =
                 Jobeff.report(HEADER + "5100\t1:25:00\t31.2\t0.02\n").rows().get(0);

@@ -202,7 +202,8 @@ final class SnakemakeBenchmarks implements SavedFormat {
     }
 
     private static double number(@Nullable String text) {
-        return Notation.leading(text == null ? null : text.replace(',', '.'));
+        // A spreadsheet may have set the thousands apart.
+        return Notation.leading(text == null ? null : text.replace(',', '.').replaceAll("[\\h']", ""));
     }
 
     private static double resource(String resources, String name) {
