@@ -94,9 +94,10 @@ final class EfficiencyReport implements SavedFormat {
                 Notation.whole(mebibytes(values.getOrDefault("requestedmem_mb", "")) * Amount.MIB));
     }
 
-    /** A number with its thousands marked could be read as a thousandth of itself. */
+    /** The plugin writes a decimal place, so a mark before three digits and that place sets thousands apart. */
     private static double mebibytes(String text) {
-        return text.matches("\\d+(?:[.,]\\d\\d?)?") ? Notation.leading(text.replace(',', '.')) : Double.NaN;
+        String plain = text.replaceAll("\\h|[.,](?=\\d{3}[.,])", "").replace(',', '.');
+        return plain.matches("\\d+(?:\\.\\d\\d?)?") ? Notation.leading(plain) : Double.NaN;
     }
 
     private static double seconds(String text) {
