@@ -24,6 +24,7 @@ import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.workload.Workload;
+import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.JobRequest;
 import jobeff.model.Resource;
@@ -225,11 +226,17 @@ public final class AdviceSentences {
         Resources now = latest.job().allocated();
         long oldLimit = since.before().job().times().limit();
         List<String> moves = Stream.of(
-                        old.cpus() == now.cpus() ? "" : old.cpus() + " → " + Human.count(now.cpus(), "CPU"),
+                        old.cpus() == now.cpus() || !known(Math.min(old.cpus(), now.cpus()))
+                                ? ""
+                                : old.cpus() + " → " + Human.count(now.cpus(), "CPU"),
                         old.memoryBytes() == now.memoryBytes() || !known(Math.min(old.memoryBytes(), now.memoryBytes()))
                                 ? ""
                                 : Human.shortBytes(old.memoryBytes()) + " → " + Human.shortBytes(now.memoryBytes()),
                         oldLimit == latest.job().times().limit()
+                                        || Math.min(
+                                                        oldLimit,
+                                                        latest.job().times().limit())
+                                                == Amount.UNKNOWN
                                 ? ""
                                 : limit(oldLimit) + " → "
                                         + limit(latest.job().times().limit()))
