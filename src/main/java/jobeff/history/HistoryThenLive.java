@@ -2,6 +2,8 @@ package jobeff.history;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,11 +29,12 @@ import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.WatchedSink;
+import jobeff.source.record.OwnRecords;
 import jobeff.store.RunTableBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A live scheduler that is asked only for what the site's history does not hold. */
-public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource scheduler)
+public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource scheduler, OwnRecords records)
         implements LiveSource, ScannableSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
@@ -65,9 +68,16 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
         if (history == null || gaps.equals(List.of(query.window()))) {
             return live.build(settings);
         }
+        // The days of the user's recorded runs are rolled up again, with their records.
+        List<Window> fresh = new ArrayList<>(gaps);
+        records.read(query, live, diagnostics).stream()
+                .map(end -> end / DayFiles.DAY * DayFiles.DAY)
+                .distinct()
+                .forEach(day ->
+                        fresh.add(new Window(Instant.ofEpochSecond(day), Instant.ofEpochSecond(day + DayFiles.DAY))));
         // A run whose end was corrected may be stored a day off.
         Predicate<String> nearGap = day -> day.equals(DayFiles.UNDATED)
-                || gaps.stream()
+                || fresh.stream()
                         .anyMatch(gap -> gap.overlaps(
                                 DayFiles.startOf(day) - DayFiles.DAY, DayFiles.startOf(day) + 2 * DayFiles.DAY));
         return history.store(query, reads, ofThisScheduler(history, query), nearGap, live, settings, diagnostics);
@@ -94,6 +104,7 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
         History history = open(diagnostics);
         if (!askForGaps(history, query, sink, diagnostics).equals(List.of(query.window())) && history != null) {
             history.read(query, ofThisScheduler(history, query), sink, diagnostics);
+            records.read(query, sink, diagnostics);
         }
     }
 
@@ -138,6 +149,7 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
                     ofThisScheduler(history, query),
                     sink,
                     diagnostics);
+            records.read(query, sink, diagnostics);
         }
     }
 

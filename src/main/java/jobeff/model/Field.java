@@ -53,6 +53,13 @@ public enum Field {
     MEASURED_GPU_CAPACITY_BYTES(job(Type.BYTES).merged(Merge.LATEST)),
     /** The GPU memory peak as a share of what the GPUs have, where only that is recorded. */
     MEASURED_GPU_MEM_MILLIONTHS(job(Type.COUNT).merged(Merge.LATEST)),
+    MEASURED_READ_BYTES(job(Type.BYTES).merged(Merge.LATEST)),
+    MEASURED_WRITTEN_BYTES(job(Type.BYTES).merged(Merge.LATEST)),
+    /** What {@code jobeff record} measured is one command, and not all of the job on its node. */
+    ONE_COMMAND(job(Type.FLAG)),
+    /** Use over time, as {@link Timeline} writes it. */
+    TIMELINE(job(Type.TEXT).merged(Merge.LATEST).onRequest()),
+
     /** Release 1.0.0 reads the fields from here to {@link #SUBMITTER} only where this is set. */
     EXTRAS(job(Type.FLAG)),
     STARTS(job(Type.COUNT).merged(Merge.LATEST)),

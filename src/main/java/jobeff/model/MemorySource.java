@@ -12,7 +12,9 @@ public enum MemorySource {
     PBS,
     MAXVMEM,
     NEXTFLOW,
-    SNAKEMAKE;
+    SNAKEMAKE,
+    /** What {@code jobeff record} measured inside the job. */
+    RECORD;
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
@@ -24,7 +26,12 @@ public enum MemorySource {
     public boolean mayHoldPageCache() {
         return switch (this) {
             case TRES, MAXRSS_X_TASKS, MAXRSS, HTCONDOR, PBS -> true;
-            case JOBSTATS, MAXVMEM, NEXTFLOW, SNAKEMAKE -> false;
+            case JOBSTATS, MAXVMEM, NEXTFLOW, SNAKEMAKE, RECORD -> false;
         };
+    }
+
+    /** Whether it was measured apart from the scheduler, and so does not depend on the job's steps. */
+    public boolean apartFromScheduler() {
+        return this == JOBSTATS || this == RECORD;
     }
 }

@@ -53,7 +53,10 @@ public enum Note {
     DETAILS_EXPIRED("The task has ended, and the server no longer has its outcome, times or use."),
     USE_ON_OTHER_NODES(
             "The job ran on Cray compute nodes (mppwidth), and PBS recorded only the use of its script, so its use is unknown."),
-    HELD_FOR_TIME("The job was put on hold for running longer than its submit file allows.");
+    HELD_FOR_TIME("The job was put on hold for running longer than its submit file allows."),
+    RECORD_PARTIAL("The job's own record covers only part of its time or nodes, so it gives only lower bounds."),
+    RECORD_UNSURE_PEAK(
+            "Between two samples, memory may have been above the peak shown. Advice goes by the most that it can have been.");
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String sentence;

@@ -46,6 +46,16 @@ public interface Quirks {
         return false;
     }
 
+    /** Whether its entries come from {@code jobeff record}, each for one node of a run. */
+    default boolean recordsUse() {
+        return false;
+    }
+
+    /** Whether such an entry is a run of its own where accounting has none for it. */
+    default boolean standsAlone() {
+        return true;
+    }
+
     /** A job with a {@link Field#REQUEST_TEXT}, as today's settings read that. */
     default Job underSettings(Job job, SchedulerSettings settings) {
         return job;

@@ -216,8 +216,16 @@ public record Run(
         return partition != null && partition.wholeNode();
     }
 
-    /** A field's sum over the steps that did the work. */
+    /** A field's sum over the steps that did the work, or what the job's own record has for it. */
     public @Nullable Long ofSteps(Field field) {
+        long recorded = switch (field) {
+            case READ_BYTES -> amount(Field.MEASURED_READ_BYTES);
+            case WRITTEN_BYTES -> amount(Field.MEASURED_WRITTEN_BYTES);
+            default -> UNKNOWN;
+        };
+        if (known(recorded)) {
+            return recorded;
+        }
         long sum = UNKNOWN;
         for (Step one : steps) {
             sum = one.extern() && step == null ? sum : Amount.plus(sum, one.amount(field));

@@ -35,6 +35,7 @@ public enum WarningCode {
     UNKNOWN_SETTING(Loss.DOUBT, "The settings have a key that jobeff does not know"),
     UNUSED_BUDGET(Loss.NONE, "The account of a budget has no run, so its name may be misspelt"),
     PRIVATE_DATA(Loss.OTHER_USERS, "No jobs of other users came back; the site may hide them"),
+    UNREAD_RECORD(Loss.FIGURES, "A job's own record cannot be read"),
     BAD_JOBSTATS(Loss.FIGURES, "A Jobstats comment cannot be read"),
     BAD_VALUE(Loss.FIGURES, "A value cannot be read, and is unknown"),
     CUT_VALUE(Loss.FIGURES, "A value is cut short, and is unknown"),

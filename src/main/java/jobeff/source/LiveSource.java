@@ -36,4 +36,9 @@ public interface LiveSource extends JobSource {
     default Map<Capacity.Pool, Capacity> capacities() {
         return Map.of();
     }
+
+    /** Whether the files that a job leaves in its scratch directory come back to where it was submitted. */
+    default boolean returnsFiles() {
+        return false;
+    }
 }

@@ -269,7 +269,7 @@ public final class SavedFiles implements JobSource {
 
     public static Failure notAccounting(String name) {
         return Failure.of(name
-                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads or events, PBS or Grid Engine accounting, a Nextflow trace or report, a Snakemake benchmark, or a jobeff export;"
+                + " is not sacct output with a header in its first 64 KiB, Slurm JSON, HTCondor job ads or events, PBS or Grid Engine accounting, a Nextflow trace or report, a Snakemake benchmark, a job's record, or a jobeff export;"
                 + " for sacct output with no header, name its columns with --fields");
     }
 

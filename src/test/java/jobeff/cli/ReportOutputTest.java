@@ -160,7 +160,7 @@ class ReportOutputTest {
         assertThat(log.text("job", "5").out())
                 .contains(
                         "Tasks: 30 (16 COMPLETED, 13 FAILED, 1 TIMEOUT)",
-                        "(--array=3,7,10-20)",
+                        "sbatch --array=3,7,10-20 work",
                         "\nsbatch --array=25 --time=06:00:00 work\n",
                         "90-100% |" + "█".repeat(40) + " 30")
                 .containsPattern("5_2 .*much more memory");

@@ -31,6 +31,11 @@ record Attempts(List<Attempt> all, int orphanSteps) {
     private static final long LONGEST_GAP = 30 * 86_400L;
 
     static Attempts of(List<Entry> read) {
+        for (Entry entry : read) {
+            if (RecordJoin.isRecord(entry)) {
+                return withRecords(read);
+            }
+        }
         List<Entry> entries = RepeatedHour.resolved(read);
         Attempt lone = loneAttempt(entries);
         if (lone != null) {
@@ -54,6 +59,17 @@ record Attempts(List<Attempt> all, int orphanSteps) {
             orphans += attempts.isEmpty() ? ofOneJob.size() : 0;
         }
         return new Attempts(all, orphans);
+    }
+
+    private static Attempts withRecords(List<Entry> read) {
+        List<Entry> others =
+                read.stream().filter(entry -> !RecordJoin.isRecord(entry)).toList();
+        Attempts scheduled = others.isEmpty() ? new Attempts(List.of(), 0) : of(others);
+        List<Job> records = read.stream()
+                .filter(entry -> entry instanceof Job && RecordJoin.isRecord(entry))
+                .map(Job.class::cast)
+                .toList();
+        return new Attempts(RecordJoin.joined(records, scheduled.all), scheduled.orphanSteps);
     }
 
     /** The usual case, a job and then its steps, without the cost of the general one. */

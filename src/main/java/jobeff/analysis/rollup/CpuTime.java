@@ -36,7 +36,7 @@ record CpuTime(long millis, Notes notes) {
         return notYetReported ? NOT_KNOWN : time;
     }
 
-    private static CpuTime ofSteps(Job job, List<Step> steps) {
+    static CpuTime ofSteps(Job job, List<Step> steps) {
         long reported = UNKNOWN;
         long best = UNKNOWN;
         boolean sampled = false;

@@ -152,13 +152,15 @@ public final class RollUp {
                 .withIf(facts.outOfMemory() && job.state() != JobState.OUT_OF_MEMORY, Note.STEP_OUT_OF_MEMORY)
                 .withIf(
                         job.allocated().nodes() > 1
-                                && job.measured() == null
+                                && (job.measured() == null || given.has(Note.RECORD_PARTIAL))
                                 && usable
                                 && !stepsMissing
                                 && facts.onOneNode(),
                         Note.ONE_NODE_USED)
                 .withIf(
-                        stepsMissing && known(memory.bytes()) && memory.source() != MemorySource.JOBSTATS,
+                        stepsMissing
+                                && known(memory.bytes())
+                                && !requireNonNull(memory.source()).apartFromScheduler(),
                         Note.MEMORY_LOWER_BOUND);
         return new Run(job, attempt.segments(), attempt.number(), step, steps, jobs, held, used, notes, site, position);
     }
@@ -230,7 +232,12 @@ public final class RollUp {
                         Note.MORE_CPUS_THAN_REQUESTED)
                 .withIf(peak != null && killedForMemory, Note.MEMORY_LOWER_BOUND)
                 .withIf(filled > SLACK, Note.MEMORY_OVER_ALLOCATION)
-                .withIf(filled >= AT_LIMIT && filled <= SLACK && !killedForMemory, Note.PEAK_AT_LIMIT)
+                .withIf(
+                        filled >= AT_LIMIT
+                                && filled <= SLACK
+                                && !killedForMemory
+                                && used.memorySource() != MemorySource.RECORD,
+                        Note.PEAK_AT_LIMIT)
                 .withIf(
                         finished && known(elapsed) && elapsed < site.threshold(Threshold.SHORT_RUN_SECONDS),
                         Note.TOO_SHORT);

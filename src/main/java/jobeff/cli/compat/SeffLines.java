@@ -33,6 +33,7 @@ record SeffLines(Run run) {
             case CONCURRENT_STEPS -> "memory adds up steps that ran together, unlike seff";
             case RESIZED -> "the figures cover the whole resized job, unlike seff";
             case JOBSTATS -> "use is from Jobstats, unlike seff";
+            case RECORD_PARTIAL -> "the job's own record covers only a part";
             case MEMORY_NOT_SCHEDULED -> "memory is not scheduled, so none was held";
             default -> null;
         };

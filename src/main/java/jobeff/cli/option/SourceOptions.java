@@ -33,6 +33,8 @@ import jobeff.source.Progress;
 import jobeff.source.SavedFiles;
 import jobeff.source.Scheduler;
 import jobeff.source.TextOptions;
+import jobeff.source.record.OwnRecords;
+import jobeff.source.record.RecordedJobs;
 import jobeff.source.workflow.TracedJobs;
 import org.jspecify.annotations.Nullable;
 
@@ -132,13 +134,22 @@ public final class SourceOptions extends Options {
         Map<String, List<String>> given = new HashMap<>(schedulersOwn);
         given.values().removeIf(List::isEmpty);
         LiveSource asked = Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
+        OwnRecords records = new OwnRecords(recordsDirectory(environment), environment.user());
+        if (asked.returnsFiles() || Files.isDirectory(records.directory())) {
+            asked = new RecordedJobs(asked, records);
+        }
         if (saved != null) {
             return new TracedJobs(saved, asked);
         }
         // A scheduler's own options may select what the history cannot.
         return settings.history() == null || noHistory.given() || !given.isEmpty()
                 ? asked
-                : new HistoryThenLive(settings.history(), Sources.dialects(), asked);
+                : new HistoryThenLive(settings.history(), Sources.dialects(), asked, records);
+    }
+
+    private static Path recordsDirectory(Environment environment) {
+        String state = environment.variable("XDG_STATE_HOME");
+        return Path.of(state != null ? state : environment.variable("HOME") + "/.local/state", "jobeff", "records");
     }
 
     private Duration timeout() {

@@ -11,6 +11,7 @@ import jobeff.source.SavedFormat;
 import jobeff.source.TextOptions;
 import jobeff.source.demo.DemoCluster;
 import jobeff.source.export.Exports;
+import jobeff.source.record.JobRecords;
 import jobeff.source.workflow.WorkflowEngines;
 
 /** The one list of everything that jobeff reads: the schedulers, the workflow engines, its own exports, and the demo. */
@@ -21,13 +22,14 @@ public final class Sources {
     public static List<SavedFormat> formats(TextOptions text) {
         List<FileSource> sources = new ArrayList<>(Schedulers.ALL);
         sources.add(new WorkflowEngines());
+        sources.add(new JobRecords());
         sources.add(new Exports(dialects()));
         Collections.reverse(sources);
         return sources.stream().flatMap(source -> source.formats(text).stream()).toList();
     }
 
     public static List<Dialect> dialects() {
-        return Stream.<FileSource>concat(Schedulers.ALL.stream(), Stream.of(new WorkflowEngines()))
+        return Stream.<FileSource>concat(Schedulers.ALL.stream(), Stream.of(new WorkflowEngines(), new JobRecords()))
                 .flatMap(source -> source.dialects().stream())
                 .toList();
     }

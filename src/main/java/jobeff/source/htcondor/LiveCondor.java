@@ -228,4 +228,9 @@ final class LiveCondor implements LiveSource {
         }
         return priorities;
     }
+
+    @Override
+    public boolean returnsFiles() {
+        return true;
+    }
 }
