@@ -57,4 +57,9 @@ public interface JobRequest {
     default boolean multipliesMemory() {
         return false;
     }
+
+    /** Why the job cannot start again with its old request when a cut kills it, as a clause; null if it can. */
+    default @Nullable String whyNoNet() {
+        return "this scheduler cannot start a job again with a larger request";
+    }
 }

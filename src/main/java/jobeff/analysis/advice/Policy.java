@@ -14,18 +14,20 @@ import org.jspecify.annotations.Nullable;
  * @param risk the share of the runs whose request is cut that the cut may kill
  * @param sameInputs whether the next runs are known to be like these, so that a cut may go straight to the bound
  * @param limits of a partition, by its name, where the settings give none
+ * @param waiting whether the advice is for jobs that were submitted and have not yet started
  */
-public record Policy(double risk, boolean sameInputs, Function<String, PartitionLimits> limits, Retries retries) {
-    /** When a workflow's engine is taken to retry a task that was killed. */
+public record Policy(
+        double risk, boolean sameInputs, Function<String, PartitionLimits> limits, Retries retries, boolean waiting) {
+    /** When a run that was killed is taken to be retried, by a workflow's engine or by a plain job's safety net. */
     public enum Retries {
         NEVER,
         WHERE_SEEN,
-        /** Also where the file for the engine has to see to it. */
+        /** Also where the script, or the file for the engine, has to see to it. */
         ALWAYS
     }
 
     public Policy(double risk, boolean sameInputs, Function<String, PartitionLimits> limits) {
-        this(risk, sameInputs, limits, Retries.WHERE_SEEN);
+        this(risk, sameInputs, limits, Retries.WHERE_SEEN, false);
     }
 
     public static final double USUAL_RISK = 0.01;

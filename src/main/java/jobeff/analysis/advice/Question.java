@@ -6,6 +6,7 @@ import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.analysis.workload.Workload;
+import jobeff.model.JobRequest;
 import jobeff.model.Resource;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,14 @@ record Question(
     /** Whether a pipeline works out this request for each task. */
     boolean scales(Resource resource) {
         return attempts != null && attempts.varies(resource);
+    }
+
+    /** Whether a plain job that a cut kills will start again with its old request. */
+    boolean netted() {
+        return policy.retries() == Policy.Retries.ALWAYS
+                && workload.engine() == null
+                && shape().nodes() <= 1
+                && JobRequest.of(example.job()).whyNoNet() == null;
     }
 
     long overhead(Resource resource) {

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param outliers rare runs that hit a limit, and need a larger request of their own
  * @param ladder the requests of a workflow's attempts
  * @param mayExceedPartition whether the time limit is raised, and the partition's own is not known
+ * @param netted whether the cuts rely on the job's starting again with its old request
  */
 public record Recommendation(
         JobShape shape,
@@ -49,7 +50,8 @@ public record Recommendation(
         List<Finding> findings,
         @Nullable SinceChange followUp,
         Ladder ladder,
-        boolean mayExceedPartition) {
+        boolean mayExceedPartition,
+        boolean netted) {
     /**
      * What the advice rests on.
      *

@@ -274,7 +274,8 @@ final class Replay {
                 Finding.of(latest, ended, threadsPerCore, store),
                 sinceChange,
                 steps == null ? Ladder.NONE : steps.ladder(advice),
-                advice.time().move() == Verdict.Move.RAISE && !known(question.most(Resource.TIME)));
+                advice.time().move() == Verdict.Move.RAISE && !known(question.most(Resource.TIME)),
+                question.netted());
     }
 
     private Recommendation.Basis basis(Question question, Advice advice) {

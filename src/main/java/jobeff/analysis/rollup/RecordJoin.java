@@ -45,7 +45,7 @@ final class RecordJoin {
 
     /** The scheduler's attempts with their records, and then runs of which there are only records. */
     static List<Attempt> joined(List<Job> records, List<Attempt> scheduled) {
-        Map<Attempt, List<Job>> owned = new IdentityHashMap<>();
+        IdentityHashMap<Attempt, List<Job>> owned = new IdentityHashMap<>();
         List<List<Job>> alone = new ArrayList<>();
         for (Job record : distinct(records)) {
             Attempt owner = scheduled.stream()

@@ -10,7 +10,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -167,7 +166,7 @@ final class RecordedUse {
     Timeline timeline(long start, long elapsed) {
         long from = Math.min(start, records.get(0).times().start());
         long millis = 1000 * Math.max(elapsed, largest(records, Field.END) - from);
-        Map<Job, Timeline> own = new IdentityHashMap<>();
+        IdentityHashMap<Job, Timeline> own = new IdentityHashMap<>();
         records.stream()
                 .filter(record -> Timeline.of(record) != null)
                 .forEach(record -> own.put(record, requireNonNull(Timeline.of(record))));

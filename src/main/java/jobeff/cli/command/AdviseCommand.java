@@ -49,10 +49,11 @@ public final class AdviseCommand extends ViewCommand {
             value(USUAL, "--risk", "PERCENT", Double.class, "Share of the runs it cuts that it may kill (1).");
     private final Option<Boolean> sameInputs =
             flag(USUAL, "--same-inputs", "The next runs are like these: cut all the way.");
-    private final Option<Boolean> retries = flag(RARE, "--retries", "Cut boldly, and retry what is killed.");
+    private final Option<Boolean> retries = flag(USUAL, "--retries", "Cut boldly, and retry what is killed.");
     private final Option<Boolean> noRetries = flag(RARE, "--no-retries", "It must not rely on a retry: cut carefully.");
     private final Option<Boolean> noSiteProfile =
             flag(RARE, "--no-site-profile", "No other Snakemake profile has set-resources.");
+    private final Option<Boolean> waiting = flag(USUAL, "--waiting", "Resize the jobs that have not yet started.");
     private final Option<String> by = text(RARE, "--by", "WHAT", "workload (default), array, name or comment.");
     private final Option<Boolean> replay = flag(RARE, "--replay", "List the advice that each run would have had.");
 
@@ -100,7 +101,7 @@ public final class AdviseCommand extends ViewCommand {
         ScriptFile edited = file == null ? null : new ScriptFile(file);
         Engine engine = engine(environment, Set.of(), Targets.add(targets, this), UnaryOperator.identity());
         ZoneId zone = engine.request().zone();
-        Policy policy = new Policy(percent / 100, sameInputs.given(), engine::limits, retries());
+        Policy policy = new Policy(percent / 100, sameInputs.given(), engine::limits, retries(), waiting.given());
         if (replay.given()) {
             Answer<WorkloadRuns.Advised<WorkloadRuns.ReplayRow>> answer =
                     explained(engine.answer(WorkloadRuns.replays(dimension, zone, policy)));

@@ -69,4 +69,9 @@ record SlurmRequest(Job job) implements JobRequest {
     public List<String> onOneNode() {
         return List.of("#SBATCH --nodes=1 --ntasks=1 --ntasks-per-node=1");
     }
+
+    @Override
+    public @Nullable String whyNoNet() {
+        return job.allocated().nodes() > 1 ? "a job on several nodes cannot put itself back in the queue safely" : null;
+    }
 }
