@@ -8,7 +8,7 @@ import jobeff.model.Amount;
 import jobeff.model.JobState;
 import jobeff.model.Resource;
 
-/** What some advice would have done to runs that succeeded. A killed run saves nothing. */
+/** What some advice would have done to runs that succeeded. A killed run saves nothing, and pays for its lost attempt. */
 public final class Evidence {
     private long runs;
     private long cut;
@@ -48,8 +48,14 @@ public final class Evidence {
         if (forMemory || forTime) {
             killed++;
             // When memory would have run out is not known, so the whole run counts.
-            killedCoreSeconds +=
-                    Math.max(0, Amount.or(cpus, run.shape().cpus())) * (forTime ? (double) seconds : elapsed);
+            double lost = forTime ? (double) seconds : elapsed;
+            double lostCoreSeconds = Math.max(0, Amount.or(cpus, run.shape().cpus())) * lost;
+            killedCoreSeconds += lostCoreSeconds;
+            coreSeconds -= lostCoreSeconds;
+            gibSeconds -= Math.max(0, Amount.or(bytes, run.nodeBytes()))
+                    * lost
+                    * run.shape().nodeCount()
+                    / Amount.GIB;
             return;
         }
         if (known(bytes) && known(run.nodeBytes())) {

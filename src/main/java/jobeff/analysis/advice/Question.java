@@ -6,7 +6,6 @@ import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.analysis.workload.Workload;
-import jobeff.model.JobRequest;
 import jobeff.model.Resource;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param example any run of the workload, for its site and its source
  * @param own the runs with just this request, and {@code attempts} those of a workflow's step; a replay has neither
  * @param likeRuns what runs with this request and a like name had shown by then
+ * @param submission the number of the burst in which {@code current} was submitted
  * @param now the moment at which it is asked
  * @param threadsPerCore 2 where the partition has been seen to round CPUs up to whole cores
  */
@@ -29,6 +29,7 @@ record Question(
         List<Sample> own,
         @Nullable TaskAttempts attempts,
         LikeRuns.Seen likeRuns,
+        int submission,
         long now,
         int threadsPerCore) {
     /** Up to so many busy cores, a second CPU would shorten a run by less than the allowance for a cut. */
@@ -58,10 +59,7 @@ record Question(
 
     /** Whether a plain job that a cut kills will start again with its old request. */
     boolean netted() {
-        return policy.retries() == Policy.Retries.ALWAYS
-                && workload.engine() == null
-                && shape().nodes() <= 1
-                && JobRequest.of(example.job()).whyNoNet() == null;
+        return use.netted;
     }
 
     long overhead(Resource resource) {

@@ -23,6 +23,7 @@ import jobeff.analysis.workload.Ladder;
 import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
+import jobeff.model.JobRequest;
 import jobeff.model.Resource;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -170,7 +171,15 @@ final class Replay {
     }
 
     private ShapeUse use(Sample run) {
-        return shapes.computeIfAbsent(run.shape(), absent -> new ShapeUse(policy, workload.engine() == null));
+        return shapes.computeIfAbsent(
+                run.shape(), absent -> new ShapeUse(policy, workload.engine() == null, netted(run)));
+    }
+
+    private boolean netted(Sample run) {
+        return policy.retries() == Policy.Retries.ALWAYS
+                && workload.engine() == null
+                && run.shape().nodes() <= 1
+                && JobRequest.of(store.find(run.handle()).job()).whyNoNet() == null;
     }
 
     private static boolean before(long time, long now) {
@@ -180,10 +189,12 @@ final class Replay {
     /** Gives each run the advice of its moment. It must come before {@link #conclude}, if at all. */
     Evidence replay(Consumer<WorkloadRuns.Replayed> rows) {
         Evidence latest = requireNonNull(replays.get(RequestsInUse.Asked.by(inUse.get(0))));
-        for (int place = 0; place < submitted.size(); place++) {
+        for (int turn = 0; turn < submitted.size(); turn++) {
+            int place = policy.waiting() ? byStart[turn] : turn;
             Sample run = submitted.get(place);
+            long now = policy.waiting() ? Amount.or(run.start(), run.submit()) : run.submit();
             if (run.state().finished()) {
-                catchUp(run.submit(), place);
+                catchUp(now, place);
                 Question question = new Question(
                         workload,
                         first,
@@ -192,8 +203,9 @@ final class Replay {
                         run,
                         List.of(),
                         null,
-                        inFileOrder ? LikeRuns.Seen.NOTHING : like(run, run.submit()),
-                        run.submit(),
+                        inFileOrder ? LikeRuns.Seen.NOTHING : like(run, now),
+                        submissions[place],
+                        now,
                         pairsCpus.test(run, inFileOrder) ? 2 : 1);
                 Advice advice = new Advisor(question, new SingleRequest(question, recent)).advise();
                 (inUse.size() == 1 ? latest : replays.getOrDefault(RequestsInUse.Asked.by(run), latest))
@@ -241,6 +253,7 @@ final class Replay {
                 own,
                 engine == null ? null : attempts,
                 like(current, Long.MAX_VALUE),
+                submissions[submissions.length - 1],
                 Long.MAX_VALUE,
                 threadsPerCore);
         SingleRequest single = new SingleRequest(question, recent);

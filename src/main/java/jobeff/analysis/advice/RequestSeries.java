@@ -2,6 +2,7 @@ package jobeff.analysis.advice;
 
 import static jobeff.model.Amount.known;
 
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import jobeff.analysis.diagnosis.Diagnosis;
@@ -27,22 +28,27 @@ final class RequestSeries {
     private final long asked;
     private final TailBound need;
     private final double commonKills;
+    private final boolean netted;
     private final RunCounts counts = new RunCounts();
     private long leastNeed;
     /** A bit for each of the latest runs, set where it came close to the request. */
     private int nearLimit;
 
+    private long starts;
     private long runs;
 
     private long kills;
     private long killsInARow;
     private int submissions;
     private int lastSubmission = -1;
+    /** How many runs of each submission have been measured. */
+    private final Int2IntOpenHashMap measuredIn = new Int2IntOpenHashMap(2);
 
     /** Those that have started, oldest first. */
     private final Deque<Sample> running = new ArrayDeque<>(2);
 
-    RequestSeries(Resource resource, long asked, Policy policy, boolean byHand) {
+    RequestSeries(Resource resource, long asked, Policy policy, boolean byHand, boolean netted) {
+        this.netted = netted;
         this.resource = resource;
         this.asked = asked;
         this.need = new TailBound(policy.risk(), policy.sameInputs() && resource != Resource.TIME ? 1.3 : 1.5);
@@ -55,6 +61,7 @@ final class RequestSeries {
 
     void started(Sample run) {
         running.add(run);
+        starts++;
     }
 
     /** How long the oldest run that is still going at that moment has been. Moments come in order. */
@@ -71,6 +78,14 @@ final class RequestSeries {
         return now == Long.MAX_VALUE ? oldest.elapsed() : now - oldest.start();
     }
 
+    long stillRunning() {
+        return Math.max(0, starts - runs);
+    }
+
+    long measuredIn(int submission) {
+        return measuredIn.get(submission);
+    }
+
     RunCounts counts() {
         return counts;
     }
@@ -82,7 +97,9 @@ final class RequestSeries {
         kills += killed ? 1 : 0;
         killsInARow = killed ? killsInARow + 1 : 0;
         long used = run.used(resource);
-        boolean measured = run.good()
+        // A run that worked until its limit may have needed more later, which only a net can allow for.
+        boolean worked = run.good() || (netted && resource == Resource.MEMORY && run.killedFor() == Resource.TIME);
+        boolean measured = worked
                 && (resource != Resource.MEMORY
                         || (run.diagnosis().memoryPeak().usable() && !run.has(Symptom.SHORT_JOBS)));
         if (known(used) && (measured || (killed && resource == Resource.TIME))) {
@@ -95,6 +112,7 @@ final class RequestSeries {
     private void needed(long amount, int submission) {
         need.observe((double) Math.max(1, amount));
         nearLimit = nearLimit << 1 | (amount >= NEAR * asked ? 1 : 0);
+        measuredIn.addTo(submission, 1);
         submissions += submission > lastSubmission ? 1 : 0;
         lastSubmission = Math.max(lastSubmission, submission);
     }

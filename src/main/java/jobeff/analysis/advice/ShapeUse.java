@@ -15,13 +15,17 @@ final class ShapeUse {
 
     private final Policy policy;
     private final boolean byHand;
+    /** Whether a run that a cut kills starts again with its old request. */
+    final boolean netted;
+
     private final LatestValues busyCpus = new LatestValues(200);
     private final Map<Resource, Map<Long, RequestSeries>> series = new EnumMap<>(Resource.class);
 
     /** The requests that have killed runs, which later advice stays clear of. */
     private final Map<Resource, RequestSeries> lastKilling = new EnumMap<>(Resource.class);
 
-    ShapeUse(Policy policy, boolean byHand) {
+    ShapeUse(Policy policy, boolean byHand, boolean netted) {
+        this.netted = netted;
         this.policy = policy;
         this.byHand = byHand;
     }
@@ -29,7 +33,8 @@ final class ShapeUse {
     /** The runs that asked for as much of the resource as this one. */
     RequestSeries series(Resource resource, Sample run) {
         return series.computeIfAbsent(resource, absent -> new HashMap<>(2))
-                .computeIfAbsent(run.asked(resource), asked -> new RequestSeries(resource, asked, policy, byHand));
+                .computeIfAbsent(
+                        run.asked(resource), asked -> new RequestSeries(resource, asked, policy, byHand, netted));
     }
 
     void ended(Sample run, int submission) {
@@ -52,9 +57,9 @@ final class ShapeUse {
         return busyCpus.size();
     }
 
-    /** The 95th percentile of the CPUs that runs kept busy; not a number where none is known. */
+    /** The 95th percentile of the CPUs that runs kept busy, or with a net the 90th; not a number where none is known. */
     double busy() {
-        return busyCpus.size() == 0 ? Double.NaN : busyCpus.largest(1 + busyCpus.size() / 20);
+        return busyCpus.size() == 0 ? Double.NaN : busyCpus.largest(1 + busyCpus.size() / (netted ? 10 : 20));
     }
 
     /** How many smaller requests have killed runs. */

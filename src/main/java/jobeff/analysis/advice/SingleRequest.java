@@ -14,6 +14,11 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
     /** A workflow's tasks are steadier than runs by hand, but the quickest end first, so they count by the root of their number. */
     private static final double TASK_PACE = 0.75;
 
+    /** The tasks of one burst are as alike as a workflow's, and are all that a waiting one has to be compared with. */
+    private static final double BURST_PACE = 0.75;
+    /** With a net, a kill for memory costs one attempt and no one's attention. One for time loses the most work, so that cut stays careful. */
+    private static final double NET_BOLDNESS = 3;
+
     private static final double FEW_RUNS_MARGIN = 1.5;
     private static final double CLEAR_OF_LIMIT = 1.25;
     private static final double CPU_HEADROOM = 1.15;
@@ -85,7 +90,7 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
         }
         return series.cut(
                 bound,
-                weight(resource, series, fitted) * boldness(),
+                weight(resource, series, fitted) * boldness(resource),
                 floor,
                 question.example().site());
     }
@@ -98,7 +103,7 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
                 : question.series(resource)
                         .cut(
                                 like.peakBytes() * FEW_RUNS_MARGIN,
-                                SIZE_PACE * like.evidence() * boldness(),
+                                SIZE_PACE * like.evidence() * boldness(resource),
                                 0,
                                 question.example().site());
         return verdict.lowers() ? verdict : Verdict.leave(Reason.TOO_FEW);
@@ -114,9 +119,11 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
                 : null;
     }
 
-    private double boldness() {
+    private double boldness(Resource resource) {
         double risk = question.policy().risk();
-        return risk > 0 ? Math.sqrt(risk / Policy.USUAL_RISK) : 1;
+
+        return (risk > 0 ? Math.sqrt(risk / Policy.USUAL_RISK) : 1)
+                * (question.netted() && resource == Resource.MEMORY ? NET_BOLDNESS : 1);
     }
 
     private double busy() {
@@ -127,7 +134,7 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
 
     private Verdict cpus() {
         long held = question.shape().cpus();
-        long enough = question.cpusFor(busy(), CPU_HEADROOM);
+        long enough = question.cpusFor(busy(), question.netted() ? 1 : CPU_HEADROOM);
         boolean worthwhile = enough <= held * 0.75 && enough * slowdown(busy(), held, enough) <= held * WORTH_FOR_CPUS;
         return worthwhile ? Verdict.lower(enough) : Verdict.right(held);
     }
@@ -162,9 +169,20 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
         if (question.workload().engine() != null) {
             return TASK_PACE * Math.sqrt((double) series.measured());
         }
-        return (resource == Resource.TIME ? TIME_PACE : SIZE_PACE)
+        double usual = (resource == Resource.TIME ? TIME_PACE : SIZE_PACE)
                 * series.independentEvidence()
                 * Math.pow(1 - fitted, FITTING);
+        return question.policy().waiting() ? Math.max(usual, ownBurst(resource, series)) : usual;
+    }
+
+    /** The tasks that end first are the quick ones, so they count only as far as they outnumber those that still run. */
+    private double ownBurst(Resource resource, RequestSeries series) {
+        double ended = (double) series.measuredIn(question.submission());
+        if (ended == 0) {
+            return 0;
+        }
+        double share = ended / (ended + (double) question.series(Resource.TIME).stillRunning());
+        return BURST_PACE * Math.sqrt(ended) * share * (resource == Resource.TIME ? TIME_PACE / SIZE_PACE : 1);
     }
 
     /**
