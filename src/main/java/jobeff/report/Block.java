@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import jobeff.analysis.Trends;
+import jobeff.model.Resources;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a page for people. Its texts are raw, and each format escapes them. */
@@ -125,6 +126,13 @@ public sealed interface Block {
 
     /** Cores over time. */
     record Timeline(String title, List<Trends.Span> spans) implements Chart {}
+
+    /** One run's use from its start, against what it held. */
+    record UseOverTime(String title, jobeff.model.Timeline timeline, Resources held) implements Chart {
+        public String length() {
+            return Human.duration(timeline.lengthMillis() / 1000.0);
+        }
+    }
 
     /** Runs by memory held and used. */
     record MemoryMap(String title, Map<Trends.MemoryCell, Long> cells) implements Chart {}

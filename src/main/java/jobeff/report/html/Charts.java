@@ -28,6 +28,8 @@ final class Charts {
             return histogram(histogram);
         } else if (chart instanceof Block.Timeline timeline) {
             return timeline(timeline, zone);
+        } else if (chart instanceof Block.UseOverTime use) {
+            return UseChart.of(use);
         }
         return memoryMap((Block.MemoryMap) chart);
     }

@@ -12,8 +12,9 @@ import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Screen;
 import jobeff.report.Style;
+import jobeff.report.Track;
 
-/** Bars and histograms in block characters. Series differ in their character as well as their colour. */
+/** Bars, histograms and sparklines in block characters. Series differ in their character as well as their colour. */
 final class TextCharts {
     private static final String EIGHTHS = "▏▎▍▌▋▊▉";
     private static final String FILLS = "░█▓▒x=~";
@@ -36,7 +37,20 @@ final class TextCharts {
         if (chart instanceof Block.Histogram histogram) {
             return histogram(histogram, style);
         }
+        if (chart instanceof Block.UseOverTime use) {
+            return sparklines(use, style);
+        }
         return chart instanceof Block.Bars bars ? bars(bars, style) : List.of();
+    }
+
+    private static List<String> sparklines(Block.UseOverTime chart, Style style) {
+        int room = room(style, 26);
+        List<String> lines = new ArrayList<>(List.of(chart.title() + " (" + chart.length() + ")"));
+        for (Track track : Track.knownIn(chart.timeline())) {
+            lines.add(Screen.padded(track.label(), 7) + "|" + track.sparkline(chart.timeline(), chart.held(), room)
+                    + "| " + track.scale(chart.timeline(), chart.held()));
+        }
+        return lines;
     }
 
     private static int room(Style style, int taken) {

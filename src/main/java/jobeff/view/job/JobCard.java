@@ -52,6 +52,7 @@ public final class JobCard {
         List<Block> blocks = new ArrayList<>(List.of(Block.Lines.of(OutcomeSentences.of(run, zone))));
         blocks.addAll(output);
         blocks.add(new Block.Card(card.items));
+        blocks.addAll(TimelinePart.of(run));
         List<Run> steps = StepRows.ofOne(run)
                 .subList(
                         0,

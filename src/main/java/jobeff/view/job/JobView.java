@@ -79,6 +79,7 @@ public final class JobView {
                 DagCard.section(
                         extras.dags().values().stream().flatMap(List::stream).toList(), answer.zone())));
         sections.addAll(InsideJob.sections(runs));
+        sections.add(TimelinePart.points(runs));
         return sections;
     }
 
