@@ -95,9 +95,11 @@ class CardExplanationTest {
     @Test
     void anArraysCardOpensWithItsFailuresAndWhatIsStillUndone() {
         StringBuilder log = new StringBuilder(
-                "JobID|User|JobName|State|ExitCode|Submit|Elapsed|Timelimit|NCPUS|ReqMem|TotalCPU|MaxRSS|NodeList|SubmitLine\n");
-        BiConsumer<String, String> task = (id, end) -> log.append(
-                id + "|ann|fit|" + end.formatted(Log.START + Long.parseLong(id.split("_")[0])) + "|sbatch fit.sh\n");
+                "JobID|User|JobName|State|ExitCode|Submit|Elapsed|Timelimit|NCPUS|ReqMem|TotalCPU|MaxRSS|NodeList|End|SubmitLine\n");
+        BiConsumer<String, String> task = (id, end) -> {
+            long submit = Log.START + 7200 * Long.parseLong(id.split("_")[0]);
+            log.append(id + "|ann|fit|" + end.formatted(submit) + "|" + (submit + 3600) + "|sbatch fit.sh\n");
+        };
         for (int index = 1; index <= 60; index++) {
             String ending = index <= 4 ? "FAILED|127:0" : index <= 6 ? "OUT_OF_MEMORY|0:125" : "COMPLETED|0:0";
             task.accept(
@@ -116,7 +118,7 @@ class CardExplanationTest {
                 .contains(
                         "command not found) on n1: 1-4\n",
                         "OUT_OF_MEMORY on n1: 5-6\n",
-                        "as array 9. Of the 6: 2 succeeded there, 4 left to do.",
+                        "as array 9. Of the 6: 2 succeeded there, 1 failed there too, 3 left to do.",
                         "\nsbatch --array=2-4 --exclude=n1 fit.sh\n",
                         "\nsbatch --array=6 --mem=")
                 .doesNotContain("much less CPU");

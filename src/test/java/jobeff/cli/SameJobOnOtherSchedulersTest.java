@@ -89,9 +89,14 @@ class SameJobOnOtherSchedulersTest {
     void aLaterPbsArrayIsTheRerunOnlyWithTheSameVariables(String later, String left) throws IOException {
         script("");
         String log = pbsArray("-J 1-3 -v S=mouse job.sh")
-                + pbs("6[2]", 0, "-J 2-3 " + later)
-                + pbs("6[3]", 0, "-J 2-3 " + later);
+                + aDayLater(pbs("6[2]", 0, "-J 2-3 " + later) + pbs("6[3]", 0, "-J 2-3 " + later));
         assertThat(steps(log, "tasks").replace("2-3", "2,3")).isEqualTo(left);
+    }
+
+    private static String aDayLater(String records) {
+        return records.replace("Mon Jun  1", "Tue Jun  2")
+                .replace("1780272000", "1780358400")
+                .replace("1780275600", "1780362000");
     }
 
     private String grid(int job, int task, int exit, String line) {
@@ -113,7 +118,9 @@ class SameJobOnOtherSchedulersTest {
     void aLaterGridEngineArrayIsTheRerunOnlyWithTheSameArguments(String later, String command) throws IOException {
         script("");
         String first = "-t 1-2 job.sh mouse.txt";
-        assertThat(steps(grid(5, 1, 0, first) + grid(5, 2, 3, first) + grid(6, 2, 0, "-t 2 " + later), "command"))
+        assertThat(steps(
+                        grid(5, 1, 0, first) + grid(5, 2, 3, first) + aDayLater(grid(6, 2, 0, "-t 2 " + later)),
+                        "command"))
                 .isEqualTo(command);
     }
 

@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import jobeff.analysis.Distribution;
 import jobeff.analysis.Measure;
 import jobeff.analysis.Totals;
@@ -76,6 +77,18 @@ public record ArrayOutcome(
 
     /** A run that succeeded, and stands far from the others that did. */
     public record Outlier(Run run, String why) {}
+
+    /** The runs whose output is worth reading: one of the commonest failure, and one with an error, whose cause only the output tells. */
+    public List<Run> examples() {
+        List<Run> all = failures.stream().map(Failed::example).toList();
+        return Stream.concat(
+                        all.stream().limit(1),
+                        all.stream()
+                                .filter(run -> run.state() == JobState.FAILED)
+                                .limit(1))
+                .distinct()
+                .toList();
+    }
 
     /** The tasks that an id stands for. */
     static IntStream tasksOf(JobId id) {

@@ -55,6 +55,12 @@ public final class ArrayCard {
                 SummaryColumns.CATALOGUE.pick("count", "min", "median", "mean", "p90", "max");
         columns.add(0, SummaryColumns.HEADING);
         blocks.add(new Block.Grid(Table.of("spread", columns, spreads), List.of("mean", "count")));
+        if (array.setbacks().stream().anyMatch(setback -> setback.reason() == Ending.MEMORY)
+                && array.totals().memoryEfficiency() != null) {
+            blocks.add(
+                    Block.Lines.of(
+                            "Memory Efficiency counts a task killed for memory as having used all of it; the table has measured peaks."));
+        }
         List<Block> optional = new ArrayList<>();
         List<ArrayOutcome.Outlier> outliers = array.outliers();
         if (!outliers.isEmpty()) {
@@ -174,12 +180,12 @@ public final class ArrayCard {
                                     + Human.few(later.possible().stream()
                                             .map(String::valueOf)
                                             .toList())
-                                    + " may be a rerun of failed tasks, but the arguments were not recorded, so check before you run them again."));
+                                    + " may be a rerun of failed tasks, but the record does not show that the input was the same, so check before you run them again."));
         }
         if (later != null && !later.arrays().isEmpty()) {
             blocks.add(Block.Lines.of(later(later, array.failedTasks().cardinality())));
         }
-        failures.stream().findFirst().ifPresent(alike -> blocks.addAll(extras.output(alike.example(), 3)));
+        array.examples().forEach(run -> blocks.addAll(extras.output(run, 3)));
         return blocks;
     }
 
@@ -192,13 +198,15 @@ public final class ArrayCard {
     private static String later(Resubmissions.LaterArrays later, long failed) {
         long done = later.done().cardinality();
         long underWay = later.underWay().cardinality();
+        long again = later.failedAgain().cardinality();
         return "Failed tasks were submitted again as " + (later.arrays().size() == 1 ? "array " : "arrays ")
                 + Human.few(later.arrays().stream().map(String::valueOf).toList()) + ". Of the " + Human.count(failed)
                 + ": "
                 + Stream.of(
                                 Human.count(done) + " succeeded there",
                                 Human.count(underWay) + " running or waiting there",
-                                Human.count(failed - done - underWay) + " left to do")
+                                Human.count(again) + " failed there too",
+                                Human.count(failed - done - underWay - again) + " left to do")
                         .filter(part -> !part.startsWith("0"))
                         .collect(Collectors.joining(", "))
                 + ".";
