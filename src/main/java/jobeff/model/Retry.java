@@ -3,6 +3,7 @@ package jobeff.model;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +13,22 @@ import org.jspecify.annotations.Nullable;
  * @param stride between the task numbers of the whole array
  * @param avoided the hosts to keep off
  * @param otherCluster whether the command has to name the job's cluster
+ * @param namesakes the user's other jobs of this name; getting them may cost a question to the scheduler
  */
 public record Retry(
-        Job job, @Nullable BitSet tasks, long stride, Changes changes, List<String> avoided, boolean otherCluster) {
-    /** A line for the shell, and sentences on what in it had to be guessed. */
-    public record ShellCommand(String line, List<String> guesses) {}
+        Job job,
+        @Nullable BitSet tasks,
+        long stride,
+        Changes changes,
+        List<String> avoided,
+        boolean otherCluster,
+        Supplier<List<Job>> namesakes) {
+    /** A line for the shell, sentences on what in it had to be guessed, and {@code notes} that cast no doubt on it. */
+    public record ShellCommand(String line, List<String> guesses, List<String> notes) {
+        public ShellCommand(String line, List<String> guesses) {
+            this(line, guesses, List.of());
+        }
+    }
 
     /** The tasks as one list, such as {@code 3,7,10-20}. */
     public @Nullable String taskList() {

@@ -48,10 +48,10 @@ class NextStepsTest {
                         job("5_5", "NODE_FAIL|0:0", line),
                         job("5_6", "FAILED|2:0", line)))
                 .containsExactly(
+                        "sbatch -A lab --mem 1000M -t 60 --array=6%2 sweep.sh --mem 4",
                         "sbatch -A lab -t 60 --array=3,7%2 --mem=1500M sweep.sh --mem 4",
                         "sbatch -A lab --mem 1000M --array=4%2 --time=01:30:00 sweep.sh --mem 4",
-                        "sbatch -A lab --mem 1000M -t 60 --array=5%2 --exclude=n7 sweep.sh --mem 4",
-                        "sbatch -A lab --mem 1000M -t 60 --array=6%2 sweep.sh --mem 4");
+                        "sbatch -A lab --mem 1000M -t 60 --array=5%2 --exclude=n7 sweep.sh --mem 4");
     }
 
     @Test

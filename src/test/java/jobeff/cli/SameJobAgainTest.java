@@ -63,8 +63,10 @@ class SameJobAgainTest {
                 "a -b c | sbatch -J a -b c job.sh | -J 'a -b c' --mem=12G job.sh",
                 "wrap | sbatch --wrap=python sim.py --nodes 500 | --mem=12G --wrap 'python sim.py --nodes 500'",
                 "wrap | sbatch -t 120 --wrap=bwa mem ref.fa -t 8 | -t 120 --mem=12G --wrap 'bwa mem ref.fa -t 8'",
-                "wrap | sbatch --wrap=python -u sim.py --mem=8G -c 4 | -c 4 --mem=12G --wrap 'python -u sim.py'",
-                "wrap | sbatch --wrap ./run.sh -t 2:00:00 --parsable | -t 2:00:00 --parsable --mem=12G --wrap ./run.sh",
+                "wrap | sbatch --wrap=python -u sim.py --mem=8G -c 4 | \"\"",
+                "wrap | sbatch --wrap=python -u sim.py -c 4 --mem=8G | -c 4 --mem=12G --wrap 'python -u sim.py'",
+                "wrap | sbatch --wrap=./probe --mem=8G | \"\"",
+                "wrap | sbatch --wrap ./run.sh -t 2:00:00 --parsable | \"\"",
                 "fit | sbatch --wrap=./run.sh -J fit | -J fit --mem=12G --wrap ./run.sh",
                 "wrap | sbatch --wrap=sort in.txt -o job.log | \"\"",
                 "wrap | sbatch -c 4 --wrap=pytest -n 4 | -c 4 --mem=12G --wrap 'pytest -n 4'",
@@ -114,9 +116,9 @@ class SameJobAgainTest {
 
     @Test
     void withNoCommandTheCardSaysWhichOptionsToChange() throws IOException {
-        script("job.sh", "./run \"$1\"\n");
+        script("job.sh", "./run \"$1\" \"$2\"\n");
         assertThat(new Log()
-                        .job(submitted(KILLED, "sbatch job.sh my input.txt"))
+                        .job(submitted(KILLED, "sbatch job.sh my input.txt out"))
                         .text("job", "100")
                         .printed())
                 .contains("Run your own command again, with --mem=12G.")
@@ -184,10 +186,138 @@ class SameJobAgainTest {
                 Set.of());
         String again = "--array=2,5%3 --mem=12G job.sh mouse.txt";
         assertThat(commands(then.apply("sbatch --mem=20G job.sh mouse.txt"), "720"))
+                .isEqualTo(again);
+        assertThat(commands(
+                        rerun(
+                                killed(new Log(), 720, "sbatch job.sh mouse.txt"),
+                                "sbatch --mem=20G job.sh mouse.txt",
+                                "COMPLETED"),
+                        "720"))
                 .isEmpty();
+        assertThat(commands(
+                        rerun(
+                                killed(new Log(), 720, "sbatch job.sh mouse.txt"),
+                                "sbatch job.sh human.txt",
+                                "COMPLETED"),
+                        "720"))
+                .isEqualTo(again);
         assertThat(commands(then.apply("sbatch job.sh human.txt"), "720")).isEqualTo(again);
         assertThat(commands(then.apply(""), "720")).isEqualTo(again);
         assertThat(then.apply("").text("job", "720").printed()).contains("Array 730 may be a rerun");
+    }
+
+    private Log killed(Log log, int number, String line) {
+        return array(log, number, line, "OUT_OF_MEMORY", Set.of(2, 5));
+    }
+
+    private Log rerun(Log log, String line, String state) {
+        return log.job(submitted(KILLED, line).id("730_2").state(state))
+                .job(submitted(KILLED, line).id("730_5").state("COMPLETED"));
+    }
+
+    private String card(Log log, String id) {
+        return log.text("job", id).printed().replaceAll("\\s+", " ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"720", "725"})
+    void anArrayThatCouldRepeatEitherOfTwoOnlyMayBeTheRerun(String id) throws IOException {
+        script("job.sh", "");
+        String line = "sbatch job.sh";
+        assertThat(card(rerun(killed(killed(new Log(), 720, line), 725, line), line, "COMPLETED"), id))
+                .contains("730 may be a rerun", "--array=2,5")
+                .doesNotContain("succeeded there");
+    }
+
+    @Test
+    void anArraySubmittedBeforeTheFailureOnlyMayBeTheRerun() {
+        MadeUpJob task = submitted(KILLED, "sbatch job.sh");
+        Log log = new Log()
+                .job(task.id("7_1").submit(Log.START))
+                .job(task.id("7_2").submit(Log.START))
+                .job(task.id("8_1").submit(Log.START + 5).state("COMPLETED"));
+        assertThat(card(log, "7")).contains("8 may be a rerun", "--array=1-2");
+    }
+
+    @Test
+    void aRerunThatFailedTooIsSaidAndItsOwnRerunCounts() {
+        String line = "sbatch job.sh";
+        Log log = rerun(killed(new Log(), 720, line), line, "FAILED");
+        assertThat(card(log, "720")).contains("1 succeeded there, 1 failed there too.");
+        log.job(submitted(KILLED, line).id("740_2").state("COMPLETED"));
+        assertThat(card(log, "720")).contains("arrays 730 and 740. Of the 2: 2 succeeded there.");
+        assertThat(commands(log, "730")).isEmpty();
+    }
+
+    @Test
+    void anArraysCardSaysHowKilledTasksCountInItsMemoryEfficiency() {
+        assertThat(card(killed(new Log(), 720, ""), "720")).contains("killed for memory as having used all");
+        assertThat(card(array(new Log(), 720, "", "FAILED", Set.of(2)), "720")).doesNotContain("having used all");
+    }
+
+    @Test
+    void aPartitionAndLimitFromVariablesAreCarriedOrNamed() throws IOException {
+        script("job.sh", "#SBATCH -t 5\n");
+        MadeUpJob job = submitted(KILLED, "sbatch job.sh");
+        MadeUpJob unusual = job.partition("smt").limitMinutes(9).seconds(60);
+        assertThat(commands(new Log().job(job.state("COMPLETED")).job(unusual), "101"))
+                .isEqualTo("--partition=smt --time=00:09:00 --mem=12G job.sh");
+        assertThat(card(new Log().job(unusual), "100"))
+                .contains("If the partition (smt) came from an SBATCH_ variable")
+                .doesNotContain("guessed");
+        script("job.sh", "");
+        assertThat(commands(new Log().job(job).job(job), "101")).isEqualTo("--mem=12G job.sh");
+        assertThat(commands(new Log().job(job).job(job.limitMinutes(90)), "101"))
+                .isEqualTo("--time=01:30:00 --mem=12G job.sh");
+    }
+
+    @Test
+    void variablesThatTheScriptTakesFromTheShellAreNamed() throws IOException {
+        script(
+                "job.sh",
+                "# $OLD\nB=1\nN=${N:-3}\nfor f in *; do ./run \"it's $A\" $B $C $f $N $HOME $SLURM_JOB_ID | awk '{print $NF}'; done\n");
+        assertThat(card(new Log().job(submitted(KILLED, "sbatch --export=ALL,C=1 job.sh")), "100"))
+                .contains("The job reads $N, $A, which", "(partly guessed)");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "./run $@ | sample one.txt in.txt | 'sample one.txt' in.txt | false",
+                "./run $1 $2 | sample one.txt out | 'sample one.txt' out | false",
+                "./run $1 $2 | a b | a b | false",
+                "./run $1 | a b | 'a b' | true",
+                "awk '{print $1}' x | a b | a b | true",
+                "./run $@ | a b | a b | true"
+            })
+    void theFilesAndTheScriptShowWhereArgumentsEnd(String body, String words, String arguments, boolean guessed)
+            throws IOException {
+        script("job.sh", body + "\n");
+        script("sample one.txt", "");
+        script("in.txt", "");
+        Log log = new Log().job(submitted(KILLED, "sbatch job.sh " + words));
+        assertThat(commands(log, "100")).isEqualTo("--mem=12G job.sh " + arguments);
+        assertThat(card(log, "100").contains("partly guessed")).isEqualTo(guessed);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sbatch,sbatch", "fit,sbatch", "fit,sbatch -t 120"})
+    void aScriptFromStandardInputIsGivenAsTheReason(String name, String line) {
+        assertThat(card(new Log().job(submitted(KILLED.name(name), line)), "100"))
+                .contains("came from standard input")
+                .doesNotContain("quotes");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"8192,''", "500,--mem=12G --wrap ./probe"})
+    void memoryAfterAWrapIsSbatchsOnlyWhereTheDefaultIsAnother(long usualMib, String command) {
+        MadeUpJob job = KILLED.name("wrap");
+        Log log = new Log()
+                .job(submitted(job.state("COMPLETED").memoryMib(usualMib), "sbatch --wrap=date"))
+                .job(submitted(job, "sbatch --wrap=./probe --mem=8G"));
+        assertThat(commands(log, "101")).isEqualTo(command);
     }
 
     @Test

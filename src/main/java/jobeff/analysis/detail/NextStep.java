@@ -9,6 +9,7 @@ import java.util.function.ToLongFunction;
 import jobeff.analysis.advice.RetryRequest;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.analysis.workload.Workload;
+import jobeff.model.Job;
 import jobeff.model.JobRequest;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Retry;
@@ -39,6 +40,7 @@ public record NextStep(
             JobDetails.JobDetail detail,
             BitSet takenUp,
             ToLongFunction<Run> smallerRequestsKilled,
+            Function<Run, List<Job>> namesakes,
             Function<String, PartitionLimits> limits,
             boolean otherCluster) {
         List<NextStep> steps = new ArrayList<>();
@@ -49,10 +51,13 @@ public record NextStep(
                 long killedBefore = setback.reason() == Ending.MEMORY && !ofEngine(setback.example())
                         ? smallerRequestsKilled.applyAsLong(setback.example())
                         : 0;
-                steps.add(of(setback, killedBefore, tasks, detail.array(), limits, otherCluster));
+                steps.add(of(setback, killedBefore, tasks, detail.array(), namesakes, limits, otherCluster));
             }
         }
-        steps.sort(Comparator.comparing((NextStep step) -> step.command != null).thenComparing(NextStep::reason));
+        // People paste the last line, so a command that has to wait for a mended cause comes before the others.
+        steps.sort(Comparator.comparing((NextStep step) -> step.command != null)
+                .thenComparing(step -> step.reason != Ending.ERROR)
+                .thenComparing(NextStep::reason));
         return steps;
     }
 
@@ -61,6 +66,7 @@ public record NextStep(
             long killedBefore,
             BitSet tasks,
             @Nullable ArrayOutcome array,
+            Function<Run, List<Job>> namesakes,
             Function<String, PartitionLimits> limits,
             boolean otherCluster) {
         Run run = setback.example();
@@ -81,7 +87,8 @@ public record NextStep(
                 array == null ? 1 : array.stride(),
                 request.changes(),
                 avoided,
-                otherCluster);
+                otherCluster,
+                () -> namesakes.apply(run));
         JobRequest asked = JobRequest.of(run.job());
         boolean ours = worthTrying && !ofEngine(run);
         Retry.ShellCommand command = ours ? asked.retry(retry) : null;

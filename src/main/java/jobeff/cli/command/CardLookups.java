@@ -17,6 +17,7 @@ import jobeff.analysis.detail.ArrayOutcome;
 import jobeff.analysis.detail.DagNodes;
 import jobeff.analysis.detail.EarlierKills;
 import jobeff.analysis.detail.JobDetails;
+import jobeff.analysis.detail.Namesakes;
 import jobeff.analysis.detail.NextStep;
 import jobeff.analysis.detail.Resubmissions;
 import jobeff.analysis.diagnosis.Diagnosis;
@@ -25,6 +26,7 @@ import jobeff.engine.Engine;
 import jobeff.engine.Request;
 import jobeff.model.Failure;
 import jobeff.model.Field;
+import jobeff.model.Job;
 import jobeff.model.JobState;
 import jobeff.model.Run;
 import jobeff.source.Diagnostics;
@@ -42,6 +44,7 @@ public final class CardLookups {
     private final Answer<JobDetails> answer;
     private final CardExtras extras =
             new CardExtras(new HashMap<>(), new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
+    private final Map<Long, List<Job>> namesakesByNumber = new HashMap<>();
     private int questionsOnKills;
     private final List<Run> failed = new ArrayList<>();
 
@@ -56,7 +59,7 @@ public final class CardLookups {
         boolean live = engine.request().source().live();
         BitSet takenUp = new BitSet();
         if (array != null && !array.failures().isEmpty()) {
-            failed.add(array.failures().get(0).example());
+            failed.addAll(array.examples());
             Selection later =
                     extras.later().size() < MOST_QUESTIONS ? Resubmissions.selection(array, answer.now(), live) : null;
             ask(later, Resubmissions.analysis(array)).ifPresent(found -> {
@@ -83,7 +86,9 @@ public final class CardLookups {
         Request request = engine.request();
         boolean namesCluster =
                 request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER);
-        extras.steps().addAll(NextStep.of(detail, takenUp, this::smallerRequestsKilled, engine::limits, namesCluster));
+        extras.steps()
+                .addAll(NextStep.of(
+                        detail, takenUp, this::smallerRequestsKilled, this::namesakes, engine::limits, namesCluster));
     }
 
     private long smallerRequestsKilled(Run killed) {
@@ -92,6 +97,14 @@ public final class CardLookups {
         }
         return ask(EarlierKills.selection(killed, engine.request().source().live()), EarlierKills.analysis(killed))
                 .orElse(0);
+    }
+
+    private List<Job> namesakes(Run run) {
+        Selection alike = namesakesByNumber.size() < MOST_QUESTIONS
+                ? EarlierKills.selection(run, engine.request().source().live())
+                : null;
+        return namesakesByNumber.computeIfAbsent(
+                run.id().number(), absent -> ask(alike, Namesakes.analysis(run)).orElse(List.of()));
     }
 
     /** Empty if the scheduler does not answer, since a card is still of use without what this adds. */

@@ -37,6 +37,7 @@ public final class SubmitLine {
     private final List<String> words;
     private final List<List<String>> options = new ArrayList<>();
     private final List<String> guesses = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
     private final String program;
     private List<String> command = List.of();
     private @Nullable String directory;
@@ -208,12 +209,8 @@ public final class SubmitLine {
             findScript(path);
         }
         if (command.size() > 2 || (isFile && command.size() > 1 && scriptEnd(at) < 0)) {
-            guessQuotes();
+            guesses.add("Quotes were not recorded, so put them back around any path or argument that has a blank.");
         }
-    }
-
-    public void guessQuotes() {
-        guesses.add("Quotes were not recorded, so put them back around any path or argument that has a blank.");
     }
 
     private void findScript(String path) {
@@ -317,6 +314,15 @@ public final class SubmitLine {
         guesses.add(sentence);
     }
 
+    public void note(String sentence) {
+        notes.add(sentence);
+    }
+
+    /** Replaces the words after the script. */
+    public void setArguments(List<String> arguments) {
+        command = Stream.concat(command.stream().limit(1), arguments.stream()).toList();
+    }
+
     public Retry.ShellCommand finished() {
         return forEach("", List.of());
     }
@@ -338,6 +344,6 @@ public final class SubmitLine {
                 "for tasks in " + ShellWords.line(values) + "; do " + program + " " + option + " $tasks" + arguments
                         + "; done";
         };
-        return new Retry.ShellCommand(start + submit, List.copyOf(guesses));
+        return new Retry.ShellCommand(start + submit, List.copyOf(guesses), List.copyOf(notes));
     }
 }

@@ -21,6 +21,7 @@ final class SbatchReadings {
     private final List<String> words;
     private final String program;
     private final List<LineReading> readings = new ArrayList<>();
+    private boolean mayLackScript;
 
     /**
      * One way to read the line.
@@ -53,6 +54,7 @@ final class SbatchReadings {
     /** Reads on from a word, which follows these options. */
     private void read(int at, List<SbatchOption> before, int doubt) {
         if (at == words.size()) {
+            mayLackScript |= !has(before, "wrap");
             addWrap(before, doubt);
             return;
         }
@@ -144,8 +146,19 @@ final class SbatchReadings {
     }
 
     /** sbatch gives its own name to a job whose script came from standard input. */
-    static boolean readStandardInput(Job job) {
+    private static boolean readStandardInput(Job job) {
         return "sbatch".equals(job.text(Field.NAME));
+    }
+
+    /** Whether the line names no script. One from standard input can still name its job, with a directive. */
+    static boolean lacksScript(Job job, String line) {
+        SbatchReadings search = new SbatchReadings(job, line);
+        if (search.words.size() <= MOST_WORDS) {
+            search.read(1, List.of(), 0);
+        }
+        return search.program.equals("sbatch")
+                && search.readings.isEmpty()
+                && (search.mayLackScript || readStandardInput(job));
     }
 
     private boolean agreesWithName(String name) {

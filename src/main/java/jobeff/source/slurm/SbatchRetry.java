@@ -3,6 +3,7 @@ package jobeff.source.slurm;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import jobeff.model.JobId;
 import jobeff.model.Resources;
 import jobeff.model.Retry;
 import jobeff.model.ShellWords;
+import jobeff.source.script.ScriptInputs;
 import jobeff.source.script.SubmitLine;
 import org.jspecify.annotations.Nullable;
 
@@ -32,17 +34,16 @@ final class SbatchRetry {
             option -> false,
             Set.of("chdir"));
     private static final List<String> MEMORY = List.of("mem-per-cpu", "mem-per-gpu", "mem");
-    private static final Pattern NUMBERED_ARGUMENT = Pattern.compile("\\$\\{?([1-9])");
 
     /** As sbatch splits a directive: quotes protect blanks and #, and any other # starts a comment. */
     private static final Pattern DIRECTIVE_WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\\\.|[^\\s#])++|#.*");
-
-    private static final int LONGEST_PATH_WORDS = 12;
 
     private final Retry retry;
     private final SubmitLine line;
     private final Map<String, String> directives;
     private final @Nullable SbatchOption wrap;
+    private final SbatchDefaults defaults;
+    private final ScriptInputs inputs;
     private final boolean sameJob;
 
     SbatchRetry(Retry retry) {
@@ -58,7 +59,11 @@ final class SbatchRetry {
         wrap = reading == null || !reading.command().isEmpty()
                 ? null
                 : reading.options().get(reading.options().size() - 1);
-        boolean read = recorded == null ? line.hasCommand() : reading != null && argumentsAreClear(reading.command());
+        defaults = new SbatchDefaults(retry, wrap != null);
+        inputs = new ScriptInputs(wrap == null ? line.scriptText() : wrap.value());
+        boolean read = recorded == null
+                ? line.hasCommand()
+                : reading != null && wrapEndsClearly(recorded, reading) && readArguments(reading.command());
         sameJob = read && job.id().form() != JobId.Form.COMPONENT;
     }
 
@@ -108,45 +113,33 @@ final class SbatchRetry {
         return values;
     }
 
-    /**
-     * The record says nothing of the arguments. An empty one shows that some had quotes, and so do words that together name a file, and more words than a script that takes
-     * its arguments by number has use for. Otherwise each word is taken as one, and the card says so.
-     */
-    private boolean argumentsAreClear(List<String> command) {
-        int words = command.size() - 1;
-        if (command.contains("") || nameFileTogether(command)) {
-            return false;
-        }
-        if (words < 1) {
-            return true;
-        }
-        String script = line.scriptText();
-        int used = NUMBERED_ARGUMENT
-                .matcher(script)
-                .results()
-                .mapToInt(found -> Integer.parseInt(found.group(1)))
-                .max()
-                .orElse(0);
-        boolean takesAll = script.isEmpty()
-                || Pattern.compile("\\$\\{?[@*#]|\\b(shift|getopts|argv|argparse|commandArgs|ARGV)\\b")
-                        .matcher(script)
-                        .find();
-        if (words > 1 && (takesAll || used == 0)) {
-            line.guessQuotes();
-        }
-        return takesAll || used == 0 || words <= used;
-    }
-
-    private boolean nameFileTogether(List<String> command) {
-        for (int from = 1; from < command.size(); from++) {
-            for (int to = from + 2; to <= Math.min(command.size(), from + LONGEST_PATH_WORDS); to++) {
-                String path = String.join(" ", command.subList(from, to)).replaceFirst("^-[^= ]*=", "");
-                if (SubmitLine.file(retry.job(), path).exists()) {
-                    return true;
-                }
+    /** Memory or time just after the wrapped command may be the program's own option, with a value that happens to be the site's default. */
+    private boolean wrapEndsClearly(String recorded, SbatchReadings.LineReading reading) {
+        for (SbatchOption option : reading.options()) {
+            boolean follows = wrap != null
+                    && recorded.contains(String.join(" ", wrap.words()) + " " + String.join(" ", option.words()));
+            if (follows && MEMORY.contains(option.name())) {
+                return defaults.memoryIsUnusual();
+            }
+            if (follows && option.name().equals("time")) {
+                return defaults.limitIsUnusual();
             }
         }
-        return false;
+        return true;
+    }
+
+    /** Returns whether they could be read. */
+    private boolean readArguments(List<String> command) {
+        SbatchArguments arguments =
+                SbatchArguments.of(retry.job(), command.stream().skip(1).toList(), inputs.arguments());
+        if (arguments == null) {
+            return false;
+        }
+        line.setArguments(arguments.values());
+        if (!arguments.certain()) {
+            line.guess(arguments.assumption());
+        }
+        return true;
     }
 
     /** The line's own value of an option, or else the script's. */
@@ -179,6 +172,10 @@ final class SbatchRetry {
         keepOverridden("partition", Field.PARTITION);
         keepOverridden("account", Field.ACCOUNT);
         keepOverridden("qos", Field.QOS);
+        if (retry.job().text(Field.SUBMIT_LINE) != null) {
+            keepPartitionAndLimit(changed.containsKey("time"));
+        }
+        nameVariables();
         if (MEMORY.stream().anyMatch(changed::containsKey)) {
             line.drop(MEMORY.toArray(String[]::new));
             if (wrap == null
@@ -209,6 +206,54 @@ final class SbatchRetry {
         }
     }
 
+    /** What neither the line nor the script explains came from a default, or from a variable such as SBATCH_TIMELIMIT. */
+    private void keepPartitionAndLimit(boolean limitIsRaised) {
+        List<String> unexplained = new ArrayList<>();
+        String partition = retry.job().text(Field.PARTITION);
+        if (partition != null && given("partition").isEmpty()) {
+            if (defaults.partitionIsUnusual()) {
+                line.add("--partition=" + partition);
+            } else {
+                unexplained.add("partition (" + partition + ")");
+            }
+        }
+        long limit = retry.job().times().limit();
+        // Backfill lowers the limit of a job with --time-min, so its record does not show what it asked for.
+        if (!limitIsRaised
+                && limit > 0
+                && limit < Long.MAX_VALUE
+                && line.values("time").isEmpty()
+                && given("time-min").isEmpty()) {
+            boolean inScript = directives.containsKey("time");
+            long written = SbatchValues.seconds(given("time"));
+            // Slurm rounds a limit up to minutes.
+            if (inScript ? written > limit || written <= limit - 60 : defaults.limitIsUnusual()) {
+                line.add("--time=" + SbatchValues.clock(limit));
+            } else if (!inScript) {
+                unexplained.add("time limit (" + SbatchValues.clock(limit) + ")");
+            }
+        }
+        if (!unexplained.isEmpty()) {
+            line.note("If the " + String.join(" or the ", unexplained)
+                    + " came from an SBATCH_ variable, set that again.");
+        }
+    }
+
+    private void nameVariables() {
+        List<String> passed = Stream.of(given("export").split(",", -1))
+                .filter(item -> item.contains("="))
+                .map(item -> item.substring(0, item.indexOf('=')))
+                .toList();
+        List<String> names = inputs.variables().stream()
+                .filter(name -> !passed.contains(name))
+                .map(name -> "$" + name)
+                .toList();
+        if (!names.isEmpty()) {
+            line.guess("The job reads " + String.join(", ", names)
+                    + ", which Slurm does not record. Set in your shell what you had set then.");
+        }
+    }
+
     /** What to do where there is no command, as sentences without the last full stop. */
     String byHand() {
         if (hadWholeNode()) {
@@ -217,12 +262,18 @@ final class SbatchRetry {
         List<String> options = changedOptions().entrySet().stream()
                 .map(option -> "--" + option.getKey() + "=" + option.getValue())
                 .toList();
-        String why = retry.job().text(Field.SUBMIT_LINE) == null
-                        || retry.job().id().form() == JobId.Form.COMPONENT
-                        || SbatchReadings.readStandardInput(retry.job())
-                ? ""
+        return whyNoCommand() + "Run your own command again"
+                + (options.isEmpty() ? "" : ", with " + ShellWords.line(options));
+    }
+
+    private String whyNoCommand() {
+        String recorded = retry.job().text(Field.SUBMIT_LINE);
+        if (recorded == null || retry.job().id().form() == JobId.Form.COMPONENT) {
+            return "";
+        }
+        return SbatchReadings.lacksScript(retry.job(), recorded)
+                ? "The script came from standard input, so Slurm recorded no path for it. "
                 : "Slurm recorded the command without its quotes, and it could be read in more than one way. ";
-        return why + "Run your own command again" + (options.isEmpty() ? "" : ", with " + ShellWords.line(options));
     }
 
     private Map<String, String> changedOptions() {

@@ -24,6 +24,7 @@ import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Table;
 import jobeff.view.advise.ReasonSentences;
+import org.jspecify.annotations.Nullable;
 
 /** What to do about a failure, in words, and the command that does it. */
 final class NextStepSentences {
@@ -47,11 +48,7 @@ final class NextStepSentences {
                                 "Guessed",
                                 Kind.TEXT,
                                 "",
-                                step -> requireNonNull(step.command()).guesses().isEmpty()
-                                        ? null
-                                        : String.join(
-                                                " ",
-                                                requireNonNull(step.command()).guesses())),
+                                step -> sentences(requireNonNull(step.command()).guesses())),
                         Column.of(
                                 "cause",
                                 "Cause",
@@ -64,8 +61,18 @@ final class NextStepSentences {
                                 "Tasks",
                                 Kind.TEXT,
                                 "",
-                                step -> step.tasks() == null ? null : listed(step.tasks()))),
+                                step -> step.tasks() == null ? null : listed(step.tasks())),
+                        Column.of(
+                                "note",
+                                "Note",
+                                Kind.TEXT,
+                                "",
+                                step -> sentences(requireNonNull(step.command()).notes()))),
                 steps.stream().filter(step -> step.command() != null).toList());
+    }
+
+    private static @Nullable String sentences(List<String> all) {
+        return all.isEmpty() ? null : String.join(" ", all);
     }
 
     /** With {@code named}, each says which job it is about. A guess that several share is said once. */
@@ -77,6 +84,7 @@ final class NextStepSentences {
             Retry.ShellCommand command = step.command();
             if (command != null) {
                 guesses.addAll(command.guesses());
+                guesses.addAll(command.notes());
                 commands.add(new Block.Tip(
                         reason(step, named) + (command.guesses().isEmpty() ? ":" : " (partly guessed):"),
                         List.of(command.line()),

@@ -1,0 +1,68 @@
+package jobeff.source.script;
+
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a shell script takes from outside: its arguments, and the variables of the shell that submitted it. */
+public final class ScriptInputs {
+    /** Text in double quotes, which stays; or what the shell does not expand: an escape, single quotes or a comment. */
+    private static final Pattern QUOTING = Pattern.compile("(\"(?:[^\"\\\\]++|\\\\.)*+\")|\\\\.|'[^']*+'|(?<!\\S)#.*");
+
+    private static final Pattern NUMBERED = Pattern.compile("\\$(?:\\{(\\d{1,3})|(\\d))");
+
+    /** A function's $1 is not the script's, so a script with functions does not show its count either. */
+    private static final Pattern ANY_NUMBER =
+            Pattern.compile("\\$\\{?[@*#]|\\b(shift|getopts|function|source|set --)(?!\\w)|\\w ?\\(\\)");
+
+    private static final Pattern READ = Pattern.compile("(?<!\\\\)\\$\\{?[#!]?([A-Za-z_]\\w*+)");
+    private static final Pattern SET = Pattern.compile(
+            "(?<![\\w$-])(\\w++)(?:\\[[^]\\n]{0,80}+])?\\+?=(?!\"?\\$\\{?\\1\\b)|\\b(?:for|select|read|mapfile|readarray|getopts|local|declare|printf -v)\\s([^;\\n<$=]*+)");
+    private static final Pattern USUAL = Pattern.compile(
+            "(SLURM|SBATCH|SRUN|BASH|LC|XDG|CONDA|LMOD|OMPI|PMIX?)_.*|EBROOT.*|.*PATH|.*_VISIBLE_DEVICES|_|HOME|USER|LOGNAME|E?UID|PPID|BASHPID|SHELL|(OLD)?PWD|HOST(NAME)?|TMP(DIR)?|SCRATCH|LANG|TERM|IFS|RANDOM|SECONDS|LINENO|OPTARG|OPTIND|REPLY|PIPESTATUS|FUNCNAME|MODULESHOME|SLURMD_NODENAME");
+
+    private final String expanded;
+
+    /** A script in another language shows nothing. */
+    public ScriptInputs(String script) {
+        String firstLine = script.lines().findFirst().orElse("");
+        boolean shell = !firstLine.startsWith("#!") || firstLine.matches(".*\\b(ba|da|k|z)?sh\\b.*");
+        expanded = shell
+                ? QUOTING.matcher(script)
+                        .replaceAll(found -> found.group(1) == null ? " " : Matcher.quoteReplacement(found.group()))
+                : "";
+    }
+
+    /** How many arguments it takes, or 0 where it does not show that. */
+    public int arguments() {
+        return ANY_NUMBER.matcher(expanded).find()
+                ? 0
+                : NUMBERED.matcher(expanded)
+                        .results()
+                        .mapToInt(found -> Integer.parseInt(either(found)))
+                        .max()
+                        .orElse(0);
+    }
+
+    /** The variables that it reads and does not set, but for the scheduler's and those that any login has. */
+    public List<String> variables() {
+        Set<String> set = SET.matcher(expanded)
+                .results()
+                .flatMap(found -> Stream.of(either(found).split("\\W+", -1)))
+                .collect(Collectors.toSet());
+        return READ.matcher(expanded)
+                .results()
+                .map(found -> found.group(1))
+                .distinct()
+                .filter(name -> !set.contains(name) && !USUAL.matcher(name).matches())
+                .toList();
+    }
+
+    private static String either(MatchResult found) {
+        return found.group(found.group(1) == null ? 2 : 1);
+    }
+}
