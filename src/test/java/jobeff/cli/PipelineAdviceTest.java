@@ -147,6 +147,36 @@ class PipelineAdviceTest {
     }
 
     @Test
+    void aGeneratedProfileIsNotKeptAsTheUntunedOne() throws IOException {
+        Path profile = Files.writeString(
+                Files.createDirectories(directory.resolve("tuned")).resolve("config.yaml"),
+                file(rules(20, task -> 8192), "snakemake"));
+
+        assertThat(Jobeff.on(
+                                rules(20, task -> 8192).toString(),
+                                "advise",
+                                "--script",
+                                profile.toString(),
+                                "--write",
+                                "--retries")
+                        .printed())
+                .contains("Applied", "tuned || snakemake\n");
+        assertThat(directory.resolve("tuned-untuned")).doesNotExist();
+    }
+
+    @Test
+    void theUntunedFormOfAProfileThatHasAdviceIsItsFirstBackup() throws IOException {
+        Path profile = Files.writeString(
+                Files.createDirectories(directory.resolve("mine")).resolve("config.yaml"),
+                "jobs: 5\nset-resources:\n  - sort:mem_mb=[1250,8192][min(attempt,2)-1]\n");
+        Files.writeString(profile.resolveSibling("config.yaml.bak"), "jobs: 5\n");
+        Jobeff.on(rules(20, task -> 1250).toString(), "advise", "--script", profile.toString(), "--write")
+                .printed();
+
+        assertThat(directory.resolve("mine-untuned/config.yaml")).hasContent("jobs: 5\n");
+    }
+
+    @Test
     void aProfileKeepsItsLargerLaterAttempts() throws IOException {
         Path profile = Files.writeString(
                 Files.createDirectories(directory.resolve("mine")).resolve("config.yaml"),
@@ -206,7 +236,7 @@ class PipelineAdviceTest {
     @Test
     void aRuleThatScalesWithItsInputKeepsItsMemoryAndThreads() {
         assertThat(file(rules(12, task -> 4000 + 3000 * (task % 5)), "snakemake"))
-                .doesNotContain("mem_mb", "sort=2");
+                .doesNotContain("mem_mb", "set-threads", "cpus_per_task");
         assertThat(rules(12, task -> 4000 + 3000 * (task % 5)).json("advise").column("mem_reason"))
                 .containsExactly("scales");
         assertThat(file(rules(12, task -> 4000), "snakemake")).contains("mem_mb", "sort=2");

@@ -112,7 +112,8 @@ record LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engi
             case CPUS ->
                 !verdict.lowers()
                         && (current.has(Symptom.SEVERAL_TASKS)
-                                || current.shape().nodes() > 1);
+                                || current.shape().nodes() > 1
+                                || followsInput());
             case MEMORY, DISK -> current.shape().wholeNode();
             // A limit that the pipeline did not have could end a task that used to succeed.
             case TIME -> verdict.reason() == Reason.SIZED || current.limit() == Times.UNLIMITED;
@@ -123,6 +124,11 @@ record LadderSteps(Question question, TaskAttempts attempts, WorkflowEngine engi
         return resource == Resource.CPUS && !verdict.lowers()
                 ? current.asked(resource)
                 : Amount.or(verdict.value(), current.asked(resource));
+    }
+
+    /** CPUs may follow the input as well, though the inputs so far all got the same count. */
+    private boolean followsInput() {
+        return question.scales(Resource.MEMORY) || question.scales(Resource.TIME);
     }
 
     /**

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Advice as the settings of a Snakemake profile. */
 public final class SnakemakeProfile {
     static final String BOTH_PASSES = "snakemake --profile tuned || snakemake";
+    private static final String SIGNATURE = "# From 'jobeff advise'";
     private static final Pattern STEPS = Pattern.compile("\\[(\\d{1,15}(?:,\\d{1,15})*)]\\[min\\(attempt,\\d+\\)-1]");
 
     private SnakemakeProfile() {}
@@ -57,10 +58,20 @@ public final class SnakemakeProfile {
         }
     }
 
+    /** Whether the profile began as a {@link #file}. */
+    public static boolean isGenerated(String profile) {
+        return profile.startsWith(SIGNATURE);
+    }
+
+    /** Whether the profile has a request for each attempt, in the form that advice has. */
+    public static boolean hasSteps(String profile) {
+        return STEPS.matcher(profile).find();
+    }
+
     /** A complete profile. */
     public static List<String> file(List<TunedStep> rules) {
         List<String> lines = new ArrayList<>(List.of(
-                "# From 'jobeff advise'. Save it as tuned/config.yaml, and run it as:",
+                SIGNATURE + ". Save it as tuned/config.yaml, and run it as:",
                 "#     " + BOTH_PASSES,
                 "# The first pass gives every result, or it exits with an error. The second then runs what is missing, with the rules' own requests.",
                 "# Snakemake takes set-resources from one profile only. If you use a profile already, merge into that one instead:",

@@ -225,8 +225,8 @@ public final class AdviseCommand extends ViewCommand {
         String merged =
                 profile.merged(rules.stream().map(Recommendation::tunedStep).toList());
         List<String> diff = profile.diff(merged);
-        PlainProfile plain = new PlainProfile(requireNonNull(script.get()));
-        if (write.given() && !noSiteProfile.given() && plain.hidesSiteResources(profile.text(), merged)) {
+        PlainProfile plain = new PlainProfile(requireNonNull(script.get()), profile.text());
+        if (write.given() && !noSiteProfile.given() && plain.hidesSiteResources(merged)) {
             throw profile.unchanged(
                     "it has no set-resources yet, and with any, Snakemake silently drops all those of a site's --profile. Copy the site's set-resources into it first, or give --no-site-profile if there are none");
         }

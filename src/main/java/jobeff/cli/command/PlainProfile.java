@@ -8,12 +8,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import jobeff.analysis.workload.SnakemakeProfile;
 import jobeff.model.Failure;
 import jobeff.model.ShellWords;
 import jobeff.source.workflow.ProfileText;
 
 /** A Snakemake profile as it was before it was first tuned, kept beside it for the pass that finishes a tuned one. */
-record PlainProfile(Path tuned) {
+record PlainProfile(Path tuned, String before) {
     private Path directory() {
         return requireNonNull(tuned.toAbsolutePath().normalize().getParent());
     }
@@ -28,7 +29,7 @@ record PlainProfile(Path tuned) {
     }
 
     /** Whether merging gave the workflow's own profile its first set-resources, which hide all those of a site's. */
-    boolean hidesSiteResources(String before, String after) {
+    boolean hidesSiteResources(String after) {
         return isWorkflowsOwn()
                 && !new ProfileText(before).has("set-resources")
                 && new ProfileText(after).has("set-resources");
@@ -37,7 +38,7 @@ record PlainProfile(Path tuned) {
     /** A profile names its scripts relative to its directory, so the copy links to the other files there. */
     void keep() {
         Path settings = copy().resolve(tuned.getFileName());
-        if (Files.exists(settings)) {
+        if (Files.exists(settings) || SnakemakeProfile.isGenerated(before)) {
             return;
         }
         try (Stream<Path> files = Files.list(directory())) {
@@ -46,18 +47,28 @@ record PlainProfile(Path tuned) {
                     files.filter(one -> !one.endsWith(tuned.getFileName())).toList()) {
                 Files.createSymbolicLink(copy().resolve(file.getFileName()), copy().relativize(file));
             }
-            Files.copy(tuned, settings, StandardCopyOption.COPY_ATTRIBUTES);
+            Files.copy(original(), settings, StandardCopyOption.COPY_ATTRIBUTES);
         } catch (IOException cause) {
             throw Failure.of("cannot keep the untuned profile in " + copy(), cause);
         }
     }
 
+    /** Where the profile has advice already, its first backup is what it was before any. */
+    private Path original() {
+        Path firstBackup = Path.of(tuned + ".bak");
+        return SnakemakeProfile.hasSteps(before) && Files.exists(firstBackup) ? firstBackup : tuned;
+    }
+
+    /** A profile that jobeff generated has no untuned form, so the plain pass does without it. */
     String bothPasses() {
         Path here = Path.of("").toAbsolutePath();
         Function<Path, String> word = path -> ShellWords.quoted(
                 (path.startsWith(here) && !path.equals(here) ? here.relativize(path) : path).toString());
-        return isWorkflowsOwn()
-                ? "snakemake || snakemake --workflow-profile " + word.apply(copy())
-                : "snakemake --profile " + word.apply(directory()) + " || snakemake --profile " + word.apply(copy());
+        boolean generated = SnakemakeProfile.isGenerated(before);
+        if (isWorkflowsOwn()) {
+            return "snakemake || snakemake --workflow-profile " + (generated ? "none" : word.apply(copy()));
+        }
+        return "snakemake --profile " + word.apply(directory()) + " || snakemake"
+                + (generated ? "" : " --profile " + word.apply(copy()));
     }
 }
