@@ -195,7 +195,7 @@ class AdviseTest {
     }
 
     @Test
-    void theReplayUsesOnlyRunsThatHadEndedAndAKilledRunSavesNothing() {
+    void theReplayUsesOnlyRunsThatHadEndedAndAKilledRunPaysForItsAttempt() {
         Log log = new Log()
                 .jobs(3)
                 .job(aJob().submit(Log.START + 4 * 3600 + 3599))
@@ -205,7 +205,7 @@ class AdviseTest {
                 .containsExactly("null", "null", "null", "null", "" + 3750L * 1024 * 1024);
         assertThat(List.of("replayed_runs", "killed_runs", "saved_mem_gib_seconds"))
                 .map(key -> number(advice(log), key))
-                .containsExactly(1.0, 1.0, 0.0);
+                .containsExactly(1.0, 1.0, -3750 / 1024.0 * 3600);
         assertThat(List.of("cut_runs", "killed_runs", "killed_core_seconds"))
                 .map(log.json("advise", "--replay")::total)
                 .containsExactly(1.0, 1.0, 3600.0);
