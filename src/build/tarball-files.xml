@@ -10,6 +10,11 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>libexec</directory>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>${project.build.directory}</directory>
       <outputDirectory>lib</outputDirectory>
       <includes>
