@@ -22,6 +22,9 @@ header p, .remark, .unknown { color: var(--quiet); }
 dl.card { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 4px 18px; margin: 12px 0; }
 dl.card dt { color: var(--quiet); }
 dl.card dd { margin: 0; }
+.aligned { display: grid; grid-template-columns: repeat(var(--columns), max-content) minmax(0, 1fr); gap: 2px 10px; margin: 8px 0; font-size: 13px; }
+.aligned > div { display: contents; }
+.aligned .side-r { text-align: right; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(362px, 100%), 1fr)); gap: 12px; margin: 12px 0; }
 .tiles ul { margin-bottom: 0; font-size: 14px; }
 .chart { display: block; width: 100%; min-width: 332px; max-width: 460px; height: auto; }

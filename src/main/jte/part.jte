@@ -17,9 +17,12 @@
 <pre>${code.lines().stream().map(jobeff.report.Human::printable).collect(java.util.stream.Collectors.joining("\n"))}</pre>
 @elseif(part instanceof Block.Tip tip)
 <section class="box"><h3>${WebPage.sentence(tip.title())}</h3>
+@template.part(tip.figures())
 @template.part(new Block.Code(tip.lines()))
 @template.part(new Block.Bullets(tip.remarks()))
 </section>
+@elseif(part instanceof Block.Aligned aligned && !aligned.rows().isEmpty())
+<div class="aligned" role="table" style="--columns: ${aligned.sides().length() - 1}">@for(var row : aligned.rows())<div role="row">@for(int column = 0; column < row.size(); column++)<span role="cell" class="side-${aligned.sides().charAt(column)} ${WebPage.style(row.get(column).tone())}">${WebPage.sentence(row.get(column).text())}</span> @endfor</div>@endfor</div>
 @elseif(part instanceof Block.Card card)
 <dl class="card">@for(Block.Item item : card.items())<dt>${WebPage.sentence(item.label())}</dt><dd class="${WebPage.style(item.tone())}">${WebPage.sentence(item.value())}</dd>@endfor</dl>
 @elseif(part instanceof Block.Headline headline)

@@ -17,7 +17,11 @@ public sealed interface Block {
         /** Only on a web page. */
         WEB,
         /** Only in text. */
-        TEXT
+        TEXT,
+        /** Only in a terminal, where the answer has to fit the screen. */
+        SCREEN,
+        /** Everywhere but there. */
+        OFF_SCREEN
     }
 
     /** Blocks that each medium places for itself. */
@@ -26,6 +30,12 @@ public sealed interface Block {
     static Block lead(Block... blocks) {
         return new Placed(Placement.LEAD, List.of(blocks));
     }
+
+    /** A block that a terminal leaves out if the screen is full, those of the lowest {@code rank} first. */
+    record Spare(int rank, Block block) implements Block {}
+
+    /** A few short rows. {@code sides} has an l or an r for each column, for the side that its cells keep to. */
+    record Aligned(String sides, List<List<Human.Cell>> rows) implements Block {}
 
     /** A part of a web page that a link opens. Where there is no room for all, the first are kept. */
     record Subpage(String link, String title, Supplier<List<Block>> blocks) implements Block {}
@@ -46,15 +56,19 @@ public sealed interface Block {
     /** Lines to paste. */
     record Code(List<String> lines) implements Block {}
 
-    /** A piece of advice: what it is about, lines to paste, and why. */
-    record Tip(String title, List<String> lines, List<String> remarks) implements Block {
+    /** A piece of advice: what it is about, its figures, lines to paste, and why. */
+    record Tip(String title, Aligned figures, List<String> lines, List<String> remarks) implements Block {
+        public Tip(String title, List<String> lines, List<String> remarks) {
+            this(title, new Aligned("", List.of()), lines, remarks);
+        }
+
         public Tip(String title, List<String> lines) {
             this(title, lines, List.of());
         }
 
         /** The same, for a format that has no boxes. */
         public List<Block> parts() {
-            return List.of(new Heading(title), new Code(lines), new Bullets(remarks));
+            return List.of(new Heading(title), figures, new Code(lines), new Bullets(remarks));
         }
     }
 

@@ -18,7 +18,11 @@ public final class Human {
     private Human() {}
 
     /** A cell's text and tone. */
-    public record Cell(String text, Tone tone) {}
+    public record Cell(String text, Tone tone) {
+        public static Cell of(String text) {
+            return new Cell(text, Tone.PLAIN);
+        }
+    }
 
     public static <T> Cell cell(Column<T> column, T row, Report report) {
         return cell(column, row, report.zone(), report.site());

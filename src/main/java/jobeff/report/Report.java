@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import jobeff.model.Failure;
 import jobeff.model.Site;
@@ -42,9 +43,12 @@ public record Report(
     }
 
     public List<Block> textPage(Style style) {
-        List<Block> blocks = new ArrayList<>();
-        page(style).forEach(block -> blocks.addAll(unless(Block.Placement.WEB, block)));
-        return blocks;
+        return placed(page(style), Set.of(Block.Placement.WEB, Block.Placement.SCREEN), false);
+    }
+
+    /** For a terminal. It keeps the marks of the blocks that can be spared. */
+    public List<Block> screenPage(Style style) {
+        return placed(page(style), Set.of(Block.Placement.WEB, Block.Placement.OFF_SCREEN), true);
     }
 
     public List<Block> webPage(Style style) {
@@ -53,16 +57,24 @@ public record Report(
         for (Block block : page(style)) {
             boolean leads = block instanceof Block.Headline
                     || (block instanceof Block.Placed placed && placed.placement() == Block.Placement.LEAD);
-            (leads ? leading : rest).addAll(unless(Block.Placement.TEXT, block));
+            (leads ? leading : rest)
+                    .addAll(placed(List.of(block), Set.of(Block.Placement.TEXT, Block.Placement.SCREEN), false));
         }
         leading.addAll(rest);
         return leading;
     }
 
-    private static List<Block> unless(Block.Placement unwanted, Block block) {
-        return block instanceof Block.Placed placed
-                ? placed.placement() == unwanted ? List.of() : placed.blocks()
-                : List.of(block);
+    private static List<Block> placed(List<Block> blocks, Set<Block.Placement> unwanted, boolean marked) {
+        List<Block> kept = new ArrayList<>();
+        for (Block block : blocks) {
+            if (block instanceof Block.Placed placed) {
+                kept.addAll(
+                        unwanted.contains(placed.placement()) ? List.of() : placed(placed.blocks(), unwanted, marked));
+            } else {
+                kept.add(block instanceof Block.Spare spare && !marked ? spare.block() : block);
+            }
+        }
+        return kept;
     }
 
     /** The page, or only the table of the section that was asked for. */

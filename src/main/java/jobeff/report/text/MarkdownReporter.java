@@ -51,6 +51,8 @@ public final class MarkdownReporter implements Reporter {
             return card.items().stream()
                     .map(item -> "- **" + escaped(item.label()) + ":** " + escaped(item.value()))
                     .toList();
+        } else if (block instanceof Block.Aligned aligned) {
+            return fenced(AlignedLines.of(aligned, Style.FILE));
         } else if (block instanceof Block.Code code) {
             return fenced(code.lines());
         }

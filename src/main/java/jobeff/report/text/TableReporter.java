@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,9 +18,52 @@ import jobeff.report.Style;
 
 /** The page for a terminal. Without a header it is only the rows of the main table, for a pipe. */
 public final class TableReporter implements Reporter {
+    /** The rows of the smallest usual terminal, less one for the prompt. */
+    private static final int SCREEN_LINES = 23;
+
+    private static final Block MORE = Block.Lines.of("--expand shows more.");
+
     @Override
     public void write(Report report, Style style, Writer out) throws IOException {
-        List<Block> page = report.textPage(style);
+        write(style.terminal() ? fitted(report, style) : report.textPage(style), report, style, out);
+    }
+
+    private static List<Block> fitted(Report report, Style style) throws IOException {
+        List<Block> page = report.screenPage(style);
+        List<Block.Spare> spares = page.stream()
+                .filter(Block.Spare.class::isInstance)
+                .map(Block.Spare.class::cast)
+                .filter(spare -> !lines(spare.block(), style).isEmpty())
+                .sorted(Comparator.comparingInt(Block.Spare::rank))
+                .toList();
+        for (int dropped = 0; ; dropped++) {
+            List<Block> shown = without(page, spares.subList(0, dropped));
+            if (dropped == spares.size() || height(shown, report, style) <= SCREEN_LINES) {
+                return shown;
+            }
+        }
+    }
+
+    /** The first block that is left out gives way to a word on where to find it. */
+    private static List<Block> without(List<Block> page, List<Block.Spare> dropped) {
+        List<Block> shown = new ArrayList<>();
+        for (Block block : page) {
+            if (!dropped.contains(block)) {
+                shown.add(block instanceof Block.Spare spare ? spare.block() : block);
+            } else if (!shown.contains(MORE)) {
+                shown.add(MORE);
+            }
+        }
+        return shown;
+    }
+
+    private static long height(List<Block> page, Report report, Style style) throws IOException {
+        StringWriter text = new StringWriter();
+        write(page, report, style, text);
+        return text.toString().lines().count();
+    }
+
+    private static void write(List<Block> page, Report report, Style style, Writer out) throws IOException {
         List<Block> main = page.stream()
                 .filter(block ->
                         block instanceof Block.Grid grid && grid.table().name().equals(style.flatSection()))
@@ -31,10 +76,7 @@ public final class TableReporter implements Reporter {
             if (lines.isEmpty() && !grid) {
                 continue;
             }
-            out.write(
-                    previous == null || (previous instanceof Block.Heading && !(block instanceof Block.Heading))
-                            ? ""
-                            : "\n");
+            out.write(previous == null || follows(block, previous) ? "" : "\n");
             for (String line : lines) {
                 out.write(line + "\n");
             }
@@ -43,6 +85,12 @@ public final class TableReporter implements Reporter {
             }
             previous = block;
         }
+    }
+
+    /** Whether there is no empty line between the two. */
+    private static boolean follows(Block block, Block previous) {
+        return (previous instanceof Block.Heading && !(block instanceof Block.Heading))
+                || (previous instanceof Block.Bullets && (block instanceof Block.Bullets || block.equals(MORE)));
     }
 
     private static List<String> lines(Block block, Style style) {
@@ -70,6 +118,8 @@ public final class TableReporter implements Reporter {
             return tip.parts().stream()
                     .flatMap(part -> lines(part, style).stream())
                     .toList();
+        } else if (block instanceof Block.Aligned aligned) {
+            return AlignedLines.of(aligned, style);
         } else if (block instanceof Block.Card card) {
             return card.items().stream().map(item -> item(item, style)).toList();
         }
