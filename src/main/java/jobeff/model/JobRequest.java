@@ -48,6 +48,11 @@ public interface JobRequest {
         return false;
     }
 
+    /** Whether the job's CPUs were asked for by the GPU, which its recorded request leaves out. */
+    default boolean cpusComeWithGpus() {
+        return false;
+    }
+
     /** The lines that ask for just one task on one node. */
     default List<String> onOneNode() {
         return List.of();

@@ -274,9 +274,30 @@ public record Run(
 
     /** The CPUs that it held, less any that the scheduler added to the request. */
     public long chosenCpus() {
-        long asked = amount(Field.REQUESTED_CPUS);
+        long asked = askedCpus();
         long given = amount(Field.ALLOCATED_CPUS);
         return asked > 0 ? Math.min(asked, given) : given;
+    }
+
+    /** The CPUs that it asked for, with those that came with its GPUs. */
+    public long askedCpus() {
+        long recorded = amount(Field.REQUESTED_CPUS);
+        long given = amount(Field.ALLOCATED_CPUS);
+        return recorded < given && cpusComeWithGpus() ? given : recorded;
+    }
+
+    public boolean cpusComeWithGpus() {
+        return cpusComeWithGpus(job(), site());
+    }
+
+    /** A partition that gives whole nodes explains the extra CPUs better. */
+    public static boolean cpusComeWithGpus(Job job, Site site) {
+        if (job.amount(Field.ALLOCATED_GPUS) <= 0) {
+            return false;
+        }
+        Site.Partition partition = site.partition(job.text(Field.PARTITION));
+        return (partition == null || !partition.wholeNode())
+                && JobRequest.of(job).cpusComeWithGpus();
     }
 
     /** The share of the time for which its GPUs were busy or, where only their peak is known, the most that this can have been. */

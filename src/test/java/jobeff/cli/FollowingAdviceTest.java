@@ -143,4 +143,70 @@ class FollowingAdviceTest {
                         .asText())
                 .isEqualTo("too-few");
     }
+
+    @Test
+    void cpusThatWereAskedForByTheGpuAreCutWithThatOption() {
+        Log log = new Log().jobs(5, aJob().gpus(1).cpus(4).askedCpus(1).busyCpus(0.9));
+        assertThat(log.text("advise").printed())
+                .contains("#SBATCH --cpus-per-gpu=1")
+                .doesNotContain("--cpus-per-task", "whole nodes", "sake of their memory");
+        assertThat(log.text("job", "100").printed()).doesNotContain("more CPUs than it asked for", "(asked for 1)");
+    }
+
+    @Test
+    void eachGpuKeepsACpuOfItsOwn() {
+        Log log = new Log().jobs(5, aJob().gpus(4).cpus(16).askedCpus(1).busyCpus(0.9));
+        assertThat(number(log.json("advise").rows().get(0), "advised_cpus")).isEqualTo(4);
+    }
+
+    @Test
+    void extraCpusWithoutAGpuAreStillTheSchedulers() {
+        Log log = new Log().jobs(5, aJob().cpus(4).askedCpus(1).busyCpus(0.9));
+        assertThat(log.text("advise").printed()).doesNotContain("--cpus-per");
+    }
+
+    @Test
+    void aLightJobIsNoCrashHoweverLargeItsRequest() {
+        Log log = new Log().job(aJob().cpus(4).seconds(85).busyCpus(0.035).peakMib(148));
+        assertThat(log.text("job", "100").printed()).doesNotContain("next to nothing");
+        assertThat(log.json("advise", "--same-inputs").column("mem_reason")).containsExactly("lower");
+    }
+
+    @Test
+    void aRareTimeoutThatMostlyWaitedIsNotToldToAskForMore() {
+        MadeUpJob timeout = aJob().state("TIMEOUT").seconds(14_400);
+        assertThat(new Log()
+                        .job(timeout.busyCpus(0.06))
+                        .jobs(60, aJob())
+                        .text("advise")
+                        .printed())
+                .contains("more time may not help")
+                .doesNotContain("larger request");
+        assertThat(new Log().job(timeout).jobs(60, aJob()).text("advise").printed())
+                .contains("larger request of their own: 100 (time)");
+    }
+
+    @Test
+    void memoryThatIsOnlyWrittenOutSaysWhyItIsNotCut() {
+        MadeUpJob brief = aJob().seconds(41).memoryMib(12_288).peakMib(151);
+        assertThat(new Log().job(brief.cpus(8)).text("advise", "--same-inputs").printed())
+                .contains(
+                        "--mem=12G",
+                        "The memory request is not lowered: the runs were too short to be sampled. It is written out");
+        assertThat(new Log()
+                        .job(brief.cpus(1).limitMinutes(1))
+                        .json("advise", "--same-inputs")
+                        .column("verdict"))
+                .doesNotContain("right");
+    }
+
+    @Test
+    void aWorkloadThatOnlyFailedIsToldSoAndNotToGiveAnOption(@TempDir Path directory) throws IOException {
+        Path script = Files.writeString(directory.resolve("sim.sh"), "#!/bin/sh\n./sim\n");
+        Log log = new Log().job(aJob().state("FAILED").exit("1:0"));
+        assertThat(log.text("advise", "--same-inputs", "-j", "100", "--script", script.toString())
+                        .printed())
+                .contains("no run with this request has succeeded. The latest ended FAILED; 'jobeff job 100'")
+                .doesNotContain("or one with --same-inputs");
+    }
 }

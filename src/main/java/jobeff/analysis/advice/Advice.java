@@ -7,8 +7,9 @@ import jobeff.model.Resource;
  * The advice on each resource. Memory is for each node.
  *
  * @param stretch how much longer a run may take on the advised CPUs
+ * @param memoryAlone the reason for the memory request by itself, which still holds where its total is written out for fewer CPUs
  */
-public record Advice(Verdict cpus, Verdict memory, Verdict time, Verdict disk, double stretch) {
+public record Advice(Verdict cpus, Verdict memory, Verdict time, Verdict disk, double stretch, Reason memoryAlone) {
     public List<Verdict> verdicts() {
         return List.of(cpus, memory, time, disk);
     }

@@ -27,7 +27,8 @@ record Advisor(Question question, Sizing sizing) {
                 writeOut ? Verdict.write(Reason.SAME_TOTAL, bytes) : memory,
                 time,
                 judge(Resource.DISK, 1),
-                stretch);
+                stretch,
+                memory.reason());
     }
 
     private Verdict judge(Resource resource, double stretch) {

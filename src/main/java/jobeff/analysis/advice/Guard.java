@@ -111,8 +111,7 @@ enum Guard {
                         && !sizing.reliesOnRetry()
                         && question.series(resource).stoppedSome();
             case PAGE_CACHE -> resource == MEMORY && runs.pageCache > TOLERATED * runs.succeeded;
-            case SMALLEST ->
-                resource == CPUS && shape.cpus() <= question.threadsPerCore() && question.mostlyUnused(CPUS);
+            case SMALLEST -> resource == CPUS && shape.cpus() <= question.cpuStep() && question.mostlyUnused(CPUS);
             case MOSTLY_UNUSED -> question.mostlyUnused(resource);
         };
     }

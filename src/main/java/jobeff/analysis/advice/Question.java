@@ -77,7 +77,14 @@ record Question(
 
     /** So many CPUs for this many busy ones, in whole cores. */
     long cpusFor(double busy, double headroom) {
-        return RoundValues.up(busy <= ONE_CPU_SUFFICES ? 1 : (long) Math.ceil(busy * headroom), threadsPerCore);
+        return RoundValues.up(busy <= ONE_CPU_SUFFICES ? 1 : (long) Math.ceil(busy * headroom), cpuStep());
+    }
+
+    /** The fewest CPUs that can be asked for: a whole core, and one for each GPU where they come with the GPUs. */
+    long cpuStep() {
+        return shape().gpus() > 1 && example.cpusComeWithGpus()
+                ? RoundValues.up(shape().gpus() / shape().nodeCount(), threadsPerCore)
+                : threadsPerCore;
     }
 
     /** Whether a mail could name the runs with this request for leaving most of the resource unused. */

@@ -50,6 +50,7 @@ public enum Reason {
     boolean doubtsRequest() {
         return switch (this) {
             case TOO_UNCERTAIN,
+                    TOO_SHORT,
                     PARTITION_LIMIT,
                     SOME_KILLED,
                     EXCEEDED,

@@ -58,8 +58,10 @@ public record Recommendation(
      * @param measured how many of the workload's own runs have shown their use of each resource
      * @param likeRuns the runs with a like name and the same request that a first cut draws on, the latest last
      * @param killing the largest smaller request that has killed a run of the workload
+     * @param succeeded how many runs with just this request succeeded
      */
-    public record Basis(Map<Resource, Long> measured, List<Run> likeRuns, Map<Resource, Long> killing) {}
+    public record Basis(
+            Map<Resource, Long> measured, List<Run> likeRuns, Map<Resource, Long> killing, long succeeded) {}
 
     /** The answer in a word. Its name in lower case is the column {@code verdict}. */
     public enum Conclusion {

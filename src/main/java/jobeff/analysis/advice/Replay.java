@@ -311,7 +311,11 @@ final class Replay {
                     .max()
                     .ifPresent(asked -> killing.put(resource, asked));
         }
-        return new Recommendation.Basis(measured, store.runs(others), killing);
+        return new Recommendation.Basis(
+                measured,
+                store.runs(others),
+                killing,
+                question.own().stream().filter(Sample::good).count());
     }
 
     /** The latest runs, with different names where there are any. */

@@ -34,6 +34,11 @@ public record Diagnosis(Ending ending, Certainty cpuUse, Certainty memoryPeak, i
         };
     }
 
+    /** Whether a run reached its time limit with only a fraction of a core recorded as busy, which may be a lower bound. */
+    public static boolean timedOutWaiting(Run run) {
+        return new Examination(run).timedOutWaiting();
+    }
+
     /** Helper threads alone can add half a core. */
     public static boolean oversubscribed(double busyCpus, long heldCpus) {
         return heldCpus > 0 && busyCpus > 1.25 * heldCpus + 0.5;

@@ -31,7 +31,14 @@ final class Examination {
     /** Loading a Python or R environment and then crashing takes no more. */
     private static final long NEXT_TO_NOTHING_CPU_SECONDS = 5;
 
-    private static final double NEXT_TO_NOTHING_OF_REQUEST = 0.05;
+    private static final long LOADING_SECONDS = 30;
+    private static final long LOADING_BYTES = 512 * Amount.MIB;
+
+    /** A shell, or an interpreter that has loaded nothing, holds less. */
+    private static final long EMPTY_BYTES = 32 * Amount.MIB;
+
+    /** An owner whose request is this near to a tiny run expects no more of it. */
+    private static final double EXPECTED_OF_REQUEST = 0.05;
 
     private static final long NO_WORK_SECONDS = 3600;
     private static final long UNTRACKED_SECONDS = 600;
@@ -158,15 +165,35 @@ final class Examination {
                 || cpuSeconds > NEXT_TO_NOTHING_CPU_SECONDS
                 || untracked
                 || gpuUse >= IDLE
-                || memoryUse > NEXT_TO_NOTHING_OF_REQUEST
+                || !neverGotGoing()
+                || requestExpectsLittle(cpuSeconds)
                 || run.has(Note.CPU_LOWER_BOUND)
                 || run.has(Note.WORKFLOW_MANAGER)) {
             return false;
         }
         Workload workload = Workload.of(run);
-        return !(cpuSeconds > NEXT_TO_NOTHING_OF_REQUEST * run.job().times().limit()
-                        && run.job().times().limit() > 0)
-                && (workload == null || workload.engine() == null);
+        return workload == null || workload.engine() == null;
+    }
+
+    /** It ended while a program would still be loading, or it never held one in memory. */
+    private boolean neverGotGoing() {
+        Long peak = run.used().peakBytes();
+        if (run.job().elapsed() <= LOADING_SECONDS) {
+            return peak == null || peak <= LOADING_BYTES;
+        }
+        return peak != null && peak < EMPTY_BYTES;
+    }
+
+    private boolean requestExpectsLittle(double cpuSeconds) {
+        long limit = run.job().times().limit();
+        return memoryUse > EXPECTED_OF_REQUEST || (limit > 0 && cpuSeconds > EXPECTED_OF_REQUEST * limit);
+    }
+
+    boolean timedOutWaiting() {
+        return ending == Ending.TIME
+                && busyCpus < WAITING_CORES
+                && held.nodes() <= 1
+                && (held.gpus() <= 0 || gpuUse < IDLE);
     }
 
     /** A GPU job that is left open, such as a notebook, still keeps a little of a core busy. */

@@ -228,7 +228,8 @@ public final class RollUp {
                 .withIf(cpu != null && cores != null && cores > 0 && cpu > cores, Note.CPU_OVER_ALLOCATION)
                 .withIf(
                         job.requested().cpus() > 0
-                                && allocated.cpus() > job.requested().cpus(),
+                                && allocated.cpus() > job.requested().cpus()
+                                && !Run.cpusComeWithGpus(job, site),
                         Note.MORE_CPUS_THAN_REQUESTED)
                 .withIf(peak != null && killedForMemory, Note.MEMORY_LOWER_BOUND)
                 .withIf(filled > SLACK, Note.MEMORY_OVER_ALLOCATION)

@@ -73,7 +73,7 @@ public enum Figure {
             case TASK_ATTEMPT -> number(run.amount(Field.TASK_ATTEMPT));
             case EXIT_CODE -> number(run.amount(Field.EXIT_CODE));
             case BUSY_CPUS -> number(run.effectiveCpus());
-            case REQUESTED_CPUS -> number(run.amount(Field.REQUESTED_CPUS));
+            case REQUESTED_CPUS -> number(run.askedCpus());
             case OWN_REQUESTED_BYTES -> number(run.amount(Field.REQUESTED_MEM_BYTES));
             case NODE_PEAK_BYTES -> number(run.used().nodePeakBytes());
             case DISK_BYTES -> number(run.amount(Field.DISK_REQUESTED_BYTES));

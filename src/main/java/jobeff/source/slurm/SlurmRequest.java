@@ -6,10 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobRequest;
+import jobeff.model.Resources;
 import jobeff.model.Retry;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,7 @@ record SlurmRequest(Job job) implements JobRequest {
     public List<String> lines(Changes changes) {
         List<String> lines = new ArrayList<>();
         if (changes.cpus() != null) {
-            lines.add("#SBATCH --cpus-per-task=" + changes.cpus());
+            lines.add(cpuLine(changes.cpus()));
         }
         if (changes.memoryPerNodeBytes() != null) {
             lines.add("#SBATCH --mem=" + Changes.size(changes.memoryPerNodeBytes()));
@@ -30,10 +32,43 @@ record SlurmRequest(Job job) implements JobRequest {
         return lines;
     }
 
+    /** sbatch refuses --cpus-per-task beside --cpus-per-gpu. */
+    private String cpuLine(long cpus) {
+        if (!cpusComeWithGpus()) {
+            return "#SBATCH --cpus-per-task=" + cpus;
+        }
+        long gpus =
+                Math.max(1, job.allocated().gpus() / Math.max(1, job.allocated().nodes()));
+        return "#SBATCH --cpus-per-gpu=" + (cpus + gpus - 1) / gpus;
+    }
+
+    /**
+     * With --cpus-per-gpu, ReqCPUS counts only the tasks. Twice as many CPUs may as well be whole cores of two threads, and
+     * --exclusive gives all of a node's GPUs, however few were asked for.
+     */
+    @Override
+    public boolean cpusComeWithGpus() {
+        Resources asked = job.requested();
+        Resources given = job.allocated();
+        return given.gpus() > 0
+                && given.gpus() == Amount.or(asked.gpus(), given.gpus())
+                && asked.cpus() > 0
+                && asked.cpus() <= given.gpus()
+                && given.cpus() > asked.cpus()
+                && given.cpus() % given.gpus() == 0
+                && (given.cpus() > 2 * asked.cpus() || given.cpus() == given.gpus());
+    }
+
+    private String replacedForCpus() {
+        return cpusComeWithGpus()
+                ? "--cpus-per-gpu replaces the old one, and frees nothing beside --exclusive"
+                : "--cpus-per-task replaces -c, and an --ntasks above 1";
+    }
+
     @Override
     public String replaced(Changes changes) {
         return Stream.of(
-                        changes.cpus() == null ? "" : "--cpus-per-task replaces -c, and an --ntasks above 1",
+                        changes.cpus() == null ? "" : replacedForCpus(),
                         changes.memoryPerNodeBytes() == null
                                 ? ""
                                 : "--mem replaces --mem-per-cpu and --mem-per-gpu too (sbatch refuses both)",

@@ -23,6 +23,7 @@ import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Field;
@@ -184,18 +185,8 @@ public final class AdviceSentences {
             remarks.add("Check that the partition allows this time: a job that asks for more never starts.");
         }
         remarks.addAll(FindingSentences.of(one));
-        if (!one.outliers().isEmpty() && !one.ladder().fallback().retried()) {
-            remarks.add(Human.count(one.outliers().size(), "run")
-                    + " hit a limit, which is rare here; give such jobs a larger request of their own: "
-                    + one.outliers().stream()
-                            .limit(NAMED)
-                            .map(run -> run.id().label() + " ("
-                                    + requireNonNull(Diagnosis.of(run).ending().exhausted())
-                                            .name()
-                                            .toLowerCase(Locale.ROOT)
-                                    + ")")
-                            .collect(Collectors.joining(", "))
-                    + (one.outliers().size() > NAMED ? ", ..." : "."));
+        if (!one.ladder().fallback().retried()) {
+            remarks.addAll(outliers(one));
         }
         if (advice.changesSomething()
                 && !advice.has(Reason.SIZED)
@@ -203,6 +194,39 @@ public final class AdviceSentences {
             remarks.add(evidence(one));
         }
         return remarks;
+    }
+
+    private static List<String> outliers(Recommendation one) {
+        List<Run> waited =
+                one.outliers().stream().filter(Diagnosis::timedOutWaiting).toList();
+        List<Run> worked = one.outliers().stream()
+                .filter(run -> !Diagnosis.timedOutWaiting(run))
+                .toList();
+        List<String> sentences = new ArrayList<>();
+        if (!waited.isEmpty()) {
+            sentences.add(Human.count(waited.size(), "run")
+                    + " reached the time limit with only a fraction of one core recorded as busy, so more time may not help. Look for a wait on files, the network or a lock: "
+                    + withLimits(waited));
+        }
+        if (!worked.isEmpty()) {
+            boolean causeOpen =
+                    one.findings().stream().anyMatch(finding -> finding.symptom() == Symptom.REPEATED_FAILURE);
+            sentences.add(Human.count(worked.size(), "run") + " hit a limit, which is rare here; "
+                    + (causeOpen ? "if the cause is just more work, " : "")
+                    + "give such jobs a larger request of their own: " + withLimits(worked));
+        }
+        return sentences;
+    }
+
+    private static String withLimits(List<Run> runs) {
+        return runs.stream()
+                        .limit(NAMED)
+                        .map(run -> run.id().label() + " ("
+                                + requireNonNull(Diagnosis.of(run).ending().exhausted())
+                                        .name()
+                                        .toLowerCase(Locale.ROOT) + ")")
+                        .collect(Collectors.joining(", "))
+                + (runs.size() > NAMED ? ", ..." : ".");
     }
 
     private static String named(Run run) {

@@ -7,13 +7,15 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import jobeff.analysis.advice.Advice;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.Verdict;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Resource;
+import jobeff.model.Run;
+import jobeff.model.ShellWords;
 import jobeff.report.Human;
 
 /** What becomes of each part of a request and why, as a whole sentence for each {@link Reason}. */
@@ -25,8 +27,7 @@ public final class ReasonSentences {
         Advice advice = one.advice();
         if (advice.verdicts().stream()
                 .allMatch(verdict -> verdict.reason() == Reason.TOO_FEW || verdict.reason() == Reason.NO_REQUEST)) {
-            return List.of("No advice yet: it takes " + Policy.FEWEST_RUNS
-                    + " runs that succeeded with this request, or one with --same-inputs.");
+            return List.of(noAdviceYet(one));
         }
         List<String> sentences = new ArrayList<>();
         Map<Reason, List<Resource>> unchanged = new EnumMap<>(Reason.class);
@@ -44,9 +45,32 @@ public final class ReasonSentences {
         return sentences;
     }
 
+    private static String noAdviceYet(Recommendation one) {
+        if (one.basis().succeeded() > 0) {
+            return "No advice yet: it takes " + Policy.FEWEST_RUNS
+                    + " runs that succeeded with this request, or one with --same-inputs.";
+        }
+        Run latest = one.latest();
+        String failure = latest.failed()
+                ? " The latest ended " + latest.state() + "; 'jobeff job "
+                        + ShellWords.quoted(latest.id().label()) + "' says more."
+                : "";
+        return "No advice yet: no run with this request has succeeded." + failure;
+    }
+
+    private static String whyTasksStay(Recommendation one) {
+        return one.findings().stream().anyMatch(finding -> finding.symptom() == Symptom.IDLE_NODES)
+                ? " not lowered while the jobs ask for several nodes. On one node, the CPUs that were at work there are enough."
+                : " not lowered: the jobs run several tasks, and average use does not show how many they need.";
+    }
+
     private static String sentence(Reason reason, List<Resource> resources, Recommendation one) {
         Resource first = resources.get(0);
-        String it = resources.stream().map(ReasonSentences::name).collect(Collectors.joining(" and the ", "The ", ""));
+        String it = "T"
+                + Human.listed(resources.stream()
+                                .map(resource -> "the " + name(resource))
+                                .toList())
+                        .substring(1);
         String itIs = it + (resources.size() == 1 ? " is" : " are");
         return switch (reason) {
             case UNUSED -> it + " can be lower" + move(first, one);
@@ -54,7 +78,9 @@ public final class ReasonSentences {
                 it + " must be higher: " + (one.runs() == 1 ? "the run" : "runs") + " hit the limit" + move(first, one);
             case NEAR_LIMIT -> it + " should be higher: runs end close to it" + move(first, one);
             case SLOWER_ON_FEWER_CPUS -> it + " allows for a longer run on fewer CPUs" + move(first, one);
-            case SAME_TOTAL -> it + " stays the same in total, although there are fewer CPUs.";
+            case SAME_TOTAL ->
+                sentence(one.advice().memoryAlone(), resources, one)
+                        + " It is written out so that it stays the same in total on fewer CPUs.";
             case SIZED ->
                 itIs + " not recorded; " + amount(first, one.advice().of(first).value()) + " covers these tasks.";
             case RIGHT -> itIs + " right.";
@@ -81,8 +107,7 @@ public final class ReasonSentences {
             case FOR_MEMORY ->
                 itIs
                         + " not lowered: the jobs seem to get their extra CPUs for the sake of their memory, and would get fewer with less.";
-            case TASKS ->
-                itIs + " not lowered: the jobs run several tasks, and average use does not show how many they need.";
+            case TASKS -> itIs + whyTasksStay(one);
             case NO_REQUEST -> itIs + " not judged: the request is not recorded.";
             case PARTITION_LIMIT ->
                 itIs
