@@ -32,6 +32,7 @@ final class ExampleWriter {
     private final List<Block> blocks = new ArrayList<>();
     private final Set<String> checked = new HashSet<>();
     private final Set<List<String>> oneNodeLines = new HashSet<>();
+    private boolean assumedSameInputs;
 
     /** Requests stand together where they get the same lines or, with none, the same checks. */
     private record Remedy(List<String> lines, List<String> oneNode, Set<String> checks) {
@@ -71,6 +72,11 @@ final class ExampleWriter {
             }
         }
         return blocks;
+    }
+
+    /** Whether any of the lines that were written are those of {@code advise --same-inputs}. */
+    boolean assumedSameInputs() {
+        return assumedSameInputs;
     }
 
     /** A costlier job may have had a request that is no longer in use, or may be the costliest by another rule's measure. */
@@ -129,9 +135,10 @@ final class ExampleWriter {
         if (mendings.isEmpty()) {
             return;
         }
-        String title = mendings.stream().anyMatch(Mending::sameInputs)
-                ? "If the next such jobs have inputs like these, ask for:"
-                : "For such jobs, ask for:";
+        boolean sameInputs = mendings.stream().anyMatch(Mending::sameInputs);
+        assumedSameInputs |= sameInputs;
+        String title =
+                sameInputs ? "If the next such jobs have inputs like these, ask for:" : "For such jobs, ask for:";
         blocks.add(new Block.Tip(
                 title, mendings.get(0).lines().stream().map(Human::printable).toList()));
         List<String> reasons = new ArrayList<>(LineReasons.of(mendings));
@@ -158,6 +165,9 @@ final class ExampleWriter {
             blocks.add(new Block.Tip(
                     "If the program cannot use several nodes, this keeps one, with the memory that it had and enough CPUs for the work that was recorded there:",
                     example.oneNode()));
+            blocks.add(
+                    Block.Lines.of(
+                            "'jobeff advise' cannot know whether the program can use several nodes, so it leaves the nodes and their CPUs as they are."));
         }
     }
 

@@ -2,8 +2,8 @@ package jobeff.notify;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,13 +23,16 @@ import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Mailing;
 import jobeff.model.Run;
+import jobeff.model.ShellWords;
 import jobeff.model.Window;
+import jobeff.report.Human;
 import jobeff.source.Diagnostics;
 import jobeff.source.Query;
+import org.jspecify.annotations.Nullable;
 
 /** From a period's runs to a plan, and from that to mails. */
 public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, MailTexts wording) {
-    private static final Duration EVIDENCE_BEFORE = Duration.ofDays(28);
+    private static final int EVIDENCE_DAYS_BEFORE = 28;
 
     public MailPlanner(Engine engine, Mailing mailing, Ledger ledger) {
         this(engine, mailing, ledger, new MailTexts(mailing.texts()));
@@ -104,10 +107,15 @@ public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, MailTex
                     new HashMap<>(engine.request().selection().texts());
             texts.put(Field.USER, notices.keySet());
             Instant since = answer.window().since();
+            LocalDate firstDay = since == null
+                    ? null
+                    : LocalDate.ofInstant(since, answer.zone()).minusDays(EVIDENCE_DAYS_BEFORE);
             Window window = answer.window().open()
                     ? Window.OPEN
                     : new Window(
-                            since == null ? null : since.minus(EVIDENCE_BEFORE),
+                            firstDay == null
+                                    ? null
+                                    : firstDay.atStartOfDay(answer.zone()).toInstant(),
                             answer.now().plusSeconds(1));
             Remedies remedies = about(
                     Selection.of(window, texts),
@@ -116,8 +124,28 @@ public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, MailTex
                             notices.values().stream().flatMap(List::stream).toList(), answer.window(), engine::limits));
             notices.forEach((user, own) -> mails.put(
                     user,
-                    new MailWriter(context(answer), remedies, answer.result().idleNow(), own).write()));
+                    new MailWriter(
+                                    context(answer),
+                                    remedies,
+                                    answer.result().idleNow(),
+                                    own,
+                                    adviseCommand(user, texts, firstDay))
+                            .write()));
         }
         return mails;
+    }
+
+    /** The command that selects the same runs as the mail's advice did, and so gives the same figures. */
+    private static String adviseCommand(String user, Map<Field, Set<String>> texts, @Nullable LocalDate firstDay) {
+        StringBuilder command = new StringBuilder("jobeff advise -u " + ShellWords.quoted(user));
+        for (Field field : List.of(Field.ACCOUNT, Field.PARTITION, Field.QOS, Field.CLUSTER)) {
+            if (texts.containsKey(field)) {
+                command.append(" --")
+                        .append(field.key())
+                        .append(' ')
+                        .append(ShellWords.quoted(String.join(",", texts.get(field))));
+            }
+        }
+        return Human.printable(command + (firstDay == null ? "" : " --since " + firstDay));
     }
 }

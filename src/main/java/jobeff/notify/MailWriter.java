@@ -14,7 +14,8 @@ import jobeff.report.Block;
 import jobeff.report.Human;
 
 /** Writes one user's mail: what happened under each rule, then the jobs that it is about, and what mends them. */
-record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow, List<Notice> notices) {
+record MailWriter(
+        Mail.MailContext context, Remedies remedies, List<Run> idleNow, List<Notice> notices, String adviseCommand) {
     Mail write() {
         Map<String, String> values =
                 new HashMap<>(Map.of("site", context.site(), "contact", context.contact(), "period", context.period()));
@@ -26,7 +27,7 @@ record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow
         for (Notice notice : notices) {
             Extent extent = notice.extent();
             values.put("runs", Human.count(extent.runs(), "run"));
-            values.put("percent", Human.fixed(Math.floor(100 * requireNonNull(extent.share())), 0) + "%");
+            values.put("percent", percent(requireNonNull(extent.share())));
             values.put("amount", Mail.amount(notice.rule(), extent));
             say.accept(notice.rule().key());
             if (notice.cost() != null && notice.cost() >= 1) {
@@ -34,13 +35,23 @@ record MailWriter(Mail.MailContext context, Remedies remedies, List<Run> idleNow
                         "At our prices, that is about " + Human.money(notice.cost(), 0, notice.currency()) + "."));
             }
         }
-        body.addAll(new ExampleWriter(remedies, notices, context.zone()).write(idleNow));
+        ExampleWriter examples = new ExampleWriter(remedies, notices, context.zone());
+        body.addAll(examples.write(idleNow));
         String since = " --since " + context.time(context.window().since()).substring(0, 10);
+        body.add(new Block.Tip("To see all of your jobs:", List.of("jobeff report" + since)));
         body.add(new Block.Tip(
-                "To see all of your jobs, and what else could change:",
-                List.of("jobeff report" + since, "jobeff advise" + since)));
+                "To see the advice in full, from these runs and those around them (runs that end later can change it):",
+                List.of(adviseCommand)));
+        if (examples.assumedSameInputs()) {
+            body.add(new Block.Tip("The same for inputs like these:", List.of(adviseCommand + " --same-inputs")));
+        }
         say.accept("closing");
         return new Mail(
                 String.join(" ", context.wording().filled("subject", values)).replaceAll("\\s+", " "), body);
+    }
+
+    /** Only all of it is 100%. */
+    private static String percent(double share) {
+        return Math.min(Math.round(100 * share), share < 1 ? 99 : 100) + "%";
     }
 }

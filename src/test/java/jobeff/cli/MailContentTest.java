@@ -211,4 +211,32 @@ class MailContentTest {
                 .contains("unused-memory", "idle-nodes")
                 .doesNotContain("@");
     }
+
+    @Test
+    void theCommandThatAMailNamesGivesTheMailsLines() {
+        MadeUpJob large =
+                aJob().memoryMib(1_000_000).peakMib(10_000).seconds(TEN_HOURS).limitMinutes(700);
+        Log log = new Log().jobs(20, large);
+        String mail =
+                log.text("notify", "--since", "2026-06-02", "--show", "ann").out();
+        String line = mail.lines()
+                .map(String::strip)
+                .filter(one -> one.startsWith("#SBATCH --mem="))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(mail).contains("jobeff advise -u ann --since 2026-05-05\n");
+        assertThat(log.text("advise", "-u", "ann", "--since", "2026-05-05").out())
+                .contains(line + "\n");
+        assertThat(log.text("advise", "-u", "ann", "--since", "2026-06-02").out())
+                .doesNotContain(line + "\n");
+    }
+
+    @Test
+    void aShareIsRoundedButNeverUpToAll() {
+        MadeUpJob large = aJob().memoryMib(1_000_000).seconds(TEN_HOURS).limitMinutes(700);
+
+        assertThat(words(new Log().jobs(5, large.peakMib(10_400)))).contains("99% of the memory");
+        assertThat(words(new Log().jobs(5, large.peakMib(1000)))).contains("99% of the memory");
+    }
 }
