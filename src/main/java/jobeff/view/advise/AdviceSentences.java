@@ -119,7 +119,7 @@ public final class AdviceSentences {
         return switch (resource) {
             case CPUS -> Human.count(amount, "CPU");
             case MEMORY -> Human.shortBytes(amount) + " of memory";
-            case TIME -> limit(amount) + " of time";
+            case TIME -> limit(amount) + " of run time";
             case DISK -> Human.shortBytes(amount) + " of disk";
         };
     }

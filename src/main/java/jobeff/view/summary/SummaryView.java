@@ -181,14 +181,26 @@ public final class SummaryView {
         String needed = excess == null
                 ? "unknown"
                 : hours.apply(Sum.NEEDED_MEMORY) + " of the " + hours.apply(Sum.REQUESTED_MEMORY)
-                        + " GiB-hours asked for (" + Human.fixed(excess, 1) + " times as much)";
+                        + " GiB-hours asked for (" + Human.fixed(excess, 1)
+                        + " times as much), with each peak rounded up to a size that can be asked for";
         String limits = Human.percent(totals.ratio(Sum.LIMITED_SECONDS, Sum.LIMIT_SECONDS));
         return new Block.Card(List.of(
-                Block.Item.of("Charged on CPU partitions", hours.apply(Sum.CHARGED_CORE_SECONDS) + " core-hours"),
+                Block.Item.of(
+                        "Charged on CPU partitions",
+                        hours.apply(Sum.CHARGED_CORE_SECONDS) + " core-hours" + unmeasured()),
                 Block.Item.of("Charged on GPU partitions", hours.apply(Sum.CHARGED_GPU_SECONDS) + " GPU-hours"),
                 Block.Item.of("Lost to runs that gave no result", lost),
                 Block.Item.of("Memory needed", needed),
                 Block.Item.of("Share of the time limits used", limits)));
+    }
+
+    /** Why more was charged than the CPU efficiency covers. */
+    private String unmeasured() {
+        double charged = totals.orZero(Sum.CHARGED_CORE_SECONDS);
+        double measured = totals.orZero(Sum.MEASURED_CORE_SECONDS);
+        return charged == totals.orZero(Sum.CORE_SECONDS) && measured > 0 && charged - measured >= 3600
+                ? ", of which " + Human.hours(charged - measured) + " have no measured CPU use"
+                : "";
     }
 
     private List<Series> series() {
