@@ -122,8 +122,9 @@ public final class Overview {
                                 : ", over " + Human.hours(totals.get(held)) + " " + unit + ".");
             }
             Double share = totals.ratio(measured, held);
-            return what + " efficiency " + Human.percent(efficiency) + ": " + Human.hours(totals.get(waste)) + " of "
-                    + Human.hours(totals.get(measured)) + " " + unit + " " + word
+            String whole = Human.hours(totals.get(measured));
+            String amount = whole.startsWith("<") ? whole : Human.hours(totals.get(waste)) + " of " + whole;
+            return what + " efficiency " + Human.percent(efficiency) + ": " + amount + " " + unit + " " + word
                     + (share != null && share < NEARLY_ALL
                             ? "; " + Human.hours(totals.orZero(held) - totals.orZero(measured))
                                     + " more were not measured."

@@ -158,4 +158,16 @@ class SummaryAndWasteTest {
                 .parse(new ByteArrayInputStream(svg.getBytes(UTF_8)));
         assertThat(drawing.getDocumentElement().getTextContent()).contains("bob, pending: 30", "bob, running: 1");
     }
+
+    @Test
+    void aTinyAmountIsNotGivenAsAShareOfAnother() {
+        assertThat(new Log().job(aJob().cpus(2).seconds(7)).text("summary").printed())
+                .contains("<0.01 core-hours wasted")
+                .doesNotContain("<0.01 of <0.01");
+    }
+
+    @Test
+    void theSummarySaysThatNeededMemoryIsRoundedUp() {
+        assertThat(new Log().jobs(3).text("summary").printed()).contains("with each peak rounded up");
+    }
 }
