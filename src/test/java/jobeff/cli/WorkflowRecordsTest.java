@@ -146,6 +146,36 @@ class WorkflowRecordsTest {
         assertThat(row.path("cpu_seconds").isNull()).isTrue();
     }
 
+    /** Six tasks are each killed twice, and all but perhaps the last then succeed. */
+    private static String retriedTasks(boolean lastSucceeds) {
+        StringBuilder trace =
+                new StringBuilder("hash\tname\tstatus\texit\tsubmit\tduration\trealtime\t%cpu\tpeak_rss\n");
+        for (int attempt = 1; attempt <= 3; attempt++) {
+            for (int task = 1; task <= (attempt < 3 || lastSucceeds ? 6 : 5); task++) {
+                trace.append("a" + attempt + "/00000" + task + "\tmap (s" + task + ")\t"
+                        + (attempt < 3 ? "FAILED\t137" : "COMPLETED\t0") + "\t2026-06-01 1" + attempt
+                        + ":00:00\t1h\t1h\t300%\t2 GB\n");
+            }
+        }
+        return trace.toString();
+    }
+
+    @Test
+    void everyKilledAttemptIsCounted() {
+        assertThat(Jobeff.on(retriedTasks(true), "advise").out())
+                .contains(
+                        "12 of 18 attempts ended OUT_OF_MEMORY, after 12 hours in all. Each of those tasks succeeded on a retry.");
+        assertThat(Jobeff.on(retriedTasks(false), "advise").out())
+                .contains("12 of 17 attempts", "Find the cause")
+                .doesNotContain("succeeded on a retry");
+    }
+
+    @Test
+    void aCpuCountIsNotSaidToCoverEveryTask() {
+        assertThat(Jobeff.on(retriedTasks(true), "advise").out())
+                .contains("The CPU count is not recorded; 3 is enough for most of the time");
+    }
+
     @Test
     void aDateThatMayStartWithItsDayIsRefused() {
         Jobeff.report(TRACE.replace("2026-06-01", "01/06/2026")).isRefusal(1, "01/06/2026", "2026-12-27");

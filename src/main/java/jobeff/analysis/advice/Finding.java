@@ -1,6 +1,7 @@
 package jobeff.analysis.advice;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,19 +20,25 @@ import org.jspecify.annotations.Nullable;
  * @param subject how the runs ended, for a repeated failure; the most cores kept busy, for oversubscribed runs
  * @param example the latest run that shows it, where a sentence gives its figures
  * @param value the resource-seconds that it cost, or for short jobs the seconds under which a run is short
+ * @param retried for a repeated failure of tasks that their workflow retried
  */
 public record Finding(
         Symptom symptom,
         String subject,
         long runs,
         double value,
-        @Nullable Run example) {
+        @Nullable Run example,
+        @Nullable Retried retried) {
+    /** All the attempts of a workflow's tasks, and whether every task that failed went on to succeed. */
+    public record Retried(long attempts, boolean allSucceeded) {}
+
     private static final int VERY_MANY = 1000;
 
     /** So many failures are no accident. */
     public static final int AGAIN_AND_AGAIN = 5;
 
-    static List<Finding> of(Run latest, List<Sample> runs, int threadsPerCore, RunStore store) {
+    /** {@code retries} are the later attempts of those {@code runs} that are a workflow's tasks. */
+    static List<Finding> of(Run latest, List<Sample> runs, List<Sample> retries, int threadsPerCore, RunStore store) {
         if (runs.isEmpty()) {
             return List.of();
         }
@@ -65,9 +72,10 @@ public record Finding(
         findings.add(of(Symptom.OVERSUBSCRIBED, Integer.toString(most), greedy, run -> run.busyCpus() - cpus));
         int brief = showing(Symptom.SHORT_JOBS, runs).size();
         if (brief >= VERY_MANY) {
-            findings.add(new Finding(Symptom.SHORT_JOBS, "", brief, site.threshold(Threshold.SHORT_RUN_SECONDS), null));
+            findings.add(new Finding(
+                    Symptom.SHORT_JOBS, "", brief, site.threshold(Threshold.SHORT_RUN_SECONDS), null, null));
         }
-        failures(runs).forEach((how, alike) -> findings.add(of(Symptom.REPEATED_FAILURE, how, alike, run -> cpus)));
+        findings.addAll(repeatedFailures(runs, retries));
         double worth = site.threshold(Threshold.FINDING_HOURS) * 3600;
         findings.removeIf(one -> one.symptom != Symptom.SHORT_JOBS && (one.value <= 0 || one.value < worth));
         findings.replaceAll(one -> one.symptom == Symptom.LOW_GPU_USE || one.symptom == Symptom.WAITING
@@ -83,7 +91,8 @@ public record Finding(
                 subject,
                 runs,
                 value,
-                store.find(showing.get(showing.size() - 1).handle()));
+                store.find(showing.get(showing.size() - 1).handle()),
+                retried);
     }
 
     private static Finding of(Symptom symptom, List<Sample> runs, double held) {
@@ -95,7 +104,29 @@ public record Finding(
         for (Sample run : runs) {
             cost += Math.max(0, run.elapsed()) * held.applyAsDouble(run);
         }
-        return new Finding(symptom, subject, runs.size(), cost, null);
+        return new Finding(symptom, subject, runs.size(), cost, null, null);
+    }
+
+    private static List<Finding> repeatedFailures(List<Sample> runs, List<Sample> retries) {
+        List<Sample> attempts = new ArrayList<>(runs);
+        attempts.addAll(retries);
+        Retried retried = retries.isEmpty() ? null : new Retried(attempts.size(), allSucceeded(runs, retries));
+        List<Finding> findings = new ArrayList<>();
+        failures(attempts).forEach((how, alike) -> {
+            double cost = of(Symptom.REPEATED_FAILURE, how, alike, run ->
+                            (double) Math.max(1, run.shape().cpus()))
+                    .value;
+            findings.add(new Finding(Symptom.REPEATED_FAILURE, how, alike.size(), cost, null, retried));
+        });
+        return findings;
+    }
+
+    /** Tasks can share a name, so each first attempt that failed needs a successful retry of its own. */
+    private static boolean allSucceeded(List<Sample> firsts, List<Sample> retries) {
+        Map<Integer, Integer> open = new HashMap<>();
+        firsts.stream().filter(TaskAttempts::failed).forEach(run -> open.merge(run.nameHash(), 1, Integer::sum));
+        retries.stream().filter(Sample::good).forEach(run -> open.merge(run.nameHash(), -1, Integer::sum));
+        return open.values().stream().allMatch(tasks -> tasks <= 0);
     }
 
     /** Those that recur, by their exit code or, where no one code recurs, by their state. */

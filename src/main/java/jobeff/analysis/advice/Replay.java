@@ -13,6 +13,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -43,6 +44,7 @@ final class Replay {
     private final BiPredicate<Sample, Boolean> pairsCpus;
     private final boolean inFileOrder;
     private final List<Sample> submitted;
+    private final Set<Long> unrecorded;
     private final int[] submissions;
     private final int[] byStart;
     private final int[] byEnd;
@@ -75,6 +77,7 @@ final class Replay {
                 || samples.stream().noneMatch(run -> known(run.submit()) && known(run.end()));
         submitted = new ArrayList<>(samples);
         submitted.sort(Comparator.comparingLong(inFileOrder ? Sample::position : Sample::submit));
+        unrecorded = RequestsInUse.fillInUnrecorded(submitted);
         submissions = submissions();
         byStart = order(run -> Amount.or(run.start(), Long.MAX_VALUE));
         byEnd = order(run -> Amount.or(run.end(), Long.MAX_VALUE));
@@ -241,7 +244,10 @@ final class Replay {
     }
 
     private Recommendation conclude(List<Sample> own, @Nullable SinceChange sinceChange, int threadsPerCore) {
-        Sample current = own.get(own.size() - 1);
+        Sample current = own.stream()
+                .filter(run -> !unrecorded.contains(run.handle()))
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
         Run latest = store.find(current.handle());
         WorkflowEngine engine = workload.tunedThrough();
         Question question = new Question(
@@ -284,7 +290,8 @@ final class Replay {
                 hindsight,
                 store.runs(outliers),
                 basis(question, advice),
-                Finding.of(latest, ended, threadsPerCore, store),
+                Finding.of(
+                        latest, ended, attempts == null ? List.of() : attempts.retriesOf(ended), threadsPerCore, store),
                 sinceChange,
                 steps == null ? Ladder.NONE : steps.ladder(advice),
                 advice.time().move() == Verdict.Move.RAISE && !known(question.most(Resource.TIME)),

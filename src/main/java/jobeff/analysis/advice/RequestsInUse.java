@@ -4,9 +4,11 @@ import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jobeff.model.Resource;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,28 @@ final class RequestsInUse {
         public int hashCode() {
             return Long.hashCode((nodeBytes * 31 + limit) * 31) + shape.hashCode();
         }
+    }
+
+    /**
+     * A request that is not recorded is no change of request. Gives each such run that of the last run before it that has
+     * one, or else of the first after it, and returns their handles.
+     */
+    static Set<Long> fillInUnrecorded(List<Sample> submitted) {
+        Set<Long> filled = new HashSet<>();
+        Sample recorded = submitted.stream()
+                .filter(run -> known(run.diskBytes()))
+                .findFirst()
+                .orElse(null);
+        for (int place = 0; recorded != null && place < submitted.size(); place++) {
+            Sample run = submitted.get(place);
+            if (known(run.diskBytes())) {
+                recorded = run;
+            } else if (run.mayAskAs(recorded)) {
+                submitted.set(place, run.askingAs(recorded));
+                filled.add(run.handle());
+            }
+        }
+        return filled;
     }
 
     /** When one request was used, counted in changes of request. */

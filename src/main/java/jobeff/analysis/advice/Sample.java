@@ -142,6 +142,45 @@ record Sample(
         return diagnosis.ending() == Ending.SUCCEEDED && !has(Symptom.DID_NOTHING);
     }
 
+    /**
+     * Whether its record lacks parts of another's request, and agrees on the rest. HTCondor's event log has a request only
+     * once a start has ended; until then it has at most the slot's size.
+     */
+    boolean mayAskAs(Sample other) {
+        boolean sameCpus = shape.cpus() <= 0 || shape.equals(other.shape);
+        boolean sameMemory =
+                !known(nodeBytes) || (nodeBytes >= other.nodeBytes && nodeBytes - other.nodeBytes < ROUNDING_BYTES);
+        return !known(diskBytes) && known(other.diskBytes) && state != JobState.COMPLETED && sameCpus && sameMemory;
+    }
+
+    Sample askingAs(Sample other) {
+        return new Sample(
+                handle,
+                position,
+                other.shape,
+                partition,
+                nameHash,
+                workflowRun,
+                taskAttempt,
+                array,
+                submit,
+                start,
+                end,
+                elapsed,
+                other.limit,
+                other.nodeBytes,
+                nodePeakBytes,
+                other.diskBytes,
+                diskPeakBytes,
+                busyCpus,
+                other.requestedCpus,
+                other.cpusForMemory,
+                other.fixed,
+                state,
+                exitCode,
+                diagnosis);
+    }
+
     boolean asksAs(Sample other) {
         return shape.equals(other.shape)
                 && nodeBytes == other.nodeBytes

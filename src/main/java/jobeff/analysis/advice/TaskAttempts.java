@@ -54,6 +54,27 @@ record TaskAttempts(List<Sample> firsts, List<Sample> retries, boolean unretried
         return new TaskAttempts(firsts.isEmpty() ? retries : firsts, retries, !failedFirsts.isEmpty(), longest);
     }
 
+    /** The retries that have ended, of those first attempts that failed. */
+    List<Sample> retriesOf(List<Sample> some) {
+        Map<Integer, Sample> earliest = new HashMap<>();
+        Set<Long> given = new HashSet<>();
+        for (Sample run : some) {
+            given.add(run.handle());
+            if (failed(run)) {
+                earliest.putIfAbsent(run.nameHash(), run);
+            }
+        }
+        return retries.stream()
+                .filter(run -> {
+                    Sample first = earliest.get(run.nameHash());
+                    return first != null
+                            && run.submit() >= first.submit()
+                            && run.over()
+                            && !given.contains(run.handle());
+                })
+                .toList();
+    }
+
     static boolean failed(Sample run) {
         return run.over()
                 && run.state() != JobState.COMPLETED

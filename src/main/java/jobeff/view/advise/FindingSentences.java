@@ -71,6 +71,15 @@ public final class FindingSentences {
                 + ", so it mostly waits for something, such as files, the network or a lock." + moved;
     }
 
+    private static String failures(Finding finding, String cost) {
+        Finding.Retried retried = finding.retried();
+        String of = retried == null ? " runs" : " of " + Human.count(retried.attempts(), "attempt");
+        String next = retried != null && retried.allSucceeded()
+                ? "Each of those tasks succeeded on a retry."
+                : "Find the cause on one before submitting more.";
+        return Human.count(finding.runs()) + of + " ended " + finding.subject() + ", " + cost + ". " + next;
+    }
+
     private static String sentence(Finding finding, Recommendation workload) {
         JobShape shape = workload.shape();
         String hours = Human.fixed(finding.value() / 3600, finding.value() < 36_000 ? 1 : 0);
@@ -101,11 +110,11 @@ public final class FindingSentences {
                 Human.count(finding.runs()) + " runs were shorter than " + Human.fixed(finding.value(), 0)
                         + " seconds, so starting them cost about as much as their work. Put several into each job.";
             case REPEATED_FAILURE ->
-                Human.count(finding.runs()) + " runs ended " + finding.subject()
-                        + (shape.cpus() > 0
-                                ? ", at a cost of " + hours + " core-hours"
-                                : ", after " + hours + " hours in all")
-                        + ". Find the cause on one before submitting more.";
+                failures(
+                        finding,
+                        shape.cpus() > 0
+                                ? "at a cost of " + hours + " core-hours"
+                                : "after " + hours + " hours in all");
             default -> throw new IllegalArgumentException(finding.symptom() + " is never a finding");
         };
     }

@@ -82,7 +82,10 @@ public final class ReasonSentences {
                 sentence(one.advice().memoryAlone(), resources, one)
                         + " It is written out so that it stays the same in total on fewer CPUs.";
             case SIZED ->
-                itIs + " not recorded; " + amount(first, one.advice().of(first).value()) + " covers these tasks.";
+                itIs + " not recorded; " + amount(first, one.advice().of(first).value())
+                        + (first == Resource.CPUS
+                                ? " is enough for most of the time that these tasks run."
+                                : " covers these tasks.");
             case RIGHT -> itIs + " right.";
             case TOO_UNCERTAIN -> itIs + " too uncertain to cut.";
             case TOO_FEW -> itIs + " not judged: too few runs succeeded with this request.";
