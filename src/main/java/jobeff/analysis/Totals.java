@@ -29,6 +29,7 @@ public final class Totals implements Tally<Totals> {
     private long neverStarted;
     private long unfinished;
     private long running;
+    private long held;
     private final Waits waits = new Waits();
     private @Nullable Prices prices;
     private boolean mixedCurrencies;
@@ -40,6 +41,7 @@ public final class Totals implements Tally<Totals> {
     public void add(RunRow run) {
         if (!run.state().finished()) {
             unfinished += run.amount(Figure.JOBS);
+            held += run.state() == JobState.HELD ? run.amount(Figure.JOBS) : 0;
             running += run.state() == JobState.PENDING || run.state() == JobState.HELD ? 0 : run.amount(Figure.JOBS);
         } else if (!run.started()) {
             neverStarted += run.amount(Figure.JOBS);
@@ -214,6 +216,7 @@ public final class Totals implements Tally<Totals> {
         neverStarted += later.neverStarted;
         unfinished += later.unfinished;
         running += later.running;
+        held += later.held;
     }
 
     public @Nullable Double get(Sum sum) {
@@ -266,6 +269,11 @@ public final class Totals implements Tally<Totals> {
     /** The part of the unfinished jobs that is not waiting. */
     public long running() {
         return running;
+    }
+
+    /** The part of the unfinished jobs that is on hold. */
+    public long held() {
+        return held;
     }
 
     /** The runs that a sum covers, where the others would matter to it; null where it stands for all. */

@@ -91,7 +91,8 @@ public final class Overview {
         }
         List<String> others = Stream.of(
                         Human.count(totals.running()) + " running",
-                        Human.count(totals.unfinished() - totals.running()) + " pending",
+                        Human.count(totals.unfinished() - totals.running() - totals.held()) + " pending",
+                        Human.count(totals.held()) + " held",
                         Human.count(totals.neverStarted()) + " never started")
                 .filter(count -> !count.startsWith("0"))
                 .toList();

@@ -25,6 +25,12 @@ class CondorEventLogTest {
             \t   Memory (MB)          :   100        1000      1024
             ...
             """;
+    private static final String HELD = """
+            012 (007.000.000) 2026-02-03 08:20:00 Job was held.
+            \tJob has gone over cgroup memory limit of 1024 megabytes.
+            \tCode 34 Subcode 102
+            ...
+            """;
     private static final String HOUR = log("2026-02-03 08:00:00", "2026-02-03 09:00:00");
 
     private static String log(String start, String end) {
@@ -38,6 +44,38 @@ class CondorEventLogTest {
         CondorTruth.checkEvents(events, Jobeff.file("htcondor-" + version + "/events-history.json.gz"), 3);
         assertThat(number(events.job("4.0"), "mem_requested_bytes")).isEqualTo(1000 * MIB);
         assertThat(events.job("8.0").path("state").asText()).isEqualTo("OUT_OF_MEMORY");
+    }
+
+    private static String goodJobsAnd(String lastEvents) {
+        StringBuilder log = new StringBuilder();
+        String good = HOUR.replace(
+                "\t   Gpus (Average)       :     1.50        2         2",
+                "\t   Disk (KB)            :       40  1048576   1048576");
+        for (int process = 1; process <= 11; process++) {
+            log.append(good.replace("007.000", "006." + process));
+        }
+        return log
+                + SUBMITTED.formatted("2026-02-03 08:00:00")
+                + EXECUTING.formatted("2026-02-03 08:00:00")
+                + lastEvents;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", HELD, HELD + "009 (007.000.000) 2026-02-03 08:30:00 Job was aborted.\n...\n"})
+    void aJobWhoseRequestIsNotLoggedIsNoChangeOfRequest(String lastEvents) {
+        assertThat(Jobeff.on(goodJobsAnd(lastEvents), "advise").out())
+                .contains("request_cpus = 1")
+                .doesNotContain("request changed", "No advice yet");
+    }
+
+    @Test
+    void aHeldJobIsCalledHeldAndIsToBeReleased() {
+        assertThat(Jobeff.on(goodJobsAnd(HELD), "summary").out())
+                .contains("1 held")
+                .doesNotContain("pending");
+        assertThat(Jobeff.on(goodJobsAnd(HELD), "job", "7.0").out())
+                .contains("release it")
+                .doesNotContain("Submit it again");
     }
 
     @Test

@@ -199,6 +199,9 @@ final class NextStepSentences {
         if (raised && step.after() <= step.before()) {
             return "That is all that the partition allows, so use another partition, or split the work" + which;
         }
+        if (step.example().state() == JobState.HELD && step.reason().exhausted() != null) {
+            return "Edit the request in the queue, and release " + them + which + withMore(step);
+        }
         return switch (step.reason()) {
             case ERROR -> "Read the output and fix the cause before you run " + them + " again" + which;
             case NO_WORK -> "More time will not help, so read the output for what held " + them + " up" + which;
