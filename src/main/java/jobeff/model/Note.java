@@ -18,7 +18,7 @@ public enum Note {
     MEMORY_UPPER_BOUND(
             "Memory is an upper bound: only the largest task's peak is known, and it was multiplied by the number of tasks."),
     MEMORY_LOWER_BOUND(
-            "Memory is a lower bound: the job needed more than was recorded, or part of it was not measured."),
+            "Memory is a lower bound: the record lacks the true peak, as when the job was killed, or only a part or a last sample was measured."),
     MEMORY_SUMS_TASKS("Memory is the sum of each task's own peak."),
     TASK_MEMORY_MISSING(
             "Memory is an estimate: some tasks recorded none, so each is taken to be as large as the largest that did."),
@@ -28,7 +28,7 @@ public enum Note {
     PEAK_AT_LIMIT(
             "Memory reached the limit but the job was not killed, so the peak may be page cache rather than real need."),
     STEP_OUT_OF_MEMORY("A step ran out of memory, although the job's state does not say so."),
-    TOO_SHORT("The run was too short to be sampled reliably, so its memory and GPU peaks may be too low."),
+    TOO_SHORT("The run was too short to be sampled reliably, so its peaks may be too low."),
     RESIZED("The job was resized while it ran: its figures add up the segments and are approximate."),
     JOBSTATS("Use comes from the site's Jobstats record, which is sampled apart from the scheduler."),
     GPU_SLICE("The job had a slice of a GPU (MIG, a shard or MPS), so how busy it was is unknown."),

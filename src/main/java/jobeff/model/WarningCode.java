@@ -23,6 +23,7 @@ public enum WarningCode {
     NO_USAGE(Loss.NONE, "No run has a record of its CPU or memory use"),
     OVER_CAPACITY(Loss.NONE, "More was used than the capacity allows, so the capacity is too small"),
     OWN_REPORT(Loss.NONE, "A file is a report that jobeff wrote, and is skipped"),
+    REPEATED_RULES(Loss.NONE, "Snakemake benchmarks are left out, since the accounting has jobs of the same rules"),
     REUSED_ID(Loss.NONE, "An earlier job had the same id"),
     ROUNDED_SIZES(Loss.NONE, "Sizes were rounded before they were saved"),
     RUNAWAY_JOBS(Loss.NONE, "Accounting shows jobs as running that the controller does not have"),

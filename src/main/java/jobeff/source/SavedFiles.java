@@ -80,7 +80,7 @@ public final class SavedFiles implements JobSource {
     }
 
     /** What was read from one plain file, kept apart until the checksums around it have been checked. */
-    private static final class PlainFile {
+    private final class PlainFile {
         private final String name;
         private final Diagnostics warnings = new Diagnostics();
         private final FileSpans ends = new FileSpans();
@@ -96,6 +96,9 @@ public final class SavedFiles implements JobSource {
             entries = new WatchedSink(sink, entry -> {
                 if (entry instanceof Job job) {
                     ends.add(job);
+                    for (SavedFormat format : formats) {
+                        format.notice(name, job);
+                    }
                 }
                 return false;
             });

@@ -2,6 +2,7 @@ package jobeff.source;
 
 import java.io.IOException;
 import jobeff.model.EntrySink;
+import jobeff.model.Job;
 import org.jspecify.annotations.Nullable;
 
 /** One form in which accounting is saved. */
@@ -24,6 +25,9 @@ public interface SavedFormat {
     default @Nullable CoveredWindow covered(String head) {
         return null;
     }
+
+    /** Hears of each job that any form has read from an input, on any thread, in case its own records repeat them. */
+    default void notice(String inputName, Job job) {}
 
     /** Drops the records of this input that are waiting for {@link #finish}, because it turned out to be damaged. */
     default void withdraw(String inputName) {}

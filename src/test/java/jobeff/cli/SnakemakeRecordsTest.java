@@ -63,6 +63,37 @@ class SnakemakeRecordsTest {
         assertThat(reply.err()).contains("which part is the rule");
     }
 
+    @ParameterizedTest
+    @CsvSource({"run,rule_trim_wildcards_S1", "snakejob.trim.1.sh,''"})
+    void aRuleInBothBenchmarksAndAccountingCountsOnce(String name, String comment) throws IOException {
+        benchmarks("trim/S1 map/S1 map/S2");
+        Files.writeString(
+                directory.resolve("sacct.psv"),
+                "JobID|State|Start|End|Elapsed|NCPUS|JobName|Comment\n"
+                        + "5|COMPLETED|2026-06-01T10:00:00|2026-06-01T10:10:00|00:10:00|2|" + name + "|" + comment
+                        + "\n");
+        Reply reply = new Jobeff().run("report", directory.toString(), "--format", "json");
+        assertThat(reply.column("job_id")).containsExactlyInAnyOrder("5", "map/S1", "map/S2");
+        assertThat(reply.warnings()).contains("repeated-rules");
+    }
+
+    @Test
+    void aProfileGetsItsDirectory() throws IOException {
+        Path profile = directory.resolve("tuned/config.yaml");
+        new Jobeff().run("advise", benchmarks("trim/S1 trim/S2 trim/S3"), "--output", profile.toString());
+        assertThat(profile).content().contains("mem_mb");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"90,1.5,540", "90,0,540", "90,539,539", "10,300,300"})
+    void meanLoadGivesTheCpuTimeOfProcessesThatHadEnded(String load, String counted, double seconds) {
+        JsonNode row = Jobeff.report(
+                        "s\th:m:s\tmax_rss\tmean_load\tcpu_time\n600\t0:10:00\t900\t" + load + "\t" + counted + "\n")
+                .rows()
+                .get(0);
+        assertThat(number(row, "cpu_seconds")).isEqualTo(seconds);
+    }
+
     @Test
     void aBenchmarkIsFoundByTheIdThatIsShown() throws IOException {
         assertThat(new Jobeff()

@@ -7,6 +7,7 @@ import jobeff.analysis.Answer;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.OutputOptions;
 import jobeff.cli.output.ColumnList;
+import jobeff.cli.output.Destination;
 import jobeff.cli.output.Format;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
@@ -70,7 +71,12 @@ abstract class ViewCommand extends Subcommand {
         if (style.section() != null) {
             report.section(style.section());
         }
-        format().write(report, style, destination(output.file.get(), environment));
+        Destination destination = destination(output.file.get(), environment);
+        if (format() == Format.SNAKEMAKE) {
+            // A profile is a directory with this one file.
+            destination.makeDirectory();
+        }
+        format().write(report, style, destination);
         if (output.misleadingName() != null && !general.quiet.given()) {
             environment.say("warning: " + output.misleadingName());
         }

@@ -73,6 +73,18 @@ public final class Destination {
         return new Destination(file, OutputStream.nullOutputStream(), false);
     }
 
+    /** Makes the file's directory, if there is none. */
+    public void makeDirectory() {
+        Path directory = file == null ? null : file.getParent();
+        try {
+            if (directory != null && !Files.isDirectory(directory)) {
+                Files.createDirectories(directory);
+            }
+        } catch (IOException cause) {
+            throw Failure.of("cannot make the directory " + directory, cause);
+        }
+    }
+
     public void writeText(Filler<Writer> filler) {
         write(stream -> {
             Writer writer = new OutputStreamWriter(stream, UTF_8) {

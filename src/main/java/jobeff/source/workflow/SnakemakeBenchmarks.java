@@ -57,10 +57,15 @@ final class SnakemakeBenchmarks implements SavedFormat {
     private static final double LONG_SECONDS = 120;
 
     private final List<Unnamed> unnamed = new ArrayList<>();
+    private final List<Named> named = new ArrayList<>();
+    private final AccountedRules accounted = new AccountedRules();
     private final BenchmarkPaths paths = new BenchmarkPaths();
 
     /** A run whose rule can be told only once all paths are known. */
     private record Unnamed(String file, List<String> path, EntryBuilder run) {}
+
+    /** A run that waits to see whether accounting has its rule. */
+    private record Named(String file, String rule, EntryBuilder run) {}
 
     /** Apart from the rest, so that recognising a file does not load Jackson. */
     private static final class JsonRows {
@@ -137,7 +142,7 @@ final class SnakemakeBenchmarks implements SavedFormat {
                                     + repeat);
             String rule = first(values, RULE_COLUMNS);
             if (rule != null) {
-                batch.add(run.set(Field.WORKFLOW_STEP, rule).job());
+                named.add(new Named(input.name(), rule, run));
             } else {
                 waiting.add(new Unnamed(input.name(), path, run));
             }
@@ -179,7 +184,7 @@ final class SnakemakeBenchmarks implements SavedFormat {
                 Notation.whole(resource(resources, "mem_mb") * Amount.MIB));
         Resources asked = new Resources(1, cpus, UNKNOWN, Amount.positive(bytes), UNKNOWN);
         double seconds = number(values.get("s"));
-        double cpuSeconds = number(values.get("cpu_time"));
+        double cpuSeconds = cpuSeconds(values, seconds);
         // Snakemake samples its own children. Where a daemon runs the work, as Docker's does, it sees only the waiting
         // client.
         boolean unseen = seconds >= LONG_SECONDS && cpuSeconds < seconds * IDLE_SHARE;
@@ -201,6 +206,16 @@ final class SnakemakeBenchmarks implements SavedFormat {
                 .set(Field.WORKFLOW_ENGINE, "snakemake");
     }
 
+    /**
+     * In some releases cpu_time has only the processes that lived at the last sample, while mean_load, a percentage of one CPU, adds up all
+     * samples. Where the two nearly agree, cpu_time is the more exact.
+     */
+    private static double cpuSeconds(Map<String, String> values, double seconds) {
+        double counted = number(values.get("cpu_time"));
+        double sampled = number(values.get("mean_load")) / 100 * seconds;
+        return sampled > 1.1 * counted ? sampled : counted;
+    }
+
     private static double number(@Nullable String text) {
         // A spreadsheet may have set the thousands apart.
         return Notation.leading(text == null ? null : text.replace(',', '.').replaceAll("[\\h']", ""));
@@ -215,17 +230,23 @@ final class SnakemakeBenchmarks implements SavedFormat {
     }
 
     @Override
+    public void notice(String inputName, Job job) {
+        accounted.notice(inputName, job);
+    }
+
+    @Override
     public void withdraw(String inputName) {
+        accounted.forget(inputName);
+        named.removeIf(one -> one.file.equals(inputName));
         unnamed.removeIf(one -> one.file.equals(inputName));
     }
 
     @Override
     public void finish(EntrySink sink, Diagnostics diagnostics) {
-        EntrySink.Batch batch = sink.newBatch();
         Set<String> unclear = new TreeSet<>();
         for (Unnamed one : unnamed) {
             String rule = paths.rule(one.path);
-            batch.add(one.run.set(Field.WORKFLOW_STEP, rule).job());
+            named.add(new Named(one.file, rule, one.run));
             if (rule.endsWith(BenchmarkPaths.UNCLEAR)) {
                 unclear.add(one.file);
             }
@@ -236,7 +257,28 @@ final class SnakemakeBenchmarks implements SavedFormat {
                     "paths such as " + unclear.iterator().next()
                             + " do not show which part is the rule, so they get no lines for a profile; run Snakemake with --benchmark-extended");
         }
-        batch.commit();
         unnamed.clear();
+        addUnlessAccounted(sink, diagnostics);
+    }
+
+    /** Accounting has the requests and the failed jobs too, so it is the one that counts. */
+    private void addUnlessAccounted(EntrySink sink, Diagnostics diagnostics) {
+        EntrySink.Batch batch = sink.newBatch();
+        Set<String> repeated = new TreeSet<>();
+        for (Named one : named) {
+            if (accounted.has(one.rule)) {
+                repeated.add(one.rule);
+            } else {
+                batch.add(one.run.set(Field.WORKFLOW_STEP, one.rule).job());
+            }
+        }
+        batch.commit();
+        named.clear();
+        if (!repeated.isEmpty()) {
+            diagnostics.warn(
+                    WarningCode.REPEATED_RULES,
+                    "the benchmarks of " + String.join(", ", repeated)
+                            + " are left out, since the accounting has jobs of the same rules; to use the benchmarks, give them alone");
+        }
     }
 }
