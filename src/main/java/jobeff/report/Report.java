@@ -46,9 +46,13 @@ public record Report(
         return placed(page(style), Set.of(Block.Placement.WEB, Block.Placement.SCREEN), false);
     }
 
-    /** For a terminal. It keeps the marks of the blocks that can be spared. */
+    /** For a terminal. A page with a part for the screen keeps the marks of the blocks that can be spared. */
     public List<Block> screenPage(Style style) {
-        return placed(page(style), Set.of(Block.Placement.WEB, Block.Placement.OFF_SCREEN), true);
+        List<Block> page = page(style);
+        boolean forScreen = page.stream()
+                .anyMatch(
+                        block -> block instanceof Block.Placed placed && placed.placement() == Block.Placement.SCREEN);
+        return placed(page, Set.of(Block.Placement.WEB, Block.Placement.OFF_SCREEN), forScreen);
     }
 
     public List<Block> webPage(Style style) {

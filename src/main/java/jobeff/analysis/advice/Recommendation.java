@@ -47,6 +47,7 @@ public record Recommendation(
         Evidence hindsight,
         List<Run> outliers,
         Basis basis,
+        Map<Resource, UseSeen> use,
         List<Finding> findings,
         @Nullable SinceChange followUp,
         Ladder ladder,

@@ -290,6 +290,7 @@ final class Replay {
                 hindsight,
                 store.runs(outliers),
                 basis(question, advice),
+                UseSeen.of(ended),
                 Finding.of(
                         latest, ended, attempts == null ? List.of() : attempts.retriesOf(ended), threadsPerCore, store),
                 sinceChange,

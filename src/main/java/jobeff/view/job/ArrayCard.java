@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Distribution;
@@ -72,10 +73,7 @@ public final class ArrayCard {
                     new Block.Heading("Outliers"),
                     new Block.Grid(Table.of("outliers", shown, outliers), List.of("state"))));
         }
-        optional.add(new Block.Bullets(array.notes().entrySet().stream()
-                .map(note -> Human.count(note.getValue(), "run") + ": "
-                        + array.first().id().dialect().wording().sentence(note.getKey()))
-                .toList()));
+        optional.add(notes(array));
         optional.addAll(histograms(spreads));
         int lines = blocks.stream().mapToInt(ArrayCard::height).sum();
         for (Block extra : optional) {
@@ -88,7 +86,36 @@ public final class ArrayCard {
                     Block.Placement.TEXT,
                     List.of(Block.Lines.of("--expand adds the other histograms and notes, and every task."))));
         }
-        return blocks;
+        return whole
+                ? blocks
+                : ScreenCard.ofArray(
+                        array,
+                        Stream.concat(Stream.of(opening(array, zone)), failures(array, extras, false).stream())
+                                .toList(),
+                        blocks);
+    }
+
+    static Block notes(ArrayOutcome array) {
+        return new Block.Bullets(array.notes().entrySet().stream()
+                .map(note -> Human.count(note.getValue(), "run") + ": "
+                        + array.first().id().dialect().wording().sentence(note.getKey()))
+                .toList());
+    }
+
+    static String states(ArrayOutcome array) {
+        return array.states().entrySet().stream()
+                .map(state -> Human.count(state.getValue()) + " "
+                        + requireNonNullElse(state.getKey().shown(), "finished"))
+                .collect(Collectors.joining(", "));
+    }
+
+    static Optional<String> runningNow(ArrayOutcome array) {
+        ArrayOutcome.RunningTasks running = array.running();
+        return running.measured() == 0
+                ? Optional.empty()
+                : Optional.of(Human.count(running.measured(), "task") + " at "
+                        + Human.percent(running.cpuSeconds() / running.coreSeconds()) + " CPU so far"
+                        + (known(running.peakBytes()) ? ", and up to " + Human.bytes(running.peakBytes()) : ""));
     }
 
     /** About how many lines a block takes, with the one after it. */
@@ -107,8 +134,8 @@ public final class ArrayCard {
         return 1
                 + (block instanceof Block.Card card
                         ? card.items().size()
-                        : block instanceof Block.Code code
-                                ? code.lines().size()
+                        : block instanceof Block.Tip tip
+                                ? 1 + tip.lines().size()
                                 : block instanceof Block.Lines text
                                         ? text.sentences().size()
                                         : 0);
@@ -241,12 +268,7 @@ public final class ArrayCard {
                 (array.notes().containsKey(Note.TASKS_LOWER_BOUND) ? "at least " : "")
                         + Human.count(array.states().values().stream()
                                 .mapToLong(Long::longValue)
-                                .sum()) + " ("
-                        + array.states().entrySet().stream()
-                                .map(state -> Human.count(state.getValue()) + " "
-                                        + requireNonNullElse(state.getKey().shown(), "finished"))
-                                .collect(Collectors.joining(", "))
-                        + ")"));
+                                .sum()) + " (" + states(array) + ")"));
         items.add(Block.Item.of(
                 "Each task",
                 Stream.of(
@@ -256,14 +278,7 @@ public final class ArrayCard {
                                 known(limit) ? Human.duration(limit) : "")
                         .filter(part -> !part.isEmpty())
                         .collect(Collectors.joining(", "))));
-        ArrayOutcome.RunningTasks running = array.running();
-        if (running.measured() > 0) {
-            items.add(Block.Item.of(
-                    "Running now",
-                    Human.count(running.measured(), "task") + " at "
-                            + Human.percent(running.cpuSeconds() / running.coreSeconds()) + " CPU so far"
-                            + (known(running.peakBytes()) ? ", and up to " + Human.bytes(running.peakBytes()) : "")));
-        }
+        runningNow(array).ifPresent(now -> items.add(Block.Item.of("Running now", now)));
         if (totals.runs() > 0) {
             items.add(efficiency(
                     "CPU Efficiency",

@@ -31,8 +31,8 @@ public record CardExtras(
         List<String> tail = output.tail.subList(Math.max(0, output.tail.size() - lines), output.tail.size());
         return tail.isEmpty()
                 ? List.of(Block.Lines.of("Output of " + run.id().label() + ": " + output.path))
-                : List.of(
-                        new Block.Heading("The end of " + output.path + ":"),
-                        new Block.Code(tail.stream().map(line -> "  " + line).toList()));
+                : List.of(new Block.Tip(
+                        "The end of " + output.path + ":",
+                        tail.stream().map(line -> "  " + line).toList()));
     }
 }

@@ -81,7 +81,7 @@ public final class JobCard {
                     + "; --expand lists them."));
         }
         blocks.addAll(InsideJob.of(run, allSteps));
-        return blocks;
+        return allSteps ? blocks : ScreenCard.ofRun(run, attempts, zone, blocks);
     }
 
     public static List<String> notes(Run run) {

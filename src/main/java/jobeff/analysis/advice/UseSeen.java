@@ -1,0 +1,45 @@
+package jobeff.analysis.advice;
+
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import jobeff.analysis.diagnosis.Certainty;
+import jobeff.model.Resource;
+
+/**
+ * What the runs with one request used of a resource: cores, bytes on the fullest node, or seconds.
+ *
+ * @param usual the median
+ * @param atLeast whether the highest is only a lower bound, as for a run that was killed for want of it
+ */
+public record UseSeen(double usual, double highest, boolean atLeast) {
+    /** From the runs that succeeded or hit a limit, or else from all. */
+    static Map<Resource, UseSeen> of(List<Sample> ended) {
+        List<Sample> telling = ended.stream()
+                .filter(run -> run.good() || run.killedFor() != null)
+                .toList();
+        Map<Resource, UseSeen> use = new EnumMap<>(Resource.class);
+        for (Resource resource : Resource.values()) {
+            List<Sample> runs = (telling.isEmpty() ? ended : telling)
+                    .stream()
+                            .filter(run -> amount(run, resource) >= 0)
+                            .sorted(Comparator.comparingDouble(run -> amount(run, resource)))
+                            .toList();
+            if (!runs.isEmpty()) {
+                Sample largest = runs.get(runs.size() - 1);
+                double median = (amount(runs.get((runs.size() - 1) / 2), resource)
+                                + amount(runs.get(runs.size() / 2), resource))
+                        / 2;
+                boolean bound = largest.killedFor() == resource
+                        || (resource == Resource.MEMORY && largest.diagnosis().memoryPeak() == Certainty.LOWER_BOUND);
+                use.put(resource, new UseSeen(median, amount(largest, resource), bound));
+            }
+        }
+        return use;
+    }
+
+    private static double amount(Sample run, Resource resource) {
+        return resource == Resource.CPUS ? run.busyCpus() : (double) run.used(resource);
+    }
+}

@@ -1,0 +1,276 @@
+package jobeff.view.job;
+
+import static java.util.Objects.requireNonNullElse;
+import static jobeff.model.Amount.known;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import jobeff.analysis.Distribution;
+import jobeff.analysis.Measure;
+import jobeff.analysis.detail.ArrayOutcome;
+import jobeff.analysis.workload.Workload;
+import jobeff.column.Bounds;
+import jobeff.model.Amount;
+import jobeff.model.Field;
+import jobeff.model.Note;
+import jobeff.model.Resources;
+import jobeff.model.Run;
+import jobeff.model.Site;
+import jobeff.model.Timeline;
+import jobeff.report.Block;
+import jobeff.report.Human;
+import jobeff.report.Screen;
+import jobeff.report.Tone;
+import jobeff.report.Track;
+import org.jspecify.annotations.Nullable;
+
+/** A card as a terminal of 80 by 24 shows it. Pipes, mails, pages and {@code --expand} get the labelled one. */
+final class ScreenCard {
+    /** What a full screen does without, the first to go first. */
+    enum Extra {
+        NOTES,
+        HINT,
+        MORE_FINDINGS,
+        OUTPUT;
+
+        @SuppressWarnings("EnumOrdinal")
+        Block of(Block block) {
+            return new Block.Spare(ordinal(), block);
+        }
+    }
+
+    private static final int CELLS = 30;
+    private static final int OUTPUT_LINES = 4;
+    private static final int LONGEST_NAME = 30;
+    private static final int LONGEST_PLACE = 20;
+
+    private ScreenCard() {}
+
+    /** A run that has not started has no use to draw, and its labelled card is short. */
+    static List<Block> ofRun(Run run, int attempts, ZoneId zone, List<Block> labelled) {
+        if (!run.job().started()) {
+            return labelled;
+        }
+        List<Block> screen =
+                new ArrayList<>(List.of(new Block.Heading(title(run, attempts, zone)), labelled.get(0), gauges(run)));
+        labelled.stream()
+                .filter(block -> block instanceof Block.Tip || block instanceof Block.Bullets)
+                .map(ScreenCard::shortened)
+                .forEach(screen::add);
+        return both(labelled, screen);
+    }
+
+    /** {@code outcome} has what became of the tasks. */
+    static List<Block> ofArray(ArrayOutcome array, List<Block> outcome, List<Block> labelled) {
+        Run first = array.first();
+        List<Block> screen = new ArrayList<>(List.of(new Block.Heading("Array "
+                + first.id().number() + named(first) + facts(first.text(Field.USER), ArrayCard.states(array)))));
+        outcome.stream().map(ScreenCard::shortened).forEach(screen::add);
+        screen.add(gauges(array));
+        ArrayCard.runningNow(array).ifPresent(now -> screen.add(Block.Lines.of("Running now: " + now + ".")));
+        List<String> outliers = array.outliers().stream()
+                .map(one -> one.run().id().label() + " (" + one.why() + ")")
+                .toList();
+        if (!outliers.isEmpty()) {
+            screen.add(Extra.MORE_FINDINGS.of(
+                    new Block.Bullets(List.of("Unlike the others: " + Human.few(outliers) + "."))));
+        }
+        screen.add(Extra.NOTES.of(ArrayCard.notes(array)));
+        return both(labelled, screen);
+    }
+
+    private static List<Block> both(List<Block> labelled, List<Block> screen) {
+        return List.of(
+                new Block.Placed(Block.Placement.OFF_SCREEN, labelled),
+                new Block.Placed(Block.Placement.SCREEN, screen));
+    }
+
+    /** The first finding always stays. */
+    static List<Block> findings(List<String> sentences) {
+        int kept = Math.min(1, sentences.size());
+        return List.of(
+                new Block.Bullets(sentences.subList(0, kept)),
+                Extra.MORE_FINDINGS.of(new Block.Bullets(sentences.subList(kept, sentences.size()))));
+    }
+
+    private static Block shortened(Block block) {
+        if (!(block instanceof Block.Tip output)) {
+            return block;
+        }
+        List<String> lines = output.lines();
+        return Extra.OUTPUT.of(new Block.Tip(
+                output.title(), lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())));
+    }
+
+    private static String title(Run run, int attempts, ZoneId zone) {
+        String hosts = run.text(Field.NODE_LIST);
+        long end = run.end();
+        return "Job " + run.id().label() + named(run)
+                + facts(
+                        attempts > 1 ? "attempt " + run.attempt() + " of " + attempts : null,
+                        run.text(Field.USER),
+                        hosts == null ? null : Screen.cut(hosts, LONGEST_PLACE),
+                        known(end) ? "ended " + Human.time(end, zone).replaceFirst(":\\d\\d$", "") : null);
+    }
+
+    private static String named(Run run) {
+        String name = Workload.title(run);
+        return name == null ? "" : ": " + Screen.cut(name, LONGEST_NAME);
+    }
+
+    private static String facts(@Nullable String... facts) {
+        List<String> known = Stream.of(facts).filter(Objects::nonNull).toList();
+        return known.isEmpty() ? "" : " (" + String.join(", ", known) + ")";
+    }
+
+    private static Block gauges(Run run) {
+        Resources held = run.job().allocated();
+        Double busy = run.effectiveCpus();
+        Long peak = run.used().peakBytes();
+        List<List<Human.Cell>> rows = new ArrayList<>();
+        rows.add(row(
+                "CPUs",
+                busy == null ? null : Human.marked(Bounds.cpu(run), Human.number(busy)),
+                count(held.cpus()),
+                drawn(run, Track.CPU, run.cpuEfficiency()),
+                Bounds.cpu(run),
+                run.cpuEfficiency(),
+                run.site()));
+        rows.add(row(
+                "Memory",
+                peak == null ? null : Bounds.memory(run) + Human.shortBytes(peak),
+                bytes(held.memoryBytes()),
+                drawn(run, Track.MEMORY, run.memoryEfficiency()),
+                Bounds.memory(run),
+                run.memoryEfficiency(),
+                run.site()));
+        rows.add(row(
+                "Time",
+                run.elapsedSeconds() == null ? null : Human.duration(run.elapsedSeconds()),
+                limit(run),
+                bar(run.timeEfficiency()),
+                "",
+                run.timeEfficiency(),
+                null));
+        if (held.gpus() > 0 || run.has(Note.GPU_SLICE)) {
+            Double use = run.gpuUseAtMost();
+            String mark = run.used().gpuEfficiency() == null ? "≤" : "";
+            rows.add(row(
+                    "GPUs",
+                    use == null || held.gpus() <= 0
+                            ? null
+                            : Human.marked(mark, Human.number(use * (double) held.gpus())),
+                    held.gpus() > 0 ? count(held.gpus()) : "a slice",
+                    drawn(run, Track.GPU, use),
+                    mark,
+                    use,
+                    run.site()));
+        }
+        long disk = run.amount(Field.DISK_USED_BYTES);
+        Double diskShare = Amount.ratio(Amount.orNull(disk), Amount.orNull(run.amount(Field.DISK_REQUESTED_BYTES)));
+        if (diskShare != null) {
+            rows.add(row(
+                    "Disk",
+                    bytes(disk),
+                    bytes(run.amount(Field.DISK_REQUESTED_BYTES)),
+                    bar(diskShare),
+                    "",
+                    diskShare,
+                    null));
+        }
+        return new Block.Aligned("lrllr", rows);
+    }
+
+    /** Low use of a limit that costs nothing has no {@code site} to be judged by. */
+    private static List<Human.Cell> row(
+            String label,
+            @Nullable String used,
+            @Nullable String held,
+            String picture,
+            String mark,
+            @Nullable Double share,
+            @Nullable Site site) {
+        Tone tone = site == null ? Tone.PLAIN : Tone.ofEfficiency(share, site);
+        return List.of(
+                Human.Cell.of(label),
+                used == null ? new Human.Cell("unknown", Tone.UNKNOWN_VALUE) : Human.Cell.of(used),
+                Human.Cell.of(held == null ? "" : "of " + held),
+                new Human.Cell(picture, tone),
+                new Human.Cell(share == null ? "" : Human.marked(mark, Human.percent(share)), tone));
+    }
+
+    private static String drawn(Run run, Track track, @Nullable Double share) {
+        Timeline timeline = Timeline.of(run.job());
+        return timeline != null && Track.knownIn(timeline).contains(track)
+                ? track.sparkline(timeline, run.job().allocated(), CELLS)
+                : bar(share);
+    }
+
+    private static String bar(@Nullable Double share) {
+        if (share == null) {
+            return "";
+        }
+        int filled = (int) Math.min(CELLS, Math.round(share * CELLS));
+        return "█".repeat(filled) + "·".repeat(CELLS - filled);
+    }
+
+    private static Block gauges(ArrayOutcome array) {
+        Run first = array.first();
+        Resources each =
+                first.job().started() ? first.job().allocated() : first.job().requested();
+        List<List<Human.Cell>> rows = new ArrayList<>(List.of(Stream.of("", "Each has", "Usual use", "", "Highest")
+                .map(Human.Cell::of)
+                .toList()));
+        rows.add(spread(array, "CPUs", count(each.cpus()), Measure.CPU_EFFICIENCY));
+        rows.add(spread(array, "Memory", bytes(each.memoryBytes()), Measure.MEM_EFFICIENCY));
+        rows.add(spread(array, "Time", limit(first), Measure.TIME_EFFICIENCY));
+        if (each.gpus() > 0) {
+            rows.add(usual("GPUs", count(each.gpus()), array.totals().gpuEfficiency(), null, first.site()));
+        }
+        return new Block.Aligned("lrlrr", rows);
+    }
+
+    private static List<Human.Cell> spread(ArrayOutcome array, String label, @Nullable String held, Measure measure) {
+        Distribution spread = array.spreads().stream()
+                .filter(one -> one.measure() == measure && one.count() > 0)
+                .findFirst()
+                .orElse(null);
+        return usual(
+                label,
+                held,
+                spread == null ? null : spread.quantile(0.5),
+                spread == null ? null : spread.quantile(1),
+                measure == Measure.TIME_EFFICIENCY ? null : array.first().site());
+    }
+
+    private static List<Human.Cell> usual(
+            String label,
+            @Nullable String held,
+            @Nullable Double usual,
+            @Nullable Double highest,
+            @Nullable Site site) {
+        Tone tone = site == null ? Tone.PLAIN : Tone.ofEfficiency(usual, site);
+        return List.of(
+                Human.Cell.of(label),
+                Human.Cell.of(requireNonNullElse(held, Human.NOT_KNOWN)),
+                new Human.Cell(usual == null ? "unknown" : bar(usual), tone),
+                new Human.Cell(usual == null ? "" : Human.percent(usual), tone),
+                Human.Cell.of(highest == null ? "" : Human.percent(highest)));
+    }
+
+    private static @Nullable String count(long count) {
+        return known(count) ? Human.count(count) : null;
+    }
+
+    private static @Nullable String bytes(long bytes) {
+        return known(bytes) ? Human.shortBytes(bytes) : null;
+    }
+
+    private static @Nullable String limit(Run run) {
+        long limit = run.job().times().limit();
+        return known(limit) ? Human.duration(limit) : null;
+    }
+}
