@@ -18,11 +18,6 @@ public interface JobRequest {
         return "";
     }
 
-    /** Like {@link #replaced}, but only about the lines that this job is known to have. */
-    default String clashing(Changes changes) {
-        return replaced(changes);
-    }
-
     /** The command that gives the job another try, if one can be built. It may look for the job's script. */
     default Retry.@Nullable ShellCommand retry(Retry retry) {
         return null;

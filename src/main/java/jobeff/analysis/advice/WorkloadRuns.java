@@ -97,7 +97,8 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     }
 
     public static Analysis<WorkloadRuns, Advised<Recommendation>> advice(Dimension by, ZoneId zone, Policy policy) {
-        Set<Field> fields = EnumSet.of(Field.READ_BYTES, Field.WRITTEN_BYTES);
+        Set<Field> fields =
+                EnumSet.of(Field.READ_BYTES, Field.WRITTEN_BYTES, Field.SUBMIT_LINE, Field.WORKDIR, Field.MEM_PER_CPU);
         fields.addAll(Workload.FIELDS);
         return new Analysis<>(fields, () -> by(by, zone), scan -> {
             List<Recommendation> rows = scan.tally().recommend(scan.store(), policy, true);

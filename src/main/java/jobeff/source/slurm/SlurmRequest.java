@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Field;
@@ -62,23 +60,17 @@ record SlurmRequest(Job job) implements JobRequest {
     private String replacedForCpus() {
         return cpusComeWithGpus()
                 ? "--cpus-per-gpu replaces the old one, and frees nothing beside --exclusive"
-                : "--cpus-per-task replaces -c, and an --ntasks above 1";
+                : "--cpus-per-task also replaces an --ntasks above 1";
     }
 
     @Override
     public String replaced(Changes changes) {
-        return Stream.of(
-                        changes.cpus() == null ? "" : replacedForCpus(),
-                        changes.memoryPerNodeBytes() == null
-                                ? ""
-                                : "--mem replaces --mem-per-cpu and --mem-per-gpu too (sbatch refuses both)",
-                        changes.timeSeconds() == null ? "" : "--time replaces -t")
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining("; ", "In your script, ", "."));
+        return (changes.cpus() == null ? "" : replacedForCpus() + ". ")
+                .concat(replacedForMemory(changes))
+                .strip();
     }
 
-    @Override
-    public String clashing(Changes changes) {
+    private String replacedForMemory(Changes changes) {
         String line = requireNonNullElse(job.text(Field.SUBMIT_LINE), "--mem-per-cpu");
         return changes.memoryPerNodeBytes() != null && job.flag(Field.MEM_PER_CPU) && line.contains("--mem-per-cpu")
                 ? "The job's memory was asked for by the CPU, so --mem replaces that option."

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.Advice;
@@ -31,6 +30,7 @@ import jobeff.model.JobRequest;
 import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
+import jobeff.model.ShellWords;
 import jobeff.report.Human;
 
 /** A workload's advice, its reasons and its evidence in plain words. */
@@ -76,24 +76,33 @@ public final class AdviceSentences {
         return quiet.isEmpty()
                 ? List.of()
                 : List.of(names.entrySet().stream()
-                        .map(why -> (why.getValue().size() > 3
+                        .map(why -> why.getKey() + ": "
+                                + (why.getValue().size() > 3
                                         ? Human.count(why.getValue().size(), "workload")
                                         : Human.listed(why.getValue()))
-                                + " (" + why.getKey() + ")")
-                        .collect(Collectors.joining("; ", "Nothing to change for ", ".")));
+                                + ".")
+                        .collect(Collectors.joining(" ")));
     }
 
     private static String whyQuiet(Recommendation one) {
         if (one.conclusion() == Recommendation.Conclusion.RIGHT) {
-            return "right as asked";
+            return "Right as asked";
         }
         if (one.advice().has(Reason.TOO_UNCERTAIN)) {
-            return "too uncertain to cut";
+            return one.mostlyUnused() ? "Mostly unused, but too uncertain to cut" : "Too uncertain to cut";
         }
         if (one.advice().has(Reason.SMALLEST)) {
-            return "mostly idle on the fewest CPUs";
+            return "Mostly idle, but on the fewest CPUs";
         }
-        return one.advice().has(Reason.TOO_FEW) ? "too few runs" : "not measured well enough";
+        if (one.advice().has(Reason.FLOOR)) {
+            return "As small as a pipeline's commands allow";
+        }
+        if (!one.advice().has(Reason.TOO_FEW)) {
+            return "Not measured well enough to judge";
+        }
+        return one.basis().succeeded() > 0
+                ? "Too few runs to judge (add --same-inputs to answer anyway)"
+                : "No run has succeeded yet";
     }
 
     /** A request that was raised on the command line is still the old one in the script. */
@@ -126,33 +135,47 @@ public final class AdviceSentences {
 
     static List<String> sureness(List<Recommendation> shown) {
         return shown.stream().flatMap(one -> one.advice().verdicts().stream()).anyMatch(Verdict::tentative)
-                ? List.of(
-                        "A tentative cut goes part of the way, on few runs; more will follow as runs succeed with it. If the next runs have inputs like these, --same-inputs goes all the way.")
+                ? List.of("Cuts go in steps, since inputs change. If yours will not, add --same-inputs.")
                 : List.of();
     }
 
     /** Where the lines go, once for each kind. {@code options} make 'advise' give these lines. */
-    static List<String> howToPaste(List<Recommendation> shown, String options) {
-        return howToPaste(
-                shown, options, one -> JobRequest.of(one.latest().job()).replaced(one.changes()));
-    }
-
-    public static List<String> howToPaste(
-            List<Recommendation> shown, String options, Function<Recommendation, String> replaced) {
+    public static List<String> howToPaste(List<Recommendation> shown, String options) {
         List<Recommendation> withLines =
                 shown.stream().filter(one -> !one.lines().isEmpty()).toList();
-        Stream<String> forScripts = withLines.stream()
+        List<Recommendation> plain = withLines.stream()
                 .filter(one -> one.workload().engine() == null)
-                .map(replaced)
+                .toList();
+        Stream<String> clashes = plain.stream()
+                .map(one -> JobRequest.of(one.latest().job()).replaced(one.changes()))
+                .filter(clash -> !clash.isEmpty())
                 .max(Comparator.comparingInt(String::length))
-                .map(replacing -> (replacing + " 'jobeff advise " + options + "--script FILE' makes the edit.").strip())
                 .stream();
+        Stream<String> forScripts = Stream.concat(
+                clashes,
+                plain.stream()
+                        .limit(1)
+                        .map(one -> "To edit a script: jobeff advise " + options + "--script " + script(one.latest())
+                                + " --write"));
         Stream<String> forEngines = withLines.stream()
                 .flatMap(one -> Stream.ofNullable(one.workload().engine()))
                 .map(engine -> engine.words().howToApply())
                 .distinct()
                 .sorted(Comparator.reverseOrder());
         return Stream.concat(forScripts, forEngines).toList();
+    }
+
+    /** The path of the run's script, where its record shows one. */
+    private static String script(Run run) {
+        String directory = run.text(Field.WORKDIR);
+        return Stream.concat(
+                        requireNonNullElse(JobRequest.of(run.job()).work(run.job()), List.<String>of()).stream(),
+                        Stream.ofNullable(run.text(Field.NAME)))
+                .filter(word -> word.matches("[^\\s=]+\\.(sh|bash|sbatch|slurm|pbs|sge|job|sub)"))
+                .findFirst()
+                .map(path ->
+                        ShellWords.quoted(directory == null || path.startsWith("/") ? path : directory + "/" + path))
+                .orElse("FILE");
     }
 
     static List<String> remarks(Recommendation one) {
@@ -188,9 +211,8 @@ public final class AdviceSentences {
         if (!one.ladder().fallback().retried()) {
             remarks.addAll(outliers(one));
         }
-        if (advice.changesSomething()
-                && !advice.has(Reason.SIZED)
-                && (!one.ladder().fallback().retried() || one.hindsight().runs() > 0)) {
+        if (advice.verdicts().stream().anyMatch(Verdict::lowers)
+                && !evidence(one).isEmpty()) {
             remarks.add(evidence(one));
         }
         return remarks;
@@ -274,21 +296,46 @@ public final class AdviceSentences {
                         + savings(since.gibSeconds(), since.coreSeconds(), since.limitSeconds());
     }
 
+    /** What the advice would have done to the runs that succeeded; nothing where there are none, or their request is not known. */
     static String evidence(Recommendation one) {
-        if (one.advice().has(Reason.SIZED)) {
-            return "Not replayed, since the request is not known.";
-        }
         Evidence all = one.hindsight();
-        if (one.ladder().fallback().retried()) {
-            return "Of " + Human.count(all.runs(), "task") + ", the cuts would send " + Human.count(all.killed())
-                    + " to a second attempt; " + savings(all.gibSeconds(), all.coreSeconds(), all.limitSeconds());
+        if (one.advice().has(Reason.SIZED) || all.runs() == 0) {
+            return "";
+        }
+        List<String> saved = Stream.of(
+                        all.coreSeconds() > 0 ? Human.hours(all.coreSeconds()) + " core-hours" : "",
+                        all.gibSeconds() > 0 ? Human.hours(all.gibSeconds()) + " GiB-hours" : "")
+                .filter(part -> !part.isEmpty())
+                .toList();
+        Double cost = one.savedCost();
+        String saving = saved.isEmpty()
+                ? ""
+                : "This would have saved " + Human.listed(saved)
+                        + (cost == null || cost < 0.005
+                                ? ""
+                                : " (" + Human.money(cost, one.latest().prices().currency()) + ")")
+                        + ". ";
+        return (saving + kills(one)).strip();
+    }
+
+    /** Hindsight would flatter a single request, so its kills are those of the advice that each run would have had at its time. */
+    private static String kills(Recommendation one) {
+        if (one.ladder().fallback().retried() || one.netted()) {
+            Evidence all = one.hindsight();
+            return all.killed() == 0
+                    ? ""
+                    : Human.count(all.killed()) + " of " + Human.count(all.runs(), "run")
+                            + " would have needed a second attempt, which is paid for in that.";
         }
         Evidence replay = one.replay();
-        return replay.runs() == 0
-                ? "Not replayed: no good run was submitted after enough others had ended."
-                : "Replayed over " + Human.count(replay.runs(), "earlier run")
-                        + (one.inFileOrder() ? ", in the order of the file" : "") + ": " + Human.count(replay.killed())
-                        + " killed; " + savings(replay.gibSeconds(), replay.coreSeconds(), replay.limitSeconds());
+        if (replay.cut() == 0) {
+            return "";
+        }
+        return replay.killed() == 0
+                ? "Had you followed such advice all along, no run would have been killed."
+                : "Had you followed such advice all along, " + Human.count(replay.killed(), "run")
+                        + " would have been killed (" + Human.percent((double) replay.killed() / (double) replay.cut())
+                        + " of those cut).";
     }
 
     private static String savings(double gibSeconds, double coreSeconds, double limitSeconds) {

@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Totals;
@@ -39,7 +38,7 @@ public final class AdviseView {
     private static final int WORKLOADS_ON_WEB = 300;
 
     public static final Block ABOUT_ADVICE = Block.Lines.of(
-            "Each box is a workload: one user's jobs of one name, with # for its digits. Its lines go into the job's script. 'Replayed' tells what the advice would have done to earlier runs, and a tentative cut is a first step towards the value that it is heading for.");
+            "Each box is a workload: one user's jobs of one name, with # for its digits. Its lines go into the job's script. A large cut comes in steps, as more runs succeed.");
 
     private AdviseView() {}
 
@@ -99,8 +98,7 @@ public final class AdviseView {
                     policy.sameInputs()
                             ? List.of("This holds only while the inputs stay like those of these runs (--same-inputs).")
                             : List.of());
-            if (rows.isEmpty()
-                    || !rows.stream().allMatch(one -> one.ladder().fallback().retried())) {
+            if (risk != Policy.USUAL_RISK) {
                 closing.add(
                         risk == 0
                                 ? "The advice covers every run seen, with a margin."
@@ -162,7 +160,7 @@ public final class AdviseView {
                                 List.of(Column.of("note", "Note", Kind.TEXT, "", (String note) -> note)),
                                 notes)),
                 () -> List.of(
-                        new Block.Tip(tip.title(), diff, tip.remarks()),
+                        new Block.Tip(tip.title(), tip.figures(), diff, tip.remarks()),
                         new Block.Lines(AdviceSentences.sureness(List.of(workload))),
                         new Block.Lines(notes),
                         Block.Lines.of(outcome)));
@@ -207,19 +205,12 @@ public final class AdviseView {
                 name(one) + " (" + (withUser && shape.user() != null ? shape.user() + ", " : "")
                         + Human.count(one.runs(), "run")
                         + (shape.nodes() > 1 ? ", " + shape.nodes() + " nodes" : "")
-                        + (shape.cpus() > 0 ? ", " + Human.count(shape.cpus(), "CPU") : "")
+                        + (shape.cpus() > 0 && one.sideBySide() ? ", " + Human.count(shape.cpus(), "CPU") : "")
                         + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "")
                         + (one.sideBySide() ? AdviceSentences.memoryAndLimit(one.latest()) : "") + ")",
+                RequestTable.of(one),
                 one.lines(),
-                Stream.concat(
-                                AdviceSentences.remarks(one).stream(),
-                                Stream.ofNullable(one.savedCost())
-                                        .filter(saved -> saved >= 0.005)
-                                        .map(saved -> "On all runs with today's request, this would have saved "
-                                                + Human.money(
-                                                        saved,
-                                                        one.latest().prices().currency()) + "."))
-                        .toList());
+                AdviceSentences.remarks(one));
     }
 
     private static Table<String> diffTable(List<String> diff) {

@@ -21,7 +21,6 @@ import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
-import jobeff.model.JobRequest;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -131,7 +130,7 @@ public final class JobView {
                                 ? extras.output(run, Integer.MAX_VALUE)
                                 : List.of()));
                 if (!several) {
-                    page.add(new Block.Bullets(JobCard.notes(run)));
+                    page.add(ScreenCard.Extra.NOTES.of(new Block.Bullets(JobCard.notes(run))));
                 } else if (detail.array() == null) {
                     JobCard.notes(run)
                             .forEach(note -> notes.computeIfAbsent(note, absent -> new ArrayList<>())
@@ -143,7 +142,7 @@ public final class JobView {
                     .anyMatch(step -> step.command() != null
                             && answer.result().keyOf(step.example()).equals(key));
             for (Recommendation suggestion : detail.suggestions()) {
-                page.add(new Block.Bullets(FindingSentences.of(suggestion)));
+                page.addAll(ScreenCard.findings(FindingSentences.of(suggestion)));
                 if (!retried && !suggestion.lines().isEmpty()) {
                     page.addAll(suggested(suggestion));
                     suggestions.add(suggestion);
@@ -154,7 +153,7 @@ public final class JobView {
                 .map(note ->
                         note.getValue().stream().distinct().collect(Collectors.joining(", ", "", ": ")) + note.getKey())
                 .toList()));
-        page.add(new Block.Lines(footnotes(suggestions)));
+        page.add(ScreenCard.Extra.HINT.of(new Block.Lines(footnotes(suggestions))));
         page.addAll(NextStepSentences.page(extras.steps(), listed.size() > 1));
         return page;
     }
@@ -163,15 +162,15 @@ public final class JobView {
     private static List<String> footnotes(List<Recommendation> shown) {
         return AdviceSentences.howToPaste(
                 shown,
-                "--same-inputs -j " + (shown.size() == 1 ? shown.get(0).shape().subject() : "ID") + " ",
-                one -> JobRequest.of(one.latest().job()).clashing(one.changes()));
+                "--same-inputs -j "
+                        + (shown.isEmpty() ? "" : shown.get(0).shape().subject()) + " ");
     }
 
     private static List<Block> suggested(Recommendation suggestion) {
         return List.of(
                 new Block.Heading("If the next "
                         + (suggestion.runs() == 1 ? "run has inputs like this one's" : "runs have inputs like these")
-                        + " ('jobeff advise' is more careful):"),
+                        + " ('jobeff advise' allows for change):"),
                 new Block.Code(suggestion.lines()));
     }
 }

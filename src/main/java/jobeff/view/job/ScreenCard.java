@@ -10,6 +10,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import jobeff.analysis.Distribution;
 import jobeff.analysis.Measure;
+import jobeff.analysis.Sum;
+import jobeff.analysis.Totals;
 import jobeff.analysis.detail.ArrayOutcome;
 import jobeff.analysis.workload.Workload;
 import jobeff.column.Bounds;
@@ -228,9 +230,13 @@ final class ScreenCard {
         rows.add(spread(array, "Memory", bytes(each.memoryBytes()), Measure.MEM_EFFICIENCY));
         rows.add(spread(array, "Time", limit(first), Measure.TIME_EFFICIENCY));
         if (each.gpus() > 0) {
-            rows.add(usual("GPUs", count(each.gpus()), array.totals().gpuEfficiency(), null, first.site()));
+            rows.add(usual("GPUs", count(each.gpus()), gpuUse(array.totals()), null, first.site()));
         }
         return new Block.Aligned("lrlrr", rows);
+    }
+
+    private static @Nullable Double gpuUse(Totals totals) {
+        return Amount.ratio(totals.get(Sum.BUSY_GPU_SECONDS), totals.get(Sum.AVERAGED_GPU_SECONDS));
     }
 
     private static List<Human.Cell> spread(ArrayOutcome array, String label, @Nullable String held, Measure measure) {
