@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import jobeff.analysis.Trends;
 import jobeff.model.Resources;
+import jobeff.model.Timeline;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a page for people. Its texts are raw, and each format escapes them. */
@@ -139,10 +140,10 @@ public sealed interface Block {
     }
 
     /** Cores over time. */
-    record Timeline(String title, List<Trends.Span> spans) implements Chart {}
+    record CoresOverTime(String title, List<Trends.Span> spans) implements Chart {}
 
     /** One run's use from its start, against what it held. */
-    record UseOverTime(String title, jobeff.model.Timeline timeline, Resources held) implements Chart {
+    record UseOverTime(String title, Timeline timeline, Resources held) implements Chart {
         public String length() {
             return Human.duration(timeline.lengthMillis() / 1000.0);
         }

@@ -26,7 +26,7 @@ final class Charts {
             return bars(bars);
         } else if (chart instanceof Block.Histogram histogram) {
             return histogram(histogram);
-        } else if (chart instanceof Block.Timeline timeline) {
+        } else if (chart instanceof Block.CoresOverTime timeline) {
             return timeline(timeline, zone);
         } else if (chart instanceof Block.UseOverTime use) {
             return UseChart.of(use);
@@ -116,7 +116,7 @@ final class Charts {
                         : BOTTOM + 16);
     }
 
-    private static Drawing timeline(Block.Timeline chart, ZoneId zone) {
+    private static Drawing timeline(Block.CoresOverTime chart, ZoneId zone) {
         Canvas canvas = new Canvas(chart.title(), "cores; a run's use is spread evenly over its time");
         List<Trends.Span> spans = chart.spans();
         if (spans.isEmpty()) {

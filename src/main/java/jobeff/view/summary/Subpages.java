@@ -79,7 +79,7 @@ final class Subpages {
         List<Block> blocks = new ArrayList<>(List.of(
                 Block.Lines.of(Overview.scope(answer, totals)),
                 Overview.headline(totals, answer.site()),
-                new Block.Timeline("Cores held, and cores used", one.spans())));
+                new Block.CoresOverTime("Cores held, and cores used", one.spans())));
         blocks.addAll(one.advice().isEmpty() ? List.of() : List.of(new Block.Heading("What to ask for next time")));
         one.advice().forEach(advice -> blocks.add(AdviseView.tip(advice, one.kind() != Dimension.USER)));
         if (one.kind() != Dimension.WORKLOAD) {

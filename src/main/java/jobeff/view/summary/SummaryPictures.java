@@ -73,7 +73,7 @@ public final class SummaryPictures {
     static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail, boolean withWho) {
         List<Block> blocks = new ArrayList<>(List.of(
                 new Block.Heading("Where the allocation went"),
-                new Block.Timeline("Cores held, and cores used", detail.spans()),
+                new Block.CoresOverTime("Cores held, and cores used", detail.spans()),
                 WasteView.bars("Who wastes most", detail.users(), "user"),
                 WasteView.bars("What wastes most", detail.workloads(), "workload")));
         blocks.addAll(withWho ? who(detail, answer.totals()) : List.of());
