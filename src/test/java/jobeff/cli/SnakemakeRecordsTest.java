@@ -78,6 +78,14 @@ class SnakemakeRecordsTest {
     }
 
     @Test
+    void aProfileSaysThatItLeavesOutPathsThatAreNoRule() throws IOException {
+        assertThat(new Jobeff()
+                        .run("advise", benchmarks("trim/S1 trim/S2 cnv/cover/S1 cnv/cover/S2"), "--format", "snakemake")
+                        .out())
+                .contains("trim:mem_mb", "get no lines (1 here)");
+    }
+
+    @Test
     void aProfileGetsItsDirectory() throws IOException {
         Path profile = directory.resolve("tuned/config.yaml");
         new Jobeff().run("advise", benchmarks("trim/S1 trim/S2 trim/S3"), "--output", profile.toString());

@@ -83,6 +83,11 @@ public final class SnakemakeProfile {
             lines.add(
                     "# Some requests are not known. Delete the lines of any rule that works out its memory from its input.");
         }
+        long unnamed = rules.stream().filter(rule -> !writable(rule)).count();
+        if (unnamed > 0) {
+            lines.add("# Benchmark paths that are no rule's name get no lines (" + unnamed
+                    + " here). Snakemake's --benchmark-extended records the names.");
+        }
         List<String> settings = lines(rules);
         lines.addAll(settings.isEmpty() ? List.of("{}") : settings);
         return lines;
