@@ -115,7 +115,7 @@ public final class AdviceColumns {
                 Column.list(
                                 "findings",
                                 "Findings",
-                                "serial, idle-nodes, idle-gpu, low-gpu-use, waiting, short-jobs, repeated-failure, oversubscribed or no-work")
+                                "serial, idle-nodes, idle-gpu, low-gpu-use, waiting, short-jobs, repeated-failure, oversubscribed or no-work; for recorded runs also serial-phase, idle-phase, growing-memory, late-gpu, early-gpu, gpu-waits-for-core or unused-gpu")
                         .of(row -> row.findings().stream()
                                 .map(finding -> finding.symptom().code())
                                 .toList()));

@@ -81,6 +81,19 @@ public record Run(
         return site.succeeds(state());
     }
 
+    /** Whether {@code jobeff record} measured it, or a part of it. */
+    public boolean recorded() {
+        return used.memorySource == MemorySource.RECORD || has(Note.RECORD_PARTIAL);
+    }
+
+    /** Whether it ended so soon that starting it was much of its cost. */
+    public boolean brief() {
+        return job.started()
+                && state().finished()
+                && known(job.elapsed())
+                && job.elapsed() < site.threshold(Threshold.SHORT_RUN_SECONDS);
+    }
+
     public boolean outOfMemory() {
         return state() == JobState.OUT_OF_MEMORY || has(Note.STEP_OUT_OF_MEMORY);
     }

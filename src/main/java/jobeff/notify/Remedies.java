@@ -103,7 +103,9 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
         long had = Math.max(1, (group.held().cpus() + nodes - 1) / nodes);
         double busy = worst.busiest(group);
         long needed = busy <= ONE_CORE ? 1 : (long) Math.ceil(busy * CPU_HEADROOM);
-        boolean keepAll = needed >= had || Diagnosis.of(example).has(Symptom.FEEDS_GPU);
+        boolean keepAll = needed >= had
+                || Diagnosis.of(example).has(Symptom.FEEDS_GPU)
+                || Diagnosis.of(example).has(Symptom.PARALLEL_PHASE);
         // Memory that was asked for by the CPU would shrink with the CPUs.
         Long memory =
                 keepAll || group.held().memoryBytes() <= 0 ? null : group.held().memoryBytes() / nodes;

@@ -48,7 +48,7 @@ class FollowingAdviceTest {
     void aPeakAtTheLimitIsNotJudgedAndTheAnswerSaysHowToFindOut() {
         Log log = new Log().jobs(5, aJob().peakMib(8190).limitMinutes(70));
         assertThat(log.json("advise").column("verdict")).containsExactly("declined");
-        assertThat(log.text("advise").printed()).contains("may be mostly page cache", "To find the real need");
+        assertThat(log.text("advise").printed()).contains("may be mostly page cache", "'jobeff record'");
     }
 
     @Test

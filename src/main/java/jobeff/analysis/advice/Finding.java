@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import jobeff.analysis.RunStore;
+import jobeff.analysis.diagnosis.Curve;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.JobState;
 import jobeff.model.Run;
@@ -48,6 +49,7 @@ public record Finding(
         double cpus = (double) Math.max(1, shape.cpus());
         List<Sample> serial = showing(Symptom.SERIAL, runs);
         if (cpus > threadsPerCore
+                && showing(Symptom.PARALLEL_PHASE, runs).isEmpty()
                 && serial.size()
                         >= 0.8
                                 * runs.stream()
@@ -81,7 +83,29 @@ public record Finding(
         findings.replaceAll(one -> one.symptom == Symptom.LOW_GPU_USE || one.symptom == Symptom.WAITING
                 ? one.withExample(runs, store)
                 : one);
+        Symptom.episodes().forEach(symptom -> findings.addAll(ofCurves(symptom, showing(symptom, runs), store)));
         return findings;
+    }
+
+    /** Only the latest curve is read again, and the others are taken to have cost as much. A card names each, so advice does too. */
+    private static List<Finding> ofCurves(Symptom symptom, List<Sample> showing, RunStore store) {
+        if (showing.isEmpty()) {
+            return List.of();
+        }
+        Run example = store.find(showing.get(showing.size() - 1).handle());
+        return Curve.of(example).episodes().stream()
+                .filter(episode -> episode.symptom() == symptom)
+                .map(episode ->
+                        new Finding(symptom, "", showing.size(), episode.cost() * showing.size(), example, null))
+                .toList();
+    }
+
+    /** Whether its value is in GPU-seconds. */
+    boolean ofGpus() {
+        return switch (symptom) {
+            case IDLE_GPU, LOW_GPU_USE, LATE_GPU, EARLY_GPU, GPU_WAITS_FOR_CORE, UNUSED_GPU -> true;
+            default -> false;
+        };
     }
 
     private Finding withExample(List<Sample> all, RunStore store) {

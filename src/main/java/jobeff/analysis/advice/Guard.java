@@ -25,6 +25,8 @@ enum Guard {
     TOO_SHORT(Barred.SIZING, Reason.TOO_SHORT),
     NOT_RECORDED(Barred.SIZING, Reason.NOT_RECORDED),
     EXCEEDED(Barred.SIZING, Reason.EXCEEDED),
+    PHASES(Barred.SIZING, Reason.PHASES),
+    GROWING(Barred.SIZING, Reason.GROWING),
     CPUS_FOR_MEMORY(Barred.CUT, Reason.FOR_MEMORY),
     CPUS_OF_WHOLE_NODE(Barred.CUT, Reason.WHOLE_NODE),
     TASKS(Barred.CUT, Reason.TASKS),
@@ -96,6 +98,8 @@ enum Guard {
             case NOT_RECORDED -> !sizing.canSize(resource);
             case EXCEEDED ->
                 resource == CPUS && Diagnosis.oversubscribed(question.use().busy(), shape.cpus());
+            case PHASES -> resource == CPUS && runs.parallelPhase;
+            case GROWING -> resource == MEMORY && runs.growingMemory;
             case CPUS_FOR_MEMORY ->
                 resource == CPUS && givenExtraCpus(question) && !shape.wholeNode() && current.cpusForMemory();
             case CPUS_OF_WHOLE_NODE -> resource == CPUS && (shape.wholeNode() || givenExtraCpus(question));

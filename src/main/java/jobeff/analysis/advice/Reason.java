@@ -30,6 +30,8 @@ public enum Reason {
     NO_WORK("no-work"),
     DID_NOTHING("did-nothing"),
     FEEDS_GPU("feeds-gpu"),
+    PHASES("phases"),
+    GROWING("growing"),
     UNTRACKED("untracked"),
     NO_LINE("no-line"),
     /** The request is not recorded, so the value is only what would have been enough. */
@@ -59,6 +61,8 @@ public enum Reason {
                     SMALLEST,
                     PAGE_CACHE,
                     DID_NOTHING,
+                    PHASES,
+                    GROWING,
                     FEEDS_GPU -> true;
             default -> false;
         };

@@ -95,8 +95,7 @@ public record Recommendation(
                         && finding.symptom() != Symptom.OVERSUBSCRIBED
                         && finding.symptom() != Symptom.LOW_GPU_USE
                         && finding.symptom() != Symptom.WAITING)
-                .mapToDouble(finding ->
-                        finding.value() * (finding.symptom() == Symptom.IDLE_GPU ? weights.gpu() : weights.cpu()))
+                .mapToDouble(finding -> finding.value() * (finding.ofGpus() ? weights.gpu() : weights.cpu()))
                 .reduce(advice.changesSomething() ? weightedSaving() : 0, Math::max);
     }
 

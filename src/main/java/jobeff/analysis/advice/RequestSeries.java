@@ -6,7 +6,6 @@ import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import jobeff.analysis.diagnosis.Diagnosis;
-import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Resource;
 import jobeff.model.Site;
 
@@ -100,11 +99,10 @@ final class RequestSeries {
         // A run that worked until its limit may have needed more later, which only a net can allow for.
         boolean worked = run.good() || (netted && resource == Resource.MEMORY && run.killedFor() == Resource.TIME);
         boolean measured = worked
-                && (resource != Resource.MEMORY
-                        || (run.diagnosis().memoryPeak().usable() && !run.has(Symptom.SHORT_JOBS)));
+                && (resource != Resource.MEMORY || (run.diagnosis().memoryPeak().usable() && !run.tooShortToSample()));
         if (known(used) && (measured || (killed && resource == Resource.TIME))) {
             needed(used, submission);
-        } else if (!killed && !(resource == Resource.TIME && run.has(Symptom.NO_WORK))) {
+        } else if (!killed && !(resource == Resource.TIME && run.stalled())) {
             neededAtLeast(used);
         }
     }

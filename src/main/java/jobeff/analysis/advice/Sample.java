@@ -181,6 +181,15 @@ record Sample(
                 diagnosis);
     }
 
+    boolean tooShortToSample() {
+        return has(Symptom.SHORT_JOBS) && !has(Symptom.RECORDED);
+    }
+
+    /** Whether it did no work at all, or none for long before its time limit. */
+    boolean stalled() {
+        return has(Symptom.NO_WORK) || diagnosis.ending() == Ending.NO_WORK;
+    }
+
     boolean asksAs(Sample other) {
         return shape.equals(other.shape)
                 && nodeBytes == other.nodeBytes

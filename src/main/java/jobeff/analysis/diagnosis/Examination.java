@@ -9,12 +9,13 @@ import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.JobRequest;
 import jobeff.model.JobState;
+import jobeff.model.MemorySource;
 import jobeff.model.Note;
 import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 
-/** Tests one run for every symptom. All thresholds for a single run are here. */
+/** Tests one run for every symptom. All thresholds for a single run's totals are here. */
 final class Examination {
     private static final Symptom[] SYMPTOMS = Symptom.values();
 
@@ -64,7 +65,12 @@ final class Examination {
     private final double memoryUse;
     private final double timeUse;
 
+    private final Curve curve;
     private final boolean noWork;
+
+    /** It has done no work for long, whether or not it did some before. */
+    private final boolean stalled;
+
     private final boolean untracked;
     private final boolean severalTasks;
     private final Ending ending;
@@ -78,12 +84,14 @@ final class Examination {
         gpuUse = held.gpus() > 0 ? requireNonNullElse(run.gpuUseAtMost(), Double.NaN) : Double.NaN;
         memoryUse = requireNonNullElse(run.memoryEfficiency(), Double.NaN);
         timeUse = requireNonNullElse(run.timeEfficiency(), Double.NaN);
+        curve = Curve.of(run);
         noWork = didNoWork();
+        stalled = noWork || (!run.succeeded() && curve.idleAtEndSeconds() >= NO_WORK_SECONDS);
         untracked = looksUntracked();
         severalTasks = run.used().tasks() > 1
                 || run.has(Note.CONCURRENT_STEPS)
                 || JobRequest.of(run.job()).asksForTasks();
-        ending = Ending.of(run, noWork);
+        ending = Ending.of(run, stalled);
         cpuUse = cpuCertainty();
         memoryPeak = memoryCertainty();
     }
@@ -105,11 +113,15 @@ final class Examination {
                         && run.chosenCpus() > 1
                         && held.nodes() <= 1
                         && !severalTasks
+                        && !shows(Symptom.PARALLEL_PHASE)
+                        && !curve.has(Symptom.IDLE_PHASE)
                         && !shows(Symptom.FEEDS_GPU);
             case IDLE_NODES -> run.has(Note.ONE_NODE_USED);
-            case IDLE_GPU -> gpuUse < IDLE;
-            case LOW_GPU_USE -> gpuUse >= IDLE && gpuUse <= LOW_GPU_USE;
-            case FEEDS_GPU -> shows(Symptom.LOW_GPU_USE) && busyCpus >= 0.5 && busyCpus <= 2 * ONE_CORE;
+            case IDLE_GPU -> gpuUse < IDLE && !curve.explainsGpus();
+            case LOW_GPU_USE -> gpuUse >= IDLE && gpuUse <= LOW_GPU_USE && !curve.explainsGpus();
+            case FEEDS_GPU ->
+                curve.has(Symptom.GPU_WAITS_FOR_CORE)
+                        || (shows(Symptom.LOW_GPU_USE) && busyCpus >= 0.5 && busyCpus <= 2 * ONE_CORE);
             case WAITING ->
                 cpuUse == Certainty.MEASURED
                         && busyCpus < WAITING_CORES
@@ -117,11 +129,12 @@ final class Examination {
                         && held.nodes() <= 1
                         && (held.gpus() <= 0 || gpuUse < IDLE)
                         && !noWork
+                        && !curve.has(Symptom.IDLE_PHASE)
                         && !didNothing();
             case DID_NOTHING -> didNothing();
             case OVERSUBSCRIBED -> cpuUse.usable() && Diagnosis.oversubscribed(busyCpus, held.cpus());
             case NO_WORK -> noWork;
-            case SHORT_JOBS -> run.has(Note.TOO_SHORT);
+            case SHORT_JOBS -> run.brief();
             case REPEATED_FAILURE -> failedByItself();
             case UNTRACKED -> untracked;
             case PAGE_CACHE ->
@@ -139,16 +152,20 @@ final class Examination {
                         && 1 - memoryUse >= Diagnosis.mostlyUnused(Resource.MEMORY);
             case NEEDED_MEMORY -> neededMemory();
             case UNUSED_TIME ->
-                ending == Ending.SUCCEEDED
-                        && !run.has(Note.TOO_SHORT)
-                        && 1 - timeUse >= Diagnosis.mostlyUnused(Resource.TIME);
-            case NEEDED_TIME -> !noWork && timeUse > NEEDED_TIME;
+                ending == Ending.SUCCEEDED && !run.brief() && 1 - timeUse >= Diagnosis.mostlyUnused(Resource.TIME);
+            case NEEDED_TIME -> !stalled && timeUse > NEEDED_TIME;
             case NEAR_MEMORY_LIMIT ->
                 !noWork
                         && memoryUse >= NEAR_MEMORY_LIMIT
                         && !run.has(Note.MEMORY_UPPER_BOUND)
                         && !shows(Symptom.PAGE_CACHE);
-            case NEAR_TIME_LIMIT -> !noWork && timeUse >= NEAR_TIME_LIMIT;
+            case NEAR_TIME_LIMIT -> !stalled && timeUse >= NEAR_TIME_LIMIT;
+            case RECORDED -> run.used().memorySource() == MemorySource.RECORD;
+            case PARALLEL_PHASE ->
+                curve.parallelCpus() > 0
+                        && (busyCpus <= ONE_CORE || curve.has(Symptom.SERIAL_PHASE) || curve.has(Symptom.IDLE_PHASE));
+            case SERIAL_PHASE, IDLE_PHASE, GROWING_MEMORY, LATE_GPU, EARLY_GPU, GPU_WAITS_FOR_CORE, UNUSED_GPU ->
+                curve.has(symptom);
         };
     }
 
@@ -243,7 +260,7 @@ final class Examination {
         if (run.has(Note.CPU_LOWER_BOUND)) {
             return Certainty.LOWER_BOUND;
         }
-        return untracked || run.has(Note.CPU_OVER_ALLOCATION) || run.has(Note.RESIZED) || run.has(Note.TOO_SHORT)
+        return untracked || run.has(Note.CPU_OVER_ALLOCATION) || run.has(Note.RESIZED) || run.brief()
                 ? Certainty.ROUGH
                 : Certainty.MEASURED;
     }
@@ -260,7 +277,7 @@ final class Examination {
         }
         boolean rough = run.has(Note.MEMORY_UPPER_BOUND)
                 || run.has(Note.PEAK_AT_LIMIT)
-                || run.has(Note.TOO_SHORT)
+                || (run.has(Note.TOO_SHORT) && !shows(Symptom.RECORDED))
                 || run.has(Note.RESIZED)
                 || run.has(Note.RESTARTED)
                 || run.has(Note.MEMORY_NOT_SCHEDULED);

@@ -1,6 +1,8 @@
 package jobeff.analysis.diagnosis;
 
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 
 /** What a run can show. {@link Examination} has the test for each. */
 public enum Symptom {
@@ -39,7 +41,24 @@ public enum Symptom {
     NEEDED_TIME,
     /** It still runs, and is close to its limit for memory. */
     NEAR_MEMORY_LIMIT,
-    NEAR_TIME_LIMIT;
+    NEAR_TIME_LIMIT,
+    /** Its memory peak is from its own record, which misses no spike however short the run. */
+    RECORDED,
+    /** It kept several cores busy for only a part of its time, so its average use does not show how many it needs. */
+    PARALLEL_PHASE,
+    // Each of the rest is an Episode of the run's Curve.
+    SERIAL_PHASE,
+    IDLE_PHASE,
+    GROWING_MEMORY,
+    LATE_GPU,
+    EARLY_GPU,
+    GPU_WAITS_FOR_CORE,
+    UNUSED_GPU;
+
+    /** Those that only a run's use over time shows. */
+    public static Set<Symptom> episodes() {
+        return EnumSet.range(SERIAL_PHASE, UNUSED_GPU);
+    }
 
     /** Its value in the column {@code findings}. */
     public String code() {

@@ -240,8 +240,16 @@ public final class RollUp {
                                 && used.memorySource() != MemorySource.RECORD,
                         Note.PEAK_AT_LIMIT)
                 .withIf(
-                        finished && known(elapsed) && elapsed < site.threshold(Threshold.SHORT_RUN_SECONDS),
+                        finished
+                                && known(elapsed)
+                                && elapsed < site.threshold(Threshold.SHORT_RUN_SECONDS)
+                                && restsOnSamples(used),
                         Note.TOO_SHORT);
+    }
+
+    /** A job's own record has the kernel's high-water marks, but may leave its GPUs to the scheduler's samples. */
+    private static boolean restsOnSamples(Run.Used used) {
+        return used.memorySource() != MemorySource.RECORD || (used.gpuPeak() != null && used.gpuEfficiency() == null);
     }
 
     /** A running job as it would be if it succeeded now. */

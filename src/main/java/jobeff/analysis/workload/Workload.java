@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param engine null for jobs that are submitted by hand
  */
 public record Workload(String name, @Nullable WorkflowEngine engine, Steps steps) {
-    public static final Set<Field> FIELDS = Set.of(Field.NAME, Field.COMMENT, Field.PROGRAM);
+    /** What it takes to tell a run's workload and to diagnose it, so that every command judges a run alike. */
+    public static final Set<Field> FIELDS = Set.of(Field.NAME, Field.COMMENT, Field.PROGRAM, Field.TIMELINE);
 
     private static final List<WorkflowEngine> ENGINES = List.of(new Snakemake(), new Nextflow());
     private static final Pattern CHANGING = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}"

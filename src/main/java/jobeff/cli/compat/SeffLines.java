@@ -103,6 +103,9 @@ record SeffLines(Run run) {
 
     private List<String> doubts() {
         List<String> doubts = new ArrayList<>();
+        if (run.recorded() && !run.has(Note.RECORD_PARTIAL)) {
+            doubts.add("use is from the job's own record, unlike seff");
+        }
         Stream.of(Note.values())
                 .filter(run::has)
                 .map(SeffLines::doubt)

@@ -84,6 +84,7 @@ public final class AdviseView {
                 closing.addAll(AdviceSentences.nothingToSay(requireNonNull(telling.get(false))));
                 closing.addAll(AdviceSentences.scriptsMayKill(answer.result().rows()));
                 closing.addAll(AdviceSentences.sureness(shown));
+                closing.addAll(RecordHint.of(List.of(), answer.result().rows()));
                 closing.addAll(AdviceSentences.pipelines(shown));
                 closing.addAll(AdviceSentences.howToPaste(shown, policy.sameInputs() ? "--same-inputs " : ""));
             } else {
@@ -162,6 +163,7 @@ public final class AdviseView {
                 () -> List.of(
                         new Block.Tip(tip.title(), tip.figures(), diff, tip.remarks()),
                         new Block.Lines(AdviceSentences.sureness(List.of(workload))),
+                        new Block.Lines(RecordHint.of(List.of(), List.of(workload))),
                         new Block.Lines(notes),
                         Block.Lines.of(outcome)));
     }

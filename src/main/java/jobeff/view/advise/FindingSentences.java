@@ -7,7 +7,9 @@ import java.util.stream.Stream;
 import jobeff.analysis.advice.Finding;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.diagnosis.Curve;
 import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Episode;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Field;
 import jobeff.model.Note;
@@ -21,8 +23,21 @@ public final class FindingSentences {
     private FindingSentences() {}
 
     public static List<String> of(Recommendation workload) {
+        return of(workload, workload.findings());
+    }
+
+    /** For under a run's card, which itself tells what its curve shows. */
+    public static List<String> ofTotals(Recommendation workload) {
+        return of(
+                workload,
+                workload.findings().stream()
+                        .filter(finding -> !Symptom.episodes().contains(finding.symptom()))
+                        .toList());
+    }
+
+    private static List<String> of(Recommendation workload, List<Finding> findings) {
         return Stream.concat(
-                        workload.findings().stream().map(finding -> sentence(finding, workload)),
+                        findings.stream().map(finding -> sentence(finding, workload)),
                         Stream.ofNullable(whyGpuUseIsUnknown(workload.latest())))
                 .toList();
     }
@@ -40,11 +55,12 @@ public final class FindingSentences {
                 "the scheduler recorded none" + run.id().dialect().wording().whyNoGpuUse();
         if (partition != null && !partition.gpuUseRecorded()) {
             why = "the settings say that this partition does not record it";
+        } else if (run.recorded()) {
+            why = "neither the scheduler nor the job's own record has it";
         } else if (run.used().gpuPeak() != null) {
             why = "the run was too short to be sampled";
         }
-        return "GPU use is unknown: " + why
-                + ". To see whether the program uses its GPUs, run nvidia-smi in the job while it works.";
+        return "GPU use is unknown: " + why + ".";
     }
 
     private static String lowGpuUse(Run run, String hours) {
@@ -115,7 +131,18 @@ public final class FindingSentences {
                         shape.cpus() > 0
                                 ? "at a cost of " + hours + " core-hours"
                                 : "after " + hours + " hours in all");
-            default -> throw new IllegalArgumentException(finding.symptom() + " is never a finding");
+            default -> ofCurve(finding, requireNonNull(finding.example()));
         };
+    }
+
+    private static String ofCurve(Finding finding, Run run) {
+        Curve curve = Curve.of(run);
+        Episode episode = curve.episodes().stream()
+                .filter(one -> one.symptom() == finding.symptom())
+                .findFirst()
+                .orElseThrow();
+        return "Job " + run.id().label()
+                + (finding.runs() > 1 ? " (one of " + Human.count(finding.runs()) + " like it)" : "") + ": "
+                + new CurveSentences(run, curve).of(episode);
     }
 }

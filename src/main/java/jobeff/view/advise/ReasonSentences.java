@@ -70,13 +70,15 @@ public final class ReasonSentences {
         String itIs = it + (resources.size() == 1 ? " is" : " are");
         return switch (reason) {
             case PAGE_CACHE ->
-                itIs
-                        + " not judged: the peaks reach the limit without a kill, and may be mostly page cache. To find the real need, run the program once under '/usr/bin/time -v' and read its maximum resident set size.";
+                itIs + " not judged: the peaks reach the limit without a kill, and may be mostly page cache.";
             case DID_NOTHING ->
                 itIs
                         + " not judged: the runs ended as a success, but did next to nothing. A last command such as echo can hide a crash, so read the end of their output.";
             case FEEDS_GPU ->
                 itIs + " not lowered: the GPUs seem to wait for their data, and loading it faster takes more cores.";
+            case PHASES ->
+                itIs + " left alone: the work has a parallel phase, so average use does not show how many it needs.";
+            case GROWING -> itIs + " left alone: memory keeps growing, so a longer run needs more.";
             case FOR_MEMORY ->
                 itIs
                         + " not lowered: the jobs seem to get their extra CPUs for the sake of their memory, and would get fewer with less.";

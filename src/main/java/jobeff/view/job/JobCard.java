@@ -17,6 +17,7 @@ import jobeff.column.RunColumns;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.JobId;
+import jobeff.model.MemorySource;
 import jobeff.model.Note;
 import jobeff.model.Resources;
 import jobeff.model.Run;
@@ -85,11 +86,23 @@ public final class JobCard {
     }
 
     public static List<String> notes(Run run) {
-        return run.notes().list().stream()
-                .map(note -> note == Note.MEMORY_LOWER_BOUND && run.outOfMemory()
-                        ? "Memory is a lower bound: the job needed more than it had, and its last peak may not have been sampled."
-                        : run.id().dialect().wording().sentence(note))
-                .toList();
+        List<String> notes = new ArrayList<>();
+        if (run.recorded() && !run.has(Note.RECORD_PARTIAL)) {
+            notes.add("Use comes from the job's own record, whose memory leaves out page cache.");
+        }
+        run.notes().list().forEach(note -> notes.add(sentence(note, run)));
+        return notes;
+    }
+
+    private static String sentence(Note note, Run run) {
+        if (note == Note.MEMORY_LOWER_BOUND && run.outOfMemory()) {
+            return "Memory is a lower bound: the job needed more than it had"
+                    + (run.recorded() ? "." : ", and its last peak may not have been sampled.");
+        }
+        if (note == Note.TOO_SHORT && run.used().memorySource() == MemorySource.RECORD) {
+            return "The run was so short that the scheduler's GPU peak may be too low.";
+        }
+        return run.id().dialect().wording().sentence(note);
     }
 
     private void add(String label, @Nullable Object value) {

@@ -30,6 +30,7 @@ import jobeff.view.RowChoices;
 import jobeff.view.advise.AdviceSentences;
 import jobeff.view.advise.AdviseView;
 import jobeff.view.advise.FindingSentences;
+import jobeff.view.advise.RecordHint;
 
 /** {@code jobeff job}: a card for each run, array or DAG with its findings and a suggestion, and then the commands to run next. */
 public final class JobView {
@@ -79,6 +80,7 @@ public final class JobView {
                         extras.dags().values().stream().flatMap(List::stream).toList(), answer.zone())));
         sections.addAll(InsideJob.sections(runs));
         sections.add(TimelinePart.points(runs));
+        sections.add(TimelinePart.findings(runs));
         return sections;
     }
 
@@ -142,7 +144,10 @@ public final class JobView {
                     .anyMatch(step -> step.command() != null
                             && answer.result().keyOf(step.example()).equals(key));
             for (Recommendation suggestion : detail.suggestions()) {
-                page.addAll(ScreenCard.findings(FindingSentences.of(suggestion)));
+                page.addAll(ScreenCard.findings(
+                        detail.array() == null
+                                ? FindingSentences.ofTotals(suggestion)
+                                : FindingSentences.of(suggestion)));
                 if (!retried && !suggestion.lines().isEmpty()) {
                     page.addAll(suggested(suggestion));
                     suggestions.add(suggestion);
@@ -153,6 +158,7 @@ public final class JobView {
                 .map(note ->
                         note.getValue().stream().distinct().collect(Collectors.joining(", ", "", ": ")) + note.getKey())
                 .toList()));
+        page.add(new Block.Lines(RecordHint.of(answer.result().rows(), suggestions)));
         page.add(ScreenCard.Extra.HINT.of(new Block.Lines(footnotes(suggestions))));
         page.addAll(NextStepSentences.page(extras.steps(), listed.size() > 1));
         return page;

@@ -66,7 +66,11 @@ public final class OutcomeSentences {
                                 : "The job ran out of memory" + after)
                         + moreMemory;
             case NO_WORK ->
-                "The job used next to no CPU time until its time limit. More time will not help; its output may show what it waited for.";
+                "The job "
+                        + (diagnosis.has(Symptom.IDLE_PHASE)
+                                ? "stopped working long before"
+                                : "used next to no CPU time until")
+                        + " its time limit. More time will not help; its output may show what it waited for.";
             case TIME ->
                 held
                         ? undecided(run, after, zone)

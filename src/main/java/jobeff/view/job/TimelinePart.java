@@ -2,6 +2,8 @@ package jobeff.view.job;
 
 import java.util.List;
 import java.util.stream.Stream;
+import jobeff.analysis.diagnosis.Curve;
+import jobeff.analysis.diagnosis.Episode;
 import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
@@ -12,11 +14,14 @@ import jobeff.model.Timeline;
 import jobeff.report.Block;
 import jobeff.report.Table;
 import jobeff.report.Track;
+import jobeff.view.advise.CurveSentences;
 import org.jspecify.annotations.Nullable;
 
-/** A recorded run's use over time. */
+/** A recorded run's use over time, and what that shows. */
 final class TimelinePart {
     private record Point(Run run, Timeline.Moment moment) {}
+
+    private record Shown(Run run, Episode episode, String text) {}
 
     private TimelinePart() {}
 
@@ -26,7 +31,29 @@ final class TimelinePart {
             return List.of();
         }
         return List.of(
-                new Block.UseOverTime("Use over time", timeline, run.job().allocated()));
+                new Block.UseOverTime("Use over time", timeline, run.job().allocated()),
+                new Block.Bullets(shownBy(run).map(Shown::text).toList()));
+    }
+
+    private static Stream<Shown> shownBy(Run run) {
+        Curve curve = Curve.of(run);
+        CurveSentences sentences = new CurveSentences(run, curve);
+        return curve.episodes().stream().map(episode -> new Shown(run, episode, sentences.of(episode)));
+    }
+
+    static Table<?> findings(List<Run> runs) {
+        List<Column<Shown>> columns = identity().from(Shown::run);
+        columns.add(Column.of(
+                "finding",
+                "Finding",
+                Kind.TEXT,
+                "",
+                one -> one.episode.symptom().code()));
+        columns.add(Column.of("text", "What it shows", Kind.TEXT, "", Shown::text));
+        return Table.of(
+                "timeline_findings",
+                columns,
+                runs.stream().flatMap(TimelinePart::shownBy).toList());
     }
 
     static Table<?> points(List<Run> runs) {

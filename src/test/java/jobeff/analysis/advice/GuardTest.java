@@ -16,6 +16,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobeff.cli.Log;
@@ -85,6 +87,18 @@ class GuardTest {
                 .toList();
     }
 
+    /** Nine runs, with the thousandths of a core and the bytes of each minute. */
+    private static List<Run> recorded(MadeUpJob made, IntFunction<String> use) {
+        String timeline = IntStream.rangeClosed(1, 60)
+                .mapToObj(minute -> minute * 60_000 + " " + use.apply(minute) + " -1")
+                .collect(Collectors.joining(";"));
+        return IntStream.range(0, 9)
+                .mapToObj(place -> made.id(place + 1)
+                        .submit(Log.START + place * 7200L)
+                        .run(job -> job.set(Field.TIMELINE, timeline)))
+                .toList();
+    }
+
     private static List<Run> mixed(int count, MadeUpJob first, int more, MadeUpJob then) {
         return new Log().jobs(count, first).jobs(more, then).runs();
     }
@@ -149,6 +163,9 @@ class GuardTest {
                 arguments(Guard.OTHER_REQUEST_SCALES, CPUS, "scales", tasks(5, WIDE, WIDE.memoryMib(4096))),
                 arguments(Guard.SOME_KILLED, MEMORY, "some-killed", mixed(1, KILLED, 19, FITTING)),
                 arguments(Guard.PAGE_CACHE, MEMORY, "page-cache", mixed(2, FULL, 18, FITTING)),
+                arguments(
+                        Guard.PHASES, CPUS, "phases", recorded(WIDE, minute -> (minute <= 10 ? 8000 : 1000) + " 1000")),
+                arguments(Guard.GROWING, MEMORY, "growing", recorded(aJob(), minute -> "1000 " + minute * (64L << 20))),
                 arguments(Guard.SMALLEST, CPUS, "smallest", byHand(9, aJob().busyCpus(0.5))),
                 arguments(Guard.MOSTLY_UNUSED, CPUS, "too-uncertain", mixed(8, WIDE, 1, WIDE.busyCpus(8))));
     }
