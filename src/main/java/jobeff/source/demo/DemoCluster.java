@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import jobeff.model.Amount;
 import jobeff.model.Dialect;
@@ -68,6 +69,13 @@ public final class DemoCluster implements JobSource {
             new DemoWorkload("dave", "climate", "regrid", 9, 1, 1, 4, 0, 16, 2, 0.8, 3.7, 15.2, 0, 0),
             new DemoWorkload("dave", "climate", "ocean_model", 2, 1, 2, 64, 0, 192, 24, 14, 30, 41, 0, 0),
             new DemoWorkload("erin", "genomics", "nf-QUANT_(sample)", 14, 1, 1, 8, 0, 48, 16, 1.4, 2.6, 9, 0, 0));
+
+    /** By the workload's name and the submission's serial number. */
+    private static final Map<String, DemoRecord> RECORDS = Map.of(
+            "nf-QUANT_(sample) 14", DemoRecord.SERIAL_TAIL,
+            "assemble 3", DemoRecord.LEAK,
+            "notebook 4", DemoRecord.LEFT_OPEN,
+            "train 20", DemoRecord.STARVED_GPU);
 
     /** Weeks before the last are only there for a window that asks for them. */
     private static final int WEEKS = 2;
@@ -152,6 +160,7 @@ public final class DemoCluster implements JobSource {
                 limit);
         Outcome outcome = new Outcome(state, fails ? 1 : 0, state == JobState.OUT_OF_MEMORY ? 125 : 0);
         Resources resources = new Resources(rule.nodes, rule.cpus, rule.gpus, memory, rule.cpus);
+        DemoRecord record = started ? RECORDS.get(rule.name + " " + submission.serial) : null;
         long cpuMillis = (long) (elapsed * 1000 * rule.busy * (1 - 0.04 * random.nextDouble()));
         Measured gpus = rule.gpus == 0
                 ? null
@@ -163,7 +172,7 @@ public final class DemoCluster implements JobSource {
                         (long) (rule.gpuBusy * 1e6 * spread(0.04)),
                         (long) (rule.gpuBusy * rule.gpus * 36 * Amount.GIB),
                         UNKNOWN);
-        batch.add(described(id, submission, started ? nodes(rule, rawId, fails) : null)
+        Job job = described(id, submission, started ? nodes(rule, rawId, fails) : null)
                 .set(Field.JOB_ID_RAW, rawId)
                 .outcome(outcome)
                 .set(Field.STARTED, started)
@@ -172,7 +181,8 @@ public final class DemoCluster implements JobSource {
                 .allocated(started ? resources : Resources.NONE)
                 .set(Field.CPU_MILLIS, cpuMillis)
                 .measured(gpus)
-                .job());
+                .job();
+        batch.add(record == null ? job : record.addedTo(job, Math.min(peak, memory) / Amount.KIB * Amount.KIB));
         if (started) {
             boolean mpi = rule.name.equals("md_run");
             long tasks = mpi ? rule.cpus : 1;
