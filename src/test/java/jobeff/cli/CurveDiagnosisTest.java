@@ -237,7 +237,7 @@ class CurveDiagnosisTest {
         assertThat(out("job", "7")).contains("from the job's own record").doesNotContain("jobeff record", "sampled");
         assertThat(out("seff", "7")).contains("from the job's own record");
         assertThat(out("advise", "--same-inputs"))
-                .contains("The memory request can be lower")
+                .contains("#SBATCH --mem=1500M")
                 .doesNotContain("jobeff record", "sampled", "spike");
     }
 
