@@ -115,4 +115,17 @@ class QueueTest {
                 .contains("(selection: state PENDING)")
                 .doesNotContain("are held");
     }
+
+    @Test
+    void onlyAWholeClusterGetsAStatusButProgramsAlwaysDo() {
+        String own = running(4, 30, 1, "");
+        String cluster = own + running(4, 10_000, 1, "").replace("ada", "bob");
+
+        assertThat(Jobeff.on(own, "queue").out()).contains("1 running").doesNotContain("CRITICAL", "under 50%");
+        assertThat(Jobeff.on(own, "queue", "--format", "html").out()).doesNotContain("CRITICAL");
+        assertThat(Jobeff.on(cluster, "queue", "--state", "RUNNING").out()).doesNotContain("CRITICAL");
+        assertThat(Jobeff.on(cluster, "queue").out()).contains("Status: CRITICAL", "under 50%");
+        assertThat(Jobeff.on(own, "queue", "--check").status()).isEqualTo(2);
+        assertThat(Jobeff.on(own, "queue", "--format", "json").out()).contains("CRITICAL");
+    }
 }

@@ -99,9 +99,7 @@ public final class QueueView {
         Block.Bars chart = chart(rows, words);
         Block.Item verdict = Block.Item.of("Status", health.level().name())
                 .toned(Tone.ofState(health.level().name()));
-        // The thresholds are for a whole cluster, and say nothing of one user's jobs.
-        boolean judged = !answer.selection().texts().containsKey(Field.USER) && !nothingFits(answer);
-        List<Block.Item> verdicts = judged ? List.of(verdict) : List.of();
+        List<Block.Item> verdicts = showsWholeCluster(answer) ? List.of(verdict) : List.of();
         String selected = answer.selection().inWords();
         List<Block.Item> scope = selected.isEmpty() ? List.of() : List.of(Block.Item.of("Selection", selected));
         Block.Item moment = Block.Item.of(
@@ -125,6 +123,16 @@ public final class QueueView {
                 new Block.Headline(figures),
                 new Block.Placed(Block.Placement.WEB, web),
                 new Block.Placed(Block.Placement.TEXT, text));
+    }
+
+    /**
+     * The thresholds are meant for a cluster's mix of jobs. They say nothing of a selection, or of one user's jobs, which
+     * are all that a quiet cluster, a personal pool or Slurm's PrivateData shows.
+     */
+    private static boolean showsWholeCluster(Answer<Snapshot> answer) {
+        return !answer.selection().narrows()
+                && !nothingFits(answer)
+                && answer.result().users().size() != 1;
     }
 
     private static List<String> reasons(Health health) {
