@@ -52,6 +52,10 @@ public final class NotifyView {
             Column.state("outcome", "Outcome", "improved, less waste, other work, unchanged, worse or no runs")
                     .of(row -> row.runs().trend().words())));
 
+    private static final String NO_ADDRESS =
+            "no-address: in the settings (cluster_info.yaml), set notify.domain to mail"
+                    + " USER@domain, or give the user's address under notify.addresses.";
+
     private NotifyView() {}
 
     public static Content preview(Answer<?> answer, Plan plan, RowChoices choices) {
@@ -59,6 +63,9 @@ public final class NotifyView {
         String unsent = "Nothing was sent. --send would send "
                 + Human.count(plan.mails().size(), "mail") + "; --show USER prints one.";
         sentences.add(0, plan.rows().isEmpty() ? "No rule found anything worth a mail." : unsent);
+        if (plan.rows().stream().anyMatch(row -> row.action() == Plan.Action.NO_ADDRESS)) {
+            sentences.add(1, NO_ADDRESS);
+        }
         return TableView.of(
                 answer, PREVIEW, plan.rows(), choices, defaults(plan), sentences, "address", "cost", "runs", "share");
     }

@@ -193,6 +193,13 @@ class NotifyTest {
     }
 
     @Test
+    void aPreviewSaysWhatToSetOnlyWhereAnAddressIsMissing() throws IOException {
+        assertThat(run(new Jobeff(), wasteful(new Log(), "ann")).out())
+                .contains("no-address", "notify.domain", "notify.addresses");
+        assertThat(run(site(""), wasteful(new Log(), "ann")).out()).doesNotContain("no-address", "notify.domain");
+    }
+
+    @Test
     void exclusionsAddressesTheCapAndAPartitionsRulesDecideTheAction() throws IOException {
         Log log = new Log();
         Stream.of("ann", "ann", "bob", "cy", "x@evil.example").forEach(user -> wasteful(log, user));
