@@ -82,4 +82,15 @@ class FindingJobsTest {
         Path output = Files.writeString(directory.resolve("slurm-101.out"), "#!/bin/bash\n#SBATCH -J fit\n");
         assertThat(LOG.json("job", output.toString()).column("job_id")).containsExactly("101");
     }
+
+    @Test
+    void aFileThatNamesNoJobIsNamedInTheError(@TempDir Path files) throws IOException {
+        Path notes = Files.writeString(files.resolve("notes.txt"), "hello\n");
+        Path dump = Files.writeString(files.resolve("sacct.txt"), "JobID|State|Elapsed\n1|COMPLETED|00:01:00\n");
+
+        Reply wrong = new Jobeff().run("job", notes.toString());
+        assertThat(wrong.status()).isEqualTo(2);
+        assertThat(wrong.err()).contains(notes + " is not accounting data, and its name has no job id");
+        assertThat(new Jobeff().run("job", dump.toString()).err()).contains("name a job to look for in " + dump);
+    }
 }

@@ -3,6 +3,8 @@ package jobeff.cli.command;
 import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -51,7 +53,7 @@ public final class JobCommand extends CardCommand {
         }
         Duration pause = TimeArguments.duration("--interval", interval.or("30s"));
         if (selection.jobs.isEmpty()) {
-            throw Failure.usage("name a job, as in 'jobeff job 12345'; 'jobeff report' lists them");
+            throw Failure.usage(whyNoJob());
         } else if (pause.compareTo(FASTEST) < 0 || (watch.given() && (!source.live() || self.given()))) {
             throw Failure.usage(
                     "--watch looks at a live scheduler from outside the job, at an --interval of 30s or more");
@@ -70,5 +72,20 @@ public final class JobCommand extends CardCommand {
             }
             environment.pause(pause);
         }
+    }
+
+    private String whyNoJob() {
+        String file =
+                targets.stream().filter(source.paths::contains).findFirst().orElse(null);
+        if (file == null) {
+            return "name a job, as in 'jobeff job 12345'; 'jobeff report' lists them";
+        }
+        Path path = Path.of(file);
+        if (Files.isRegularFile(path) && !Targets.accounting(path)) {
+            return file + " is not accounting data, and its name has no job id, as slurm-12345.out has;"
+                    + " name the job, as in 'jobeff job 12345'";
+        }
+        return "name a job to look for in " + file + ", as in 'jobeff job 12345 " + file + "'; 'jobeff report " + file
+                + "' lists them";
     }
 }
