@@ -180,7 +180,7 @@ class CardExplanationTest {
                         .out())
                 .contains("7 ok, 5 failed", "MAP (liver)", "trim (s1)");
         assertThat(new Jobeff().terminal(50).run("waste", "--demo").out())
-                .contains("No room for waste_share")
+                .contains("Columns left out to fit: waste_share")
                 .doesNotContain("cpu_efficiency", "mem_efficiency");
         assertThat(log.json("--period", "2026-W23").rows()).hasSize(14);
         assertThat(new Log()

@@ -107,10 +107,7 @@ class NodesTest {
         add(8, "fit", "cpu", "COMPLETED", 60, "n2");
 
         assertThat(Jobeff.on(log.toString(), "nodes").out())
-                .contains(
-                        "n1 is failing: 8 of its 8 runs failed",
-                        "on other nodes, 0.0 would have",
-                        "#SBATCH --exclude=n1\n");
+                .contains("n1 is failing: 8 of its 8 runs failed", "against 0.0 expected", "#SBATCH --exclude=n1\n");
         assertThat(Jobeff.on(log.toString(), "nodes", "--format", "prometheus").out())
                 .contains("suspect{command=\"nodes\",cluster=\"\",node=\"n1\"} 1");
         assertThat(Jobeff.report(log.toString(), "nodes", "--node", "n1").column("verdict"))

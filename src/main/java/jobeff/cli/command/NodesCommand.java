@@ -32,7 +32,9 @@ public final class NodesCommand extends MetricCommand {
         Set<String> named = selection.hosts();
         selection.nodes.clear(); // The other nodes' runs are the yardstick.
         Answer<List<NodeHealth>> answer = explained(engine(environment).answer(Placements.analysis()));
-        answer = answer.emptyIf(answer.result().isEmpty(), "the input names no run's nodes; save NodeList too");
+        answer = answer.emptyIf(
+                answer.result().isEmpty(),
+                "the input does not say which nodes the jobs ran on; add NodeList to sacct's --format");
         boolean none = answer.result().stream().noneMatch(node -> named.isEmpty() || named.contains(node.node()));
         Content content = NodesView.of(answer, named, output.choices());
         answer = answer.emptyIf(none, "no selected run was on those nodes");

@@ -53,7 +53,7 @@ final class GridWriter<T> {
                 row -> line(layout, widths, slot -> cell(table.columns().get(slot.index()), row)) + "\n";
         Chunks.each(table.rows(), rows -> rows.stream().map(drawn).collect(Collectors.joining()), out::write);
         if (style.header() && !layout.hidden().isEmpty()) {
-            String note = "(No room for " + String.join(", ", layout.hidden()) + ".)";
+            String note = "(Columns left out to fit: " + String.join(", ", layout.hidden()) + ".)";
             out.write(Screen.toned(Screen.wrapped(note, style.width(), " "), Tone.UNKNOWN_VALUE, style) + "\n");
         }
     }

@@ -78,7 +78,7 @@ public final class NodesView {
         }
         if (unjudged > 0) {
             sentences.add(Human.count(unjudged, "node")
-                    + " had too few runs whose workloads also ran elsewhere to be judged.");
+                    + " could not be judged: too few runs can be compared with runs on other nodes.");
         }
         List<Block> blocks = new ArrayList<>(List.of(new Block.Lines(sentences)));
         suspects.stream()
@@ -133,8 +133,9 @@ public final class NodesView {
     private static String evidence(NodeHealth node) {
         return node.standing() == NodeHealth.Standing.FAILING
                 ? node.node() + " is failing: " + Human.count(node.failedRuns()) + " of its "
-                        + Human.count(node.runs(), "run") + " failed; going by the same workloads on other nodes, "
-                        + Human.fixed(requireNonNull(node.expectedFailedRuns()), 1) + " would have."
+                        + Human.count(node.runs(), "run") + " failed, against "
+                        + Human.fixed(requireNonNull(node.expectedFailedRuns()), 1)
+                        + " expected from the same workloads on other nodes."
                 : node.node() + " is slow: " + Human.count(node.timedRuns(), "run") + " took "
                         + Human.fixed(requireNonNull(node.slowdown()), 1)
                         + " times as long as the same workloads elsewhere.";
