@@ -1,8 +1,12 @@
 package jobeff.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.cli.command.CommandName;
 import jobeff.spelling.Spelling;
@@ -29,39 +33,37 @@ public final class Help {
             Map.entry("--sorting", "use --sort"),
             Map.entry("--useCustomLogs", "use --custom-logs"));
 
+    private static final EnumSet<CommandName> STAND_INS =
+            EnumSet.of(CommandName.SEFF, CommandName.REPORTSEFF, CommandName.SMAIL);
+
     private Help() {}
 
+    /** Fits a screen of 24 lines, so the stand-ins for other tools share a line. */
     public static String overview() {
         StringBuilder text = new StringBuilder("""
                 Usage: jobeff [COMMAND] [OPTIONS]
-                Shows how well Slurm, HTCondor, PBS and Grid Engine jobs used what they
-                reserved, and what to ask for next time.
-
+                Shows how well batch jobs used what they reserved, and what to ask for next.
                 """);
-        Commands.parser(CommandName.values())
+        Commands.parser(EnumSet.complementOf(STAND_INS).toArray(CommandName[]::new))
                 .getSubcommands()
                 .forEach((name, command) -> text.append(String.format(
                         Locale.ROOT,
-                        "  %-12s%s\n",
+                        "  %-9s%s\n",
                         name,
                         command.getCommandSpec().usageMessage().description()[0])));
+        text.append(STAND_INS.stream()
+                .map(CommandName::word)
+                .collect(Collectors.joining(", ", "  ", ": those tools' layouts, with jobeff's figures.\n")));
         return text.append("""
-
-                'jobeff COMMAND --help' shows a command's options. With no command, a job id
-                means 'job' and anything else means 'report'.
-
-                Examples:
-                  jobeff                        your jobs of the last 7 days
-                  jobeff 12345                  one job or array, and why
-                  jobeff last                   your latest finished job
+                Examples ('jobeff COMMAND --help' has more, and the options):
+                  jobeff                        your jobs of the last 7 days ('report')
+                  jobeff 12345                  one job or array, and why ('job')
                   jobeff sweep.sh               the jobs of a script, or of a name
-                  jobeff advise                 what to ask for next time
-                  jobeff waste -a --days 30     who wastes most
                   jobeff report --demo          try it without a cluster
                 """).toString();
     }
 
-    /** The rarer options are hidden unless {@code all} is set. */
+    /** Lists the options that matter for the command, or every option if {@code all} is set. */
     static String of(CommandSpec spec, boolean all) {
         CommandSpec shown = CommandSpec.create().name("jobeff " + spec.name());
         shown.usageMessage()
@@ -74,8 +76,9 @@ public final class Help {
         spec.positionalParameters()
                 .forEach(positional -> shown.addPositional(
                         PositionalParamSpec.builder(positional).build()));
+        ListedOptions listed = ListedOptions.of(requireNonNull(CommandName.named(spec.name())));
         for (OptionSpec option : spec.options()) {
-            if (all || !option.hidden()) {
+            if (all || listed.includes(option)) {
                 String[] names = all
                         ? option.names()
                         : Stream.of(option.names())

@@ -193,7 +193,7 @@ class CommandLineTest {
             List<String> lines =
                     new Jobeff().run(command, "--help").out().lines().toList();
             assertThat(lines)
-                    .hasSizeBetween(command.equals("smail") ? 9 : 12, 30)
+                    .hasSizeBetween(command.equals("smail") ? 9 : 12, 23)
                     .allMatch(line -> line.length() <= 80)
                     .contains("Examples:");
             for (String example : lines.subList(lines.indexOf("Examples:") + 1, lines.size())) {

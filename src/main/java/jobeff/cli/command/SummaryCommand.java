@@ -43,8 +43,7 @@ import jobeff.view.summary.SummaryView;
 import jobeff.view.usage.UsageView;
 
 public final class SummaryCommand extends MetricCommand {
-    private final Option<Boolean> compare =
-            flag(USUAL, "--compare", "Add the change from as much of the period before.");
+    private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
 
     private final Option<Boolean> staff =
             flag(RARE, "--staff", "Add what the site can change, as a whole cluster's web page does.");

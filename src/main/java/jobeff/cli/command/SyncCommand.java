@@ -20,7 +20,7 @@ import jobeff.report.Human;
 import jobeff.source.Diagnostics;
 
 public final class SyncCommand extends Subcommand {
-    private final Option<Boolean> rebuild = flag(USUAL, "--rebuild", "Only work the stored columns out again.");
+    private final Option<Boolean> rebuild = flag(USUAL, "--rebuild", "Only recompute the stored columns.");
 
     private final Option<Boolean> check = flag(USUAL, "--check", "Only read every file, and list what is missing.");
 

@@ -33,8 +33,7 @@ public final class WasteCommand extends MetricCommand {
             list(USUAL, "--by", "LIST", "user (default), " + OTHER_DIMENSIONS + ", day, week, month.");
 
     private final WasteOptions only = new WasteOptions("groups");
-    private final Option<Boolean> compare =
-            flag(USUAL, "--compare", "Add the change from as much of the period before.");
+    private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
 
     public WasteCommand() {
         super(

@@ -22,7 +22,7 @@ public final class OutputOptions extends Options {
     public final Option<String> file =
             text(USUAL, "--output", "FILE", "Write to a file; its extension picks a format.");
     public final List<String> columns =
-            list(USUAL, "-o --columns", "LIST", "These columns, or +these too (--list-columns).");
+            list(USUAL, "-o --columns", "LIST", "Columns to show, or +to add; see --list-columns.");
     public final Option<Boolean> listColumns = flag(RARE, "--list-columns", "List the columns and what they mean.");
     // The parser would take -runs or -state for the options -r and -s.
     public final List<String> sort = verbatim(

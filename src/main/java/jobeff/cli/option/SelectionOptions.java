@@ -31,8 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Whose jobs, and which. Lists are comma-separated. */
 public final class SelectionOptions extends Options {
-    public final List<String> users = list(USUAL, "-u --user", "LIST", "These users' jobs; live, yours by default.");
-    public final Option<Boolean> allUsers = flag(USUAL, "-a --all-users --allusers", "Everyone's jobs.");
+    public final List<String> users = list(USUAL, "-u --user", "LIST", "Only these users' jobs.");
+    public final Option<Boolean> allUsers =
+            flag(USUAL, "-a --all-users --allusers", "Everyone's jobs, not only yours.");
     public final List<String> accounts =
             list(USUAL, "-A --account --accounts", "LIST", "The jobs of all users in these accounts.");
     public final List<String> partitions = list(RARE, "-r --partition", "LIST", "Only these partitions.");

@@ -14,7 +14,7 @@ import jobeff.report.Human;
 public final class WindowOptions extends Options {
     private static final Duration WEEK = Duration.ofDays(7);
     public final Option<Double> days =
-            value(USUAL, "--days", "N", Double.class, "Runs that ended in the last N days; live, 7.");
+            value(USUAL, "--days", "N", Double.class, "Runs ended in the last N days (live default: 7).");
     public final Option<String> since =
             text(USUAL, "-S --since --starttime", "TIME", "From a date, a date and time, or an age (36h).");
     public final Option<String> until =
