@@ -48,4 +48,14 @@ public record Changes(
             case DISK -> job.amount(Field.DISK_REQUESTED_BYTES);
         };
     }
+
+    /** The new value of one resource, or null where it stays. */
+    public @Nullable Long after(Resource resource) {
+        return switch (resource) {
+            case CPUS -> cpus;
+            case MEMORY -> memoryPerNodeBytes;
+            case TIME -> timeSeconds;
+            case DISK -> diskBytes;
+        };
+    }
 }

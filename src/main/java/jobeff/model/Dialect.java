@@ -16,6 +16,11 @@ public interface Dialect {
         return changes -> List.of();
     }
 
+    /** How to change the request of a job that waits, if that can be done. {@code ended} is a run like it. */
+    default @Nullable Resizer resizer(Job waiting, Run ended) {
+        return null;
+    }
+
     Wording wording();
 
     /** The option that submits these tasks of an array again, if there is one. */

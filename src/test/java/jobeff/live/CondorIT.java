@@ -171,6 +171,62 @@ class CondorIT {
 
     @Test
     @Order(Order.DEFAULT + 1)
+    void theCommandForWaitingJobsCutsThoseAndNotOneThatHasStartedSince() throws Exception {
+        Files.writeString(POOL.resolve("root/srv/roomy.sub"), """
+                executable = /srv/load
+                batch_name = roomy
+                environment = "LAB_JOB=roomy LAB_ID=$(Cluster).$(Process)"
+                request_cpus = 4
+                request_memory = 4GB
+                arguments = mem:150 cpu:0.6:8
+                queue 3
+                hold = true
+                arguments = mem:150 cpu:0.01:600
+                queue 2
+                hold = false
+                requirements = false
+                queue 1
+                """);
+        String cluster = SHELL.output(LAB, "run", "ada", "condor_submit", "-terse", "/srv/roomy.sub")
+                .split("\\.")[0];
+        Shell.await(
+                "three jobs end",
+                () -> SHELL.output(LAB, "run", "ada", "condor_history", cluster, "-af", "ProcId")
+                                .lines()
+                                .count()
+                        == 3);
+        Path sampledOften = Files.writeString(directory.resolve("roomy.yaml"), "thresholds: {short_run_seconds: 5}");
+        JsonNode resize = json(
+                        "advise", "--waiting", "-u", "ada", "--name", "roomy", "--config", sampledOften.toString())
+                .section("waiting")
+                .get(0);
+        assertThat(resize.path("jobs").asInt()).isEqualTo(3);
+
+        SHELL.output(LAB, "run", "ada", "condor_release", cluster + ".3");
+        Shell.await(
+                "one starts",
+                () -> SHELL.output(LAB, "run", "ada", "condor_q", cluster + ".3", "-af", "JobStatus")
+                        .strip()
+                        .equals("2"));
+        SHELL.output(LAB, "run", "ada", "sh", "-c", resize.path("command").asText());
+        assertThat(SHELL.output(
+                                LAB,
+                                "run",
+                                "ada",
+                                "condor_q",
+                                cluster,
+                                "-af",
+                                "ProcId",
+                                "JobStatus",
+                                "RequestCpus",
+                                "RequestMemory < 4096")
+                        .lines())
+                .containsExactly("3 2 4 false", "4 5 1 true", "5 1 1 true");
+        SHELL.output(LAB, "run", "ada", "condor_rm", cluster);
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 1)
     void condorSubmitTakesEveryEditedFileAndReportsTheAdvisedRequest() throws IOException {
         for (long seed = 0; seed < 15; seed++) {
             GeneratedScripts.HTCONDOR.writeEdited(POOL.resolve("root/srv/edited.sub"), seed);

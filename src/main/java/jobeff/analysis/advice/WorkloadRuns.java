@@ -91,7 +91,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     }
 
     /** Jobs that are in no array, or have no comment, have nothing in common through that. */
-    private static WorkloadRuns by(Dimension by, ZoneId zone) {
+    static WorkloadRuns by(Dimension by, ZoneId zone) {
         return new WorkloadRuns(run -> Optional.ofNullable(by.of(RunRow.of(run), zone))
                 .orElseGet(() -> by == Dimension.ARRAY ? run.id().shown() : Workload.nameOf(run)));
     }
@@ -158,6 +158,11 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                     new FirstRounding(run.end(), run.position()),
                     FirstRounding::earlier);
         }
+    }
+
+    @Nullable
+    String subjectOf(Run run) {
+        return subject.apply(run);
     }
 
     private Part partWithRoom() {

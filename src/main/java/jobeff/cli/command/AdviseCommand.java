@@ -19,6 +19,8 @@ import jobeff.analysis.Selection;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.Resize;
+import jobeff.analysis.advice.WaitingJobs;
 import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.analysis.workload.Workload;
@@ -36,6 +38,7 @@ import jobeff.model.Window;
 import jobeff.report.Content;
 import jobeff.source.Diagnostics;
 import jobeff.view.advise.AdviseView;
+import jobeff.view.advise.WaitingView;
 
 public final class AdviseCommand extends ViewCommand {
     private static final List<Integer> LOOK_BACK_DAYS = List.of(35, 125);
@@ -78,7 +81,9 @@ public final class AdviseCommand extends ViewCommand {
 
     @Override
     Set<Format> moreFormats() {
-        return replay.given() || script.given() ? Set.of() : Set.of(Format.NEXTFLOW, Format.SNAKEMAKE);
+        return replay.given() || script.given() || waiting.given()
+                ? Set.of()
+                : Set.of(Format.NEXTFLOW, Format.SNAKEMAKE);
     }
 
     @Override
@@ -98,6 +103,10 @@ public final class AdviseCommand extends ViewCommand {
                             ? "--write applies the advice to the file that --script names"
                             : "--script takes neither --replay nor --by");
         }
+        if (file != null && waiting.given()) {
+            throw Failure.usage(
+                    "a job that waits keeps the script that it was submitted with; give --script or --waiting, not both");
+        }
         ScriptFile edited = file == null ? null : new ScriptFile(file);
         Engine engine = engine(environment, Set.of(), Targets.add(targets, this), UnaryOperator.identity());
         ZoneId zone = engine.request().zone();
@@ -106,6 +115,9 @@ public final class AdviseCommand extends ViewCommand {
             Answer<WorkloadRuns.Advised<WorkloadRuns.ReplayRow>> answer =
                     explained(engine.answer(WorkloadRuns.replays(dimension, zone, policy)));
             return write(answer, AdviseView.ofReplay(answer, output.choices()), environment);
+        }
+        if (waiting.given()) {
+            return resize(engine, dimension, policy, environment);
         }
         Answer<WorkloadRuns.Advised<Recommendation>> answer = explained(farEnoughBack(
                 engine,
@@ -122,6 +134,16 @@ public final class AdviseCommand extends ViewCommand {
                 answer,
                 AdviseView.of(answer, output.choices(), dimension, policy, format() == Format.HTML),
                 environment);
+    }
+
+    private int resize(Engine engine, Dimension dimension, Policy policy, Environment environment) {
+        ZoneId zone = engine.request().zone();
+        WaitingJobs jobs = WaitingLookup.find(engine);
+        Answer<WorkloadRuns.Advised<Recommendation>> answer =
+                farEnoughBack(engine, WorkloadRuns.advice(dimension, zone, policy), UnaryOperator.identity());
+        List<Resize> resizes =
+                jobs.resizes(answer.result().rows(), dimension, zone, WaitingLookup.namesCluster(engine, answer));
+        return write(answer, WaitingView.of(answer, resizes, output.choices(), dimension), environment);
     }
 
     private Policy.Retries retries() {

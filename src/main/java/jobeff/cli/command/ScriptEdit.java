@@ -24,9 +24,6 @@ import jobeff.view.advise.AdviceSentences;
 
 /** Advice fitted to one script: it starts from a request that has worked, and cuts nothing that the script's commands rely on. */
 final class ScriptEdit {
-    /** A JVM needs memory beside its heap. */
-    private static final double HEAP_ROOM = 1.1;
-
     private static final int MOST_NAMED = 20;
 
     private final Recommendation answer;
@@ -114,7 +111,7 @@ final class ScriptEdit {
         if (!memory.lowers()) {
             return;
         }
-        List<Literal> needs = new ArrayList<>(over(Purpose.HEAP, (long) (memory.value() / HEAP_ROOM)));
+        List<Literal> needs = new ArrayList<>(over(Purpose.HEAP, (long) (memory.value() / ScriptBody.HEAP_ROOM)));
         needs.addAll(over(Purpose.STEP_MEMORY, memory.value()));
         if (needs.isEmpty()) {
             return;
@@ -151,7 +148,8 @@ final class ScriptEdit {
             over(Purpose.THREADS, 1).forEach(count -> threads.merge(count.line(), count.amount(), Math::max));
             name(
                     over(Purpose.BUFFER, 0).stream()
-                            .filter(size -> size.amount() * HEAP_ROOM * threads.getOrDefault(size.line(), 1L) > bytes)
+                            .filter(size -> size.amount() * ScriptBody.HEAP_ROOM * threads.getOrDefault(size.line(), 1L)
+                                    > bytes)
                             .toList(),
                     AdviceSentences.request(Resource.MEMORY, bytes));
         }

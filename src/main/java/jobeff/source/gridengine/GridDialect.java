@@ -8,6 +8,8 @@ import jobeff.model.JobId;
 import jobeff.model.JobRequest;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Resizer;
+import jobeff.model.Run;
 import jobeff.model.SchedulerSettings;
 import jobeff.model.Wording;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +64,11 @@ final class GridDialect implements Dialect, Quirks {
     @Override
     public JobRequest request(Job job) {
         return GridForm.of(job);
+    }
+
+    @Override
+    public Resizer resizer(Job waiting, Run ended) {
+        return new GridResizer(waiting);
     }
 
     @Override

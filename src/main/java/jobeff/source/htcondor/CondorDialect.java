@@ -14,6 +14,8 @@ import jobeff.model.JobRequest;
 import jobeff.model.Measured;
 import jobeff.model.NodeUse;
 import jobeff.model.Quirks;
+import jobeff.model.Resizer;
+import jobeff.model.Run;
 import jobeff.model.Wording;
 
 /** HTCondor's ids, hosts and wording. */
@@ -81,6 +83,11 @@ final class CondorDialect implements Dialect, Quirks {
     @Override
     public JobRequest request(Job job) {
         return new CondorRequest(requireNonNullElse(job.text(Field.REQUEST_FORM), ""));
+    }
+
+    @Override
+    public Resizer resizer(Job waiting, Run ended) {
+        return new CondorResizer(waiting);
     }
 
     @Override

@@ -8,6 +8,8 @@ import jobeff.model.JobId;
 import jobeff.model.JobRequest;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Resizer;
+import jobeff.model.Run;
 import jobeff.model.Wording;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +71,11 @@ final class PbsDialect implements Dialect, Quirks {
     @Override
     public JobRequest request(Job job) {
         return PbsForm.of(job);
+    }
+
+    @Override
+    public Resizer resizer(Job waiting, Run ended) {
+        return new PbsResizer(waiting, torque);
     }
 
     @Override

@@ -86,7 +86,7 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
     }
 
     /** The new value of each resource that changes. */
-    private Map<String, String> resourcesFor(Changes changes) {
+    Map<String, String> resourcesFor(Changes changes) {
         if (kind.isEmpty()) {
             return usual(changes.job()).resourcesFor(changes);
         }

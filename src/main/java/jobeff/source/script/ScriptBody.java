@@ -13,6 +13,9 @@ import jobeff.model.Amount;
 
 /** The counts and sizes that a script's commands spell out, and that do not follow its request by themselves. */
 public final class ScriptBody {
+    /** A JVM needs memory beside its heap. */
+    public static final double HEAP_ROOM = 1.1;
+
     private static final String OPTION = "(?<![\\w-])";
     private static final String VALUE =
             "[\"']?(?<value>\\d{1,12}+(?:\\.\\d++)?+[A-Za-z]{0,2}+(?![\\w:/.-])|[$`][^\\s\"']*+)";

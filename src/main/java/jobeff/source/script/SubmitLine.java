@@ -258,6 +258,11 @@ public final class SubmitLine {
         return script == null ? "" : head(script, 1 << 16);
     }
 
+    /** Whether the file has not been written since the job was submitted. */
+    public boolean scriptIsAsSubmitted() {
+        return script != null && script.lastModified() / 1000 <= job.times().submit();
+    }
+
     /** Whether it is known what to run. */
     public boolean hasCommand() {
         return !command.isEmpty();

@@ -143,9 +143,25 @@ final class SbatchRetry {
     }
 
     /** The line's own value of an option, or else the script's. */
-    private String given(String option) {
+    String given(String option) {
+        return line.values(option).isEmpty() ? directives.getOrDefault(option, "") : typed(option);
+    }
+
+    String typed(String option) {
         List<String> typed = line.values(option);
-        return typed.isEmpty() ? directives.getOrDefault(option, "") : typed.get(typed.size() - 1);
+        return typed.isEmpty() ? "" : typed.get(typed.size() - 1);
+    }
+
+    /** The job's commands and their arguments. Null where its script cannot be read, or has been edited since. */
+    @Nullable
+    String submittedScript() {
+        if (wrap != null) {
+            return wrap.value();
+        }
+        boolean known = retry.job().text(Field.SUBMIT_LINE) != null
+                && !line.scriptText().isEmpty()
+                && line.scriptIsAsSubmitted();
+        return known ? line.scriptText() + "\n" + String.join(" ", line.work()) : null;
     }
 
     private boolean hadWholeNode() {

@@ -17,6 +17,8 @@ import jobeff.model.JobRequest;
 import jobeff.model.NodeUse;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
+import jobeff.model.Resizer;
+import jobeff.model.Run;
 import jobeff.model.Step;
 import jobeff.model.Wording;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +70,11 @@ final class SlurmDialect implements Dialect {
     @Override
     public JobRequest request(Job job) {
         return new SlurmRequest(job);
+    }
+
+    @Override
+    public Resizer resizer(Job waiting, Run ended) {
+        return new SlurmResizer(waiting, ended);
     }
 
     @Override

@@ -111,7 +111,7 @@ public final class ReasonSentences {
         return one.shape().nodeCount() > 1 ? "The memory is for each node, with tasks spread evenly." : "";
     }
 
-    private static String name(Resource resource) {
+    static String name(Resource resource) {
         return switch (resource) {
             case CPUS -> "CPU count";
             case MEMORY -> "memory request";
