@@ -178,14 +178,15 @@ class CondorIT {
                 environment = "LAB_JOB=roomy LAB_ID=$(Cluster).$(Process)"
                 request_cpus = 4
                 request_memory = 4GB
-                arguments = mem:150 cpu:0.6:8
-                queue 3
-                hold = true
-                arguments = mem:150 cpu:0.01:600
-                queue 2
-                hold = false
-                requirements = false
-                queue 1
+                arguments = mem:300 cpu:0.6:$(seconds)
+                queue seconds, hold, requirements from (
+                  10 false true
+                  10 false true
+                  10 false true
+                  600 true true
+                  600 true true
+                  600 false false
+                )
                 """);
         String cluster = SHELL.output(LAB, "run", "ada", "condor_submit", "-terse", "/srv/roomy.sub")
                 .split("\\.")[0];

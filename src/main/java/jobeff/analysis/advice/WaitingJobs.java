@@ -194,6 +194,7 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
                                 alike.ids(),
                                 treatment.settings(),
                                 namesCluster ? treatment.asked().cluster() : null),
+                        List.of(),
                         treatment.cautions());
         return new Resize(
                 alike.example(),

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +43,8 @@ public final class CardLookups {
 
     private final Engine engine;
     private final Answer<JobDetails> answer;
-    private final CardExtras extras =
-            new CardExtras(new HashMap<>(), new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>());
+    private final CardExtras extras = new CardExtras(
+            new HashMap<>(), new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>());
     private final Map<Long, List<Job>> namesakesByNumber = new HashMap<>();
     private int questionsOnKills;
     private final List<Run> failed = new ArrayList<>();
@@ -52,6 +53,27 @@ public final class CardLookups {
         this.engine = engine;
         this.answer = answer;
         answer.result().details().forEach(this::add);
+        addResizes();
+    }
+
+    /** The card's own suggestion trusts the next inputs to be the same. The tasks that wait have others, so they are advised anew. */
+    private void addResizes() {
+        Set<Long> arrays = new HashSet<>();
+        for (JobDetails.JobDetail detail : answer.result().details()) {
+            ArrayOutcome array = detail.array();
+            if (array != null
+                    && !detail.suggestions().isEmpty()
+                    && (array.states().containsKey(JobState.PENDING)
+                            || array.states().containsKey(JobState.HELD))) {
+                arrays.add(array.first().id().number());
+            }
+        }
+        if (!arrays.isEmpty()) {
+            ask(engine.request().selection(), WaitingLookup.ofArrays(engine, answer)).orElse(List.of()).stream()
+                    .filter(resize -> resize.command() != null
+                            && arrays.contains(resize.example().id().number()))
+                    .forEach(extras.resizes()::add);
+        }
     }
 
     private void add(JobDetails.JobDetail detail) {

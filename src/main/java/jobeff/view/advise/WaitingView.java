@@ -140,7 +140,7 @@ public final class WaitingView {
         Retry.ShellCommand command = one.command();
         if (command != null) {
             sentences.add("From " + Human.count(advice.runs(), "ended run") + ": " + changes(one) + ".");
-            sentences.addAll(command.guesses());
+            sentences.addAll(command.notes());
         } else if (one.kept().isEmpty()) {
             sentences.add(whyUnchanged(advice));
         }
@@ -160,7 +160,7 @@ public final class WaitingView {
                 : "No change is advised; 'jobeff advise' says why.";
     }
 
-    /** Such as "memory 16G to 4G, time limit 01:00:00 to 01:30:00 after kills". Only for one that has a command. */
+    /** Such as "memory request from 16G to 4G". Only for one that has a command. */
     public static String changes(Resize one) {
         Changes changes = requireNonNull(one.changes());
         Advice advice = requireNonNull(one.advice()).advice();
@@ -172,15 +172,15 @@ public final class WaitingView {
                 parts.add(ReasonSentences.name(resource)
                         + (before > 0 ? " from " + ReasonSentences.amount(resource, before) : "") + " to "
                         + ReasonSentences.amount(resource, after)
-                        + (advice.of(resource).reason() == Reason.KILLED ? ", since runs were killed for it" : ""));
+                        + (advice.of(resource).reason() == Reason.KILLED ? " (runs were killed for it)" : ""));
             }
         }
-        return String.join("; ", parts);
+        return Human.listed(parts);
     }
 
-    public static List<String> kept(Resize one) {
+    private static List<String> kept(Resize one) {
         return one.kept().entrySet().stream()
-                .map(part -> "The advice on " + ReasonSentences.name(part.getKey()) + " is left out, since "
+                .map(part -> "The advice on the " + ReasonSentences.name(part.getKey()) + " is left out, since "
                         + part.getValue() + ".")
                 .toList();
     }

@@ -2,6 +2,7 @@ package jobeff.view.job;
 
 import java.util.List;
 import java.util.Map;
+import jobeff.analysis.advice.Resize;
 import jobeff.analysis.detail.NextStep;
 import jobeff.analysis.detail.Resubmissions;
 import jobeff.model.Run;
@@ -13,12 +14,14 @@ import jobeff.report.Block;
  * @param outputs by the id of a run that failed
  * @param later by the number of an array that has failures
  * @param dags the nodes, by the key of their DAG's card
+ * @param resizes of arrays' tasks that wait, each with a command
  */
 public record CardExtras(
         Map<String, Output> outputs,
         Map<Long, Resubmissions.LaterArrays> later,
         Map<String, List<Run>> dags,
-        List<NextStep> steps) {
+        List<NextStep> steps,
+        List<Resize> resizes) {
 
     /** An output file, and those of its last lines that may be shown. */
     public record Output(String path, List<String> tail) {}

@@ -75,7 +75,7 @@ public final class JobView {
                                         "",
                                         (Run run) -> OutcomeSentences.of(run, answer.zone()))),
                         runs),
-                NextStepSentences.section(extras.steps()),
+                NextStepSentences.section(extras.steps(), extras.resizes()),
                 DagCard.section(
                         extras.dags().values().stream().flatMap(List::stream).toList(), answer.zone())));
         sections.addAll(InsideJob.sections(runs));
@@ -160,7 +160,7 @@ public final class JobView {
                 .toList()));
         page.add(new Block.Lines(RecordHint.of(answer.result().rows(), suggestions)));
         page.add(ScreenCard.Extra.HINT.of(new Block.Lines(footnotes(suggestions))));
-        page.addAll(NextStepSentences.page(extras.steps(), listed.size() > 1));
+        page.addAll(NextStepSentences.page(extras.steps(), extras.resizes(), listed.size() > 1));
         return page;
     }
 

@@ -10,6 +10,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
+import jobeff.analysis.advice.Resize;
 import jobeff.analysis.detail.NextStep;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.column.Column;
@@ -20,10 +22,12 @@ import jobeff.model.Resource;
 import jobeff.model.Retry;
 import jobeff.model.Run;
 import jobeff.model.TaskRange;
+import jobeff.model.WaitingIds;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Table;
 import jobeff.view.advise.ReasonSentences;
+import jobeff.view.advise.WaitingView;
 import org.jspecify.annotations.Nullable;
 
 /** What to do about a failure, in words, and the command that does it. */
@@ -31,44 +35,61 @@ final class NextStepSentences {
 
     private NextStepSentences() {}
 
-    /** Only the steps that have a command. */
-    static Table<NextStep> section(List<NextStep> steps) {
+    private record CommandRow(
+            String reason,
+            Retry.ShellCommand command,
+            String cause,
+            String jobId,
+            @Nullable String tasks) {}
+
+    /** Only the steps that have a command, and then the commands for tasks that wait. */
+    static Table<?> section(List<NextStep> steps, List<Resize> resizes) {
+        Stream<CommandRow> retries = steps.stream()
+                .filter(step -> step.command() != null)
+                .map(step -> new CommandRow(
+                        reason(step, true),
+                        requireNonNull(step.command()),
+                        step.reason().name().toLowerCase(Locale.ROOT),
+                        id(step),
+                        step.tasks() == null ? null : listed(step.tasks())));
         return Table.of(
                 "next_steps",
                 List.of(
-                        Column.of("reason", "Reason", Kind.TEXT, "", (NextStep step) -> reason(step, true)),
+                        Column.of("reason", "Reason", Kind.TEXT, "", CommandRow::reason),
                         Column.of(
                                 "command",
                                 "Command",
                                 Kind.TEXT,
                                 "",
-                                step -> requireNonNull(step.command()).line()),
+                                row -> row.command().line()),
                         Column.of(
                                 "guessed",
                                 "Guessed",
                                 Kind.TEXT,
                                 "",
-                                step -> sentences(requireNonNull(step.command()).guesses())),
-                        Column.of(
-                                "cause",
-                                "Cause",
-                                Kind.TEXT,
-                                "",
-                                step -> step.reason().name().toLowerCase(Locale.ROOT)),
-                        Column.of("job_id", "Job", Kind.TEXT, "", NextStepSentences::id),
-                        Column.of(
-                                "tasks",
-                                "Tasks",
-                                Kind.TEXT,
-                                "",
-                                step -> step.tasks() == null ? null : listed(step.tasks())),
+                                row -> sentences(row.command().guesses())),
+                        Column.of("cause", "Cause", Kind.TEXT, "", CommandRow::cause),
+                        Column.of("job_id", "Job", Kind.TEXT, "", CommandRow::jobId),
+                        Column.of("tasks", "Tasks", Kind.TEXT, "", CommandRow::tasks),
                         Column.of(
                                 "note",
                                 "Note",
                                 Kind.TEXT,
                                 "",
-                                step -> sentences(requireNonNull(step.command()).notes()))),
-                steps.stream().filter(step -> step.command() != null).toList());
+                                row -> sentences(row.command().notes()))),
+                Stream.concat(retries, resizes.stream().map(resize -> row(resize, true)))
+                        .toList());
+    }
+
+    /** For tasks of one array. */
+    private static CommandRow row(Resize resize, boolean named) {
+        WaitingIds array = resize.jobs().get(0);
+        boolean one = resize.count() == 1;
+        String reason =
+                Human.count(resize.count(), "task") + (named ? " of " + array.number() : "") + (one ? " has" : " have")
+                        + " not started. To change " + (one ? "its " : "their ") + WaitingView.changes(resize);
+        return new CommandRow(
+                reason, requireNonNull(resize.command()), "waiting", Long.toString(array.number()), array.taskList());
     }
 
     private static @Nullable String sentences(List<String> all) {
@@ -76,7 +97,7 @@ final class NextStepSentences {
     }
 
     /** With {@code named}, each says which job it is about. A guess that several share is said once. */
-    static List<Block> page(List<NextStep> steps, boolean named) {
+    static List<Block> page(List<NextStep> steps, List<Resize> resizes, boolean named) {
         List<Block> blocks = new ArrayList<>();
         Set<String> guesses = new LinkedHashSet<>();
         List<Block> commands = new ArrayList<>();
@@ -94,6 +115,11 @@ final class NextStepSentences {
                             .contains(step.reason())) {
                 blocks.add(Block.Lines.of(reason(step, named) + "."));
             }
+        }
+        for (Resize resize : resizes) {
+            CommandRow row = row(resize, named);
+            guesses.addAll(row.command().notes());
+            commands.add(new Block.Tip(row.reason() + ":", List.of(row.command().line())));
         }
         blocks.add(new Block.Bullets(List.copyOf(guesses)));
         blocks.addAll(commands);

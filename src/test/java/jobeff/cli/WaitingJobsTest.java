@@ -1,0 +1,161 @@
+package jobeff.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code advise --waiting} on saved files. The runs that succeed keep one of 8 CPUs busy for an hour of ten, with 1 of 16 GiB. */
+class WaitingJobsTest {
+    private static final long SUBMITTED = 1_700_000_000;
+    private static final String HEADER =
+            "JobID|User|JobName|State|Submit|Start|End|ElapsedRaw|TimelimitRaw|ReqTRES|AllocTRES|TotalCPU|MaxRSS|WorkDir|SubmitLine\n";
+    private static final String REQUEST = "cpu=8,mem=16G,node=1";
+
+    @TempDir
+    Path directory;
+
+    private String ended(int count, String state) {
+        StringBuilder text = new StringBuilder(HEADER);
+        for (int task = 1; task <= count; task++) {
+            String times = SUBMITTED + "|" + (SUBMITTED + 10) + "|" + (SUBMITTED + 3610) + "|3600";
+            text.append("7_" + task + "|ann|sweep|" + state + "|" + times + "|600|" + REQUEST + "|" + REQUEST
+                    + "|01:00:00||" + directory + "|sbatch job.sh\n");
+            text.append("7_" + task + ".batch||batch|" + state + "|" + times + "|||" + REQUEST + "|01:00:00|"
+                    + (state.equals("COMPLETED") ? "1G" : "16G") + "||\n");
+        }
+        return text.toString();
+    }
+
+    private String waiting(String id, String user, String name, int minutes) {
+        return id + "|" + user + "|" + name + "|PENDING|" + SUBMITTED + "|Unknown|Unknown|0|" + minutes + "|" + REQUEST
+                + "||00:00:00||" + directory + "|sbatch job.sh\n";
+    }
+
+    private String array(String state) {
+        return ended(5, state) + waiting("7_[6-10:2,12%3]", "ann", "sweep", 600);
+    }
+
+    private void script(String directives, String body, long written) throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("job.sh"), "#!/bin/bash\n#SBATCH " + directives + "\n" + body + "\n");
+        Files.setLastModifiedTime(file, FileTime.fromMillis(written * 1000));
+    }
+
+    private static List<JsonNode> resizes(String log, String... options) {
+        return Jobeff.on(log, Jobeff.with(options, "advise", "--waiting", "--format", "json"))
+                .section("waiting");
+    }
+
+    private static String command(String log) {
+        return resizes(log, "--same-inputs").get(0).path("command").asText();
+    }
+
+    @Test
+    void onlyTheOwnersJobsOfThatWorkloadAndRequestAreNamed() {
+        List<JsonNode> rows = resizes(array("COMPLETED")
+                + waiting("20", "ann", "sweep", 600)
+                + waiting("21", "ann", "sweep", 900)
+                + waiting("22", "bob", "sweep", 600)
+                + waiting("23", "ann", "other", 600));
+        assertThat(Reply.texts(rows.get(0), "job_ids")).containsExactly("7_6", "7_8", "7_10", "7_12", "20");
+        assertThat(rows.get(0).path("command").asText())
+                .startsWith("scontrol update JobId='7_[6,8,10,12],20' NumCPUs=8 MinMemoryNode=");
+        assertThat(rows.subList(1, rows.size()))
+                .hasSize(3)
+                .allMatch(row -> row.path("command").isNull());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -c 8 --mem=16G        | work -t $SLURM_CPUS_PER_TASK | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryNode=1\\d{3}
+            -c 8 --mem-per-cpu=2G | work                         | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryCPU=1\\d{3}
+            -c 8 --mem-per-cpu=2G | work --threads 8             | NumCPUs=8 MinMemoryCPU=[12]\\d{2}
+            -c 8 --mem=16G        | mpirun -np 8 work            | NumCPUs=8 MinMemoryNode=1\\d{3}
+            -c 8 --mem=16G        | srun -c 8 work               | NumCPUs=8 MinMemoryNode=1\\d{3}
+            -n 8 --mem=16G        | work                         | NumCPUs=8 MinMemoryNode=1\\d{3}
+            -c 8 --mem-per-cpu=2G | java -Xmx12g Work            | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryCPU=16384
+            -n 8 --mem=16G        | srun --mem=16G work          | NumCPUs=8
+            """)
+    void nothingThatTheScriptCountsOnIsCutAndMemoryKeepsItsForm(String directives, String body, String settings)
+            throws IOException {
+        script(directives, body, SUBMITTED - 60);
+        assertThat(command(array("COMPLETED")))
+                .matches("scontrol update JobId=\\S+ " + settings + " TimeLimit=0[12]:\\d\\d:00");
+    }
+
+    @Test
+    void aScriptThatWasEditedSinceSaysNothingOfTheJobsThatWait() throws IOException {
+        script("-c 8 --mem=16G", "work", SUBMITTED + 60);
+        assertThat(command(array("COMPLETED"))).contains("NumCPUs=8").doesNotContain("CPUsPerTask");
+    }
+
+    @Test
+    void afterKillsTheRestGetHalfAsMuchAgainAndTheCardEndsWithThat() {
+        String raise = "scontrol update JobId='7_[6,8,10,12]' NumCPUs=8 MinMemoryNode=24576";
+        assertThat(command(array("OUT_OF_MEMORY"))).isEqualTo(raise);
+        assertThat(Jobeff.on(array("OUT_OF_MEMORY"), "job", "7").out().strip()).endsWith(raise);
+        assertThat(Jobeff.on(array("OUT_OF_MEMORY"), "job", "7", "--format", "json")
+                        .section("next_steps"))
+                .last()
+                .returns("waiting", step -> step.path("cause").asText())
+                .returns("6,8,10,12", step -> step.path("tasks").asText());
+    }
+
+    @Test
+    void theCardIsAsCarefulAsAdvise() {
+        assertThat(Jobeff.on(array("COMPLETED"), "job", "7").out().strip())
+                .endsWith(resizes(array("COMPLETED")).get(0).path("command").asText());
+    }
+
+    @Test
+    void itSaysWhyThereIsNoCommand() {
+        assertThat(Jobeff.on(ended(5, "COMPLETED"), "advise", "--waiting").out())
+                .contains("No selected job is waiting");
+        assertThat(Jobeff.on(ended(0, "") + waiting("7_[1-9]", "ann", "sweep", 600), "advise", "--waiting")
+                        .out())
+                .contains("sweep (9 waiting jobs): No job with this name and request has ended yet");
+        assertThat(Jobeff.on(ended(1, "COMPLETED") + waiting("7_[2-9]", "ann", "sweep", 600), "advise", "--waiting")
+                        .out())
+                .contains("Too few like them have ended (1 run)")
+                .doesNotContain("scontrol");
+    }
+
+    @Test
+    void onPbsTheChunkKeepsItsOtherPartsAndOnlyQueuedJobsAreChosen() {
+        String job = """
+                Job Id: %s.head
+                    Job_Name = sweep
+                    Job_Owner = ann@head
+                    job_state = %s
+                    queue = work
+                    ctime = Tue Nov 14 10:00:00 2023
+                    Resource_List.mem = 16gb
+                    Resource_List.ncpus = 8
+                    Resource_List.nodect = 1
+                    Resource_List.select = 1:ncpus=8:mem=16gb:arch=linux
+                    Resource_List.walltime = 10:00:00
+                """;
+        String use = """
+                    exec_host = n1/0*8
+                    stime = Tue Nov 14 10:00:00 2023
+                    resources_used.cput = 01:00:00
+                    resources_used.mem = 1048576kb
+                    resources_used.walltime = 01:00:00
+                    Exit_status = 0
+                """;
+        String log = job.formatted(1, "F") + use + "\n" + job.formatted(2, "Q") + "\n" + job.formatted(3, "H") + "\n";
+        assertThat(command(log))
+                .startsWith(
+                        "qselect -s QHW | cut -d. -f1 | grep -Fx -e 2 -e 3 | xargs -r qalter -l select=1:ncpus=8:mem=1")
+                .matches(".*mb:arch=linux -l walltime=0[12]:\\d\\d:00");
+    }
+}
