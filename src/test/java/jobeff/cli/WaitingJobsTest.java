@@ -117,13 +117,24 @@ class WaitingJobsTest {
     }
 
     @Test
+    void aJobThatWasSubmittedCannotBeGivenANetSoItsCutStaysCareful() {
+        assertThat(resizes(array("COMPLETED"), "--retries")).isEqualTo(resizes(array("COMPLETED")));
+    }
+
+    @Test
+    void memoryStaysWhereTheFileDoesNotSayWhatTheWaitingJobsAskFor() {
+        String log = array("COMPLETED").replace("|600|" + REQUEST, "|600|cpu=8,node=1");
+        assertThat(command(log)).contains("TimeLimit=").doesNotContain("Memory");
+    }
+
+    @Test
     void itSaysWhyThereIsNoCommand() {
         assertThat(Jobeff.on(ended(5, "COMPLETED"), "advise", "--waiting").out())
                 .contains("No selected job is waiting");
         assertThat(Jobeff.on(ended(0, "") + waiting("7_[1-9]", "ann", "sweep", 600), "advise", "--waiting")
                         .out())
                 .contains("sweep (9 waiting jobs): No job with this name and request has ended yet");
-        assertThat(Jobeff.on(ended(1, "COMPLETED") + waiting("7_[2-9]", "ann", "sweep", 600), "advise", "--waiting")
+        assertThat(Jobeff.on(ended(1, "FAILED") + waiting("7_[2-9]", "ann", "sweep", 600), "advise", "--waiting")
                         .out())
                 .contains("Too few like them have ended (1 run)")
                 .doesNotContain("scontrol");

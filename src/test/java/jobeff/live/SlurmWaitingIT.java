@@ -63,7 +63,7 @@ class SlurmWaitingIT {
                 "-c",
                 "exec 2>&1; " + resize.path("command").asText() + "; true");
 
-        assertThat(said).contains("no longer pending").hasLineCount(1);
+        assertThat(said).contains(array + "_4: Job is no longer pending");
         assertThat(request(lab, array + "_4")).isEqualTo("4 1000M 10:00:00");
         assertThat(request(lab, otherRequest)).isEqualTo("4 1000M 10:01:00");
         for (String id : List.of(array + "_5", array + "_6", array + "_7", plain)) {

@@ -21,6 +21,7 @@ import jobeff.analysis.Scan;
 import jobeff.analysis.Tally;
 import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
+import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.JobId;
@@ -39,7 +40,7 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
     private final List<Run> runs = new ArrayList<>();
 
     /** A workload and a request. Disk is left out, since HTCondor's default for it follows each job's files. */
-    private record Asked(
+    private record WorkloadRequest(
             @Nullable String user,
             @Nullable String cluster,
             @Nullable String subject,
@@ -48,9 +49,9 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
             long gpus,
             long memoryBytes,
             long limit) {
-        static Asked by(Run run, @Nullable String subject) {
+        static WorkloadRequest by(Run run, @Nullable String subject) {
             Resources asked = run.job().requested();
-            return new Asked(
+            return new WorkloadRequest(
                     run.text(Field.USER),
                     run.text(Field.CLUSTER),
                     subject,
@@ -64,7 +65,11 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
 
     /** What one job gets. Jobs for which all of it is the same share a command. */
     private record Treatment(
-            Asked asked, boolean advised, Map<Resource, String> kept, List<String> settings, List<String> cautions) {}
+            WorkloadRequest asked,
+            boolean advised,
+            Map<Resource, String> kept,
+            List<String> settings,
+            List<String> cautions) {}
 
     private record Alike(
             Run example,
@@ -108,13 +113,13 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
 
     /** {@code advice} must have been given by the same dimension. Those with a command come first. */
     public List<Resize> resizes(List<Recommendation> advice, Dimension by, ZoneId zone, boolean namesCluster) {
-        Map<Asked, List<Recommendation>> byRequest = advice.stream()
+        Map<WorkloadRequest, List<Recommendation>> byRequest = advice.stream()
                 .collect(Collectors.groupingBy(
-                        one -> Asked.by(one.latest(), one.shape().subject())));
+                        one -> WorkloadRequest.by(one.latest(), one.shape().subject())));
         WorkloadRuns workloads = WorkloadRuns.by(by, zone);
         Map<Treatment, Alike> groups = new LinkedHashMap<>();
         for (Run run : runs) {
-            Asked asked = Asked.by(run, workloads.subjectOf(run));
+            WorkloadRequest asked = WorkloadRequest.by(run, workloads.subjectOf(run));
             gather(run, asked, adviceFor(run, byRequest.getOrDefault(asked, List.of())), groups);
         }
         return groups.entrySet().stream()
@@ -136,7 +141,8 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
                 .orElse(null);
     }
 
-    private static void gather(Run run, Asked asked, @Nullable Recommendation advice, Map<Treatment, Alike> groups) {
+    private static void gather(
+            Run run, WorkloadRequest asked, @Nullable Recommendation advice, Map<Treatment, Alike> groups) {
         boolean changes = advice != null && advice.advice().changesSomething() && !ofEngine(run) && known(asked.cpus());
         Resizer resizer = advice != null && changes ? run.id().dialect().resizer(run.job(), advice.latest()) : null;
         Treatment treatment = new Treatment(asked, advice != null, Map.of(), List.of(), List.of());
@@ -159,16 +165,26 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
                     || (kept.containsKey(Resource.CPUS) && onlyWithFewerCpus(advice, resource))) {
                 continue;
             }
-            boolean otherDisk = resource == Resource.DISK
-                    && run.amount(Field.DISK_REQUESTED_BYTES) != advice.latest().amount(Field.DISK_REQUESTED_BYTES);
-            String why = otherDisk
-                    ? "they ask for another amount than the runs that have ended"
-                    : resizer.whyKept(resource, advice.changes());
+            String why = sameRequest(resource, run, advice.latest())
+                    ? resizer.whyKept(resource, advice.changes())
+                    : "their request is not known to be that of the runs that have ended";
             if (why != null) {
                 kept.put(resource, why);
             }
         }
         return kept;
+    }
+
+    /** Two unknown amounts need not be the same. Memory that is unknown may also follow the CPUs. */
+    private static boolean sameRequest(Resource resource, Run waiting, Run ended) {
+        boolean memoryKnown = known(waiting.job().requested().memoryBytes());
+        long disk = waiting.amount(Field.DISK_REQUESTED_BYTES);
+        return switch (resource) {
+            case CPUS -> memoryKnown || !known(ended.job().allocated().memoryBytes());
+            case MEMORY -> memoryKnown;
+            case TIME -> waiting.job().times().limit() != Amount.UNKNOWN;
+            case DISK -> known(disk) && disk == ended.amount(Field.DISK_REQUESTED_BYTES);
+        };
     }
 
     private static boolean onlyWithFewerCpus(Recommendation advice, Resource resource) {

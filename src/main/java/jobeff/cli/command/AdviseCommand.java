@@ -147,7 +147,8 @@ public final class AdviseCommand extends ViewCommand {
     }
 
     private Policy.Retries retries() {
-        if (retries.given()) {
+        // A net cannot be added to a job that has been submitted.
+        if (retries.given() && (replay.given() || !waiting.given())) {
             return Policy.Retries.ALWAYS;
         }
         return noRetries.given() ? Policy.Retries.NEVER : Policy.Retries.WHERE_SEEN;

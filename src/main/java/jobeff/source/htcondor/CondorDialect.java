@@ -87,7 +87,7 @@ final class CondorDialect implements Dialect, Quirks {
 
     @Override
     public Resizer resizer(Job waiting, Run ended) {
-        return new CondorResizer(waiting);
+        return new CondorResizer();
     }
 
     @Override

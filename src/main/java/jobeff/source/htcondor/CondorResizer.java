@@ -1,7 +1,5 @@
 package jobeff.source.htcondor;
 
-import static jobeff.model.Amount.known;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -9,8 +7,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
-import jobeff.model.Field;
-import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Resizer;
 import jobeff.model.Resource;
@@ -19,19 +15,13 @@ import jobeff.model.WaitingIds;
 import org.jspecify.annotations.Nullable;
 
 /** Resizes idle and held jobs with {@code condor_qedit}, whose constraint the schedd tests as it edits. */
-record CondorResizer(Job waiting) implements Resizer {
+final class CondorResizer implements Resizer {
     private static final String NOT_STARTED = "(JobStatus == 1 || JobStatus == 5) && NumJobStarts == 0";
     private static final int CLUSTERS_AT_ONCE = 500;
 
     @Override
     public @Nullable String whyKept(Resource resource, Changes advised) {
-        boolean plain = switch (resource) {
-            case CPUS -> known(waiting.requested().cpus());
-            case MEMORY -> known(waiting.requested().memoryBytes());
-            case DISK -> known(waiting.amount(Field.DISK_REQUESTED_BYTES));
-            case TIME -> false;
-        };
-        return plain ? null : "the request is no plain number";
+        return resource == Resource.TIME ? "HTCondor has no request for it" : null;
     }
 
     @Override
