@@ -215,8 +215,11 @@ class CurveDiagnosisTest {
 
     @Test
     void doubtfulAccountingNamesTheRecordOnce() {
-        for (MadeUpJob job :
-                List.of(aJob(), aJob().seconds(30), aJob().peakMib(8190).gpus(1))) {
+        for (MadeUpJob job : List.of(
+                aJob(),
+                aJob().seconds(30),
+                aJob().seconds(30).cpus(8),
+                aJob().peakMib(8190).gpus(1))) {
             String log = new Log().job(job.id(7)).job(job.id(8).name("other")).toString();
 
             assertThat(Jobeff.on(log, "job", "7", "8").out()).containsOnlyOnce("'jobeff record'");

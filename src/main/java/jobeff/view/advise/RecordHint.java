@@ -37,6 +37,8 @@ public final class RecordHint {
     private static boolean inDoubt(Recommendation one) {
         return one.workload().engine() == null
                 && (one.advice().memory().lowers()
+                        || one.advice().memoryAlone() == Reason.PAGE_CACHE
+                        || one.advice().memoryAlone() == Reason.TOO_SHORT
                         || one.advice().has(Reason.PAGE_CACHE)
                         || one.advice().has(Reason.TOO_SHORT)
                         || FindingSentences.whyGpuUseIsUnknown(one.latest()) != null);
