@@ -143,7 +143,7 @@ public final class UsageView {
         return covered < 1 ? held + ", partly covered" : held;
     }
 
-    private static List<String> sentences(Answer<?> answer, UseRow total, List<Gap> gaps, boolean todays) {
+    public static List<String> sentences(Answer<?> answer, UseRow total, List<Gap> gaps, boolean todays) {
         if (Objects.equals(total.coveredShare(), 0.0)) {
             return List.of("The input has no data from " + Gap.inWords(gaps, answer.zone()) + ".");
         }
@@ -188,21 +188,12 @@ public final class UsageView {
 
     public static Content ofBudgets(Answer<List<BudgetRow>> answer, RowChoices choices) {
         Catalogue<BudgetRow> catalogue = UsageColumns.budgets();
-        List<BudgetRow> rows = choices.arrange(catalogue, answer.result());
+        List<BudgetRow> ordered =
+                answer.result().stream().sorted(BudgetPage.MOST_URGENT_FIRST).toList();
+        List<BudgetRow> rows = choices.arrange(catalogue, ordered);
         return new Content(
                 () -> List.of(choices.forPrograms(catalogue, rows)),
-                () -> List.of(
-                        choices.forPeople(
-                                catalogue,
-                                catalogue.all(),
-                                rows,
-                                "since",
-                                "used",
-                                "budget",
-                                "unit",
-                                "days_gained_with_advice"),
-                        Block.Lines.of("A budget runs out at the rate of the last " + BudgetRow.RECENT_DAYS
-                                + " days. The days gained are those that taking the advice would add.")),
+                () -> BudgetPage.of(answer.with(ordered), rows, choices),
                 () -> rows.stream()
                         .flatMap(row ->
                                 Series.of(
@@ -257,7 +248,7 @@ public final class UsageView {
                 + row.runsOut();
     }
 
-    private static String moment(Instant moment, ZoneId zone) {
+    static String moment(Instant moment, ZoneId zone) {
         return Human.time(moment.getEpochSecond(), zone).replace(" 00:00:00", "");
     }
 }
