@@ -17,11 +17,17 @@
 <main>
 <p id="missing" class="box warnings" hidden>The part that this link names is not on this page, so here is the whole.</p>
 @if(!page.warnings().isEmpty())
-<details class="box warnings" open><summary>Warnings</summary>@template.part(new Block.Bullets(page.warnings()))</details>
+<details class="box warnings" open><summary>${jobeff.report.Human.count(page.warnings().size(), "warning")}</summary>@template.part(new Block.Bullets(page.warnings()))</details>
 @endif
 @template.bands(page.groups())
 @if(page.leftOut() > 0)
 <p class="remark">${page.leftOut()} more parts left out to keep this page small; the same command without --output shows them.</p>
+@endif
+@if(page.rest() != null)
+<div id="rest" hidden><p>The page leaves out workloads that have nothing to change, and those past its limit. For a user's advice, run:</p>
+<pre data-blank="--user=USER">${jobeff.report.Human.printable(page.rest().oneUser())}</pre>
+<p>For a job's, give its name with # for its digits:</p>
+<pre data-blank="--workload=NAME">${jobeff.report.Human.printable(page.rest().oneName())}</pre></div>
 @endif
 </main>
 <article></article>

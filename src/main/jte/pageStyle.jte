@@ -15,8 +15,8 @@ ul { padding-left: 20px; }
 header p, .remark, .unknown { color: var(--quiet); }
 .box, .headline div, dl.card, .scroll { background: var(--context); border: 1px solid var(--rule); border-radius: 8px; }
 .box, dl.card { padding: 12px 14px; }
-.headline { display: grid; grid-template-columns: repeat(auto-fit, minmax(124px, 1fr)); gap: 10px; margin: 16px 0; }
-.headline div { display: flex; flex-direction: column; justify-content: space-between; padding: 10px 12px; container-type: inline-size; }
+.headline { display: flex; flex-wrap: wrap; gap: 10px; margin: 16px 0; }
+.headline div { flex: 1 1 124px; display: flex; flex-direction: column; justify-content: space-between; padding: 10px 12px; container-type: inline-size; }
 .headline dt { font-size: 13px; color: var(--quiet); }
 .headline dd { margin: 0; font-size: 24px; font-size: min(24px, 145cqi / var(--letters)); line-height: 35px; font-weight: 600; white-space: nowrap; }
 dl.card { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 4px 18px; margin: 12px 0; }
@@ -54,7 +54,14 @@ td[title] { cursor: help; }
   .picture { padding-inline: 4px; }
   .lines p { margin: 7px 0; }
   th, td { padding-inline: 6px; }
-  td:not(.number) { max-width: 34vw; overflow: hidden; text-overflow: ellipsis; }
+  td.long { min-width: 34vw; white-space: normal; }
+  h1 { font-size: 20px; }
+  h2 { margin-top: 18px; }
+  header p { margin: 0; }
+  .headline { gap: 6px; margin: 10px 0; }
+  .headline div { flex-basis: 104px; padding: 6px 8px; }
+  .headline dt { font-size: 12px; line-height: 1.25; }
+  .headline dd { font-size: min(21px, 145cqi / var(--letters)); line-height: 28px; }
 }
 .number { text-align: right; }
 .poor { color: var(--poor); font-weight: 600; }
@@ -70,6 +77,9 @@ input { width: min(100%, 280px); padding: 6px 10px; font: inherit; color: inheri
   table { font-size: 8px; }
   th, td { padding: 2px 3px; white-space: normal; overflow-wrap: normal; }
   th, th:first-child, td:first-child { position: static; }
+  /* Chromium draws no button in the headings that it repeats on each sheet. */
+  th button { display: contents; }
+  th:not([aria-sort]) button::after { content: none; }
   .tiles { grid-template-columns: 1fr 1fr; }
   .box, tr, dl { break-inside: avoid; }
   h2 { break-after: avoid; }

@@ -14,7 +14,7 @@ function sortable(table, rows) {
     heading.replaceChildren(create("button", { textContent: heading.textContent }));
     heading.addEventListener("click", () => {
       const before = heading.getAttribute("aria-sort");
-      const descending = before ? before === "ascending" : heading.classList.contains("number");
+      const descending = before ? before === "ascending" : heading.matches(".number:not(.worst-lowest)");
       headings.forEach((other) => other.removeAttribute("aria-sort"));
       heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
       rows.sort((left, right) => {
@@ -29,6 +29,30 @@ function sortable(table, rows) {
   });
 }
 
+// The same rule as in Workload.java.
+const workloadOf = (name) => name.replace(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=[a-f]*\d)[\da-f]{7,}(?![a-z\d])|\d+/gi, "#");
+
+// Nextflow names a job after its process, with _ for each colon, and then its tag in brackets.
+function belongsTo(workload, name) {
+  if (name.startsWith("nf-")) return workload.replaceAll(":", "_") === name.slice(3).replace(/_?\(.*/, "").replaceAll(":", "_");
+  const general = workloadOf(name);
+  return general !== name && workload.includes("#") && (workload === general || (general.length > 3 && workload.includes(general)));
+}
+
+// Shows the commands for what the page lacks. What was typed goes into them only if a shell would take it as one plain word.
+function offerRest(count, wanted, typed) {
+  const rest = document.querySelector("#rest");
+  if (!rest) return;
+  count.after(rest);
+  rest.hidden = !wanted;
+  const word = typed.match(/^\s*["“]?(\w[\w.@+-]*)["”]?\s*$/)?.[1];
+  for (const command of rest.querySelectorAll("pre")) {
+    command.dataset.whole ??= command.textContent;
+    const { whole, blank } = command.dataset;
+    command.textContent = word ? whole.replace(blank, blank.replace(/USER|NAME/, (what) => (what === "USER" ? word : `'${workloadOf(word)}'`))) : whole;
+  }
+}
+
 // Hides the items that lack one of the words typed. textsOf gives an item's texts, of which a quoted term must be one whole.
 function filterable(place, items, noun, textsOf, cut) {
   const filter = create("input", { type: "search", placeholder: 'Filter: text, or "exact"', ariaLabel: `Filter ${noun}` });
@@ -38,11 +62,14 @@ function filterable(place, items, noun, textsOf, cut) {
     const terms = [...filter.value.toLowerCase().matchAll(/["“]([^"”]+)["”]?|[^\s"“”]+/g)];
     for (const item of items) {
       const texts = textsOf(item).map((text) => text.toLowerCase());
-      item.hidden = !terms.every(([word, exact]) => texts.some((text) => (exact ? text === exact : text.includes(word))));
+      item.hidden = !terms.every(([word, exact]) => texts.some((text) => (exact ? text === exact : text.includes(word)) || belongsTo(text, exact ?? word)));
     }
     const shown = items.filter((item) => !item.hidden).length;
     const among = cut ? " on this page, which has only some" : "";
     count.textContent = !terms.length ? "" : `${shown ? `${shown} of ${items.length}` : "no"} ${noun} match ${filter.value}${among}`;
+    // A word may also match another's name, as u1 does u10, so the commands show unless it is a whole name on the page.
+    const named = items.some((item) => !item.hidden && textsOf(item).some((text) => terms.some(([word, exact]) => text.toLowerCase() === (exact ?? word) || belongsTo(text.toLowerCase(), exact ?? word))));
+    if (noun === "boxes") offerRest(count, terms.length && !named, filter.value);
   };
   filter.addEventListener("input", apply);
   // After Back, a browser fills the box again without an input event.
@@ -53,6 +80,16 @@ function mainColumnsFirst(table) {
   const ranked = [...table.tHead.rows[0].cells].filter((heading) => heading.cellIndex > 0 && heading.dataset.main);
   const columns = ranked.sort((one, other) => one.dataset.main - other.dataset.main).map((heading) => heading.cellIndex);
   for (const row of table.rows) row.cells[0].after(...columns.map((column) => row.cells[column]));
+}
+
+// A browser does not know that the headings and the first column cover the rest of a table.
+function keepFocusInSight(table) {
+  table.tBodies[0].addEventListener("focusin", ({ target }) => {
+    if (!target.matches(":focus-visible")) return;
+    const corner = table.tHead.rows[0].cells[0];
+    table.parentElement.style.scrollPadding = `${corner.offsetHeight + 6}px 0 6px ${target.closest("td").cellIndex ? corner.offsetWidth : 0}px`;
+    target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  });
 }
 
 function copyable(lines) {
@@ -87,6 +124,7 @@ function enliven(root, own) {
     const rows = [...table.tBodies[0].rows];
     if (matchMedia("(max-width: 600px)").matches) mainColumnsFirst(table);
     sortable(table, rows);
+    keepFocusInSight(table);
     if (rows.length > (own ? 10 : 1)) {
       filterable(table.parentElement, rows, "rows", (row) => [...row.cells].map(textOf), table.hasAttribute("data-cut"));
     }
@@ -135,6 +173,8 @@ function follow() {
 }
 
 enliven(main, "");
+// Long warnings would push the answer off a small screen. Their count stays in sight.
+document.querySelectorAll("details").forEach((warnings) => (warnings.open = warnings.offsetHeight < innerHeight / 4));
 follow();
 addEventListener("hashchange", follow);
 @endraw

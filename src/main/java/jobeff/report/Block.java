@@ -41,6 +41,9 @@ public sealed interface Block {
     /** A part of a web page that a link opens. Where there is no room for all, the first are kept. */
     record Subpage(String link, String title, Supplier<List<Block>> blocks) implements Block {}
 
+    /** The commands that a web page offers where it lacks something. The last two have USER and NAME to fill in. */
+    record Rest(String allRows, String oneUser, String oneName) implements Block {}
+
     /** Starts a part of the page. */
     record Heading(String text) implements Block {}
 

@@ -39,6 +39,8 @@ public final class ReportCommand extends ViewCommand {
     private final Option<Path> csvDirectory =
             value(USUAL, "--csv-dir", "DIR", Path.class, "Write three CSV files for each user, silently.");
 
+    private List<String> namesSought = List.of();
+
     public ReportCommand() {
         super(
                 "report",
@@ -59,6 +61,11 @@ public final class ReportCommand extends ViewCommand {
     }
 
     @Override
+    List<String> namesSought() {
+        return namesSought;
+    }
+
+    @Override
     int show(Environment environment) {
         Double fraction = only.belowFraction();
         Double least = only.leastCoreSeconds();
@@ -68,6 +75,7 @@ public final class ReportCommand extends ViewCommand {
         }
         Targets named = Targets.addAllButNames(targets, this);
         Set<JobSelector> guessed = named.guessed();
+        namesSought = List.copyOf(named.names());
         NameSearch search = new NameSearch(named.names(), this);
         Set<Query.Need> needs = selection.namesUnfinishedState() ? Set.of(Query.Need.RUNNING_USE) : Set.of();
         Double below = csvDirectory == null ? fraction : null;

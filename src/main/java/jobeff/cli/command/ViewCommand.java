@@ -1,9 +1,13 @@
 package jobeff.cli.command;
 
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import jobeff.analysis.Answer;
+import jobeff.analysis.Dimension;
 import jobeff.cli.option.Options;
 import jobeff.cli.option.OutputOptions;
 import jobeff.cli.output.ColumnList;
@@ -11,9 +15,11 @@ import jobeff.cli.output.Destination;
 import jobeff.cli.output.Format;
 import jobeff.cli.process.Environment;
 import jobeff.column.Catalogue;
+import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Report;
 import jobeff.report.Style;
+import jobeff.view.PlainCommand;
 
 /** A command that shows a view of the runs, in any of the formats that fit it. */
 abstract class ViewCommand extends Subcommand {
@@ -66,7 +72,8 @@ abstract class ViewCommand extends Subcommand {
     /** Writes the report, then the warnings, and returns the exit status. */
     final int write(Answer<?> answer, Content content, Environment environment, String prefix, Instant stamp) {
         requireJobs(answer, environment);
-        Report report = report(answer, content, stamp);
+        Report report = report(
+                answer, format() == Format.HTML ? content.followedBy(commandsForTheRest(answer)) : content, stamp);
         Style style = output.style(environment, prefix);
         if (style.section() != null) {
             report.section(style.section());
@@ -81,6 +88,25 @@ abstract class ViewCommand extends Subcommand {
             environment.say("warning: " + output.misleadingName());
         }
         return finish(answer, environment, false);
+    }
+
+    /** The job names that were given as arguments, which no option holds. */
+    List<String> namesSought() {
+        return List.of();
+    }
+
+    /** For a web page, which may have no room for the whole answer. */
+    List<Block> commandsForTheRest(Answer<?> answer) {
+        Map<String, List<String>> options = new LinkedHashMap<>();
+        ownOptions().forEach(group -> options.putAll(group.values()));
+        options.putAll(selection.values());
+        PlainCommand same = new PlainCommand(options, source.values()).pinned(answer.selection());
+        String[] words =
+                Stream.concat(Stream.of(name()), namesSought().stream()).toArray(String[]::new);
+        return List.of(new Block.Rest(
+                same.line(words) + " --output=all.csv",
+                same.narrowed(Dimension.USER, "USER").line(words),
+                same.narrowed(Dimension.WORKLOAD, "NAME").line(name())));
     }
 
     /** For the commands that count only runs. */

@@ -38,6 +38,7 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
     private static final List<String> MAIN = List.of(
             "workload",
             "verdict",
+            "runs_out",
             "status",
             "used_share",
             "utilization",
@@ -49,6 +50,9 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
             "previous_weighted_waste",
             "median",
             "state");
+
+    /** On a phone, a longer text takes several lines, since its end may be all that tells it from the next. */
+    private static final int PHONE_LETTERS = 14;
 
     private static final int NAME_LETTERS = 44;
     private static final int WHOLE_LETTERS = 300;
@@ -79,7 +83,8 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
 
     private static HtmlCell heading(Column<?> column) {
         String rank = MAIN.contains(column.key()) ? Integer.toString(MAIN.indexOf(column.key())) : "";
-        return new HtmlCell(column.heading(), column.kind().numeric() ? "number" : "", rank, column.help(), null);
+        String style = column.key().endsWith("_efficiency") ? "number worst-lowest" : "number";
+        return new HtmlCell(column.heading(), column.kind().numeric() ? style : "", rank, column.help(), null);
     }
 
     private static <T> HtmlCell cell(Table<T> table, Column<T> column, T row, Report report, ShortNames names) {
@@ -88,10 +93,17 @@ public record HtmlTable(List<HtmlCell> headings, List<List<HtmlCell>> rows, int 
         String whole = Screen.cut(Human.printable(shown.text()), WHOLE_LETTERS);
         return new HtmlCell(
                 text,
-                ((column.kind().numeric() ? "number " : "") + WebPage.style(shown.tone())).strip(),
+                (shape(column, text) + " " + WebPage.style(shown.tone())).strip(),
                 order(column.of(row)),
                 text.equals(whole) ? "" : whole,
                 Links.of(table.columns(), column, row));
+    }
+
+    private static String shape(Column<?> column, String text) {
+        if (column.kind().numeric()) {
+            return "number";
+        }
+        return Screen.width(text) > PHONE_LETTERS ? "long" : "";
     }
 
     private static String order(@Nullable Object value) {

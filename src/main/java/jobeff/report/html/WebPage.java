@@ -17,13 +17,23 @@ import jobeff.report.Report;
 import jobeff.report.Screen;
 import jobeff.report.Table;
 import jobeff.report.Tone;
+import org.jspecify.annotations.Nullable;
 
 /** A report's blocks, cut down to a size that can be e-mailed, and grouped for the template. */
 public record WebPage(
-        String title, String subtitle, List<Band> groups, List<String> warnings, int leftOut, List<String> parts) {
+        String title,
+        String subtitle,
+        List<Band> groups,
+        List<String> warnings,
+        int leftOut,
+        List<String> parts,
+        Block.@Nullable Rest rest) {
     private static final int MOST_BLOCKS = 400;
     private static final int MOST_CELLS = 22_000;
     private static final int MOST_ROWS = 1_000;
+    /** The script gives a filter to more than these. */
+    private static final int FEW_BOXES = 3;
+
     private static final int LONGEST_TEXT = 120;
     private static final int LONGEST_SENTENCE = 2_000;
     /** With escapes and markup, a character of text takes at most about six bytes. */
@@ -33,7 +43,14 @@ public record WebPage(
     public record Band(boolean sideBySide, List<Object> parts) {}
 
     /** The page without its subpages. */
-    static WebPage of(Report report, List<Block> blocks) {
+    static WebPage of(Report report, List<Block> all) {
+        Block.Rest rest = all.stream()
+                .filter(Block.Rest.class::isInstance)
+                .map(Block.Rest.class::cast)
+                .findFirst()
+                .orElse(null);
+        List<Block> blocks =
+                all.stream().filter(block -> !(block instanceof Block.Rest)).toList();
         List<Band> groups = new ArrayList<>();
         int cells = MOST_CELLS;
         int characters = MOST_CHARACTERS;
@@ -46,6 +63,7 @@ public record WebPage(
                 HtmlTable sheet = sheet(grid.table(), report, rows, characters);
                 cells -= sheet.rows().size() * sheet.headings().size();
                 characters -= characters(sheet);
+                cutNotice(sheet, rest).forEach(notice -> add(notice, groups));
                 part = sheet;
             } else if (block instanceof Block.Chart chart) {
                 part = Charts.of(chart, report.zone());
@@ -54,6 +72,8 @@ public record WebPage(
             }
             add(part, groups);
         }
+        boolean filtersBoxes =
+                blocks.stream().filter(Block.Tip.class::isInstance).count() > FEW_BOXES;
         Site site = report.site();
         String subject = report.subject().replaceFirst("^" + report.command() + "s? ", "");
         String title = "jobeff " + report.command() + (report.subject().isEmpty() ? "" : ": " + shortened(subject));
@@ -63,12 +83,26 @@ public record WebPage(
         Stream<String> warnings = report.warnings().stream().map(Warning::message);
         List<String> notices =
                 Stream.concat(Stream.ofNullable(report.emptiness()), warnings).toList();
-        return new WebPage(title, place, groups, notices, blocks.size() - taken, List.of());
+        return new WebPage(title, place, groups, notices, blocks.size() - taken, List.of(), filtersBoxes ? rest : null);
     }
 
     /** With subpages that a template has already made into markup. */
     WebPage with(List<String> markup) {
-        return new WebPage(title, subtitle, groups, warnings, leftOut, markup);
+        return new WebPage(title, subtitle, groups, warnings, leftOut, markup, rest);
+    }
+
+    private static List<Block> cutNotice(HtmlTable sheet, Block.@Nullable Rest rest) {
+        if (sheet.leftOut() == 0) {
+            return List.of();
+        }
+        String cut = "This table holds only the first "
+                + Human.count(sheet.rows().size()) + " of "
+                + Human.count(sheet.rows().size() + sheet.leftOut(), "row") + ", and the filter sees no others.";
+        return rest == null
+                ? List.of(Block.Lines.of(cut))
+                : List.of(
+                        Block.Lines.of(cut + " This command writes them all to a file:"),
+                        new Block.Code(List.of(rest.allRows())));
     }
 
     private static HtmlTable sheet(Table<?> table, Report report, int rows, int characters) {
