@@ -62,10 +62,22 @@ public final class Overview {
     /** The same, for a part of the answer. */
     public static Block.Lines sentences(Answer<?> answer, Totals totals, String... more) {
         List<String> lines = new ArrayList<>(List.of(scope(answer, totals)));
-        if (totals.runs() > 0) {
-            lines.add(CPU.inWords(totals.cpuEfficiency(), totals));
-            lines.add(MEMORY.inWords(totals.memoryEfficiency(), totals));
-        }
+        lines.addAll(efficiencies(totals));
+        lines.addAll(remarks(answer, totals));
+        Stream.of(more).filter(line -> !line.isEmpty()).forEach(lines::add);
+        return new Block.Lines(lines);
+    }
+
+    public static List<String> efficiencies(Totals totals) {
+        return totals.runs() == 0
+                ? List.of()
+                : List.of(
+                        CPU.inWords(totals.cpuEfficiency(), totals), MEMORY.inWords(totals.memoryEfficiency(), totals));
+    }
+
+    /** What the headline figures do not tell. */
+    public static List<String> remarks(Answer<?> answer, Totals totals) {
+        List<String> lines = new ArrayList<>();
         if (totals.orZero(Sum.GPU_SECONDS) > 0) {
             lines.add("GPUs: " + Human.hours(totals.get(Sum.GPU_SECONDS)) + " GPU-hours, "
                     + (totals.get(Sum.GPU_WASTE) == null
@@ -100,8 +112,7 @@ public final class Overview {
             lines.add("Not in these figures: " + (answer.statistics().cutRanges() ? "at least " : "")
                     + String.join(", ", others) + ".");
         }
-        Stream.of(more).filter(line -> !line.isEmpty()).forEach(lines::add);
-        return new Block.Lines(lines);
+        return lines;
     }
 
     /** Empty where no time is known to have been lost. */

@@ -6,7 +6,6 @@ import static jobeff.cli.option.Options.Listed.USUAL;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +17,7 @@ import jobeff.analysis.Scan;
 import jobeff.analysis.Totals;
 import jobeff.analysis.detail.PeriodSummary;
 import jobeff.analysis.detail.SiteSavings;
+import jobeff.analysis.usage.Capacities;
 import jobeff.analysis.usage.DailyUse;
 import jobeff.analysis.usage.UseRow;
 import jobeff.cli.option.Option;
@@ -38,9 +38,11 @@ import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Style;
 import jobeff.source.Diagnostics;
+import jobeff.view.summary.Fullness;
 import jobeff.view.summary.StaffPart;
 import jobeff.view.summary.SummaryView;
 import jobeff.view.usage.UsageView;
+import org.jspecify.annotations.Nullable;
 
 public final class SummaryCommand extends MetricCommand {
     private final Option<Boolean> compare = flag(USUAL, "--compare", "Add the change from the period before.");
@@ -64,6 +66,12 @@ public final class SummaryCommand extends MetricCommand {
     @Override
     Catalogue<?> catalogue() {
         return SummaryColumns.CATALOGUE;
+    }
+
+    /** Its page has commands of its own, which leave out what an anonymous page must not tell. */
+    @Override
+    List<Block> commandsForTheRest(Answer<?> answer) {
+        return List.of();
     }
 
     @Override
@@ -91,30 +99,36 @@ public final class SummaryCommand extends MetricCommand {
                         new Analysis<Totals, Totals>(analysis.fields(), Totals::new, Scan::totals, Analysis.Reads.ROWS))
                 : null;
         Answer<PeriodSummary> answer = engine.answer(analysis);
-        List<Block> more = new ArrayList<>();
-        if (wholeCluster && !engine.request().settings().capacities().isEmpty()) {
-            more.addAll(List.of(new Block.Heading("How full the cluster was"), fullness(engine)));
-        }
+        boolean severalUsers = answer.statistics().severalUsers();
         SiteSavings site = answer.result().site();
-        if (site != null && (staff.given() || answer.statistics().severalUsers())) {
-            more.addAll(StaffPart.of(site, answer));
-        }
         Content content = SummaryView.of(
-                        answer, previous, output.choices(), hidden == null ? plainCommand(answer) : null)
-                .followedBy(List.of(new Block.Placed(web ? Block.Placement.LEAD : Block.Placement.TEXT, more)));
+                answer,
+                previous,
+                output.choices(),
+                hidden == null ? plainCommand(answer) : null,
+                wholeCluster ? fullness(engine, severalUsers) : null,
+                site != null && (staff.given() || severalUsers) ? StaffPart.of(site, answer) : List.of());
         int status = write(answer, content, environment, prefix, answer.stamp());
         return hidden == null ? status : Math.max(status, finish(hidden, environment, true));
     }
 
-    /** It needs the runs that end after the window too, and so is a question of its own. */
-    private static Block fullness(Engine summarised) {
+    /** It needs the runs that end after the window too, and so is a question of its own. Null for what looks like one user's own file. */
+    private static @Nullable Fullness fullness(Engine summarised, boolean severalUsers) {
         Request request = summarised.request();
+        if (request.settings().capacities().isEmpty()) {
+            return severalUsers ? Fullness.UNKNOWN_CAPACITY : null;
+        }
         Engine engine = summarised.about(request.selection(), Set.of(), new Diagnostics());
         Window period =
                 ClippedUse.upToNow(request.selection().window(), request.now().plusSeconds(1));
         Answer<DailyUse> use = ClippedUse.answer(engine, period, List.of(), request.now());
         List<Dimension> by = List.of(UseRow.usualDimension(use.result().period()));
-        return UsageView.chart(UseRow.of(use.result(), by, ClippedUse.capacities(engine, use), request.zone()), by);
+        Capacities capacities = ClippedUse.capacities(engine, use);
+        UseRow total = UseRow.total(use.result(), capacities, request.zone());
+        return new Fullness(
+                total.utilization(),
+                UsageView.sentences(use, total, use.result().gaps(), capacities.todays()),
+                List.of(UsageView.chart(UseRow.of(use.result(), by, capacities, request.zone()), by)));
     }
 
     private int split(Environment environment) {
@@ -147,7 +161,9 @@ public final class SummaryCommand extends MetricCommand {
                                     answer,
                                     null,
                                     output.choices(),
-                                    plainCommand(answer).forHandout().narrowed(by, name)),
+                                    plainCommand(answer).forHandout().narrowed(by, name),
+                                    null,
+                                    List.of()),
                             answer.stamp()),
                     Style.FILE,
                     Destination.replacingPrivately(directory.resolve(CsvDirectory.fileName(name) + ".html")));

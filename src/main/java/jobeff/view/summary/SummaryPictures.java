@@ -18,6 +18,7 @@ import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Links;
 import jobeff.report.Table;
+import jobeff.view.Overview;
 import jobeff.view.advise.AdviseView;
 import jobeff.view.job.ArrayCard;
 import jobeff.view.report.ReportView;
@@ -70,21 +71,31 @@ public final class SummaryPictures {
         return blocks;
     }
 
-    static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail, boolean withWho) {
-        List<Block> blocks = new ArrayList<>(List.of(
-                new Block.Heading("Where the allocation went"),
-                new Block.CoresOverTime("Cores held, and cores used", detail.spans()),
-                WasteView.bars("Who wastes most", detail.users(), "user"),
-                WasteView.bars("What wastes most", detail.workloads(), "workload")));
-        blocks.addAll(withWho ? who(detail, answer.totals()) : List.of());
-        blocks.add(new Block.Heading("Efficiency of the runs that succeeded"));
-        blocks.addAll(ArrayCard.histograms(answer.result().distributions()));
-        blocks.add(new Block.Heading("Memory, and how the runs ended"));
-        blocks.add(new Block.MemoryMap("Memory held, and memory used", detail.memory()));
+    static Block timeline(PeriodSummary.Detail detail) {
+        return new Block.CoresOverTime("Cores held, and cores used", detail.spans());
+    }
+
+    static Block endings(PeriodSummary.Detail detail) {
         List<Block.Bar> states = largest(detail.states(), Sum.CORE_SECONDS)
                 .map(SummaryPictures::stateBar)
                 .toList();
-        blocks.add(new Block.Bars("How the runs ended", "core-hours, and runs", List.of("core-hours"), states, false));
+        return new Block.Bars("How the runs ended", "core-hours, and runs", List.of("core-hours"), states, false);
+    }
+
+    /** A whole cluster's page has the timeline and the endings at its top. */
+    static List<Block> of(Answer<PeriodSummary> answer, PeriodSummary.Detail detail, boolean wholeCluster) {
+        List<Block> blocks = new ArrayList<>(List.of(
+                new Block.Heading("Where the allocation went"),
+                new Block.Lines(Overview.efficiencies(answer.totals()))));
+        blocks.addAll(wholeCluster ? List.of() : List.of(timeline(detail)));
+        blocks.add(WasteView.bars("Who wastes most", detail.users(), "user"));
+        blocks.add(WasteView.bars("What wastes most", detail.workloads(), "workload"));
+        blocks.addAll(SummaryOpening.ofGroup(answer) ? List.of() : who(detail, answer.totals()));
+        blocks.add(new Block.Heading("Efficiency of the runs that succeeded"));
+        blocks.addAll(ArrayCard.histograms(answer.result().distributions()));
+        blocks.add(new Block.Heading(wholeCluster ? "Memory" : "Memory, and how the runs ended"));
+        blocks.add(new Block.MemoryMap("Memory held, and memory used", detail.memory()));
+        blocks.addAll(wholeCluster ? List.of() : List.of(endings(detail)));
         if (answer.totals().orZero(Sum.GPU_SECONDS) > 0) {
             List<Block.Bar> users = largest(detail.users(), Sum.GPU_SECONDS)
                     .filter(group -> group.totals().orZero(Sum.GPU_SECONDS) > 0)

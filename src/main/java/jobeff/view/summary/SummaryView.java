@@ -21,7 +21,6 @@ import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
 import jobeff.column.TotalColumns;
-import jobeff.model.Field;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -44,6 +43,8 @@ public final class SummaryView {
     private final @Nullable Answer<?> previous;
     private final RowChoices choices;
     private final @Nullable PlainCommand command;
+    private final @Nullable Fullness cluster;
+    private final List<Block> staff;
     private final Totals totals;
     private final List<Distribution> distributions;
     private final List<Distribution> rows;
@@ -53,8 +54,12 @@ public final class SummaryView {
             Answer<PeriodSummary> answer,
             @Nullable Answer<?> previous,
             RowChoices choices,
-            @Nullable PlainCommand command) {
+            @Nullable PlainCommand command,
+            @Nullable Fullness cluster,
+            List<Block> staff) {
         this.command = command;
+        this.cluster = cluster;
+        this.staff = staff;
         this.previous = previous;
         this.answer = answer;
         this.choices = choices;
@@ -76,13 +81,15 @@ public final class SummaryView {
                 zone);
     }
 
-    /** {@code command} is null where the names are stand-ins. */
+    /** {@code command} is null where the names are stand-ins, and {@code cluster} unless this is a whole cluster's web page. */
     public static Content of(
             Answer<PeriodSummary> answer,
             @Nullable Answer<?> previous,
             RowChoices choices,
-            @Nullable PlainCommand command) {
-        SummaryView view = new SummaryView(answer, previous, choices, command);
+            @Nullable PlainCommand command,
+            @Nullable Fullness cluster,
+            List<Block> staff) {
+        SummaryView view = new SummaryView(answer, previous, choices, command, cluster, staff);
         return new Content(
                 () -> List.of(
                         choices.forPrograms(SummaryColumns.CATALOGUE, view.rows),
@@ -99,18 +106,17 @@ public final class SummaryView {
     }
 
     private List<Block> page() {
-        List<Block> page = new ArrayList<>(List.of(
-                Comparison.marked(Overview.headline(totals, answer.site()), totals, previous),
-                Block.lead(Overview.sentences(answer, Overview.lost(totals), Comparison.sentence(answer, previous)))));
         PeriodSummary.Detail detail = answer.result().detail();
+        List<Block> page = new ArrayList<>();
         if (detail != null && totals.runs() > 0) {
-            boolean forLeader = answer.selection().texts().containsKey(Field.ACCOUNT);
             page.add(new Block.Placed(
-                    Block.Placement.LEAD, forLeader ? SummaryPictures.who(detail, totals) : List.of()));
-            page.add(new Block.Placed(Block.Placement.LEAD, SummaryPictures.savings(detail)));
-
+                    Block.Placement.LEAD, new SummaryOpening(answer, detail, previous).blocks(cluster, staff)));
             page.addAll(Subpages.of(answer, detail, command));
-            page.addAll(SummaryPictures.of(answer, detail, !forLeader));
+            page.addAll(SummaryPictures.of(answer, detail, cluster != null));
+        } else {
+            page.add(Comparison.marked(Overview.headline(totals, answer.site()), totals, previous));
+            page.add(Block.lead(
+                    Overview.sentences(answer, Overview.lost(totals), Comparison.sentence(answer, previous))));
         }
         if (answer.statistics().selected() > 0) {
             page.addAll(List.of(new Block.Heading("Jobs"), counts()));
@@ -149,7 +155,8 @@ public final class SummaryView {
                     Table.of("failures", columns, failures.rows()),
                     List.of("gpu_seconds", "mem_gib_seconds", "time_efficiency", "wait_seconds", "name")));
         }
-        page.add(new Block.Placed(Block.Placement.LEAD, EnergyPart.of(totals)));
+        page.addAll(EnergyPart.of(totals));
+        page.add(new Block.Placed(Block.Placement.TEXT, staff));
         return page;
     }
 
