@@ -138,8 +138,8 @@ public final class Overview {
             String amount = whole.startsWith("<") ? whole : Human.hours(totals.get(waste)) + " of " + whole;
             return what + " efficiency " + Human.percent(efficiency) + ": " + amount + " " + unit + " " + word
                     + (share != null && share < NEARLY_ALL
-                            ? "; " + Human.hours(totals.orZero(held) - totals.orZero(measured))
-                                    + " more were not measured."
+                            ? ". Another " + Human.hours(totals.orZero(held) - totals.orZero(measured)) + " " + unit
+                                    + " were not measured."
                             : part(totals, waste) + ".");
         }
     }

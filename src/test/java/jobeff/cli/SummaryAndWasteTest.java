@@ -170,4 +170,13 @@ class SummaryAndWasteTest {
     void theSummarySaysThatNeededMemoryIsRoundedUp() {
         assertThat(new Log().jobs(3).text("summary").printed()).contains("with each peak rounded up");
     }
+
+    @Test
+    void aSummaryShowsGpuHoursOnlyWhereARunHeldAGpu() {
+        assertThat(new Jobeff().run("summary", "--demo", "--user", "carol").out())
+                .contains("GPU hours");
+        assertThat(new Jobeff().run("summary", "--demo", "--user", "bob").out())
+                .contains("Core hours")
+                .doesNotContain("GPU hours");
+    }
 }

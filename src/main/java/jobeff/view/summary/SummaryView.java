@@ -130,8 +130,10 @@ public final class SummaryView {
             usual.removeIf(
                     column -> column.key().equals("unknown") && rows.stream().allMatch(row -> row.unknown() == 0));
             page.add(new Block.Heading("The " + Human.count(answer.result().succeeded(), "run") + " that succeeded"));
+            List<Distribution> shown =
+                    rows.stream().filter(row -> applies(row.measure().key())).toList();
             page.add(choices.forPeople(
-                    SummaryColumns.CATALOGUE, usual, rows, "min", "count", "geomean", "mean", "unknown"));
+                    SummaryColumns.CATALOGUE, usual, shown, "min", "count", "geomean", "mean", "unknown"));
         }
         if (!failures.rows().isEmpty()) {
             int all = answer.result().failedRuns();
@@ -152,12 +154,22 @@ public final class SummaryView {
                     "mem_gib_seconds",
                     "gpu_seconds");
             page.add(new Block.Grid(
-                    Table.of("failures", columns, failures.rows()),
+                    Table.of(
+                            "failures",
+                            columns.stream()
+                                    .filter(column -> applies(column.key()))
+                                    .toList(),
+                            failures.rows()),
                     List.of("gpu_seconds", "mem_gib_seconds", "time_efficiency", "wait_seconds", "name")));
         }
         page.addAll(EnergyPart.of(totals));
         page.add(new Block.Placed(Block.Placement.TEXT, staff));
         return page;
+    }
+
+    /** Where no run is known to have held a GPU, a row or column for GPUs would have nothing to show. */
+    private boolean applies(String key) {
+        return !key.equals("gpu_seconds") || totals.orZero(Sum.GPU_SECONDS) > 0;
     }
 
     private Block.Card counts() {

@@ -103,7 +103,7 @@ public final class UsageView {
                 by.stream().allMatch(one -> one.ofTime() || one == Dimension.CLUSTER || one == Dimension.PARTITION);
         List<UseRow> rows = by.stream().allMatch(Dimension::ofTime) ? ordered(unordered, by) : unordered;
         return new Block.Bars(
-                "Cores"
+                "Core-hours held"
                         + (rows.size() > MOST_BARS
                                 ? ", the first " + MOST_BARS + " of " + Human.count(rows.size(), "row")
                                 : ""),
@@ -181,7 +181,7 @@ public final class UsageView {
         }
         if (total.capacityCores() == null) {
             sentences.add(
-                    "To see how full the cluster was, give its size in the settings, as capacity: {cpus: 576}; with several clusters, in each one's section.");
+                    "To see how full the cluster was, add its size to the settings (cluster_info.yaml), such as 'capacity: {cpus: 576}'. With several clusters, add it under each one.");
         }
         return sentences;
     }
