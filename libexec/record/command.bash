@@ -8,6 +8,8 @@ record_help() {
     'Measure a job from inside: CPU, memory without cache, and GPUs.' \
     '      COMMAND         Run and measure this. Default: the calling script.' \
     '      --output FILE   Write the record here. Default: a private directory.' \
+    '      --retry-mem SIZE, --retry-time TIME' \
+    '                      Requeue a killed Slurm job with these (in eval).' \
     '  -h, --help          Show this help.' \
     'Examples:' \
     '  jobeff record                              in a job script' \
@@ -29,6 +31,9 @@ record_start() {
       --output | --output=*)
         if [[ $1 == *=* ]]; then output=${1#*=}; else shift && output=${1:-}; fi
         [[ $output && $output != -- ]] || record_usage_error '--output needs a file'
+        ;;
+      --retry-mem | --retry-mem=* | --retry-time | --retry-time=*)
+        exec "$BASH" -p "${BASH_SOURCE[0]%/*}/net.bash" "$@" ${output:+"--output=$output"}
         ;;
       --)
         shift
