@@ -200,6 +200,11 @@ public final class Engine {
         return limits.getOrDefault(partition, PartitionLimits.NOT_KNOWN);
     }
 
+    /** Why the scheduler's settings rule a safety net out, as a clause; null if they do not, or are not known. */
+    public @Nullable String whyNoNet() {
+        return request.source() instanceof LiveSource scheduler ? scheduler.whyNoNet() : null;
+    }
+
     /** Fair-share priorities by submitter, where the source has them. */
     public Map<String, Double> priorities() {
         return request.source() instanceof LiveSource scheduler ? scheduler.priorities(diagnostics) : Map.of();

@@ -62,4 +62,14 @@ public interface JobRequest {
     default @Nullable String whyNoNet() {
         return "this scheduler cannot start a job again with a larger request";
     }
+
+    /** The lines for these changes together with those of their net. Only where {@link #whyNoNet} is null. */
+    default List<String> lines(Changes changes, Net net) {
+        return lines(changes);
+    }
+
+    /** A sentence on where the net's lines go. */
+    default String whereNetGoes() {
+        return "";
+    }
 }

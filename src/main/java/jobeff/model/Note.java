@@ -56,7 +56,8 @@ public enum Note {
     HELD_FOR_TIME("The job was put on hold for running longer than its submit file allows."),
     RECORD_PARTIAL("The job's own record covers only part of its time or nodes, so it gives only lower bounds."),
     RECORD_UNSURE_PEAK(
-            "Between two samples, memory may have been above the peak shown. Advice goes by the most that it can have been.");
+            "Between two samples, memory may have been above the peak shown. Advice goes by the most that it can have been."),
+    RETRIED("The job reached its limit for memory or time, and went back in the queue with a larger request.");
 
     private final String code = name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final String sentence;

@@ -60,4 +60,9 @@ public interface Quirks {
     default Job underSettings(Job job, SchedulerSettings settings) {
         return job;
     }
+
+    /** A requeued attempt as killed, where it was a safety net that requeued it. */
+    default Job asKilled(Job requeued, List<Step> steps) {
+        return requeued;
+    }
 }

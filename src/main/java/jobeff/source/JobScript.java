@@ -4,6 +4,7 @@ import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Job;
+import jobeff.model.Net;
 import jobeff.model.Resource;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,16 @@ public interface JobScript {
 
     /** The whole text, with only the values changed that have to be. */
     String edited(Changes changes);
+
+    /** The whole text with a net. One that it already has keeps its own way back where that is larger. */
+    default String withNet(Job job, Net net) {
+        throw Failure.of("its scheduler has no safety net");
+    }
+
+    /** Why a net would not hold in this script, as a clause; null if the script shows no reason. */
+    default @Nullable String whyNoNet() {
+        return null;
+    }
 
     /** What it asks for over all nodes. A part that it leaves out, or does not give plainly, is unknown. {@code job} is a run of the script, and shows which resources count. */
     ScriptRequest request(Job job);

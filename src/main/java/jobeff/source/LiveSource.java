@@ -4,6 +4,7 @@ import java.util.Map;
 import jobeff.model.Capacity;
 import jobeff.model.Job;
 import jobeff.model.PartitionLimits;
+import org.jspecify.annotations.Nullable;
 
 /** A running scheduler, which also knows things that its accounting does not hold. */
 public interface LiveSource extends JobSource {
@@ -40,5 +41,10 @@ public interface LiveSource extends JobSource {
     /** Whether the files that a job leaves in its scratch directory come back to where it was submitted. */
     default boolean returnsFiles() {
         return false;
+    }
+
+    /** Why the site's settings rule a safety net out, as a clause; null if they do not. */
+    default @Nullable String whyNoNet() {
+        return null;
     }
 }

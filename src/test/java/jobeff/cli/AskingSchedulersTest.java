@@ -61,12 +61,13 @@ class AskingSchedulersTest {
                 printf "%%s\\037alice\\037COMPLETED\\037%d\\037%d\\0371\\037$cpu\\037\\n" $ids
                 """.formatted(NOW - 90_000, NOW - 10)).run("--days", "1", "--format", "json");
         assertThat(report.total("cpu_seconds")).isEqualTo(2500 * 9);
-        assertThat(calls("sacct")).hasSize(1 + 1 + 3);
+        assertThat(calls("sacct")).hasSize(1 + 2 + 3);
     }
 
     @Test
     void aBusyClustersWindowComesInSlicesSizedByTheLast() throws IOException {
         Reply waste = standIn("sacct", HEADER + """
+    [[ $* == *--state=REQUEUED* ]] && exit
     [[ $* =~ uts([0-9]+).*uts([0-9]+) ]] && from=${BASH_REMATCH[1]} to=${BASH_REMATCH[2]}
     seq $((from / 4 * 4 + 4)) 4 $to | awk '{ printf "%d\\037u\\037COMPLETED\\037%d\\037%d\\0371\\037\\037\\n", $1, $1, $1 }' | tee "$0.slice"
     wc -l <"$0.slice" >>"$0.sizes"
@@ -87,7 +88,16 @@ class AskingSchedulersTest {
                 """)
                 .run("--since", "2026-12-15T00:30", "--until", "2026-12-25T00:30", "--format", "json");
         assertThat(report.total("runs")).isEqualTo(240);
-        assertThat(calls("sacct").size()).isLessThan(25);
+        assertThat(calls("sacct")).filteredOn(call -> !call.contains("--state")).hasSizeLessThan(25);
+    }
+
+    @Test
+    void aRequeuedAttemptWithNoEligibleTimeIsFoundByItsState() throws IOException {
+        Reply report =
+                standIn("sacct", HEADER + """
+                [[ $* != *--state=REQUEUED* ]] || printf '7\\037alice\\037REQUEUED\\037%d\\037%d\\0371\\037\\037\\n'
+                """.formatted(NOW - 900, NOW - 600)).run("--format", "json");
+        assertThat(report.column("state")).containsExactly("REQUEUED");
     }
 
     @ParameterizedTest

@@ -166,9 +166,8 @@ class HistoryTest {
 
         assertThat(site.run("waste", "--format", "json").total("cpu_seconds")).isEqualTo(60);
         assertThat(Files.readAllLines(directory.resolve("sacct.calls")))
-                .singleElement()
-                .asString()
-                .contains("--starttime=uts" + 1_798_000_101);
+                .hasSize(2)
+                .allMatch(call -> call.contains("--starttime=uts" + 1_798_000_101));
         assertThat(site.run("job", "7", "--format", "json").column("job_id")).containsExactly("7");
         assertThat(site.run("job", "7", "--no-history").status()).isEqualTo(1);
     }

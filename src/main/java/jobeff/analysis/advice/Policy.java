@@ -15,9 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param sameInputs whether the next runs are known to be like these, so that a cut may go straight to the bound
  * @param limits of a partition, by its name, where the settings give none
  * @param waiting whether the advice is for jobs that were submitted and have not yet started
+ * @param whyNoNet what in the site's settings or the script rules a safety net out, as a clause
  */
 public record Policy(
-        double risk, boolean sameInputs, Function<String, PartitionLimits> limits, Retries retries, boolean waiting) {
+        double risk,
+        boolean sameInputs,
+        Function<String, PartitionLimits> limits,
+        Retries retries,
+        boolean waiting,
+        @Nullable String whyNoNet) {
     /** When a run that was killed is taken to be retried, by a workflow's engine or by a plain job's safety net. */
     public enum Retries {
         NEVER,
@@ -27,7 +33,7 @@ public record Policy(
     }
 
     public Policy(double risk, boolean sameInputs, Function<String, PartitionLimits> limits) {
-        this(risk, sameInputs, limits, Retries.WHERE_SEEN, false);
+        this(risk, sameInputs, limits, Retries.WHERE_SEEN, false, null);
     }
 
     public static final double USUAL_RISK = 0.01;

@@ -13,6 +13,7 @@ import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.JobRequest;
+import jobeff.model.Net;
 import jobeff.model.Prices;
 import jobeff.model.Resource;
 import jobeff.model.Run;
@@ -128,10 +129,19 @@ public record Recommendation(
                 advice.cpus().reason() == Reason.SCALES);
     }
 
+    /** The way back from the cuts, where they rely on one. */
+    public @Nullable Net net() {
+        return netted ? Net.under(changes()) : null;
+    }
+
     /** The changes as lines to paste, for the workflow engine or else for the scheduler. */
     public List<String> lines() {
         if (!advice.changesSomething() || workload.steps() != Workload.Steps.ONE) {
             return List.of();
+        }
+        Net net = net();
+        if (net != null) {
+            return JobRequest.of(latest.job()).lines(changes(), net);
         }
         return workload.engine() == null
                 ? JobRequest.of(latest.job()).lines(changes())

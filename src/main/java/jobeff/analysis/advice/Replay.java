@@ -181,7 +181,7 @@ final class Replay {
     private boolean netted(Sample run) {
         return policy.retries() == Policy.Retries.ALWAYS
                 && workload.engine() == null
-                && run.shape().nodes() <= 1
+                && policy.whyNoNet() == null
                 && JobRequest.of(store.find(run.handle()).job()).whyNoNet() == null;
     }
 

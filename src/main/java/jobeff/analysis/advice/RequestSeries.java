@@ -107,6 +107,14 @@ final class RequestSeries {
         }
     }
 
+    /** A run that this request killed, and that then started again with more. */
+    void outgrownBy(Sample run) {
+        runs++;
+        kills++;
+        killsInARow++;
+        neededAtLeast(run.used(resource));
+    }
+
     private void needed(long amount, int submission) {
         need.observe((double) Math.max(1, amount));
         nearLimit = nearLimit << 1 | (amount >= NEAR * asked ? 1 : 0);

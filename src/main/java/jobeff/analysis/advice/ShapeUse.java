@@ -4,8 +4,10 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Amount;
 import jobeff.model.Resource;
+import org.jspecify.annotations.Nullable;
 
 /** What the runs of one shape have shown so far: of their CPUs, and of each request for another resource. */
 final class ShapeUse {
@@ -24,6 +26,9 @@ final class ShapeUse {
     /** The requests that have killed runs, which later advice stays clear of. */
     private final Map<Resource, RequestSeries> lastKilling = new EnumMap<>(Resource.class);
 
+    /** Of the latest run whose record has the request that it was submitted with. */
+    private @Nullable RequestSeries submittedMemory;
+
     ShapeUse(Policy policy, boolean byHand, boolean netted) {
         this.netted = netted;
         this.policy = policy;
@@ -39,6 +44,7 @@ final class ShapeUse {
 
     void ended(Sample run, int submission) {
         counts.add(run);
+        countHiddenKill(run);
         // A run that worked until its limit shows how many cores it can use as well as one that finished.
         if ((run.good() || run.killedFor() == Resource.TIME) && !Float.isNaN(run.busyCpus())) {
             busyCpus.add(run.busyCpus());
@@ -50,6 +56,16 @@ final class ShapeUse {
                     lastKilling.put(resource, series(resource, run));
                 }
             }
+        }
+    }
+
+    /** Otherwise only the runs that a tight request did not kill would count for it. */
+    private void countHiddenKill(Sample run) {
+        if (!run.has(Symptom.OUTGREW_REQUEST)) {
+            submittedMemory = run.nodeBytes() > 0 ? series(Resource.MEMORY, run) : null;
+        } else if (submittedMemory != null && submittedMemory.asked() < run.nodeBytes()) {
+            submittedMemory.outgrownBy(run);
+            lastKilling.put(Resource.MEMORY, submittedMemory);
         }
     }
 

@@ -108,9 +108,18 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         });
     }
 
+    /** The command that submitted a job may show that it can have no net. */
+    private static Set<Field> replayFields(Policy policy) {
+        Set<Field> fields = EnumSet.copyOf(Workload.FIELDS);
+        if (policy.retries() == Policy.Retries.ALWAYS) {
+            fields.add(Field.SUBMIT_LINE);
+        }
+        return fields;
+    }
+
     /** In the order of the input. */
     public static Analysis<WorkloadRuns, Advised<ReplayRow>> replays(Dimension by, ZoneId zone, Policy policy) {
-        return new Analysis<>(Workload.FIELDS, () -> by(by, zone), scan -> {
+        return new Analysis<>(replayFields(policy), () -> by(by, zone), scan -> {
             List<Replayed> rows = new ArrayList<>();
             List<Evidence> parts = new ArrayList<>();
             WorkloadRuns runs = scan.tally();

@@ -159,6 +159,7 @@ final class Examination {
                         && memoryUse >= NEAR_MEMORY_LIMIT
                         && !run.has(Note.MEMORY_UPPER_BOUND)
                         && !shows(Symptom.PAGE_CACHE);
+            case OUTGREW_REQUEST -> run.has(Note.RETRIED) && run.has(Note.RESTARTED);
             case NEAR_TIME_LIMIT -> !stalled && timeUse >= NEAR_TIME_LIMIT;
             case RECORDED -> run.used().memorySource() == MemorySource.RECORD;
             case PARALLEL_PHASE ->

@@ -42,6 +42,8 @@ public enum Symptom {
     /** It still runs, and is close to its limit for memory. */
     NEAR_MEMORY_LIMIT,
     NEAR_TIME_LIMIT,
+    /** It started again with more memory, and its one record has only the later request. */
+    OUTGREW_REQUEST,
     /** Its memory peak is from its own record, which misses no spike however short the run. */
     RECORDED,
     /** It kept several cores busy for only a part of its time, so its average use does not show how many it needs. */

@@ -6,6 +6,7 @@ import static jobeff.model.Amount.known;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Quirks;
 import jobeff.model.Resources;
@@ -19,7 +20,9 @@ record Segments(Job job, Run.Held held) {
 
     /** Where the columns cannot show whether a cancelled job ran, its steps do. */
     static Segments of(Attempt attempt) {
-        Job job = checked(attempt.last());
+        Job read = checked(attempt.last());
+        Job job =
+                read.state() == JobState.REQUEUED ? read.id().dialect().quirks().asKilled(read, attempt.steps()) : read;
         boolean ranAfterAll = !job.started()
                 && !known(job.elapsed())
                 && job.state().finished()

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -38,7 +39,9 @@ import jobeff.model.Window;
 import jobeff.report.Content;
 import jobeff.source.Diagnostics;
 import jobeff.view.advise.AdviseView;
+import jobeff.view.advise.NetSentences;
 import jobeff.view.advise.WaitingView;
+import org.jspecify.annotations.Nullable;
 
 public final class AdviseCommand extends ViewCommand {
     private static final List<Integer> LOOK_BACK_DAYS = List.of(35, 125);
@@ -52,7 +55,7 @@ public final class AdviseCommand extends ViewCommand {
             value(USUAL, "--risk", "PERCENT", Double.class, "Share of the runs it cuts that it may kill (1).");
     private final Option<Boolean> sameInputs =
             flag(USUAL, "--same-inputs", "The next runs are like these: cut all the way.");
-    private final Option<Boolean> retries = flag(USUAL, "--retries", "Cut boldly, and retry what is killed.");
+    private final Option<Boolean> retries = flag(USUAL, "--retries", "Cut boldly, and start killed jobs again.");
     private final Option<Boolean> noRetries = flag(RARE, "--no-retries", "It must not rely on a retry: cut carefully.");
     private final Option<Boolean> noSiteProfile =
             flag(RARE, "--no-site-profile", "No other Snakemake profile has set-resources.");
@@ -110,7 +113,13 @@ public final class AdviseCommand extends ViewCommand {
         ScriptFile edited = file == null ? null : new ScriptFile(file);
         Engine engine = engine(environment, Set.of(), Targets.add(targets, this), UnaryOperator.identity());
         ZoneId zone = engine.request().zone();
-        Policy policy = new Policy(percent / 100, sameInputs.given(), engine::limits, retries(), waiting.given());
+        Policy policy = new Policy(
+                percent / 100,
+                sameInputs.given(),
+                engine::limits,
+                retries(),
+                waiting.given(),
+                whyNoNet(engine, edited));
         if (replay.given()) {
             Answer<WorkloadRuns.Advised<WorkloadRuns.ReplayRow>> answer =
                     explained(engine.answer(WorkloadRuns.replays(dimension, zone, policy)));
@@ -124,7 +133,7 @@ public final class AdviseCommand extends ViewCommand {
                 WorkloadRuns.advice(dimension, zone, policy),
                 rows -> edited == null || edited.isProfile() || chose() ? rows : edited.named(rows)));
         if (edited != null) {
-            return edited.isProfile() ? merge(edited, answer, environment) : apply(edited, answer, environment);
+            return edited.isProfile() ? merge(edited, answer, environment) : apply(edited, answer, policy, environment);
         }
         WorkflowEngine fileFor = Workload.engine(format().key());
         if (fileFor != null) {
@@ -144,6 +153,14 @@ public final class AdviseCommand extends ViewCommand {
         List<Resize> resizes =
                 jobs.resizes(answer.result().rows(), dimension, zone, WaitingLookup.namesCluster(engine, answer));
         return write(answer, WaitingView.of(answer, resizes, output.choices(), dimension), environment);
+    }
+
+    private @Nullable String whyNoNet(Engine engine, @Nullable ScriptFile file) {
+        if (!retries.given()) {
+            return null;
+        }
+        String inScript = file == null ? null : file.whyNoNet();
+        return inScript != null ? inScript : engine.whyNoNet();
     }
 
     private Policy.Retries retries() {
@@ -197,12 +214,16 @@ public final class AdviseCommand extends ViewCommand {
         return answer;
     }
 
-    private int apply(ScriptFile file, Answer<WorkloadRuns.Advised<Recommendation>> answer, Environment environment) {
+    private int apply(
+            ScriptFile file,
+            Answer<WorkloadRuns.Advised<Recommendation>> answer,
+            Policy policy,
+            Environment environment) {
         requireJobs(answer, environment);
         List<Recommendation> answers = file.workload(answer.result().rows(), chose(), environment.user());
         Content content;
         try {
-            content = edit(file, file.withItsRequest(answers), answer, environment);
+            content = edit(file, file.withItsRequest(answers), answer, policy, environment);
         } catch (Failure refusal) {
             // The lines are still of use to someone who edits by hand.
             if (page() && !output.file.given()) {
@@ -217,12 +238,15 @@ public final class AdviseCommand extends ViewCommand {
             ScriptFile file,
             Recommendation one,
             Answer<WorkloadRuns.Advised<Recommendation>> answer,
+            Policy policy,
             Environment environment) {
         refuseIfIncomplete(file, answer);
         ScriptEdit edit = file.edit(one);
         List<String> diff = file.diff(edit.text());
         String outcome = diff.isEmpty() ? whyUnchanged(one, edit) : applied(file, "script", edit.text(), environment);
-        return AdviseView.ofScript(answer, output.choices(), one, diff, edit.notes(), outcome);
+        List<String> notes = new ArrayList<>(edit.notes());
+        notes.addAll(NetSentences.of(List.of(one), policy));
+        return AdviseView.ofScript(answer, output.choices(), one, diff, notes, outcome);
     }
 
     private static String whyUnchanged(Recommendation one, ScriptEdit edit) {

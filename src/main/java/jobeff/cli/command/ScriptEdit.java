@@ -14,6 +14,7 @@ import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.Verdict;
 import jobeff.model.Changes;
+import jobeff.model.Net;
 import jobeff.model.Resource;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
@@ -48,7 +49,10 @@ final class ScriptEdit {
         String survivable = withoutKillingRequests(reader.apply(script));
         keepCpusInUse();
         keepMemoryInUse();
-        text = reader.apply(survivable).edited(Changes.of(advised.job(), wanted::get));
+        Changes made = Changes.of(advised.job(), wanted::get);
+        String edited = reader.apply(survivable).edited(made);
+        Net net = answer.netted() ? Net.under(made) : null;
+        text = net == null ? edited : reader.apply(edited).withNet(made.job(), net);
         if (!text.equals(script)) {
             nameThreadsAndBuffers();
         }

@@ -38,6 +38,7 @@ import jobeff.model.Failure;
 import jobeff.model.Resource;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
+import jobeff.source.Scheduler;
 import jobeff.source.workflow.ProfileText;
 import org.jspecify.annotations.Nullable;
 
@@ -113,11 +114,31 @@ final class ScriptFile {
         }
         return Schedulers.ALL.stream()
                 .filter(scheduler -> scheduler.dialects().contains(dialect))
-                .filter(scheduler -> scheduler.directsIn(script)
-                        || Schedulers.ALL.stream().noneMatch(other -> other.directsIn(script)))
+                .filter(scheduler -> mayBeFor(scheduler, script))
                 .flatMap(scheduler -> Stream.ofNullable(scheduler.script(script, String.valueOf(file.getFileName()))))
                 .findFirst()
                 .orElseThrow(() -> Failure.of("it is written for another scheduler than the one that ran these jobs"));
+    }
+
+    /** Why a net would not hold in it, whichever scheduler it is for. A script that cannot be read is refused later. */
+    @Nullable
+    String whyNoNet() {
+        try {
+            return isProfile()
+                    ? null
+                    : Schedulers.ALL.stream()
+                            .filter(scheduler -> mayBeFor(scheduler, text))
+                            .flatMap(scheduler -> Stream.ofNullable(scheduler.script(text, "")))
+                            .flatMap(script -> Stream.ofNullable(script.whyNoNet()))
+                            .findFirst()
+                            .orElse(null);
+        } catch (Failure unreadable) {
+            return null;
+        }
+    }
+
+    private static boolean mayBeFor(Scheduler scheduler, String script) {
+        return scheduler.directsIn(script) || Schedulers.ALL.stream().noneMatch(other -> other.directsIn(script));
     }
 
     Failure unchanged(String why) {

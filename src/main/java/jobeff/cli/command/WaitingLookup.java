@@ -31,7 +31,7 @@ final class WaitingLookup {
 
     /** Each array's waiting tasks, advised from its own that have ended. */
     static Analysis<?, List<Resize>> ofArrays(Engine engine, Answer<?> card) {
-        Policy policy = new Policy(Policy.USUAL_RISK, false, engine::limits, Policy.Retries.WHERE_SEEN, true);
+        Policy policy = new Policy(Policy.USUAL_RISK, false, engine::limits, Policy.Retries.WHERE_SEEN, true, null);
         return WorkloadRuns.advice(Dimension.ARRAY, card.zone(), policy)
                 .with(
                         WaitingJobs.analysis(),

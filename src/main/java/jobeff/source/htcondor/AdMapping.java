@@ -120,6 +120,7 @@ final class AdMapping {
                 ? Amount.or(ad.time(Attribute.CompletionDate), ad.time(Attribute.EnteredCurrentStatus))
                 : UNKNOWN;
         long nodes = universe == PARALLEL_UNIVERSE ? Math.max(1, ad.number(Attribute.MaxHosts)) : 1;
+        boolean rewritten = CondorNet.rewritten(ad);
         // A request may be an expression over the job's own use, which would always give 100%.
         Resources requested = new Resources(
                 nodes,
@@ -145,6 +146,7 @@ final class AdMapping {
                 .withIf(manager, Note.WORKFLOW_MANAGER)
                 .withIf(ad.number(Attribute.NumJobStarts) > 1, Note.RESTARTED)
                 .withIf(heldForMemory(ad), Note.HELD_FOR_MEMORY)
+                .withIf(rewritten || releasedWithGrowingRequest(), Note.RETRIED)
                 .withIf(heldFor(ad, true), Note.HELD_FOR_DISK)
                 .withIf(overrun != null, Note.HELD_FOR_TIME)
                 // A parallel job's ad has the use of one of its nodes.
@@ -161,12 +163,23 @@ final class AdMapping {
                         end,
                         started ? elapsed : 0,
                         overrun == null ? UNKNOWN : ad.number(overrun)))
-                .set(Field.REQUEST_FORM, overrun == null ? null : overrun.name())
+                .set(Field.REQUEST_FORM, requestForm(overrun))
                 .requested(requested)
+                .set(Field.REQUESTED_MEM_BYTES, rewritten ? UNKNOWN : requested.memoryBytes())
                 .allocated(started ? allocated : Resources.NONE)
                 .measured(started && !manager ? measured(allocated.gpus()) : null)
                 .notes(notes);
         return texts(extras(job, elapsed, universe)).job();
+    }
+
+    private boolean releasedWithGrowingRequest() {
+        return heldForMemory(ad) && ad.number(Attribute.NumJobStarts) > 1 && !ad.has(Attribute.RequestMemory);
+    }
+
+    private @Nullable String requestForm(@Nullable Attribute overrun) {
+        String limit = overrun == null ? "" : overrun.name();
+        String form = CondorNet.releaseHasCommand(ad) ? (limit + " " + CondorNet.COMMAND).strip() : limit;
+        return form.isEmpty() ? null : form;
     }
 
     /** The limit for which the job is held: code 46 is its whole duration, and 47 that of its program. */

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.provider.Arguments;
 
 /** The job attributes that jobeff reads, in HTCondor's spelling. */
 enum Attribute {
@@ -63,6 +64,10 @@ enum Attribute {
     RequestCpus,
     CpusProvisioned,
     RequestMemory,
+    CondorVersion,
+    NumVacates,
+    TransformBody_RequestMemory,
+    RetryRequestMemoryIndex,
     MemoryProvisioned,
     MemoryUsage,
     ResidentSetSize,

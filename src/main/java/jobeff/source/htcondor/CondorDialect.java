@@ -82,7 +82,7 @@ final class CondorDialect implements Dialect, Quirks {
 
     @Override
     public JobRequest request(Job job) {
-        return new CondorRequest(requireNonNullElse(job.text(Field.REQUEST_FORM), ""));
+        return new CondorRequest(job);
     }
 
     @Override

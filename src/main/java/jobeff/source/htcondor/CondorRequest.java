@@ -1,5 +1,6 @@
 package jobeff.source.htcondor;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -15,17 +16,14 @@ import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobRequest;
 import jobeff.model.JobState;
+import jobeff.model.Net;
 import jobeff.model.Resource;
 import jobeff.model.Retry;
 import jobeff.model.ShellWords;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The lines of a submit file, and the commands that let held jobs run again or run the rest of a DAG.
- *
- * @param limitAttribute the job's attribute that holds the time limit that it passed, or empty
- */
-record CondorRequest(String limitAttribute) implements JobRequest {
+/** The lines of a submit file, and the commands that let held jobs run again or run the rest of a DAG. */
+record CondorRequest(Job job) implements JobRequest {
     private static final Pattern ARGUMENT = Pattern.compile("(?:'[^']*+'|[^\\s']++)++");
 
     /** What condor_submit_dag passes on to DAGMan, less what would start the DAG anew or from elsewhere, such as -force. */
@@ -53,6 +51,34 @@ record CondorRequest(String limitAttribute) implements JobRequest {
             lines.add("request_disk = " + Changes.size(changes.diskBytes()) + "B");
         }
         return lines;
+    }
+
+    @Override
+    public @Nullable String whyNoNet() {
+        if (job.flag(Field.FORWARDED)) {
+            return "the job runs in another batch system (the grid universe)";
+        }
+        return job.allocated().nodes() > 1 ? "the job has several nodes" : null;
+    }
+
+    @Override
+    public List<String> lines(Changes changes, Net net) {
+        long first = requireNonNull(changes.memoryPerNodeBytes());
+        long later = requireNonNull(net.memoryPerNodeBytes());
+        List<String> lines = new ArrayList<>(lines(changes));
+        if (CondorNet.hasCommand(job)) {
+            lines.add(CondorNet.COMMAND + " = " + Changes.size(later) + "B");
+        } else {
+            lines.replaceAll(line ->
+                    line.startsWith("request_memory") ? "request_memory = " + CondorNet.growing(first, later) : line);
+            lines.add("periodic_release = " + CondorNet.RELEASE);
+        }
+        return lines;
+    }
+
+    @Override
+    public String whereNetGoes() {
+        return "If the submit file already retries with more memory, keep that size where it is larger.";
     }
 
     @Override
@@ -86,7 +112,12 @@ record CondorRequest(String limitAttribute) implements JobRequest {
         if (changes.diskBytes() != null) {
             return "RequestDisk " + changes.diskBytes() / Amount.KIB;
         }
-        return changes.timeSeconds() == null ? null : ShellWords.quoted(limitAttribute) + " " + changes.timeSeconds();
+        return changes.timeSeconds() == null ? null : ShellWords.quoted(limitAttribute()) + " " + changes.timeSeconds();
+    }
+
+    /** The job's attribute that holds the time limit that it passed. */
+    private String limitAttribute() {
+        return requireNonNullElse(job.text(Field.REQUEST_FORM), "").split(" ", -1)[0];
     }
 
     /** DAGMan takes up its latest rescue file by itself. */

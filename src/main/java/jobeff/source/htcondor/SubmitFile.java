@@ -2,6 +2,7 @@ package jobeff.source.htcondor;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
@@ -16,6 +17,7 @@ import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Job;
+import jobeff.model.Net;
 import jobeff.model.Resource;
 import jobeff.source.JobScript;
 import jobeff.source.script.ScriptText;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A submit file. Commands ignore letter case and underscores, and a comment is always a whole line. */
 final class SubmitFile implements JobScript {
+    private static final String MEMORY = "request_memory";
     private static final Pattern COMMAND =
             Pattern.compile("(?m)^[ \\t]*+(?:\\+|(?i:my)\\.)?(\\w++)[ \\t]*+=[ \\t]*+((?:.*\\S)?)");
     private static final Pattern QUEUE = Pattern.compile("(?im)^[ \\t]*+queue\\b(?![ \\t]*=)");
@@ -80,14 +83,11 @@ final class SubmitFile implements JobScript {
     @Override
     public ScriptRequest request(Job job) {
         return new ScriptRequest(
-                amount("request_cpus", 1),
-                amount("request_memory", Amount.MIB),
-                UNKNOWN,
-                amount("request_disk", Amount.KIB));
+                amount("request_cpus", 1), amount(MEMORY, Amount.MIB), UNKNOWN, amount("request_disk", Amount.KIB));
     }
 
     private long amount(String command, long bareUnit) {
-        ScriptText.Place place = only(command);
+        ScriptText.Place place = firstRequest(command);
         return place == null ? UNKNOWN : ScriptText.bytes(place.value(), bareUnit);
     }
 
@@ -116,18 +116,78 @@ final class SubmitFile implements JobScript {
     @Override
     public String edited(Changes changes) {
         edit("request_cpus", 1, changes.before().cpus(), changes.cpus());
-        edit("request_memory", Amount.MIB, changes.before(Resource.MEMORY), changes.memoryPerNodeBytes());
+        edit(MEMORY, Amount.MIB, changes.before(Resource.MEMORY), changes.memoryPerNodeBytes());
         edit("request_disk", Amount.KIB, changes.before(Resource.DISK), changes.diskBytes());
+        if (changes.memoryPerNodeBytes() != null) {
+            // A raise must not leave a retry with less than the first start.
+            widenNet(changes.memoryPerNodeBytes());
+        }
         return text.edited();
+    }
+
+    @Override
+    public String withNet(Job job, Net net) {
+        long later = requireNonNull(net.memoryPerNodeBytes());
+        ScriptText.Place first = requireNonNull(only(MEMORY));
+        if (growing(1) != null || commands.keySet().stream().anyMatch(name -> name.startsWith("retryrequestmemory"))) {
+            widenNet(later);
+        } else if (CondorNet.hasCommand(job)) {
+            text.insert(firstQueue, CondorNet.COMMAND + " = " + Changes.size(later) + "B");
+        } else {
+            text.replace(first, CondorNet.growing(amount(MEMORY, Amount.MIB), later));
+            addRelease();
+        }
+        return text.edited();
+    }
+
+    private void addRelease() {
+        ScriptText.Place own = only("periodic_release");
+        requirePlain("periodic_release", own);
+        if (own == null) {
+            text.insert(firstQueue, "periodic_release = " + CondorNet.RELEASE);
+        } else if (own.value().isEmpty() || own.value().endsWith("\\")) {
+            throw text.unreadable(own, "periodic_release");
+        } else if (!own.value().contains(CondorNet.RELEASE)) {
+            text.replace(own, "(" + own.value() + ") || (" + CondorNet.RELEASE + ")");
+        }
+    }
+
+    /** A list of sizes, or one that grows in steps, is its owner's, and stays. */
+    private void widenNet(long bytes) {
+        ScriptText.Place later = growing(1) != null ? growing(1) : only(CondorNet.COMMAND);
+        long own = later == null ? UNKNOWN : ScriptText.bytes(later.value(), Amount.MIB);
+        if (later != null && known(own) && own < bytes) {
+            text.replace(later, size(MEMORY, bytes));
+        }
+    }
+
+    private ScriptText.@Nullable Place firstRequest(String command) {
+        return command.equals(MEMORY) && growing(2) != null ? growing(2) : only(command);
+    }
+
+    /** A size in a request for memory that has the form of {@link CondorNet#GROWING}. */
+    private ScriptText.@Nullable Place growing(int group) {
+        ScriptText.Place request = only(MEMORY);
+        Matcher sizes = CondorNet.GROWING.matcher(source);
+        return request != null && sizes.region(request.start(), request.end()).matches()
+                ? new ScriptText.Place(sizes.start(group), sizes.end(group), sizes.group(group))
+                : null;
+    }
+
+    /** An expression takes no unit. */
+    private String size(String command, long bytes) {
+        return command.equals(MEMORY) && growing(1) != null
+                ? Long.toString(Changes.mebibytes(bytes))
+                : Changes.size(bytes) + "B";
     }
 
     private void edit(String command, long bareUnit, long before, @Nullable Long advised) {
         if (advised == null) {
             return;
         }
-        ScriptText.Place place = only(command);
+        ScriptText.Place place = firstRequest(command);
         requirePlain(command, place);
-        String value = bareUnit == 1 ? advised.toString() : Changes.size(advised) + "B";
+        String value = bareUnit == 1 ? advised.toString() : size(command, advised);
         if (place == null) {
             text.insert(firstQueue, command + " = " + value);
         } else if (!known(ScriptText.bytes(place.value(), bareUnit))) {

@@ -10,6 +10,7 @@ import static jobeff.model.Amount.known;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +20,7 @@ import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.Net;
 import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.source.JobScript;
@@ -45,7 +47,8 @@ final class SbatchScript implements JobScript {
             "mem",
             "mem-per-cpu",
             "mem-per-gpu",
-            "nodes");
+            "nodes",
+            "open-mode");
 
     private final Map<String, ScriptText.Place> options = new HashMap<>();
     private final ScriptText text;
@@ -53,10 +56,15 @@ final class SbatchScript implements JobScript {
     private final ForeignDirectives foreign;
     private boolean ignoresForeign;
     private int lastDirectiveEnd;
+    private final String source;
+
+    /** The words of all directives that are no values of the options above. */
+    private final StringBuilder otherWords = new StringBuilder();
 
     SbatchScript(String source, String fileName) {
         this.text = new ScriptText(source);
         this.fileName = fileName;
+        this.source = source;
         for (Matcher line = LINE.matcher(source);
                 line.find()
                         && (line.group().isBlank()
@@ -83,6 +91,7 @@ final class SbatchScript implements JobScript {
                         : Failure.of("it is a heterogeneous job, whose parts have to be edited one by one");
             }
             ignoresForeign |= first.startsWith("--ig") && "--ignore-pbs".startsWith(first);
+            otherWords.append(' ').append(first);
             boolean isLong = first.startsWith("--");
             int equals = first.indexOf('=');
             // Options with no value may stand before another behind one dash.
@@ -247,6 +256,58 @@ final class SbatchScript implements JobScript {
                                 ? Long.toString((seconds + 59) / 60)
                                 : SbatchValues.clock(seconds));
             }
+        }
+    }
+
+    @Override
+    public @Nullable String whyNoNet() {
+        boolean shell =
+                Pattern.compile("#![^\\n]*\\b(ba|da|k|z)?sh\\b").matcher(source).lookingAt();
+        return shell
+                ? SlurmNet.obstacleIn(otherWords.toString())
+                : "the net's line needs a script for sh, bash, ksh or zsh";
+    }
+
+    @Override
+    public String withNet(Job job, Net net) {
+        if (!(otherWords + " ").contains(" --requeue ")) {
+            text.insert(lastDirectiveEnd, "#SBATCH --requeue");
+        }
+        set("open-mode", "append");
+        Matcher line = SlurmNet.LINE.matcher(source);
+        if (line.find()) {
+            widen(line, "--retry-mem", net.memoryPerNodeBytes(), SbatchValues::bytes, Changes::size);
+            widen(line, "--retry-time", net.timeSeconds(), SbatchValues::seconds, SlurmNet::limit);
+        } else {
+            // The script starts over under the net, so any command above the line would run twice.
+            text.insert(lastDirectiveEnd, new String(SlurmNet.line(net).getBytes(UTF_8), ISO_8859_1));
+        }
+        return text.edited();
+    }
+
+    private void widen(
+            Matcher line,
+            String option,
+            @Nullable Long wayBack,
+            ToLongFunction<String> reading,
+            LongFunction<String> writing) {
+        if (wayBack == null) {
+            return;
+        }
+        Matcher given = Pattern.compile("(?<=" + option + "[= ]) *+(\\S+)")
+                .matcher(source)
+                .useTransparentBounds(true)
+                .region(line.start(), line.end());
+        if (!given.find()) {
+            text.replace(new ScriptText.Place(line.end(), line.end(), ""), " " + option + " " + writing.apply(wayBack));
+            return;
+        }
+        ScriptText.Place place = place(given, given.start(1) - given.start());
+        long own = reading.applyAsLong(place.value());
+        if (!known(own)) {
+            throw text.unreadable(place, option);
+        } else if (own < wayBack) {
+            text.replace(place, writing.apply(wayBack));
         }
     }
 

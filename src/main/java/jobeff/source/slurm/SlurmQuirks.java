@@ -75,4 +75,9 @@ final class SlurmQuirks implements Quirks {
                 ? List.of("orted", "prted").contains(requireNonNullElse(step.text(Field.NAME), ""))
                 : !hosts.contains(first);
     }
+
+    @Override
+    public Job asKilled(Job requeued, List<Step> steps) {
+        return SlurmNet.asKilled(requeued, steps);
+    }
 }

@@ -8,7 +8,9 @@ import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobId;
 import jobeff.model.JobRequest;
+import jobeff.model.Net;
 import jobeff.model.Resources;
 import jobeff.model.Retry;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +101,24 @@ record SlurmRequest(Job job) implements JobRequest {
 
     @Override
     public @Nullable String whyNoNet() {
-        return job.allocated().nodes() > 1 ? "a job on several nodes cannot put itself back in the queue safely" : null;
+        if (job.allocated().nodes() > 1 || job.id().form() == JobId.Form.COMPONENT) {
+            return "the net watches only one node, and the job has several, or several parts";
+        }
+        String line = requireNonNullElse(job.text(Field.SUBMIT_LINE), "");
+        return line.matches("(?s)(\\S*/)?(srun|salloc)\\b.*")
+                ? "only a batch job can be requeued"
+                : SlurmNet.obstacleIn(line);
+    }
+
+    @Override
+    public List<String> lines(Changes changes, Net net) {
+        List<String> lines = new ArrayList<>(lines(changes));
+        lines.addAll(List.of("#SBATCH --requeue", "#SBATCH --open-mode=append", SlurmNet.line(net)));
+        return lines;
+    }
+
+    @Override
+    public String whereNetGoes() {
+        return "The eval line must be the script's first command. If the script has one already, keep its values where they are larger.";
     }
 }

@@ -86,7 +86,12 @@ public final class AdviseView {
                 closing.addAll(AdviceSentences.sureness(shown));
                 closing.addAll(RecordHint.of(List.of(), answer.result().rows()));
                 closing.addAll(AdviceSentences.pipelines(shown));
-                closing.addAll(AdviceSentences.howToPaste(shown, policy.sameInputs() ? "--same-inputs " : ""));
+                closing.addAll(NetSentences.of(shown, policy));
+                closing.addAll(NetSentences.whereTheyGo(shown));
+                closing.addAll(AdviceSentences.howToPaste(
+                        shown,
+                        (policy.sameInputs() ? "--same-inputs " : "")
+                                + (shown.stream().anyMatch(Recommendation::netted) ? "--retries " : "")));
             } else {
                 page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
             }

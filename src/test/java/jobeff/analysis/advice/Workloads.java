@@ -49,7 +49,7 @@ final class Workloads {
     }
 
     static Policy retrying(Policy.Retries retries) {
-        return new Policy(Policy.USUAL_RISK, false, Policy.USUAL.limits(), retries, false);
+        return new Policy(Policy.USUAL_RISK, false, Policy.USUAL.limits(), retries, false, null);
     }
 
     static Recommendation advise(List<Run> runs, Policy policy) {

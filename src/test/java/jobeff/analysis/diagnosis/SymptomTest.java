@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 import jobeff.cli.MadeUpJob;
 import jobeff.model.Field;
 import jobeff.model.MemorySource;
+import jobeff.model.Note;
+import jobeff.model.Notes;
 import jobeff.model.Run;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +79,11 @@ class SymptomTest {
                 edge(Symptom.UNTRACKED, QUIET, job -> job.cpus(1)),
                 edge(Symptom.PAGE_CACHE, LARGE.peakMib(9700), job -> job.peakMib(9699)),
                 edge(Symptom.PAGE_CACHE, LARGE.peakMib(10_000), job -> job.state("OUT_OF_MEMORY")),
+                arguments(
+                        Symptom.OUTGREW_REQUEST,
+                        aJob().run(job ->
+                                job.notes(Notes.NONE.with(Note.RESTARTED).with(Note.RETRIED))),
+                        aJob().run(job -> job.notes(Notes.NONE.with(Note.RESTARTED)))),
                 edge(Symptom.SEVERAL_TASKS, WIDE.tasks(2), job -> job.tasks(1)),
                 edge(Symptom.UNUSED_MEMORY, LARGE.peakMib(3000), job -> job.peakMib(3001)),
                 edge(Symptom.UNUSED_MEMORY, LARGE, job -> job.state("FAILED")),

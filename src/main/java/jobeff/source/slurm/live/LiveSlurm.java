@@ -42,11 +42,14 @@ import jobeff.source.Query;
 import jobeff.source.TextOptions;
 import jobeff.source.WatchedSink;
 import jobeff.source.slurm.SbatchValues;
+import jobeff.source.slurm.SlurmNet;
 import jobeff.source.slurm.text.SacctText;
+import org.jspecify.annotations.Nullable;
 
 /** A live Slurm cluster. Jobs that cross the window's edge are asked for again, so that they come with all their steps. */
 public final class LiveSlurm implements LiveSource {
     private static final int JOBS_AT_ONCE = 1000;
+    private static final List<String> REQUEUED = List.of("--state=REQUEUED");
 
     private final Sacct sacct;
     private final CommandRunner runner;
@@ -225,6 +228,8 @@ public final class LiveSlurm implements LiveSource {
         }
         WatchedSink crossing = new WatchedSink(sink, entry -> entry instanceof Job job && crosses(job, since, window));
         askWindow(since, until, List.of(), query, crossing, diagnostics);
+        // A window misses records with no eligible time, which an attempt loses when it is requeued with a hold.
+        askWindow(since, until, REQUEUED, query, crossing, diagnostics);
         if (query.needs(Query.Need.NEVER_ELIGIBLE)) {
             askWindow(since, until, List.of("--state=CANCELLED"), query, crossing, diagnostics);
         }
@@ -272,7 +277,8 @@ public final class LiveSlurm implements LiveSource {
                     }
                 });
         filters.addAll(clusters(query));
-        WindowSlices.ask(since, until, !query.wanted(Field.USER).isEmpty(), runner.progress(), (from, to) -> {
+        boolean few = !query.wanted(Field.USER).isEmpty() || extra.equals(REQUEUED);
+        WindowSlices.ask(since, until, few, runner.progress(), (from, to) -> {
             List<String> selection = new ArrayList<>(List.of("--starttime=uts" + from, "--endtime=uts" + to));
             selection.addAll(filters);
             // Jobs that outlast a slice come with every slice, however short.
@@ -344,5 +350,20 @@ public final class LiveSlurm implements LiveSource {
     @Override
     public Map<Capacity.Pool, Capacity> capacities() {
         return NodeCapacity.of(runner);
+    }
+
+    /** JobRequeue=0 is only a default, which the net's --requeue overrides. */
+    @Override
+    public @Nullable String whyNoNet() {
+        StringBuilder printed = new StringBuilder();
+        try {
+            runner.run(
+                    List.of("scontrol", "show", "config"),
+                    Map.of(),
+                    input -> printed.append(new String(input.readNBytes(1 << 20), UTF_8)));
+        } catch (Failure unavailable) {
+            return null;
+        }
+        return SlurmNet.obstacleInSettings(printed.toString());
     }
 }

@@ -26,9 +26,9 @@ final class WindowSlices {
         long ask(long from, long to);
     }
 
-    /** {@code fewUsers} expects so few jobs that a month is one query. */
-    static void ask(long since, long until, boolean fewUsers, Progress progress, SliceQuery query) {
-        long span = fewUsers ? ONE_QUERY_SECONDS : FIRST_SECONDS;
+    /** {@code fewJobs} expects so few jobs that a month is one query. */
+    static void ask(long since, long until, boolean fewJobs, Progress progress, SliceQuery query) {
+        long span = fewJobs ? ONE_QUERY_SECONDS : FIRST_SECONDS;
         long widest = Long.MAX_VALUE;
         int silences = 0;
         try {

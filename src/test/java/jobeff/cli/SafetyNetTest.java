@@ -1,0 +1,231 @@
+package jobeff.cli;
+
+import static jobeff.cli.MadeUpJob.aJob;
+import static jobeff.cli.Reply.number;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import jobeff.source.slurm.SlurmNet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The lines of {@code advise --retries}, and the records that a retry leaves. The runs use 1 of 8 GiB, and 1 of 4 hours. */
+class SafetyNetTest {
+    private static final Log RUNS = new Log().jobs(10);
+    private static final String NET = "eval \"$(jobeff record --retry-mem 8G --retry-time 04:00:00)\"";
+    private static final long MIB = 1 << 20;
+
+    /** As Slurm 22.05 records an attempt with 100M and one minute, whose retry has 400M and five. */
+    private static final String REQUEUED = """
+            JobID|State|ExitCode|Submit|Start|End|Timelimit|ReqMem|AllocTRES
+            1|REQUEUED|0:0|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:50|00:05:00|400M|cpu=1,mem=100M,node=1
+            1.batch|%s|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:52|||cpu=1,mem=100M,node=1
+            1|COMPLETED|0:0|2026-06-01T05:00:53|2026-06-01T05:03:00|2026-06-01T05:05:00|00:05:00|400M|cpu=1,mem=400M,node=1
+            """;
+
+    @TempDir
+    Path directory;
+
+    private String edited(String accounting, String script) throws IOException {
+        Path file = Files.writeString(directory.resolve("work"), script);
+        Jobeff.on(accounting, "advise", "--retries", "--script", file.toString(), "--write")
+                .printed();
+        return Files.readString(file);
+    }
+
+    @Test
+    void theLinesComeWithTheOldRequestAndOneWarning() {
+        String both = new Log()
+                .jobs(10)
+                .jobs(10, aJob().name("other"))
+                .text("advise", "--retries")
+                .out();
+
+        assertThat(both)
+                .contains("#SBATCH --requeue", "#SBATCH --open-mode=append", NET, "--retries --script")
+                .containsOnlyOnce("must be fit");
+        assertThat(RUNS.text("advise").printed()).doesNotContain("--requeue", "--retry-mem", "must be fit");
+    }
+
+    @Test
+    void theNetBecomesTheFirstCommandAndIsAddedOnce() throws IOException {
+        String once =
+                edited(RUNS.toString(), "#!/bin/bash\n#SBATCH --mem=8G -t 240 --open-mode=truncate\n\nset -e\nsolve\n");
+
+        assertThat(once)
+                .endsWith(" --open-mode=append\n#SBATCH --requeue\n" + NET + "\n\nset -e\nsolve\n")
+                .doesNotContain("--mem=8G");
+        assertThat(edited(RUNS.toString(), once)).isEqualTo(once);
+    }
+
+    @Test
+    void aSecondCutKeepsTheOriginalRequestAsTheWayBack() throws IOException {
+        String script = edited(
+                RUNS.toString(),
+                "#!/bin/bash\n#SBATCH --mem=8G -t 240 --requeue --open-mode=append\neval \"$(jobeff record --retry-mem=64G)\"\nsolve\n");
+
+        assertThat(script)
+                .endsWith("append\neval \"$(jobeff record --retry-mem=64G --retry-time 04:00:00)\"\nsolve\n")
+                .doesNotContain("--mem=8G");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/bin/bash, --no-requeue, --no-requeue",
+        "/bin/bash, --signal=B:USR1@60, --signal",
+        "/bin/bash, --export NONE, --export=NONE",
+        "/bin/bash, --oom-kill-step=1, whole step",
+        "/usr/bin/env python3, -N 1, script for sh",
+        "/bin/tcsh, -N 1, script for sh"
+    })
+    void aScriptInWhichNoNetHoldsGetsTheCarefulAdvice(String interpreter, String option, String reason)
+            throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("work"), "#!" + interpreter + "\n#SBATCH --mem=8G -t 240 " + option + "\n");
+        Reply bold = RUNS.json("advise", "--script", file.toString(), "--retries");
+
+        assertThat(bold.section("diff"))
+                .isNotEmpty()
+                .isEqualTo(RUNS.json("advise", "--script", file.toString()).section("diff"));
+        assertThat(bold.section("script_notes").toString()).contains("No safety net", reason);
+    }
+
+    @Test
+    void jobsThatCanHaveNoNetSayWhy() {
+        assertThat(new Log()
+                        .jobs(10, aJob().nodes(2).cpus(2).tasks(2))
+                        .text("advise", "--retries")
+                        .out())
+                .contains("No safety net for work: the net watches only one node")
+                .doesNotContain("--requeue");
+        assertThat(new Log()
+                        .jobs(10, aJob().submitLine("srun solve"))
+                        .text("advise", "--retries")
+                        .out())
+                .contains("only a batch job");
+        assertThat(new Log()
+                        .jobs(10, aJob().submitLine("sbatch --no-requeue work"))
+                        .text("advise", "--retries")
+                        .out())
+                .contains("may not be requeued");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "JobAcctGatherParams     = OverMemoryKill, true",
+        "JobAcctGatherParams     = NoOverMemoryKill, false",
+        "TaskPluginParam         = OOMKillStep, true",
+        "KillWait                = 2 sec, true",
+        "KillWait                = 30 sec, false",
+        "JobRequeue              = 0, false"
+    })
+    void someSettingsOfASiteRuleANetOut(String setting, boolean ruledOut) {
+        assertThat(SlurmNet.obstacleInSettings("ClusterName = lab\n" + setting + "\n") != null)
+                .isEqualTo(ruledOut);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "OUT_OF_MEMORY|0:125, OUT_OF_MEMORY, null",
+        "FAILED|93:0, OUT_OF_MEMORY, null",
+        "FAILED|94:0, TIMEOUT, 60"
+    })
+    void anAttemptThatTheNetRequeuedShowsAsKilledWithWhatItHeld(String step, String state, String limit) {
+        Reply report = Jobeff.report(REQUEUED.formatted(step));
+        JsonNode first = report.rows().get(0);
+
+        assertThat(report.column("state")).containsExactly(state, "COMPLETED");
+        assertThat(report.column("time_limit_seconds")).containsExactly(limit, "300");
+        assertThat(number(first, "mem_requested_bytes")).isEqualTo(100 * MIB);
+        assertThat(Reply.texts(first, "notes")).contains("retried");
+        assertThat(Jobeff.report(REQUEUED.formatted(step), "job", "1").section("next_steps"))
+                .isEmpty();
+    }
+
+    @Test
+    void anyOtherRequeueStaysOne() {
+        assertThat(Jobeff.report(REQUEUED.formatted("CANCELLED|0:15")).column("state"))
+                .containsExactly("REQUEUED", "COMPLETED");
+    }
+
+    private static String ad(int cluster, String version, long requestMib, long peakMib, String more) {
+        long start = Log.START + cluster * 7200L;
+        return """
+                ClusterId = %d
+                ProcId = 0
+                Owner = "ann"
+                Cmd = "/home/ann/work"
+                CondorVersion = "$CondorVersion: %s 2026-01-01 $"
+                JobStatus = 4
+                ExitCode = 0
+                QDate = %d
+                JobStartDate = %<d
+                CompletionDate = %d
+                RemoteWallClockTime = 3600
+                RemoteUserCpu = 3500
+                RemoteSysCpu = 0
+                RequestCpus = 1
+                RequestMemory = %d
+                ResidentSetSize = %d
+                %s
+                """.formatted(cluster, version, start, start + 3600, requestMib, peakMib * 1024, more);
+    }
+
+    private static String ads(String version, long requestMib) {
+        StringBuilder ads = new StringBuilder();
+        for (int cluster = 1; cluster <= 10; cluster++) {
+            ads.append(ad(cluster, version, requestMib, 1024, ""));
+        }
+        return ads.toString();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "25.2.1, retry_request_memory = 8GB",
+        "25.14.1, retry_request_memory = 8GB",
+        "25.0.13, '21, 8192, '",
+        "24.12.1, '21, 8192, '"
+    })
+    void aSubmitFileGetsItsReleasesNetAndKeepsItThroughASecondCut(String version, String wayBack) throws IOException {
+        assertThat(Jobeff.on(ads(version, 8192), "advise", "--retries").out()).contains(wayBack);
+        String once = edited(
+                ads(version, 8192),
+                "executable = work\nrequest_memory = 8GB\nperiodic_release = HoldReasonCode == 13\nqueue\n");
+        assertThat(once).contains(wayBack, "HoldReasonCode == 13").endsWith("queue\n");
+        assertThat(once.contains("HoldReasonCode == 34")).isEqualTo(!wayBack.startsWith("retry"));
+
+        String larger = once.replaceFirst("(?m)(?<=^request_memory = )\\d+MB|(?<=8192, )\\d+", "4096");
+        assertThat(edited(ads(version, 4096), larger))
+                .contains(wayBack)
+                .doesNotContain("4096")
+                .hasLineCount((int) once.lines().count());
+    }
+
+    @Test
+    void aRequestThatARetryRewroteIsNotTakenForWhatWasAskedAndItsKillCounts() {
+        String retry =
+                "NumJobStarts = 2\nNumVacates = 1\nTransformBody_RequestMemory = \"REQUIREMENTS true SET RequestMemory 8192\"\n";
+        StringBuilder ads = new StringBuilder();
+        for (int cluster = 1; cluster <= 12; cluster++) {
+            ads.append(
+                    cluster % 3 == 2
+                            ? ad(cluster, "25.14.1", 8192, 5000, retry)
+                            : ad(cluster, "25.14.1", 4096, 1024, ""));
+        }
+
+        assertThat(Jobeff.report(ads.toString()).column("mem_requested_bytes").subList(0, 2))
+                .containsExactly(Long.toString(4096 * MIB), "null");
+        // A third of the runs outgrew 4 GiB, although every record with that request used only one.
+        List<JsonNode> advice =
+                Jobeff.report(ads.toString(), "advise", "--retries").rows();
+        assertThat(advice)
+                .isNotEmpty()
+                .allSatisfy(row -> assertThat(number(row, "advised_mem_bytes")).isGreaterThan(5000.0 * MIB));
+    }
+}
