@@ -2,18 +2,18 @@
 # The command line of `jobeff record`, sourced by the launcher. The command takes this process's place, so its signals and
 # exit status are its own. All variables here are local, since a global would overwrite an exported one of the same name.
 
+# The same text as RecordCommand gives to `jobeff help record` and the man page.
 record_help() {
   printf '%s\n' \
-    'Usage: jobeff record [--output FILE] [-- COMMAND...]' \
+    'Usage: jobeff record [OPTIONS] [COMMAND...]' \
     'Measure a job from inside: CPU, memory without cache, and GPUs.' \
-    '      COMMAND         Run and measure this. Default: the calling script.' \
-    '      --output FILE   Write the record here. Default: a private directory.' \
-    '      --retry-mem SIZE, --retry-time TIME' \
-    '                      Requeue a killed Slurm job with these (in eval).' \
-    '  -h, --help          Show this help.' \
+    '      [COMMAND...]        Run and measure this. Default: the calling script.' \
+    '      --output FILE       Write the record here. Default: a private directory.' \
+    '      --retry-mem SIZE    In eval: requeue a killed Slurm job with this memory.' \
+    '      --retry-time TIME   In eval: requeue a Slurm job with this time limit.' \
     'Examples:' \
     '  jobeff record                              in a job script' \
-    '  srun jobeff record -- ./solver             on each node' \
+    '  jobeff record -- ./solver                  one command; also under srun' \
     '  jobeff record --output make.rec -- make    with no scheduler'
 }
 

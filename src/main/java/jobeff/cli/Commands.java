@@ -9,6 +9,7 @@ import jobeff.cli.command.LastCommand;
 import jobeff.cli.command.NodesCommand;
 import jobeff.cli.command.NotifyCommand;
 import jobeff.cli.command.QueueCommand;
+import jobeff.cli.command.RecordCommand;
 import jobeff.cli.command.ReportCommand;
 import jobeff.cli.command.Subcommand;
 import jobeff.cli.command.SummaryCommand;
@@ -44,6 +45,7 @@ public final class Commands {
             case WASTE -> new WasteCommand();
             case ADVISE -> new AdviseCommand();
             case USAGE -> new UsageCommand();
+            case RECORD -> new RecordCommand();
             case NODES -> new NodesCommand();
             case QUEUE -> new QueueCommand();
             case EXPORT -> new ExportCommand();

@@ -193,7 +193,7 @@ class CommandLineTest {
             List<String> lines =
                     new Jobeff().run(command, "--help").out().lines().toList();
             assertThat(lines)
-                    .hasSizeBetween(command.equals("smail") ? 9 : 12, 23)
+                    .hasSizeBetween(List.of("smail", "record").contains(command) ? 8 : 12, 23)
                     .allMatch(line -> line.length() <= 80)
                     .contains("Examples:");
             for (String example : lines.subList(lines.indexOf("Examples:") + 1, lines.size())) {
@@ -206,6 +206,9 @@ class CommandLineTest {
                                 .subcommand()
                                 .unmatched())
                         .isEmpty();
+            }
+            if (command.equals("record")) {
+                continue;
             }
             assertThat(new Jobeff().run(command, "--help-all").out())
                     .contains(

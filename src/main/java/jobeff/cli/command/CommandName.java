@@ -14,6 +14,7 @@ public enum CommandName {
     WASTE,
     USAGE,
     ADVISE,
+    RECORD,
     NODES,
     QUEUE,
     EXPORT,

@@ -74,6 +74,16 @@ public abstract class Options {
         declared.forEach(command::add);
     }
 
+    /** A group of just that option, whose value is still set in this group. */
+    public final Options only(String longestName) {
+        Options one = new Options() {};
+        declared.stream()
+                .filter(argument -> argument instanceof OptionSpec option
+                        && option.longestName().equals(longestName))
+                .forEach(one.declared::add);
+        return one;
+    }
+
     /** The options that have a value, by their first long name. A flag has an empty list. */
     public final Map<String, List<String>> values() {
         Map<String, List<String>> given = new LinkedHashMap<>();
