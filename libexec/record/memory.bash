@@ -38,10 +38,14 @@ raise_peak() {
 
 # Raises peak and peak_bound by what this sample shows, and makes it the last one.
 weigh_memory() {
-  local ceiling moved=$((totals[2] + totals[3] + totals[4])) stored=${totals[4]}
+  local place ceiling moved=$((totals[2] + totals[3] + totals[4])) stored=${totals[4]}
   # Memory comes by page faults. The high-water marks limit what those of living members can have brought.
   bytes_faulted $((faults - last_faults > seen_faults ? faults - last_faults - seen_faults : 0))
-  ceiling=$((last_needed + seen_growth + faulted))
+  ceiling=$((last_needed + faulted))
+  for ((place = 0; place < ${#rooms[@]}; place += 2)); do
+    bytes_faulted "${rooms[place + 1]}"
+    ((ceiling += rooms[place] < faulted ? rooms[place] : faulted))
+  done
   [[ $peak_file ]] && weigh_kernel_peak
   weigh_marks
   raise_peak "$needed"

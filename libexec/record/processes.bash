@@ -11,13 +11,16 @@ newest_pid=0 earlier_pid=0 io_known=''
 # What resident sizes count more than once, the sum at which that was measured, and all the bytes walked to measure it.
 repeated=0 repeated_at=0 walked=0
 
-# read_stat PID: sets stat to the fields from the state on, which is the third in proc(5).
+# read_stat PID: sets stat to the fields of proc(5), counted from 0.
 read_stat() {
-  local line=''
-  read -rd '' line <"/proc/$1/stat"
+  stat=()
+  read -rd '' -a stat <"/proc/$1/stat"
+  ((${#stat[@]} == 52)) && return
+  ((${#stat[@]})) || return
+  # The name has blanks.
+  local line=${stat[*]}
   # shellcheck disable=SC2206 # These are numbers and a letter.
-  stat=(${line##*) })
-  [[ $line ]]
+  stat=("$1" name ${line##*) })
 }
 
 # adopt PID: makes it a member if it is a process of this job.
@@ -29,9 +32,9 @@ adopt() {
     [[ $text$'\n' == *:"$member_cgroup"[/$'\n']* ]] || return
   fi
   read_stat "$1" || return
-  parent=${stat[1]}
+  parent=${stat[3]}
   # A thread has no exit signal, and the recorder's children are in its process group.
-  [[ ${stat[35]} != -1 && ${stat[2]} != "$BASHPID" ]] || return
+  [[ ${stat[37]} != -1 && ${stat[4]} != "$BASHPID" ]] || return
   [[ $member_cgroup || $1 == "$watched" || ${parent_of[parent]} ]] || { [[ $scope == job ]] && has_job_marker "$1"; } || return
   members+=("$1") parent_of[$1]=$parent
 }
@@ -51,6 +54,7 @@ find_all_members() {
 find_new_members() {
   local pid last
   read -r _ _ _ _ last </proc/loadavg
+  ((last == earlier_pid)) && return
   ((last >= newest_pid && newest_pid >= earlier_pid && last - earlier_pid <= $1)) || { overflow_pid=$last && return 1; }
   for ((pid = earlier_pid + 1; pid <= last; pid++)); do
     [[ ! ${parent_of[pid]} && -O /proc/$pid ]] && adopt "$pid"
@@ -63,19 +67,27 @@ find_new_members() {
 find_members() {
   if ! find_new_members 400; then
     newest_pid=$overflow_pid earlier_pid=$overflow_pid
-  elif ((now < next_search)); then
+  elif ((now < next_search)) || [[ $scope == command ]]; then
     return
   fi
   find_all_members
-  next_search=$((now + (now < 60000 ? now + 1000 : 60000)))
+  next_search=$((now + (now < 75000 ? 4 * now + 2000 : 300000)))
 }
 
-# Sets used_millis and resident, from the members' stat files alone.
-glance_at_members() {
-  local pid ticks=${departed[0]}
+# Sets resident, in pages.
+read_resident() {
+  local pid pages
   resident=0
   for pid in "${members[@]}"; do
-    read_stat "$pid" && ((ticks += stat[11] + stat[12] + stat[13] + stat[14], resident += stat[21] * page_bytes))
+    read -r _ pages _ <"/proc/$pid/statm" && ((resident += pages))
+  done
+}
+
+# Sets used_millis.
+read_members_cpu() {
+  local pid ticks=${departed[0]}
+  for pid in "${members[@]}"; do
+    read_stat "$pid" && ((ticks += stat[13] + stat[14] + stat[15] + stat[16]))
   done
   used_millis=$((ticks * 10))
 }
@@ -84,15 +96,15 @@ glance_at_members() {
 read_members() {
   local pid alive=() gone=() io own
   totals=(0 0 0 0 0)
-  held_sum=0 held_most=0 shared_sum=0 shared_most=0 seen_faults=0 seen_growth=0 marked_peaks=()
+  held_sum=0 held_most=0 shared_sum=0 shared_most=0 seen_faults=0 rooms=() marked_peaks=()
   for pid in "${members[@]}"; do
     read_stat "$pid" || { gone+=("$pid") && continue; }
     io=()
     [[ -r /proc/$pid/io ]] && read -rd '' -a io <"/proc/$pid/io"
     [[ ${io[1]} ]] && io_known=yes
-    own=($((stat[11] + stat[12] + stat[13] + stat[14])) $((stat[7] + stat[8] + stat[9] + stat[10])) $((io[1])) $((io[3])) $((io[9] + io[11])))
+    own=($((stat[13] + stat[14] + stat[15] + stat[16])) $((stat[9] + stat[10] + stat[11] + stat[12])) $((io[1])) $((io[3])) $((io[9] + io[11])))
     ((totals[0] += own[0], totals[1] += own[1], totals[2] += own[2], totals[3] += own[3], totals[4] += own[4]))
-    alive+=("$pid") parent_of[pid]=${stat[1]} counters_of[pid]=${own[*]}
+    alive+=("$pid") parent_of[pid]=${stat[3]} counters_of[pid]=${own[*]}
     read_member_memory "$pid"
   done
   members=("${alive[@]}")
@@ -100,8 +112,8 @@ read_members() {
   for own in 0 1 2 3 4; do ((totals[own] += departed[own])); done
 }
 
-# Adds a member's memory to the sums, and how much it can have grown since the last sample to seen_growth. If its high-water
-# mark has risen, adds to marked_peaks what it held at the mark, at the last sample and now.
+# Adds a member's memory to the sums, and to rooms how far its high-water mark let it grow since the last sample, with its page
+# faults since then. If the mark has risen, adds to marked_peaks what it held at the mark, at the last sample and now.
 read_member_memory() {
   local text='' pid=$1 mark held mapped shared new_faults room
   read -rd '' text <"/proc/$pid/status"
@@ -110,11 +122,14 @@ read_member_memory() {
   ((mark = BASH_REMATCH[1] << 10, mapped = BASH_REMATCH[4] << 10, shared = BASH_REMATCH[5] << 10,
     held = (BASH_REMATCH[2] << 10) - mapped, held_sum += held, shared_sum += shared,
     held > held_most && (held_most = held), shared > shared_most && (shared_most = shared),
-    new_faults = stat[7] + stat[9] - own_faults_of[pid], seen_faults += new_faults,
+    new_faults = stat[9] + stat[11] - own_faults_of[pid], seen_faults += new_faults,
     room = mark - held_of[pid] - (mapped < mapped_of[pid] ? mapped : mapped_of[pid])))
-  bytes_faulted "$new_faults"
-  ((room > 0 && (seen_growth += room < faulted ? room : faulted)))
-  ((mark > mark_of[pid])) && marked_peaks+=($((mark - (mapped > mapped_of[pid] ? mapped : mapped_of[pid]))) $((held_of[pid])) "$held")
+  if ((mark > mark_of[pid])); then
+    marked_peaks+=($((mark - (mapped > mapped_of[pid] ? mapped : mapped_of[pid]))) $((held_of[pid])) "$held")
+    # The mark may include faults that came after they were counted.
+    read_stat "$pid" || stat[9]=$((own_faults_of[pid] + room / page_bytes))
+  fi
+  ((room > 0)) && rooms+=("$room" $((stat[9] + stat[11] - own_faults_of[pid])))
   ((own_faults_of[pid] += new_faults, held_of[pid] = held, mapped_of[pid] = mapped, mark_of[pid] = mark))
 }
 

@@ -17,18 +17,18 @@ give_up() {
 
 # The launcher's parent may be a subshell or a wrapper, so the script is the oldest ancestor in the job.
 watch_the_script() {
-  while read_stat "$watched" && has_job_marker "${stat[1]}"; do watched=${stat[1]}; done
+  while read_stat "$watched" && has_job_marker "${stat[3]}"; do watched=${stat[3]}; done
 }
 
 # One recorder serves all the tasks of an srun on a node, unless each task sees only some of the GPUs. It outlives its own
 # task, and Slurm ends it with the step.
 watch_the_step() {
   local parent visible
-  read_stat "$watched" && read -r parent <"/proc/${stat[1]}/comm"
+  read_stat "$watched" && read -r parent <"/proc/${stat[3]}/comm"
   [[ $scheduler == slurm && $parent == slurmstepd && ${SLURM_STEP_ID:-} ]] || return
   IFS=, read -ra visible <<<"${CUDA_VISIBLE_DEVICES:-}"
   [[ ${SLURM_LOCALID:-0} != 0 && ${#visible[@]} == "${SLURM_GPUS_ON_NODE:-0}" ]] && exit
-  watched=${stat[1]}
+  watched=${stat[3]}
 }
 
 start_clock() {
@@ -54,6 +54,8 @@ record_in_background() {
   # A pipe that nobody writes to, for `read -t` to sleep on.
   exec {silence}<> <(:) || return
   read_page_sizes
+  # A command's descendants come after it, so nothing older need be looked at.
+  [[ $scope == command ]] && newest_pid=$((watched - 1)) earlier_pid=$newest_pid
   open_gpus
   if pruning_is_due; then prune & fi
   sample_until_the_end
@@ -75,12 +77,12 @@ else
   watch_the_step
 fi
 read_stat "$watched" || give_up 'the calling script cannot be seen'
-watched_start=${stat[19]} caller=${stat[1]}
+watched_start=${stat[21]} caller=${stat[3]}
 name=${name:-${3##*/}}
 [[ $name ]] || read -r name <"/proc/$watched/comm"
 if ! choose_file "$2" || ! write_header; then give_up "cannot write $file"; fi
 read_stat $$
-starting_millis=$(((stat[11] + stat[12] + stat[13] + stat[14]) * 10))
+starting_millis=$(((stat[13] + stat[14] + stat[15] + stat[16]) * 10))
 
 # In a process group of its own, it can end its children and nothing else.
 set -m
