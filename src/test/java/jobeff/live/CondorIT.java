@@ -368,6 +368,12 @@ class CondorIT {
                 .isEqualTo(asAda("condor_history " + dag + " -af Arguments"));
     }
 
+    @Test
+    @Order(Order.DEFAULT + 1)
+    void aRecordComesBackWithTheOutputAndMatchesTheJobsOwnMeasurement() throws Exception {
+        RecordedLoad.checkOnHtcondor(SHELL, POOL);
+    }
+
     private static String asAda(String line) {
         return SHELL.output(LAB, "run", "ada", "sh", "-c", line).strip();
     }
