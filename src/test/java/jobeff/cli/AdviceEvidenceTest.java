@@ -59,7 +59,7 @@ class AdviceEvidenceTest {
         assertThat(List.of("time_reason", "verdict"))
                 .map(key -> advice(log).path(key).asText())
                 .containsExactly("too-uncertain", "declined");
-        assertThat(log.text("advise").out()).startsWith("Nothing to change for work (too uncertain to cut).");
+        assertThat(log.text("advise").out()).startsWith("Too uncertain to cut: work.");
     }
 
     @Test

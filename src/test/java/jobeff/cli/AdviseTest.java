@@ -36,13 +36,14 @@ class AdviseTest {
         assertThat(texts(advice(log), "lines"))
                 .containsExactly("#SBATCH --cpus-per-task=1", "#SBATCH --mem=2500M", "#SBATCH --time=03:15:00");
         assertThat(log.text("advise").out())
-                .contains(
-                        "(8G → 2.4G; tentative, heading for 1.2G; from the sampled peaks of 10 runs)",
-                        "more will follow",
-                        "--mem replaces --mem-per-cpu");
+                .containsPattern("Memory +8G +1G +1G +2.4G, a step towards 1.2G")
+                .contains("Cuts go in steps", "replaces an --ntasks above 1");
         assertThat(texts(advice(log), "findings")).containsExactly("serial");
         assertThat(log.text("advise").out())
-                .contains("Replayed over 7 earlier runs: 0 killed;", "70 core-hours went unused");
+                .contains(
+                        "saved 67.5 core-hours", // 10 * (8 - 1.25)
+                        "no run would have been killed",
+                        "70 core-hours went unused");
         assertThat(log.text("job", "100").out())
                 .contains("keeps one core busy", "#SBATCH --mem=1500M"); // 1024 * 1.3, rounded up
     }
@@ -220,6 +221,6 @@ class AdviseTest {
                         .get("advised_mem_bytes")
                         .isNull())
                 .isFalse();
-        assertThat(advice(log).path("evidence").asText()).contains("in the order of the file");
+        assertThat(advice(log).path("evidence").asText()).doesNotContain("Had you followed");
     }
 }

@@ -85,7 +85,7 @@ class BrowseTest {
         assertThat(press("ENTER", "ENTER"))
                 .contains("jobeff > ann > align_#", "3 runs ended", "#SBATCH --cpus-per-task=1");
         String runs = press("DOWN");
-        assertThat(press("ENTER")).contains("Job ID: " + chosen(runs).substring(0, 3), "CPU Efficiency: 12.50%");
+        assertThat(press("ENTER")).contains("Job " + chosen(runs).substring(0, 3) + ": align_", "1.00  of 8", "12.5%");
         assertThat(press("ESCAPE")).isEqualTo(runs);
         assertThat(chosen(press("BACKSPACE", "DOWN", "ENTER", "ESCAPE"))).startsWith("fit");
     }

@@ -81,7 +81,7 @@ class GroupQuestionsTest {
         assertThat(log.text("waste", "--config", settings).out())
                 .contains("Cost 14.00 GBP, of which 11.00 GBP went unused.");
         assertThat(new Log().jobs(30).text("advise", "--config", settings).out())
-                .containsPattern("would have saved [\\d.]+ GBP");
+                .containsPattern("would have saved .* \\([\\d.]+ GBP\\)");
         assertThat(log.json("waste").column("cost")).containsExactly("null");
     }
 }

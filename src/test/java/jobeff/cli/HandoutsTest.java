@@ -41,10 +41,10 @@ class HandoutsTest {
     }
 
     @Test
-    void onlyTextsFromAFixedVocabularyStay() {
+    void onlyNumbersAndTextsFromAFixedVocabularyStay() {
         assertThat(Field.all())
                 .filteredOn(field -> field.type() == Field.Type.TEXT && field.standIn() == null)
-                .containsExactly(Field.WORKFLOW_ENGINE, Field.STEP);
+                .containsExactly(Field.TIMELINE, Field.WORKFLOW_ENGINE, Field.STEP);
     }
 
     @Test

@@ -81,9 +81,9 @@ class SafeOutputTest {
                                 .toString()
                                 .getBytes(UTF_8),
                         "job",
-                        "100")
+                        "100",
+                        "--expand")
                 .printed();
-
         assertThat(out.chars().filter(letter -> letter == '§').count()).isEqualTo(1_500_000);
         assertThat(out.lines()).allMatch(line -> line.length() <= 80);
     }

@@ -84,7 +84,7 @@ class WorkflowRecordsTest {
         assertThat(task.path("cpu_efficiency").isNull()).isTrue();
         // The task held 200 MiB, beside the interpreter.
         assertThat(number(task, "mem_peak_bytes") / Jobeff.MIB).isBetween(200.0, 212.0);
-        assertThat(new Jobeff().run("advise", RESUMED).out()).contains("trace.fields", "covers these tasks");
+        assertThat(new Jobeff().run("advise", RESUMED).out()).contains("trace.fields", "enough for most tasks");
     }
 
     @Test
@@ -172,8 +172,7 @@ class WorkflowRecordsTest {
 
     @Test
     void aCpuCountIsNotSaidToCoverEveryTask() {
-        assertThat(Jobeff.on(retriedTasks(true), "advise").out())
-                .contains("The CPU count is not recorded; 3 is enough for most of the time");
+        assertThat(Jobeff.on(retriedTasks(true), "advise").out()).contains("3, enough for most tasks");
     }
 
     @Test

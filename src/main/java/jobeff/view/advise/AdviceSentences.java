@@ -23,6 +23,7 @@ import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
+import jobeff.analysis.workload.Ladder;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Field;
@@ -328,7 +329,8 @@ public final class AdviceSentences {
                             + " would have needed a second attempt, which is paid for in that.";
         }
         Evidence replay = one.replay();
-        if (replay.cut() == 0) {
+        // In the order of the input, a run is judged by others that had not ended yet.
+        if (replay.cut() == 0 || (one.inFileOrder() && replay.killed() == 0)) {
             return "";
         }
         return replay.killed() == 0
@@ -372,6 +374,12 @@ public final class AdviceSentences {
                         case PLAIN_VALUES ->
                             "The cuts are careful: only Snakemake 8 and later can give a retry more, and these records do not show such a release. Set a new time limit in the rule itself, since releases differ in how they read a profile's.";
                     });
+            if (one.advice().time().lowers()
+                    && one.ladder().fallback() != Ladder.Fallback.PLAIN_VALUES
+                    && one.lines().stream().noneMatch(line -> line.contains("time"))) {
+                sentences.add(
+                        "Set a shorter time limit in the process itself: a selector with no scope would reach the module's other uses too.");
+            }
             if (one.advice().has(Reason.SIZED) && one.latest().text(Field.WORKFLOW_STEP) != null) {
                 sentences.add(requireNonNull(one.workload().engine()).words().howToRecordRequests());
             }

@@ -25,9 +25,9 @@ class LadderSizingTest {
         "20, 3600, 1024, 1250", // 1096
         "4, 3600, 4000, 4750", // 4600
         "40, 3600, 4000, 4250", // 4240
-        "20, 60, 400, 500", // 428
-        "20, 59, 400, 800", // No task took a minute, so it is twice the peak,
-        "20, 59, 100, 500" // and at least 500M.
+        "20, 60, 1400, 1500", // 1498
+        "20, 59, 1000, 2000", // No task took a minute, so it is twice the peak,
+        "20, 59, 100, 1024" // and no cut goes below 1G.
     })
     void theFirstAttemptHasLittleMoreMemoryThanThePeak(int count, int seconds, int peak, long mebibytes) {
         assertThat(retried(count, aJob().seconds(seconds).peakMib(peak))
@@ -45,7 +45,7 @@ class LadderSizingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 1", "3.1, 3", "3.2, 4", "7.3, 7", "7.5, 8"})
+    @CsvSource({"1, 2", "3.1, 3", "3.2, 4", "7.3, 7", "7.5, 8"})
     void cpusAreThoseKeptBusyLessFivePercent(double busy, long advised) {
         assertThat(retried(20, aJob().cpus(8).busyCpus(busy)).advice().cpus().value())
                 .isEqualTo(advised);
@@ -53,20 +53,15 @@ class LadderSizingTest {
 
     @ParameterizedTest
     @CsvSource({"8192, 16384, 24576", "2048, 4096, 8192"})
-    void theOldRequestComesSecondAndThenSmallOnesDoubleAndOthersGrowEvenly(long asked, long third, long fourth) {
+    void smallRequestsDoubleOnEachRetryAndOthersGrowEvenly(long asked, long second, long third) {
         Ladder ladder = retried(20, aJob().cpus(4).memoryMib(asked)).ladder();
-        assertThat(ladder.nodeBytes()).containsExactly(1250 * MIB, asked * MIB, third * MIB, fourth * MIB);
-        assertThat(ladder.cpus()).containsExactly(1L, 4L, 4L, 4L);
+        assertThat(ladder.nodeBytes()).containsExactly(1250 * MIB, second * MIB, third * MIB);
+        assertThat(ladder.cpus()).containsExactly(2L, 4L, 4L);
     }
 
     /** Sixteen tasks have a bound of 1140M and a weight of 0.75 × √16, which gives 1867M where no retry follows. */
     @ParameterizedTest
-    @CsvSource({
-        "ALWAYS, OWN_RETRY, 1250",
-        "WHERE_POSSIBLE, ADDED_RETRY, 1250",
-        "WHERE_SEEN, UNSURE, 2000",
-        "NEVER, UNSURE, 2000"
-    })
+    @CsvSource({"ALWAYS, ADDED_RETRY, 1250", "WHERE_SEEN, UNSURE, 2000", "NEVER, UNSURE, 2000"})
     void theFirstAttemptIsTightOnlyWhereARetryFollows(
             Policy.Retries retries, Ladder.Fallback fallback, long mebibytes) {
         Recommendation answer = advise(tasks(16, aJob()), retrying(retries));

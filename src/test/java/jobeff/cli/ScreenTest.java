@@ -1,0 +1,80 @@
+package jobeff.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static jobeff.cli.MadeUpJob.aJob;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+/** What a terminal of 80 by 24 is given. */
+class ScreenTest {
+    private static Jobeff terminal() {
+        return new Jobeff().terminal(80).variable("NO_COLOR", 1);
+    }
+
+    private static void assertFits(String screen) {
+        assertThat(screen.lines()).hasSizeLessThanOrEqualTo(23).allMatch(line -> line.length() <= 80);
+    }
+
+    @Test
+    void everyCardOfTheDemoFits() {
+        new Jobeff()
+                .run("report", "--demo", "-a", "--format", "json").column("job_id").stream()
+                        .map(id -> id.split("_")[0])
+                        .distinct()
+                        .forEach(id ->
+                                assertFits(terminal().run("job", id, "--demo").out()));
+    }
+
+    @Test
+    void aCardSetsUseAgainstTheRequestWhilePipesAndExpandKeepTheLabels() {
+        byte[] log = new Log().job(aJob().cpus(2)).toString().getBytes(UTF_8);
+
+        assertThat(terminal().reading(log, "job", "100").out())
+                .containsPattern("CPUs +1.00  of 2 +█{15}·{15}  50.0%")
+                .containsPattern("Memory +1G  of 8G ")
+                .doesNotContain("CPU Efficiency");
+        assertThat(terminal().reading(log, "job", "100", "--expand").out()).contains("CPU Efficiency: 50.00%");
+        assertThat(new Jobeff().reading(log, "job", "100").out())
+                .contains("CPU Efficiency: 50.00%")
+                .doesNotContain("·");
+    }
+
+    @Test
+    void aFullScreenDropsNotesFirstAndStillEndsWithTheCommand() {
+        Log log = new Log();
+        for (int task = 1; task <= 9; task++) {
+            log.job(aJob().id("5_" + task)
+                    .seconds(20)
+                    .submitLine("sbatch fit.sh")
+                    .state(task < 3 ? "FAILED" : task < 5 ? "OUT_OF_MEMORY" : "COMPLETED")
+                    .exit(task < 3 ? "1:0" : "0:0"));
+        }
+        String card =
+                terminal().reading(log.toString().getBytes(UTF_8), "job", "5").out();
+
+        assertThat(card)
+                .contains("--expand shows more.")
+                .doesNotContain("too short to be sampled")
+                .endsWith("fit.sh\n");
+    }
+
+    @Test
+    void oneUsersAdviceFitsWithWhatWasUsed() {
+        String advice = terminal().run("advise", "--demo", "-u", "alice").out();
+
+        assertFits(advice);
+        assertThat(advice).contains("Usual use", "#SBATCH --cpus-per-task=1");
+    }
+
+    @Test
+    void aHintNamesTheRealScript() {
+        assertThat(new Log()
+                        .jobs(
+                                3,
+                                aJob().name("fit.sh").workDirectory("/home/ann").submitLine("sbatch fit.sh"))
+                        .text("advise")
+                        .out())
+                .contains("jobeff advise --script /home/ann/fit.sh --write");
+    }
+}
