@@ -5,7 +5,7 @@
 
   <groupId>jobeff</groupId>
   <artifactId>jobeff</artifactId>
-  <version>1.2.0</version>
+  <version>1.3.0</version>
   <name>jobeff</name>
   <description>How well batch jobs used what they reserved, and what to ask for next time</description>
   <licenses>

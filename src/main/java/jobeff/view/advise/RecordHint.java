@@ -11,8 +11,7 @@ import jobeff.model.Run;
 
 /** Names {@code jobeff record}, once on a page, where accounting leaves a figure in doubt that a record would settle. */
 public final class RecordHint {
-    private static final String HINT =
-            "To measure real memory use, brief spikes and GPU use, put the line 'jobeff record' before the work in the job's script.";
+    private static final String HINT = "For real memory use, spikes and GPU use, put 'jobeff record' in the script.";
 
     private RecordHint() {}
 
@@ -36,7 +35,7 @@ public final class RecordHint {
 
     private static boolean inDoubt(Recommendation one) {
         return one.workload().engine() == null
-                && (one.advice().memory().lowers()
+                && ((one.advice().memory().lowers() && !one.advice().memory().tentative())
                         || one.advice().memoryAlone() == Reason.PAGE_CACHE
                         || one.advice().memoryAlone() == Reason.TOO_SHORT
                         || one.advice().has(Reason.PAGE_CACHE)

@@ -22,12 +22,19 @@ final class RequestTable {
                 .map(Human.Cell::of)
                 .toList()));
         for (Resource resource : Resource.values()) {
-            if (one.advice().of(resource).reason() != Reason.NO_REQUEST
-                    || one.use().containsKey(resource)) {
+            if (worthARow(resource, one)) {
                 rows.add(row(resource, one));
             }
         }
         return new Block.Aligned("lrrrl", one.advice().has(Reason.UNKNOWN_RULE) || rows.size() == 1 ? List.of() : rows);
+    }
+
+    /** Beside a change, a request that cannot be judged yet has nothing to say. */
+    private static boolean worthARow(Resource resource, Recommendation one) {
+        Reason reason = one.advice().of(resource).reason();
+        return reason == Reason.TOO_FEW
+                ? !one.advice().changesSomething()
+                : reason != Reason.NO_REQUEST || one.use().containsKey(resource);
     }
 
     private static List<Human.Cell> row(Resource resource, Recommendation one) {

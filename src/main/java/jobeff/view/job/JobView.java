@@ -158,8 +158,9 @@ public final class JobView {
                 .map(note ->
                         note.getValue().stream().distinct().collect(Collectors.joining(", ", "", ": ")) + note.getKey())
                 .toList()));
-        page.add(new Block.Lines(RecordHint.of(answer.result().rows(), suggestions)));
-        page.add(ScreenCard.Extra.HINT.of(new Block.Lines(footnotes(suggestions))));
+        page.add(ScreenCard.Extra.HINT.of(new Block.Lines(Stream.concat(
+                        RecordHint.of(answer.result().rows(), suggestions).stream(), footnotes(suggestions).stream())
+                .toList())));
         page.addAll(NextStepSentences.page(extras.steps(), extras.resizes(), listed.size() > 1));
         return page;
     }
