@@ -116,14 +116,27 @@ kernel_killed() {
   return 1
 }
 
-# On cgroup v1 a step's count goes with the step, and only accounting still knows, a moment later.
+note_steps() {
+  local step
+  for step in "$cgroup_directory"/step_[0-9]*; do
+    step=${step##*_}
+    [[ $step =~ ^[0-9]+$ ]] && ((step > last_step)) && last_step=$step
+  done
+}
+
+# On cgroup v1 a step's count goes with the step, and only accounting still knows, some seconds later.
+# A step that was too short to be seen can have been killed only if it filled the job's memory.
 step_killed() {
-  local peak states tries
-  read -r peak 2>/dev/null <"$cgroup_directory/memory.max_usage_in_bytes" && ((peak >> 20 >= held * 9 / 10)) || return
-  for ((tries = 0; tries < 10; tries++)); do
-    states=$'\n'$(sacct --noheader --parsable2 --jobs="$id" --format=JobID,State)
+  local peak states tries least=0
+  read -r peak 2>/dev/null <"$cgroup_directory/memory.max_usage_in_bytes" || return
+  ((peak >> 20 >= held * 9 / 10)) && least=6
+  ((least > 0 || last_step >= 0)) || return
+  for ((tries = 0; tries < 30; tries++)); do
+    states=$(sacct --noheader --parsable2 --jobs="$id" --format=JobID,State) || return
     [[ $states == *'|OUT_OF_ME'* ]] && return
-    [[ $states =~ \.[0-9]+\|RUNNING ]] || ((tries == 0)) || break
+    if [[ ! $states =~ \.[0-9]+\|RUNNING ]] && [[ $last_step == -1 || $states == *".$last_step|"* ]]; then
+      ((tries >= least)) && break
+    fi
     sleep 1
   done
   return 1
@@ -212,6 +225,7 @@ guard() {
   while running; do
     read -r -t 0.5 -u "$pause"
     [[ $obstacle ]] && continue
+    note_steps
     [[ ! $killed_at ]] && memory_cut && kernel_killed && killed_at=$SECONDS
     if [[ $killed_at ]] && ((SECONDS >= killed_at + SECONDS_AFTER_KILL)) && still memory_cut; then
       retry 'ran out of memory' "$FOR_MEMORY"
@@ -227,7 +241,7 @@ guard() {
   exit "$status"
 }
 
-here=${BASH_SOURCE[0]%/*} id=$SLURM_JOB_ID old_memory=0 old_time=0 held=0 limit=0 deadline=0 cgroup_directory=''
+here=${BASH_SOURCE[0]%/*} id=$SLURM_JOB_ID old_memory=0 old_time=0 held=0 limit=0 deadline=0 last_step=-1 cgroup_directory=''
 [[ $here == /* ]] || here=$PWD/$here
 # An array's last task has the array's own id, which would name every task.
 [[ $SLURM_ARRAY_TASK_ID && $SLURM_ARRAY_JOB_ID ]] && id=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
