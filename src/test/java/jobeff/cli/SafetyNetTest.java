@@ -96,6 +96,16 @@ class SafetyNetTest {
         assertThat(bold.section("script_notes").toString()).contains("No safety net", reason);
     }
 
+    @ParameterizedTest
+    @CsvSource({"gridengine-8.1.9/accounting", "openpbs-23.06.06/accounting-20261225.gz"})
+    void pbsAndGridEngineHaveNoNet(String log) {
+        Reply bold = Jobeff.file(log, "advise", "--same-inputs", "--retries");
+
+        assertThat(bold.rows())
+                .isNotEmpty()
+                .isEqualTo(Jobeff.file(log, "advise", "--same-inputs").rows());
+    }
+
     @Test
     void jobsThatCanHaveNoNetSayWhy() {
         assertThat(new Log()

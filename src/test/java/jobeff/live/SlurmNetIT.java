@@ -53,6 +53,7 @@ class SlurmNetIT {
     private String forMemory() throws Exception {
         cut("netmemory", "--mem=600M", """
                 set -euo pipefail
+                /srv/app/bin/jobeff record
                 trap 'echo cleaned' EXIT
                 echo "started with $held"
                 load 0 "$1" 4
@@ -69,6 +70,8 @@ class SlurmNetIT {
                 .isLessThan(400.0 * MIB)
                 .isEqualTo(number(attempts.get(0), "mem_requested_bytes"));
         assertThat(number(attempts.get(1), "mem_allocated_bytes")).isEqualTo(600 * MIB);
+        assertThat(attempts.get(1).path("mem_source").asText()).isEqualTo("record");
+        assertThat(number(attempts.get(1), "mem_peak_bytes") / MIB).isBetween(400.0, 450.0);
         assertThat(printed(larger))
                 .containsSubsequence("started with mine", "cleaned", "started with mine", "finished", "cleaned");
         assertThat(states(attempts(dependent))).containsExactly("COMPLETED");

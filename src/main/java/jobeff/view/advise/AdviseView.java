@@ -84,7 +84,12 @@ public final class AdviseView {
                 closing.addAll(AdviceSentences.nothingToSay(requireNonNull(telling.get(false))));
                 closing.addAll(AdviceSentences.scriptsMayKill(answer.result().rows()));
                 closing.addAll(AdviceSentences.sureness(shown));
-                closing.addAll(RecordHint.of(List.of(), answer.result().rows()));
+                // The line of a net starts the recorder too.
+                closing.addAll(RecordHint.of(
+                        List.of(),
+                        answer.result().rows().stream()
+                                .filter(one -> one.net() == null)
+                                .toList()));
                 closing.addAll(AdviceSentences.pipelines(shown));
                 closing.addAll(NetSentences.of(shown, policy));
                 closing.addAll(NetSentences.whereTheyGo(shown));
