@@ -25,6 +25,11 @@ dl.card dd { margin: 0; }
 .aligned { display: grid; grid-template-columns: repeat(var(--columns), max-content) minmax(0, 1fr); gap: 2px 10px; margin: 8px 0; font-size: 13px; }
 .aligned > div { display: contents; }
 .aligned .side-r { text-align: right; }
+/* A box is too narrow for five columns, so its advice takes a line below each row. */
+section .aligned { grid-template-columns: repeat(var(--columns), auto); }
+section .aligned span:last-child { grid-column: 1 / -1; padding: 0 0 3px 12px; border-bottom: 1px solid var(--rule); }
+section .aligned span:last-child::before { content: "Advised: "; color: var(--quiet); }
+section .aligned > div:first-child span:last-child { display: none; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(362px, 100%), 1fr)); gap: 12px; margin: 12px 0; }
 .tiles ul { margin-bottom: 0; font-size: 14px; }
 .chart { display: block; width: 100%; min-width: 332px; max-width: 460px; height: auto; }
