@@ -81,6 +81,10 @@ class WaitingJobsTest {
             -c 8 --mem-per-cpu=2G | work --threads 8             | NumCPUs=8 MinMemoryCPU=[12]\\d{2}
             -c 8 --mem=16G        | mpirun -np 8 work            | NumCPUs=8 MinMemoryNode=1\\d{3}
             -c 8 --mem=16G        | srun -c 8 work               | NumCPUs=8 MinMemoryNode=1\\d{3}
+            -c 8 --mem=16G        | srun work                    | NumCPUs=8 MinMemoryNode=1\\d{3}
+            -c 8 --mem=16G        | time /opt/bin/mpirun work    | NumCPUs=8 MinMemoryNode=1\\d{3}
+            -c 8 --mem=16G        | echo $(mpiexec.hydra work)   | NumCPUs=8 MinMemoryNode=1\\d{3}
+            -c 8 --mem=16G        | work srun_results            | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryNode=1\\d{3}
             -n 8 --mem=16G        | work                         | NumCPUs=8 MinMemoryNode=1\\d{3}
             -c 8 --mem-per-cpu=2G | java -Xmx12g Work            | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryCPU=16384
             -n 8 --mem=16G        | srun --mem=16G work          | NumCPUs=8

@@ -41,7 +41,7 @@ class SlurmWaitingIT {
                 #!/bin/bash
                 #SBATCH -J roomy -c 4 --mem-per-cpu=1000M -t 600 --hold
                 [ "$SLURM_ARRAY_TASK_ID" != 4 ] || exec sleep 600
-                srun load 1 300 4
+                load 1 300 4
                 """);
         String array = lab.submit("-a", "1-7", "roomy.sh");
         String plain = lab.submit("roomy.sh");

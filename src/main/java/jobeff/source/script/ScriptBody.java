@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobeff.model.Amount;
+import org.jspecify.annotations.Nullable;
 
 /** The counts and sizes that a script's commands spell out, and that do not follow its request by themselves. */
 public final class ScriptBody {
@@ -24,6 +25,8 @@ public final class ScriptBody {
     /** A launcher's own options end at its program, which is the first word that is no option and follows none. */
     private static final Pattern LAUNCH = Pattern.compile(OPTION + "(?:" + LAUNCHER
             + ")(?:\\.\\w++)?+(?:\\s++(?:--?g?(?:mca|env)\\s++\\S++|-\\S++)(?:\\s++[^-\\s./]\\S*+)?+)*+");
+
+    private static final Pattern LAUNCHER_NAME = Pattern.compile(OPTION + "(?:" + LAUNCHER + ")(?![\\w-])");
 
     private static final Pattern ASSIGNMENT =
             Pattern.compile("^\\s*+(?:(?:export|readonly|local)\\s++)?(\\w++)\\s*+=\\s*+[\"']?([^\\s\"';]{1,200}+)");
@@ -83,6 +86,17 @@ public final class ScriptBody {
     }
 
     private ScriptBody() {}
+
+    /** The first launcher, such as srun, that a line other than a comment names, also in quotes or for a variable. */
+    public static @Nullable String launcher(String script) {
+        return script.lines()
+                .filter(line -> !line.stripLeading().startsWith("#"))
+                .map(LAUNCHER_NAME::matcher)
+                .filter(Matcher::find)
+                .map(Matcher::group)
+                .findFirst()
+                .orElse(null);
+    }
 
     public static List<Literal> literals(String script) {
         ScriptBody body = new ScriptBody();

@@ -6,7 +6,6 @@ import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,6 +35,7 @@ final class SlurmResizer implements Resizer {
     private final SbatchRetry submission;
     private final boolean scriptKnown;
     private final List<ScriptBody.Literal> literals;
+    private final @Nullable String launcher;
 
     SlurmResizer(Job waiting, Run ended) {
         this.waiting = waiting;
@@ -45,6 +45,7 @@ final class SlurmResizer implements Resizer {
         String script = submission.submittedScript();
         scriptKnown = script != null;
         literals = script == null ? List.of() : ScriptBody.literals(script);
+        launcher = script == null ? null : ScriptBody.launcher(script);
     }
 
     @Override
@@ -66,13 +67,12 @@ final class SlurmResizer implements Resizer {
                 || asked != ended.job().allocated().cpus()) {
             return "they are not just one task's --cpus-per-task";
         }
-        return Stream.of(
-                        above(ScriptBody.Purpose.RANKS, 1),
-                        above(ScriptBody.Purpose.STEP_CPUS, cpus),
-                        above(ScriptBody.Purpose.THREADS, cpus))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        // CPUsPerTask leaves TresPerTask as it was. Where the two differ, srun fails on 23.11, 24.05, 25.05 and
+        // early 25.11, and MPI's launchers call srun.
+        if (launcher != null) {
+            return "the script uses " + launcher + ", which can fail once a submitted job's CPUs are changed";
+        }
+        return above(ScriptBody.Purpose.THREADS, cpus);
     }
 
     private @Nullable String whyMemoryStays(long bytes, long before) {
