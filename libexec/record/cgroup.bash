@@ -23,7 +23,10 @@ open_cgroup() {
   fi
   [[ -r $peak_file ]] || peak_file=''
   read_number "$limit_file"
-  ((number > 0 && number < UNBOUNDED)) && cgroup_limit=$number mem_limit=${mem_limit:-$number}
+  ((number > 0 && number < UNBOUNDED)) || return
+  cgroup_limit=$number
+  # Slurm's variables may be those of the job that submitted this one.
+  [[ $mem_limit && $scheduler != slurm ]] || mem_limit=$number
 }
 
 # sum_of VARIABLE KEY...: sets the variable to an expression that adds those values in $words. The layout of memory.stat is

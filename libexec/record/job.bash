@@ -31,13 +31,44 @@ identify_slurm_job() {
   scheduler=slurm cluster=${SLURM_CLUSTER_NAME:-} job=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID} task=${SLURM_ARRAY_TASK_ID:-}
   name=${SLURM_JOB_NAME:-} node=${SLURMD_NODENAME:-$node} nodes=${SLURM_JOB_NUM_NODES:-} cpus=${SLURM_CPUS_ON_NODE:-}
   job_marker=SLURM_JOB_ID=$SLURM_JOB_ID
-  if [[ ${SLURM_MEM_PER_NODE:-} =~ ^[1-9][0-9]*$ ]]; then
+  # A job that was submitted from another inherits each of that one's variables which Slurm does not set for it.
+  if [[ ${SLURM_MEM_PER_NODE:-} && ${SLURM_MEM_PER_CPU:-} ]]; then
+    mem_limit=''
+  elif [[ ${SLURM_MEM_PER_NODE:-} =~ ^[1-9][0-9]*$ ]]; then
     mem_limit=$((SLURM_MEM_PER_NODE << 20))
   elif [[ ${SLURM_MEM_PER_CPU:-},$cpus =~ ^[1-9][0-9]*,[1-9][0-9]*$ ]]; then
     mem_limit=$((SLURM_MEM_PER_CPU * cpus << 20))
   fi
+  if in_batch_step; then unset SLURM_STEP_ID SLURM_STEP_GPUS; fi
   # A step inherits SLURM_JOB_GPUS from the batch script, whose node may be another. Neither list can name a slice under MIG.
   [[ $job_gpus == MIG-* ]] || job_gpus=${SLURM_STEP_GPUS:-${SLURM_JOB_GPUS:-$job_gpus}}
+}
+
+in_batch_step() {
+  local cgroups=''
+  read -rd '' cgroups </proc/self/cgroup || :
+  [[ $cgroups == */step_batch* ]]
+}
+
+# After identify_job: drops the array's id and index if they were inherited from the task that submitted this job.
+# With no answer from the controller they stay, and the reader's check of the record's times must do.
+confirm_array_task() {
+  local shown
+  [[ $scheduler == slurm && $job != "$SLURM_JOB_ID" ]] || return 0
+  shown=$(timeout 5 scontrol show job "$SLURM_JOB_ID") || return 0
+  [[ $shown =~ ^JobId="$SLURM_JOB_ID"\ (ArrayJobId=([0-9]+)\ ArrayTaskId=([0-9]+)\ )? ]] || return 0
+  job=${BASH_REMATCH[2]:-$SLURM_JOB_ID} task=${BASH_REMATCH[3]:-}
+}
+
+# The shell of an salloc stays in the cgroup of the job in which it was started, and keeps that job's SLURM_JOB_SLUID.
+under_salloc() {
+  local pid=$$ status
+  while read -r status 2>/dev/null <"/proc/$pid/stat"; do
+    [[ $status != "$pid (salloc) "* ]] || return 0
+    status=${status##*) ? }
+    pid=${status%% *}
+  done
+  return 1
 }
 
 identify_htcondor_job() {
@@ -68,12 +99,16 @@ job_part_of() {
     slurm)
       own=job_$SLURM_JOB_ID
       # Slurm 26.05 names the directory after the job's SLUID.
-      [[ ! $path =~ slurmstepd[^/]*/(s[0-9A-Z]+)/step_ ]] || own=${BASH_REMATCH[1]}
+      if [[ $path =~ slurmstepd[^/]*/(s[0-9A-Z]+)/step_ ]] && ! under_salloc; then
+        own=${SLURM_JOB_SLUID:-${BASH_REMATCH[1]}}
+      fi
       ;;
     htcondor)
       # The name holds the execute directory, which tells this slot from that of a pilot around it.
       execute=${execute%/dir_*}
       [[ ! $execute || ! $path =~ .*/([^/]*"${execute//\//_}"_slot[^/]*)/ ]] || own=${BASH_REMATCH[1]}
+      # From 24.8, on cgroup v2, the processes are in NAME.slice/NAME.scope, and the limit is on the slice.
+      [[ $path != */"${own%.scope}.slice/$own"/* ]] || own=${own%.scope}.slice
       ;;
     pbs) own=$PBS_JOBID ;;
     gridengine) own=$job.${task:-1} ;;

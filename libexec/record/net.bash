@@ -64,6 +64,7 @@ offer() {
   # shellcheck disable=SC2016 # It is for the reader to paste.
   [[ -p /dev/stdout ]] || refuse 'a retry needs the line in this form: eval "$(jobeff record --retry-mem SIZE --retry-time TIME)"'
   if [[ $SLURM_JOB_ID && $JOBEFF_NET != "$SLURM_JOB_ID" ]]; then
+    name_job
     look
     if [[ $obstacle ]]; then
       say "job $id cannot be retried, since $obstacle"
@@ -81,11 +82,20 @@ refuse() {
   exit 2
 }
 
+# Sets id. An array's last task has the array's own id, which would name every task. But a job that a task submitted
+# inherits that task's array variables, so they count only if the controller says that they name this job.
+name_job() {
+  local task=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
+  id=$SLURM_JOB_ID
+  [[ $SLURM_ARRAY_JOB_ID && $SLURM_ARRAY_TASK_ID ]] || return
+  [[ $SLURM_ARRAY_JOB_ID == "$id" || $(scontrol show job "$task" 2>/dev/null) == "JobId=$id "* ]] && id=$task
+}
+
 # Reads the job's state and request as the controller has it now.
 look() {
   local shown
   obstacle='scontrol does not answer here'
-  shown=$(scontrol show job "$id") || return
+  shown=$(scontrol show job "$id") && [[ $shown == "JobId=$SLURM_JOB_ID "* ]] || return
   # The first line has the job's name, which may hold anything.
   shown=${shown#*$'\n'}
   [[ $shown =~ \ NumCPUs=([0-9]+) ]] || return
@@ -218,6 +228,7 @@ guard() {
   source "$here/job.bash"
   identify_job
   find_job_cgroup memory
+  name_job
   look
   [[ $obstacle ]] && running && say "job $id cannot be retried, since $obstacle"
   # Reading from a pipe that nobody writes to is a pause that starts no process.
@@ -241,8 +252,6 @@ guard() {
   exit "$status"
 }
 
-here=${BASH_SOURCE[0]%/*} id=$SLURM_JOB_ID old_memory=0 old_time=0 held=0 limit=0 deadline=0 last_step=-1 cgroup_directory=''
+here=${BASH_SOURCE[0]%/*} id='' old_memory=0 old_time=0 held=0 limit=0 deadline=0 last_step=-1 cgroup_directory=''
 [[ $here == /* ]] || here=$PWD/$here
-# An array's last task has the array's own id, which would name every task.
-[[ $SLURM_ARRAY_TASK_ID && $SLURM_ARRAY_JOB_ID ]] && id=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
 if [[ $1 == --guard ]]; then guard "${@:2}"; else offer "$@"; fi

@@ -80,6 +80,7 @@ read_stat "$watched" || give_up 'the calling script cannot be seen'
 watched_start=${stat[21]} caller=${stat[3]}
 name=${name:-${3##*/}}
 [[ $name ]] || read -r name <"/proc/$watched/comm"
+confirm_array_task
 if ! choose_file "$2" || ! write_header; then give_up "cannot write $file"; fi
 read_stat $$
 starting_millis=$(((stat[13] + stat[14] + stat[15] + stat[16]) * 10))

@@ -164,6 +164,8 @@ class RecorderTest {
             SLURM_JOB_ID=7 | /system.slice/slurmstepd.scope/s5K1KKYAYG5D00/step_0/user | /system.slice/slurmstepd.scope/s5K1KKYAYG5D00
             SLURM_JOB_ID=7 | /slurm/uid_5/job_71/step_batch                           | none
             SLURM_JOB_ID=7 | /user.slice/user-5.slice/session-7.scope                 | none
+            SLURM_JOB_ID=7 SLURM_JOB_SLUID=s5K | /slurmstepd.scope/s5K/step_0/user    | /slurmstepd.scope/s5K
+            SLURM_JOB_ID=7 SLURM_JOB_SLUID=s6A | /slurmstepd.scope/s5K/step_0/user    | none
             PBS_JOBID=7.a  | /pbs_jobs.service/jobid/7.a                              | /pbs_jobs.service/jobid/7.a
             TERM=dumb      | /slurm/uid_5/job_7/step_extern                           | none
             """)
@@ -172,6 +174,104 @@ class RecorderTest {
                                 + " || job_part=none; echo $job_part")
                         .out())
                 .isEqualTo(expected + "\n");
+    }
+
+    private void standIn(String command, String script) throws IOException {
+        Files.writeString(directory.resolve(command), "#!/bin/bash\n" + script + "\n")
+                .toFile()
+                .setExecutable(true);
+    }
+
+    @Test
+    void theShellOfAnSallocDoesNotTakeTheCgroupOfTheJobAroundIt() throws IOException {
+        standIn("salloc", "SLURM_JOB_ID=8 \"$@\"; exit");
+        assertThat(run("""
+                        export SLURM_JOB_ID=7 SLURM_JOB_SLUID=s5K
+                        find='source "$PARTS/job.bash"; identify_job; job_part_of /slurmstepd.scope/s5K/step_batch; echo $?'
+                        bash -c "$find"; salloc bash -c "$find"
+                        """).out()).isEqualTo("0\n1\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/htcondor/_execute_slot1_1@n1.a.slice/_execute_slot1_1@n1.a.scope, /htcondor/_execute_slot1_1@n1.a.slice",
+        "/htcondor/condor_execute_slot1_1@n1.a, /htcondor/condor_execute_slot1_1@n1.a"
+    })
+    void onHtcondorTheCgroupThatHasTheLimitIsTaken(String path, String expected) {
+        assertThat(run(PARTS + "scheduler=htcondor _CONDOR_SCRATCH_DIR=/execute/dir_5; job_part_of " + path
+                                + "; echo $job_part")
+                        .out())
+                .isEqualTo(expected + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 1", "false, 3"})
+    void aBatchScriptIgnoresTheGpusOfTheStepThatSubmittedIt(boolean batch, String gpus) {
+        assertThat(run(PARTS + "in_batch_step() { " + batch + "; }\n" + """
+                        SLURM_JOB_ID=7 SLURM_JOB_GPUS=1 SLURM_STEP_ID=0 SLURM_STEP_GPUS=3
+                        identify_job; echo $job_gpus
+                        """).out())
+                .isEqualTo(gpus + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SLURM_MEM_PER_NODE=8                     | max     | 8388608
+            SLURM_MEM_PER_CPU=1                      | max     | 2097152
+            SLURM_MEM_PER_NODE=8                     | 2097152 | 2097152
+            SLURM_MEM_PER_NODE=8 SLURM_MEM_PER_CPU=1 | 2097152 | 2097152
+            SLURM_MEM_PER_NODE=8 SLURM_MEM_PER_CPU=1 | max     | unknown
+            """)
+    void theCgroupsLimitComesBeforeVariablesThatMayBeInherited(String variables, String limit, String expected) {
+        assertThat(run(PARTS + variables + "; echo " + limit + " >memory.max\n" + """
+                        find_job_cgroup() { cgroup_directory=$PWD cgroup_version=2; }
+                        SLURM_JOB_ID=7 SLURM_CPUS_ON_NODE=2 UNBOUNDED=$((1 << 60))
+                        touch memory.stat; identify_job; open_cgroup; echo ${mem_limit:-unknown}
+                        """)
+                        .out())
+                .isEqualTo(expected + "\n");
+    }
+
+    /** Job 52 is task 3 of array 50, whose last task has the id 50. Job 60 is in no array, and 70 gets no answer. */
+    private void standInForScontrol() throws IOException {
+        standIn("scontrol", """
+                case "$*" in
+                  'show job 52' | 'show job 50_3') echo 'JobId=52 ArrayJobId=50 ArrayTaskId=3 JobName=a' ;;
+                  'show job 50_4') echo 'JobId=50 ArrayJobId=50 ArrayTaskId=4 JobName=a' ;;
+                  'show job 60') echo 'JobId=60 JobName=b ArrayJobId=50 ArrayTaskId=3 c' ;;
+                  'show '*) exit 1 ;;
+                  *) echo "$*" >>changes; exit ;;
+                esac
+                echo '   JobState=RUNNING Requeue=1 NumNodes=1 NumCPUs=1 MinMemoryNode=1G '
+                if grep -qs update changes; then limit=01:00:00; else limit=00:01:00; fi
+                echo "   RunTime=00:00:55 TimeLimit=$limit"
+                """);
+        standIn("scancel", "echo \"cancel $*\" >>changes");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"52, 3, 50.3", "50, 4, 50.4", "60, 3, 60.-", "70, 3, 50.3"})
+    void aJobThatAnArrayTaskSubmittedIsRecordedAsItself(int job, int task, String expected) throws IOException {
+        standInForScontrol();
+        assertThat(
+                        run("SLURM_JOB_ID=%d SLURM_ARRAY_JOB_ID=50 SLURM_ARRAY_TASK_ID=%d jobeff record -- ls jobeff/records/0"
+                                        .formatted(job, task))
+                                .out())
+                .startsWith(expected + ".");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"52, 3, 50_3", "50, 4, 50_4", "60, 3, 60"})
+    void theNetRequeuesOnlyItsOwnJob(int job, int task, String id) throws IOException {
+        standInForScontrol();
+        Reply reply = run("""
+                export SLURM_JOB_ID=%d SLURM_ARRAY_JOB_ID=50 SLURM_ARRAY_TASK_ID=%d
+                set -m
+                bash "$PARTS/net.bash" --guard 0 3600 sleep 60 >log 2>&1 &
+                wait $!; echo $?; kill -- -$!; cat changes
+                """.formatted(job, task));
+        assertThat(reply.out().lines())
+                .containsExactly("94", "requeuehold " + id, "update JobId=" + id + " TimeLimit=60", "release " + id);
     }
 
     /** In MiB. Before, 60 were needed beside the cache; now it is 60 again. */
@@ -229,7 +329,8 @@ class RecorderTest {
     }
 
     @Test
-    void recordsArePrivateAndTheOldestArePruned() {
+    void recordsArePrivateAndTheOldestArePruned() throws IOException {
+        standIn("scontrol", "echo JobId=12399 ArrayJobId=12345 ArrayTaskId=3 JobName=a");
         Reply reply = run(PARTS + """
                 SLURM_JOB_ID=12399 SLURM_ARRAY_JOB_ID=12345 SLURM_ARRAY_TASK_ID=3 SLURMD_NODENAME=n1 jobeff record -- true
                 records=$PWD/jobeff/records
