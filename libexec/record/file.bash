@@ -28,6 +28,14 @@ choose_file() {
   [[ ! -p $file ]]
 }
 
+# An earlier record may be replaced, but nothing else that has content.
+holds_something_else() {
+  local first=''
+  [[ -f $file && -s $file ]] || return
+  read -rn 14 first <"$file"
+  [[ $first != jobeff-record* ]]
+}
+
 write_header() {
   local user=${USER:-${LOGNAME:-$(id -un)}} mem_limit_bytes=$mem_limit key header='jobeff-record 1' value
   for key in scheduler cluster job task user name node nodes cpus mem_limit_bytes scope method start_millis; do

@@ -81,7 +81,9 @@ watched_start=${stat[21]} caller=${stat[3]}
 name=${name:-${3##*/}}
 [[ $name ]] || read -r name <"/proc/$watched/comm"
 confirm_array_task
-if ! choose_file "$2" || ! write_header; then give_up "cannot write $file"; fi
+choose_file "$2" || give_up "cannot write $file"
+if holds_something_else; then give_up "$file exists and is not a record"; fi
+write_header || give_up "cannot write $file"
 read_stat $$
 starting_millis=$(((stat[13] + stat[14] + stat[15] + stat[16]) * 10))
 

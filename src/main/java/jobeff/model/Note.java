@@ -54,7 +54,8 @@ public enum Note {
     USE_ON_OTHER_NODES(
             "The job ran on Cray compute nodes (mppwidth), and PBS recorded only the use of its script, so its use is unknown."),
     HELD_FOR_TIME("The job was put on hold for running longer than its submit file allows."),
-    RECORD_PARTIAL("The job's own record covers only part of its time or nodes, so it gives only lower bounds."),
+    RECORD_PARTIAL(
+            "The job's own record covers only part of its time or nodes, and so does its curve. 'srun jobeff record -- COMMAND' records every node."),
     RECORD_UNSURE_PEAK(
             "Between two samples, memory may have been above the peak shown. Advice goes by the most that it can have been."),
     RETRIED("The job reached its limit for memory or time, and went back in the queue with a larger request.");

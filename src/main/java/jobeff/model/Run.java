@@ -83,7 +83,9 @@ public record Run(
 
     /** Whether {@code jobeff record} measured it, or a part of it. */
     public boolean recorded() {
-        return used.memorySource == MemorySource.RECORD || has(Note.RECORD_PARTIAL);
+        return used.memorySource == MemorySource.RECORD
+                || id().dialect().quirks().recordsUse()
+                || has(Note.RECORD_PARTIAL);
     }
 
     /** Whether it ended so soon that starting it was much of its cost. */
@@ -132,7 +134,7 @@ public record Run(
         Double efficiency = cpuEfficiency();
         return efficiency != null
                 ? Double.valueOf(efficiency * job.allocated().cpus())
-                : known(job.allocated().cpus()) || text(Field.WORKFLOW_ENGINE) == null
+                : known(job.allocated().cpus()) || (text(Field.WORKFLOW_ENGINE) == null && !recorded())
                         ? null
                         : Amount.ratio(used.cpuSeconds, elapsedSeconds());
     }

@@ -201,4 +201,22 @@ class RecordedJobsTest {
                     .satisfies(row -> assertUse(row, "record", 3600, 60));
         }
     }
+
+    @Test
+    void aCommandsRecordNeedsNoIdAndIsNotCalledACrash() throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("make.rec"),
+                "jobeff-record 1\nname make\nscope command\nstart_millis 1798594122006\nsample 20000 1000 4096 4096 4096 0 0\nend 20000 -\n");
+
+        assertThat(new Jobeff().run("job", file.toString()).out())
+                .contains("make")
+                .doesNotContain("next to nothing", "put 'jobeff record'");
+        assertThat(new Jobeff()
+                        .run("job", file.toString(), "--format", "json")
+                        .rows()
+                        .get(0)
+                        .path("effective_cpus")
+                        .asDouble())
+                .isEqualTo(0.05);
+    }
 }

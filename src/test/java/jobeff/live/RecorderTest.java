@@ -344,4 +344,12 @@ class RecorderTest {
                 """);
         assertThat(reply.out().lines()).containsExactly("700", "600", "1.rec", "2.rec", "notes.txt", "once");
     }
+
+    @Test
+    void aFileThatIsNoRecordIsKeptAndTheCommandStillRuns() {
+        Reply reply = run("echo precious >keep.txt; jobeff record --output keep.txt -- cat keep.txt");
+
+        assertThat(reply.out()).isEqualTo("precious\n");
+        assertThat(reply.err()).contains("keep.txt exists and is not a record");
+    }
 }

@@ -179,6 +179,7 @@ final class Examination {
     private boolean didNothing() {
         Double cpuSeconds = run.used().cpuSeconds();
         if (ending != Ending.SUCCEEDED
+                || run.state() == JobState.UNSTATED
                 || cpuSeconds == null
                 || cpuSeconds > NEXT_TO_NOTHING_CPU_SECONDS
                 || untracked

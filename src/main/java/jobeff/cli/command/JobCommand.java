@@ -52,7 +52,9 @@ public final class JobCommand extends CardCommand {
             source.timeout.set(source.timeout.or("15s"));
         }
         Duration pause = TimeArguments.duration("--interval", interval.or("30s"));
-        if (selection.jobs.isEmpty()) {
+        // A record is of one job, so it needs no id.
+        boolean onlyRecords = !source.paths.isEmpty() && source.paths.stream().allMatch(path -> path.endsWith(".rec"));
+        if (selection.jobs.isEmpty() && !onlyRecords) {
             throw Failure.usage(whyNoJob());
         } else if (pause.compareTo(FASTEST) < 0 || (watch.given() && (!source.live() || self.given()))) {
             throw Failure.usage(
