@@ -98,9 +98,15 @@ record RunningUse(CommandRunner runner, TextOptions options, String caller) {
             long percent = 100
                     * chosen.stream().mapToLong(cpus).sum()
                     / running.stream().mapToLong(cpus).sum();
-            String text = "use so far is known for the %d largest of %,d running jobs, which hold %d%% of their CPUs";
+
             diagnostics.warn(
-                    WarningCode.SAMPLED_USE, String.format(Locale.ROOT, text, chosen.size(), running.size(), percent));
+                    WarningCode.SAMPLED_USE,
+                    String.format(
+                            Locale.ROOT,
+                            "use so far is known for the %d largest of %,d running jobs, which hold %d%% of their CPUs",
+                            chosen.size(),
+                            running.size(),
+                            percent));
         }
         // One task has its array's own number, which would fetch every task.
         return chosen.stream()
