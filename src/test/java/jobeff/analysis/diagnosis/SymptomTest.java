@@ -4,6 +4,7 @@ import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.util.EnumSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import jobeff.cli.MadeUpJob;
@@ -108,9 +109,12 @@ class SymptomTest {
                 .isFalse();
     }
 
+    /** The rest need a job's own record or a retried ad, and CurveDiagnosisTest and SafetyNetTest have those. */
     @Test
-    void everySymptomHasACase() {
-        assertThat(edges().map(row -> row.get()[0])).contains((Object[]) Symptom.values());
+    void everySymptomOfSlurmsAccountingHasACase() {
+        assertThat(edges().map(row -> row.get()[0]))
+                .contains(EnumSet.complementOf(EnumSet.range(Symptom.OUTGREW_REQUEST, Symptom.UNUSED_GPU))
+                        .toArray());
     }
 
     @Test
