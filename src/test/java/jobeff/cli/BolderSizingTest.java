@@ -40,6 +40,14 @@ class BolderSizingTest {
         assertThat(sizes.get(3)).isBetween(1536L, 16_384L);
     }
 
+    private static long forTheNextToStart(Log burst) {
+        return burst.job(JOB.id(999).submit(Log.START).limitMinutes(6000).waitSeconds(7200))
+                .json("advise", "--replay", "--waiting")
+                .job("999")
+                .path("advised_mem_bytes")
+                .asLong();
+    }
+
     @Test
     void tasksThatStillRunHoldACutBack() {
         Log ended = new Log().jobs(9, JOB.submit(Log.START).limitMinutes(6000));
@@ -49,7 +57,6 @@ class BolderSizingTest {
                         30,
                         JOB.submit(Log.START).limitMinutes(6000).seconds(36_000).running());
 
-        assertThat(advisedMib(running, "--waiting").get(0))
-                .isGreaterThan(advisedMib(ended, "--waiting").get(0));
+        assertThat(forTheNextToStart(running)).isGreaterThan(forTheNextToStart(ended));
     }
 }
