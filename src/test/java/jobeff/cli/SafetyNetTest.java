@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static jobeff.cli.MadeUpJob.aJob;
 import static jobeff.cli.Reply.number;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,8 +50,8 @@ class SafetyNetTest {
 
         assertThat(both)
                 .contains("#SBATCH --requeue", "#SBATCH --open-mode=append", NET, "--retries --script")
-                .containsOnlyOnce("must be fit");
-        assertThat(RUNS.text("advise").printed()).doesNotContain("--requeue", "--retry-mem", "must be fit");
+                .containsOnlyOnce("cannot mislead it");
+        assertThat(RUNS.text("advise").printed()).doesNotContain("--requeue", "--retry-mem", "cannot mislead it");
     }
 
     @Test
@@ -237,5 +238,23 @@ class SafetyNetTest {
         assertThat(advice)
                 .isNotEmpty()
                 .allSatisfy(row -> assertThat(number(row, "advised_mem_bytes")).isGreaterThan(5000.0 * MIB));
+    }
+
+    @Test
+    void aRetryThatStillWaitsGetsNoGuessAtARaise() {
+        String waiting = """
+JobID|State|ExitCode|Submit|Start|End|Timelimit|ReqMem|AllocTRES
+1|REQUEUED|0:0|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:50|00:05:00|400M|cpu=1,mem=100M,node=1
+1.batch|OUT_OF_MEMORY|0:125|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:52|||cpu=1,mem=100M,node=1
+1|PENDING|0:0|2026-06-01T05:00:53|Unknown|Unknown|00:05:00|400M|
+""";
+        String card = new Jobeff()
+                .terminal(80)
+                .reading(waiting.getBytes(UTF_8), "job", "1")
+                .out();
+
+        assertThat(Jobeff.report(waiting, "advise").column("mem_reason")).containsExactly("retried");
+        assertThat(card).contains("and went back in").doesNotContain("--mem=", "Ask for more");
+        assertThat(card.lines()).hasSizeLessThanOrEqualTo(23);
     }
 }

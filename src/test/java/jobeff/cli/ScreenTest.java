@@ -77,4 +77,14 @@ class ScreenTest {
                         .out())
                 .contains("jobeff advise --script /home/ann/fit.sh --write");
     }
+
+    @Test
+    void aCardWarnsThatMoreTimeMayNotHelpAJobThatWaited() {
+        assertThat(new Log()
+                        .job(aJob().state("TIMEOUT").seconds(14_400).busyCpus(0.07))
+                        .text("job", "100")
+                        .out())
+                .contains("more time may not help")
+                .doesNotContain("Ask for more time");
+    }
 }

@@ -20,6 +20,8 @@ public enum Reason {
     SMALLEST("smallest"),
     /** A pipeline's commands compute with their request, and break on a very small one. */
     FLOOR("floor"),
+    /** A safety net has given the latest run more, and that attempt will show how much is needed. */
+    RETRIED("retried"),
     FOR_MEMORY("for-memory"),
     TASKS("tasks"),
     NO_REQUEST("no-request"),
@@ -52,6 +54,7 @@ public enum Reason {
     boolean doubtsRequest() {
         return switch (this) {
             case TOO_UNCERTAIN,
+                    RETRIED,
                     TOO_SHORT,
                     PARTITION_LIMIT,
                     SOME_KILLED,

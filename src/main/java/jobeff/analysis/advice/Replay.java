@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -25,6 +26,7 @@ import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.JobRequest;
+import jobeff.model.Note;
 import jobeff.model.Resource;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -264,8 +266,10 @@ final class Replay {
                 threadsPerCore);
         SingleRequest single = new SingleRequest(question, recent);
         LadderSteps steps = engine == null ? null : new LadderSteps(question, requireNonNull(attempts), engine);
-        Advice advice =
-                new Advisor(question, steps == null ? single : new LadderSizing(single, steps, submitted)).advise();
+        Advice advice = unlessRetrying(
+                new Advisor(question, steps == null ? single : new LadderSizing(single, steps, submitted)).advise(),
+                current,
+                latest);
         Evidence hindsight = new Evidence();
         LongArrayList outliers = new LongArrayList();
         for (Sample run : own) {
@@ -297,6 +301,24 @@ final class Replay {
                 steps == null ? Ladder.NONE : steps.ladder(advice),
                 advice.time().move() == Verdict.Move.RAISE && !known(question.most(Resource.TIME)),
                 question.netted());
+    }
+
+    /** A raise by half would be a guess, while a net's retry that has not yet started is about to show the real need. */
+    private Advice unlessRetrying(Advice advice, Sample current, Run latest) {
+        if (current.position() != submitted.get(submitted.size() - 1).position()
+                || current.submit() < submitted.get(submitted.size() - 1).submit()
+                || !latest.has(Note.RETRIED)) {
+            return advice;
+        }
+        Function<Resource, Verdict> kept =
+                resource -> resource == current.killedFor() ? Verdict.leave(Reason.RETRIED) : advice.of(resource);
+        return new Advice(
+                advice.cpus(),
+                kept.apply(Resource.MEMORY),
+                kept.apply(Resource.TIME),
+                advice.disk(),
+                advice.stretch(),
+                advice.memoryAlone());
     }
 
     private Recommendation.Basis basis(Question question, Advice advice) {

@@ -97,8 +97,11 @@ public final class TableReporter implements Reporter {
         if (block instanceof Block.Heading heading) {
             return List.of(Screen.painted(wrapped(heading.text(), "", style), "1", style));
         } else if (block instanceof Block.Lines text) {
+            // A command that is broken over two lines cannot be pasted.
+
             return text.sentences().stream()
-                    .map(sentence -> wrapped(sentence, "", style))
+                    .map(sentence ->
+                            sentence.contains(": jobeff ") ? Human.printable(sentence) : wrapped(sentence, "", style))
                     .toList();
         } else if (block instanceof Block.Bullets bullets) {
             return bullets.items().stream()

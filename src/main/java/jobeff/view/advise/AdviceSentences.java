@@ -47,6 +47,7 @@ public final class AdviceSentences {
                 || !one.outliers().isEmpty()
                 || one.followUp() != null
                 || Stream.of(
+                                Reason.RETRIED,
                                 Reason.PARTITION_LIMIT,
                                 Reason.UNKNOWN_RULE,
                                 Reason.FOR_MEMORY,

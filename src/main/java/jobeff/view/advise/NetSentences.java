@@ -25,7 +25,7 @@ public final class NetSentences {
         List<String> sentences = new ArrayList<>();
         if (shown.stream().anyMatch(one -> one.net() != null)) {
             sentences.add(
-                    "A job that these cuts kill starts again from the top, once, with its old request. It must be fit to: it must not be misled by what its first attempt wrote.");
+                    "A job that these cuts kill starts again from the top, once, with its old request. Use this only if files from its first attempt cannot mislead it.");
         }
         Map<String, Set<String>> without = new LinkedHashMap<>();
         for (Recommendation one : shown) {

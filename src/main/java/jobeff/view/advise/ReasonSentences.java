@@ -73,7 +73,7 @@ public final class ReasonSentences {
                 itIs + " not judged: the peaks reach the limit without a kill, and may be mostly page cache.";
             case DID_NOTHING ->
                 itIs
-                        + " not judged: the runs ended as a success, but did next to nothing. A last command such as echo can hide a crash, so read the end of their output.";
+                        + " not judged: the runs that ended as a success did next to nothing. A last command such as echo can hide a crash, so read the end of their output.";
             case FEEDS_GPU ->
                 itIs + " not lowered: the GPUs seem to wait for their data, and loading it faster takes more cores.";
             case PHASES ->

@@ -103,6 +103,7 @@ final class RequestTable {
             case TOO_SHORT -> "too short to be sampled";
             case WHOLE_NODE -> "the jobs get whole nodes";
             case SMALLEST -> "the least there is";
+            case RETRIED -> "wait for the retry";
             case FLOOR -> "less can break commands";
             case NO_REQUEST -> "request not recorded";
             case EXCEEDED -> "runs use more than this";

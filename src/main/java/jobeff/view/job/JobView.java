@@ -136,7 +136,10 @@ public final class JobView {
                 } else if (detail.array() == null) {
                     JobCard.notes(run)
                             .forEach(note -> notes.computeIfAbsent(note, absent -> new ArrayList<>())
-                                    .add(run.id().label()));
+                                    .add(run.id().label()
+                                            + (attempts.getOrDefault(run.id().label(), 1) > 1
+                                                    ? " (attempt " + run.attempt() + ")"
+                                                    : "")));
                 }
             }
             // One answer to "what now": a command that follows makes the change by itself.

@@ -57,7 +57,8 @@ public final class OutcomeSentences {
         Diagnosis diagnosis = Diagnosis.of(run);
         long bytes = run.job().allocated().memoryBytes();
         long limit = run.job().times().limit();
-        String moreMemory = (known(bytes) ? ", with " + Human.shortBytes(bytes) + " to use" : "") + ". Ask for more.";
+        String moreMemory = (known(bytes) ? ", with " + Human.shortBytes(bytes) + " to use" : "")
+                + (run.has(Note.RETRIED) ? ", and went back in the queue with more." : ". Ask for more.");
         boolean held = run.state() == JobState.HELD;
         return switch (diagnosis.ending()) {
             case MEMORY, STEP_MEMORY ->
@@ -75,7 +76,7 @@ public final class OutcomeSentences {
                 held
                         ? undecided(run, after, zone)
                         : "The job reached its time limit" + (known(limit) ? " of " + Human.duration(limit) : "")
-                                + " and was stopped. Ask for more time, or save its progress as it goes.";
+                                + afterTimeout(run);
             case DISK ->
                 held
                         ? undecided(run, after, zone)
@@ -235,5 +236,15 @@ public final class OutcomeSentences {
             return ended + " (signal " + signal + ")";
         }
         return ended + " (exit code " + code + (Objects.equals(code, 127L) ? ", command not found)" : ")");
+    }
+
+    private static String afterTimeout(Run run) {
+        if (run.has(Note.RETRIED)) {
+            return ", and went back in the queue with a longer one.";
+        }
+        return " and was stopped. "
+                + (Diagnosis.timedOutWaiting(run)
+                        ? "Only a fraction of one core was recorded as busy, so more time may not help: look for a wait on files, the network or a lock."
+                        : "Ask for more time, or save its progress as it goes.");
     }
 }

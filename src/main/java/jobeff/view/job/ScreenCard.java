@@ -51,13 +51,16 @@ final class ScreenCard {
 
     private ScreenCard() {}
 
-    /** A run that has not started has no use to draw, and its labelled card is short. */
+    /** An attempt that another has followed takes only its sentence, so that the last one is in sight. */
     static List<Block> ofRun(Run run, int attempts, ZoneId zone, List<Block> labelled) {
-        if (!run.job().started()) {
-            return labelled;
+        Block heading = new Block.Heading(title(run, attempts, zone));
+        if (run.attempt() < attempts) {
+            return both(labelled, List.of(heading, labelled.get(0)));
         }
-        List<Block> screen =
-                new ArrayList<>(List.of(new Block.Heading(title(run, attempts, zone)), labelled.get(0), gauges(run)));
+        if (!run.job().started()) {
+            return both(labelled, List.of(heading, labelled.get(0), request(run)));
+        }
+        List<Block> screen = new ArrayList<>(List.of(heading, labelled.get(0), gauges(run)));
         labelled.stream()
                 .filter(block -> block instanceof Block.Tip || block instanceof Block.Bullets)
                 .map(ScreenCard::shortened)
@@ -126,6 +129,18 @@ final class ScreenCard {
     private static String facts(@Nullable String... facts) {
         List<String> known = Stream.of(facts).filter(Objects::nonNull).toList();
         return known.isEmpty() ? "" : " (" + String.join(", ", known) + ")";
+    }
+
+    private static Block request(Run run) {
+        Resources asked = run.job().requested();
+        List<String> parts = Stream.of(
+                        asked.cpus() > 0 ? Human.count(asked.cpus(), "CPU") : null,
+                        bytes(asked.memoryBytes()),
+                        asked.gpus() > 0 ? Human.count(asked.gpus(), "GPU") : null,
+                        limit(run))
+                .filter(Objects::nonNull)
+                .toList();
+        return new Block.Lines(parts.isEmpty() ? List.of() : List.of("Its request: " + Human.listed(parts) + "."));
     }
 
     private static Block gauges(Run run) {
