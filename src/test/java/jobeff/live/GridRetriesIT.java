@@ -68,9 +68,11 @@ class GridRetriesIT {
             assertThat(steps)
                     .extracting(step -> step.path("cause").asText() + " "
                             + step.path("tasks").asText())
-                    .containsExactly("memory 2,5", "time 3");
-            steps.forEach(
-                    step -> asAlice("cd it*here && " + step.path("command").asText()));
+                    .containsExactly("error 4", "memory 2,5", "time 3");
+            // The first is for after its cause is mended.
+            steps.subList(1, 3)
+                    .forEach(step ->
+                            asAlice("cd it*here && " + step.path("command").asText()));
             awaitAccounting(8);
             assertThat(Files.readAllLines(work.resolve("done"))).containsExactlyInAnyOrder("1", "2", "3", "5");
         } finally {

@@ -43,7 +43,7 @@ class SlurmRetriesIT {
         assertThat(steps)
                 .extracting(step ->
                         step.path("cause").asText() + " " + step.path("tasks").asText())
-                .containsExactly("memory 2,5", "time 3", "error 4");
+                .containsExactly("error 4", "memory 2,5", "time 3");
         Files.createFile(work.resolve("mended"));
         List<String> again = steps.stream()
                 .map(step ->

@@ -157,15 +157,20 @@ public final class JobView {
                 }
             }
         });
-        page.add(new Block.Bullets(notes.entrySet().stream()
-                .map(note ->
-                        note.getValue().stream().distinct().collect(Collectors.joining(", ", "", ": ")) + note.getKey())
-                .toList()));
+        page.add(ScreenCard.Extra.NOTES.of(sharedNotes(notes)));
         page.add(ScreenCard.Extra.HINT.of(new Block.Lines(Stream.concat(
                         RecordHint.of(answer.result().rows(), suggestions).stream(), footnotes(suggestions).stream())
                 .toList())));
         page.addAll(NextStepSentences.page(extras.steps(), extras.resizes(), listed.size() > 1));
         return page;
+    }
+
+    /** Each note once, after the runs that it is about. */
+    private static Block sharedNotes(Map<String, List<String>> notes) {
+        return new Block.Bullets(notes.entrySet().stream()
+                .map(note ->
+                        note.getValue().stream().distinct().collect(Collectors.joining(", ", "", ": ")) + note.getKey())
+                .toList());
     }
 
     /** How to apply the suggestions, said once. */
