@@ -76,7 +76,7 @@ class BrowseIT {
         expect("#SBATCH --cpus-per-task=1", "/", "alice", "Enter", "Enter", "Enter", "F5", "C-Right");
         expect("Copied", "c");
         assertThat(tmux("show-buffer")).startsWith("#SBATCH --cpus-per-task=1\n#SBATCH --mem=");
-        expect("CPU Efficiency: ", "Down", "Enter");
+        expect("The job completed after ", "Down", "Enter");
         expect("2 of 6 runs", "Escape");
         assertThat(screen()).doesNotContain(" | ");
         tmux("resize-window", "-x", "170", "-y", "40");
@@ -118,6 +118,6 @@ class BrowseIT {
         // Progress would first show after a second, and must have ended with the reading.
         Thread.sleep(2000);
         assertThat(screen()).doesNotContain("reading standard input");
-        expect("Name: 漢字", "/", "字", "Enter", "Enter", "Enter");
+        expect("Job 100: 漢字", "/", "字", "Enter", "Enter", "Enter");
     }
 }

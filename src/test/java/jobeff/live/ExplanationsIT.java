@@ -79,6 +79,12 @@ class ExplanationsIT {
 
     @Test
     void eachWayOfWaitingGetsItsSentenceAndRunningJobsTheirUse() throws Exception {
+        synchronized (SharedSlurm.GPU_NODE) {
+            fillTheGpuNodeAndAsk();
+        }
+    }
+
+    private void fillTheGpuNodeAndAsk() throws Exception {
         String failed = submit("false");
         String running = submit("load 1 120 300", "-p", "gpu", "-a", "1-2", "-c", "4", "-t", "30");
         lab.await(running, "RUNNING");

@@ -162,6 +162,12 @@ class SameSlurmJobIT {
 
     /** Runs all the commands, waits for their jobs, and returns the ids. The lab's SBATCH_OUTPUT would hide a lost -o. */
     private static List<String> submit(SlurmLab lab, List<String> commands) throws Exception {
+        synchronized (SharedSlurm.GPU_NODE) {
+            return submitAlone(lab, commands);
+        }
+    }
+
+    private static List<String> submitAlone(SlurmLab lab, List<String> commands) throws Exception {
         StringBuilder script = new StringBuilder("unset SBATCH_OUTPUT; EARLIER=$(cat same/earlier)\n");
         commands.forEach(command -> script.append("echo \"id $( (" + command + ") 2>&1 | tail -n 1)\"\n"));
         List<String> ids = lab.run("as", "carol", "bash", "-c", script.toString())

@@ -37,4 +37,7 @@ final class SharedSlurm extends TypeBasedParameterResolver<SlurmLab> {
                 .getOrComputeIfAbsent(Running.class, key -> Running.start(), Running.class)
                 .lab();
     }
+
+    /** Held by a test that fills or empties the partition gpu, or has jobs there. */
+    static final Object GPU_NODE = new Object();
 }
