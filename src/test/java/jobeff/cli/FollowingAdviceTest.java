@@ -207,4 +207,14 @@ class FollowingAdviceTest {
                 .contains("no run with this request has succeeded. The latest ended FAILED; 'jobeff job 100'")
                 .doesNotContain("or one with --same-inputs");
     }
+
+    @Test
+    void aBriefRunIsNoHiddenCrashWhereTheSiteSaysThatRunsAreBrief(@TempDir Path folder) throws IOException {
+        Log log = new Log().jobs(3, aJob().seconds(10).busyCpus(0.4).peakMib(150));
+        Path settings = Files.writeString(folder.resolve("site.yaml"), "thresholds: {short_run_seconds: 6}");
+
+        assertThat(log.json("advise").column("mem_reason")).containsExactly("did-nothing");
+        assertThat(log.json("advise", "--config", settings.toString()).column("mem_reason"))
+                .containsExactly("lower");
+    }
 }

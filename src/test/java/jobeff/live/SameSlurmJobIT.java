@@ -28,7 +28,7 @@ class SameSlurmJobIT {
             job.sh --mem 4 -t 8 --verbose
             job.sh in.fa --wrap 60
             -t5 -c2 -pcpu job.sh in.txt
-            -t 5 -n 2 -N 1 -A biology -q high job.sh -
+            -t 5 -n 2 -N 1 -A biology -q normal job.sh -
             --time=0:07:00 --cpus-per-task=3 --mem=50M job.sh -x
             --mem-per-cpu=20M -c 2 bare.sh
             --mem 40M -N 2 bare.sh

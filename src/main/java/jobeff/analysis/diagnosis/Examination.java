@@ -14,6 +14,7 @@ import jobeff.model.Note;
 import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
+import jobeff.model.Threshold;
 
 /** Tests one run for every symptom. All thresholds for a single run's totals are here. */
 final class Examination {
@@ -197,7 +198,8 @@ final class Examination {
     /** It ended while a program would still be loading, or it never held one in memory. */
     private boolean neverGotGoing() {
         Long peak = run.used().peakBytes();
-        if (run.job().elapsed() <= LOADING_SECONDS) {
+        // A site whose real runs are shorter than that has said so.
+        if (run.job().elapsed() <= Math.min(LOADING_SECONDS, run.site().threshold(Threshold.SHORT_RUN_SECONDS))) {
             return peak == null || peak <= LOADING_BYTES;
         }
         return peak != null && peak < EMPTY_BYTES;
