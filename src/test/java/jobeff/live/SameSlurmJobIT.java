@@ -58,7 +58,6 @@ class SameSlurmJobIT {
             --mem=40M -c 2 -t 5 --wrap './probe "a b" && echo done'
             --mem=40M --wrap='./probe sim.py --nodes 500'
             --mem=40M -t 20 --wrap='./probe mem ref.fa -t 8'
-            --wrap='./probe in.txt' --mem=40M -t 0:05:00
             --wrap ./probe -J late --mem 40M -c 2
             --mem=40M --wrap=./probe -o wrap-%j.log
             --mem=40M -c 2 --wrap './probe -n 2'
@@ -86,6 +85,7 @@ class SameSlurmJobIT {
             --mem=40M --wrap=./probe --no-requeue
             --wrap='./probe -v' --mem=40M
             --wrap=./probe --no-requeue --mem=40M
+            --wrap='./probe in.txt' --mem=40M -t 0:05:00
             """.lines().toList();
 
     private static final Pattern KEPT = Pattern.compile(

@@ -115,14 +115,6 @@ final class SbatchRetry {
 
     /** Memory or time just after the wrapped command may be the program's own option, with a value that happens to be the site's default. */
     private boolean wrapEndsClearly(String recorded, SbatchReadings.LineReading reading) {
-        int wrapped = wrap == null ? -1 : recorded.indexOf(String.join(" ", wrap.words()));
-        List<SbatchOption> later = reading.options().stream()
-                .filter(option -> wrapped >= 0 && recorded.indexOf(String.join(" ", option.words()), wrapped) > wrapped)
-                .toList();
-        // Two such coincidences are too many.
-        if (RecordCheck.explained(later, retry.job()) > 1) {
-            return true;
-        }
         for (SbatchOption option : reading.options()) {
             boolean follows = wrap != null
                     && recorded.contains(String.join(" ", wrap.words()) + " " + String.join(" ", option.words()));
