@@ -49,6 +49,8 @@ weigh_memory() {
   [[ $peak_file ]] && weigh_kernel_peak
   weigh_marks
   raise_peak "$needed"
+  # In a full cgroup, Linux 6.1's counters put a spike up to 2 MB too low, so the upper figure allows twice that.
+  ((limit_hits > 0 && ceiling > needed + MIB)) && ((ceiling += 4 * MIB))
   ((ceiling > peak_bound)) && peak_bound=$ceiling
   ((peak > peak_bound)) && peak_bound=$peak
   last_needed=$needed last_cache=$cache last_kernel_peak=$kernel_peak last_faults=$faults last_huge_faults=$huge_faults

@@ -280,8 +280,8 @@ class RecorderTest {
             a spike raises the kernel's peak    | 20  | 20  | 80  | 380 | 0 | 300 | 0   | 360 360
             a file is read                      | 0   | 340 | 60  | 400 | 1 | 0   | 700 | 60 60
             the file is deleted                 | 340 | 0   | 400 | 400 | 0 | 1   | 0   | 60 61
-            a spike pushes cache out            | 340 | 140 | 400 | 400 | 1 | 200 | 0   | 260 260
-            and reading brings the cache back   | 340 | 340 | 400 | 400 | 1 | 200 | 500 | 60 260
+            a spike pushes cache out            | 340 | 140 | 400 | 400 | 1 | 200 | 0   | 260 264
+            and reading brings the cache back   | 340 | 340 | 400 | 400 | 1 | 200 | 500 | 60 264
             small processes come and go         | 20  | 20  | 85  | 85  | 0 | 900 | 0   | 60 65
             """)
     void theTwoFiguresEncloseWhatHappenedBetweenSamples(
