@@ -154,6 +154,11 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
     }
 
     @Override
+    public @Nullable String whyNoNet() {
+        return scheduler.whyNoNet();
+    }
+
+    @Override
     public String whyHidden() {
         return scheduler.whyHidden();
     }

@@ -14,6 +14,7 @@ import jobeff.model.PartitionLimits;
 import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
+import org.jspecify.annotations.Nullable;
 
 /** A live scheduler's jobs, with the user's own records of them. */
 public record RecordedJobs(LiveSource scheduler, OwnRecords records) implements LiveSource {
@@ -53,6 +54,11 @@ public record RecordedJobs(LiveSource scheduler, OwnRecords records) implements 
     @Override
     public Map<String, Double> priorities(Diagnostics diagnostics) {
         return scheduler.priorities(diagnostics);
+    }
+
+    @Override
+    public @Nullable String whyNoNet() {
+        return scheduler.whyNoNet();
     }
 
     @Override
