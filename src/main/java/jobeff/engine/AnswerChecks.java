@@ -85,7 +85,8 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
         Set<String> users = query.wanted(Field.USER);
         boolean aboutOthers = users.isEmpty() || !users.equals(Set.of(caller));
         boolean hidden = statistics.onlyOf(caller) || (statistics.seen() == 0 && !users.isEmpty());
-        if (source instanceof LiveSource scheduler
+        LiveSource scheduler = source.controller();
+        if (scheduler != null
                 && query.jobs().isEmpty()
                 && aboutOthers
                 && hidden

@@ -83,10 +83,9 @@ public final class ClippedUse {
         Set<String> named = anyCase(request.selection().texts().getOrDefault(Field.CLUSTER, Set.of()));
         Set<String> all = clustersOfSource(engine, answer);
         boolean local = !request.allClusters() && named.isEmpty();
+        LiveSource scheduler = request.source().controller();
         return new Capacities(
-                places.isEmpty() && local && request.source() instanceof LiveSource scheduler
-                        ? scheduler.capacities()
-                        : places,
+                places.isEmpty() && local && scheduler != null ? scheduler.capacities() : places,
                 places.isEmpty(),
                 named.isEmpty() ? all : named,
                 // A scheduler that is asked for some clusters says nothing of the others.

@@ -195,19 +195,22 @@ public final class Engine {
         if (limits == null) {
             boolean local =
                     !request.allClusters() && !request.selection().texts().containsKey(Field.CLUSTER);
-            limits = local && request.source() instanceof LiveSource scheduler ? scheduler.partitionLimits() : Map.of();
+            LiveSource scheduler = request.source().controller();
+            limits = local && scheduler != null ? scheduler.partitionLimits() : Map.of();
         }
         return limits.getOrDefault(partition, PartitionLimits.NOT_KNOWN);
     }
 
     /** Why the scheduler's settings rule a safety net out, as a clause; null if they do not, or are not known. */
     public @Nullable String whyNoNet() {
-        return request.source() instanceof LiveSource scheduler ? scheduler.whyNoNet() : null;
+        LiveSource scheduler = request.source().controller();
+        return scheduler != null ? scheduler.whyNoNet() : null;
     }
 
     /** Fair-share priorities by submitter, where the source has them. */
     public Map<String, Double> priorities() {
-        return request.source() instanceof LiveSource scheduler ? scheduler.priorities(diagnostics) : Map.of();
+        LiveSource scheduler = request.source().controller();
+        return scheduler != null ? scheduler.priorities(diagnostics) : Map.of();
     }
 
     private Query query(Set<Field> analysed) {

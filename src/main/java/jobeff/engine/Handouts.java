@@ -1,6 +1,5 @@
 package jobeff.engine;
 
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -9,10 +8,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
+import jobeff.analysis.Listing;
+import jobeff.analysis.Ordering;
+import jobeff.analysis.RunsByLabel;
 import jobeff.analysis.Selection;
-import jobeff.analysis.Tally;
 import jobeff.analysis.table.RunRow;
 import jobeff.model.Entry;
 import jobeff.model.EntrySink;
@@ -29,40 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class Handouts {
     private Handouts() {}
 
-    /** The runs that were selected, by one of their labels. */
-    private static final class ByLabel implements Tally<ByLabel> {
-        private final Function<Run, @Nullable String> label;
-        private final Map<String, LongArrayList> handles = new TreeMap<>();
-
-        ByLabel(Function<Run, @Nullable String> label) {
-            this.label = label;
-        }
-
-        @Override
-        public void add(RunRow row) {
-            Run run = row.run();
-            String value = label.apply(run);
-            if (value != null) {
-                handles.computeIfAbsent(value, absent -> new LongArrayList()).add(row.handle());
-            }
-        }
-
-        @Override
-        public void merge(ByLabel later) {
-            later.handles.forEach((value, more) -> handles.computeIfAbsent(value, absent -> new LongArrayList())
-                    .addAll(more));
-        }
-    }
-
     private static Answer<Map<String, List<Run>>> runs(
-            Engine engine, Set<Field> fields, Function<Run, @Nullable String> label) {
-        return engine.answer(new Analysis<ByLabel, Map<String, List<Run>>>(fields, () -> new ByLabel(label), scan -> {
-            Map<String, List<Run>> runs = new TreeMap<>();
-            scan.tally()
-                    .handles
-                    .forEach((value, handles) -> runs.put(value, scan.store().runs(handles)));
-            return runs;
-        }));
+            Engine engine, Set<Field> fields, Function<RunRow, @Nullable String> label) {
+        return engine.answer(
+                RunsByLabel.analysis(fields, label, () -> new Listing(run -> true, new Ordering<>(List.of()))));
     }
 
     /** An engine for each user or account. The input is read once. */

@@ -13,19 +13,18 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.RunStore;
 import jobeff.engine.ScannableSource;
 import jobeff.model.Amount;
-import jobeff.model.Capacity;
 import jobeff.model.Dialect;
 import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobSelector;
-import jobeff.model.PartitionLimits;
 import jobeff.model.Settings;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.WatchedSink;
@@ -34,8 +33,8 @@ import jobeff.store.RunTableBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A live scheduler that is asked only for what the site's history does not hold. */
-public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource scheduler, OwnRecords records)
-        implements LiveSource, ScannableSource {
+public record HistoryThenLive(Path directory, List<Dialect> dialects, JobSource scheduler, OwnRecords records)
+        implements ScannableSource {
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         read(query, null, sink, diagnostics);
@@ -154,32 +153,7 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, LiveSource
     }
 
     @Override
-    public @Nullable String whyNoNet() {
-        return scheduler.whyNoNet();
-    }
-
-    @Override
-    public String whyHidden() {
-        return scheduler.whyHidden();
-    }
-
-    @Override
-    public Map<String, Double> priorities(Diagnostics diagnostics) {
-        return scheduler.priorities(diagnostics);
-    }
-
-    @Override
-    public Map<String, PartitionLimits> partitionLimits() {
-        return scheduler.partitionLimits();
-    }
-
-    @Override
-    public Job withOutputPaths(Job job) {
-        return scheduler.withOutputPaths(job);
-    }
-
-    @Override
-    public Map<Capacity.Pool, Capacity> capacities() {
-        return scheduler.capacities();
+    public @Nullable LiveSource controller() {
+        return scheduler.controller();
     }
 }

@@ -3,15 +3,21 @@ package jobeff.source;
 import java.nio.file.Path;
 import java.util.List;
 import jobeff.model.EntrySink;
+import org.jspecify.annotations.Nullable;
 
 /** Somewhere that accounting comes from. */
 public interface JobSource {
     /** Adds at least the records that the query describes; the caller filters them again. */
     void read(Query query, EntrySink sink, Diagnostics diagnostics);
 
+    /** The running scheduler behind this source; null for saved input. */
+    default @Nullable LiveSource controller() {
+        return null;
+    }
+
     /** Whether it asks a scheduler, and so gives only what a query asks for. */
     default boolean live() {
-        return false;
+        return controller() != null;
     }
 
     /** The files that accounting was read from, which no output may replace. */

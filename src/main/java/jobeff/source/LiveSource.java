@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A running scheduler, which also knows things that its accounting does not hold. */
 public interface LiveSource extends JobSource {
     @Override
-    default boolean live() {
-        return true;
+    default LiveSource controller() {
+        return this;
     }
 
     /** Fair-share priorities by submitter, where the scheduler has them. */

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import jobeff.model.EntrySink;
 import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
 import jobeff.source.record.OwnRecords;
@@ -25,9 +26,9 @@ class HistoryThenLiveTest {
             }
         };
         OwnRecords records = new OwnRecords(Path.of("records"), "ann");
-        LiveSource recorded = new RecordedJobs(cluster, records);
-        LiveSource both = new HistoryThenLive(Path.of("history"), List.of(), recorded, records);
+        JobSource recorded = new RecordedJobs(cluster, records);
+        JobSource both = new HistoryThenLive(Path.of("history"), List.of(), recorded, records);
 
-        assertThat(both.whyNoNet()).isEqualTo("a kill takes the whole step");
+        assertThat(both.controller().whyNoNet()).isEqualTo("a kill takes the whole step");
     }
 }

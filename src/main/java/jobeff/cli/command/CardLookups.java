@@ -146,15 +146,13 @@ public final class CardLookups {
     /** Adds the output files of the runs that failed. Their lines are for the owner, or whoever {@code named} the file, and only {@code onScreen}: a page may be passed on. */
     CardLookups withOutput(Map<String, Path> named, boolean onScreen) {
         Request request = engine.request();
+        LiveSource scheduler = request.source().controller();
         failed.stream().filter(run -> run.job().started()).limit(MOST_QUESTIONS).forEach(run -> {
             Path given = named.getOrDefault(
                     run.id().label(), named.get(Long.toString(run.job().rawId())));
             Path path = given != null
                     ? given
-                    : OutputFile.of(
-                            request.source() instanceof LiveSource scheduler
-                                    ? scheduler.withOutputPaths(run.job())
-                                    : run.job());
+                    : OutputFile.of(scheduler != null ? scheduler.withOutputPaths(run.job()) : run.job());
             boolean readable = onScreen && (given != null || request.caller().equals(run.text(Field.USER)));
             if (path != null) {
                 extras.outputs()

@@ -1,5 +1,6 @@
 package jobeff.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.cli.option.Options.Listed.USUAL;
 import static jobeff.model.Amount.known;
 
@@ -13,7 +14,7 @@ import java.util.function.UnaryOperator;
 import jobeff.analysis.Answer;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
-import jobeff.analysis.RunsByUser;
+import jobeff.analysis.RunsByLabel;
 import jobeff.analysis.Selection;
 import jobeff.cli.option.Option;
 import jobeff.cli.option.Options;
@@ -25,6 +26,7 @@ import jobeff.column.Catalogue;
 import jobeff.column.RunColumns;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
+import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
 import jobeff.source.Query;
@@ -86,8 +88,12 @@ public final class ReportCommand extends ViewCommand {
         boolean stateNamed = !selection.states.isEmpty();
         Supplier<Listing> listing = ReportView.listing(choices, stateNamed);
         if (csvDirectory != null) {
-            Answer<Map<String, List<Run>>> answer =
-                    search.answer(engines, RunsByUser.analysis(ReportView.needs(choices, false), listing));
+            Answer<Map<String, List<Run>>> answer = search.answer(
+                    engines,
+                    RunsByLabel.analysis(
+                            ReportView.needs(choices, false),
+                            run -> requireNonNullElse(run.text(Field.USER), ""),
+                            listing));
             requireJobs(answer, environment);
             new CsvDirectory(csvDirectory, answer, choices, fraction).write();
             return finish(answer, environment, true);

@@ -133,11 +133,12 @@ public final class SourceOptions extends Options {
         CommandRunner runner = runner(general, environment, progress);
         Map<String, List<String>> given = new HashMap<>(schedulersOwn);
         given.values().removeIf(List::isEmpty);
-        LiveSource asked = Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
+        LiveSource controller =
+                Schedulers.live(named, new Scheduler.Access(runner, text, given, environment.user(), now));
         OwnRecords records = new OwnRecords(recordsDirectory(environment), environment.user());
-        if (asked.returnsFiles() || Files.isDirectory(records.directory())) {
-            asked = new RecordedJobs(asked, records);
-        }
+        JobSource asked = controller.returnsFiles() || Files.isDirectory(records.directory())
+                ? new RecordedJobs(controller, records)
+                : controller;
         if (saved != null) {
             return new TracedJobs(saved, asked);
         }
