@@ -89,7 +89,9 @@ public final class Groups implements Tally<Groups> {
         for (int index = 0; index < values.length; index++) {
             values[index] = dimensions.get(index).of(run, zone);
         }
-        return groups.computeIfAbsent(new Combination(values), key -> new Totals());
+        Combination key = new Combination(values);
+        Totals known = groups.get(key);
+        return known != null ? known : groups.computeIfAbsent(key, absent -> new Totals());
     }
 
     @Override

@@ -49,6 +49,7 @@ public final class Listing implements Tally<Listing> {
             for (Ordering.Key<RunRow> key : ordering.keys()) {
                 keys.add(key.value().apply(run));
             }
+            trim();
         }
     }
 
@@ -57,6 +58,10 @@ public final class Listing implements Tally<Listing> {
         handles.addAll(later.handles);
         keys.addAll(later.keys);
         matched += later.matched;
+        trim();
+    }
+
+    private void trim() {
         if (handles.size() > 2L * limit + 1000) {
             keepFirst();
         }

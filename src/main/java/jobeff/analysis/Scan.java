@@ -1,5 +1,6 @@
 package jobeff.analysis;
 
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -13,27 +14,20 @@ import jobeff.model.Site;
  * @param site the settings of the one cluster that was read, or else the general ones
  */
 public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics statistics, RunStore store, Site site) {
-    private static final int PARTS_AT_ONCE = 8;
-    private static final int MOST_TALLIES = 16;
+    /** A tally for each of many short parts would cost more to merge than to fill, so one takes several in turn. */
+    private static final int MOST_TALLIES = 4;
 
     public static <T extends Tally<T>> Scan<T> of(
             RunStore store, Selection selection, Supplier<T> tallies, Settings settings) {
-        Scan<T> whole = new Scan<>(tallies.get(), new Totals(), new ScanStatistics(), store, settings.general());
-        if (store.parts() == 1) {
-            whole.take(0, 1, selection);
-        }
-        // A tally for each of many short parts would cost more to merge than to fill, so one takes several in turn.
-        int inTurn = 1 + store.parts() / MOST_TALLIES;
-        int tallyCount = store.parts() == 1 ? 0 : (store.parts() + inTurn - 1) / inTurn;
-        for (int first = 0; first < tallyCount; first += PARTS_AT_ONCE) {
-            IntStream.range(first, Math.min(tallyCount, first + PARTS_AT_ONCE))
-                    .parallel()
-                    .mapToObj(number -> new Scan<>(
-                                    tallies.get(), new Totals(), new ScanStatistics(), store, settings.general())
-                            .take(number * inTurn, inTurn, selection))
-                    .toList()
-                    .forEach(whole::merge);
-        }
+        int count = Math.max(1, Math.min(MOST_TALLIES, store.parts()));
+        IntStream numbers = IntStream.range(0, count);
+        List<Scan<T>> scans = (count > 1 ? numbers.parallel() : numbers)
+                .mapToObj(number -> new Scan<>(
+                                tallies.get(), new Totals(), new ScanStatistics(), store, settings.general())
+                        .take(store.parts() * number / count, store.parts() * (number + 1) / count, selection))
+                .toList();
+        Scan<T> whole = scans.get(0);
+        scans.subList(1, count).forEach(whole::merge);
         Set<String> clusters = whole.statistics.clusters();
         return new Scan<>(
                 whole.tally,
@@ -43,8 +37,8 @@ public record Scan<T extends Tally<T>>(T tally, Totals totals, ScanStatistics st
                 settings.of(clusters.size() == 1 ? clusters.iterator().next() : null));
     }
 
-    private Scan<T> take(int first, int parts, Selection selection) {
-        for (int part = first; part < Math.min(first + parts, store.parts()); part++) {
+    private Scan<T> take(int first, int end, Selection selection) {
+        for (int part = first; part < end; part++) {
             statistics.orphans(store.scan(part, row -> take(row, selection)));
         }
         tally.addUpInto(totals);

@@ -3,7 +3,8 @@ package jobeff.analysis;
 import static jobeff.model.Amount.UNKNOWN;
 
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,10 @@ public final class SiteDefaults implements Tally<SiteDefaults> {
     private static final int FEWEST_USERS = 6;
     private static final double SHARE_OF_USERS = 2.0 / 3;
 
-    private final Map<Setting, Map<String, Long2IntOpenHashMap>> runsByUser = new LinkedHashMap<>();
+    private static final List<Defaulted> DEFAULTED = List.of(Defaulted.values());
+
+    /** By cluster, partition and user: for each of {@link #DEFAULTED}, the number of runs with each value. */
+    private final Map<List<@Nullable String>, List<Long2IntOpenHashMap>> runsByUser = new LinkedHashMap<>();
 
     /** What a site gives a default for. */
     public enum Defaulted {
@@ -53,29 +57,50 @@ public final class SiteDefaults implements Tally<SiteDefaults> {
     public void add(RunRow row) {
         Run run = row.run();
         String user = run.text(Field.USER);
-        for (Defaulted what : user == null || !run.counted() ? new Defaulted[0] : Defaulted.values()) {
-            runsByUser
-                    .computeIfAbsent(
-                            new Setting(run.text(Field.CLUSTER), run.text(Field.PARTITION), what),
-                            setting -> new HashMap<>())
-                    .computeIfAbsent(user, absent -> new Long2IntOpenHashMap(2))
-                    .addTo(what.of(run.job().allocated(), run.job().times().limit()), 1);
+        if (user == null || !run.counted()) {
+            return;
         }
+        List<Long2IntOpenHashMap> counts =
+                countsOf(Arrays.asList(run.text(Field.CLUSTER), run.text(Field.PARTITION), user));
+        for (int what = 0; what < DEFAULTED.size(); what++) {
+            counts.get(what)
+                    .addTo(
+                            DEFAULTED
+                                    .get(what)
+                                    .of(run.job().allocated(), run.job().times().limit()),
+                            1);
+        }
+    }
+
+    private List<Long2IntOpenHashMap> countsOf(List<@Nullable String> user) {
+        return runsByUser.computeIfAbsent(
+                user,
+                absent -> DEFAULTED.stream()
+                        .map(what -> new Long2IntOpenHashMap(2))
+                        .toList());
     }
 
     @Override
     public void merge(SiteDefaults later) {
-        later.runsByUser.forEach((setting, users) -> users.forEach((user, runs) -> {
-            Long2IntOpenHashMap own = runsByUser
-                    .computeIfAbsent(setting, absent -> new HashMap<>())
-                    .computeIfAbsent(user, absent -> new Long2IntOpenHashMap(2));
-            runs.long2IntEntrySet().forEach(value -> own.addTo(value.getLongKey(), value.getIntValue()));
-        }));
+        later.runsByUser.forEach((user, counts) -> {
+            for (int what = 0; what < DEFAULTED.size(); what++) {
+                counts.get(what).forEach(countsOf(user).get(what)::addTo);
+            }
+        });
     }
 
     public List<SiteDefault> found() {
+        Map<Setting, List<Long2IntOpenHashMap>> bySetting = new LinkedHashMap<>();
+        runsByUser.forEach((user, counts) -> {
+            for (int what = 0; what < DEFAULTED.size(); what++) {
+                bySetting
+                        .computeIfAbsent(
+                                new Setting(user.get(0), user.get(1), DEFAULTED.get(what)), absent -> new ArrayList<>())
+                        .add(counts.get(what));
+            }
+        });
         Map<Setting, SiteDefault> found = new LinkedHashMap<>();
-        runsByUser.forEach((setting, users) -> users.values().stream()
+        bySetting.forEach((setting, users) -> users.stream()
                 .flatMap(SiteDefaults::usualValue)
                 .collect(Collectors.groupingBy(value -> value, Collectors.counting()))
                 .forEach((value, count) -> {

@@ -36,19 +36,21 @@ import org.jspecify.annotations.Nullable;
 /** Reads a history's days for one query: the rows of each from its columns where that is enough, and otherwise its runs. */
 final class DayReader {
     private final DayFiles files;
-    private final Query query;
+
     private final Predicate<@Nullable String> ofCluster;
     private final Diagnostics diagnostics;
     private final Set<Field> fields = EnumSet.of(Field.STATE);
+    private final Set<String> users;
     private final Set<Long> numbers;
 
     /** {@code ofCluster} tells the clusters whose runs are wanted. */
     DayReader(DayFiles files, Query query, Predicate<@Nullable String> ofCluster, Diagnostics diagnostics) {
         this.files = files;
-        this.query = query;
+
         this.ofCluster = ofCluster;
         this.diagnostics = diagnostics;
         fields.addAll(query.fields());
+        users = new HashSet<>(query.wanted(Field.USER));
         numbers = query.jobs().stream().map(JobSelector::number).collect(Collectors.toSet());
     }
 
@@ -64,19 +66,15 @@ final class DayReader {
 
     /** The very first run is always given, so that an empty answer can say what the history does hold. */
     private void copy(String day, boolean isFirst, @Nullable DayColumns columns, EntrySink.Batch batch) {
-        RunBlock block = columns == null
-                        || (numbers.isEmpty() && query.wanted(Field.USER).isEmpty())
-                ? null
-                : columns.read(day);
+        RunBlock block = columns == null || (numbers.isEmpty() && users.isEmpty()) ? null : columns.read(day);
         BitSet rows = new BitSet();
         if (block != null) {
-            block.forEach(run -> rows.set(
-                    (int) run.handle(),
-                    asked(
-                            run.label(Label.USER),
-                            run.label(Label.UID),
-                            run.amount(Figure.JOB_NUMBER),
-                            run.amount(Figure.RAW_JOB_NUMBER))));
+            block.forEach(run -> {
+                if (ofUsers(run.label(Label.USER), run.label(Label.UID))
+                        && ofJobs(run.amount(Figure.JOB_NUMBER), run.amount(Figure.RAW_JOB_NUMBER))) {
+                    rows.set((int) run.handle());
+                }
+            });
             rows.set(0, rows.get(0) || (isFirst && numbers.isEmpty()));
             if (rows.isEmpty()) {
                 return;
@@ -86,21 +84,20 @@ final class DayReader {
         read(day, block, rows::get, entries -> {
             Job job = (Job) entries.get(0);
             if ((veryFirst.getAndSet(false)
-                            || asked(
-                                    job.text(Field.USER),
-                                    job.text(Field.UID),
-                                    job.id().number(),
-                                    job.rawId()))
+                            || (ofUsers(job.text(Field.USER), job.text(Field.UID))
+                                    && ofJobs(job.id().number(), job.rawId())))
                     && ofCluster.test(job.cluster())) {
                 entries.forEach(batch::add);
             }
         });
     }
 
-    private boolean asked(@Nullable String user, @Nullable String uid, long number, long rawNumber) {
-        Set<String> users = query.wanted(Field.USER);
-        return (users.isEmpty() || (user != null && users.contains(user)) || (uid != null && users.contains(uid)))
-                && (numbers.isEmpty() || numbers.contains(number) || numbers.contains(rawNumber));
+    private boolean ofUsers(@Nullable String user, @Nullable String uid) {
+        return users.isEmpty() || users.contains(user) || users.contains(uid);
+    }
+
+    private boolean ofJobs(long number, long rawNumber) {
+        return numbers.isEmpty() || numbers.contains(number) || numbers.contains(rawNumber);
     }
 
     /** All of the day's rows, unless a {@code block} has chosen some. A sync may have replaced the file since that was read. */

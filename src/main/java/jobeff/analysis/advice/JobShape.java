@@ -48,7 +48,7 @@ public record JobShape(
 
     @Override
     public int hashCode() {
-        return (Objects.hashCode(user) * 31 + Objects.hashCode(subject)) * 31 + (int) cpus;
+        return (Objects.hashCode(user) * 31 + Objects.hashCode(subject)) * 31 + (int) ((cpus * 31 + nodes) * 31 + gpus);
     }
 
     /** Nodes, taking an unknown count as one. */

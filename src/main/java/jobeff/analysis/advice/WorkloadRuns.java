@@ -46,7 +46,9 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     /** Each run as the number of its part, and then its row there. */
     private final Map<JobShape, LongArrayList> rowsByWorkload = new LinkedHashMap<>();
 
-    private final Map<JobShape, JobShape> shapes = new HashMap<>();
+    /** One object for all the runs of a shape, with the rows of its workload. */
+    private final Map<JobShape, Map.Entry<JobShape, LongArrayList>> shapes = new HashMap<>();
+
     private final Map<String, FirstRounding> roundings = new HashMap<>();
 
     private boolean endingNow;
@@ -153,11 +155,11 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         if (!telling || run.has(Note.WORKFLOW_MANAGER)) {
             return;
         }
-        JobShape shape = shapes.computeIfAbsent(JobShape.of(run, subject.apply(run)), Function.identity());
+        Map.Entry<JobShape, LongArrayList> known =
+                shapes.computeIfAbsent(JobShape.of(run, subject.apply(run)), this::withRows);
+        JobShape shape = known.getKey();
         Part own = partWithRoom();
-        rowsByWorkload
-                .computeIfAbsent(shape.workload(), key -> new LongArrayList(2))
-                .add((parts.size() - 1L) << 32 | own.shapes.size());
+        known.getValue().add((parts.size() - 1L) << 32 | own.shapes.size());
         own.shapes.add(shape);
         requireNonNull(own.open).add(seen);
 
@@ -167,6 +169,10 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                     new FirstRounding(run.end(), run.position()),
                     FirstRounding::earlier);
         }
+    }
+
+    private Map.Entry<JobShape, LongArrayList> withRows(JobShape shape) {
+        return Map.entry(shape, rowsByWorkload.computeIfAbsent(shape.workload(), absent -> new LongArrayList(2)));
     }
 
     @Nullable

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
@@ -48,6 +49,8 @@ public final class RunIndex implements Tally<RunIndex> {
     public static final List<Dimension> DIMENSIONS =
             List.of(Dimension.USER, Dimension.WORKLOAD, Dimension.ACCOUNT, Dimension.PARTITION, Dimension.STATE);
 
+    private static final int PROGRESS_STEP = 10_000;
+
     /** What the runs can be sorted by. */
     public enum Order {
         WEIGHTED_WASTE,
@@ -71,7 +74,7 @@ public final class RunIndex implements Tally<RunIndex> {
     }
 
     private final Predicate<Run> listed;
-    private final IntConsumer progress;
+    private final Runnable counter;
     private final Groups groups = new Groups(DIMENSIONS, ZoneOffset.UTC);
     private final KeptRows rows = new KeptRows(
             List.of(Label.USER, Label.WORKLOAD, Label.ACCOUNT, Label.PARTITION),
@@ -93,14 +96,18 @@ public final class RunIndex implements Tally<RunIndex> {
     @SuppressWarnings("ArrayRecordComponent")
     private record Ranking(int[] runs, int known) {}
 
-    private RunIndex(Predicate<Run> listed, IntConsumer progress) {
+    private RunIndex(Predicate<Run> listed, Runnable counter) {
         this.listed = listed;
-        this.progress = progress;
+        this.counter = counter;
     }
 
     /** {@code progress} hears how many runs are in. */
     public static Analysis<RunIndex, Lookup> analysis(Predicate<Run> listed, IntConsumer progress) {
-        return new Analysis<>(Field.all(), () -> new RunIndex(listed, progress), scan -> scan.tally().new Lookup(scan));
+        AtomicInteger steps = new AtomicInteger();
+        return new Analysis<>(
+                Field.all(),
+                () -> new RunIndex(listed, () -> progress.accept(steps.addAndGet(PROGRESS_STEP))),
+                scan -> scan.tally().new Lookup(scan));
     }
 
     @Override
@@ -112,6 +119,9 @@ public final class RunIndex implements Tally<RunIndex> {
             text.append((run.id().shown() + " " + requireNonNullElse(Workload.title(run), "")).toLowerCase(Locale.ROOT))
                     .append('\n');
             textEnds.add(text.length());
+            if (textEnds.size() % PROGRESS_STEP == 0) {
+                counter.run();
+            }
         }
     }
 
@@ -121,7 +131,6 @@ public final class RunIndex implements Tally<RunIndex> {
         rows.merge(later.rows);
         later.textEnds.intStream().forEach(end -> textEnds.add(text.length() + end));
         text.append(later.text);
-        progress.accept(textEnds.size());
     }
 
     private Ranking ranking(Order order) {

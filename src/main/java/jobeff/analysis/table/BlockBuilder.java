@@ -5,15 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.objects.Object2IntLinkedOpenHashMap;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
@@ -24,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers some labels and figures of each row that it is given, and packs them as a {@link RunBlock}. For one thread. */
 public final class BlockBuilder {
-    private final Map<Figure, DoubleArrayList> figures = new EnumMap<>(Figure.class);
-    private final Map<Label, CodedTexts> labels = new EnumMap<>(Label.class);
+    private final Figure[] figures;
+    private final DoubleArrayList[] numbers;
+    private final CodedTexts[] labels;
     private final List<Dialect> dialects = new ArrayList<>();
     private final DoubleArrayList dialectCodes = new DoubleArrayList();
     private final Map<@Nullable String, Site> sites = new HashMap<>();
@@ -33,25 +32,42 @@ public final class BlockBuilder {
 
     /** A label's dictionary, in which the first entry is the absent text, and each row's place in it. */
     private static final class CodedTexts {
-        private final Map<@Nullable String, Integer> dictionary =
-                new LinkedHashMap<>(Collections.singletonMap(null, 0));
+        private final Label label;
+        private final Object2IntLinkedOpenHashMap<@Nullable String> dictionary = new Object2IntLinkedOpenHashMap<>();
         private final DoubleArrayList codes = new DoubleArrayList();
 
+        CodedTexts(Label label) {
+            this.label = label;
+            dictionary.put(null, 0);
+        }
+
         void add(@Nullable String text) {
-            codes.add((int) dictionary.computeIfAbsent(text, absent -> dictionary.size()));
+            int code = text == null ? 0 : dictionary.getInt(text);
+            if (text != null && code == 0) {
+                code = dictionary.size();
+                dictionary.put(text, code);
+            }
+            codes.add(code);
         }
     }
 
     /** The cluster is always kept, since a run's settings go by it. */
     public BlockBuilder(Collection<Label> keptLabels, Collection<Figure> keptFigures) {
-        keptLabels.forEach(label -> labels.put(label, new CodedTexts()));
-        labels.put(Label.CLUSTER, new CodedTexts());
-        keptFigures.forEach(figure -> figures.put(figure, new DoubleArrayList()));
+        labels = EnumSet.of(Label.CLUSTER, keptLabels.toArray(Label[]::new)).stream()
+                .map(CodedTexts::new)
+                .toArray(CodedTexts[]::new);
+        figures = keptFigures.toArray(Figure[]::new);
+        numbers = new DoubleArrayList[figures.length];
+        Arrays.setAll(numbers, column -> new DoubleArrayList());
     }
 
     public void add(RunRow row) {
-        figures.forEach((figure, column) -> column.add(row.get(figure)));
-        labels.forEach((label, column) -> column.add(row.label(label)));
+        for (int column = 0; column < figures.length; column++) {
+            numbers[column].add(row.get(figures[column]));
+        }
+        for (CodedTexts column : labels) {
+            column.add(row.label(column.label));
+        }
         sites.putIfAbsent(row.label(Label.CLUSTER), row.site());
         if (!dialects.contains(row.dialect())) {
             dialects.add(row.dialect());
@@ -79,23 +95,27 @@ public final class BlockBuilder {
     /** What {@link RunBlock} reads. It means the same only to this release. */
     @SuppressWarnings("EnumOrdinal")
     public byte[] bytes() {
-        List<byte[]> dictionaries = labels.values().stream()
+        List<byte[]> dictionaries = Arrays.stream(labels)
                 .map(column -> texts(column.dictionary.keySet()))
                 .toList();
         byte[] keys = texts(dialects.stream().map(Dialect::key).toList());
-        int columns = figures.size() + labels.size() + 1;
+        int columns = figures.length + labels.length + 1;
         ByteBuffer out = ByteBuffer.allocate(64
                 + keys.length
                 + columns * (1 + PackedNumbers.mostBytes(size()))
                 + dictionaries.stream().mapToInt(one -> one.length).sum());
         out.putInt(size()).put(keys);
         PackedNumbers.write(dialectCodes, out);
-        out.put((byte) figures.size());
-        figures.forEach((figure, column) -> PackedNumbers.write(column, out.put((byte) figure.ordinal())));
-        out.put((byte) labels.size());
-        Iterator<byte[]> dictionary = dictionaries.iterator();
-        labels.forEach((label, column) -> PackedNumbers.write(
-                column.codes, out.put((byte) label.ordinal()).put(dictionary.next())));
+        out.put((byte) figures.length);
+        for (int column = 0; column < figures.length; column++) {
+            PackedNumbers.write(numbers[column], out.put((byte) figures[column].ordinal()));
+        }
+        out.put((byte) labels.length);
+        for (int column = 0; column < labels.length; column++) {
+            PackedNumbers.write(
+                    labels[column].codes,
+                    out.put((byte) labels[column].label.ordinal()).put(dictionaries.get(column)));
+        }
         return Arrays.copyOf(out.array(), out.position() + PackedNumbers.SLACK);
     }
 
