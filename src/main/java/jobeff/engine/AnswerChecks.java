@@ -17,6 +17,7 @@ import jobeff.analysis.Totals;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
+import jobeff.model.JobState;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
@@ -130,6 +131,12 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
                 .toList();
         if (statistics.seen() > 0 && !unrecorded.isEmpty()) {
             return "nothing matched: the input records no " + String.join(" or ", unrecorded) + " to select by";
+        }
+        if (source instanceof ScannableSource
+                && !source.live()
+                && !selection.states().isEmpty()
+                && selection.states().stream().noneMatch(JobState::finished)) {
+            return "nothing matched: a history lists only the runs that have ended";
         }
         Window window = selection.window();
         Set<String> users = query.wanted(Field.USER);

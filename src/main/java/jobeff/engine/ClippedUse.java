@@ -45,7 +45,10 @@ public final class ClippedUse {
                     .warn(
                             WarningCode.NOT_COVERED,
                             "the input does not cover " + Gap.inWords(gaps, request.zone())
-                                    + ", so the use in that time is unknown");
+                                    + ", so the use in that time is unknown"
+                                    + (gaps.stream().anyMatch(gap -> liesAmongRuns(gap, answer))
+                                            ? "; before a gap it is a lower bound, since the runs that ended in the gap are missing"
+                                            : ""));
             // A file's gaps are known only once it has been read, so runs that reach into one are clipped afresh.
             use = use.reachesInto(gaps)
                     ? touching.about(
@@ -59,6 +62,11 @@ public final class ClippedUse {
         return answer.with(use)
                 .about(request.selection().withWindow(window.open() ? use.period() : window))
                 .withWarnings(engine.diagnostics().warnings());
+    }
+
+    private static boolean liesAmongRuns(Gap gap, Answer<?> answer) {
+        Window ends = answer.statistics().span();
+        return !ends.open() && ends.contains(gap.since()) && ends.contains(gap.until());
     }
 
     static Engine touching(Engine engine, Window window, Instant present, Set<Query.Need> needs) {

@@ -82,9 +82,14 @@ record DayFiles(Path directory, List<Dialect> dialects) {
     }
 
     DayFile open(String day) {
+        return open(day, false);
+    }
+
+    /** With {@code checkAll}, damage to the columns that only other programs read is a failure too. */
+    DayFile open(String day, boolean checkAll) {
         StoredBytes stored;
         try {
-            stored = StoredBytes.read(path(day), RAW);
+            stored = StoredBytes.read(path(day), RAW, checkAll);
         } catch (IOException cause) {
             throw Failure.of("cannot read " + path(day), cause);
         }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -28,8 +29,6 @@ import jobeff.model.Job;
 import jobeff.model.JobSelector;
 import jobeff.model.Run;
 import jobeff.model.Settings;
-import jobeff.model.WarningCode;
-import jobeff.source.Diagnostics;
 import jobeff.source.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -38,17 +37,17 @@ final class DayReader {
     private final DayFiles files;
 
     private final Predicate<@Nullable String> ofCluster;
-    private final Diagnostics diagnostics;
+    private final BiConsumer<String, Failure> unread;
     private final Set<Field> fields = EnumSet.of(Field.STATE);
     private final Set<String> users;
     private final Set<Long> numbers;
 
-    /** {@code ofCluster} tells the clusters whose runs are wanted. */
-    DayReader(DayFiles files, Query query, Predicate<@Nullable String> ofCluster, Diagnostics diagnostics) {
+    /** {@code ofCluster} tells the clusters whose runs are wanted. Any thread may tell {@code unread} of a day that cannot be read. */
+    DayReader(DayFiles files, Query query, Predicate<@Nullable String> ofCluster, BiConsumer<String, Failure> unread) {
         this.files = files;
 
         this.ofCluster = ofCluster;
-        this.diagnostics = diagnostics;
+        this.unread = unread;
         fields.addAll(query.fields());
         users = new HashSet<>(query.wanted(Field.USER));
         numbers = query.jobs().stream().map(JobSelector::number).collect(Collectors.toSet());
@@ -109,9 +108,7 @@ final class DayReader {
                     block != null && block.size() == file.stored().values().size() ? rows : row -> true,
                     runs);
         } catch (Failure failure) {
-            synchronized (diagnostics) {
-                diagnostics.warn(WarningCode.UNREAD_FILE, failure.text());
-            }
+            unread.accept(day, failure);
         }
     }
 

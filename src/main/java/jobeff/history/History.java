@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +33,8 @@ public final class History implements ScannableSource {
     private final DayFiles files;
     private final Manifest manifest;
     private final List<Dialect> dialects;
+    /** The days whose files turned out to be missing or damaged. */
+    private final Set<String> unread = ConcurrentHashMap.newKeySet();
 
     public History(Path directory, List<Dialect> dialects) {
         files = new DayFiles(directory, dialects);
@@ -39,13 +42,19 @@ public final class History implements ScannableSource {
         this.dialects = dialects;
     }
 
+    /** With no claim to a day whose file is gone, or could not be read. */
     Manifest manifest() {
-        return manifest;
+        Set<String> present = files.days();
+        Manifest left = manifest;
+        for (String day : manifest.files().keySet()) {
+            left = present.contains(day) && !unread.contains(day) ? left : left.withoutDay(day);
+        }
+        return left;
     }
 
     @Override
     public List<CoveredWindow> covered() {
-        return manifest.withoutLate(manifest.covered(), Set.of());
+        return manifest.withoutLate(manifest().covered(), Set.of());
     }
 
     @Override
@@ -63,7 +72,16 @@ public final class History implements ScannableSource {
     }
 
     void read(Query query, Predicate<@Nullable String> ofCluster, EntrySink sink, Diagnostics diagnostics) {
-        new DayReader(files, query, ofCluster, diagnostics).copy(days(query), null, sink);
+        reader(query, ofCluster, diagnostics).copy(days(query), null, sink);
+    }
+
+    private DayReader reader(Query query, Predicate<@Nullable String> ofCluster, Diagnostics diagnostics) {
+        return new DayReader(files, query, ofCluster, (day, failure) -> {
+            unread.add(day);
+            synchronized (diagnostics) {
+                diagnostics.warn(WarningCode.UNREAD_FILE, failure.text());
+            }
+        });
     }
 
     /** A file that the manifest lists and that is gone is among them, and so gets named. A run whose end was corrected may lie a day off. */
@@ -114,13 +132,17 @@ public final class History implements ScannableSource {
             Diagnostics diagnostics) {
         Map<Boolean, List<String>> joining = days(query).stream()
                 .collect(Collectors.partitioningBy(day -> reads == Analysis.Reads.KEPT_RUNS || overlaps.test(day)));
-        DayReader reader = new DayReader(files, query, ofCluster, diagnostics);
+        DayReader reader = reader(query, ofCluster, diagnostics);
         DayColumns columns = new DayColumns(files, settings);
         reader.copy(requireNonNull(joining.get(true)), columns, rest);
         List<String> apart = requireNonNull(joining.get(false));
         return apart.isEmpty()
                 ? rest.build(settings)
                 : reader.store(apart, reads == Analysis.Reads.ROWS ? columns : null, rest.build(settings), settings);
+    }
+
+    Set<String> liveClusters() {
+        return manifest.liveClusters();
     }
 
     private List<List<Entry>> unfinished(Query query, Diagnostics diagnostics) {

@@ -33,6 +33,7 @@ public record HistoryCheck(List<String> facts, List<String> faults) {
         Manifest manifest = Manifest.read(directory);
         DayFiles files = new DayFiles(directory, dialects);
         SortedSet<String> days = files.days();
+        int present = days.size();
         days.addAll(manifest.files().keySet());
         AtomicLong runs = new AtomicLong();
         List<CoveredWindow> all = manifest.covered();
@@ -71,8 +72,8 @@ public record HistoryCheck(List<String> facts, List<String> faults) {
         manifest.clusterEnds().stream()
                 .filter(ClusterEnd::late)
                 .forEach(end -> faults.add("Not covered: there is " + end.inWords() + "."));
-        List<String> facts = new ArrayList<>(
-                List.of("Runs: " + runs + ", in " + days.size() + (days.size() == 1 ? " file." : " files.")));
+        List<String> facts =
+                new ArrayList<>(List.of("Runs: " + runs + ", in " + present + (present == 1 ? " file." : " files.")));
         all.forEach(part -> facts.add("Covered: " + inWords(part) + "."));
         return new HistoryCheck(facts, faults);
     }
@@ -96,7 +97,7 @@ public record HistoryCheck(List<String> facts, List<String> faults) {
             return "Missing: " + files.path(day) + ". " + mend;
         }
         try {
-            files.read(day, Field.all(), entries -> runs.accept(entries.get(0)));
+            files.open(day, true).read(Field.all(), row -> true, entries -> runs.accept(entries.get(0)));
             return null;
         } catch (Failure damaged) {
             return "Damaged: " + damaged.text() + ". Move it out of " + files.directory() + ". " + mend;

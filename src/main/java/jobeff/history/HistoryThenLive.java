@@ -95,7 +95,7 @@ public record HistoryThenLive(Path directory, List<Dialect> dialects, JobSource 
     /** A history may also hold other clusters, and files from anywhere. */
     private static Predicate<@Nullable String> ofThisScheduler(History history, Query query) {
         Set<String> named = query.wanted(Field.CLUSTER);
-        Set<String> clusters = named.isEmpty() ? history.manifest().liveClusters() : named;
+        Set<String> clusters = named.isEmpty() ? history.liveClusters() : named;
         return cluster -> cluster == null || clusters.isEmpty() || clusters.contains(cluster);
     }
 

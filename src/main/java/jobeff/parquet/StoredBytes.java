@@ -20,10 +20,10 @@ import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 
-/** One column of bytes from a Parquet file, and the file's metadata. No other column is read. */
+/** One column of bytes from a Parquet file, and the file's metadata.  No other column is decoded. */
 public record StoredBytes(Map<String, String> metadata, List<ByteBuffer> values) {
-    /** The file is opened once, so that one renamed over it meanwhile does no harm. */
-    public static StoredBytes read(Path file, String key) throws IOException {
+    /** The file is opened once, so that one renamed over it meanwhile does no harm. With {@code checkAll}, the checksums of every column's pages are verified. */
+    public static StoredBytes read(Path file, String key, boolean checkAll) throws IOException {
         ParquetReadOptions options = ParquetReadOptions.builder(new PlainParquetConfiguration())
                 .withCodecFactory(new GzipPages())
                 .usePageChecksumVerification(true)
@@ -32,7 +32,7 @@ public record StoredBytes(Map<String, String> metadata, List<ByteBuffer> values)
                 ParquetFileReader reader = ParquetFileReader.open(new OpenFile(channel), options)) {
             MessageType column = new MessageType(
                     "jobeff", reader.getFileMetaData().getSchema().getType(key));
-            reader.setRequestedSchema(column);
+            reader.setRequestedSchema(checkAll ? reader.getFileMetaData().getSchema() : column);
             List<ByteBuffer> values = new ArrayList<>();
             for (PageReadStore pages = reader.readNextRowGroup(); pages != null; pages = reader.readNextRowGroup()) {
                 ColumnReader cells = new ColumnReadStoreImpl(

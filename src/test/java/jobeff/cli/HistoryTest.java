@@ -1,5 +1,6 @@
 package jobeff.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -115,6 +116,40 @@ class HistoryTest {
         assertThat(stored("waste", "--period", "2026-06-08").warnings()).isEmpty();
         assertThat(stored("job", "200").column("job_id")).containsExactly("200");
         sync(new Log().jobs(120)).isRefusal(1, "2026-06-02.parquet");
+    }
+
+    @Test
+    void theUseOnADayWhoseFileIsDamagedOrMissingIsUnknown() throws IOException {
+        sync(new Log().jobs(120));
+        Files.writeString(day("2026-06-02"), "damaged");
+        Files.delete(day("2026-06-04"));
+
+        Reply usage = stored("usage", "--since", "2026-06-02", "--until", "2026-06-05", "--timezone", "UTC");
+
+        assertThat(usage.rows())
+                .extracting(day -> day.path("held_core_seconds").isNull())
+                .containsExactly(true, false, true);
+        assertThat(usage.err()).contains("before a gap it is a lower bound");
+    }
+
+    @Test
+    void theCheckFindsDamageInAColumnThatOnlyOtherProgramsRead() throws IOException {
+        sync(new Log().jobs(120));
+        byte[] bytes = Files.readAllBytes(day("2026-06-02"));
+        // The first page is of the job ids, and its gzip data starts with these two bytes.
+        bytes[new String(bytes, ISO_8859_1).indexOf("\u001f\u008b") + 12] ^= 1;
+        Files.write(day("2026-06-02"), bytes);
+
+        assertThat(stored("report").warnings()).isEmpty();
+        Reply check = new Jobeff().run("sync", "--check", "--history", history());
+        assertThat(check.out()).contains("Damaged", "2026-06-02.parquet");
+        assertThat(check.status()).isEqualTo(1);
+    }
+
+    @Test
+    void askingForRunningJobsSaysThatAHistoryListsNone() {
+        sync(new Log().jobs(3));
+        assertThat(stored("report", "--state", "RUNNING").err()).contains("only the runs that have ended");
     }
 
     @Test

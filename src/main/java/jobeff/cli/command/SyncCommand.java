@@ -70,7 +70,7 @@ public final class SyncCommand extends Subcommand {
             Answer<?> answer = new Sync(writer, engine)
                     .run(window.since.given() || window.days.given(), window.until.given() || window.period.given());
             writer.refreshColumns();
-            return finish(answer, environment, true);
+            return finish(answer, environment, !environment.terminal().output());
         }
     }
 
