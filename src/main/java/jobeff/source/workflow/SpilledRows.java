@@ -6,10 +6,11 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import jobeff.source.Diagnostics;
@@ -28,7 +29,7 @@ final class SpilledRows {
     private static final Set<String> FREE = Set.of("script", "env");
     private static final Pattern STATUS = Pattern.compile("(?i)COMPLETED|CACHED|FAILED|ABORTED|RUNNING|SUBMITTED|NEW");
     private static final Pattern HASH = Pattern.compile("-|\\w\\w/\\w+");
-    private static final Pattern FIGURE = Pattern.compile("-|\\d[\\w .,:%/+-]*");
+
     private static final Set<String> FIGURES = Set.of(
             "task_id",
             "exit",
@@ -59,6 +60,9 @@ final class SpilledRows {
 
     private final HeaderLine header;
     private final List<String> names;
+    /** For each field, the test of its values; null where any text will do. */
+    private final List<@Nullable Predicate<String>> kinds = new ArrayList<>();
+
     private final int firstFree;
     private final int lastFree;
     private final List<String> open = new ArrayList<>();
@@ -67,6 +71,7 @@ final class SpilledRows {
     SpilledRows(HeaderLine header) {
         this.header = header;
         names = header.names();
+        names.forEach(name -> kinds.add(kind(name)));
         int[] free = IntStream.range(0, names.size())
                 .filter(place -> FREE.contains(names.get(place)))
                 .toArray();
@@ -81,7 +86,7 @@ final class SpilledRows {
     /** Gives each row's cells to {@code rows}, which returns why it skips them, or null. */
     void read(Input input, Diagnostics diagnostics, Function<List<String>, @Nullable String> rows) throws IOException {
         BufferedReader lines = new BufferedReader(new InputStreamReader(input, UTF_8));
-        boolean startIsPlain = names.subList(0, firstFree).stream().anyMatch(name -> kind(name) != null);
+        boolean startIsPlain = kinds.subList(0, firstFree).stream().anyMatch(Objects::nonNull);
         boolean endIsFree = lastFree == names.size() - 1;
         long number = 0;
         input.nextRecord();
@@ -140,7 +145,7 @@ final class SpilledRows {
         if (surplus < 0 || !fit(open, 0, firstFree, 0) || !fit(open, lastFree + 1, names.size(), surplus)) {
             return null;
         }
-        Set<List<String>> readings = new HashSet<>();
+        List<List<String>> readings = new ArrayList<>();
         for (int shift = 0; shift <= surplus && readings.size() < 2; shift++) {
             if (fit(open, firstFree + 1, lastFree, shift)) {
                 List<String> row = new ArrayList<>(open.subList(0, firstFree));
@@ -150,32 +155,48 @@ final class SpilledRows {
                                     ? "-"
                                     : open.get(place + (place < lastFree ? shift : surplus)));
                 }
-                readings.add(row);
+                if (!readings.contains(row)) {
+                    readings.add(row);
+                }
             }
         }
-        return readings.size() == 1 ? readings.iterator().next() : null;
+        return readings.size() == 1 ? readings.get(0) : null;
     }
 
     private boolean fit(List<String> cells, int from, int to, int shift) {
         for (int place = from; place < to; place++) {
             String cell = cells.get(place + shift);
-            Pattern kind = kind(names.get(place));
-            if (cell.equals(SPILLED) || (kind != null && !kind.matcher(cell).matches())) {
+            Predicate<String> kind = kinds.get(place);
+            if (cell.equals(SPILLED) || (kind != null && !kind.test(cell))) {
                 return false;
             }
         }
         return true;
     }
 
-    private static @Nullable Pattern kind(String name) {
+    private static @Nullable Predicate<String> kind(String name) {
         return switch (name) {
-            case "status" -> STATUS;
-            case "hash" -> HASH;
-            default -> FIGURES.contains(name) ? FIGURE : null;
+            case "status" -> STATUS.asMatchPredicate();
+            case "hash" -> HASH.asMatchPredicate();
+            default -> FIGURES.contains(name) ? SpilledRows::isFigure : null;
         };
     }
 
+    /** A number, with any unit, or a time. Most cells are tested so, and a pattern took half of the time of reading. */
+    private static boolean isFigure(String cell) {
+        if (cell.isEmpty() || !Character.isDigit(cell.charAt(0))) {
+            return cell.equals("-");
+        }
+        for (int place = 1; place < cell.length(); place++) {
+            char next = cell.charAt(place);
+            if (!Character.isLetterOrDigit(next) && "_ .,:%/+-".indexOf(next) < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private static String unquoted(String cell) {
-        return cell.replace("\"", "").strip();
+        return (cell.indexOf('"') < 0 ? cell : cell.replace("\"", "")).strip();
     }
 }
