@@ -48,13 +48,19 @@ public final class TableReporter implements Reporter {
     private static List<Block> without(List<Block> page, List<Block.Spare> dropped) {
         List<Block> shown = new ArrayList<>();
         for (Block block : page) {
-            if (!dropped.contains(block)) {
+            if (dropped.stream().noneMatch(spare -> same(spare, block))) {
                 shown.add(block instanceof Block.Spare spare ? spare.block() : block);
-            } else if (!shown.contains(MORE)) {
+            } else if (shown.stream().noneMatch(other -> same(other, MORE))) {
                 shown.add(MORE);
             }
         }
         return shown;
+    }
+
+    /** A record's own equals is linked at run time, which costs start-up time. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean same(Block one, Block other) {
+        return one == other;
     }
 
     private static long height(List<Block> page, Report report, Style style) throws IOException {
@@ -90,7 +96,7 @@ public final class TableReporter implements Reporter {
     /** Whether there is no empty line between the two. */
     private static boolean follows(Block block, Block previous) {
         return (previous instanceof Block.Heading && !(block instanceof Block.Heading))
-                || (previous instanceof Block.Bullets && (block instanceof Block.Bullets || block.equals(MORE)));
+                || (previous instanceof Block.Bullets && (block instanceof Block.Bullets || same(block, MORE)));
     }
 
     private static List<String> lines(Block block, Style style) {
