@@ -57,5 +57,7 @@ record() {
   record_start "$@"
   shift "$jobeff_options"
   (($#)) || exit 0
+  # bash's own message would name this file.
+  [[ $1 == */* ]] || type -P -- "$1" >/dev/null || { printf 'jobeff: %s: command not found\n' "${1//[[:cntrl:]]/ }" >&2 && exit 127; }
   exec -- "$@"
 }

@@ -6,19 +6,19 @@ record_bytes=0 records=''
 
 # choose_file OUTPUT: sets file, and records if that is in the private directory.
 choose_file() {
-  local state=${XDG_STATE_HOME:-} thousand=none
+  local state=${XDG_STATE_HOME:-} thousand=none start
+  read_watched_start
   if [[ $1 ]]; then
     file=$1
     # All the tasks of an srun are given the same name.
     [[ ${SLURM_PROCID:-} == [1-9]*([0-9]) && (-f $file || ! -e $file) ]] && file=${file%.rec}.$SLURM_PROCID.rec
   elif [[ $scheduler == htcondor ]]; then
-    file=$job_directory/jobeff.$job.${task:--}.$((start_millis / 1000)).rec
-    [[ -e $file ]] && file=${file%.rec}.$$.rec
+    file=$job_directory/jobeff.$job.${task:--}.$start.$watched.rec
   else
     [[ $state == /* ]] || state=${HOME:-~}/.local/state
     [[ $job ]] && thousand=$((job / 1000))
     records=$state/jobeff/records
-    file=$records/$thousand/${job:-none}.${task:--}.$((start_millis / 1000)).${node//[^[:alnum:]_-]/_}.$$.rec
+    file=$records/$thousand/${job:-none}.${task:--}.$start.${node//[^[:alnum:]_-]/_}.$watched${SLURM_LOCALID:+-${SLURM_LOCALID//[!0-9]/}}.rec
     umask 077
     [[ -d ${file%/*} ]] || mkdir -p "${file%/*}"
   fi
@@ -26,6 +26,25 @@ choose_file() {
   [[ -L $file && -f $file ]] && file=$(readlink -f "$file")
   # Opening a pipe that nobody reads would hold up the job.
   [[ ! -p $file ]]
+}
+
+# Sets start to when the watched process began, in seconds since 1970. Two recorders of one process so choose one file.
+read_watched_start() {
+  local key value
+  start=$((start_millis / 1000))
+  while read -r key value; do
+    [[ $key == btime ]] && start=$((value + watched_start / 100)) && return
+  done </proc/stat
+}
+
+# Fails if another recorder has made the file, and so measures the same.
+claim_file() {
+  local made
+  set -C
+  : >"$file"
+  made=$?
+  set +C
+  ((made == 0)) || [[ ! -e $file ]]
 }
 
 # An earlier record may be replaced, but nothing else that has content.

@@ -1,10 +1,14 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # The recorder's parts share their variables.
 # Finds the job's processes, its members, and reads their counters. A process's counters include the children that it has waited for.
 
+PROCESS_NAME=jobeff-record
+
 # Parents come before their children, so a child that ends during a pass is missed once, and never counted twice.
 members=()
 # By process id. counters_of holds CPU ticks, page faults, bytes read, bytes written, and bytes that went to or from storage.
 parent_of=() counters_of=() own_faults_of=() held_of=() mapped_of=() mark_of=()
+# The CPU ticks of the job's recorders and their nvidia-smi, by process id, and of those that have ended. None is a member.
+recorder_ticks=() ended_recorder_ticks=0
 # The counters of members that ended with no member to wait for them.
 departed=(0 0 0 0 0)
 newest_pid=0 earlier_pid=0 io_known=''
@@ -26,16 +30,21 @@ read_stat() {
 # adopt PID: makes it a member if it is a process of this job.
 adopt() {
   local text='' parent
-  [[ $1 != "$BASHPID" ]] || return
+  [[ ! ${recorder_ticks[$1]} ]] || return
   if [[ $member_cgroup ]]; then
     read -rd '' text <"/proc/$1/cgroup"
     [[ $text$'\n' == *:"$member_cgroup"[/$'\n']* ]] || return
   fi
   read_stat "$1" || return
   parent=${stat[3]}
-  # A thread has no exit signal, and the recorder's children are in its process group.
-  [[ ${stat[37]} != -1 && ${stat[4]} != "$BASHPID" ]] || return
+  # A thread has no exit signal.
+  [[ ${stat[37]} != -1 ]] || return
   [[ $member_cgroup || $1 == "$watched" || ${parent_of[parent]} ]] || { [[ $scope == job ]] && has_job_marker "$1"; } || return
+  # A recorder leads a process group, which its children are in.
+  if [[ ${stat[1]} == "($PROCESS_NAME)" || ${recorder_ticks[stat[4]]} ]]; then
+    [[ $1 == "${stat[4]}" || ${stat[1]} == '(nvidia-smi)' ]] && recorder_ticks[$1]=0
+    return
+  fi
   members+=("$1") parent_of[$1]=$parent
 }
 

@@ -50,6 +50,7 @@ let_go_of_the_job() {
 }
 
 record_in_background() {
+  local pid
   let_go_of_the_job
   # A pipe that nobody writes to, for `read -t` to sleep on.
   exec {silence}<> <(:) || return
@@ -57,6 +58,7 @@ record_in_background() {
   # A command's descendants come after it, so nothing older need be looked at.
   [[ $scope == command ]] && newest_pid=$((watched - 1)) earlier_pid=$newest_pid
   open_gpus
+  for pid in "$BASHPID" $gpu_pid; do recorder_ticks[pid]=0; done
   if pruning_is_due; then prune & fi
   sample_until_the_end
 }
@@ -66,6 +68,7 @@ exec {complaints}>&2 2>/dev/null
 trap '' HUP INT QUIT TERM USR1 USR2 ALRM PIPE XCPU XFSZ TSTP TTIN TTOU
 watched=$1 scope=job
 [[ -r /proc/self/stat && -r /proc/uptime ]] || give_up 'there is no /proc as on Linux'
+printf %s "$PROCESS_NAME" >/proc/self/comm
 start_clock
 identify_job
 open_cgroup
@@ -73,8 +76,9 @@ if [[ ! $3 ]]; then
   watch_the_script
 elif [[ $method == processes ]]; then
   scope='command'
-else
-  watch_the_step
+elif ! watch_the_step && [[ ! $2 ]]; then
+  # With a cgroup, all of the job is measured in any case, so one recorder serves each command of a loop.
+  watch_the_script
 fi
 read_stat "$watched" || give_up 'the calling script cannot be seen'
 watched_start=${stat[21]} caller=${stat[3]}
@@ -82,6 +86,9 @@ name=${name:-${3##*/}}
 [[ $name ]] || read -r name <"/proc/$watched/comm"
 confirm_array_task
 choose_file "$2" || give_up "cannot write $file"
+# With no scheduler there is no id to find the record by.
+[[ $2 || $job || ! -t $complaints ]] || printf 'jobeff: to see the record, run: jobeff job %q\n' "$file" >&"$complaints"
+[[ $2 ]] || claim_file || exit 0
 if holds_something_else; then give_up "$file exists and is not a record"; fi
 write_header || give_up "cannot write $file"
 read_stat $$

@@ -28,13 +28,18 @@ count_cpu() {
     next_count = now + wait, counted_at = now))
 }
 
-# The cgroup counts the recorder too, whose time matters to a short job.
-read_own_cpu() {
-  local pid ticks=0
-  for pid in "$BASHPID" $gpu_pid; do
-    read_stat "$pid" && ((ticks += stat[13] + stat[14] + stat[15] + stat[16]))
+# A cgroup counts the recorders too, whose time matters to a short job. A script and its srun may each have one.
+read_recorders_cpu() {
+  local pid ticks=$ended_recorder_ticks
+  for pid in "${!recorder_ticks[@]}"; do
+    if read_stat "$pid"; then
+      ((ticks += recorder_ticks[pid] = stat[13] + stat[14] + stat[15] + stat[16]))
+    else
+      ((ticks += recorder_ticks[pid], ended_recorder_ticks += recorder_ticks[pid]))
+      unset 'recorder_ticks[pid]'
+    fi
   done
-  ((starting_millis + ticks * 10 > own_millis)) && own_millis=$((starting_millis + ticks * 10))
+  [[ $cpu_file ]] && own_millis=$((starting_millis + ticks * 10))
 }
 
 glance() {
@@ -68,7 +73,8 @@ sample() {
   [[ $memory_directory ]] || { add_up_members; faults=${totals[1]}; }
   weigh_memory
   used_millis=$((totals[0] * 10))
-  [[ $cpu_file ]] && read_cgroup_cpu && read_own_cpu
+  [[ $cpu_file ]] && read_cgroup_cpu
+  read_recorders_cpu
   count_cpu
   [[ $gpu_input ]] && read_gpus
   ((samples++, needed && (last_sampled = needed), needed > sampled_most && (sampled_most = needed),

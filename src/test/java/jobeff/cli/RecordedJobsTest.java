@@ -2,6 +2,7 @@ package jobeff.cli;
 
 import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -102,6 +103,28 @@ class RecordedJobsTest {
         assertThat(someNodes.path("mem_peak_bytes").asLong()).isEqualTo(1024L << 20);
         assertUse(partOfTheTime, "record", 3600, 3000);
         assertThat(partOfTheTime.path("notes").toString()).contains("record-partial", "memory-lower-bound");
+    }
+
+    @Test
+    void theCurveOfOneNodeIsNotDrawnAsThatOfAJobOnTwo() throws IOException {
+        Path accounting = Files.writeString(
+                directory.resolve("sacct.txt"), new Log().job(JOB.nodes(2)).toString());
+        Path own = Files.writeString(
+                directory.resolve("n1.rec"), record("n1").phase(3600, 1, 60).toString());
+        String[] card = {"job", "1207", "--custom-logs", accounting.toString(), "--custom-logs", own.toString()};
+
+        assertThat(new Jobeff().terminal(80).run(card).out()).containsPattern("Memory.*█+·+");
+        assertThat(new Jobeff().run(card).out()).contains("on the recorded nodes");
+    }
+
+    @Test
+    void aRealRecordOfFormatOneStillOpens() {
+        JsonNode run = new Jobeff()
+                .run("report", "--custom-logs", "testdata/record-format-1/spike.rec", "--format", "json")
+                .rows()
+                .get(0);
+        assertThat(run.path("cpu_seconds").asDouble()).isCloseTo(6.001, withinPercentage(2));
+        assertThat(run.path("mem_peak_bytes").asDouble()).isCloseTo(369881088.0, withinPercentage(10));
     }
 
     @Test

@@ -27,11 +27,13 @@ class RecordIT {
     private static String array;
     private static String killed;
     private static String reader;
+    private static String bothForms;
+    private static String timedOut;
 
     @TempDir
     Path directory;
 
-    /** The jobs run side by side. */
+    /** The jobs run side by side. The load does not measure the shell's or srun's tenth of a second, so it must be long beside that. */
     @BeforeAll
     static void submitTheJobs(SlurmLab shared) throws IOException {
         lab = shared;
@@ -40,18 +42,22 @@ class RecordIT {
                         "cp",
                         RecordedLoad.PROGRAM,
                         lab.directory().resolve("bin").toString());
-        spike = submit("spike", "--mem=4G", "set -e", RECORD, "measured-load hold:50 sleep:3 spike:300 cpu:3", "wait");
+        spike = submit("spike", "--mem=4G", "set -e", RECORD, "measured-load hold:50 sleep:3 spike:300 cpu:5", "wait");
         twoNodes = submit(
                 "nodes",
                 "--mem=1G -N 2 --ntasks-per-node=2",
                 "srun " + RECORD + " -- measured-load hold:100 cpu:2 sleep:3");
-        array = submit("array", "--mem=1G -a 1-2", RECORD, "measured-load hold:$((SLURM_ARRAY_TASK_ID * 80)) cpu:3");
+        array = submit("array", "--mem=1G -a 1-2", RECORD, "measured-load hold:$((SLURM_ARRAY_TASK_ID * 80)) cpu:5");
         killed = submit(
                 "killed",
                 "--mem=200M",
                 RECORD,
                 "measured-load hold:50 cpu:3",
                 "measured-load hold:150 sleep:1 hold:400");
+        bothForms =
+                submit("both", "--mem=1G", RECORD, "srun " + RECORD + " -- measured-load hold:60 cpu:10", "sleep 1");
+
+        timedOut = submit("timed", "--mem=1G -t 1", RECORD, "measured-load hold:120 cpu:7", "sleep 300");
         reader = submit(
                 "reader",
                 "--mem=400M",
@@ -129,6 +135,19 @@ class RecordIT {
         JsonNode alone = RecordedLoad.read(recordOf(killed)).job(killed);
         assertThat(number(alone, "mem_peak_bytes") / MIB).isBetween(150.0, 201.0);
         assertThat(number(alone, "cpu_seconds")).isGreaterThan(truth(killed).cpuSeconds());
+    }
+
+    @Test
+    void whatWasMeasuredSurvivesAKillForTime() throws Exception {
+        JsonNode run = card(timedOut).job(timedOut);
+        assertThat(run.path("state").asText()).isEqualTo("TIMEOUT");
+        truth(timedOut).check(run);
+    }
+
+    @Test
+    void twoRecordersOfOneJobDoNotCountEachOther() throws Exception {
+        JsonNode run = card(bothForms).job(bothForms);
+        truth(bothForms).check(run);
     }
 
     @Test

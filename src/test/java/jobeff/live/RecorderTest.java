@@ -55,7 +55,8 @@ class RecorderTest {
     void inputOutputAndStatusPassThrough() {
         assertThat(run("echo in | jobeff record -- sh -c 'cat; echo \"$1\" >&2; exit 7' - '--help  *'"))
                 .isEqualTo(new Reply(7, "in\n", "--help  *\n"));
-        assertThat(run("jobeff record -- no-such-command").status()).isEqualTo(127);
+        assertThat(run("jobeff record -- no-such-command"))
+                .isEqualTo(new Reply(127, "", "jobeff: no-such-command: command not found\n"));
     }
 
     @Test
@@ -343,6 +344,22 @@ class RecorderTest {
                 start_millis=$((5 * 86400000)); pruning_is_due && ! pruning_is_due && echo once
                 """);
         assertThat(reply.out().lines()).containsExactly("700", "600", "1.rec", "2.rec", "notes.txt", "once");
+    }
+
+    @Test
+    void aScriptThatAsksTwiceHasOneRecordAndAnotherScriptItsOwn() {
+        Reply reply = run("""
+        for _ in 1 2; do SLURM_JOB_ID=7 bash -c 'jobeff record; sleep 1.1; jobeff record; true'; done
+        ls jobeff/records/0 | wc -l
+        """);
+        assertThat(reply).isEqualTo(new Reply(0, "2\n", ""));
+    }
+
+    @Test
+    void withNoSchedulerATerminalIsToldWhereTheRecordIs() {
+        String shown = run("script -qec 'jobeff record -- true' /dev/null; ls \"$PWD\"/jobeff/records/none/*")
+                .out();
+        assertThat(shown).matches("jobeff: to see the record, run: jobeff job (\\S+\\.rec)\\s+\\1\n");
     }
 
     @Test

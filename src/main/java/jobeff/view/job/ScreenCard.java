@@ -220,7 +220,7 @@ final class ScreenCard {
     }
 
     private static String drawn(Run run, Track track, @Nullable Double share) {
-        Timeline timeline = Timeline.of(run.job());
+        Timeline timeline = TimelinePart.mayLackNodes(run) ? null : Timeline.of(run.job());
         return timeline != null && Track.knownIn(timeline).contains(track)
                 ? track.sparkline(timeline, run.job().allocated(), CELLS)
                 : bar(share);

@@ -9,6 +9,7 @@ import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.model.Amount;
+import jobeff.model.Note;
 import jobeff.model.Run;
 import jobeff.model.Timeline;
 import jobeff.report.Block;
@@ -31,8 +32,18 @@ final class TimelinePart {
             return List.of();
         }
         return List.of(
-                new Block.UseOverTime("Use over time", timeline, run.job().allocated()),
+                new Block.UseOverTime(
+                        mayLackNodes(run)
+                                ? "Use over time on the recorded nodes, against what the whole job had"
+                                : "Use over time",
+                        timeline,
+                        run.job().allocated()),
                 new Block.Bullets(shownBy(run).map(Shown::text).toList()));
+    }
+
+    /** Such a curve would show the other nodes as idle. */
+    static boolean mayLackNodes(Run run) {
+        return run.has(Note.RECORD_PARTIAL) && run.job().allocated().nodes() > 1;
     }
 
     private static Stream<Shown> shownBy(Run run) {
