@@ -9,8 +9,8 @@ record_help() {
     'Measure a job from inside: CPU, memory without cache, and GPUs.' \
     '      [COMMAND...]        Run and measure this. Default: the calling script.' \
     '      --output FILE       Write the record here. Default: a private directory.' \
-    '      --retry-mem SIZE    In eval: requeue a killed Slurm job with this memory.' \
-    '      --retry-time TIME   In eval: requeue a Slurm job with this time limit.' \
+    '      --retry-mem SIZE    For the line that advise --retries writes: old memory.' \
+    '      --retry-time TIME   For the same line: the old time limit.' \
     'Examples:' \
     '  jobeff record                              in a job script' \
     '  jobeff record -- ./solver                  one command; also under srun' \

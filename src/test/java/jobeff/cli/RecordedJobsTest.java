@@ -128,6 +128,16 @@ class RecordedJobsTest {
     }
 
     @Test
+    void oneBusyThreadIsNeverDrawnAsMuchMoreThanOneCore() {
+        Reply card = new Jobeff().run("job", "testdata/record-format-1/spike.rec", "--format", "json");
+        double most = card.section("timeline").stream()
+                .mapToDouble(point -> point.path("cpus_busy").asDouble())
+                .max()
+                .orElseThrow();
+        assertThat(most).isBetween(0.9, 1.1);
+    }
+
+    @Test
     void anIdAloneIsNoProof() throws IOException {
         List<JsonNode> rows = rows(
                 new Log().job(JOB.cluster("here")),

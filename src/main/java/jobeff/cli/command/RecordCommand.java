@@ -18,8 +18,8 @@ public final class RecordCommand extends Subcommand {
                 "jobeff record --output make.rec -- make    with no scheduler");
         arguments("COMMAND", "Run and measure this. Default: the calling script.");
         text(USUAL, "--output", "FILE", "Write the record here. Default: a private directory.");
-        text(USUAL, "--retry-mem", "SIZE", "In eval: requeue a killed Slurm job with this memory.");
-        text(USUAL, "--retry-time", "TIME", "In eval: requeue a Slurm job with this time limit.");
+        text(USUAL, "--retry-mem", "SIZE", "For the line that advise --retries writes: old memory.");
+        text(USUAL, "--retry-time", "TIME", "For the same line: the old time limit.");
     }
 
     @Override

@@ -33,6 +33,9 @@ record NodeRecord(Map<String, String> facts, List<Long> gpuCapacities, List<long
     private static final int WRITTEN = 6;
     static final int FIRST_GPU = 7;
 
+    /** CPU time comes in ticks of 10 ms, so over a much shorter stretch one busy core could look like two. */
+    private static final long SHORTEST_POINT_MILLIS = 500;
+
     long number(String key) {
         return Notation.count(facts.getOrDefault(key, ""));
     }
@@ -121,23 +124,32 @@ record NodeRecord(Map<String, String> facts, List<Long> gpuCapacities, List<long
         // A job's counter has run since before the first sample.
         long cpu = wholeJob() ? UNKNOWN : 0;
         long memory = UNKNOWN;
+        long gpuMemory = UNKNOWN;
         long peak = samples.get(0)[PEAK];
+        long[] last = samples.get(samples.size() - 1);
         for (long[] sample : samples) {
             // A spike between samples shows only as a rise of the peak.
             memory = Math.max(memory, Math.max(sample[MEMORY], sample[PEAK] > peak ? sample[PEAK] : UNKNOWN));
             peak = Math.max(peak, sample[PEAK]);
-            if (sample[OFFSET] > offset) {
+            gpuMemory = Math.max(gpuMemory, sum(ofEachGpu(sample, 1)));
+            boolean farEnough =
+                    Math.min(sample[OFFSET] - offset, last[OFFSET] - sample[OFFSET]) >= SHORTEST_POINT_MILLIS;
+            if (farEnough || (sample == last && sample[OFFSET] > offset)) {
                 double busy = known(cpu) && sample[CPU] >= cpu
                         ? (double) (sample[CPU] - cpu) / (double) (sample[OFFSET] - offset)
                         : Double.NaN;
                 List<Double> use = ofEachGpu(sample, 0).stream()
                         .map(percent -> known(percent) ? Math.min(1, percent / 100.0) : Double.NaN)
                         .toList();
-                points.add(new Timeline.Moment(sample[OFFSET], busy, memory, sum(ofEachGpu(sample, 1)), use));
+                points.add(new Timeline.Moment(sample[OFFSET], busy, Amount.positive(memory), gpuMemory, use));
                 memory = UNKNOWN;
+                gpuMemory = UNKNOWN;
+                cpu = sample[CPU];
+                offset = sample[OFFSET];
+            } else if (!known(cpu)) {
+                cpu = sample[CPU];
+                offset = sample[OFFSET];
             }
-            cpu = sample[OFFSET] > offset || !known(cpu) ? sample[CPU] : cpu;
-            offset = sample[OFFSET];
         }
         return new Timeline(points);
     }

@@ -88,7 +88,8 @@ public final class JobCard {
     public static List<String> notes(Run run) {
         List<String> notes = new ArrayList<>();
         if (run.recorded() && !run.has(Note.RECORD_PARTIAL)) {
-            notes.add("Use comes from the job's own record, whose memory leaves out page cache.");
+            notes.add("Use comes from the job's own record, whose memory leaves out page cache."
+                    + (run.steps().isEmpty() ? "" : " The figures of its steps are the scheduler's."));
         }
         run.notes().list().forEach(note -> notes.add(sentence(note, run)));
         return notes;

@@ -28,7 +28,9 @@ final class TimelinePart {
 
     static List<Block> of(Run run) {
         Timeline timeline = Timeline.of(run.job());
-        if (timeline == null || Track.knownIn(timeline).isEmpty()) {
+        if (timeline == null
+                || timeline.lengthMillis() < 1000
+                || Track.knownIn(timeline).isEmpty()) {
             return List.of();
         }
         return List.of(
