@@ -67,7 +67,7 @@ class AskingSchedulersTest {
     @Test
     void aBusyClustersWindowComesInSlicesSizedByTheLast() throws IOException {
         Reply waste = standIn("sacct", HEADER + """
-    [[ $* == *--state=REQUEUED* ]] && exit
+    [[ $* == *--state=RUNNING* ]] && exit
     [[ $* =~ uts([0-9]+).*uts([0-9]+) ]] && from=${BASH_REMATCH[1]} to=${BASH_REMATCH[2]}
     seq $((from / 4 * 4 + 4)) 4 $to | awk '{ printf "%d\\037u\\037COMPLETED\\037%d\\037%d\\0371\\037\\037\\n", $1, $1, $1 }' | tee "$0.slice"
     wc -l <"$0.slice" >>"$0.sizes"
@@ -92,11 +92,14 @@ class AskingSchedulersTest {
     }
 
     @Test
-    void aRequeuedAttemptWithNoEligibleTimeIsFoundByItsState() throws IOException {
-        Reply report =
-                standIn("sacct", HEADER + """
-                [[ $* != *--state=REQUEUED* ]] || printf '7\\037alice\\037REQUEUED\\037%d\\037%d\\0371\\037\\037\\n'
-                """.formatted(NOW - 900, NOW - 600)).run("--format", "json");
+    void aJobThatLostItsEligibleTimeToAHoldIsFoundByItsState() throws IOException {
+        Reply report = standIn(
+                        "sacct",
+                        "[[ $* != *--state=RUNNING* ]] || exec printf '7|Unknown\\n8|1798000000\\n'\n" + HEADER
+                                + """
+                [[ $* != *--jobs=7 ]] || printf '7\\037alice\\037REQUEUED\\037%d\\037%d\\0371\\037\\037\\n'
+                """.formatted(NOW - 900, NOW - 600))
+                .run("--format", "json");
         assertThat(report.column("state")).containsExactly("REQUEUED");
     }
 
@@ -188,9 +191,7 @@ class AskingSchedulersTest {
                 .setExecutable(true);
         new Jobeff().variable("PATH", directory).run("waste", "-a", "--by", "account");
 
-        assertThat(calls("sacct").get(calls("sacct").size() - 1))
-                .contains("Account")
-                .doesNotContain("WorkDir", "Group", ",Comment");
+        assertThat(calls("sacct").get(1)).contains("Account").doesNotContain("WorkDir", "Group", ",Comment");
     }
 
     @Test

@@ -77,6 +77,30 @@ class SlurmWaitingIT {
     }
 
     @Test
+    void tasksThatWereHeldAsTheyRanAreStillInAWindow(SlurmLab lab) throws Exception {
+        String array = lab.submit(
+                "-J",
+                "paused",
+                "-a",
+                "1-2%1",
+                "--mem=100M",
+                "-t",
+                "10",
+                "--wrap",
+                "until [ -e paused-$SLURM_ARRAY_JOB_ID ]; do sleep 1; done");
+        awaitTasks(lab, array, 1, "RUNNING");
+        lab.run("as", "alice", "scontrol", "hold", array);
+        lab.run("as", "alice", "touch", "paused-" + array);
+        awaitTasks(lab, array, 1, "COMPLETED");
+
+        assertThat(lab.run("sacct", "-nXP", "-j", array + "_1", "-o", "Eligible"))
+                .isEqualTo("Unknown");
+        assertThat(lab.inside("alice", "report", "--name", "paused").column("job_id"))
+                .containsExactly(array + "_1");
+        lab.run("scancel", array);
+    }
+
+    @Test
     void theCardOfAnArrayWhoseFirstTasksWereKilledRaisesTheRest(SlurmLab lab) throws Exception {
         String array =
                 lab.submit("-J", "cramped", "-a", "1-5", "--mem=100M", "-t", "10", "--hold", "--wrap", "load 0 115 3");

@@ -49,7 +49,6 @@ import org.jspecify.annotations.Nullable;
 /** A live Slurm cluster. Jobs that cross the window's edge are asked for again, so that they come with all their steps. */
 public final class LiveSlurm implements LiveSource {
     private static final int JOBS_AT_ONCE = 1000;
-    private static final List<String> REQUEUED = List.of("--state=REQUEUED");
 
     private final Sacct sacct;
     private final CommandRunner runner;
@@ -199,7 +198,7 @@ public final class LiveSlurm implements LiveSource {
         long second = now.getEpochSecond();
         WatchedSink jobs = new WatchedSink(
                 marking, entry -> entry instanceof Job && !entry.state().finished());
-        askWindow(second - 1, second + 1, List.of(), query, jobs, diagnostics);
+        askWindow(second - 1, second + 1, query, jobs, diagnostics);
         // A window misses the jobs that are not yet eligible, and the finished steps of running ones.
         Set<Long> waiting = new TreeSet<>(queue.waitingIds());
         jobs.kept().stream()
@@ -227,12 +226,7 @@ public final class LiveSlurm implements LiveSource {
             return;
         }
         WatchedSink crossing = new WatchedSink(sink, entry -> entry instanceof Job job && crosses(job, since, window));
-        askWindow(since, until, List.of(), query, crossing, diagnostics);
-        // A window misses records with no eligible time, which an attempt loses when it is requeued with a hold.
-        askWindow(since, until, REQUEUED, query, crossing, diagnostics);
-        if (query.needs(Query.Need.NEVER_ELIGIBLE)) {
-            askWindow(since, until, List.of("--state=CANCELLED"), query, crossing, diagnostics);
-        }
+        askWindow(since, until, query, crossing, diagnostics);
         askByIds(crossing.kept().stream().map(job -> idFor((Job) job)).toList(), query, sink, diagnostics);
     }
 
@@ -262,9 +256,12 @@ public final class LiveSlurm implements LiveSource {
                 : Long.toString(job.rawId());
     }
 
-    private void askWindow(
-            long since, long until, List<String> extra, Query query, EntrySink sink, Diagnostics diagnostics) {
-        List<String> filters = new ArrayList<>(extra);
+    /**
+     * A window misses records with no eligible time, which Slurm erases when a job is held, even as it runs or is requeued. A query by
+     * state finds them, where RUNNING means that the job ran at some time in the window.
+     */
+    private void askWindow(long since, long until, Query query, EntrySink sink, Diagnostics diagnostics) {
+        List<String> filters = new ArrayList<>();
         filters.add(query.wanted(Field.USER).isEmpty() ? "--allusers" : option("--user", query.wanted(Field.USER)));
         if (!query.wanted(Field.NAME).isEmpty()
                 && query.wanted(Field.NAME).stream().noneMatch(name -> name.matches("(?s).*[,'\"].*"))) {
@@ -277,7 +274,9 @@ public final class LiveSlurm implements LiveSource {
                     }
                 });
         filters.addAll(clusters(query));
-        boolean few = !query.wanted(Field.USER).isEmpty() || extra.equals(REQUEUED);
+        String states = query.needs(Query.Need.NEVER_ELIGIBLE) ? "--state=RUNNING,CANCELLED" : "--state=RUNNING";
+        Set<String> ineligible = new LinkedHashSet<>();
+        boolean few = !query.wanted(Field.USER).isEmpty();
         WindowSlices.ask(since, until, few, runner.progress(), (from, to) -> {
             List<String> selection = new ArrayList<>(List.of("--starttime=uts" + from, "--endtime=uts" + to));
             selection.addAll(filters);
@@ -287,8 +286,12 @@ public final class LiveSlurm implements LiveSource {
                 ended.add(entry instanceof Job && entry.flag(Field.END) && entry.amount(Field.END) <= to ? 1 : 0);
                 return entry;
             });
-            return sacct.ask(selection, query, counting, diagnostics) ? ended.sum() : UNKNOWN;
+            boolean answered = sacct.ask(selection, query, counting, diagnostics)
+                    && sacct.addIneligible(
+                            Stream.concat(selection.stream(), Stream.of(states)).toList(), ineligible);
+            return answered ? ended.sum() : UNKNOWN;
         });
+        askByIds(List.copyOf(ineligible), query, sink, diagnostics);
     }
 
     private void askByIds(List<String> ids, Query query, EntrySink sink, Diagnostics diagnostics) {

@@ -2,6 +2,8 @@ package jobeff.source.slurm.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -71,6 +73,9 @@ final class Sacct {
             SacctField.NODE_LIST,
             SacctField.NAME);
 
+    /** A job, task or component, or the number of an array with a range of its tasks. */
+    private static final Pattern INELIGIBLE = Pattern.compile("(\\d+(?:[_+]\\d+)?)[^|]*\\|(?:Unknown|None)");
+
     private final CommandRunner runner;
     private final TextOptions options;
     private final boolean json;
@@ -99,20 +104,17 @@ final class Sacct {
                                 "--format=" + format(query)));
         command.addAll(selection);
         command.addAll(passedOn);
-        // With SLURM_TIME_FORMAT set, 22.05's JSON has no jobs.
-        String times = json ? "" : "%s";
-        Map<String, String> pinned = Map.of(
-                "SLURM_TIME_FORMAT", times, "SLURM_BITSTR_LEN", "0", "SACCT_FORMAT", "", "SLURM_JSON", "compact");
+
         Diagnostics own = new Diagnostics();
         boolean[] answered = {false};
         boolean[] cut = {false};
-        CommandRunner.Exit result = runner.run(command, pinned, input -> {
+        // With SLURM_TIME_FORMAT set, 22.05's JSON has no jobs.
+        CommandRunner.Exit result = runner.run(command, pinned(json ? "" : "%s"), input -> {
             EntrySink named = json || !byNumber(query) ? sink : sink.changing(this::withGroup);
             answered[0] = input.readAs(json ? new SacctJson() : new SacctText(options), query, named, own);
             cut[0] = !json && input.insideLine();
         });
-        if (result.errors().contains("Too wide of a date range")
-                || result.errors().contains("exceeds size limit")) {
+        if (tooMuch(result)) {
             return false;
         }
         if (result.status() != 0 || (!answered[0] && (json || result.errors().contains("error")))) {
@@ -127,6 +129,35 @@ final class Sacct {
         }
         diagnostics.absorb(own, 0);
         return true;
+    }
+
+    private static Map<String, String> pinned(String times) {
+        return Map.of("SLURM_TIME_FORMAT", times, "SLURM_BITSTR_LEN", "0", "SACCT_FORMAT", "", "SLURM_JSON", "compact");
+    }
+
+    private static boolean tooMuch(CommandRunner.Exit result) {
+        return result.errors().contains("Too wide of a date range")
+                || result.errors().contains("exceeds size limit");
+    }
+
+    /** Adds the ids of the selected jobs that have no eligible time. Returns false as {@link #ask} does. */
+    boolean addIneligible(List<String> selection, Set<String> ids) {
+        List<String> command = new ArrayList<>(List.of(
+                "sacct", "--duplicates", "--allocations", "--noheader", "--parsable2", "--format=JobID,Eligible"));
+        command.addAll(selection);
+        command.addAll(passedOn);
+        CommandRunner.Exit result = runner.run(
+                command,
+                pinned("%s"),
+                input -> new BufferedReader(new InputStreamReader(input, UTF_8))
+                        .lines()
+                        .map(INELIGIBLE::matcher)
+                        .filter(Matcher::matches)
+                        .forEach(line -> ids.add(line.group(1))));
+        if (result.status() != 0 && !tooMuch(result)) {
+            throw failure(result);
+        }
+        return !tooMuch(result);
     }
 
     /** One unknown name fails the whole command, so only the fields that this sacct lists are asked for. Steps' names and nodes show which add up. */
