@@ -50,7 +50,7 @@ public final class TableReporter implements Reporter {
         for (Block block : page) {
             if (dropped.stream().noneMatch(spare -> same(spare, block))) {
                 shown.add(block instanceof Block.Spare spare ? spare.block() : block);
-            } else if (shown.stream().noneMatch(other -> same(other, MORE))) {
+            } else if (shown.stream().noneMatch(earlier -> same(earlier, MORE))) {
                 shown.add(MORE);
             }
         }
