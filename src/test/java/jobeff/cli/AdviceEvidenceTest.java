@@ -59,7 +59,7 @@ class AdviceEvidenceTest {
         assertThat(List.of("time_reason", "verdict"))
                 .map(key -> advice(log).path(key).asText())
                 .containsExactly("too-uncertain", "declined");
-        assertThat(log.text("advise").out()).startsWith("Too uncertain to cut: work.");
+        assertThat(log.text("advise").out()).startsWith("Too uncertain to cut the time limit: work.");
     }
 
     @Test
@@ -80,8 +80,8 @@ class AdviceEvidenceTest {
 
         assertThat(texts(advice(log), "lines")).isEmpty();
         assertThat(log.text("advise").out())
-                .contains(
-                        "Since the request changed (4 → 1 CPU, 8G → 4G): 2 runs, none killed; 8.00 GiB-hours and 6.00 core-hours saved.");
+                .contains("Since the request changed (4 → 1 CPU, 8G → 4G): 2 runs, none killed; 8.00 GiB-hours and 6.00"
+                        + " core-hours saved.");
     }
 
     @Test
@@ -173,8 +173,16 @@ class AdviceEvidenceTest {
     private static String ads(int first, int count, String more) {
         return IntStream.range(first, first + count)
                 .mapToObj(id -> "ClusterId = " + id
-                        + "\nJobStatus = 4\nCmd = \"/bin/fit\"\nRequestCpus = 1\nRequestMemory = 1024\nRequestDisk = 1048576\n"
-                        + "RemoteWallClockTime = 900\nRemoteUserCpu = 890\nResidentSetSize = 900000\nDiskUsage = 900000\n"
+                        + "\n"
+                        + "JobStatus = 4\n"
+                        + "Cmd = \"/bin/fit\"\n"
+                        + "RequestCpus = 1\n"
+                        + "RequestMemory = 1024\n"
+                        + "RequestDisk = 1048576\n"
+                        + "RemoteWallClockTime = 900\n"
+                        + "RemoteUserCpu = 890\n"
+                        + "ResidentSetSize = 900000\n"
+                        + "DiskUsage = 900000\n"
                         + more + "\n\n")
                 .collect(Collectors.joining());
     }

@@ -128,7 +128,7 @@ final class SlurmDialect implements Dialect {
             case "Priority" ->
                 "It waits behind jobs with a higher priority; a shorter time limit may let it slip in earlier.";
             case "Resources" -> "It is next in line, and waits for resources to come free.";
-            case "BeginTime" -> "It waits for the start time that it asked for.";
+            case "BeginTime" -> "It waits for the start time that it asked for or, after a requeue, for two minutes.";
             case "JobArrayTaskLimit" -> "It waits for other tasks to end, since the array limits how many run at once.";
             case "None" -> "It has not been looked at by the scheduler yet.";
             default -> Wording.plainReason(reason);

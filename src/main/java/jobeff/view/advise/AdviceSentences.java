@@ -91,7 +91,12 @@ public final class AdviceSentences {
             return "Right as asked";
         }
         if (one.advice().has(Reason.TOO_UNCERTAIN)) {
-            return one.mostlyUnused() ? "Mostly unused, but too uncertain to cut" : "Too uncertain to cut";
+            List<String> uncertain = Stream.of(Resource.values())
+                    .filter(resource -> one.advice().of(resource).reason() == Reason.TOO_UNCERTAIN)
+                    .map(resource -> "the " + ReasonSentences.name(resource))
+                    .toList();
+            return (one.mostlyUnused() ? "Mostly unused, but too" : "Too") + " uncertain to cut "
+                    + Human.listed(uncertain);
         }
         if (one.advice().has(Reason.SMALLEST)) {
             return "Mostly idle, but on the fewest CPUs";

@@ -85,9 +85,9 @@ final class NextStepSentences {
     private static CommandRow row(Resize resize, boolean named) {
         WaitingIds array = resize.jobs().get(0);
         boolean one = resize.count() == 1;
-        String reason =
-                Human.count(resize.count(), "task") + (named ? " of " + array.number() : "") + (one ? " has" : " have")
-                        + " not started. To change " + (one ? "its " : "their ") + WaitingView.changes(resize);
+        String reason = Human.count(resize.count(), "task") + (named ? " of " + array.number() : "")
+                + (one ? " has" : " have") + " not started, and may have larger inputs. To change "
+                + (one ? "its " : "their ") + WaitingView.changes(resize);
         return new CommandRow(
                 reason, requireNonNull(resize.command()), "waiting", Long.toString(array.number()), array.taskList());
     }
