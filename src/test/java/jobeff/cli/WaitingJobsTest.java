@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,19 +77,19 @@ class WaitingJobsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            -c 8 --mem=16G        | work -t $SLURM_CPUS_PER_TASK | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryNode=1\\d{3}
-            -c 8 --mem-per-cpu=2G | work                         | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryCPU=1\\d{3}
-            -c 8 --mem-per-cpu=2G | work --threads 8             | NumCPUs=8 MinMemoryCPU=[12]\\d{2}
-            -c 8 --mem=16G        | mpirun -np 8 work            | NumCPUs=8 MinMemoryNode=1\\d{3}
-            -c 8 --mem=16G        | srun -c 8 work               | NumCPUs=8 MinMemoryNode=1\\d{3}
-            -c 8 --mem=16G        | srun work                    | NumCPUs=8 MinMemoryNode=1\\d{3}
-            -c 8 --mem=16G        | time /opt/bin/mpirun work    | NumCPUs=8 MinMemoryNode=1\\d{3}
-            -c 8 --mem=16G        | echo $(mpiexec.hydra work)   | NumCPUs=8 MinMemoryNode=1\\d{3}
-            -c 8 --mem=16G        | work srun_results            | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryNode=1\\d{3}
-            -n 8 --mem=16G        | work                         | NumCPUs=8 MinMemoryNode=1\\d{3}
-            -c 8 --mem-per-cpu=2G | java -Xmx12g Work            | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryCPU=16384
-            -n 8 --mem=16G        | srun --mem=16G work          | NumCPUs=8
-            """)
+        -c 8 --mem=16G        | work -t $SLURM_CPUS_PER_TASK | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryNode=1\\d{3}
+        -c 8 --mem-per-cpu=2G | work                         | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryCPU=1\\d{3}
+        -c 8 --mem-per-cpu=2G | work --threads 8             | NumCPUs=8 MinMemoryCPU=[12]\\d{2}
+        -c 8 --mem=16G        | mpirun -np 8 work            | NumCPUs=8 MinMemoryNode=1\\d{3}
+        -c 8 --mem=16G        | srun -c 8 work               | NumCPUs=8 MinMemoryNode=1\\d{3}
+        -c 8 --mem=16G        | srun work                    | NumCPUs=8 MinMemoryNode=1\\d{3}
+        -c 8 --mem=16G        | time /opt/bin/mpirun work    | NumCPUs=8 MinMemoryNode=1\\d{3}
+        -c 8 --mem=16G        | echo $(mpiexec.hydra work)   | NumCPUs=8 MinMemoryNode=1\\d{3}
+        -c 8 --mem=16G        | work srun_results            | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryNode=1\\d{3}
+        -n 8 --mem=16G        | work                         | NumCPUs=8 MinMemoryNode=1\\d{3}
+        -c 8 --mem-per-cpu=2G | java -Xmx12g Work            | NumCPUs=1 MinCPUsNode=1 CPUsPerTask=1 MinMemoryCPU=16384
+        -n 8 --mem=16G        | srun --mem=16G work          | NumCPUs=8
+        """)
     void nothingThatTheScriptCountsOnIsCutAndMemoryKeepsItsForm(String directives, String body, String settings)
             throws IOException {
         script(directives, body, SUBMITTED - 60);
@@ -112,6 +113,36 @@ class WaitingJobsTest {
                 .last()
                 .returns("waiting", step -> step.path("cause").asText())
                 .returns("6,8,10,12", step -> step.path("tasks").asText());
+    }
+
+    /** Tasks 6 to 10 started an hour later, after the printed command had cut them to 2 CPUs and 4G. */
+    private String resized() {
+        String later = ended(10, "COMPLETED")
+                .lines()
+                .skip(11)
+                .map(line -> line.replace(REQUEST, "cpu=2,mem=4G,node=1")
+                        .replace("|" + (SUBMITTED + 3610) + "|", "|" + (SUBMITTED + 7300) + "|")
+                        .replace("|" + (SUBMITTED + 10) + "|", "|" + (SUBMITTED + 3700) + "|"))
+                .collect(Collectors.joining("\n", "", "\n"));
+        return ended(5, "COMPLETED") + later;
+    }
+
+    @Test
+    void theCardOfAResizedArrayShowsBothRequests() {
+        assertThat(Jobeff.on(resized(), "job", "7").out()).contains("2 cores to 8 cores, 4.00 GiB to 16.00 GiB");
+    }
+
+    @Test
+    void adviceForAResizedArrayStartsFromTheRequestThatItsScriptStillHas() {
+        List<JsonNode> advice =
+                Jobeff.on(resized(), "advise", "--format", "json").section("rows");
+
+        assertThat(advice).hasSize(1);
+        assertThat(advice.get(0).path("runs").asInt()).isEqualTo(10);
+        assertThat(Jobeff.on(resized(), "advise").out())
+                .contains("--cpus-per-task=1")
+                .containsPattern("Memory +16G")
+                .doesNotContain("request changed");
     }
 
     @Test
@@ -147,26 +178,26 @@ class WaitingJobsTest {
     @Test
     void onPbsTheChunkKeepsItsOtherPartsAndOnlyQueuedJobsAreChosen() {
         String job = """
-                Job Id: %s.head
-                    Job_Name = sweep
-                    Job_Owner = ann@head
-                    job_state = %s
-                    queue = work
-                    ctime = Tue Nov 14 10:00:00 2023
-                    Resource_List.mem = 16gb
-                    Resource_List.ncpus = 8
-                    Resource_List.nodect = 1
-                    Resource_List.select = 1:ncpus=8:mem=16gb:arch=linux
-                    Resource_List.walltime = 10:00:00
-                """;
+            Job Id: %s.head
+                Job_Name = sweep
+                Job_Owner = ann@head
+                job_state = %s
+                queue = work
+                ctime = Tue Nov 14 10:00:00 2023
+                Resource_List.mem = 16gb
+                Resource_List.ncpus = 8
+                Resource_List.nodect = 1
+                Resource_List.select = 1:ncpus=8:mem=16gb:arch=linux
+                Resource_List.walltime = 10:00:00
+            """;
         String use = """
-                    exec_host = n1/0*8
-                    stime = Tue Nov 14 10:00:00 2023
-                    resources_used.cput = 01:00:00
-                    resources_used.mem = 1048576kb
-                    resources_used.walltime = 01:00:00
-                    Exit_status = 0
-                """;
+                exec_host = n1/0*8
+                stime = Tue Nov 14 10:00:00 2023
+                resources_used.cput = 01:00:00
+                resources_used.mem = 1048576kb
+                resources_used.walltime = 01:00:00
+                Exit_status = 0
+            """;
         String log = job.formatted(1, "F") + use + "\n" + job.formatted(2, "Q") + "\n" + job.formatted(3, "H") + "\n";
         assertThat(command(log))
                 .startsWith(

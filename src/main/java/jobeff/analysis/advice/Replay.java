@@ -25,6 +25,7 @@ import jobeff.analysis.workload.Ladder;
 import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
+import jobeff.model.JobId;
 import jobeff.model.JobRequest;
 import jobeff.model.Note;
 import jobeff.model.Resource;
@@ -46,7 +47,9 @@ final class Replay {
     private final BiPredicate<Sample, Boolean> pairsCpus;
     private final boolean inFileOrder;
     private final List<Sample> submitted;
+    /** The runs that have been given the request of another. */
     private final Set<Long> unrecorded;
+
     private final int[] submissions;
     private final int[] byStart;
     private final int[] byEnd;
@@ -79,11 +82,19 @@ final class Replay {
                 || samples.stream().noneMatch(run -> known(run.submit()) && known(run.end()));
         submitted = new ArrayList<>(samples);
         submitted.sort(Comparator.comparingLong(inFileOrder ? Sample::position : Sample::submit));
+        if (inFileOrder && known(array) && samples.stream().allMatch(run -> known(run.start()))) {
+            // Tasks that were asked for again come last in the input.
+            submitted.sort(Comparator.comparingLong(Sample::start));
+        }
+        first = store.find(submitted.get(0).handle());
         unrecorded = RequestsInUse.fillInUnrecorded(submitted);
+        // An HTCondor cluster's jobs may each have their own request. Waiting jobs go by the one that they have now.
+        if (first.id().form() == JobId.Form.TASK && !policy.waiting()) {
+            unrecorded.addAll(RequestsInUse.undoResizing(submitted));
+        }
         submissions = submissions();
         byStart = order(run -> Amount.or(run.start(), Long.MAX_VALUE));
         byEnd = order(run -> Amount.or(run.end(), Long.MAX_VALUE));
-        first = store.find(submitted.get(0).handle());
         workload = workload(first);
 
         attempts = workload.engine() == null ? null : TaskAttempts.of(submitted);

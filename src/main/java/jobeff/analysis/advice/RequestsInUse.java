@@ -3,6 +3,7 @@ package jobeff.analysis.advice;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -58,6 +59,30 @@ final class RequestsInUse {
             }
         }
         return filled;
+    }
+
+    /**
+     * An array is submitted with one request, which its script still has after the waiting tasks were cut. Gives each task that
+     * succeeded on less than its array's first that one's request, and returns their handles.
+     */
+    static Set<Long> undoResizing(List<Sample> submitted) {
+        Long2ObjectOpenHashMap<Sample> firsts = new Long2ObjectOpenHashMap<>();
+        for (Sample run : submitted) {
+            Sample first = firsts.get(run.array());
+            if (known(run.array()) && known(run.start()) && (first == null || run.start() < first.start())) {
+                firsts.put(run.array(), run);
+            }
+        }
+        Set<Long> changed = new HashSet<>();
+        for (int place = 0; place < submitted.size(); place++) {
+            Sample run = submitted.get(place);
+            Sample first = firsts.get(run.array());
+            if (first != null && run.good() && run.cutFrom(first)) {
+                submitted.set(place, run.askingAs(first));
+                changed.add(run.handle());
+            }
+        }
+        return changed;
     }
 
     /** When one request was used, counted in changes of request. */

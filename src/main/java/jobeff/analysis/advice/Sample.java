@@ -153,6 +153,17 @@ record Sample(
         return !known(diskBytes) && known(other.diskBytes) && state != JobState.COMPLETED && sameCpus && sameMemory;
     }
 
+    /** Whether its request is the other's, with less of something. Fewer CPUs may come with a longer limit. */
+    boolean cutFrom(Sample other) {
+        boolean samePlace = shape.nodes() == other.shape.nodes()
+                && shape.gpus() == other.shape.gpus()
+                && Objects.equals(partition, other.partition);
+        boolean noMore = shape.cpus() <= other.shape.cpus()
+                && nodeBytes <= other.nodeBytes
+                && (limit <= other.limit || shape.cpus() < other.shape.cpus());
+        return samePlace && noMore && limit > 0 && other.limit > 0 && !asksAs(other);
+    }
+
     Sample askingAs(Sample other) {
         return new Sample(
                 handle,

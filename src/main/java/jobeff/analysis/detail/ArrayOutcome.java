@@ -3,6 +3,7 @@ package jobeff.analysis.detail;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,6 +12,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,6 +30,8 @@ import jobeff.model.Field;
 import jobeff.model.JobId;
 import jobeff.model.JobState;
 import jobeff.model.Note;
+import jobeff.model.Resource;
+import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.TaskRange;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  * @param spreads of the runs that started and ended
  * @param stride between the numbers of its tasks
  * @param notes how many of those runs have each note
+ * @param requests the known amounts that its tasks hold or wait for, which differ once some were resized
  */
 public record ArrayOutcome(
         Run first,
@@ -54,7 +59,8 @@ public record ArrayOutcome(
         Map<Note, Long> notes,
         List<Setback> setbacks,
         long stride,
-        Map<Symptom, BitSet> dangers) {
+        Map<Symptom, BitSet> dangers,
+        Map<Resource, LongSummaryStatistics> requests) {
     /** Above Slurm's largest task number. */
     private static final int MOST_TASKS = 1 << 24;
 
@@ -128,6 +134,7 @@ public record ArrayOutcome(
         private final Map<Note, Long> notes = new EnumMap<>(Note.class);
         private final Map<List<Object>, Setback> setbacks = new LinkedHashMap<>();
         private final Map<Symptom, BitSet> dangers = new EnumMap<>(Symptom.class);
+        private final Map<Resource, LongSummaryStatistics> requests = new EnumMap<>(Resource.class);
         private final BitSet numbers = new BitSet();
         private final BitSet good = new BitSet();
         private final double[][] values;
@@ -158,6 +165,7 @@ public record ArrayOutcome(
             states.merge(run.state(), run.jobs(), Long::sum);
             tasksOf(run.id()).forEach(numbers::set);
             Setback.add(run, setbacks);
+            addRequest(run);
             Diagnosis diagnosis = Diagnosis.of(run);
             diagnosis
                     .dangers()
@@ -192,6 +200,24 @@ public record ArrayOutcome(
                     : waiting;
         }
 
+        private void addRequest(Run run) {
+            Resources own =
+                    run.job().started() ? run.job().allocated() : run.job().requested();
+            Map.of(
+                            Resource.CPUS,
+                            own.cpus(),
+                            Resource.MEMORY,
+                            own.memoryBytes(),
+                            Resource.TIME,
+                            run.job().times().limit())
+                    .forEach((resource, amount) -> {
+                        if (known(amount)) {
+                            requests.computeIfAbsent(resource, absent -> new LongSummaryStatistics())
+                                    .accept(amount);
+                        }
+                    });
+        }
+
         ArrayOutcome outcome() {
             List<Outlier> outliers = new ArrayList<>();
             addOutliers(Measure.MEM_EFFICIENCY, 1, "much more memory", outliers);
@@ -224,7 +250,8 @@ public record ArrayOutcome(
                     notes,
                     List.copyOf(setbacks.values()),
                     stride(),
-                    dangers);
+                    dangers,
+                    requests);
         }
 
         /** Only where three or more tasks are all equally far apart. */

@@ -7,7 +7,10 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Distribution;
@@ -25,6 +28,7 @@ import jobeff.column.RunColumns;
 import jobeff.column.SummaryColumns;
 import jobeff.model.JobState;
 import jobeff.model.Note;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Site;
@@ -154,7 +158,7 @@ public final class ArrayCard {
                                         : Human.count(all - open) + " of the " + Human.count(all, "task")
                                                 + " succeeded")
                                 : "All " + Human.count(all, "task") + " succeeded")
-                + (open > 0 ? "; " + Human.count(open) + " running or waiting." : ".")));
+                + (open > 0 ? "; " + Human.count(open) + (open == 1 ? " is" : " are") + " running or waiting." : ".")));
         for (Setback held : array.setbacks()) {
             if (held.example().state() == JobState.HELD) {
                 lines.add(Human.count(held.tasks().cardinality(), "task") + " will not end without help: held"
@@ -250,12 +254,21 @@ public final class ArrayCard {
                 .toList();
     }
 
+    /** One amount, or the least and the most where the tasks differ; null where none is known. */
+    static @Nullable String request(ArrayOutcome array, Resource resource, LongFunction<String> words) {
+        LongSummaryStatistics amounts = array.requests().get(resource);
+        if (amounts == null) {
+            return null;
+        }
+        return words.apply(amounts.getMin())
+                + (amounts.getMin() == amounts.getMax() ? "" : " to " + words.apply(amounts.getMax()));
+    }
+
     private static Block.Card card(ArrayOutcome array) {
         Run first = array.first();
         Totals totals = array.totals();
         Resources each =
                 first.job().started() ? first.job().allocated() : first.job().requested();
-        long limit = first.job().times().limit();
         List<Block.Item> items = new ArrayList<>(
                 List.of(Block.Item.of("Array Job ID", Long.toString(first.id().number()))));
         for (Column<Run> column : RunColumns.CATALOGUE.pick("name", "cluster", "user")) {
@@ -272,11 +285,11 @@ public final class ArrayCard {
         items.add(Block.Item.of(
                 "Each task",
                 Stream.of(
-                                known(each.cpus()) ? Human.count(each.cpus(), "core") : "",
-                                known(each.memoryBytes()) ? Human.bytes(each.memoryBytes()) : "",
-                                each.gpus() > 0 ? Human.count(each.gpus(), "GPU") : "",
-                                known(limit) ? Human.duration(limit) : "")
-                        .filter(part -> !part.isEmpty())
+                                request(array, Resource.CPUS, cpus -> Human.count(cpus, "core")),
+                                request(array, Resource.MEMORY, Human::bytes),
+                                each.gpus() > 0 ? Human.count(each.gpus(), "GPU") : null,
+                                request(array, Resource.TIME, Human::duration))
+                        .filter(Objects::nonNull)
                         .collect(Collectors.joining(", "))));
         runningNow(array).ifPresent(now -> items.add(Block.Item.of("Running now", now)));
         if (totals.runs() > 0) {

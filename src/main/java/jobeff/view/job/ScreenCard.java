@@ -18,6 +18,7 @@ import jobeff.column.Bounds;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.Note;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Site;
@@ -241,9 +242,11 @@ final class ScreenCard {
         List<List<Human.Cell>> rows = new ArrayList<>(List.of(Stream.of("", "Each has", "Usual use", "", "Highest")
                 .map(Human.Cell::of)
                 .toList()));
-        rows.add(spread(array, "CPUs", count(each.cpus()), Measure.CPU_EFFICIENCY));
-        rows.add(spread(array, "Memory", bytes(each.memoryBytes()), Measure.MEM_EFFICIENCY));
-        rows.add(spread(array, "Time", limit(first), Measure.TIME_EFFICIENCY));
+        rows.add(spread(array, "CPUs", ArrayCard.request(array, Resource.CPUS, Human::count), Measure.CPU_EFFICIENCY));
+        rows.add(spread(
+                array, "Memory", ArrayCard.request(array, Resource.MEMORY, Human::shortBytes), Measure.MEM_EFFICIENCY));
+        rows.add(spread(
+                array, "Time", ArrayCard.request(array, Resource.TIME, Human::duration), Measure.TIME_EFFICIENCY));
         if (each.gpus() > 0) {
             rows.add(usual("GPUs", count(each.gpus()), gpuUse(array.totals()), null, first.site()));
         }
