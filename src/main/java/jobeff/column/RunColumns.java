@@ -147,7 +147,8 @@ public final class RunColumns {
                 Column.text(
                                 "mem_source",
                                 "Mem source",
-                                "Where the peak comes from: tres, maxrss-x-tasks, maxrss, jobstats or htcondor")
+                                "Where the peak comes from: tres, maxrss-x-tasks, maxrss, jobstats, record, htcondor,"
+                                        + " pbs, maxvmem, nextflow or snakemake")
                         .of(RunColumns::memorySource),
                 Column.efficiency("mem_efficiency", "Mem eff", "The peak over the memory held", "MemEff")
                         .of(Run::memoryEfficiency)
@@ -157,7 +158,8 @@ public final class RunColumns {
                 Column.bytes(
                                 "mem_needed_bytes",
                                 "Mem needed",
-                                "The next multiple of the site's granularity above the peak, at most the request unless the peak passed it")
+                                "The next multiple of the site's granularity above the peak, at most the request"
+                                        + " unless the peak passed it")
                         .of(Run::memoryNeededBytes),
                 Column.number("mem_overallocation", "Mem excess", "The request over the memory needed, at least 1")
                         .of(Run::memoryOverallocation),
