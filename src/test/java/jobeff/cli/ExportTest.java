@@ -91,6 +91,20 @@ class ExportTest {
     }
 
     @Test
+    void anAnonymousExportOfOneUserDoesNotPassForEveryones() {
+        String export = new Jobeff()
+                .run("export", "--anonymise", "--demo", "-u", "alice", "-S", "2026-03-02", "-E", "2026-03-09")
+                .printed();
+
+        assertThat(export).doesNotContain("alice");
+        assertThat(Jobeff.report(export, "usage", "--period", "2026-03-04").warnings())
+                .contains("not-covered");
+        assertThat(Jobeff.report(export, "usage", "--period", "2026-03-04", "-u", "user-a")
+                        .warnings())
+                .isEmpty();
+    }
+
+    @Test
     void theFirstFormatKeepsOpening() {
         Reply stored = Jobeff.file("export-format-1.jsonl.gz", "-s", "all");
         assertThat(stored.total("skipped_records")).isZero();

@@ -43,14 +43,14 @@ public final class ExportCommand extends Subcommand {
         Answer<ListedRuns> answer = engine(environment, Set.of(), guessed, UnaryOperator.identity())
                 .answer(ListedRuns.analysis(Field.all(), () -> new Listing(run -> true, asRead), false));
         requireJobs(answer, environment);
+        Anonymiser anonymiser = new Anonymiser();
+        Map<Field, Set<String>> texts = answer.selection().texts();
         destination(file.get(), environment)
                 .write(stream -> ExportWriter.write(
                         answer.result().runs(),
                         answer.window(),
-                        anonymise.given()
-                                ? Map.of()
-                                : CoveredWindow.scopeOf(answer.selection().texts()),
-                        anonymise.given() ? new Anonymiser() : UnaryOperator.identity(),
+                        CoveredWindow.scopeOf(anonymise.given() ? anonymiser.standIns(texts) : texts),
+                        anonymise.given() ? anonymiser : UnaryOperator.identity(),
                         stream));
         return finish(answer, environment, false);
     }

@@ -2,8 +2,10 @@ package jobeff.source.export;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -74,6 +76,14 @@ public final class Anonymiser implements UnaryOperator<Entry> {
     /** The stand-in that this name has in all entries, for a field that is hidden. */
     public String standIn(Field field, String name) {
         return standIn(requireNonNull(field.standIn()), name);
+    }
+
+    /** The users, accounts and so on that some runs were selected by, as the entries name them. */
+    public Map<Field, Set<String>> standIns(Map<Field, Set<String>> selected) {
+        Map<Field, Set<String>> hidden = new EnumMap<>(Field.class);
+        selected.forEach((field, names) -> hidden.put(
+                field, names.stream().map(name -> standIn(field, name)).collect(Collectors.toSet())));
+        return hidden;
     }
 
     /** In letters, because digits are folded away when names are grouped into workloads. */
