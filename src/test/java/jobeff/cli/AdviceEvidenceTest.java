@@ -63,6 +63,18 @@ class AdviceEvidenceTest {
     }
 
     @Test
+    void aRaiseGoesPastALargerRequestThatHasKilledRunsToo() {
+        MadeUpJob killed = aJob().state("OUT_OF_MEMORY").peakMib(900);
+        Log log = new Log()
+                .job(killed.memoryMib(1024))
+                .job(killed.memoryMib(1536))
+                .job(killed.memoryMib(1024));
+
+        // Twice the 1.5G that was the second request to kill a run, rounded up to a multiple of 250M.
+        assertThat(log.json("advise").column("advised_mem_bytes")).containsOnly(Long.toString(3250L << 20));
+    }
+
+    @Test
     void aRunThatIsStillGoingHoldsTheTimeLimitUp() {
         Supplier<Log> steady = () -> new Log().jobs(200, aJob().limitMinutes(1440));
 

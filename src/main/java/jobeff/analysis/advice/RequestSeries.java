@@ -30,6 +30,7 @@ final class RequestSeries {
     private final boolean netted;
     private final RunCounts counts = new RunCounts();
     private long leastNeed;
+    private long mostUsed;
     /** A bit for each of the latest runs, set where it came close to the request. */
     private int nearLimit;
 
@@ -96,6 +97,7 @@ final class RequestSeries {
         kills += killed ? 1 : 0;
         killsInARow = killed ? killsInARow + 1 : 0;
         long used = run.used(resource);
+        mostUsed = run.good() ? Math.max(mostUsed, used) : mostUsed;
         // A run that worked until its limit may have needed more later, which only a net can allow for.
         boolean worked = run.good() || (netted && resource == Resource.MEMORY && run.killedFor() == Resource.TIME);
         boolean measured = worked
@@ -130,6 +132,11 @@ final class RequestSeries {
         } else if (amount > need.bound()) {
             need.observe((double) amount);
         }
+    }
+
+    /** By a run that succeeded. That is above the request only for a net's retry, or where the limit is not enforced. */
+    long mostUsed() {
+        return mostUsed;
     }
 
     long measured() {

@@ -1,5 +1,6 @@
 package jobeff.analysis.advice;
 
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -83,6 +84,18 @@ final class ShapeUse {
         return series.getOrDefault(resource, Map.of()).values().stream()
                 .filter(one -> one.asked() < asked && one.killedSome())
                 .count();
+    }
+
+    /** The largest request that commonly killed runs, among those above one amount and up to another. */
+    @Nullable
+    RequestSeries killingBetween(Resource resource, long above, long upTo) {
+        return series.getOrDefault(resource, Map.of()).values().stream()
+                .filter(one -> one.asked() > above
+                        && one.asked() <= upTo
+                        && one.asked() < Long.MAX_VALUE
+                        && one.killsAreCommon())
+                .max(Comparator.comparingLong(RequestSeries::asked))
+                .orElse(null);
     }
 
     /** The latest request to have killed runs, if it did so commonly. */

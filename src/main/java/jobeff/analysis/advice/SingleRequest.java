@@ -55,12 +55,18 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
         if (!series.killsAreCommon() || series.asked() == Long.MAX_VALUE) {
             return stretch > 1 && !hasEnoughRuns(resource) ? longerForLikeRuns(stretch) : null;
         }
-        double factor = Diagnosis.raise(resource, question.use().killingBelow(resource, series.asked()));
         double fitted = fitted(resource);
         boolean tooSmall = fitted == 0 || (fitted <= MOST_FITTED && series.keepsKilling());
-        return tooSmall
-                ? Verdict.raise(Reason.KILLED, question.roundUp(resource, series.asked() * factor * stretch))
-                : null;
+        return tooSmall ? Verdict.raise(Reason.KILLED, raised(resource, series, stretch)) : null;
+    }
+
+    /** Above what a retry was seen to need, and past any larger request that has been tried and has killed runs too. */
+    private long raised(Resource resource, RequestSeries series, double stretch) {
+        double factor = Diagnosis.raise(resource, question.use().killingBelow(resource, series.asked()));
+        long raised = question.roundUp(
+                resource, Math.max(series.asked() * factor, series.mostUsed() * CLEAR_OF_LIMIT) * stretch);
+        RequestSeries tried = question.use().killingBetween(resource, series.asked(), raised);
+        return tried == null ? raised : raised(resource, tried, stretch);
     }
 
     @Override

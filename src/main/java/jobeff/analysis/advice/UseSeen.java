@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import jobeff.analysis.diagnosis.Certainty;
+import jobeff.model.Amount;
 import jobeff.model.Resource;
 
 /**
@@ -40,6 +41,11 @@ public record UseSeen(double usual, double highest, boolean atLeast) {
     }
 
     private static double amount(Sample run, Resource resource) {
-        return resource == Resource.CPUS ? run.busyCpus() : (double) run.used(resource);
+        if (resource == Resource.CPUS) {
+            return run.busyCpus();
+        }
+        // The last sample before a kill can be far below the limit that the run then reached.
+        return (double)
+                Math.max(run.used(resource), run.killedFor() == resource ? run.asked(resource) : Amount.UNKNOWN);
     }
 }
