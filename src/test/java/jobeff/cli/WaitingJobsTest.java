@@ -146,6 +146,18 @@ class WaitingJobsTest {
     }
 
     @Test
+    void theScriptOfAResizedBurstIsAdvisedFromTheJobsThatHadItsRequest() throws IOException {
+        script("-J sweep -c 8 --mem=16G -t 600", "work", SUBMITTED - 60);
+        Reply reply = Jobeff.on(
+                resized().replaceAll("(?m)^7_", "10"),
+                "advise",
+                "--script",
+                directory.resolve("job.sh").toString());
+
+        assertThat(reply.printed()).contains("sweep (5 runs)", "+#SBATCH -J sweep -c 1 --mem=");
+    }
+
+    @Test
     void theCardIsAsCarefulAsAdvise() {
         assertThat(Jobeff.on(array("COMPLETED"), "job", "7").out().strip())
                 .endsWith(resizes(array("COMPLETED")).get(0).path("command").asText());

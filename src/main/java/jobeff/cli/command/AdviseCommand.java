@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
+import jobeff.analysis.RunFilter;
 import jobeff.analysis.Selection;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Reason;
@@ -108,7 +109,8 @@ public final class AdviseCommand extends ViewCommand {
         }
         if (file != null && waiting.given()) {
             throw Failure.usage(
-                    "a job that waits keeps the script that it was submitted with; give --script or --waiting, not both");
+                    "a job that waits keeps the script that it was submitted with; give --script or --waiting, not"
+                            + " both");
         }
         ScriptFile edited = file == null ? null : new ScriptFile(file);
         Engine engine = engine(environment, Set.of(), Targets.add(targets, this), UnaryOperator.identity());
@@ -128,12 +130,14 @@ public final class AdviseCommand extends ViewCommand {
         if (waiting.given()) {
             return resize(engine, dimension, policy, environment);
         }
+        Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis =
+                WorkloadRuns.advice(dimension, zone, policy);
         Answer<WorkloadRuns.Advised<Recommendation>> answer = explained(farEnoughBack(
-                engine,
-                WorkloadRuns.advice(dimension, zone, policy),
-                rows -> edited == null || edited.isProfile() || chose() ? rows : edited.named(rows)));
+                engine, analysis, rows -> edited == null || edited.isProfile() || chose() ? rows : edited.named(rows)));
         if (edited != null) {
-            return edited.isProfile() ? merge(edited, answer, environment) : apply(edited, answer, policy, environment);
+            return edited.isProfile()
+                    ? merge(edited, answer, environment)
+                    : apply(edited, withOwnRequest(edited, engine, analysis, answer, environment), policy, environment);
         }
         WorkflowEngine fileFor = Workload.engine(format().key());
         if (fileFor != null) {
@@ -214,12 +218,31 @@ public final class AdviseCommand extends ViewCommand {
         return answer;
     }
 
+    /** Goes back to the runs with the script's own request, where the latest ones had less and there are such. */
+    private Answer<WorkloadRuns.Advised<Recommendation>> withOwnRequest(
+            ScriptFile file,
+            Engine engine,
+            Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis,
+            Answer<WorkloadRuns.Advised<Recommendation>> answer,
+            Environment environment) {
+        requireJobs(answer, environment);
+        RunFilter own = file.ownRunsIfLarger(file.workload(answer.result().rows(), chose(), environment.user()));
+        if (own == null) {
+            return answer;
+        }
+        Selection selected =
+                engine.request().selection().withWindow(answer.window()).with(own);
+        Answer<WorkloadRuns.Advised<Recommendation>> earlier =
+                engine.about(selected, Set.of(), new Diagnostics()).answer(analysis);
+        List<Recommendation> rows = earlier.result().rows();
+        return (chose() ? rows : file.named(rows)).isEmpty() ? answer : earlier.withWarnings(answer.warnings());
+    }
+
     private int apply(
             ScriptFile file,
             Answer<WorkloadRuns.Advised<Recommendation>> answer,
             Policy policy,
             Environment environment) {
-        requireJobs(answer, environment);
         List<Recommendation> answers = file.workload(answer.result().rows(), chose(), environment.user());
         Content content;
         try {
@@ -253,9 +276,11 @@ public final class AdviseCommand extends ViewCommand {
         if (edit.withheld()) {
             return "The script is left as it is, for the reasons above.";
         }
-        return one.conclusion() == Recommendation.Conclusion.DECLINED
-                ? "No change is advised, for the reasons above."
-                : "The script needs no change.";
+        return switch (one.conclusion()) {
+            case DECLINED -> "No change is advised, for the reasons above.";
+            case RIGHT -> "The script needs no change.";
+            case CHANGE -> "The script needs no change: it already follows this advice.";
+        };
     }
 
     private void refuseIfIncomplete(ScriptFile file, Answer<?> answer) {
@@ -275,7 +300,9 @@ public final class AdviseCommand extends ViewCommand {
         PlainProfile plain = new PlainProfile(requireNonNull(script.get()), profile.text());
         if (write.given() && !noSiteProfile.given() && plain.hidesSiteResources(merged)) {
             throw profile.unchanged(
-                    "it has no set-resources yet, and with any, Snakemake silently drops all those of a site's --profile. Copy the site's set-resources into it first, or give --no-site-profile if there are none");
+                    "it has no set-resources yet, and with any, Snakemake silently drops all those of a site's"
+                        + " --profile. Copy the site's set-resources into it first, or give --no-site-profile if there"
+                        + " are none");
         }
         if (write.given() && !diff.isEmpty()) {
             plain.keep();

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.UseSeen;
 import jobeff.analysis.advice.Verdict;
 import jobeff.model.Changes;
 import jobeff.model.Net;
@@ -22,6 +23,7 @@ import jobeff.source.script.ScriptBody;
 import jobeff.source.script.ScriptBody.Literal;
 import jobeff.source.script.ScriptBody.Purpose;
 import jobeff.view.advise.AdviceSentences;
+import jobeff.view.advise.ReasonSentences;
 
 /** Advice fitted to one script: it starts from a request that has worked, and cuts nothing that the script's commands rely on. */
 final class ScriptEdit {
@@ -82,12 +84,35 @@ final class ScriptEdit {
             boolean killed = !known(asked) || (asked <= killing + killing / 50 && asked < later);
             if (killed && later > 0 && later < Long.MAX_VALUE && wanted.getOrDefault(resource, later) > killing) {
                 worked.put(resource, later);
-                notes.add("The script " + (known(asked) ? "asks for no more than" : "does nothing to avoid") + " the "
-                        + AdviceSentences.request(resource, killing) + " with which a run was killed; later runs had "
-                        + AdviceSentences.request(resource, later) + ".");
+                notes.add("A run was killed at " + AdviceSentences.request(resource, killing) + ", and the script "
+                        + (known(asked) ? "asks for no more" : "does not ask for more") + ". Later runs had "
+                        + ReasonSentences.amount(resource, later) + ".");
             }
         });
+        for (Resource resource : List.of(Resource.MEMORY, Resource.TIME)) {
+            if (!worked.containsKey(resource) && outgrown(script, resource)) {
+                worked.put(resource, advised.before(resource));
+            }
+        }
         return script.edited(Changes.of(advised.job(), worked::get));
+    }
+
+    /** A retry on HTCondor leaves no record of the request that it outgrew, so only the script shows that this is too small. */
+    private boolean outgrown(JobScript script, Resource resource) {
+        UseSeen use = answer.use().get(resource);
+        long asked = script.request(advised.job()).of(resource, answer.shape().nodeCount());
+        long had = advised.before(resource);
+        long enough = wanted.getOrDefault(resource, had);
+        boolean mayBeCache = resource == Resource.MEMORY && answer.advice().memoryAlone() == Reason.PAGE_CACHE;
+        if (use == null || mayBeCache || !known(asked) || had == Long.MAX_VALUE) {
+            return false;
+        }
+        if (asked >= use.highest() || asked + asked / 50 >= Math.min(had, enough)) {
+            return false;
+        }
+        notes.add("The script asks for " + AdviceSentences.request(resource, asked) + ", but runs needed up to "
+                + ReasonSentences.amount(resource, Math.round(use.highest())) + ".");
+        return true;
     }
 
     private void keepCpusInUse() {

@@ -19,10 +19,12 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jobeff.analysis.RunFilter;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.workload.SnakemakeProfile;
@@ -36,6 +38,7 @@ import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.Failure;
 import jobeff.model.Resource;
+import jobeff.model.Run;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
 import jobeff.source.Scheduler;
@@ -110,7 +113,8 @@ final class ScriptFile {
     private JobScript read(String script, Dialect dialect) {
         if (script.startsWith(BYTE_ORDER_MARK)) {
             throw Failure.of(
-                    "it starts with a byte-order mark, which hides its first line from the scheduler; save it without one");
+                    "it starts with a byte-order mark, which hides its first line from the scheduler; save it without"
+                            + " one");
         }
         return Schedulers.ALL.stream()
                 .filter(scheduler -> scheduler.dialects().contains(dialect))
@@ -180,24 +184,48 @@ final class ScriptFile {
     /** The answer whose request is the script's or, if the script has been edited since, the only one that it can have come from. */
     Recommendation withItsRequest(List<Recommendation> answers) {
         return explained(() -> {
-            List<Recommendation> same =
-                    answers.stream().filter(one -> fits(one, true)).toList();
-            List<Recommendation> fitting = same.isEmpty()
-                    ? answers.stream().filter(one -> fits(one, false)).toList()
-                    : same;
+            List<Recommendation> same = answers.stream()
+                    .filter(one -> askedAs(request(one), one.latest()))
+                    .toList();
+            List<Recommendation> fitting =
+                    same.isEmpty() ? answers.stream().filter(this::fits).toList() : same;
             if (answers.size() == 1 && !answers.get(0).advice().changesSomething()) {
                 return answers.get(0);
             } else if (fitting.size() != 1) {
                 throw Failure.of(
                         fitting.isEmpty()
-                                ? "it asks for more than its runs did, so they say too little of its jobs"
-                                : "its runs use several requests, and it does not show which is its own; choose the jobs with -j or --name");
+                                ? "it asks for more than its runs did, so its jobs may be larger than theirs; run it"
+                                        + " once, and ask again"
+                                : "its runs use several requests, and it does not show which is its own; choose the"
+                                        + " jobs with -j or --name");
             }
             return answers.stream()
                     .filter(other -> rescued(other, fitting.get(0)))
                     .findFirst()
                     .orElse(fitting.get(0));
         });
+    }
+
+    /**
+     * Selects the runs with just the script's request, if it asks for more than any answer's runs did. So it does after its waiting
+     * jobs were resized. Null where there is no need, or the script cannot be read.
+     */
+    @Nullable
+    RunFilter ownRunsIfLarger(List<Recommendation> answers) {
+        try {
+            JobScript.ScriptRequest asked = request(answers.get(0));
+            return answers.stream().anyMatch(this::fits)
+                    ? null
+                    : new RunFilter("the script's request", Set.of(), false, run -> askedAs(asked, run.run()));
+        } catch (Failure unreadable) {
+            return null;
+        }
+    }
+
+    private static boolean askedAs(JobScript.ScriptRequest asked, Run run) {
+        return near(asked.cpus(), cpus(run))
+                && near(asked.memoryBytes(), run.request())
+                && near(asked.limit(), run.job().times().limit());
     }
 
     /** Whether a larger request has been seen to work where one keeps killing runs, which is better than a guess at a raise. */
@@ -209,37 +237,38 @@ final class ScriptFile {
                                 && larger.basis().measured().getOrDefault(kill.getKey(), 0L) > 0);
     }
 
-    private boolean fits(Recommendation one, boolean exactly) {
+    private JobScript.ScriptRequest request(Recommendation one) {
+        return scriptFor(one).request(one.latest().job());
+    }
+
+    /** Whether the script asks for no more than the answer's runs did, or than they are advised to. */
+    private boolean fits(Recommendation one) {
         Changes changes = one.changes();
-        JobScript.ScriptRequest asked = scriptFor(one).request(changes.job());
-        long requestedBytes = one.latest().request();
-        return fits(
-                        asked.cpus(),
-                        Amount.or(
-                                one.latest().job().requested().cpus(),
-                                changes.before().cpus()),
-                        changes.before().cpus(),
-                        exactly)
+        JobScript.ScriptRequest asked = request(one);
+        Run latest = one.latest();
+        return fits(asked.cpus(), cpus(latest), changes.before().cpus())
                 && fits(
                         asked.memoryBytes(),
-                        requestedBytes,
-                        Math.max(changes.before().memoryBytes(), changes.totalMemoryBytes()),
-                        exactly)
+                        latest.request(),
+                        Math.max(changes.before().memoryBytes(), changes.totalMemoryBytes()))
                 && fits(
                         asked.limit(),
                         changes.before(Resource.TIME),
-                        Math.max(changes.before(Resource.TIME), requireNonNullElse(changes.timeSeconds(), UNKNOWN)),
-                        exactly);
+                        Math.max(changes.before(Resource.TIME), requireNonNullElse(changes.timeSeconds(), UNKNOWN)));
     }
 
-    /** Schedulers round a request a little. A script may have gone past a raise. */
-    private static boolean fits(long script, long runs, long most, boolean exactly) {
-        return !known(script)
-                || script == Long.MAX_VALUE
-                || !known(runs)
-                || (exactly
-                        ? Math.abs(script - runs) <= runs / 50
-                        : most > runs + runs / 50 || script <= runs + runs / 50);
+    /** A script may have gone past a raise. */
+    private static boolean fits(long script, long runs, long most) {
+        return near(script, runs) || script < runs || most > runs + runs / 50;
+    }
+
+    /** Schedulers round a request a little. */
+    private static boolean near(long script, long runs) {
+        return !known(script) || script == Long.MAX_VALUE || !known(runs) || Math.abs(script - runs) <= runs / 50;
+    }
+
+    private static long cpus(Run run) {
+        return Amount.or(run.job().requested().cpus(), run.job().allocated().cpus());
     }
 
     ScriptEdit edit(Recommendation one) {
