@@ -78,7 +78,8 @@ final class SbatchScript implements JobScript {
         if (source.contains("\n#SBATCH")
                 && !source.substring(0, lastDirectiveEnd).contains("#SBATCH")) {
             throw Failure.of(
-                    "its #SBATCH lines stand below its first command, where sbatch does not read them; if it writes or submits another script, edit that");
+                    "its #SBATCH lines stand below its first command, where sbatch does not read them; if it writes or"
+                            + " submits another script, edit that");
         }
     }
 
@@ -280,9 +281,16 @@ final class SbatchScript implements JobScript {
             widen(line, "--retry-time", net.timeSeconds(), SbatchValues::seconds, SlurmNet::limit);
         } else {
             // The script starts over under the net, so any command above the line would run twice.
-            text.insert(lastDirectiveEnd, new String(SlurmNet.line(net).getBytes(UTF_8), ISO_8859_1));
+            text.insert(
+                    lastDirectiveEnd,
+                    new String(SlurmNet.line(net, readsProfile()).getBytes(UTF_8), ISO_8859_1));
         }
         return text.edited();
+    }
+
+    private boolean readsProfile() {
+        return Pattern.compile("#![^\\n]*\\s(-[a-z]*l|--login)").matcher(source).lookingAt()
+                || otherWords.toString().contains("--get-user-env");
     }
 
     private void widen(

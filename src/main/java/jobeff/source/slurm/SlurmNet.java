@@ -29,11 +29,13 @@ public final class SlurmNet {
 
     private SlurmNet() {}
 
-    /** The launcher names itself where it is not on PATH, since the job would not find it there either. */
-    static String line(Net net) {
+    /** The line has the launcher's path where jobeff is not on PATH, or where a login shell's profile may take it off. */
+    static String line(Net net, boolean loginShell) {
         Long memory = net.memoryPerNodeBytes();
         Long time = net.timeSeconds();
-        return "eval \"$(" + ShellWords.quoted(System.getProperty("jobeff.program", "jobeff")) + " record"
+        boolean byName = Boolean.getBoolean("jobeff.program.onPath") && !loginShell;
+        return "eval \"$(" + ShellWords.quoted(byName ? "jobeff" : System.getProperty("jobeff.program", "jobeff"))
+                + " record"
                 + (memory == null ? "" : " --retry-mem " + Changes.size(memory))
                 + (time == null ? "" : " --retry-time " + limit(time)) + ")\"";
     }

@@ -113,12 +113,13 @@ record SlurmRequest(Job job) implements JobRequest {
     @Override
     public List<String> lines(Changes changes, Net net) {
         List<String> lines = new ArrayList<>(lines(changes));
-        lines.addAll(List.of("#SBATCH --requeue", "#SBATCH --open-mode=append", SlurmNet.line(net)));
+        lines.addAll(List.of("#SBATCH --requeue", "#SBATCH --open-mode=append", SlurmNet.line(net, false)));
         return lines;
     }
 
     @Override
     public String whereNetGoes() {
-        return "The eval line must be the script's first command. If the script has one already, keep its values where they are larger.";
+        return "The eval line must be the script's first command. After '#!/bin/bash -l', give it jobeff's full path."
+                + " Do not lower the values of an eval line that the script already has.";
     }
 }
