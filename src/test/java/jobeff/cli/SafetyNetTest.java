@@ -24,11 +24,11 @@ class SafetyNetTest {
 
     /** As Slurm 22.05 records an attempt with 100M and one minute, whose retry has 400M and five. */
     private static final String REQUEUED = """
-            JobID|State|ExitCode|Submit|Start|End|Timelimit|ReqMem|AllocTRES
-            1|REQUEUED|0:0|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:50|00:05:00|400M|cpu=1,mem=100M,node=1
-            1.batch|%s|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:52|||cpu=1,mem=100M,node=1
-            1|COMPLETED|0:0|2026-06-01T05:00:53|2026-06-01T05:03:00|2026-06-01T05:05:00|00:05:00|400M|cpu=1,mem=400M,node=1
-            """;
+        JobID|State|ExitCode|Submit|Start|End|Timelimit|ReqMem|AllocTRES
+        1|REQUEUED|0:0|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:50|00:05:00|400M|cpu=1,mem=100M,node=1
+        1.batch|%s|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:52|||cpu=1,mem=100M,node=1
+        1|COMPLETED|0:0|2026-06-01T05:00:53|2026-06-01T05:03:00|2026-06-01T05:05:00|00:05:00|400M|cpu=1,mem=400M,node=1
+        """;
 
     @TempDir
     Path directory;
@@ -69,7 +69,10 @@ class SafetyNetTest {
     void aSecondCutKeepsTheOriginalRequestAsTheWayBack() throws IOException {
         String script = edited(
                 RUNS.toString(),
-                "#!/bin/bash\n#SBATCH --mem=8G -t 240 --requeue --open-mode=append\neval \"$(jobeff record --retry-mem=64G)\"\nsolve\n");
+                "#!/bin/bash\n"
+                        + "#SBATCH --mem=8G -t 240 --requeue --open-mode=append\n"
+                        + "eval \"$(jobeff record --retry-mem=64G)\"\n"
+                        + "solve\n");
 
         assertThat(script)
                 .endsWith("append\neval \"$(jobeff record --retry-mem=64G --retry-time 04:00:00)\"\nsolve\n")
@@ -159,6 +162,50 @@ class SafetyNetTest {
                 .isEmpty();
     }
 
+    /** Four tasks with 100M and 10 minutes. Task 2 was killed, and its retry, with 2G and an hour, used 400M. */
+    private static String arrayWithOneRetry() {
+        String header = "JobID|JobName|State|ExitCode|Submit|Start|End|Timelimit|ReqMem|AllocTRES|TotalCPU|MaxRSS\n";
+        String run = """
+            9_%1$d|work|%2$s|0:0|2026-06-01T05:%4$s|2026-06-01T05:%4$s|2026-06-01T05:%5$s|%6$s|%7$s|cpu=1,mem=%8$s,node=1|03:00|
+            9_%1$d.batch|batch|%3$s|0:0|2026-06-01T05:%4$s|2026-06-01T05:%4$s|2026-06-01T05:%5$s|||cpu=1,mem=%8$s,node=1|03:00|%9$s
+            """;
+        String done = "COMPLETED";
+        return header
+                + run.formatted(1, done, done, "00:00", "03:00", "10:00", "100M", "100M", "60M")
+                + run.formatted(2, "REQUEUED", "OUT_OF_MEMORY", "00:00", "03:00", "01:00:00", "2G", "100M", "99M")
+                + run.formatted(2, done, done, "05:00", "08:00", "01:00:00", "2G", "2G", "400M")
+                + run.formatted(3, done, done, "00:00", "03:00", "10:00", "100M", "100M", "60M")
+                + run.formatted(4, done, done, "00:00", "03:00", "10:00", "100M", "100M", "60M");
+    }
+
+    @Test
+    void afterARetryTheScriptGetsAQuarterMoreThanTheRetryNeededAndKeepsItsNet() throws IOException {
+        String net = "eval \"$(jobeff record --retry-mem 2G --retry-time 01:00:00)\"\n";
+        String options = " -t 10 --requeue --open-mode=append\n";
+
+        assertThat(edited(arrayWithOneRetry(), "#!/bin/bash\n#SBATCH --mem=100M" + options + net))
+                .isEqualTo("#!/bin/bash\n#SBATCH --mem=500M" + options + net);
+    }
+
+    @Test
+    void theCardOfAnArrayWithARetryHasOneSuggestionAndTheReportNamesTheRetry() {
+        assertThat(Jobeff.on(arrayWithOneRetry(), "job", "9").out())
+                .containsOnlyOnce("#SBATCH --mem=")
+                .contains("#SBATCH --mem=500M");
+        assertThat(Jobeff.on(arrayWithOneRetry(), "report").out()).contains("A safety net restarted 9_2 with");
+    }
+
+    @Test
+    void aSubmitFileWhoseCutEveryLaterRunOutgrewIsRaised() throws IOException {
+        String cut = edited(ads("23.9.6", 8192), "executable = work\nrequest_memory = 8GB\nqueue\n")
+                .replaceFirst("(?<=8192, )\\d+", "500");
+
+        // The ads have only the 8 GiB of the retries, which used 1 GiB.
+        String again = edited(ads("23.9.6", 8192), cut);
+        assertThat(Long.parseLong(again.replaceFirst("(?s).*8192, (\\d+).*", "$1")))
+                .isBetween(1025L, 4096L);
+    }
+
     @Test
     void anyOtherRequeueStaysOne() {
         assertThat(Jobeff.report(REQUEUED.formatted("CANCELLED|0:15")).column("state"))
@@ -168,24 +215,24 @@ class SafetyNetTest {
     private static String ad(int cluster, String version, long requestMib, long peakMib, String more) {
         long start = Log.START + cluster * 7200L;
         return """
-                ClusterId = %d
-                ProcId = 0
-                Owner = "ann"
-                Cmd = "/home/ann/work"
-                CondorVersion = "$CondorVersion: %s 2026-01-01 $"
-                JobStatus = 4
-                ExitCode = 0
-                QDate = %d
-                JobStartDate = %<d
-                CompletionDate = %d
-                RemoteWallClockTime = 3600
-                RemoteUserCpu = 3500
-                RemoteSysCpu = 0
-                RequestCpus = 1
-                RequestMemory = %d
-                ResidentSetSize = %d
-                %s
-                """.formatted(cluster, version, start, start + 3600, requestMib, peakMib * 1024, more);
+            ClusterId = %d
+            ProcId = 0
+            Owner = "ann"
+            Cmd = "/home/ann/work"
+            CondorVersion = "$CondorVersion: %s 2026-01-01 $"
+            JobStatus = 4
+            ExitCode = 0
+            QDate = %d
+            JobStartDate = %<d
+            CompletionDate = %d
+            RemoteWallClockTime = 3600
+            RemoteUserCpu = 3500
+            RemoteSysCpu = 0
+            RequestCpus = 1
+            RequestMemory = %d
+            ResidentSetSize = %d
+            %s
+            """.formatted(cluster, version, start, start + 3600, requestMib, peakMib * 1024, more);
     }
 
     private static String ads(String version, long requestMib) {
@@ -220,8 +267,9 @@ class SafetyNetTest {
 
     @Test
     void aRequestThatARetryRewroteIsNotTakenForWhatWasAskedAndItsKillCounts() {
-        String retry =
-                "NumJobStarts = 2\nNumVacates = 1\nTransformBody_RequestMemory = \"REQUIREMENTS true SET RequestMemory 8192\"\n";
+        String retry = "NumJobStarts = 2\n"
+                + "NumVacates = 1\n"
+                + "TransformBody_RequestMemory = \"REQUIREMENTS true SET RequestMemory 8192\"\n";
         StringBuilder ads = new StringBuilder();
         for (int cluster = 1; cluster <= 12; cluster++) {
             ads.append(
@@ -243,11 +291,11 @@ class SafetyNetTest {
     @Test
     void aRetryThatStillWaitsGetsNoGuessAtARaise() {
         String waiting = """
-JobID|State|ExitCode|Submit|Start|End|Timelimit|ReqMem|AllocTRES
-1|REQUEUED|0:0|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:50|00:05:00|400M|cpu=1,mem=100M,node=1
-1.batch|OUT_OF_MEMORY|0:125|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:52|||cpu=1,mem=100M,node=1
-1|PENDING|0:0|2026-06-01T05:00:53|Unknown|Unknown|00:05:00|400M|
-""";
+            JobID|State|ExitCode|Submit|Start|End|Timelimit|ReqMem|AllocTRES
+            1|REQUEUED|0:0|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:50|00:05:00|400M|cpu=1,mem=100M,node=1
+            1.batch|OUT_OF_MEMORY|0:125|2026-06-01T05:00:00|2026-06-01T05:00:00|2026-06-01T05:00:52|||cpu=1,mem=100M,node=1
+            1|PENDING|0:0|2026-06-01T05:00:53|Unknown|Unknown|00:05:00|400M|
+            """;
         String card = new Jobeff()
                 .terminal(80)
                 .reading(waiting.getBytes(UTF_8), "job", "1")

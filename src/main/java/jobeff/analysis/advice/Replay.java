@@ -27,7 +27,6 @@ import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.JobId;
 import jobeff.model.JobRequest;
-import jobeff.model.Note;
 import jobeff.model.Resource;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +49,7 @@ final class Replay {
     /** The runs that have been given the request of another. */
     private final Set<Long> unrecorded;
 
+    private final NetRetries retries;
     private final int[] submissions;
     private final int[] byStart;
     private final int[] byEnd;
@@ -88,6 +88,8 @@ final class Replay {
         }
         first = store.find(submitted.get(0).handle());
         unrecorded = RequestsInUse.fillInUnrecorded(submitted);
+        retries = new NetRetries(submitted, store);
+        unrecorded.addAll(retries.changed());
         // An HTCondor cluster's jobs may each have their own request. Waiting jobs go by the one that they have now.
         if (first.id().form() == JobId.Form.TASK && !policy.waiting()) {
             unrecorded.addAll(RequestsInUse.undoResizing(submitted));
@@ -279,8 +281,7 @@ final class Replay {
         LadderSteps steps = engine == null ? null : new LadderSteps(question, requireNonNull(attempts), engine);
         Advice advice = unlessRetrying(
                 new Advisor(question, steps == null ? single : new LadderSizing(single, steps, submitted)).advise(),
-                current,
-                latest);
+                current);
         Evidence hindsight = new Evidence();
         LongArrayList outliers = new LongArrayList();
         for (Sample run : own) {
@@ -314,15 +315,10 @@ final class Replay {
                 question.netted());
     }
 
-    /** A raise by half would be a guess, while a net's retry that has not yet started is about to show the real need. */
-    private Advice unlessRetrying(Advice advice, Sample current, Run latest) {
-        if (current.position() != submitted.get(submitted.size() - 1).position()
-                || current.submit() < submitted.get(submitted.size() - 1).submit()
-                || !latest.has(Note.RETRIED)) {
-            return advice;
-        }
+    /** A raise by half would be a guess, while a net's retry is about to show the real need. */
+    private Advice unlessRetrying(Advice advice, Sample current) {
         Function<Resource, Verdict> kept =
-                resource -> resource == current.killedFor() ? Verdict.leave(Reason.RETRIED) : advice.of(resource);
+                resource -> retries.awaited(current, resource) ? Verdict.leave(Reason.RETRIED) : advice.of(resource);
         return new Advice(
                 advice.cpus(),
                 kept.apply(Resource.MEMORY),

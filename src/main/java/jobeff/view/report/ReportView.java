@@ -20,6 +20,7 @@ import jobeff.column.Column;
 import jobeff.column.RunColumns;
 import jobeff.model.Field;
 import jobeff.model.JobState;
+import jobeff.model.Note;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
@@ -113,11 +114,22 @@ public final class ReportView {
                         ? "An array's row has its mean time and largest memory; --expand lists the tasks."
                         : "",
                 killed
-                        ? "A run that was killed for memory counts as having used all of it, whatever peak its row shows."
+                        ? "A run that was killed for memory counts as having used all of it, whatever peak its row"
+                                + " shows."
                         : "",
                 running ? "A running job's row shows its use so far, where you may see it." : "",
-                bounds ? "≥ and ≤ mark bounds, ~ an estimate, and - unknown; 'jobeff job ID' says why." : "",
+                first.stream().anyMatch(run -> run.has(Note.RETRIED))
+                        ? "A safety net restarted " + Human.few(retried(first)) + " with a larger request after a kill."
+                        : "",
+                bounds ? "≥ at least, ≤ at most, ~ estimated, - unknown; 'jobeff job ID' says why." : "",
                 muchToSave ? "'jobeff advise' with the same options says what to ask for next time." : "");
+    }
+
+    private static List<String> retried(List<Run> runs) {
+        return runs.stream()
+                .filter(run -> run.has(Note.RETRIED))
+                .map(run -> run.id().label())
+                .toList();
     }
 
     public static List<Column<Run>> usualColumns(Answer<?> answer, boolean steps) {
