@@ -3,6 +3,7 @@ package jobeff.model;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param avoided the hosts to keep off
  * @param otherCluster whether the command has to name the job's cluster
  * @param namesakes the user's other jobs of this name; getting them may cost a question to the scheduler
+ * @param inDefaultPartition whether the job ran where one that names no partition does; that may cost a question too
  */
 public record Retry(
         Job job,
@@ -22,7 +24,13 @@ public record Retry(
         Changes changes,
         List<String> avoided,
         boolean otherCluster,
-        Supplier<List<Job>> namesakes) {
+        Supplier<List<Job>> namesakes,
+        BooleanSupplier inDefaultPartition) {
+    /** Of the same job, with nothing changed. */
+    public static Retry of(Job job) {
+        return new Retry(job, null, 1, Changes.of(job, resource -> null), List.of(), false, List::of, () -> false);
+    }
+
     /** A line for the shell, sentences on what in it had to be guessed, and {@code notes} that cast no doubt on it. */
     public record ShellCommand(String line, List<String> guesses, List<String> notes) {
         public ShellCommand(String line, List<String> guesses) {

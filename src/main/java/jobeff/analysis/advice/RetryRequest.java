@@ -49,6 +49,19 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
                 known(most));
     }
 
+    /** For the first run again, where this request was worked out from a later one that was killed with more. */
+    public RetryRequest inPlaceOf(Run first) {
+        return new RetryRequest(first, resource, before, after, limitKnown);
+    }
+
+    /** No less than a later run had, which succeeded. */
+    public RetryRequest atLeastAs(Run succeeded) {
+        long worked = resource == null
+                ? UNKNOWN
+                : Changes.of(succeeded.job(), part -> null).before(resource);
+        return new RetryRequest(killed, resource, before, Math.max(after, worked), limitKnown);
+    }
+
     public Changes changes() {
         return Changes.of(killed.job(), part -> part == resource ? Long.valueOf(after) : null);
     }

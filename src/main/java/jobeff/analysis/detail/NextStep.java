@@ -1,14 +1,17 @@
 package jobeff.analysis.detail;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import jobeff.analysis.advice.RetryRequest;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.analysis.workload.Workload;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobRequest;
 import jobeff.model.PartitionLimits;
@@ -20,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * What to do about the runs that failed for one reason.
  *
  * @param tasks null where the card is of a single job
- * @param before the request that the runs hit, and {@code after} the one to make now; both unknown for other reasons
+ * @param later a later run of the same command that had more, and was killed too or succeeded
+ * @param before the largest request that they or that run hit, and {@code after} the one to make now; both unknown for other reasons
  * @param limitKnown whether the partition's limit is known, and so has been kept to
  * @param byHand what to do where no command can be given, or empty
  */
@@ -28,6 +32,7 @@ public record NextStep(
         Ending reason,
         Run example,
         @Nullable BitSet tasks,
+        @Nullable Run later,
         long before,
         long after,
         boolean limitKnown,
@@ -35,11 +40,11 @@ public record NextStep(
         Retry.@Nullable ShellCommand command,
         String byHand) {
 
-    /** {@code takenUp} are the tasks that later arrays have done, or are doing. {@code smallerRequestsKilled} is asked about a run that was killed for memory. */
+    /** {@code takenUp} are the tasks that later arrays have done, or are doing. {@code tries} is asked about runs that hit a limit. */
     public static List<NextStep> of(
             JobDetails.JobDetail detail,
             BitSet takenUp,
-            ToLongFunction<Run> smallerRequestsKilled,
+            BiFunction<Run, BitSet, OtherTries.Tried> tries,
             Function<Run, List<Job>> namesakes,
             Function<String, PartitionLimits> limits,
             boolean otherCluster) {
@@ -48,10 +53,10 @@ public record NextStep(
             BitSet tasks = setback.tasks();
             tasks.andNot(takenUp);
             if (!tasks.isEmpty() || !setback.example().id().inArray()) {
-                long killedBefore = setback.reason() == Ending.MEMORY && !ofEngine(setback.example())
-                        ? smallerRequestsKilled.applyAsLong(setback.example())
-                        : 0;
-                steps.add(of(setback, killedBefore, tasks, detail.array(), namesakes, limits, otherCluster));
+                OtherTries.Tried tried = setback.reason().exhausted() != null && !ofEngine(setback.example())
+                        ? tries.apply(setback.example(), tasks)
+                        : OtherTries.Tried.NOTHING;
+                steps.add(of(setback, tried, tasks, detail.array(), namesakes, limits, otherCluster));
             }
         }
         // People paste the last line, so a command that has to wait for a mended cause comes before the others.
@@ -63,7 +68,7 @@ public record NextStep(
 
     private static NextStep of(
             Setback setback,
-            long killedBefore,
+            OtherTries.Tried tried,
             BitSet tasks,
             @Nullable ArrayOutcome array,
             Function<Run, List<Job>> namesakes,
@@ -71,7 +76,7 @@ public record NextStep(
             boolean otherCluster) {
         Run run = setback.example();
         Ending reason = setback.reason();
-        RetryRequest request = RetryRequest.of(run, reason.exhausted(), setback.peak(), killedBefore, limits);
+        RetryRequest request = request(setback, tried, limits);
         boolean worthTrying = switch (reason) {
             case MEMORY, TIME, DISK -> request.after() > request.before();
             case NO_WORK, CANCELLED -> false;
@@ -88,7 +93,10 @@ public record NextStep(
                 request.changes(),
                 avoided,
                 otherCluster,
-                () -> namesakes.apply(run));
+                () -> namesakes.apply(run),
+                () -> run.text(Field.PARTITION) != null
+                        && limits.apply(requireNonNull(run.text(Field.PARTITION)))
+                                .byDefault());
         JobRequest asked = JobRequest.of(run.job());
         boolean ours = worthTrying && !ofEngine(run);
         Retry.ShellCommand command = ours ? asked.retry(retry) : null;
@@ -96,12 +104,23 @@ public record NextStep(
                 reason,
                 run,
                 array == null ? null : tasks,
+                tried.later(),
                 request.before(),
                 request.after(),
                 request.limitKnown(),
                 avoided,
                 command,
                 ours && command == null ? asked.retryByHand(retry) : "");
+    }
+
+    private static RetryRequest request(
+            Setback setback, OtherTries.Tried tried, Function<String, PartitionLimits> limits) {
+        Run later = tried.later();
+        Run hit = later == null || later.succeeded() ? setback.example() : later;
+        RetryRequest request = RetryRequest.of(
+                        hit, setback.reason().exhausted(), setback.peak(), tried.smallerKilled(), limits)
+                .inPlaceOf(setback.example());
+        return later != null && later.succeeded() ? request.atLeastAs(later) : request;
     }
 
     /** Whether a workflow's engine submitted it, and so is the one to run it again. */

@@ -16,10 +16,10 @@ import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
 import jobeff.analysis.detail.ArrayOutcome;
 import jobeff.analysis.detail.DagNodes;
-import jobeff.analysis.detail.EarlierKills;
 import jobeff.analysis.detail.JobDetails;
 import jobeff.analysis.detail.Namesakes;
 import jobeff.analysis.detail.NextStep;
+import jobeff.analysis.detail.OtherTries;
 import jobeff.analysis.detail.Resubmissions;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
@@ -29,6 +29,7 @@ import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobState;
+import jobeff.model.Resource;
 import jobeff.model.Run;
 import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
@@ -109,22 +110,24 @@ public final class CardLookups {
         boolean namesCluster =
                 request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER);
         extras.steps()
-                .addAll(NextStep.of(
-                        detail, takenUp, this::smallerRequestsKilled, this::namesakes, engine::limits, namesCluster));
+                .addAll(NextStep.of(detail, takenUp, this::otherTries, this::namesakes, engine::limits, namesCluster));
     }
 
-    private long smallerRequestsKilled(Run killed) {
-        if (++questionsOnKills > MOST_QUESTIONS) {
-            return 0;
+    private OtherTries.Tried otherTries(Run killed, BitSet tasks) {
+        Resource resource = Diagnosis.of(killed).ending().exhausted();
+        if (resource == null || ++questionsOnKills > MOST_QUESTIONS) {
+            return OtherTries.Tried.NOTHING;
         }
-        return ask(EarlierKills.selection(killed, engine.request().source().live()), EarlierKills.analysis(killed))
-                .orElse(0);
+        return ask(sameName(killed), OtherTries.analysis(killed, resource, tasks))
+                .orElse(OtherTries.Tried.NOTHING);
+    }
+
+    private @Nullable Selection sameName(Run run) {
+        return OtherTries.selection(run, answer.now(), engine.request().source().live());
     }
 
     private List<Job> namesakes(Run run) {
-        Selection alike = namesakesByNumber.size() < MOST_QUESTIONS
-                ? EarlierKills.selection(run, engine.request().source().live())
-                : null;
+        Selection alike = namesakesByNumber.size() < MOST_QUESTIONS ? sameName(run) : null;
         return namesakesByNumber.computeIfAbsent(
                 run.id().number(), absent -> ask(alike, Namesakes.analysis(run)).orElse(List.of()));
     }

@@ -33,7 +33,7 @@ final class SbatchRetry {
             word -> 0,
             option -> false,
             Set.of("chdir"));
-    private static final List<String> MEMORY = List.of("mem-per-cpu", "mem-per-gpu", "mem");
+    static final List<String> MEMORY = List.of("mem-per-cpu", "mem-per-gpu", "mem");
 
     /** As sbatch splits a directive: quotes protect blanks and #, and any other # starts a comment. */
     private static final Pattern DIRECTIVE_WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\\\.|[^\\s#])++|#.*");
@@ -152,6 +152,14 @@ final class SbatchRetry {
         return typed.isEmpty() ? "" : typed.get(typed.size() - 1);
     }
 
+    /** Those of some options that the line gives to a script, whose own they override. */
+    List<String> typedOverScript(List<String> options) {
+        return options.stream()
+                .filter(option -> wrap == null && !line.values(option).isEmpty())
+                .map(option -> "--" + option)
+                .toList();
+    }
+
     /** The job's commands and their arguments. Null where its script cannot be read, or has been edited since. */
     @Nullable
     String submittedScript() {
@@ -229,7 +237,7 @@ final class SbatchRetry {
         if (partition != null && given("partition").isEmpty()) {
             if (defaults.partitionIsUnusual()) {
                 line.add("--partition=" + partition);
-            } else {
+            } else if (!retry.inDefaultPartition().getAsBoolean()) {
                 unexplained.add("partition (" + partition + ")");
             }
         }
@@ -273,7 +281,8 @@ final class SbatchRetry {
     /** What to do where there is no command, as sentences without the last full stop. */
     String byHand() {
         if (hadWholeNode()) {
-            return "With --mem=0 the job had all of its node's memory, so asking for more cannot help. Use larger nodes, or split the work";
+            return "With --mem=0 the job had all of its node's memory, so asking for more cannot help. Use larger"
+                    + " nodes, or split the work";
         }
         List<String> options = changedOptions().entrySet().stream()
                 .map(option -> "--" + option.getKey() + "=" + option.getValue())

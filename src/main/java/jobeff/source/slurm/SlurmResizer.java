@@ -40,8 +40,7 @@ final class SlurmResizer implements Resizer {
     SlurmResizer(Job waiting, Run ended) {
         this.waiting = waiting;
         this.ended = ended;
-        submission = new SbatchRetry(
-                new Retry(waiting, null, 1, Changes.of(waiting, resource -> null), List.of(), false, List::of));
+        submission = new SbatchRetry(Retry.of(waiting));
         String script = submission.submittedScript();
         scriptKnown = script != null;
         literals = script == null ? List.of() : ScriptBody.literals(script);

@@ -11,11 +11,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
+import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Resize;
 import jobeff.analysis.detail.NextStep;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.column.Column;
 import jobeff.column.Kind;
+import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Resource;
@@ -85,8 +88,10 @@ final class NextStepSentences {
     private static CommandRow row(Resize resize, boolean named) {
         WaitingIds array = resize.jobs().get(0);
         boolean one = resize.count() == 1;
+        boolean raises = requireNonNull(resize.advice()).advice().has(Reason.KILLED);
         String reason = Human.count(resize.count(), "task") + (named ? " of " + array.number() : "")
-                + (one ? " has" : " have") + " not started, and may have larger inputs. To change "
+                + (one ? " has" : " have") + " not started" + (raises ? "" : ", and may have larger inputs")
+                + ". To change "
                 + (one ? "its " : "their ") + WaitingView.changes(resize);
         return new CommandRow(
                 reason, requireNonNull(resize.command()), "waiting", Long.toString(array.number()), array.taskList());
@@ -107,7 +112,7 @@ final class NextStepSentences {
                 guesses.addAll(command.guesses());
                 guesses.addAll(command.notes());
                 commands.add(new Block.Tip(
-                        reason(step, named) + (command.guesses().isEmpty() ? ":" : " (partly guessed):"),
+                        heading(step, named) + (command.guesses().isEmpty() ? ":" : " (partly guessed):"),
                         List.of(command.line()),
                         List.of()));
             } else if (step.tasks() != null
@@ -124,6 +129,12 @@ final class NextStepSentences {
         blocks.add(new Block.Bullets(List.copyOf(guesses)));
         blocks.addAll(commands);
         return blocks;
+    }
+
+    /** The card of a single job has opened with what happened. */
+    private static String heading(NextStep step, boolean named) {
+        boolean told = !named && step.tasks() == null && step.example().text(Field.DAG_NODE) == null;
+        return told && step.reason().exhausted() != null ? since(step) + remedy(step, "it") : reason(step, named);
     }
 
     private static String id(NextStep step) {
@@ -145,7 +156,7 @@ final class NextStepSentences {
                     + step.example().id().number() + " that are not done, from its rescue file";
         }
         String them = one ? "it" : "them";
-        return who(step, named) + " " + happened(step, one) + ". "
+        return who(step, named) + " " + happened(step, one) + ". " + since(step)
                 + (step.command() == null ? withoutCommand(step, them) : remedy(step, them));
     }
 
@@ -164,11 +175,11 @@ final class NextStepSentences {
         Run run = step.example();
         boolean held = run.state() == JobState.HELD;
         String is = one ? "is " : "are ";
-        String size = known(step.before())
-                ? " at " + Human.shortBytes(step.before())
-                        + (run.job().allocated().nodes() > 1 ? " a node" : "")
+        long asked = known(step.before()) ? asked(run, step) : step.before();
+        String size = known(asked)
+                ? " at " + Human.shortBytes(asked) + (run.job().allocated().nodes() > 1 ? " a node" : "")
                 : "";
-        String limit = known(step.before()) ? " of " + Human.duration(step.before()) : "";
+        String limit = known(asked) ? " of " + Human.duration(asked) : "";
         return switch (step.reason()) {
             case MEMORY -> (held ? is + "held for running" : "ran") + " out of memory" + size;
             case DISK -> (held ? is + "held for running" : "ran") + " out of disk" + size;
@@ -185,12 +196,32 @@ final class NextStepSentences {
         };
     }
 
+    private static long asked(Run run, NextStep step) {
+        return Changes.of(run.job(), part -> null)
+                .before(requireNonNull(step.reason().exhausted()));
+    }
+
+    /** What became of a later run that had more. */
+    private static String since(NextStep step) {
+        Run later = step.later();
+        if (later == null) {
+            return "";
+        }
+        String amount = ReasonSentences.amount(requireNonNull(step.reason().exhausted()), asked(later, step));
+        return "Job " + later.id().label() + " has since " + (later.succeeded() ? "succeeded" : "been killed")
+                + " with " + amount + ". ";
+    }
+
     private static String remedy(NextStep step, String them) {
         String again = "To run " + them + " again";
         return switch (step.reason()) {
-            case MEMORY, DISK -> again + " with more";
+            case MEMORY -> again + " with more memory";
+            case DISK -> again + " with more disk";
             case TIME ->
-                again + " with more time"
+                (Diagnosis.timedOutWaiting(step.example())
+                                ? "If nothing was stuck, this runs " + them + " again"
+                                : again)
+                        + " with more time"
                         + (step.limitKnown() || step.example().state() == JobState.HELD
                                 ? ""
                                 : ", if the queue allows it");

@@ -214,7 +214,8 @@ public final class LiveSlurm implements LiveSource {
             diagnostics.warn(
                     WarningCode.RUNAWAY_JOBS,
                     "left out " + queue.runaways() + (queue.runaways() == 1 ? " job" : " jobs")
-                            + " that accounting shows as unfinished and squeue no longer has; 'sacctmgr show runawayjobs' closes such records");
+                            + " that accounting shows as unfinished and squeue no longer has; 'sacctmgr show"
+                            + " runawayjobs' closes such records");
         }
     }
 
@@ -302,8 +303,8 @@ public final class LiveSlurm implements LiveSource {
                     option("--jobs", distinct.subList(from, Math.min(distinct.size(), from + JOBS_AT_ONCE)))));
             selection.addAll(clusters(query));
             if (!sacct.ask(selection, query, sink, diagnostics)) {
-                throw Failure.of(
-                        "sacct refuses a query by job id as too wide; ask the cluster's support about MaxQueryTimeRange");
+                throw Failure.of("sacct refuses a query by job id as too wide; ask the cluster's support about"
+                        + " MaxQueryTimeRange");
             }
         }
     }
@@ -330,19 +331,20 @@ public final class LiveSlurm implements LiveSource {
         Map<String, PartitionLimits> limits = new HashMap<>();
         try {
             runner.run(
-                    List.of("sinfo", "--all", "--noheader", "--exact", "--format=%R %l %m"),
+                    List.of("sinfo", "--all", "--noheader", "--exact", "--format=%P %l %m"),
                     Map.of("SLURM_CLUSTERS", "", "SINFO_PARTITION", ""),
                     input -> new BufferedReader(new InputStreamReader(input, UTF_8))
                             .lines()
                             .map(line -> line.split(" ", -1))
                             .filter(words -> words.length == 3 && words[2].matches("\\d{1,10}\\+?"))
                             .forEach(words -> limits.merge(
-                                    words[0],
+                                    words[0].replaceFirst("\\*$", ""),
                                     new PartitionLimits(
                                             words[1].equals("infinite")
                                                     ? Long.MAX_VALUE
                                                     : SbatchValues.seconds(words[1]),
-                                            Long.parseLong(words[2].replace("+", "")) * Amount.MIB),
+                                            Long.parseLong(words[2].replace("+", "")) * Amount.MIB,
+                                            words[0].endsWith("*")),
                                     (one, other) -> one.nodeBytes() > other.nodeBytes() ? one : other)));
         } catch (Failure unavailable) {
             return Map.of();
