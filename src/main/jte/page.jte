@@ -26,7 +26,7 @@
 @if(page.rest() != null)
 <div id="rest" hidden><p>The page leaves out workloads that have nothing to change, and those past its limit. For a user's advice, run:</p>
 <pre data-blank="--user=USER">${jobeff.report.Human.printable(page.rest().oneUser())}</pre>
-<p>For a job's, give its name with # for its digits:</p>
+<p>For a job's name or id, run:</p>
 <pre data-blank="--workload=NAME">${jobeff.report.Human.printable(page.rest().oneName())}</pre></div>
 @endif
 </main>

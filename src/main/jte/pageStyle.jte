@@ -38,7 +38,7 @@ a { color: var(--blue); }
 .chart a text { fill: var(--blue); text-decoration: underline; }
 h2:focus { outline: none; }
 [hidden] { display: none !important; }
-.copy { font: inherit; font-size: 13px; padding: 3px 12px; cursor: pointer; }
+.copy { margin: 0 10px 8px 0; font: inherit; font-size: 13px; padding: 3px 12px; cursor: pointer; }
 .count { margin-left: 10px; color: var(--quiet); }
 pre { margin: 8px 0; padding: 8px 10px; background: var(--desk); border: 1px solid var(--rule); border-radius: 6px; font: 13px/1.5 ui-monospace, monospace; white-space: pre-wrap; user-select: all; }
 .scroll { overflow: auto; max-height: 75vh; margin: 8px 0 12px; }
@@ -66,7 +66,7 @@ td[title] { cursor: help; }
   .headline { gap: 6px; margin: 10px 0; }
   .headline div { flex-basis: 104px; padding: 6px 8px; }
   .headline dt { font-size: 12px; line-height: 1.25; }
-  .headline dd { font-size: min(21px, 145cqi / var(--letters)); line-height: 28px; }
+  .headline dd { font-size: min(21px, 130cqi / var(--letters)); line-height: 28px; }
 }
 .number { text-align: right; }
 .poor { color: var(--poor); font-weight: 600; }

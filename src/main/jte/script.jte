@@ -49,7 +49,8 @@ function offerRest(count, wanted, typed) {
   for (const command of rest.querySelectorAll("pre")) {
     command.dataset.whole ??= command.textContent;
     const { whole, blank } = command.dataset;
-    command.textContent = word ? whole.replace(blank, blank.replace(/USER|NAME/, (what) => (what === "USER" ? word : `'${workloadOf(word)}'`))) : whole;
+    const name = () => (/^\d+(_\d+)?$/.test(word) ? `--jobs=${word}` : `--workload='${workloadOf(word)}'`);
+    command.textContent = word ? whole.replace(blank, blank.endsWith("USER") ? `--user=${word}` : name()) : whole;
   }
 }
 
@@ -60,15 +61,17 @@ function filterable(place, items, noun, textsOf, cut) {
   place.before(filter, count);
   const apply = () => {
     const terms = [...filter.value.toLowerCase().matchAll(/["“]([^"”]+)["”]?|[^\s"“”]+/g)];
+    // A job's name may itself hold blanks and brackets, which otherwise part the words and a box's title.
+    const isItsJob = (item) => noun === "boxes" && item.querySelector("h3").textContent.startsWith(`${workloadOf(filter.value.trim().replace(/^["“]|["”]$/g, ""))} (`);
     for (const item of items) {
       const texts = textsOf(item).map((text) => text.toLowerCase());
-      item.hidden = !terms.every(([word, exact]) => texts.some((text) => (exact ? text === exact : text.includes(word)) || belongsTo(text, exact ?? word)));
+      item.hidden = !isItsJob(item) && !terms.every(([word, exact]) => texts.some((text) => (exact ? text === exact : text.includes(word)) || belongsTo(text, exact ?? word)));
     }
     const shown = items.filter((item) => !item.hidden).length;
-    const among = cut ? " on this page, which has only some" : "";
+    const among = cut ? " among those that fit on this page" : "";
     count.textContent = !terms.length ? "" : `${shown ? `${shown} of ${items.length}` : "no"} ${noun} match ${filter.value}${among}`;
     // A word may also match another's name, as u1 does u10, so the commands show unless it is a whole name on the page.
-    const named = items.some((item) => !item.hidden && textsOf(item).some((text) => terms.some(([word, exact]) => text.toLowerCase() === (exact ?? word) || belongsTo(text.toLowerCase(), exact ?? word))));
+    const named = items.some((item) => isItsJob(item) || !item.hidden && textsOf(item).some((text) => terms.some(([word, exact]) => text.toLowerCase() === (exact ?? word) || belongsTo(text.toLowerCase(), exact ?? word))));
     if (noun === "boxes") offerRest(count, terms.length && !named, filter.value);
   };
   filter.addEventListener("input", apply);

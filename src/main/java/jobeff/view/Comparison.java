@@ -115,7 +115,14 @@ public final class Comparison {
                     return change == null
                             ? item
                             : new Block.Item(
-                                    item.label() + ", " + change, item.value(), item.tone(), item.key(), item.number());
+                                    item.label() + " (change "
+                                            + change.toString()
+                                                    .replace(" (", ", ")
+                                                    .replace(")", "") + ")",
+                                    item.value(),
+                                    item.tone(),
+                                    item.key(),
+                                    item.number());
                 })
                 .toList());
     }

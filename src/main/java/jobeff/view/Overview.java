@@ -121,7 +121,8 @@ public final class Overview {
             return "";
         }
         return "Lost to runs that gave no result: " + Human.hours(totals.get(Sum.LOST_CORE_SECONDS)) + " core-hours ("
-                + Human.percent(totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS)) + "), whether busy or idle.";
+                + Human.percent(totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS))
+                + "), including their idle time.";
     }
 
     /** The sums behind the efficiency of one resource, and the words for them. */
@@ -145,13 +146,11 @@ public final class Overview {
     }
 
     public static Block.Headline headline(Totals totals, Site site) {
-        Double wasted = totals.ratio(Sum.CPU_WASTE, Sum.MEASURED_CORE_SECONDS);
         String measured = part(totals, Sum.CPU_WASTE);
         List<Block.Item> items = new ArrayList<>(List.of(
                 figure("Runs", "runs", totals.runs(), Human.count(totals.runs())),
                 figure("Core-hours", "core_seconds", totals.get(Sum.CORE_SECONDS), Human::hours),
                 figure("Core-hours wasted", "cpu_waste_core_seconds", totals, Sum.CPU_WASTE, 3600),
-                figure("Share of core-hours wasted", "", wasted, Human::percent),
                 rated("CPU efficiency" + measured, "cpu_efficiency", totals.cpuEfficiency(), site),
                 rated(
                         "Memory efficiency" + part(totals, Sum.UNUSED_MEMORY),
@@ -186,12 +185,19 @@ public final class Overview {
         return new Block.Item(label, text, number == null ? Tone.UNKNOWN_VALUE : Tone.PLAIN, key, number);
     }
 
-    /** A web page opens with the figures, where a terminal ends with them. */
+    /** A web page opens with the figures and explains them below its table. A terminal ends with them. */
     public static List<Block> around(List<Block> body, Answer<?> answer, String... more) {
         List<Block> page = new ArrayList<>(body);
-        page.add(Block.lead(sentences(answer, more)));
+        page.add(new Block.Placed(Block.Placement.TEXT, List.of(sentences(answer, more))));
+        page.add(Block.lead(new Block.Placed(Block.Placement.WEB, List.of(Block.Lines.of(scope(answer))))));
+        page.add(new Block.Placed(Block.Placement.WEB, List.of(below(answer, more))));
         page.add(0, headline(answer.totals(), answer.site()));
         return page;
+    }
+
+    private static Block below(Answer<?> answer, String... more) {
+        return new Block.Lines(
+                sentences(answer, more).sentences().stream().skip(1).toList());
     }
 
     /** With the figures of the period before, which are unknown unless there is one. */

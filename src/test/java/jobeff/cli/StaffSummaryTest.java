@@ -30,9 +30,9 @@ class StaffSummaryTest {
         // They leave 30 × 4, 30 × 0.5, 5 × 5 and 90 core-hours idle, and only the first can be cut, to one core.
         // That allows for a run a quarter longer, so it wins 30 × (5 - 1.25) and keeps 30 × 0.25.
         assertThat(log.text("summary", "--staff").out().replaceAll("\\s+", " "))
-                .contains("give back 45.0% of the 250 wasted core-hours. Another 36.0% is in runs that did not succeed,"
-                        + " or whose request has since changed; 10.0% needs a change to the program, not to its request;"
-                        + " 9.0% is kept as headroom.");
+                .contains("give back 45.0% of the 250 wasted core-hours. It cannot win back the rest: 36.0% is in runs"
+                        + " that did not succeed, or whose request has since changed; 10.0% needs a change to the"
+                        + " program, not to its request; 9.0% is kept as headroom.");
     }
 
     @Test

@@ -95,7 +95,7 @@ class UsageCoverageTest {
         String log = file("log", HEADER + busy("a", "2026-05-01", 2));
         assertThat(ask("capacity: {cpus: 100}", "usage --period 2026-05-03 --custom-logs", log)
                         .out())
-                .startsWith("The input has no data from 2026-05-03 to 2026-05-04.");
+                .endsWith("The input has no data from 2026-05-03 to 2026-05-04.\n");
     }
 
     @Test
@@ -155,11 +155,11 @@ class UsageCoverageTest {
     @Test
     void aGapMakesUnknownOnlyTheBudgetsThatItTouchesAndThatAreNotSpent() throws IOException {
         String budgets = """
-                budgets:
-                  lab: {core_hours: 100, since: 2026-06-01, until: 2027-01-01}
-                  old: {core_hours: 100, since: 2026-06-01, until: 2027-01-01}
-                  new: {core_hours: 100, since: 2026-06-29, until: 2027-01-01}
-                """;
+            budgets:
+              lab: {core_hours: 100, since: 2026-06-01, until: 2027-01-01}
+              old: {core_hours: 100, since: 2026-06-01, until: 2027-01-01}
+              new: {core_hours: 100, since: 2026-06-29, until: 2027-01-01}
+            """;
         Reply reply = ask(
                 budgets,
                 "usage --budgets --format json --custom-logs",
@@ -176,11 +176,11 @@ class UsageCoverageTest {
                 .toFile()
                 .setExecutable(true);
         String settings = file("site.yaml", """
-                budgets:
-                  lab: {core_hours: 100, since: 2026-06-29, until: 2027-01-01, owner: ann}
-                  other: {core_hours: 100, since: 2026-06-29, until: 2027-01-01, owner: bob}
-                notify: {from: help@example.org, domain: example.org, ledger: ledger}
-                """);
+            budgets:
+              lab: {core_hours: 100, since: 2026-06-29, until: 2027-01-01, owner: ann}
+              other: {core_hours: 100, since: 2026-06-29, until: 2027-01-01, owner: bob}
+            notify: {from: help@example.org, domain: example.org, ledger: ledger}
+            """);
         String history = history(file("log", HEADER + busy("a", "2026-06-28", 3)));
         Reply reply = new Jobeff()
                 .variable("PATH", directory)
@@ -225,15 +225,15 @@ class UsageCoverageTest {
     void aNodeCountsOnceAndWithoutItsReservedCores() throws IOException {
         command("sacct", "JobID" + SacctText.DELIMITER + "State" + SacctText.DELIMITER + "\n");
         command("sinfo", """
-                g1 gpu 0/1024/0/1024 16000 gpu:a100:2,gpu:t4:2
-                n1 both 0/16/0/16 32000 (null)
-                n1 cpu 0/16/0/16 32000 (null)
-                n2 cpu 0/16/0/16 32000 (null)
-                """);
+            g1 gpu 0/1024/0/1024 16000 gpu:a100:2,gpu:t4:2
+            n1 both 0/16/0/16 32000 (null)
+            n1 cpu 0/16/0/16 32000 (null)
+            n2 cpu 0/16/0/16 32000 (null)
+            """);
         command("scontrol", """
-                NodeName=n1 CPUEfctv=14 CPUTot=16 CoreSpecCount=2 CfgTRES=cpu=14,mem=32000M,billing=21 AllocTRES=
-                NodeName=n2 CPUEfctv=14 CPUTot=16 CoreSpecCount=2 CfgTRES=cpu=14,mem=32000M,billing=21 AllocTRES=
-                """);
+            NodeName=n1 CPUEfctv=14 CPUTot=16 CoreSpecCount=2 CfgTRES=cpu=14,mem=32000M,billing=21 AllocTRES=
+            NodeName=n2 CPUEfctv=14 CPUTot=16 CoreSpecCount=2 CfgTRES=cpu=14,mem=32000M,billing=21 AllocTRES=
+            """);
         String[] question = {"usage", "--period", "2026-06-01", "--timezone", "UTC", "--format", "json"};
         Jobeff live = new Jobeff().variable("PATH", directory).at(NOW);
         assertThat(live.run(question).total("capacity_core_seconds")).isEqualTo((1024 + 14 + 14) * 86_400);
@@ -266,11 +266,11 @@ class UsageCoverageTest {
     @ValueSource(booleans = {false, true})
     void anAccountsLateStartIsToldFromAPurge(boolean purged) throws IOException {
         Files.writeString(directory.resolve("sacct"), """
-                #!/bin/bash
-                printf '%s\\037' JobID User Account State Start End NCPUS; echo
-                printf '%s\\037' 2 ann lab COMPLETED 1782000000 1782003600 1; echo
-                [[ $* == *--accounts* || -e $0.purged ]] || { printf '%s\\037' 1 bob other COMPLETED 1767300000 1767303600 1; echo; }
-                """).toFile().setExecutable(true);
+            #!/bin/bash
+            printf '%s\\037' JobID User Account State Start End NCPUS; echo
+            printf '%s\\037' 2 ann lab COMPLETED 1782000000 1782003600 1; echo
+            [[ $* == *--accounts* || -e $0.purged ]] || { printf '%s\\037' 1 bob other COMPLETED 1767300000 1767303600 1; echo; }
+            """).toFile().setExecutable(true);
         if (purged) {
             file("sacct.purged", "");
         }

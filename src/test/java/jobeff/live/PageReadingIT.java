@@ -29,10 +29,10 @@ import org.openqa.selenium.WebElement;
 class PageReadingIT extends InChromium {
     private String firstScreen() {
         return (String) browser.executeScript("""
-        return [...document.querySelectorAll("main :is(p, dt, dd, h2, h3, li, pre, td)")]
-          .filter(part => part.offsetParent && part.getBoundingClientRect().bottom <= innerHeight && part.getBoundingClientRect().right <= innerWidth)
-          .map(part => part.textContent).join(" | ")
-        """);
+            return [...document.querySelectorAll("main :is(p, dt, dd, h2, h3, li, pre, td)")]
+              .filter(part => part.offsetParent && part.getBoundingClientRect().bottom <= innerHeight && part.getBoundingClientRect().right <= innerWidth)
+              .map(part => part.textContent).join(" | ")
+            """);
     }
 
     /** Runs the command that the page shows, in the directory of the pages. */
@@ -72,7 +72,7 @@ class PageReadingIT extends InChromium {
         open("summary --config " + settings + saved("day.txt", log));
         assertThat(firstScreen())
                 .containsSubsequence(
-                        "Share of the cores held | 40.0%",
+                        "Cluster in use | 40.0%",
                         "How full the cluster was",
                         "What was lost",
                         "50.0% of the measured core-hours idle",
@@ -93,9 +93,8 @@ class PageReadingIT extends InChromium {
         open("nodes" + saved("racks.txt", log));
 
         assertThat(shownUsers()).hasSize(20).doesNotHaveDuplicates();
-        assertThat(
-                        script(
-                                "[...document.querySelectorAll('td')].filter(cell => cell.scrollWidth > cell.clientWidth).length"))
+        assertThat(script("[...document.querySelectorAll('td')].filter(cell => cell.scrollWidth >"
+                        + " cell.clientWidth).length"))
                 .isZero();
         assertThat(script("document.querySelector('td').offsetWidth")).isLessThan(180);
     }
@@ -132,19 +131,20 @@ class PageReadingIT extends InChromium {
                                 .submit(Log.START + day * 86_400L)
                                 .seconds(86_400))));
         Path settings = Files.writeString(directory.resolve("budgets.yaml"), """
-        prices: {currency: CHF, core_hour: 0.5}
-        budgets:
-          ample: {core_hours: 90000, since: 2026-06-02, until: 2027-01-01}
-          later: {core_hours: 1188, since: 2026-06-02, until: 2027-01-01}
-          soon: {cost: 414, since: 2026-06-02, until: 2027-01-01}
-        """);
+            prices: {currency: CHF, core_hour: 0.5}
+            budgets:
+              ample: {core_hours: 90000, since: 2026-06-02, until: 2027-01-01}
+              later: {core_hours: 1188, since: 2026-06-02, until: 2027-01-01}
+              soon: {cost: 414, since: 2026-06-02, until: 2027-01-01}
+            """);
         useAPhone();
         open("usage --budgets --as-of 2026-07-01 --timezone UTC --config " + settings + saved("accounts.txt", log));
 
         assertThat(shownUsers()).containsExactly("soon", "later", "ample");
         // After 29 days, 66.00 is left at 12.00 a day, and 492 core-hours at 24 a day.
         assertThat(firstScreen())
-                .containsSubsequence("As of 2026-07-01, soon ", "soon | 2026-07-06", "later | 2026-07-21");
+                .containsSubsequence(
+                        "As of 2026-07-01, soon ", "soon | 2026-07-06", "later | 2026-07-21", "ample | lasts");
         assertThat(browser.findElement(By.cssSelector("tbody tr")).getDomProperty("textContent"))
                 .contains("CHF");
     }
@@ -172,6 +172,46 @@ class PageReadingIT extends InChromium {
     }
 
     @Test
+    void theFilterOfAdviceTakesANameWithBracketsAndGivesTheCommandForAJobsId() throws IOException {
+        Log log = new Log().jobs(4, aJob().name("My Job (v3.2)").cpus(8));
+        List.of("a", "b", "c").forEach(name -> log.jobs(4, aJob().name(name).cpus(8)));
+        open("advise --same-inputs" + saved("brackets.txt", log));
+        WebElement filter = browser.findElement(By.tagName("input"));
+
+        filter.sendKeys("My Job (v3.2)");
+        assertThat(shown(".count")).startsWith("1 of 4 ");
+        filter.sendKeys(Keys.chord(Keys.CONTROL, "a"), "101");
+        assertThat(run(shown("#rest pre:last-of-type"))).contains("My Job").contains("1 run ended");
+    }
+
+    @Test
+    void aChartTellsLongWorkloadsOfLongNamedUsersApart() throws IOException {
+        Log log = new Log();
+        for (String user : List.of("christopher.andersen", "christopher.anderson")) {
+            List.of("baserecal", "mutect")
+                    .forEach(step ->
+                            log.job(aJob().user(user).name("variant_calling_pipeline_" + step + "_tumour_sample")));
+        }
+        open("waste --by workload" + saved("long.txt", log));
+
+        assertThat((List<?>) browser.executeScript(
+                        "return [...document.querySelectorAll('.chart text:has(title)')].map(label =>"
+                                + " label.firstChild.data)"))
+                .hasSize(4)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aGroupsMainChangesNameItsIdleGpusAndAReportHasRowsOnAPhonesFirstScreen() {
+        useAPhone();
+        open("summary --demo -A vision");
+        assertThat(firstScreen()).contains("notebook: keep its GPUs busy, or do without them");
+
+        open("report --demo");
+        assertThat(firstScreen()).contains("48141");
+    }
+
+    @Test
     void aReportWithOnlySomeRowsShowsTheCommandThatWritesThemAll() throws IOException {
         Log log = users(1100).jobs(5, aJob().name("other")).jobs(7, aJob().state("FAILED"));
         open("report work --state COMPLETED" + saved("some.txt", log));
@@ -187,9 +227,8 @@ class PageReadingIT extends InChromium {
         browser.executeScript("document.querySelector('tbody tr:last-child a').focus()");
         for (int row = 0; row < 25; row++) {
             browser.switchTo().activeElement().sendKeys(Keys.SHIFT, Keys.TAB);
-            assertThat(
-                            script(
-                                    "document.activeElement.getBoundingClientRect().top - document.querySelector('th').getBoundingClientRect().bottom"))
+            assertThat(script("document.activeElement.getBoundingClientRect().top -"
+                            + " document.querySelector('th').getBoundingClientRect().bottom"))
                     .isNotNegative();
         }
         assertThat(browser.switchTo().activeElement().getTagName()).isEqualTo("a");

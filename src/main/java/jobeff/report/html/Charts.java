@@ -6,6 +6,7 @@ import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import jobeff.analysis.Trends;
 import jobeff.report.Block;
@@ -46,7 +47,8 @@ final class Charts {
         if (bars.isEmpty()) {
             return empty(canvas, "Nothing to show.");
         }
-        ShortNames names = new ShortNames(bars.stream().map(Block.Bar::label), LABEL_LETTERS);
+        UnaryOperator<String> names =
+                ShortNames.ofLabels(bars.stream().map(Block.Bar::label).toList(), LABEL_LETTERS);
         double room = Canvas.WIDTH
                 - 8
                 - bars.stream()
@@ -65,7 +67,7 @@ final class Charts {
         }
         double y = Canvas.TOP - 4;
         for (Block.Bar bar : bars) {
-            canvas.label(y + 10, names.of(bar.label()), bar);
+            canvas.label(y + 10, names.apply(bar.label()), bar);
             y += 14;
             // Each part that is not zero gets a sliver first, so that one held job in 50,000 shows.
             double slivers = chart.counts() ? SLIVER * legend.size() : 0;

@@ -1,7 +1,9 @@
 package jobeff.report.html;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.report.Human;
@@ -21,6 +23,17 @@ final class ShortNames {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
+    /** A label of several names, such as a workload and its user, keeps the telling part of each. */
+    static UnaryOperator<String> ofLabels(List<String> labels, int width) {
+        ShortNames whole = new ShortNames(labels.stream(), width);
+        if (labels.stream().map(whole::of).distinct().count()
+                == labels.stream().distinct().count()) {
+            return whole::of;
+        }
+        ShortNames parts = new ShortNames(labels.stream().flatMap(label -> Stream.of(label.split(": "))), width / 2);
+        return label -> Stream.of(label.split(": ")).map(parts::of).collect(Collectors.joining(": "));
+    }
+
     String of(String raw) {
         String name = Human.printable(raw);
         int shared = Screen.width(name) <= width
@@ -33,7 +46,8 @@ final class ShortNames {
         if (shared < width - HEAD) {
             return Screen.cut(name, width);
         }
-        int from = Math.max(HEAD, Math.min(name.length() - (width - HEAD), shared - HEAD));
+        int context = Math.min(HEAD, (width - HEAD) / 3);
+        int from = Math.max(HEAD, Math.min(name.length() - (width - HEAD), shared - context));
         return Screen.cut(name, HEAD)
                 + Screen.cut(name.substring(name.offsetByCodePoints(0, name.codePointCount(0, from))), width - HEAD);
     }

@@ -8,6 +8,7 @@ import jobeff.analysis.advice.Advice;
 import jobeff.analysis.advice.Finding;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.Verdict;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.report.Block;
 import jobeff.report.Human;
 
@@ -29,13 +30,27 @@ final class MainChanges {
         String user =
                 withUser && one.shape().user() != null ? " (" + one.shape().user() + ")" : "";
         List<String> requests = requests(one.advice());
-        String change = requests.isEmpty()
-                ? Human.listed(one.findings().stream()
-                        .map(MainChanges::remedy)
-                        .distinct()
-                        .toList())
-                : "ask for " + Human.listed(requests);
-        return requireNonNullElse(one.shape().subject(), "Unnamed jobs") + user + ": " + change + "." + saving(one);
+        List<Finding> findings = one.findings().stream()
+                .filter(finding -> requests.isEmpty() || finding.symptom() == Symptom.IDLE_GPU)
+                .toList();
+        List<String> changes = new ArrayList<>(findings.stream()
+                .map(finding -> remedy(finding) + idle(finding))
+                .distinct()
+                .toList());
+        if (!requests.isEmpty()) {
+            changes.add("ask for " + Human.listed(requests));
+        }
+        return requireNonNullElse(one.shape().subject(), "Unnamed jobs") + user + ": " + String.join("; ", changes)
+                + "." + saving(one);
+    }
+
+    /** What the findings that no request can mend have cost. */
+    private static String idle(Finding finding) {
+        return switch (finding.symptom()) {
+            case IDLE_GPU -> " (" + Human.hours(finding.value()) + " GPU-hours idle)";
+            case IDLE_NODES -> " (" + Human.hours(finding.value()) + " core-hours idle)";
+            default -> "";
+        };
     }
 
     private static List<String> requests(Advice advice) {
@@ -83,6 +98,6 @@ final class MainChanges {
     }
 
     private static String wouldHaveSaved(String amount) {
-        return " That would have saved " + amount + ".";
+        return " The new request would have saved " + amount + ".";
     }
 }

@@ -62,7 +62,10 @@ public final class StaffPart {
                 .limit(OBSTACLES_NAMED)
                 .map(part -> Human.percent(Math.min(1, part.getValue() / saving.waste())) + " " + words(part.getKey()))
                 .toList();
-        return List.of(obstacles.isEmpty() ? sentence : sentence + " Another " + String.join("; ", obstacles) + ".");
+        return List.of(
+                obstacles.isEmpty()
+                        ? sentence
+                        : sentence + " It cannot win back the rest: " + String.join("; ", obstacles) + ".");
     }
 
     private static String words(Obstacle obstacle) {

@@ -21,10 +21,10 @@ record SummaryOpening(
         PeriodSummary.Detail detail,
         @Nullable Answer<?> previous) {
     /** Figures that the page has elsewhere, or that follow from another. Without them the rest fit a phone. */
-    private static final Set<String> LEFT_OUT = Set.of("runs", "", "energy_kwh");
+    private static final Set<String> LEFT_OUT = Set.of("runs", "energy_kwh");
 
     private static final String WHY_THE_HOURS_DIFFER =
-            " This counts every hour inside the period, also of running jobs; the other figures count the runs that ended in it.";
+            " This includes jobs that were still running; the other figures are of the runs that ended in the period.";
 
     /** {@code cluster} is null unless the page is about a whole one. */
     List<Block> blocks(@Nullable Fullness cluster, List<Block> staff) {
@@ -62,7 +62,7 @@ record SummaryOpening(
         Totals totals = answer.totals();
         List<Block.Item> figures = new ArrayList<>();
         if (cluster.share() != null) {
-            figures.add(Overview.figure("Share of the cores held", "", cluster.share(), Human::percent));
+            figures.add(Overview.figure("Cluster in use", "", cluster.share(), Human::percent));
         }
         figures.addAll(figures());
         List<Block> blocks = new ArrayList<>(List.of(

@@ -115,14 +115,12 @@ public final class SummaryView {
             page.addAll(SummaryPictures.of(answer, detail, cluster != null));
         } else {
             page.add(Comparison.marked(Overview.headline(totals, answer.site()), totals, previous));
-            page.add(Block.lead(
-                    Overview.sentences(answer, Overview.lost(totals), Comparison.sentence(answer, previous))));
         }
         if (answer.statistics().selected() > 0) {
             page.addAll(List.of(new Block.Heading("Jobs"), counts()));
         }
         if (totals.runs() > 0) {
-            page.addAll(List.of(new Block.Heading("What was charged, and what was lost"), allocation()));
+            page.addAll(List.of(new Block.Heading("What was charged, and what was needed"), allocation()));
         }
         if (answer.result().succeeded() > 0) {
             List<Column<Distribution>> usual = new ArrayList<>(SummaryColumns.CATALOGUE.all());
@@ -164,6 +162,10 @@ public final class SummaryView {
         }
         page.addAll(EnergyPart.of(totals));
         page.add(new Block.Placed(Block.Placement.TEXT, staff));
+        if (detail == null || totals.runs() == 0) {
+            page.add(Block.lead(
+                    Overview.sentences(answer, Overview.lost(totals), Comparison.sentence(answer, previous))));
+        }
         return page;
     }
 
@@ -193,10 +195,7 @@ public final class SummaryView {
     private Block.Card allocation() {
         Double excess = totals.ratio(Sum.REQUESTED_MEMORY, Sum.NEEDED_MEMORY);
         Function<Sum, String> hours = sum -> Human.hours(totals.get(sum));
-        String lostShare = Human.percent(totals.ratio(Sum.LOST_CORE_SECONDS, Sum.CORE_SECONDS));
-        String lost = totals.get(Sum.LOST_CORE_SECONDS) == null
-                ? "unknown"
-                : hours.apply(Sum.LOST_CORE_SECONDS) + " core-hours (" + lostShare + ")";
+
         String needed = excess == null
                 ? "unknown"
                 : hours.apply(Sum.NEEDED_MEMORY) + " of the " + hours.apply(Sum.REQUESTED_MEMORY)
@@ -208,7 +207,6 @@ public final class SummaryView {
                         "Charged on CPU partitions",
                         hours.apply(Sum.CHARGED_CORE_SECONDS) + " core-hours" + unmeasured()),
                 Block.Item.of("Charged on GPU partitions", hours.apply(Sum.CHARGED_GPU_SECONDS) + " GPU-hours"),
-                Block.Item.of("Lost to runs that gave no result", lost),
                 Block.Item.of("Memory needed", needed),
                 Block.Item.of("Share of the time limits used", limits)));
     }

@@ -44,15 +44,32 @@ final class BudgetPage {
         String currency = answer.totals().currency() != null
                 ? answer.totals().currency()
                 : answer.site().prices().currency();
-        usual.replaceAll(column -> column.key().equals("unit")
-                ? Column.text("unit", column.heading(), column.help()).of(row -> unit(row.budget(), currency))
-                : column);
+        usual.replaceAll(column -> forPeople(column, currency));
         return List.of(
                 Block.lead(Block.Lines.of(
                         "As of " + UsageView.moment(answer.now(), answer.zone()) + ", " + outlook(answer.result()))),
                 choices.forPeople(catalogue, usual, rows, "since", "used", "budget", "unit", "days_gained_with_advice"),
-                Block.Lines.of("A budget runs out at the rate of the last " + BudgetRow.RECENT_DAYS
-                        + " days. The days gained are those that taking the advice would add."));
+                Block.Lines.of("The dates assume that use goes on as in the last " + BudgetRow.RECENT_DAYS
+                        + " days, or since the budget began. Days gained: how much longer it would last if"
+                        + " everyone took jobeff's advice."));
+    }
+
+    /** A day beyond the budget's own end means nothing to its owner. */
+    private static Column<BudgetRow> forPeople(Column<BudgetRow> column, @Nullable String currency) {
+        return switch (column.key()) {
+            case "unit" -> Column.text("unit", column.heading(), column.help()).of(row -> unit(row.budget(), currency));
+            case "runs_out" ->
+                Column.text(column.key(), column.heading(), column.help())
+                        .of(row -> lasts(row) ? "lasts" : column.of(row));
+            case "days_gained_with_advice" ->
+                Column.count(column.key(), column.heading(), column.help())
+                        .of(row -> lasts(row) ? null : row.daysGained());
+            default -> column;
+        };
+    }
+
+    private static boolean lasts(BudgetRow row) {
+        return row.runsOut() != null && !row.runsOut().isBefore(row.budget().until());
     }
 
     private static String unit(Budget budget, @Nullable String currency) {

@@ -72,7 +72,6 @@ public final class UsageView {
                                                     column.of(row) != null && !Objects.equals(column.of(row), 0.0)))
                             .toList();
                     return List.of(
-                            Block.lead(new Block.Lines(sentences(answer, total, gaps, todays))),
                             chart(rows, by),
                             choices.forPeople(
                                     catalogue,
@@ -82,7 +81,8 @@ public final class UsageView {
                                     "held_gib_seconds",
                                     "held_gpu_seconds",
                                     "mem_utilization",
-                                    "gpu_utilization"));
+                                    "gpu_utilization"),
+                            Block.lead(new Block.Lines(sentences(answer, total, gaps, todays))));
                 },
                 () -> rows.stream()
                         .flatMap(row -> Series.of(
@@ -180,8 +180,8 @@ public final class UsageView {
             sentences.add("They held " + Human.percent(total.gpuUtilization()) + " of the GPUs.");
         }
         if (total.capacityCores() == null) {
-            sentences.add(
-                    "To see how full the cluster was, add its size to the settings (cluster_info.yaml), such as 'capacity: {cpus: 576}'. With several clusters, add it under each one.");
+            sentences.add("To see how full the cluster was, add its size to the settings (cluster_info.yaml), such as"
+                    + " 'capacity: {cpus: 576}'. With several clusters, add it under each one.");
         }
         return sentences;
     }
