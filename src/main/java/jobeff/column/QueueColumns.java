@@ -37,11 +37,11 @@ public final class QueueColumns {
                 Column.count("gpus", "GPUs", "Their GPUs").of(row -> row.load().gpus()),
                 Column.efficiency("cpu_efficiency", "CPU eff", "Their CPU efficiency, weighted by core time")
                         .of(row -> row.load().cpuEfficiency()),
-                Column.duration("wait_seconds", "Mean wait", "Their mean wait")
+                Column.duration("wait_seconds", "Running waited", "How long they waited to start, on average")
                         .of(row -> row.load().meanWait()),
                 Column.duration(
                                 "longest_wait_seconds",
-                                "Longest wait",
+                                "Oldest waiting",
                                 "The longest wait of the jobs that are still idle")
                         .of(row -> row.load().longestWait(row.time())),
                 Column.number(

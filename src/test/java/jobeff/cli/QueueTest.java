@@ -102,7 +102,7 @@ class QueueTest {
                 .mapToObj(index -> ad(1, "QDate = " + (NOW - 90)))
                 .collect(Collectors.joining());
         assertThat(Jobeff.on(idle + held(1), "queue").out())
-                .contains(" User | Idle | Held | Longest wait\n", "00:01:30", "ada " + "░".repeat(39) + "▓ 501");
+                .contains(" User | Idle | Held | Oldest waiting\n", "00:01:30", "ada " + "░".repeat(39) + "▓ 501");
     }
 
     @Test
