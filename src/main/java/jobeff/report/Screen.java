@@ -16,6 +16,11 @@ public final class Screen {
         return width;
     }
 
+    /** How many rows a terminal of so many cells takes for a line. With 0 cells there is no limit. */
+    public static int rows(String line, int cells) {
+        return cells == 0 ? 1 : Math.max(1, (width(line) + cells - 1) / cells);
+    }
+
     private static int width(int letter) {
         return letter < 0x300 ? 1 : Math.max(0, WCWidth.wcwidth(letter));
     }

@@ -22,7 +22,8 @@ class CardExplanationTest {
     Path directory;
 
     private static String row(String state, String exit, String more) {
-        return "JobID|User|UID|State|ExitCode|Elapsed|Timelimit|ReqMem|NodeList|JobName|WorkDir|StdOut|StdErr\n7|alice|5001|"
+        return "JobID|User|UID|State|ExitCode|Elapsed|Timelimit|ReqMem|NodeList|JobName|WorkDir|StdOut|StdErr\n"
+                + "7|alice|5001|"
                 + state + "|" + exit + "|00:10:00|01:00:00|2G|n4|fit|" + more + "\n";
     }
 
@@ -116,8 +117,8 @@ class CardExplanationTest {
         assertThat(card)
                 .startsWith("6 of the 60 tasks did not succeed.\nAll 6 failures were on n1, where no task succeeded")
                 .contains(
-                        "command not found) on n1: 1-4\n",
-                        "OUT_OF_MEMORY on n1: 5-6\n",
+                        "command not found) on n1: tasks 1-4\n",
+                        "OUT_OF_MEMORY on n1: tasks 5-6\n",
                         "as array 9. Of the 6: 2 succeeded there, 1 failed there too, 3 left to do.",
                         "\nsbatch --array=2-4 --exclude=n1 fit.sh\n",
                         "\nsbatch --array=6 --mem=")
@@ -127,8 +128,11 @@ class CardExplanationTest {
 
     @Test
     void measuredEnergyAndTrafficAreShownWhereRecorded() {
-        String log =
-                "JobID|Elapsed|ConsumedEnergy|TRESUsageInTot|TRESUsageOutTot\n1|01:00:00|7.20M||\n1.batch|01:00:00|7.19M|fs/disk=3G|fs/disk=1G\n1.0|01:00:00|7M|fs/disk=1G|fs/disk=1G\n2|01:00:00|0||\n";
+        String log = "JobID|Elapsed|ConsumedEnergy|TRESUsageInTot|TRESUsageOutTot\n"
+                + "1|01:00:00|7.20M||\n"
+                + "1.batch|01:00:00|7.19M|fs/disk=3G|fs/disk=1G\n"
+                + "1.0|01:00:00|7M|fs/disk=1G|fs/disk=1G\n"
+                + "2|01:00:00|0||\n";
 
         assertThat(List.of("measured_energy_joules", "read_bytes", "written_bytes"))
                 .map(key -> number(Jobeff.report(log).job("1"), key))
@@ -187,7 +191,7 @@ class CardExplanationTest {
                         .job(aJob().state("OUT_OF_MEMORY").peakMib(1))
                         .text("job", "100")
                         .printed())
-                .doesNotContain("≥<", "keep hitting");
+                .doesNotContain("≥<");
     }
 
     @Test

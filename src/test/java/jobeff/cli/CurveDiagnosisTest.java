@@ -87,7 +87,7 @@ class CurveDiagnosisTest {
 
         assertThat(out("advise", "--same-inputs"))
                 .contains("no work for the last 15 hours, which left 240 core-hours unused")
-                .doesNotContain("keeps one core busy", "--cpus-per-task");
+                .doesNotContain("The program keeps one", "--cpus-per-task");
         assertThat(out("waste", "-a", "--format", "json")).doesNotContain("\"serial\"");
     }
 
@@ -168,8 +168,8 @@ class CurveDiagnosisTest {
         given(JOB.gpus(2), withGpus(2).phase(2880, 1, 100, 0, 0).phase(720, 1, 100, 90, 90));
 
         assertThat(out("job", "7"))
-                .contains(
-                        "GPU work began only after 48 minutes, which left 1.60 GPU-hours unused. Split the job at 00:48:00")
+                .contains("GPU work began only after 48 minutes, which left 1.60 GPU-hours unused. Split the job at"
+                        + " 00:48:00")
                 .doesNotContain("loader");
     }
 
@@ -237,7 +237,10 @@ class CurveDiagnosisTest {
     void aShortRecordedRunIsMeasuredAndSaysByWhat() throws IOException {
         given(JOB.seconds(30), record().phase(30, 1, 1000));
 
-        assertThat(out("job", "7")).contains("from the job's own record").doesNotContain("jobeff record", "sampled");
+        assertThat(out("job", "7"))
+                .contains("Measured by 'jobeff record'")
+                .containsOnlyOnce("jobeff record")
+                .doesNotContain("sampled");
         assertThat(out("seff", "7")).contains("from the job's own record");
         assertThat(out("advise", "--same-inputs"))
                 .contains("#SBATCH --mem=1500M")

@@ -275,7 +275,10 @@ class SameJobAgainTest {
     void variablesThatTheScriptTakesFromTheShellAreNamed() throws IOException {
         script(
                 "job.sh",
-                "# $OLD\nB=1\nN=${N:-3}\nfor f in *; do ./run \"it's $A\" $B $C $f $N $HOME $SLURM_JOB_ID | awk '{print $NF}'; done\n");
+                "# $OLD\n"
+                        + "B=1\n"
+                        + "N=${N:-3}\n"
+                        + "for f in *; do ./run \"it's $A\" $B $C $f $N $HOME $SLURM_JOB_ID | awk '{print $NF}'; done\n");
         assertThat(card(new Log().job(submitted(KILLED, "sbatch --export=ALL,C=1 job.sh")), "100"))
                 .contains("The job reads $N, $A, which", "(partly guessed)");
     }
@@ -336,7 +339,7 @@ class SameJobAgainTest {
                 .mapToObj(Integer::toString)
                 .collect(Collectors.joining(","));
         assertThat(log.text("job", "9", "--format", "html").printed())
-                .contains("CANCELLED: " + all)
+                .contains("CANCELLED: tasks " + all)
                 .doesNotContain(",...");
         assertThat(log.text("job", "9", "--expand").printed())
                 .contains("--array=" + all)

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static jobeff.cli.MadeUpJob.aJob;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a terminal of 80 by 24 is given. */
@@ -57,6 +58,30 @@ class ScreenTest {
                 .contains("--expand shows more.")
                 .doesNotContain("too short to be sampled")
                 .endsWith("fit.sh\n");
+    }
+
+    @Test
+    void anArrayWithACommandForEachOfThreeCausesFits() {
+        List<String> states = List.of("COMPLETED", "FAILED", "OUT_OF_MEMORY", "TIMEOUT");
+        Log log = new Log();
+        for (int task = 0; task < states.size(); task++) {
+            log.job(aJob().id("5_" + task).submitLine("sbatch fit.sh").state(states.get(task)));
+        }
+        String card =
+                terminal().reading(log.toString().getBytes(UTF_8), "job", "5").out();
+
+        assertFits(card);
+        assertThat(card).contains("3 of the 4 tasks did not succeed", "--array=1 ", "--array=2 ", "--array=3 ");
+    }
+
+    @Test
+    void aJobThatWasKilledForMemoryBetweenTwoSamplesShowsAsFull() {
+        byte[] log = new Log()
+                .job(aJob().state("OUT_OF_MEMORY").peakMib(1))
+                .toString()
+                .getBytes(UTF_8);
+
+        assertThat(terminal().reading(log, "job", "100").out()).containsPattern("Memory +all  of 8G +█{30}");
     }
 
     @Test

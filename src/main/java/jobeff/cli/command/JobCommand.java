@@ -56,9 +56,12 @@ public final class JobCommand extends CardCommand {
         boolean onlyRecords = !source.paths.isEmpty() && source.paths.stream().allMatch(path -> path.endsWith(".rec"));
         if (selection.jobs.isEmpty() && !onlyRecords) {
             throw Failure.usage(whyNoJob());
-        } else if (pause.compareTo(FASTEST) < 0 || (watch.given() && (!source.live() || self.given()))) {
-            throw Failure.usage(
-                    "--watch looks at a live scheduler from outside the job, at an --interval of 30s or more");
+        }
+        if (pause.compareTo(FASTEST) < 0) {
+            throw Failure.usage("--interval must be 30s or more, to spare the scheduler");
+        }
+        if (watch.given() && (!source.live() || self.given())) {
+            throw Failure.usage("--watch needs a live scheduler, so it cannot go with a file, --demo or --self");
         }
         while (true) {
             Engine engine = engine(environment, NEEDS, guessed, UnaryOperator.identity());

@@ -66,7 +66,11 @@ public final class TableReporter implements Reporter {
     private static long height(List<Block> page, Report report, Style style) throws IOException {
         StringWriter text = new StringWriter();
         write(page, report, style, text);
-        return text.toString().lines().count();
+        return text.toString()
+                .replaceAll("\u001b\\[[\\d;]*m", "")
+                .lines()
+                .mapToInt(line -> Screen.rows(line, style.width()))
+                .sum();
     }
 
     private static void write(List<Block> page, Report report, Style style, Writer out) throws IOException {

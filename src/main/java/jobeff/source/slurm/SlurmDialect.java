@@ -107,7 +107,7 @@ final class SlurmDialect implements Dialect {
     private static String whyWaiting(String reason) {
         String lower = reason.toLowerCase(Locale.ROOT);
         if (reason.equals("JobHeldUser")) {
-            return "It is held, and starts only after 'scontrol release'.";
+            return "It is held, and starts only after 'scontrol release JOBID'.";
         } else if (lower.contains("held") || lower.contains("hold")) {
             return "It is held by an administrator or after a fault (" + reason + "); ask the cluster's support.";
         } else if (lower.matches(
@@ -128,7 +128,7 @@ final class SlurmDialect implements Dialect {
             case "Priority" ->
                 "It waits behind jobs with a higher priority; a shorter time limit may let it slip in earlier.";
             case "Resources" -> "It is next in line, and waits for resources to come free.";
-            case "BeginTime" -> "It waits for the start time that it asked for or, after a requeue, for two minutes.";
+            case "BeginTime" -> "It may not start yet: it has --begin, or was requeued in the last two minutes.";
             case "JobArrayTaskLimit" -> "It waits for other tasks to end, since the array limits how many run at once.";
             case "None" -> "It has not been looked at by the scheduler yet.";
             default -> Wording.plainReason(reason);

@@ -62,9 +62,9 @@ public final class ArrayCard {
         blocks.add(new Block.Grid(Table.of("spread", columns, spreads), List.of("mean", "count")));
         if (array.setbacks().stream().anyMatch(setback -> setback.reason() == Ending.MEMORY)
                 && array.totals().memoryEfficiency() != null) {
-            blocks.add(
-                    Block.Lines.of(
-                            "Memory Efficiency counts a task killed for memory as having used all of it; the table has measured peaks."));
+            blocks.add(Block.Lines.of(
+                    "Memory Efficiency counts a task killed for memory as having used all of it; the table has"
+                            + " measured peaks."));
         }
         List<Block> optional = new ArrayList<>();
         List<ArrayOutcome.Outlier> outliers = array.outliers();
@@ -181,7 +181,10 @@ public final class ArrayCard {
                     + " succeeded; the node may be at fault.");
         }
         if (array.waiting() != null) {
-            lines.add("The rest of the array has not started. " + OutcomeSentences.waiting(array.waiting(), zone));
+            lines.add((open == all && !array.states().containsKey(JobState.RUNNING)
+                            ? "No task is running. "
+                            : "Part of the array is waiting. ")
+                    + OutcomeSentences.waiting(array.waiting(), zone));
         }
         return new Block.Lines(lines);
     }
@@ -192,7 +195,8 @@ public final class ArrayCard {
         for (ArrayOutcome.Failed alike :
                 failures.subList(0, whole ? failures.size() : Math.min(CAUSES, failures.size()))) {
             lines.add(Human.count(alike.count(), "task") + " " + OutcomeSentences.alike(alike.example())
-                    + (alike.nodes().isEmpty() ? "" : " on " + Human.few(alike.nodes())) + ": "
+                    + (alike.nodes().isEmpty() ? "" : " on " + Human.few(alike.nodes()))
+                    + (alike.count() == 1 ? ": task " : ": tasks ")
                     + (whole ? alike.tasks() : shortened(alike.tasks())));
         }
         if (lines.size() < failures.size()) {
@@ -205,13 +209,10 @@ public final class ArrayCard {
         List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));
         Resubmissions.LaterArrays later = extras.later().get(array.first().id().number());
         if (later != null && !later.possible().isEmpty()) {
-            blocks.add(
-                    Block.Lines.of(
-                            (later.possible().size() == 1 ? "Array " : "Arrays ")
-                                    + Human.few(later.possible().stream()
-                                            .map(String::valueOf)
-                                            .toList())
-                                    + " may be a rerun of failed tasks, but the record does not show that the input was the same, so check before you run them again."));
+            blocks.add(Block.Lines.of((later.possible().size() == 1 ? "Array " : "Arrays ")
+                    + Human.few(later.possible().stream().map(String::valueOf).toList())
+                    + " may be a rerun of failed tasks, but the record does not show that the input"
+                    + " was the same, so check before you run them again."));
         }
         if (later != null && !later.arrays().isEmpty()) {
             blocks.add(Block.Lines.of(later(later, array.failedTasks().cardinality())));

@@ -81,6 +81,9 @@ public final class JobCard {
             blocks.add(Block.Lines.of("... and " + Human.count(run.steps().size() - steps.size(), "more step")
                     + "; --expand lists them."));
         }
+        if (!steps.isEmpty() && run.recorded() && !run.has(Note.RECORD_PARTIAL)) {
+            blocks.add(Block.Lines.of("The steps' figures are the scheduler's, not the record's."));
+        }
         blocks.addAll(InsideJob.of(run, allSteps));
         return allSteps ? blocks : ScreenCard.ofRun(run, attempts, zone, blocks);
     }
@@ -88,11 +91,17 @@ public final class JobCard {
     public static List<String> notes(Run run) {
         List<String> notes = new ArrayList<>();
         if (run.recorded() && !run.has(Note.RECORD_PARTIAL)) {
-            notes.add("Use comes from the job's own record, whose memory leaves out page cache."
-                    + (run.steps().isEmpty() ? "" : " The figures of its steps are the scheduler's."));
+            notes.add("Measured by 'jobeff record', so memory is without page cache.");
         }
-        run.notes().list().forEach(note -> notes.add(sentence(note, run)));
+        run.notes().list().stream()
+                .filter(note -> !saidOtherwise(note, run))
+                .forEach(note -> notes.add(sentence(note, run)));
         return notes;
+    }
+
+    /** The card's opening tells of a requeue after a kill, and a kill's own note that the peak may be too low. */
+    private static boolean saidOtherwise(Note note, Run run) {
+        return (note == Note.RETRIED && !run.succeeded()) || (note == Note.TOO_SHORT && run.outOfMemory());
     }
 
     private static String sentence(Note note, Run run) {

@@ -88,7 +88,8 @@ public final class OutcomeSentences {
                         + ". That is not the job's fault; submit it again.";
             case PREEMPTED ->
                 "The job was preempted" + after
-                        + " to make room for one with a higher priority. Submit it again, or where jobs are not preempted.";
+                        + " to make room for one with a higher priority. Submit it again, or where jobs are not"
+                        + " preempted.";
             case CANCELLED, ERROR, RESCUE ->
                 diagnosis.ending() == Ending.CANCELLED || run.state() == JobState.CANCELLED
                         ? cancelled(run, after)
@@ -96,7 +97,8 @@ public final class OutcomeSentences {
             case SUCCEEDED ->
                 "The job " + (run.state() == JobState.COMPLETED ? "completed" : "ended") + after
                         + (diagnosis.has(Symptom.DID_NOTHING)
-                                ? ", but did next to nothing. A last command such as echo can hide a crash, so read the end of its output"
+                                ? ", but did next to nothing. A last command such as echo can hide a crash, so read"
+                                        + " the end of its output"
                                 : use(run, ", and used "))
                         + ".";
             case RUNNING ->
@@ -143,10 +145,12 @@ public final class OutcomeSentences {
             case NO_WORK -> ". Read the end of its output, and cancel it if it hangs.";
             case NEAR_MEMORY_LIMIT -> ", and may be killed if it grows. Save its progress if you can.";
             default ->
-                ", with "
-                        + Human.duration(Math.max(
-                                0, run.job().times().limit() - run.job().elapsed()))
-                        + " left. Save its progress, or ask the cluster's support to extend the limit.";
+                run.job().elapsed() >= run.job().times().limit()
+                        ? ", and will be stopped at any moment."
+                        : ", with "
+                                + Human.duration(
+                                        run.job().times().limit() - run.job().elapsed())
+                                + " left. Save its progress, or ask the cluster's support to extend the limit.";
         };
     }
 
@@ -161,7 +165,11 @@ public final class OutcomeSentences {
     private static String whyWaiting(Run run) {
         String reason = run.text(Field.WAIT_REASON);
         if (reason != null) {
-            return run.id().dialect().wording().whyWaiting(reason);
+            return run.id()
+                    .dialect()
+                    .wording()
+                    .whyWaiting(reason)
+                    .replace("JOBID", Long.toString(run.id().number()));
         }
         if (run.state() != JobState.HELD) {
             return "It waits in the queue.";
@@ -207,7 +215,8 @@ public final class OutcomeSentences {
         } else if (code == 126 || code == 127) {
             return "exit code " + code
                     + (code == 127
-                            ? " means \"command not found\". Check the command's spelling, its PATH and the modules that it needs"
+                            ? " means \"command not found\". Check the command's spelling, its PATH and the modules"
+                                    + " that it needs"
                             : " means that a command could not be run. Check that it is executable");
         } else if (code > 128 && code < 160) {
             return "exit code " + code + " means that a program was ended by " + signal(code - 128);
@@ -244,7 +253,8 @@ public final class OutcomeSentences {
         }
         return " and was stopped. "
                 + (Diagnosis.timedOutWaiting(run)
-                        ? "Only a fraction of one core was recorded as busy, so more time may not help: look for a wait on files, the network or a lock."
+                        ? "Only a fraction of one core was recorded as busy, so more time may not help: look for a"
+                                + " wait on files, the network or a lock."
                         : "Ask for more time, or save its progress as it goes.");
     }
 }

@@ -17,6 +17,7 @@ import jobeff.analysis.workload.Workload;
 import jobeff.column.Bounds;
 import jobeff.model.Amount;
 import jobeff.model.Field;
+import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Resource;
 import jobeff.model.Resources;
@@ -37,7 +38,9 @@ final class ScreenCard {
         NOTES,
         HINT,
         MORE_FINDINGS,
-        OUTPUT;
+        OUTPUT,
+        FAILURES,
+        GAUGES;
 
         @SuppressWarnings("EnumOrdinal")
         Block of(Block block) {
@@ -46,7 +49,8 @@ final class ScreenCard {
     }
 
     private static final int CELLS = 30;
-    private static final int OUTPUT_LINES = 4;
+    private static final int WIDTH = 80;
+    private static final int OUTPUT_ROWS = 5;
     private static final int LONGEST_NAME = 30;
     private static final int LONGEST_PLACE = 20;
 
@@ -69,13 +73,18 @@ final class ScreenCard {
         return both(labelled, screen);
     }
 
-    /** {@code outcome} has what became of the tasks. */
+    /** {@code outcome} has what became of the tasks: a few sentences, and then the details. */
     static List<Block> ofArray(ArrayOutcome array, List<Block> outcome, List<Block> labelled) {
         Run first = array.first();
         List<Block> screen = new ArrayList<>(List.of(new Block.Heading("Array "
                 + first.id().number() + named(first) + facts(first.text(Field.USER), ArrayCard.states(array)))));
-        outcome.stream().map(ScreenCard::shortened).forEach(screen::add);
-        screen.add(gauges(array));
+        screen.add(outcome.get(0));
+        outcome.stream().skip(1).map(ScreenCard::ofFailures).forEach(screen::add);
+        if (array.totals().runs() > 0 || array.states().containsKey(JobState.RUNNING)) {
+            screen.add(Extra.GAUGES.of(gauges(array)));
+        } else {
+            screen.add(request(first));
+        }
         ArrayCard.runningNow(array).ifPresent(now -> screen.add(Block.Lines.of("Running now: " + now + ".")));
         List<String> outliers = array.outliers().stream()
                 .map(one -> one.run().id().label() + " (" + one.why() + ")")
@@ -102,13 +111,27 @@ final class ScreenCard {
                 Extra.MORE_FINDINGS.of(new Block.Bullets(sentences.subList(kept, sentences.size()))));
     }
 
+    /** The commands at the card's end name the failed tasks too, so their list can go. */
+    private static Block ofFailures(Block block) {
+        return block instanceof Block.Bullets ? Extra.FAILURES.of(block) : shortened(block);
+    }
+
+    /** Keeps as many of an output's last lines as fill a few rows, and always the last. */
     private static Block shortened(Block block) {
         if (!(block instanceof Block.Tip output)) {
             return block;
         }
         List<String> lines = output.lines();
-        return Extra.OUTPUT.of(new Block.Tip(
-                output.title(), lines.subList(Math.max(0, lines.size() - OUTPUT_LINES), lines.size())));
+        int first = lines.size();
+        int rows = 0;
+        while (first > 0) {
+            rows += Screen.rows(lines.get(first - 1), WIDTH);
+            if (rows > OUTPUT_ROWS && first < lines.size()) {
+                break;
+            }
+            first--;
+        }
+        return Extra.OUTPUT.of(new Block.Tip(output.title(), lines.subList(first, lines.size())));
     }
 
     private static String title(Run run, int attempts, ZoneId zone) {
@@ -141,13 +164,16 @@ final class ScreenCard {
                         limit(run))
                 .filter(Objects::nonNull)
                 .toList();
-        return new Block.Lines(parts.isEmpty() ? List.of() : List.of("Its request: " + Human.listed(parts) + "."));
+        return new Block.Lines(
+                parts.isEmpty()
+                        ? List.of()
+                        : List.of((run.id().inArray() ? "Each task asks for " : "It asks for ") + Human.listed(parts)
+                                + "."));
     }
 
     private static Block gauges(Run run) {
         Resources held = run.job().allocated();
         Double busy = run.effectiveCpus();
-        Long peak = run.used().peakBytes();
         List<List<Human.Cell>> rows = new ArrayList<>();
         rows.add(row(
                 "CPUs",
@@ -157,14 +183,7 @@ final class ScreenCard {
                 Bounds.cpu(run),
                 run.cpuEfficiency(),
                 run.site()));
-        rows.add(row(
-                "Memory",
-                peak == null ? null : Bounds.memory(run) + Human.shortBytes(peak),
-                bytes(held.memoryBytes()),
-                drawn(run, Track.MEMORY, run.memoryEfficiency()),
-                Bounds.memory(run),
-                run.memoryEfficiency(),
-                run.site()));
+        rows.add(memory(run));
         rows.add(row(
                 "Time",
                 run.elapsedSeconds() == null ? null : Human.duration(run.elapsedSeconds()),
@@ -200,6 +219,27 @@ final class ScreenCard {
                     null));
         }
         return new Block.Aligned("lrllr", rows);
+    }
+
+    /** The last sample before a kill for memory can be far below the limit, which the job did reach. */
+    private static List<Human.Cell> memory(Run run) {
+        Resources held = run.job().allocated();
+        boolean full = run.outOfMemory()
+                && held.nodes() == 1
+                && known(held.memoryBytes())
+                && requireNonNullElse(run.memoryEfficiency(), 0.0) < 1;
+        if (full) {
+            return row("Memory", "all", bytes(held.memoryBytes()), drawn(run, Track.MEMORY, 1.0), "≥", 1.0, run.site());
+        }
+        Long peak = run.used().peakBytes();
+        return row(
+                "Memory",
+                peak == null ? null : Bounds.memory(run) + Human.shortBytes(peak),
+                bytes(held.memoryBytes()),
+                drawn(run, Track.MEMORY, run.memoryEfficiency()),
+                Bounds.memory(run),
+                run.memoryEfficiency(),
+                run.site());
     }
 
     /** Low use of a limit that costs nothing has no {@code site} to be judged by. */
