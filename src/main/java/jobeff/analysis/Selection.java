@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import jobeff.analysis.table.Label;
 import jobeff.analysis.table.RunRow;
+import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
@@ -63,7 +64,10 @@ public record Selection(
     /** The texts without which nothing can match. A workload can come from any one of its fields. */
     public Set<Field> labels() {
         Set<Field> labels = fields();
-        labels.remove(Field.PROGRAM);
+        if (labels.containsAll(Workload.FIELDS)) {
+            labels.removeAll(Workload.FIELDS);
+            labels.add(Field.NAME);
+        }
         return labels;
     }
 

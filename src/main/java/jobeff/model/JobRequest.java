@@ -18,6 +18,11 @@ public interface JobRequest {
         return "";
     }
 
+    /** The options of the job's submit command that would override these changes to its script. */
+    default List<String> overriding(Changes changes) {
+        return List.of();
+    }
+
     /** The command that gives the job another try, if one can be built. It may look for the job's script. */
     default Retry.@Nullable ShellCommand retry(Retry retry) {
         return null;

@@ -22,6 +22,9 @@ import jobeff.model.Window;
  * @param source those that say where the data is
  */
 public record PlainCommand(Map<String, List<String>> selection, Map<String, List<String>> source) {
+    /** Asks the site's usual source for the caller's runs. */
+    public static final PlainCommand BARE = new PlainCommand(Map.of(), Map.of());
+
     /** With the users and the window that were implied spelt out, so that it means the same to another person on another day. */
     public PlainCommand pinned(Selection selected) {
         Map<String, List<String>> options = new LinkedHashMap<>(selection);
@@ -51,6 +54,19 @@ public record PlainCommand(Map<String, List<String>> selection, Map<String, List
         Map<String, List<String>> harmless = new LinkedHashMap<>(source);
         harmless.keySet().retainAll(Set.of("--demo", "--scheduler", "--timezone", "--success-states"));
         return new PlainCommand(shared, harmless);
+    }
+
+    /** For a command that chooses its runs itself, on the same clusters. */
+    public PlainCommand onlySource() {
+        Map<String, List<String>> options = new LinkedHashMap<>(selection);
+        options.keySet().retainAll(Set.of("--clusters"));
+        return new PlainCommand(options, source);
+    }
+
+    public PlainCommand without(String... options) {
+        Map<String, List<String>> rest = new LinkedHashMap<>(selection);
+        List.of(options).forEach(rest::remove);
+        return new PlainCommand(rest, source);
     }
 
     /** For those of the runs that have this user, account, partition, state or workload. */
@@ -85,7 +101,11 @@ public record PlainCommand(Map<String, List<String>> selection, Map<String, List
                     if (values.isEmpty()) {
                         line.add(name);
                     }
-                    values.forEach(value -> line.add(name + "=" + ShellWords.quoted(value)));
+                    // What came through a pipe is gone, and reading nothing would pass for an empty answer.
+                    values.forEach(value -> line.add(name + "="
+                            + (name.equals("--custom-logs") && value.equals("-")
+                                    ? "INPUT"
+                                    : ShellWords.quoted(value))));
                 }));
         return String.join(" ", line);
     }

@@ -37,15 +37,15 @@ class AdviseTest {
                 .containsExactly("#SBATCH --cpus-per-task=1", "#SBATCH --mem=2500M", "#SBATCH --time=03:15:00");
         assertThat(log.text("advise").out())
                 .containsPattern("Memory +8G +1G +1G +2.4G, a step towards 1.2G")
-                .contains("Cuts go in steps", "replaces an --ntasks above 1");
+                .contains("Cuts go in steps", "has --ntasks above 1");
         assertThat(texts(advice(log), "findings")).containsExactly("serial");
         assertThat(log.text("advise").out())
                 .contains(
                         "saved 67.5 core-hours", // 10 * (8 - 1.25)
-                        "no run would have been killed",
                         "70 core-hours went unused");
+        assertThat(advice(log).path("evidence").asText()).contains("no run would have been killed");
         assertThat(log.text("job", "100").out())
-                .contains("keeps one core busy", "#SBATCH --mem=1500M"); // 1024 * 1.3, rounded up
+                .contains("keeps one of its 8 cores busy", "#SBATCH --mem=1500M"); // 1024 * 1.3, rounded up
     }
 
     @Test
@@ -174,8 +174,15 @@ class AdviseTest {
         // For disk, 9,000,000 KiB * (1170 / 9,000,000) ^ 0.669 = 22 MiB.
         String ads = IntStream.range(0, 10)
                 .mapToObj(id -> "ClusterId = " + id
-                        + "\nJobStatus = 4\nRequestCpus = 4\nRequestMemory = 8192\nRequestDisk = 9000000\nDiskUsage = 1000\n"
-                        + "RemoteWallClockTime = 900\nRemoteUserCpu = 890\nResidentSetSize = 1048576\n\n")
+                        + "\n"
+                        + "JobStatus = 4\n"
+                        + "RequestCpus = 4\n"
+                        + "RequestMemory = 8192\n"
+                        + "RequestDisk = 9000000\n"
+                        + "DiskUsage = 1000\n"
+                        + "RemoteWallClockTime = 900\n"
+                        + "RemoteUserCpu = 890\n"
+                        + "ResidentSetSize = 1048576\n\n")
                 .collect(Collectors.joining());
         assertThat(texts(Jobeff.report(ads, "advise").rows().get(0), "lines"))
                 .containsExactly("request_cpus = 1", "request_memory = 2500MB", "request_disk = 100MB");

@@ -120,7 +120,10 @@ class BrowseTest {
     void unknownValuesComeLastInEitherOrder() {
         browser = new Jobeff()
                 .browse(
-                        "JobID|State|Elapsed|NCPUS|TotalCPU\n1|COMPLETED|01:00:00|1|\n2|COMPLETED|01:00:00|1|00:10:00\n3|COMPLETED|01:00:00|1|00:20:00\n",
+                        "JobID|State|Elapsed|NCPUS|TotalCPU\n"
+                                + "1|COMPLETED|01:00:00|1|\n"
+                                + "2|COMPLETED|01:00:00|1|00:10:00\n"
+                                + "3|COMPLETED|01:00:00|1|00:20:00\n",
                         copied::add,
                         "--custom-logs",
                         "-");
@@ -144,7 +147,7 @@ class BrowseTest {
         assertThat(Jobeff.on(
                                 LOG.toString(),
                                 copied.get(0)
-                                        .replaceFirst("^jobeff (.*) --custom-logs=-$", "$1 --format=json")
+                                        .replaceFirst("^jobeff (.*) --custom-logs=INPUT$", "$1 --format=json")
                                         .split(" ", -1))
                         .column("job_id"))
                 .isEqualTo(shown)

@@ -183,7 +183,7 @@ class FollowingAdviceTest {
                 .contains("more time may not help")
                 .doesNotContain("larger request");
         assertThat(new Log().job(timeout).jobs(60, aJob()).text("advise").printed())
-                .contains("larger request of their own: 100 (time)");
+                .contains("Job 100 hit the time limit", "larger request of their own");
     }
 
     @Test
@@ -205,7 +205,7 @@ class FollowingAdviceTest {
         assertThat(log.text("advise", "--same-inputs", "-j", "100", "--script", script.toString())
                         .printed())
                 .contains("no run with this request has succeeded. The latest ended FAILED; 'jobeff job 100'")
-                .doesNotContain("or one with --same-inputs");
+                .doesNotContain("--same-inputs");
     }
 
     @Test

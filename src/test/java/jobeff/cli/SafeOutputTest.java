@@ -85,6 +85,8 @@ class SafeOutputTest {
                         "--expand")
                 .printed();
         assertThat(out.chars().filter(letter -> letter == '§').count()).isEqualTo(1_500_000);
-        assertThat(out.lines()).allMatch(line -> line.length() <= 80);
+        // A command is never wrapped, so that it can be pasted.
+        assertThat(out.lines().filter(line -> !line.startsWith("To apply: jobeff ")))
+                .allMatch(line -> line.length() <= 80);
     }
 }

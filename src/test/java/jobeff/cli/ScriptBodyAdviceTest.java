@@ -39,7 +39,7 @@ class ScriptBodyAdviceTest {
         assertThat(request()).endsWith("=800M");
         edit(runs, memory, "solve", "--same-inputs");
         assertThat(request()).endsWith("=800M");
-        assertThat(runs.text("advise").out()).contains("may still hold the request that killed");
+        assertThat(runs.text("advise").out()).contains("may still have a request that killed");
     }
 
     @Test

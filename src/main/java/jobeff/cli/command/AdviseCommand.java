@@ -145,7 +145,7 @@ public final class AdviseCommand extends ViewCommand {
         }
         return write(
                 answer,
-                AdviseView.of(answer, output.choices(), dimension, policy, format() == Format.HTML),
+                AdviseView.of(answer, output.choices(), dimension, policy, typedCommand(), format() == Format.HTML),
                 environment);
     }
 
@@ -176,7 +176,7 @@ public final class AdviseCommand extends ViewCommand {
     }
 
     private boolean chose() {
-        return !selection.names.isEmpty() || !selection.jobs.isEmpty();
+        return !selection.names.isEmpty() || !selection.jobs.isEmpty() || !selection.workloads.isEmpty();
     }
 
     /** A week holds too few runs of a weekly or monthly job. A scheduler is asked for more only of named users, and while they have few. */
@@ -301,8 +301,8 @@ public final class AdviseCommand extends ViewCommand {
         if (write.given() && !noSiteProfile.given() && plain.hidesSiteResources(merged)) {
             throw profile.unchanged(
                     "it has no set-resources yet, and with any, Snakemake silently drops all those of a site's"
-                        + " --profile. Copy the site's set-resources into it first, or give --no-site-profile if there"
-                        + " are none");
+                            + " --profile. Copy the site's set-resources into it first, or give --no-site-profile if there"
+                            + " are none");
         }
         if (write.given() && !diff.isEmpty()) {
             plain.keep();

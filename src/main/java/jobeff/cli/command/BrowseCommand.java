@@ -63,7 +63,8 @@ public final class BrowseCommand extends Subcommand {
 
     private static Failure noTerminal() {
         return Failure.usage(
-                "browse needs a terminal; 'jobeff summary' with the same options prints the period's figures");
+                "browse needs a terminal, with a TERM other than dumb; 'jobeff summary' with the same options prints"
+                        + " the period's figures");
     }
 
     /** Reads the selected runs, once. */
@@ -90,7 +91,7 @@ public final class BrowseCommand extends Subcommand {
                 worker);
     }
 
-    private static List<Block> card(Engine engine, RunStore runs) {
+    private List<Block> card(Engine engine, RunStore runs) {
         Answer<JobDetails> answer = engine.over(runs)
                 .answer(JobDetails.analysis(
                         new NamedJobs(List.of(), Map.of()),
@@ -99,10 +100,12 @@ public final class BrowseCommand extends Subcommand {
                         false));
         CardExtras extras =
                 new CardLookups(engine, answer).withOutput(Map.of(), true).extras();
-        return JobView.of(answer, RowChoices.USUAL, false, extras).page().get();
+        return JobView.of(answer, RowChoices.USUAL, false, extras, typedCommand())
+                .page()
+                .get();
     }
 
-    private static List<Block> advice(Engine engine, RunStore runs) {
+    private List<Block> advice(Engine engine, RunStore runs) {
         Policy policy = new Policy(Policy.USUAL_RISK, false, engine::limits);
         return AdviseView.of(
                         engine.over(runs)
@@ -111,6 +114,7 @@ public final class BrowseCommand extends Subcommand {
                         RowChoices.USUAL,
                         Dimension.WORKLOAD,
                         policy,
+                        typedCommand(),
                         false)
                 .page()
                 .get();

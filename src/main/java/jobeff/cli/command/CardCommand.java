@@ -42,6 +42,6 @@ abstract class CardCommand extends ViewCommand {
     final int writeCards(Engine engine, Answer<JobDetails> answer, Environment environment) {
         CardLookups lookups = new CardLookups(engine, answer);
         CardExtras extras = (page() ? lookups.withOutput(outputFiles, format() == Format.TABLE) : lookups).extras();
-        return write(answer, JobView.of(answer, output.choices(), expand.given(), extras), environment);
+        return write(answer, JobView.of(answer, output.choices(), expand.given(), extras, typedCommand()), environment);
     }
 }

@@ -142,6 +142,15 @@ public abstract class Subcommand extends Options {
         return new PlainCommand(selection.values(), source.values()).pinned(answer.selection());
     }
 
+    /** The options that chose the runs, as they were typed, for a command that the same person is to run next. */
+    final PlainCommand typedCommand() {
+        Map<String, List<String>> chosen = selection.values();
+        chosen.putAll(window.values());
+        Map<String, List<String>> origin = source.values();
+        origin.remove("--timeout");
+        return new PlainCommand(chosen, origin);
+    }
+
     /** The moment at which the question is asked. */
     Instant now(Environment environment) {
         return source.demo.given()

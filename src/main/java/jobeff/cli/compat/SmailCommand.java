@@ -23,6 +23,7 @@ import jobeff.report.Style;
 import jobeff.report.text.TableReporter;
 import jobeff.source.CommandRunner;
 import jobeff.source.Progress;
+import jobeff.view.PlainCommand;
 import jobeff.view.RowChoices;
 import jobeff.view.job.JobView;
 import jobeff.view.report.ReportView;
@@ -86,7 +87,10 @@ public final class SmailCommand extends Subcommand {
                             || answer.result().rows().stream()
                                     .allMatch(run -> run.steps().stream()
                                             .allMatch(step -> step.state().finished())))) {
-                return text(answer, JobView.of(answer, choices, false, new CardLookups(engine, answer).extras()));
+                return text(
+                        answer,
+                        JobView.of(
+                                answer, choices, false, new CardLookups(engine, answer).extras(), PlainCommand.BARE));
             } else if (!source.live()) {
                 break;
             }

@@ -60,16 +60,30 @@ record SlurmRequest(Job job) implements JobRequest {
     }
 
     private String replacedForCpus() {
-        return cpusComeWithGpus()
-                ? "--cpus-per-gpu replaces the old one, and frees nothing beside --exclusive"
-                : "--cpus-per-task also replaces an --ntasks above 1";
+        if (cpusComeWithGpus()) {
+            return "--cpus-per-gpu replaces the old one, and frees nothing beside --exclusive. ";
+        }
+        SbatchRetry submitted = new SbatchRetry(Retry.of(job));
+        boolean oneTask = submitted.submittedScript() != null
+                && (submitted.given("ntasks") + submitted.given("ntasks-per-node")).matches("1{0,2}");
+        return oneTask ? "" : "If the script has --ntasks above 1, set it to 1 as well. ";
     }
 
     @Override
     public String replaced(Changes changes) {
-        return (changes.cpus() == null ? "" : replacedForCpus() + ". ")
-                .concat(replacedForMemory(changes))
-                .strip();
+        return ((changes.cpus() == null ? "" : replacedForCpus()) + replacedForMemory(changes)).strip();
+    }
+
+    @Override
+    public List<String> overriding(Changes changes) {
+        if (!requireNonNullElse(job.text(Field.SUBMIT_LINE), "").contains(" -")) {
+            return List.of();
+        }
+        List<String> options = new ArrayList<>();
+        options.addAll(changes.cpus() == null ? List.of() : List.of("cpus-per-task", "ntasks"));
+        options.addAll(changes.memoryPerNodeBytes() == null ? List.of() : SbatchRetry.MEMORY);
+        options.addAll(changes.timeSeconds() == null ? List.of() : List.of("time"));
+        return new SbatchRetry(Retry.of(job)).typedOverScript(options);
     }
 
     private String replacedForMemory(Changes changes) {

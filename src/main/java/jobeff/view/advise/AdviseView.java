@@ -6,8 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.Totals;
@@ -25,9 +24,9 @@ import jobeff.model.Failure;
 import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
-import jobeff.report.Plain;
 import jobeff.report.Table;
 import jobeff.view.Overview;
+import jobeff.view.PlainCommand;
 import jobeff.view.RowChoices;
 
 /** {@code jobeff advise}: lines to paste for each workload, with the evidence for them. */
@@ -38,7 +37,8 @@ public final class AdviseView {
     private static final int WORKLOADS_ON_WEB = 300;
 
     public static final Block ABOUT_ADVICE = Block.Lines.of(
-            "Each box is a workload: one user's jobs of one name, with # for its digits. Its lines go into the job's script. A large cut comes in steps, as more runs succeed.");
+            "Each box is a workload: one user's jobs of one name, with # for its digits. Its lines go into the job's"
+                    + " script. A large cut comes in steps, as more runs succeed.");
 
     private AdviseView() {}
 
@@ -58,45 +58,28 @@ public final class AdviseView {
             RowChoices choices,
             Dimension by,
             Policy policy,
+            PlainCommand typed,
             boolean web) {
-        double risk = policy.risk();
         Catalogue<Recommendation> catalogue = catalogue(by);
         List<Recommendation> rows = choices.arrange(catalogue, answer.result().rows());
         return Content.of(() -> List.of(choices.forPrograms(catalogue, rows), totals(answer)), () -> {
             List<Block> page = new ArrayList<>();
             List<String> closing = new ArrayList<>();
             if (choices.columns().isEmpty()) {
-                Map<Boolean, List<Recommendation>> telling = (choices.sort().isEmpty()
-                                ? answer.result().rows()
-                                : rows)
-                        .stream().collect(Collectors.partitioningBy(AdviceSentences::worthSaying));
-                List<Recommendation> all = requireNonNull(telling.get(true));
-                List<Recommendation> shown = all.subList(
-                        0,
-                        Math.min(
-                                choices.top() > 0 ? choices.top() : web ? WORKLOADS_ON_WEB : WORKLOADS_SHOWN,
-                                all.size()));
+                List<Recommendation> all =
+                        choices.sort().isEmpty() ? answer.result().rows() : rows;
+                int usual = web ? WORKLOADS_ON_WEB : WORKLOADS_SHOWN;
+                List<Recommendation> shown = all.stream()
+                        .filter(AdviceSentences::worthSaying)
+                        .limit(choices.top() > 0 ? choices.top() : usual)
+                        .toList();
                 shown.forEach(one -> page.add(tip(one, answer.statistics().severalUsers())));
-                if (shown.size() < all.size()) {
-                    closing.add(Human.count(all.size() - shown.size(), "more workload")
-                            + " not shown; --top N shows more.");
+                closing.addAll(ClosingSentences.ofWorkloads(all, shown, typed));
+                closing.addAll(web ? List.of() : ClosingSentences.sureness(shown));
+                closing.addAll(ClosingSentences.howToApply(all, shown, policy, typed));
+                if (!web && choices.sort().isEmpty()) {
+                    closing.addAll(ClosingSentences.largestSavings(shown));
                 }
-                closing.addAll(AdviceSentences.nothingToSay(requireNonNull(telling.get(false))));
-                closing.addAll(AdviceSentences.scriptsMayKill(answer.result().rows()));
-                closing.addAll(AdviceSentences.sureness(shown));
-                // The line of a net starts the recorder too.
-                closing.addAll(RecordHint.of(
-                        List.of(),
-                        answer.result().rows().stream()
-                                .filter(one -> one.net() == null)
-                                .toList()));
-                closing.addAll(AdviceSentences.pipelines(shown));
-                closing.addAll(NetSentences.of(shown, policy));
-                closing.addAll(NetSentences.whereTheyGo(shown));
-                closing.addAll(AdviceSentences.howToPaste(
-                        shown,
-                        (policy.sameInputs() ? "--same-inputs " : "")
-                                + (shown.stream().anyMatch(Recommendation::netted) ? "--retries " : "")));
             } else {
                 page.add(choices.forPeople(catalogue, catalogue.pick(by.key(), "runs", "verdict"), rows));
             }
@@ -105,17 +88,7 @@ public final class AdviseView {
             } else {
                 closing.add(Overview.scope(answer));
             }
-            closing.addAll(
-                    policy.sameInputs()
-                            ? List.of("This holds only while the inputs stay like those of these runs (--same-inputs).")
-                            : List.of());
-            if (risk != Policy.USUAL_RISK) {
-                closing.add(
-                        risk == 0
-                                ? "The advice covers every run seen, with a margin."
-                                : "The aim is that at most " + Plain.number(Math.rint(risk * 1e6) / 1e4)
-                                        + "% of the runs whose memory or time is cut are killed by it (--risk).");
-            }
+            closing.addAll(ClosingSentences.ofPolicy(policy));
             page.add(new Block.Lines(closing));
             return page;
         });
@@ -172,10 +145,13 @@ public final class AdviseView {
                                 notes)),
                 () -> List.of(
                         new Block.Tip(tip.title(), tip.figures(), diff, tip.remarks()),
-                        new Block.Lines(AdviceSentences.sureness(List.of(workload))),
-                        new Block.Lines(RecordHint.of(List.of(), List.of(workload))),
-                        new Block.Lines(notes),
-                        Block.Lines.of(outcome)));
+                        new Block.Lines(Stream.of(
+                                        ClosingSentences.sureness(List.of(workload)),
+                                        RecordHint.of(List.of(), List.of(workload)),
+                                        notes,
+                                        List.of(outcome))
+                                .flatMap(List::stream)
+                                .toList())));
     }
 
     /** For a script that could not be edited. */
@@ -204,9 +180,9 @@ public final class AdviseView {
             throw Failure.of("no run is of a single, named " + words.name() + " " + words.step()
                     + "; 'jobeff advise' without this format says more");
         } else if (own.stream().map(one -> one.workload().name()).distinct().count() < own.size()) {
-            throw Failure.of(
-                    "a " + words.step()
-                            + " has several answers, and the file can hold one; choose with --user or --clusters, and leave out --by");
+            throw Failure.of("a " + words.step()
+                    + " has several answers, and the file can hold one; choose with --user or --clusters, and"
+                    + " leave out --by");
         }
         return own;
     }
@@ -241,7 +217,7 @@ public final class AdviseView {
                         choices.forPrograms(catalogue(Dimension.WORKLOAD), rules), totals(answer), diffTable(diff)),
                 () -> List.of(
                         new Block.Code(diff),
-                        new Block.Lines(AdviceSentences.pipelines(rules)),
+                        new Block.Lines(ClosingSentences.pipelines(rules)),
                         Block.Lines.of(outcome)));
     }
 

@@ -3,12 +3,14 @@ package jobeff.view.advise;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.Finding;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.diagnosis.Curve;
 import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Ending;
 import jobeff.analysis.diagnosis.Episode;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.model.Field;
@@ -26,12 +28,23 @@ public final class FindingSentences {
         return of(workload, workload.findings());
     }
 
-    /** For under a run's card, which itself tells what its curve shows. */
-    public static List<String> ofTotals(Recommendation workload) {
+    /** For under a run's card, which itself tells what its curve shows, and that it idled until its limit. */
+    public static List<String> ofOneRun(Recommendation workload) {
+        boolean stalled = Diagnosis.of(workload.latest()).ending() == Ending.NO_WORK;
+        return without(
+                workload, symptom -> Symptom.episodes().contains(symptom) || (stalled && symptom == Symptom.NO_WORK));
+    }
+
+    /** For under an array's card, which lists its failures. */
+    public static List<String> ofArray(Recommendation workload) {
+        return without(workload, symptom -> symptom == Symptom.REPEATED_FAILURE);
+    }
+
+    private static List<String> without(Recommendation workload, Predicate<Symptom> told) {
         return of(
                 workload,
                 workload.findings().stream()
-                        .filter(finding -> !Symptom.episodes().contains(finding.symptom()))
+                        .filter(finding -> !told.test(finding.symptom()))
                         .toList());
     }
 
@@ -71,7 +84,8 @@ public final class FindingSentences {
                 : "The GPU use of job " + run.id().label() + " peaked at " + Human.fixed(100 * use, 0)
                         + "%, so its GPUs were at least " + idle;
         String cause = Diagnosis.of(run).has(Symptom.FEEDS_GPU)
-                ? "Beside one busy core, the likely cause is loading data: try more loader processes, larger batches, or data on a local disk."
+                ? "Beside one busy core, the likely cause is loading data: try more loader processes, larger batches,"
+                        + " or data on a local disk."
                 : "They may be waiting for data or for the CPUs, and larger batches may help.";
         return seen + "; such runs held " + hours + " GPU-hours. " + cause;
     }
@@ -101,11 +115,13 @@ public final class FindingSentences {
         String hours = Human.fixed(finding.value() / 3600, finding.value() < 36_000 ? 1 : 0);
         return switch (finding.symptom()) {
             case SERIAL ->
-                "The program keeps one core busy and holds " + shape.cpus() + ": " + hours + " core-hours went unused. "
+                "The program keeps one of its " + shape.cpus() + " cores busy, so " + hours
+                        + " core-hours went unused. "
                         + (workload.advice().cpus().value() > 2
                                         && workload.advice().cpus().lowers()
                                 ? "The advice keeps " + workload.advice().cpus().value()
-                                        + ", since other runs on as many CPUs kept more busy; if these never do, ask for one."
+                                        + ", since other runs on as many CPUs kept more busy; if these never do, ask"
+                                        + " for one."
                                 : "Ask for one, or tell it to use more threads.");
             case IDLE_NODES ->
                 "Work was recorded on only one of " + shape.nodes() + " nodes; the others held " + hours
@@ -118,10 +134,13 @@ public final class FindingSentences {
             case OVERSUBSCRIBED ->
                 Human.count(finding.runs(), "run") + " kept up to " + finding.subject() + " cores busy and held "
                         + shape.cpus() + ", taking " + hours
-                        + " core-hours from other jobs on the node. Ask for as many CPUs as the program uses, or limit its threads (often with OMP_NUM_THREADS).";
+                        + " core-hours from other jobs on the node. Ask for as many CPUs as the program uses, or limit"
+                        + " its threads (often with OMP_NUM_THREADS).";
             case NO_WORK ->
                 Human.count(finding.runs(), "run") + " held " + hours
-                        + " core-hours and used next to no CPU time. More time will not help. Read the end of the job's output for a prompt, a lock, a licence or a file that it waits for, or a session that was left open.";
+                        + " core-hours and used next to no CPU time. More time will not help. Read the end of the"
+                        + " job's output for a prompt, a lock, a licence or a file that it waits for, or a session"
+                        + " that was left open.";
             case SHORT_JOBS ->
                 Human.count(finding.runs()) + " runs were shorter than " + Human.fixed(finding.value(), 0)
                         + " seconds, so starting them cost about as much as their work. Put several into each job.";

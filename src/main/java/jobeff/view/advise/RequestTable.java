@@ -92,7 +92,7 @@ final class RequestTable {
             case UNUSED, SAME_TOTAL -> "";
             case KILLED -> "as runs hit the limit";
             case NEAR_LIMIT -> "as runs come close";
-            case SLOWER_ON_FEWER_CPUS -> "for fewer CPUs";
+            case SLOWER_ON_FEWER_CPUS -> "as fewer CPUs take longer";
             case SIZED -> "enough for most tasks";
             case RIGHT -> "right as asked";
             case TOO_UNCERTAIN -> "too uncertain to cut";
@@ -107,8 +107,8 @@ final class RequestTable {
             case FLOOR -> "less can break commands";
             case NO_REQUEST -> "request not recorded";
             case EXCEEDED -> "runs use more than this";
-            case SOME_KILLED -> "enough, but for some runs";
-            case NO_WORK -> "no more: idle until the limit";
+            case SOME_KILLED -> "enough for most runs";
+            case NO_WORK -> "keep: a run idled until then";
             case SCALES -> "set for each task";
             default -> "stays; see below";
         };

@@ -122,7 +122,8 @@ public final class WaitingView {
         }
         if (resizes.get(0).command() != null) {
             closing.add(
-                    "Nothing has been changed. A command leaves alone any job that has started by the time you run it.");
+                    "Nothing has been changed. A job that starts before you run the command keeps its request, and any"
+                            + " error about it does no harm.");
         }
         page.add(new Block.Lines(closing));
         return page;
@@ -134,7 +135,9 @@ public final class WaitingView {
         if (one.ofEngine()) {
             return List.of("A workflow has written their request into their commands, so they stay as they are.");
         } else if (advice == null) {
-            return List.of("No job with this name and request has ended yet; ask again when some have.");
+            return List.of(
+                    "No job with this name and request has ended yet, as is so just after a resize. Ask again when"
+                            + " some have.");
         }
         List<String> sentences = new ArrayList<>();
         Retry.ShellCommand command = one.command();

@@ -1,6 +1,7 @@
 package jobeff.view.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,14 +22,17 @@ import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.column.RunColumns;
+import jobeff.model.Note;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Table;
 import jobeff.view.Overview;
+import jobeff.view.PlainCommand;
 import jobeff.view.RowChoices;
 import jobeff.view.advise.AdviceSentences;
 import jobeff.view.advise.AdviseView;
+import jobeff.view.advise.ClosingSentences;
 import jobeff.view.advise.FindingSentences;
 import jobeff.view.advise.RecordHint;
 
@@ -36,8 +40,9 @@ import jobeff.view.advise.RecordHint;
 public final class JobView {
     private JobView() {}
 
-    public static Content of(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {
-        return Content.of(() -> sections(answer, choices, extras), () -> page(answer, choices, expand, extras));
+    public static Content of(
+            Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras, PlainCommand typed) {
+        return Content.of(() -> sections(answer, choices, extras), () -> page(answer, choices, expand, extras, typed));
     }
 
     private static List<Table<?>> sections(Answer<JobDetails> answer, RowChoices choices, CardExtras extras) {
@@ -84,7 +89,8 @@ public final class JobView {
         return sections;
     }
 
-    private static List<Block> page(Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras) {
+    private static List<Block> page(
+            Answer<JobDetails> answer, RowChoices choices, boolean expand, CardExtras extras, PlainCommand typed) {
         if (!choices.columns().isEmpty()) {
             return List.of(choices.forPeople(
                     RunColumns.CATALOGUE,
@@ -104,7 +110,7 @@ public final class JobView {
             }
         }
         Map<String, List<String>> notes = new LinkedHashMap<>();
-        boolean several = listed.values().stream().mapToInt(List::size).sum() > 1;
+        boolean several = listed.size() > 1;
         List<Recommendation> suggestions = new ArrayList<>();
         listed.forEach((key, cards) -> {
             JobDetails.JobDetail detail = requireNonNull(details.get(key));
@@ -131,15 +137,18 @@ public final class JobView {
                                         && (run.failed() || Diagnosis.of(run).has(Symptom.DID_NOTHING))
                                 ? extras.output(run, Integer.MAX_VALUE)
                                 : List.of()));
-                if (!several) {
-                    page.add(ScreenCard.Extra.NOTES.of(new Block.Bullets(JobCard.notes(run))));
-                } else if (detail.array() == null) {
-                    JobCard.notes(run)
+                if (several && detail.array() == null) {
+                    notes(run, detail)
                             .forEach(note -> notes.computeIfAbsent(note, absent -> new ArrayList<>())
-                                    .add(run.id().label()
-                                            + (attempts.getOrDefault(run.id().label(), 1) > 1
-                                                    ? " (attempt " + run.attempt() + ")"
-                                                    : "")));
+                                    .add(run.id().label()));
+                } else if (detail.array() == null) {
+                    boolean last =
+                            run.attempt() >= attempts.getOrDefault(run.id().label(), 1);
+                    Block own = new Block.Bullets(notes(run, detail));
+                    page.add(
+                            last
+                                    ? ScreenCard.Extra.NOTES.of(own)
+                                    : new Block.Placed(Block.Placement.OFF_SCREEN, List.of(own)));
                 }
             }
             // One answer to "what now": a command that follows makes the change by itself.
@@ -149,20 +158,33 @@ public final class JobView {
             for (Recommendation suggestion : detail.suggestions()) {
                 page.addAll(ScreenCard.findings(
                         detail.array() == null
-                                ? FindingSentences.ofTotals(suggestion)
-                                : FindingSentences.of(suggestion)));
+                                ? FindingSentences.ofOneRun(suggestion)
+                                : FindingSentences.ofArray(suggestion)));
                 if (!retried && !suggestion.lines().isEmpty()) {
                     page.addAll(suggested(suggestion));
+                    page.add(new Block.Lines(AdviceSentences.overridden(suggestion)));
                     suggestions.add(suggestion);
                 }
             }
         });
         page.add(ScreenCard.Extra.NOTES.of(sharedNotes(notes)));
         page.add(ScreenCard.Extra.HINT.of(new Block.Lines(Stream.concat(
-                        RecordHint.of(answer.result().rows(), suggestions).stream(), footnotes(suggestions).stream())
+                        RecordHint.of(answer.result().rows(), suggestions).stream(),
+                        footnotes(suggestions, typed).stream())
                 .toList())));
         page.addAll(NextStepSentences.page(extras.steps(), extras.resizes(), listed.size() > 1));
         return page;
+    }
+
+    /** The finding of idle nodes says all that their note does, and what to do. */
+    private static List<String> notes(Run run, JobDetails.JobDetail detail) {
+        List<String> notes = new ArrayList<>(JobCard.notes(run));
+        if (detail.suggestions().stream()
+                .flatMap(one -> one.findings().stream())
+                .anyMatch(finding -> finding.symptom() == Symptom.IDLE_NODES)) {
+            notes.remove(run.id().dialect().wording().sentence(Note.ONE_NODE_USED));
+        }
+        return notes;
     }
 
     /** Each note once, after the runs that it is about. */
@@ -174,11 +196,12 @@ public final class JobView {
     }
 
     /** How to apply the suggestions, said once. */
-    private static List<String> footnotes(List<Recommendation> shown) {
-        return AdviceSentences.howToPaste(
+    private static List<String> footnotes(List<Recommendation> shown, PlainCommand typed) {
+        return ClosingSentences.howToPaste(
                 shown,
-                "--same-inputs -j "
-                        + (shown.isEmpty() ? "" : shown.get(0).shape().subject()) + " ");
+                typed.onlySource(),
+                one -> List.of(
+                        "--same-inputs", "-j", requireNonNullElse(one.shape().subject(), "")));
     }
 
     private static List<Block> suggested(Recommendation suggestion) {
