@@ -61,6 +61,25 @@ class ScreenTest {
     }
 
     @Test
+    void aDagWithManyFailedNodesFitsAndEndsWithItsRescue() {
+        String ended = "ProcId = 0\nJobStatus = 4\nExitCode = 1\nRemoteWallClockTime = 100.0\nIwd = \"/work\"\n";
+        StringBuilder ads = new StringBuilder("ClusterId = 5\n" + ended + "JobUniverse = 7\nDAG_NodesTotal = 12\n"
+                + "DAG_NodesFailed = 12\nArguments = \"-Dag w.dag\"\n");
+        for (int node = 10; node < 22; node++) {
+            ads.append("\nClusterId = %d\n%sDAGManJobId = 5\nDAGNodeName = \"n%d\"\n".formatted(node, ended, node));
+        }
+        byte[] input = ads.toString().getBytes(UTF_8);
+        String card = terminal().reading(input, "job", "5").out();
+
+        assertFits(card);
+        assertThat(card)
+                .contains("12 failed", "Node n10", "--expand shows more.")
+                .endsWith("w.dag\n");
+        assertThat(terminal().reading(input, "job", "5", "--expand").out()).contains("Node n21");
+        assertThat(new Jobeff().reading(input, "job", "5").out()).contains("DAG Job ID: 5.0", "2 more nodes");
+    }
+
+    @Test
     void anArrayWithACommandForEachOfThreeCausesFits() {
         List<String> states = List.of("COMPLETED", "FAILED", "OUT_OF_MEMORY", "TIMEOUT");
         Log log = new Log();

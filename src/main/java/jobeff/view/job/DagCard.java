@@ -36,13 +36,21 @@ final class DagCard {
         List<Run> troubled = nodes.stream()
                 .filter(run -> run.failed() || run.state() == JobState.HELD)
                 .toList();
-        List<Block> blocks = new ArrayList<>(List.of(opening(manager, nodes)));
-        blocks.add(new Block.Bullets(troubled.stream()
+        List<String> failures = troubled.stream()
                 .limit(whole ? Long.MAX_VALUE : NODES_SHOWN)
                 .map(run -> "Node " + run.text(Field.DAG_NODE) + " (" + run.id().label() + "): "
                         + OutcomeSentences.of(run, zone))
-                .toList()));
-        troubled.stream().findFirst().ifPresent(run -> blocks.addAll(extras.output(run, 3)));
+                .toList();
+        List<Block> output = troubled.isEmpty() ? List.of() : extras.output(troubled.get(0), 3);
+        List<Block> table = table(nodes, whole, zone);
+        List<Block> labelled = new ArrayList<>(List.of(opening(manager, nodes), new Block.Bullets(failures)));
+        labelled.addAll(output);
+        labelled.add(labelledLines(manager, zone));
+        labelled.addAll(table);
+        return whole ? labelled : ScreenCard.ofDag(manager, opening(manager, nodes), failures, output, table, labelled);
+    }
+
+    private static Block labelledLines(Run manager, ZoneId zone) {
         List<Block.Item> items =
                 new ArrayList<>(List.of(Block.Item.of("DAG Job ID", manager.id().label())));
         for (Column<Run> column : RunColumns.CATALOGUE.pick("name", "user", "state", "elapsed_seconds")) {
@@ -50,7 +58,11 @@ final class DagCard {
                     column.heading(),
                     Human.cell(column, manager, zone, manager.site()).text()));
         }
-        blocks.add(new Block.Card(items));
+        return new Block.Card(items);
+    }
+
+    private static List<Block> table(List<Run> nodes, boolean whole, ZoneId zone) {
+        List<Block> blocks = new ArrayList<>();
         List<Run> shown = nodes.stream()
                 .sorted(Comparator.comparing(Run::succeeded))
                 .limit(whole ? Long.MAX_VALUE : NODES_SHOWN)

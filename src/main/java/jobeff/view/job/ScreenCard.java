@@ -97,6 +97,22 @@ final class ScreenCard {
         return both(labelled, screen);
     }
 
+    static List<Block> ofDag(
+            Run manager,
+            Block opening,
+            List<String> failures,
+            List<Block> output,
+            List<Block> table,
+            List<Block> labelled) {
+        List<Block> screen = new ArrayList<>(List.of(
+                new Block.Heading("DAG " + manager.id().label() + named(manager) + facts(manager.text(Field.USER))),
+                opening));
+        screen.addAll(findings(failures));
+        output.stream().map(ScreenCard::shortened).forEach(screen::add);
+        table.stream().map(Extra.NOTES::of).forEach(screen::add);
+        return both(labelled, screen);
+    }
+
     private static List<Block> both(List<Block> labelled, List<Block> screen) {
         return List.of(
                 new Block.Placed(Block.Placement.OFF_SCREEN, labelled),
