@@ -50,7 +50,8 @@ final class Targets {
         }
         String name = targets.names.get(0);
         throw Files.exists(Path.of(name))
-                ? Failure.of(name + " is a job script, which only 'jobeff report' and 'jobeff advise --script' take")
+                ? Failure.of(
+                        name + " looks like a job script, which only 'jobeff report' and 'jobeff advise --script' take")
                 : NameSearch.unknown(name, "", List.of());
     }
 
