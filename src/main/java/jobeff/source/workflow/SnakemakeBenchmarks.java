@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import jobeff.model.Amount;
 import jobeff.model.EntryBuilder;
 import jobeff.model.EntrySink;
@@ -264,11 +265,13 @@ final class SnakemakeBenchmarks implements SavedFormat {
     /** Accounting has the requests and the failed jobs too, so it is the one that counts. */
     private void addUnlessAccounted(EntrySink sink, Diagnostics diagnostics) {
         EntrySink.Batch batch = sink.newBatch();
-        Set<String> repeated = new TreeSet<>();
+        Set<String> repeated = named.stream()
+                .map(Named::rule)
+                .distinct()
+                .filter(accounted::has)
+                .collect(Collectors.toCollection(TreeSet::new));
         for (Named one : named) {
-            if (accounted.has(one.rule)) {
-                repeated.add(one.rule);
-            } else {
+            if (!repeated.contains(one.rule)) {
                 batch.add(one.run.set(Field.WORKFLOW_STEP, one.rule).job());
             }
         }
@@ -278,7 +281,7 @@ final class SnakemakeBenchmarks implements SavedFormat {
             diagnostics.warn(
                     WarningCode.REPEATED_RULES,
                     "the benchmarks of " + String.join(", ", repeated)
-                            + " are left out, since the accounting has jobs of the same rules; to use the benchmarks, give them alone");
+                            + " are left out, since the accounting has jobs of the same rules, or groups that name them; to use the benchmarks, give them alone");
         }
     }
 }
