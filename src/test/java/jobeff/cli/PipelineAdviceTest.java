@@ -92,6 +92,18 @@ class PipelineAdviceTest {
         assertThat(Jobeff.on(log.toString(), "advise", "--retries", "--format", "nextflow")
                         .printed())
                 .contains("errorStrategy = 'retry'", "maxRetries = 2");
+        assertThat(log.text("advise").out()).contains("too small for the second pass. Add --retries");
+    }
+
+    @Test
+    void theCommandThatWritesTheFileKeepsTheOptionsAndTheFileNamesItself() throws IOException {
+        Log log = tasks(new Log(), 20, "MAP", 0);
+        Path file = directory.resolve("round 2.config");
+        log.text("advise", "--output", file.toString()).printed();
+
+        assertThat(file).content().contains("nextflow run PIPELINE -c '" + file + "' || ");
+        assertThat(log.text("advise", "--retries", "--risk", "5").out())
+                .contains("jobeff advise --risk=5 --retries --custom-logs=INPUT --output tuned.config");
     }
 
     @Test

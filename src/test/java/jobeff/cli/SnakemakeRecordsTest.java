@@ -64,7 +64,12 @@ class SnakemakeRecordsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"run,rule_trim_wildcards_S1", "snakejob.trim.1.sh,''"})
+    @CsvSource({
+        "run,rule_trim_wildcards_S1",
+        "snakejob.trim.1.sh,''",
+        "run,rule_batch_sort_trim",
+        "run,rule_map_trim_zip"
+    })
     void aRuleInBothBenchmarksAndAccountingCountsOnce(String name, String comment) throws IOException {
         benchmarks("trim/S1 map/S1 map/S2");
         Files.writeString(
@@ -86,10 +91,10 @@ class SnakemakeRecordsTest {
     }
 
     @Test
-    void aProfileGetsItsDirectory() throws IOException {
-        Path profile = directory.resolve("tuned/config.yaml");
+    void aProfileGetsItsDirectoryAndNamesIt() throws IOException {
+        Path profile = directory.resolve("fast/config.yaml");
         new Jobeff().run("advise", benchmarks("trim/S1 trim/S2 trim/S3"), "--output", profile.toString());
-        assertThat(profile).content().contains("mem_mb");
+        assertThat(profile).content().contains("mem_mb", "snakemake --profile " + profile.getParent() + " || ");
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package jobeff.analysis.workload;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,8 +21,7 @@ final class Nextflow implements WorkflowEngine {
                 "Nextflow",
                 "process",
                 "processes",
-                "'jobeff advise --output tuned.config' writes the complete file. Run it as: "
-                        + NextflowConfig.BOTH_PASSES,
+                List.of("To write the file: %s --output tuned.config", "Then run: " + NextflowConfig.bothPasses(null)),
                 "To compare use with requests, add process,cpus,memory,time,attempt to trace.fields, or add --with-accounting.");
     }
 
@@ -80,7 +80,7 @@ final class Nextflow implements WorkflowEngine {
     }
 
     @Override
-    public List<String> file(List<TunedStep> steps) {
-        return NextflowConfig.file(steps);
+    public List<String> file(List<TunedStep> steps, @Nullable Path path) {
+        return NextflowConfig.file(steps, path);
     }
 }

@@ -1,5 +1,6 @@
 package jobeff.analysis.workload;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -11,22 +12,28 @@ import jobeff.analysis.workload.WorkflowEngine.TunedStep;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.JobRequest;
+import jobeff.model.ShellWords;
+import org.jspecify.annotations.Nullable;
 
 /** Advice as Nextflow's configuration. */
 final class NextflowConfig {
-    static final String BOTH_PASSES = "nextflow run PIPELINE -c tuned.config || nextflow run PIPELINE -resume";
-
     private NextflowConfig() {}
 
+    static String bothPasses(@Nullable Path file) {
+        return "nextflow run PIPELINE -c " + (file == null ? "tuned.config" : ShellWords.quoted(file.toString()))
+                + " || nextflow run PIPELINE -resume";
+    }
+
     /** A complete file for {@code nextflow -c}. A process that stays as it is has a block too, so that neither another selector nor a later file changes it. */
-    static List<String> file(List<TunedStep> processes) {
+    static List<String> file(List<TunedStep> processes, @Nullable Path path) {
         List<String> lines = new ArrayList<>(List.of(
                 "// From 'jobeff advise', for Nextflow 24.10 and later. Run it as:",
-                "//     " + BOTH_PASSES,
+                "//     " + bothPasses(path),
                 "// The first pass gives every result, or it exits with an error. The second then runs what is missing, with the pipeline's own requests.",
                 "// Each list has a request for each attempt."));
         if (processes.stream().anyMatch(one -> one.ladder().fallback() == Ladder.Fallback.UNSURE)) {
-            lines.add("// Where the records show no retry, cuts are careful. Advise with --retries for more.");
+            lines.add(
+                    "// The records show no retry for some processes, so their first request is meant to suffice. --retries turns retries on.");
         }
         if (processes.stream().anyMatch(TunedStep::guessedMemory)) {
             lines.add(

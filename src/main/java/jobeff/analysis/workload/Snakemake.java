@@ -2,6 +2,7 @@ package jobeff.analysis.workload;
 
 import static jobeff.model.Amount.known;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,8 +34,10 @@ final class Snakemake implements WorkflowEngine {
                 "Snakemake",
                 "rule",
                 "rules",
-                "'jobeff advise --output tuned/config.yaml' writes these lines as a profile. Run it as: "
-                        + SnakemakeProfile.BOTH_PASSES,
+                List.of(
+                        "If you use a profile, apply it there: %s --script PROFILE/config.yaml --write",
+                        "If you use none, write one: %s --output tuned/config.yaml",
+                        "Then run: " + SnakemakeProfile.bothPasses("tuned")),
                 "To compare use with requests, run Snakemake with --benchmark-extended.");
     }
 
@@ -111,7 +114,7 @@ final class Snakemake implements WorkflowEngine {
     }
 
     @Override
-    public List<String> file(List<TunedStep> steps) {
-        return SnakemakeProfile.file(steps);
+    public List<String> file(List<TunedStep> steps, @Nullable Path path) {
+        return SnakemakeProfile.file(steps, path);
     }
 }

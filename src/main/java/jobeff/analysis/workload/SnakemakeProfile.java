@@ -3,6 +3,7 @@ package jobeff.analysis.workload;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -14,11 +15,11 @@ import jobeff.analysis.workload.WorkflowEngine.TunedStep;
 import jobeff.model.Amount;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.ShellWords;
 import org.jspecify.annotations.Nullable;
 
 /** Advice as the settings of a Snakemake profile. */
 public final class SnakemakeProfile {
-    static final String BOTH_PASSES = "snakemake --profile tuned || snakemake";
     private static final String SIGNATURE = "# From 'jobeff advise'";
     private static final Pattern STEPS = Pattern.compile("\\[(\\d{1,15}(?:,\\d{1,15})*)]\\[min\\(attempt,\\d+\\)-1]");
 
@@ -68,11 +69,16 @@ public final class SnakemakeProfile {
         return STEPS.matcher(profile).find();
     }
 
-    /** A complete profile. */
-    public static List<String> file(List<TunedStep> rules) {
+    static String bothPasses(String directory) {
+        return "snakemake --profile " + ShellWords.quoted(directory) + " || snakemake";
+    }
+
+    /** A complete profile. Snakemake finds one only as a directory's config.yaml. */
+    public static List<String> file(List<TunedStep> rules, @Nullable Path path) {
+        Path directory = path != null && path.endsWith("config.yaml") ? path.getParent() : null;
         List<String> lines = new ArrayList<>(List.of(
-                SIGNATURE + ". Save it as tuned/config.yaml, and run it as:",
-                "#     " + BOTH_PASSES,
+                SIGNATURE + (directory == null ? ". Save it as tuned/config.yaml, and run it as:" : ". Run it as:"),
+                "#     " + bothPasses(directory == null ? "tuned" : directory.toString()),
                 "# The first pass gives every result, or it exits with an error. The second then runs what is missing, with the rules' own requests.",
                 "# Snakemake takes set-resources from one profile only. If you use a profile already, merge into that one instead:",
                 "#     jobeff advise --script PROFILE/config.yaml --write"));

@@ -1,5 +1,6 @@
 package jobeff.analysis.workload;
 
+import java.nio.file.Path;
 import java.util.List;
 import jobeff.model.Resource;
 import jobeff.model.Run;
@@ -11,10 +12,10 @@ public interface WorkflowEngine {
      * How the engine's users speak.
      *
      * @param name in any letter case, also its format and its value of {@link Field#WORKFLOW_ENGINE}
-     * @param howToApply a sentence on where its lines go
+     * @param howToApply lines on how to use the advice, in which {@code %s} is the command that gave it
      * @param howToRecordRequests a sentence on how to get requests into its own records
      */
-    record Vocabulary(String name, String step, String steps, String howToApply, String howToRecordRequests) {}
+    record Vocabulary(String name, String step, String steps, List<String> howToApply, String howToRecordRequests) {}
 
     /**
      * The advice for one step.
@@ -72,6 +73,6 @@ public interface WorkflowEngine {
 
     List<String> lines(TunedStep step);
 
-    /** A complete file for the engine. */
-    List<String> file(List<TunedStep> steps);
+    /** A complete file for the engine, which says how to run it from {@code path}, if that is known. */
+    List<String> file(List<TunedStep> steps, @Nullable Path path);
 }

@@ -141,7 +141,8 @@ public final class AdviseCommand extends ViewCommand {
         }
         WorkflowEngine fileFor = Workload.engine(format().key());
         if (fileFor != null) {
-            return write(answer, AdviseView.ofWorkflow(answer, fileFor), environment);
+            Path path = output.file.given() ? Path.of(output.file.or("")) : null;
+            return write(answer, AdviseView.ofWorkflow(answer, fileFor, path), environment);
         }
         return write(
                 answer,

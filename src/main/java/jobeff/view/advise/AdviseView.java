@@ -3,6 +3,7 @@ package jobeff.view.advise;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,6 +29,7 @@ import jobeff.report.Table;
 import jobeff.view.Overview;
 import jobeff.view.PlainCommand;
 import jobeff.view.RowChoices;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jobeff advise}: lines to paste for each workload, with the evidence for them. */
 public final class AdviseView {
@@ -162,10 +164,11 @@ public final class AdviseView {
     }
 
     /** A file for a workflow engine, for all of its processes or rules. */
-    public static Content ofWorkflow(Answer<WorkloadRuns.Advised<Recommendation>> answer, WorkflowEngine engine) {
+    public static Content ofWorkflow(
+            Answer<WorkloadRuns.Advised<Recommendation>> answer, WorkflowEngine engine, @Nullable Path path) {
         List<WorkflowEngine.TunedStep> steps =
                 stepsOf(answer, engine).stream().map(Recommendation::tunedStep).toList();
-        return Content.of(List::of, () -> List.of(new Block.Code(engine.file(steps))));
+        return Content.of(List::of, () -> List.of(new Block.Code(engine.file(steps, path))));
     }
 
     /** The answers for an engine's processes or rules, one for each, by name. */

@@ -154,7 +154,7 @@ public final class ClosingSentences {
         if (policy.risk() == 0) {
             sentences.add("The advice covers every run seen, with a margin.");
         } else if (policy.risk() != Policy.USUAL_RISK) {
-            sentences.add("The aim is that at most " + Plain.number(Math.rint(policy.risk() * 1e6) / 1e4)
+            sentences.add("The aim is that at most " + percent(policy)
                     + "% of the runs whose memory or time is cut are killed by it (--risk).");
         }
         return sentences;
@@ -168,7 +168,10 @@ public final class ClosingSentences {
         sentences.addAll(pipelines(shown));
         sentences.addAll(NetSentences.of(shown, policy));
         sentences.addAll(NetSentences.whereTheyGo(shown));
-        sentences.addAll(howToPaste(shown, forScript(typed), one -> options(one, policy)));
+        List<String> forPipeline = new ArrayList<>(List.of("advise"));
+        forPipeline.addAll(options(policy, policy.retries() == Policy.Retries.ALWAYS));
+        sentences.addAll(howToPaste(
+                shown, forScript(typed), one -> options(one, policy), typed.line(forPipeline.toArray(String[]::new))));
         return sentences;
     }
 
@@ -178,10 +181,22 @@ public final class ClosingSentences {
     }
 
     private static List<String> options(Recommendation one, Policy policy) {
-        List<String> options = new ArrayList<>(policy.sameInputs() ? List.of("--same-inputs") : List.of());
-        options.addAll(one.netted() ? List.of("--retries") : List.of());
+        List<String> options = options(policy, one.netted());
         options.addAll(namedOutsideScript(one));
         return options;
+    }
+
+    private static List<String> options(Policy policy, boolean retries) {
+        List<String> options = new ArrayList<>();
+        options.addAll(policy.risk() == Policy.USUAL_RISK ? List.of() : List.of("--risk=" + percent(policy)));
+        options.addAll(policy.sameInputs() ? List.of("--same-inputs") : List.of());
+        options.addAll(retries ? List.of("--retries") : List.of());
+        options.addAll(policy.retries() == Policy.Retries.NEVER ? List.of("--no-retries") : List.of());
+        return options;
+    }
+
+    private static String percent(Policy policy) {
+        return Plain.number(Math.rint(policy.risk() * 1e6) / 1e4);
     }
 
     /** A job that got its name from the submit command cannot be found by its script's. */
@@ -195,9 +210,12 @@ public final class ClosingSentences {
         return typed ? List.of("--workload", one.workload().name()) : List.of();
     }
 
-    /** Where the lines go, once for each kind. {@code options} make 'advise' give a workload's lines. */
+    /** Where the lines go, once for each kind. {@code options} make 'advise' give a workload's lines, and {@code forPipeline} gives a pipeline's. */
     public static List<String> howToPaste(
-            List<Recommendation> shown, PlainCommand runs, Function<Recommendation, List<String>> options) {
+            List<Recommendation> shown,
+            PlainCommand runs,
+            Function<Recommendation, List<String>> options,
+            String forPipeline) {
         List<Recommendation> withLines =
                 shown.stream().filter(one -> !one.lines().isEmpty()).toList();
         List<Recommendation> plain = withLines.stream()
@@ -210,9 +228,9 @@ public final class ClosingSentences {
                 .stream();
         Stream<String> forEngines = withLines.stream()
                 .flatMap(one -> Stream.ofNullable(one.workload().engine()))
-                .map(engine -> engine.words().howToApply())
                 .distinct()
-                .sorted(Comparator.reverseOrder());
+                .flatMap(engine -> engine.words().howToApply().stream())
+                .map(line -> line.formatted(forPipeline));
         return Stream.of(clashes, edits(plain, runs, options), forEngines)
                 .flatMap(part -> part)
                 .toList();
@@ -256,7 +274,6 @@ public final class ClosingSentences {
     static List<String> pipelines(List<Recommendation> shown) {
         Set<String> sentences = new LinkedHashSet<>();
         for (Recommendation one : shown) {
-
             if (one.ladder().attempts() == 0 || one.lines().isEmpty()) {
                 continue;
             }
@@ -269,8 +286,10 @@ public final class ClosingSentences {
                             "First attempts are tight, and the file turns on retries in place of the pipeline's own"
                                     + " way with errors.";
                         case UNSURE ->
-                            "The pipeline was not seen to retry a task, so its cuts are careful. --retries makes it"
-                                    + " retry, and cuts more.";
+                            one.advice().has(Reason.KILLED)
+                                    ? "The pipeline was not seen to retry a killed task, and its own request is too small for the second pass. Add --retries, so that a task that is killed again gets more."
+                                    : "The pipeline was not seen to retry a task, so its cuts are careful. --retries makes it"
+                                            + " retry, and cuts more.";
                         case PLAIN_VALUES ->
                             "The cuts are careful: only Snakemake 8 and later can give a retry more, and these records"
                                     + " do not show such a release. Set a new time limit in the rule itself, since"

@@ -201,7 +201,8 @@ public final class JobView {
                 shown,
                 typed.onlySource(),
                 one -> List.of(
-                        "--same-inputs", "-j", requireNonNullElse(one.shape().subject(), "")));
+                        "--same-inputs", "-j", requireNonNullElse(one.shape().subject(), "")),
+                typed.onlySource().line("advise"));
     }
 
     private static List<Block> suggested(Recommendation suggestion) {
