@@ -53,6 +53,19 @@ class ScriptBodyAdviceTest {
         assertThat(request()).isEqualTo("#SBATCH -t UNLIMITED");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "for i in 1 2 3 4; do srun --exact --mem=2G solve $i & done, --mem=8G",
+        "one() { srun --mem-per-cpu=2G solve; }~one &~one &, --mem=8G",
+        "seq 4 | xargs -P 4 srun --mem=2G solve, --mem=8G",
+        "srun --mem=2G solve &> log && srun --mem=2G plot 2>&1, --mem=2500M",
+        "solve a &~solve b &, --mem=2500M"
+    })
+    void stepsThatRunSideBySideKeepRoomForTheirOwnMemory(String body, String memory) throws IOException {
+        edit(SERIAL, "--mem=8G", body).printed();
+        assertThat(request()).isEqualTo("#SBATCH " + memory);
+    }
+
     @Test
     void anArrayGetsWhatItsKilledTasksWereRerunWith() throws IOException {
         MadeUpJob task = aJob().memoryMib(500).peakMib(100).submit(Log.START);

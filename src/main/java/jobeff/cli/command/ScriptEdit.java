@@ -142,10 +142,15 @@ final class ScriptEdit {
         }
         List<Literal> needs = new ArrayList<>(over(Purpose.HEAP, (long) (memory.value() / ScriptBody.HEAP_ROOM)));
         needs.addAll(over(Purpose.STEP_MEMORY, memory.value()));
+        needs.addAll(over(Purpose.PARALLEL_STEP_MEMORY, 0));
         if (needs.isEmpty()) {
             return;
         }
-        withhold(Resource.MEMORY, "The memory stays", needs.get(0));
+        boolean parallel = needs.get(0).purpose() == Purpose.PARALLEL_STEP_MEMORY;
+        withhold(
+                Resource.MEMORY,
+                parallel ? "The memory stays, so that steps can still run side by side" : "The memory stays",
+                needs.get(0));
         if (wanted.containsKey(Resource.CPUS)) {
             // A request for each CPU would shrink with the CPUs.
             wanted.put(Resource.MEMORY, advised.before(Resource.MEMORY));

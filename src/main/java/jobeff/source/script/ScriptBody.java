@@ -45,8 +45,15 @@ public final class ScriptBody {
 
     private static final List<OptionPattern> OF_LAUNCHERS = List.of(
             OptionPattern.of(Purpose.RANKS, "(?:--?np?|-N|--?ppn|--?npernode|--ntasks(?:-per-node)?)[=\\s]*+", 1),
-            OptionPattern.of(Purpose.STEP_CPUS, "(?:-c|--cpus-per-task)[=\\s]*+", 1),
-            OptionPattern.of(Purpose.STEP_MEMORY, "--mem[=\\s]++", Amount.MIB));
+            OptionPattern.of(Purpose.STEP_CPUS, "(?:-c|--cpus-per-task)[=\\s]*+", 1));
+    private static final OptionPattern ONE_STEP = OptionPattern.of(Purpose.STEP_MEMORY, "--mem[=\\s]++", Amount.MIB);
+    private static final OptionPattern PARALLEL_STEP =
+            OptionPattern.of(Purpose.PARALLEL_STEP_MEMORY, "--mem(?:-per-cpu)?[=\\s]++", Amount.MIB);
+
+    /** A command that is sent to the background, or a program that starts several at once. */
+    private static final Pattern IN_PARALLEL =
+            Pattern.compile("(?m)^(?!\\h*+#).*?(?:(?<![&>|<])&(?![&>])|" + OPTION + "(?:parallel|xargs)\\s)");
+
     private static final List<OptionPattern> OF_PROGRAMS = List.of(
             OptionPattern.of(
                     Purpose.HEAP, "(?:-J)?(?:-Xm[sx]|-XX:(?:Max|Initial)HeapSize=)|--driver-memory[=\\s]++", 1),
@@ -65,11 +72,14 @@ public final class ScriptBody {
 
     private final Map<String, String> variables = new HashMap<>();
     private final List<Literal> literals = new ArrayList<>();
+    private final OptionPattern stepMemory;
 
     public enum Purpose {
         RANKS,
         STEP_CPUS,
         STEP_MEMORY,
+        /** Of a step that runs beside others, whose number the script does not show. */
+        PARALLEL_STEP_MEMORY,
         HEAP,
         THREADS,
         BUFFER
@@ -85,7 +95,9 @@ public final class ScriptBody {
         }
     }
 
-    private ScriptBody() {}
+    private ScriptBody(String script) {
+        stepMemory = IN_PARALLEL.matcher(script).find() ? PARALLEL_STEP : ONE_STEP;
+    }
 
     /** The first launcher, such as srun, that a line other than a comment names, also in quotes or for a variable. */
     public static @Nullable String launcher(String script) {
@@ -99,7 +111,7 @@ public final class ScriptBody {
     }
 
     public static List<Literal> literals(String script) {
-        ScriptBody body = new ScriptBody();
+        ScriptBody body = new ScriptBody(script);
         List<String> lines = script.lines().toList();
         for (int first = 0, next; first < lines.size(); first = next) {
             StringBuilder joined = new StringBuilder(lines.get(first));
@@ -152,6 +164,7 @@ public final class ScriptBody {
         int program = 0;
         if (launch.find()) {
             OF_LAUNCHERS.forEach(spelling -> find(spelling, command, launch.start(), launch.end()));
+            find(stepMemory, command, launch.start(), launch.end());
             program = launch.end();
         }
         OF_PROGRAMS.forEach(spelling -> find(spelling, command, 0, command.text.length()));
@@ -195,7 +208,7 @@ public final class ScriptBody {
     private static long amount(OptionPattern spelling, String value) {
         return switch (spelling.purpose) {
             case RANKS, STEP_CPUS, THREADS -> value.matches("\\d{1,6}") ? Long.parseLong(value) : UNKNOWN;
-            case STEP_MEMORY, HEAP, BUFFER -> ScriptText.bytes(value, spelling.bareUnit);
+            case STEP_MEMORY, PARALLEL_STEP_MEMORY, HEAP, BUFFER -> ScriptText.bytes(value, spelling.bareUnit);
         };
     }
 }

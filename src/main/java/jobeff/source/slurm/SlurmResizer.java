@@ -6,6 +6,7 @@ import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -89,8 +90,13 @@ final class SlurmResizer implements Resizer {
         if (bytes >= before) {
             return null;
         }
-        String heap = above(ScriptBody.Purpose.HEAP, (long) (bytes / ScriptBody.HEAP_ROOM));
-        return heap != null ? heap : above(ScriptBody.Purpose.STEP_MEMORY, bytes);
+        return Stream.of(
+                        above(ScriptBody.Purpose.HEAP, (long) (bytes / ScriptBody.HEAP_ROOM)),
+                        above(ScriptBody.Purpose.STEP_MEMORY, bytes),
+                        above(ScriptBody.Purpose.PARALLEL_STEP_MEMORY, 0))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private @Nullable String above(ScriptBody.Purpose purpose, long most) {
