@@ -61,6 +61,19 @@ class ScreenTest {
     }
 
     @Test
+    void anArraysTaskThatWasKilledForMemoryCountsAsFull() {
+        Log log = new Log()
+                .job(aJob().id("5_1").peakMib(4096))
+                .job(aJob().id("5_2").peakMib(4096))
+                .job(aJob().id("5_3").peakMib(1).state("OUT_OF_MEMORY"));
+
+        assertThat(terminal()
+                        .reading(log.toString().getBytes(UTF_8), "job", "5")
+                        .out())
+                .containsPattern("Memory +8G +\\S+ +50.0% +100%");
+    }
+
+    @Test
     void aDagWithManyFailedNodesFitsAndEndsWithItsRescue() {
         String ended = "ProcId = 0\nJobStatus = 4\nExitCode = 1\nRemoteWallClockTime = 100.0\nIwd = \"/work\"\n";
         StringBuilder ads = new StringBuilder("ClusterId = 5\n" + ended + "JobUniverse = 7\nDAG_NodesTotal = 12\n"

@@ -154,11 +154,17 @@ public record ArrayOutcome(
             totals.add(row);
             good.set(index, run.succeeded());
             for (int measure = 0; measure < values.length; measure++) {
-                values[measure][index] = run.counted() ? MEASURES.get(measure).of(row) : Double.NaN;
+                values[measure][index] = run.counted() ? valueOf(MEASURES.get(measure), row, run) : Double.NaN;
             }
             if (run.counted() || run.has(Note.TASKS_LOWER_BOUND)) {
                 run.notes().list().forEach(note -> notes.merge(note, 1L, Long::sum));
             }
+        }
+
+        /** The last sample before a kill for memory can be far below the limit, which the task did reach. */
+        private static double valueOf(Measure measure, RunRow row, Run run) {
+            double value = measure.of(row);
+            return measure == Measure.MEM_EFFICIENCY && run.outOfMemory() && !(value > 1) ? 1 : value;
         }
 
         void addLatest(Run run) {

@@ -60,11 +60,8 @@ public final class ArrayCard {
                 SummaryColumns.CATALOGUE.pick("count", "min", "median", "mean", "p90", "max");
         columns.add(0, SummaryColumns.HEADING);
         blocks.add(new Block.Grid(Table.of("spread", columns, spreads), List.of("mean", "count")));
-        if (array.setbacks().stream().anyMatch(setback -> setback.reason() == Ending.MEMORY)
-                && array.totals().memoryEfficiency() != null) {
-            blocks.add(Block.Lines.of(
-                    "Memory Efficiency counts a task killed for memory as having used all of it; the table has"
-                            + " measured peaks."));
+        if (array.setbacks().stream().anyMatch(setback -> setback.reason() == Ending.MEMORY)) {
+            blocks.add(Block.Lines.of("A task that was killed for memory counts as having used all of it."));
         }
         List<Block> optional = new ArrayList<>();
         List<ArrayOutcome.Outlier> outliers = array.outliers();
