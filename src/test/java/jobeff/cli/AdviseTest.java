@@ -49,6 +49,14 @@ class AdviseTest {
     }
 
     @Test
+    void usualUseIsOfTheRunsThatDidNothingWhereMostDid() {
+        MadeUpJob crash = aJob().seconds(2).peakMib(10);
+
+        assertThat(new Log().job().jobs(6, crash).text("advise").out()).containsPattern("Memory +8G +10M +1G ");
+        assertThat(new Log().jobs(2, crash).jobs(6).text("advise").out()).containsPattern("Memory +8G +1G +1G ");
+    }
+
+    @Test
     void aRequestThatIsRightIsCalledRight() {
         JsonNode advice = advice(new Log().jobs(20, aJob().peakMib(7000).limitMinutes(70)));
         assertThat(advice.path("verdict").asText()).isEqualTo("right");

@@ -4,7 +4,9 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import jobeff.analysis.diagnosis.Certainty;
+import jobeff.analysis.diagnosis.Ending;
 import jobeff.model.Amount;
 import jobeff.model.Resource;
 
@@ -15,10 +17,14 @@ import jobeff.model.Resource;
  * @param atLeast whether the highest is only a lower bound, as for a run that was killed for want of it
  */
 public record UseSeen(double usual, double highest, boolean atLeast) {
-    /** From the runs that succeeded or hit a limit, or else from all. */
+    /** From the runs that succeeded or hit a limit, or else from all. Successes that did next to nothing count only where most did. */
     static Map<Resource, UseSeen> of(List<Sample> ended) {
+        Predicate<Sample> succeeded = run -> run.diagnosis().ending() == Ending.SUCCEEDED;
+        boolean mostDidNothing = 2 * ended.stream().filter(Sample::good).count()
+                < ended.stream().filter(succeeded).count();
         List<Sample> telling = ended.stream()
-                .filter(run -> run.good() || run.killedFor() != null)
+                .filter((mostDidNothing ? succeeded : (Predicate<Sample>) Sample::good)
+                        .or(run -> run.killedFor() != null))
                 .toList();
         Map<Resource, UseSeen> use = new EnumMap<>(Resource.class);
         for (Resource resource : Resource.values()) {

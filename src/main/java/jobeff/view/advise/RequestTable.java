@@ -29,12 +29,14 @@ final class RequestTable {
         return new Block.Aligned("lrrrl", one.advice().has(Reason.UNKNOWN_RULE) || rows.size() == 1 ? List.of() : rows);
     }
 
-    /** Beside a change, a request that cannot be judged yet has nothing to say. */
+    /** Beside a change, a request that cannot be judged yet has nothing to say. Nor has a single CPU whose use is unknown. */
     private static boolean worthARow(Resource resource, Recommendation one) {
         Reason reason = one.advice().of(resource).reason();
-        return reason == Reason.TOO_FEW
-                ? !one.advice().changesSomething()
-                : reason != Reason.NO_REQUEST || one.use().containsKey(resource);
+        return switch (reason) {
+            case TOO_FEW -> !one.advice().changesSomething();
+            case NO_REQUEST, RIGHT -> one.use().containsKey(resource);
+            default -> true;
+        };
     }
 
     private static List<Human.Cell> row(Resource resource, Recommendation one) {
