@@ -1,5 +1,6 @@
 package jobeff.model;
 
+import java.io.File;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,11 @@ public interface JobRequest {
 
     /** What the job was given to do, such as its script and arguments. Null where that was not recorded. */
     default @Nullable List<String> work(Job job) {
+        return null;
+    }
+
+    /** The script that the job was submitted from, unless that file is gone. With no recorded command, the one that has the job's name. */
+    default @Nullable File script(Job job) {
         return null;
     }
 

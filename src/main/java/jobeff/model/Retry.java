@@ -38,6 +38,12 @@ public record Retry(
         }
     }
 
+    /** Two sentences on a script that shares out its work by a {@code variable} with the array's size or range. */
+    public static String differsInPartOfArray(String variable) {
+        return "The script uses " + variable
+                + ", so an array of only these tasks could do other work. Put the first array's value in its place. ";
+    }
+
     /** The tasks as one list, such as {@code 3,7,10-20}. */
     public @Nullable String taskList() {
         return tasks == null ? null : TaskRange.format(tasks.stream().asLongStream());

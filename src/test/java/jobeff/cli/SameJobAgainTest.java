@@ -41,6 +41,18 @@ class SameJobAgainTest {
                 .collect(Collectors.joining("\n"));
     }
 
+    @Test
+    void someTasksGetNoCommandWhereTheScriptSharesItsWorkByTheArraysSize() throws IOException {
+        MadeUpJob task = submitted(KILLED, "sbatch --array=0-1 job.sh");
+        Log log = new Log().job(task.id("5_0").state("COMPLETED")).job(task.id("5_1"));
+
+        script("job.sh", "echo task $SLURM_ARRAY_TASK_ID of $SLURM_ARRAY_TASK_COUNT");
+        assertThat(commands(log, "5")).startsWith("--array=1 ");
+        script("job.sh", "solve --shard $SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT");
+        assertThat(commands(log, "5")).isEmpty();
+        assertThat(log.text("job", "5").out()).contains("uses SLURM_ARRAY_TASK_COUNT", "with --array=1 --mem=12G");
+    }
+
     /** Each row has the job's name, its line as Slurm records it, and what follows sbatch in the command. The job had 4 CPUs, 8G and two hours. */
     @ParameterizedTest
     @CsvSource(
@@ -251,7 +263,7 @@ class SameJobAgainTest {
 
     @Test
     void anArraysCardSaysHowKilledTasksCountInItsMemoryEfficiency() {
-        assertThat(card(killed(new Log(), 720, ""), "720")).contains("killed for memory as having used all");
+        assertThat(card(killed(new Log(), 720, ""), "720")).contains("killed for memory counts as having used all");
         assertThat(card(array(new Log(), 720, "", "FAILED", Set.of(2)), "720")).doesNotContain("having used all");
     }
 

@@ -124,6 +124,15 @@ class SameJobOnOtherSchedulersTest {
                 .isEqualTo(command);
     }
 
+    @Test
+    void someGridEngineTasksGetNoCommandWhereTheScriptUsesTheArraysLast() throws IOException {
+        String array = grid(5, 1, 0, "-t 1-2 job.sh") + grid(5, 2, 3, "-t 1-2 job.sh");
+        script("solve $SGE_TASK_ID");
+        assertThat(steps(array, "command")).isEqualTo("qsub -t 2 job.sh");
+        script("solve $SGE_TASK_ID $SGE_TASK_LAST");
+        assertThat(steps(array, "command")).isEmpty();
+    }
+
     /** The arguments are those that condor_submit_dag 23.9.6 wrote. */
     @Test
     void aDagsRescueKeepsItsOptionsButDoesNotStartAnew() {

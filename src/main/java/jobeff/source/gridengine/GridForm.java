@@ -2,6 +2,7 @@ package jobeff.source.gridengine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,8 +80,18 @@ record GridForm(
     }
 
     @Override
+    public String retryByHand(Retry retry) {
+        return GridRetry.byHand(retry);
+    }
+
+    @Override
     public @Nullable List<String> work(Job job) {
         return GridRetry.work(job);
+    }
+
+    @Override
+    public @Nullable File script(Job job) {
+        return GridRetry.line(job).script();
     }
 
     @Override

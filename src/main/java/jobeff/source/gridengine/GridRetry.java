@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import jobeff.model.Field;
 import jobeff.model.Job;
@@ -19,6 +20,8 @@ final class GridRetry {
     private static final Set<String> FLAGS =
             Set.of("-cwd", "-V", "-h", "-hard", "-soft", "-notify", "-terse", "-verify", "-clear");
 
+    private static final Pattern ARRAY_RANGE = Pattern.compile("\\bSGE_TASK_(FIRST|LAST)\\b");
+
     private static final SubmitLine.OptionSyntax SYNTAX = new SubmitLine.OptionSyntax(
             word -> word, GridRetry::values, option -> String.join(" ", option).matches("-b y(es)?"), Set.of("-wd"));
 
@@ -31,21 +34,24 @@ final class GridRetry {
         return FLAGS.contains(option) ? 0 : 1;
     }
 
+    static SubmitLine line(Job job) {
+        return new SubmitLine(job, job.text(Field.SUBMIT_LINE), "qsub", SYNTAX);
+    }
+
     /** Null where the record has no command line, or the script came from standard input. */
     static @Nullable List<String> work(Job job) {
-        String recorded = job.text(Field.SUBMIT_LINE);
-        if (recorded == null) {
+        if (job.text(Field.SUBMIT_LINE) == null) {
             return null;
         }
-        SubmitLine line = new SubmitLine(job, recorded, "qsub", SYNTAX);
+        SubmitLine line = line(job);
         return line.hasCommand() ? line.work("-v", "-i", "-ac", "-sc") : null;
     }
 
     /** {@code changed} has the new value of each resource that changes. */
     static Retry.@Nullable ShellCommand of(Retry retry, Map<String, String> changed) {
         Job job = retry.job();
-        SubmitLine line = new SubmitLine(job, job.text(Field.SUBMIT_LINE), "qsub", SYNTAX);
-        if (!line.hasCommand()) {
+        SubmitLine line = line(job);
+        if (!line.hasCommand() || !byHand(retry).isEmpty()) {
             return null;
         }
         if (job.text(Field.SUBMIT_LINE) == null) {
@@ -68,6 +74,14 @@ final class GridRetry {
                             .collect(Collectors.joining(",")));
         }
         return line.forEach("-t", retry.ranges().stream().map(GridRetry::range).toList());
+    }
+
+    /** Why some of an array's tasks cannot simply run again, or nothing. */
+    static String byHand(Retry retry) {
+        String variable = retry.tasks() == null ? null : line(retry.job()).firstUsed(ARRAY_RANGE);
+        return variable == null
+                ? ""
+                : Retry.differsInPartOfArray(variable) + "Then submit tasks " + retry.taskList() + " again";
     }
 
     /** Son of Grid Engine records no command line, but its category has the hard requests, whichever way they were made. */

@@ -2,6 +2,7 @@ package jobeff.source.pbs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,11 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
     @Override
     public @Nullable List<String> work(Job job) {
         return PbsRetry.work(job);
+    }
+
+    @Override
+    public @Nullable File script(Job job) {
+        return PbsRetry.line(job).script();
     }
 
     @Override

@@ -29,7 +29,7 @@ final class PbsRetry {
 
     PbsRetry(Retry retry) {
         this.retry = retry;
-        line = new SubmitLine(retry.job(), retry.job().text(Field.SUBMIT_LINE), "qsub", SYNTAX);
+        line = line(retry.job());
         script = readable(line.scriptText());
     }
 
@@ -47,13 +47,16 @@ final class PbsRetry {
         }
     }
 
+    static SubmitLine line(Job job) {
+        return new SubmitLine(job, job.text(Field.SUBMIT_LINE), "qsub", SYNTAX);
+    }
+
     /** Null where the record has no command line, or the script came from standard input. */
     static @Nullable List<String> work(Job job) {
-        String recorded = job.text(Field.SUBMIT_LINE);
-        if (recorded == null) {
+        if (job.text(Field.SUBMIT_LINE) == null) {
             return null;
         }
-        SubmitLine line = new SubmitLine(job, recorded, "qsub", SYNTAX);
+        SubmitLine line = line(job);
         return line.hasCommand() ? line.work("-v", "-F") : null;
     }
 

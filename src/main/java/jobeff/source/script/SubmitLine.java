@@ -13,6 +13,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class SubmitLine {
     private static final int LONGEST_PATH_WORDS = 12;
     private static final int LOOKED_AHEAD_WORDS = 40;
+    private static final int SCRIPT_BYTES = 1 << 16;
+    private static final String NOT_THERE =
+            "The script is not there, seen from the job's directory, so check its path.";
     private static final List<String> SCRIPT_ENDINGS =
             List.of("", ".sh", ".sbatch", ".slurm", ".pbs", ".sge", ".qsub", ".job");
 
@@ -215,11 +220,15 @@ public final class SubmitLine {
 
     private void findScript(String path) {
         script = file(path).isFile() ? file(path) : null;
-        if (script != null || directory == null || !new File(directory).canRead()) {
+        if (script != null || directory == null) {
+            return;
+        }
+        if (!new File(directory).canRead()) {
+            script = assumption == null || path.startsWith("/") ? file(path) : null;
             return;
         }
         if (assumption == null || path.startsWith("/")) {
-            guesses.add("The script is not there, seen from the job's directory, so check its path.");
+            guesses.add(NOT_THERE);
             return;
         }
         // The script's path starts from where the job was submitted, so that was elsewhere.
@@ -253,14 +262,54 @@ public final class SubmitLine {
         }
     }
 
+    /** Null where the file is known to be gone, or the record does not show its directory. */
+    public @Nullable File script() {
+        try {
+            return script != null && script.isAbsolute() ? script.getCanonicalFile() : null;
+        } catch (IOException noValidPath) {
+            return null;
+        }
+    }
+
+    /** The first of some variables that the script's commands use, other than to print it. */
+    public @Nullable String firstUsed(Pattern variables) {
+        return scriptText()
+                .lines()
+                .filter(line -> !line.matches("\\s*(#.*|(echo|printf)\\s[^;|&`]*)"))
+                .flatMap(line -> variables.matcher(line).results())
+                .map(MatchResult::group)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Looks for a script that itself moved the job down to its directory. {@code change} gives the one that a script's text names. */
+    public void findScriptAbove(UnaryOperator<String> change) {
+        if (script != null
+                || directory == null
+                || command.isEmpty()
+                || command.get(0).startsWith("/")) {
+            return;
+        }
+        for (File above = new File(directory).getParentFile(); above != null; above = above.getParentFile()) {
+            File found = new File(above, command.get(0));
+            if (new File(above, change.apply(head(found, SCRIPT_BYTES))).equals(new File(directory))) {
+                script = found;
+                guesses.remove(NOT_THERE);
+                return;
+            }
+        }
+    }
+
     /** The start of the script, or nothing where it cannot be read. */
     public String scriptText() {
-        return script == null ? "" : head(script, 1 << 16);
+        return script == null ? "" : head(script, SCRIPT_BYTES);
     }
 
     /** Whether the file has not been written since the job was submitted. */
     public boolean scriptIsAsSubmitted() {
-        return script != null && script.lastModified() / 1000 <= job.times().submit();
+        return script != null
+                && script.isFile()
+                && script.lastModified() / 1000 <= job.times().submit();
     }
 
     /** Whether it is known what to run. */

@@ -3,6 +3,7 @@ package jobeff.source.slurm;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +35,8 @@ final class SbatchRetry {
             option -> false,
             Set.of("chdir"));
     static final List<String> MEMORY = List.of("mem-per-cpu", "mem-per-gpu", "mem");
+
+    private static final Pattern ARRAY_RANGE = Pattern.compile("\\bSLURM_ARRAY_TASK_(COUNT|MIN|MAX|STEP)\\b");
 
     /** As sbatch splits a directive: quotes protect blanks and #, and any other # starts a comment. */
     private static final Pattern DIRECTIVE_WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\\\.|[^\\s#])++|#.*");
@@ -72,13 +75,25 @@ final class SbatchRetry {
         if (reading == null) {
             return new SubmitLine(job, null, "sbatch", SYNTAX);
         }
-        return new SubmitLine(
+        boolean batch = reading.program().equals("sbatch");
+        SubmitLine line = new SubmitLine(
                 job,
                 reading.program(),
                 reading.options().stream().map(SbatchOption::words).toList(),
                 reading.command(),
-                reading.program().equals("sbatch"),
+                batch,
                 SYNTAX);
+        if (batch && line.values("chdir").isEmpty()) {
+            line.findScriptAbove(
+                    script -> directives(script).getOrDefault("chdir", "").replaceFirst("^\\./", ""));
+        }
+        return line;
+    }
+
+    static @Nullable File script(Job job) {
+        String recorded = job.text(Field.SUBMIT_LINE);
+        SbatchReadings.LineReading reading = recorded == null ? null : SbatchReadings.only(job, recorded);
+        return recorded != null && reading == null ? null : line(job, reading).script();
     }
 
     /** Null where the job's line was not recorded, or has no single reading. */
@@ -172,12 +187,17 @@ final class SbatchRetry {
         return known ? line.scriptText() + "\n" + String.join(" ", line.work()) : null;
     }
 
+    /** A variable of the script's that would change if only some of the array's tasks ran. */
+    private @Nullable String arrayRange() {
+        return retry.tasks() == null ? null : line.firstUsed(ARRAY_RANGE);
+    }
+
     private boolean hadWholeNode() {
         return retry.changes().memoryPerNodeBytes() != null && SbatchValues.bytes(given("mem")) == Long.MAX_VALUE;
     }
 
     Retry.@Nullable ShellCommand command() {
-        if (!sameJob || hadWholeNode()) {
+        if (!sameJob || hadWholeNode() || arrayRange() != null) {
             return null;
         }
         Map<String, String> changed = changedOptions();
@@ -292,6 +312,10 @@ final class SbatchRetry {
     }
 
     private String whyNoCommand() {
+        String variable = arrayRange();
+        if (variable != null) {
+            return Retry.differsInPartOfArray(variable);
+        }
         String recorded = retry.job().text(Field.SUBMIT_LINE);
         if (recorded == null || retry.job().id().form() == JobId.Form.COMPONENT) {
             return "";

@@ -2,6 +2,7 @@ package jobeff.source.slurm;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import jobeff.model.Amount;
@@ -106,6 +107,11 @@ record SlurmRequest(Job job) implements JobRequest {
     @Override
     public @Nullable List<String> work(Job submitted) {
         return SbatchRetry.work(submitted);
+    }
+
+    @Override
+    public @Nullable File script(Job submitted) {
+        return SbatchRetry.script(submitted);
     }
 
     @Override

@@ -213,6 +213,9 @@ final class NextStepSentences {
     }
 
     private static String remedy(NextStep step, String them) {
+        if (step.later() != null && step.later().succeeded()) {
+            return "If you need the same work once more, run";
+        }
         String again = "To run " + them + " again";
         return switch (step.reason()) {
             case MEMORY -> again + " with more memory";
