@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +68,18 @@ class AdviceHintsTest {
                 .contains("Job 109 was submitted with --mem. Leave that out");
         assertThat(advise(new Log().jobs(10, submitted("a.sh", "sbatch a.sh --mem=8G"))))
                 .doesNotContain("was submitted with");
+    }
+
+    @Test
+    void aScriptThatWasEditedAfterItsKillIsNotSuspected() throws IOException {
+        Path script = script("a.sh");
+        MadeUpJob job = submitted("a.sh", "sbatch a.sh");
+        Log log = new Log().job(job.memoryMib(512).state("OUT_OF_MEMORY")).job(job);
+
+        Files.setLastModifiedTime(script, FileTime.from(Instant.ofEpochSecond(Log.START - 60)));
+        assertThat(advise(log)).contains("To check: jobeff advise --script " + script);
+        Files.setLastModifiedTime(script, FileTime.from(Instant.ofEpochSecond(Log.START + 3700)));
+        assertThat(advise(log)).doesNotContain("To check");
     }
 
     @Test

@@ -61,9 +61,14 @@ public record Recommendation(
      * @param likeRuns the runs with a like name and the same request that a first cut draws on, the latest last
      * @param killing the largest smaller request that has killed a run of the workload
      * @param succeeded how many runs with just this request succeeded
+     * @param latestRuns the workload's last few dozen, with any request, the latest last
      */
     public record Basis(
-            Map<Resource, Long> measured, List<Run> likeRuns, Map<Resource, Long> killing, long succeeded) {}
+            Map<Resource, Long> measured,
+            List<Run> likeRuns,
+            Map<Resource, Long> killing,
+            long succeeded,
+            List<Run> latestRuns) {}
 
     /** The answer in a word. Its name in lower case is the column {@code verdict}. */
     public enum Conclusion {

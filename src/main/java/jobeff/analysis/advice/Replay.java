@@ -39,6 +39,7 @@ final class Replay {
     private static final long LONGEST_SUBMISSION_SECONDS = 86_400;
 
     private static final int EXAMPLES = 3;
+    private static final int LATEST_RUNS_KEPT = 50;
 
     private final RunStore store;
     private final Policy policy;
@@ -352,7 +353,10 @@ final class Replay {
                 measured,
                 store.runs(others),
                 killing,
-                question.own().stream().filter(Sample::good).count());
+                question.own().stream().filter(Sample::good).count(),
+                store.runs(LongArrayList.toList(submitted.stream()
+                        .skip(Math.max(0, submitted.size() - LATEST_RUNS_KEPT))
+                        .mapToLong(Sample::handle))));
     }
 
     /** The latest runs, with different names where there are any. */

@@ -132,12 +132,13 @@ public final class AdviseCommand extends ViewCommand {
         }
         Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis =
                 WorkloadRuns.advice(dimension, zone, policy);
-        Answer<WorkloadRuns.Advised<Recommendation>> answer = explained(farEnoughBack(
-                engine, analysis, rows -> edited == null || edited.isProfile() || chose() ? rows : edited.named(rows)));
+        if (edited != null && !edited.isProfile()) {
+            return apply(edited, ofScript(edited, engine, analysis, environment), policy, environment);
+        }
+        Answer<WorkloadRuns.Advised<Recommendation>> answer =
+                explained(farEnoughBack(engine, analysis, UnaryOperator.identity()));
         if (edited != null) {
-            return edited.isProfile()
-                    ? merge(edited, answer, environment)
-                    : apply(edited, withOwnRequest(edited, engine, analysis, answer, environment), policy, environment);
+            return merge(edited, answer, environment);
         }
         WorkflowEngine fileFor = Workload.engine(format().key());
         if (fileFor != null) {
@@ -217,6 +218,33 @@ public final class AdviseCommand extends ViewCommand {
             answer = wider.totals().runs() > answer.totals().runs() ? wider.withWarnings(warnings) : answer;
         }
         return answer;
+    }
+
+    /** Other scripts' runs count only where their ids were given, or where their name was and the script has no runs of its own. */
+    private Answer<WorkloadRuns.Advised<Recommendation>> ofScript(
+            ScriptFile file,
+            Engine all,
+            Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis,
+            Environment environment) {
+        OtherScripts others = new OtherScripts(requireNonNull(script.get()));
+        RunFilter notOfOthers = new RunFilter(
+                "no other script's",
+                Set.of(),
+                false,
+                row -> !((chose() || file.namesLike(row.run())) && others.submitted(row.run())));
+        Engine engine = selection.jobs.isEmpty()
+                ? all.about(all.request().selection().with(notOfOthers), Set.of(), all.diagnostics())
+                : all;
+        UnaryOperator<List<Recommendation>> wanted = rows -> chose() ? rows : file.named(rows);
+        Answer<WorkloadRuns.Advised<Recommendation>> answer = farEnoughBack(engine, analysis, wanted);
+        if (wanted.apply(answer.result().rows()).isEmpty() && !others.seen().isEmpty()) {
+            if (!chose()) {
+                throw file.neverRan(others.seen());
+            }
+            engine = engine.about(all.request().selection(), Set.of(), all.diagnostics());
+            answer = farEnoughBack(engine, analysis, wanted);
+        }
+        return withOwnRequest(file, engine, analysis, explained(answer), environment);
     }
 
     /** Goes back to the runs with the script's own request, where the latest ones had less and there are such. */

@@ -38,7 +38,8 @@ import jobeff.spelling.Spelling;
 
 /** Finds jobs by a name, a pattern of names, or their script. */
 final class NameSearch {
-    private static final Set<Field> FIELDS = Set.of(Field.NAME, Field.COMMENT, Field.PROGRAM, Field.SUBMIT_LINE);
+    private static final Set<Field> FIELDS =
+            Set.of(Field.NAME, Field.COMMENT, Field.PROGRAM, Field.SUBMIT_LINE, Field.WORKDIR);
 
     /** A week is quick to ask for, and most often enough. */
     private static final List<Integer> DAYS = List.of(7, 90);
@@ -67,8 +68,9 @@ final class NameSearch {
         }
         ScriptFile script = new ScriptFile(path);
         Map<Dialect, Optional<String>> given = Collections.synchronizedMap(new HashMap<>());
+        OtherScripts others = new OtherScripts(path);
         // Scripts often share a job name, so that counts only where the command line is not known.
-        return named.or(submitted)
+        return named.or(submitted.and(run -> !others.submitted(run)))
                 .or(run -> run.text(Field.SUBMIT_LINE) == null
                         && given.computeIfAbsent(
                                         run.id().dialect(), dialect -> Optional.ofNullable(script.jobName(dialect)))

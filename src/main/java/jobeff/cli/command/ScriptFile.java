@@ -16,10 +16,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,6 +40,8 @@ import jobeff.model.Dialect;
 import jobeff.model.Failure;
 import jobeff.model.Resource;
 import jobeff.model.Run;
+import jobeff.model.ShellWords;
+import jobeff.report.Human;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
 import jobeff.source.Scheduler;
@@ -55,7 +58,8 @@ final class ScriptFile {
 
     private final Path file;
     private final String text;
-    private final Map<Dialect, JobScript> scripts = new HashMap<>();
+    private final Map<Dialect, JobScript> scripts = new ConcurrentHashMap<>();
+    private final Map<Dialect, Optional<String>> workloads = new ConcurrentHashMap<>();
 
     ScriptFile(Path file) {
         this.file = file;
@@ -336,6 +340,27 @@ final class ScriptFile {
                         .name()
                         .equals(Workload.ofName(jobName(one)).name()))
                 .toList();
+    }
+
+    /** Whether the run's workload is that of the script's jobs. May be called on any thread. */
+    boolean namesLike(Run run) {
+        return workloads
+                .computeIfAbsent(
+                        run.id().dialect(),
+                        dialect -> Optional.ofNullable(jobName(dialect))
+                                .map(name -> Workload.ofName(name).name()))
+                .filter(name -> name.equals(Workload.nameOf(run)))
+                .isPresent();
+    }
+
+    /** For when the only runs with a name like its jobs' came from {@code others}. */
+    Failure neverRan(List<String> others) {
+        String workload = workloads.values().stream()
+                .flatMap(Optional::stream)
+                .findFirst()
+                .orElseThrow();
+        return unchanged("no finished run was submitted from it, only from " + Human.few(others)
+                + ". Run it once or, if it does the same work, add --workload " + ShellWords.quoted(workload));
     }
 
     /** A script that cannot be edited still gets its lines to paste, by the name that it seems to have. */

@@ -21,17 +21,14 @@ import jobeff.analysis.advice.Verdict;
 import jobeff.model.Field;
 import jobeff.model.JobRequest;
 import jobeff.model.Resource;
-import jobeff.model.Run;
 import jobeff.report.Human;
 import jobeff.report.Plain;
 import jobeff.view.PlainCommand;
-import org.jspecify.annotations.Nullable;
 
 /** What is said once, below the advice for all workloads. */
 public final class ClosingSentences {
     private static final String TOO_FEW = "Too few runs to judge";
     private static final int NAMED = 3;
-    private static final int SCRIPTS_NAMED = 5;
 
     private ClosingSentences() {}
 
@@ -47,7 +44,7 @@ public final class ClosingSentences {
         if (quiet.stream().map(ClosingSentences::whyQuiet).anyMatch(TOO_FEW::equals)) {
             sentences.add("To answer from fewer runs: " + typed.line("advise", "--same-inputs"));
         }
-        sentences.addAll(scriptsMayKill(all, typed));
+        sentences.addAll(new ScriptHints(forScript(typed), ClosingSentences::namedOutsideScript).toCheck(all));
         return sentences;
     }
 
@@ -124,20 +121,6 @@ public final class ClosingSentences {
             return "Not measured well enough to judge";
         }
         return one.basis().succeeded() > 0 ? TOO_FEW : "No run has succeeded yet";
-    }
-
-    /** A request that was raised on the command line is still the old one in the script. */
-    private static List<String> scriptsMayKill(List<Recommendation> all, PlainCommand typed) {
-        List<Recommendation> raised = all.stream()
-                .filter(one -> one.workload().engine() == null
-                        && !one.basis().killing().isEmpty())
-                .toList();
-        if (raised.isEmpty()) {
-            return List.of();
-        }
-        return List.of(
-                "A script may still have a request that killed a run of " + Human.few(names(raised.stream())) + ".",
-                "To check: " + command(raised.get(0), forScript(typed), namedOutsideScript(raised.get(0))));
     }
 
     static List<String> sureness(List<Recommendation> shown) {
@@ -231,43 +214,9 @@ public final class ClosingSentences {
                 .distinct()
                 .flatMap(engine -> engine.words().howToApply().stream())
                 .map(line -> line.formatted(forPipeline));
-        return Stream.of(clashes, edits(plain, runs, options), forEngines)
+        return Stream.of(clashes, new ScriptHints(runs, options).toApply(plain).stream(), forEngines)
                 .flatMap(part -> part)
                 .toList();
-    }
-
-    /** One for each script that a record names, or else one with FILE to fill in. */
-    private static Stream<String> edits(
-            List<Recommendation> plain, PlainCommand runs, Function<Recommendation, List<String>> options) {
-        List<Recommendation> known = plain.stream()
-                .filter(one -> script(one.latest()) != null)
-                .limit(SCRIPTS_NAMED)
-                .toList();
-        return (known.isEmpty() ? plain.stream().limit(1) : known.stream())
-                .map(one -> "To apply: " + command(one, runs, options.apply(one), "--write"))
-                .distinct();
-    }
-
-    private static String command(Recommendation one, PlainCommand runs, List<String> options, String... last) {
-        return runs.line(Stream.of(
-                        List.of("advise"),
-                        options,
-                        List.of("--script", requireNonNullElse(script(one.latest()), "FILE")),
-                        List.of(last))
-                .flatMap(List::stream)
-                .toArray(String[]::new));
-    }
-
-    /** The path of the run's script, where its record shows one. */
-    private static @Nullable String script(Run run) {
-        String directory = run.text(Field.WORKDIR);
-        return Stream.concat(
-                        requireNonNullElse(JobRequest.of(run.job()).work(run.job()), List.<String>of()).stream(),
-                        Stream.ofNullable(run.text(Field.NAME)))
-                .filter(word -> word.matches("[^\\s=]+\\.(sh|bash|sbatch|slurm|pbs|sge|job|sub)"))
-                .findFirst()
-                .map(path -> directory == null || path.startsWith("/") ? path : directory + "/" + path)
-                .orElse(null);
     }
 
     /** What a pipeline's owner should know about retries, and about what its records lack. */

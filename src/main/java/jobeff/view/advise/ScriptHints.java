@@ -1,0 +1,142 @@
+package jobeff.view.advise;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.model.Changes;
+import jobeff.model.Field;
+import jobeff.model.Job;
+import jobeff.model.JobRequest;
+import jobeff.model.Run;
+import jobeff.report.Human;
+import jobeff.view.PlainCommand;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that apply advice to the scripts that the runs were submitted from. */
+final class ScriptHints {
+    private static final int MOST_DIRECT = 5;
+    private static final int MOST_SEPARATE = 2;
+
+    private final PlainCommand runs;
+    private final Function<Recommendation, List<String>> options;
+
+    /** {@code options} make 'advise' give a workload's lines. */
+    ScriptHints(PlainCommand runs, Function<Recommendation, List<String>> options) {
+        this.runs = runs;
+        this.options = options;
+    }
+
+    /** One for each script that a record names, or else one with FILE to fill in. */
+    List<String> toApply(List<Recommendation> workloads) {
+        Set<String> direct = new LinkedHashSet<>();
+        Set<String> mixed = new LinkedHashSet<>();
+        Set<String> separate = new LinkedHashSet<>();
+        for (Recommendation one : workloads) {
+            List<File> scripts = scripts(one);
+            if (scripts.size() == 1) {
+                direct.add(toApply(one, scripts.get(0)));
+            } else if (scripts.size() > 1) {
+                // Each script is advised from its own runs, and so may get other lines than those shown.
+                mixed.add(name(one));
+                scripts.forEach(script -> separate.add("For one script: " + command(one, script)));
+            }
+        }
+        if (direct.isEmpty() && mixed.isEmpty()) {
+            return workloads.stream().limit(1).map(one -> toApply(one, null)).toList();
+        }
+        List<String> hints = new ArrayList<>(direct.stream().limit(MOST_DIRECT).toList());
+        if (!mixed.isEmpty()) {
+            hints.add("The runs of " + Human.few(List.copyOf(mixed))
+                    + " came from several scripts, which may need different requests.");
+            separate.stream().limit(MOST_SEPARATE).forEach(hints::add);
+        }
+        if (direct.size() > MOST_DIRECT || separate.size() > MOST_SEPARATE) {
+            hints.add("The same command works for your other scripts.");
+        }
+        return hints;
+    }
+
+    private String toApply(Recommendation one, @Nullable File script) {
+        return "To apply: " + command(one, script, "--write");
+    }
+
+    /** A request that was raised on the command line is still the old one in the script. */
+    List<String> toCheck(List<Recommendation> all) {
+        List<Recommendation> raised = all.stream()
+                .filter(one -> one.workload().engine() == null
+                        && !one.basis().killing().isEmpty()
+                        && !editedSinceKill(one))
+                .toList();
+        if (raised.isEmpty()) {
+            return List.of();
+        }
+        List<String> names = raised.stream().map(ScriptHints::name).distinct().toList();
+        return List.of(
+                "A script may still have a request that killed a run of " + Human.few(names) + ".",
+                "To check: " + command(raised.get(0), script(lastKilled(raised.get(0)))));
+    }
+
+    private static boolean editedSinceKill(Recommendation one) {
+        Run killed = lastKilled(one);
+        File script = script(killed);
+        Job latest = one.latest().job();
+        return script != null
+                && script.lastModified() / 1000 > killed.job().times().submit()
+                && JobRequest.of(latest)
+                        .overriding(Changes.of(latest, one.basis().killing()::get))
+                        .isEmpty();
+    }
+
+    /** The latest run, where no recent one was killed. */
+    private static Run lastKilled(Recommendation one) {
+        List<Run> recent = one.basis().latestRuns();
+        for (int place = recent.size() - 1; place >= 0; place--) {
+            Run run = recent.get(place);
+            if (Diagnosis.of(run).ending().exhausted() != null) {
+                return run;
+            }
+        }
+        return one.latest();
+    }
+
+    private static String name(Recommendation one) {
+        return requireNonNullElse(one.shape().subject(), "unnamed jobs");
+    }
+
+    private String command(Recommendation one, @Nullable File script, String... last) {
+        return runs.line(Stream.of(
+                        List.of("advise"),
+                        options.apply(one),
+                        List.of("--script", script == null ? "FILE" : script.toString()),
+                        List.of(last))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
+    }
+
+    /** The latest first. */
+    private static List<File> scripts(Recommendation one) {
+        List<Run> recent = new ArrayList<>(one.basis().latestRuns());
+        Collections.reverse(recent);
+        Set<String> commands = new HashSet<>();
+        return recent.stream()
+                .filter(run -> commands.add(
+                        run.text(Field.WORKDIR) + " " + run.text(Field.SUBMIT_LINE) + " " + run.text(Field.NAME)))
+                .flatMap(run -> Stream.ofNullable(script(run)))
+                .distinct()
+                .toList();
+    }
+
+    private static @Nullable File script(Run run) {
+        return JobRequest.of(run.job()).script(run.job());
+    }
+}

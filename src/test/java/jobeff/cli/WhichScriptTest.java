@@ -1,0 +1,116 @@
+package jobeff.cli;
+
+import static jobeff.cli.MadeUpJob.aJob;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Scripts that share a name. Each asks for 8G; the runs of mouse/align.sh use 1G, and those of human/align.sh 7G. */
+class WhichScriptTest {
+    private static final String SCRIPT = "#!/bin/sh\n#SBATCH --mem=8G\n";
+
+    @TempDir
+    Path directory;
+
+    private Path mouse;
+    private Path human;
+
+    @BeforeEach
+    void twoScripts() throws IOException {
+        mouse = write("mouse/align.sh", SCRIPT);
+        human = write("human/align.sh", SCRIPT);
+    }
+
+    private Path write(String name, String text) throws IOException {
+        Files.createDirectories(directory.resolve(name).getParent());
+        return Files.writeString(directory.resolve(name), text);
+    }
+
+    private static MadeUpJob from(Path script) {
+        String name = script.getFileName().toString();
+        return aJob().name(name).workDirectory(script.getParent().toString()).submitLine("sbatch " + name);
+    }
+
+    private static Reply edit(Log log, Path script, String... options) {
+        return log.text(Jobeff.with(
+                new String[] {"advise", "--same-inputs", "--script", script.toString(), "--write"}, options));
+    }
+
+    @Test
+    void aScriptThatNeverRanIsNotCutFromAnothersRunsUnlessTheyAreChosen() {
+        Log log = new Log().jobs(5, from(mouse));
+
+        edit(log, human)
+                .isRefusal(
+                        1,
+                        "only from " + mouse + ". Run it once or, if it does the same work, add --workload align.sh");
+        assertThat(human).hasContent(SCRIPT);
+        edit(log, human, "--workload", "align.sh").printed();
+        assertThat(human).content().doesNotContain("--mem=8G");
+    }
+
+    @Test
+    void eachScriptGoesByItsOwnRuns() {
+        Log log = new Log().jobs(5, from(human).peakMib(7168)).jobs(5, from(mouse));
+        edit(log, mouse).printed();
+        edit(log, human, "--name", "align.sh").printed();
+
+        assertThat(mouse).content().contains("--mem=1500M"); // 1024 * 1.3, rounded up
+        assertThat(human).content().contains("--mem=8G");
+        assertThat(log.json("report", human.toString()).column("job_id"))
+                .containsExactly("100", "101", "102", "103", "104");
+    }
+
+    @Test
+    void theRunsOfAScriptThatWasMovedOrLinkedStillCount() throws IOException {
+        Log log = new Log().jobs(5, from(mouse));
+        Path link = Files.createSymbolicLink(directory.resolve("align.sh"), mouse);
+        assertThat(log.text("advise", "--script", link.toString()).printed()).contains("5 runs");
+
+        Files.delete(mouse);
+        assertThat(log.text("advise", "--script", human.toString()).printed()).contains("5 runs");
+    }
+
+    @Test
+    void oneScriptsKillsAreNotAppliedToAnother() {
+        assertThat(new Log()
+                        .jobs(3, from(human).state("OUT_OF_MEMORY"))
+                        .job(from(mouse))
+                        .text("advise")
+                        .out())
+                .contains("came from several scripts", "--script " + human, "--script " + mouse)
+                .doesNotContain("--write");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sbatch runner align.sh,mouse/runner", "sbatch --wrap ./align.sh,FILE"})
+    void theHintNamesTheBatchScriptAndNoneThatItCalls(String line, String named) throws IOException {
+        write("mouse/runner", SCRIPT);
+        MadeUpJob job =
+                from(mouse).name(named.equals("FILE") ? "wrap" : "runner").submitLine(line);
+
+        assertThat(new Log().jobs(10, job).text("advise").out()).contains(named + " --write");
+    }
+
+    @Test
+    void aScriptThatMovesToASubdirectoryIsFoundWhereItWasSubmitted() throws IOException {
+        Path script = write("mouse/go.sh", SCRIPT + "#SBATCH --chdir=work\n");
+        Path work = Files.createDirectory(directory.resolve("mouse/work"));
+        Log log = new Log().job(from(script).workDirectory(work.toString()).state("OUT_OF_MEMORY"));
+
+        assertThat(log.json("job", "100")
+                        .section("next_steps")
+                        .get(0)
+                        .path("command")
+                        .asText())
+                .startsWith("cd " + script.getParent() + " && sbatch ");
+        assertThat(log.text("advise").out()).contains("--script " + script);
+    }
+}
