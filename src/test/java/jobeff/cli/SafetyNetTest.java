@@ -162,6 +162,15 @@ class SafetyNetTest {
                 .isEmpty();
     }
 
+    @Test
+    void anAttemptWhoseStartSlurmLostStillShowsAsKilled() {
+        Reply report = Jobeff.report(REQUEUED.formatted("OUT_OF_MEMORY|0:125")
+                .replaceFirst("2026-06-01T05:00:00\\|2026-06-01T05:00:50", "None|2026-06-01T05:00:02"));
+
+        assertThat(report.column("state")).containsExactly("OUT_OF_MEMORY", "COMPLETED");
+        assertThat(number(report.rows().get(0), "mem_allocated_bytes")).isEqualTo(100 * MIB);
+    }
+
     /** Four tasks with 100M and 10 minutes. Task 2 was killed, and its retry, with 2G and an hour, used 400M. */
     private static String arrayWithOneRetry() {
         String header = "JobID|JobName|State|ExitCode|Submit|Start|End|Timelimit|ReqMem|AllocTRES|TotalCPU|MaxRSS\n";

@@ -48,7 +48,9 @@ final class JsonEntries {
         Resources allocated = given.resources();
         long start = moment(time.path("start"));
         long elapsed = number(time.path("elapsed"));
-        boolean started = state != JobState.PENDING && (elapsed > 0 || (known(start) && known(allocated.cpus())));
+        // In 22.05 an attempt can lose its start if it is requeued and updated within seconds, as by a safety net.
+        boolean placed = (known(start) || state == JobState.REQUEUED) && known(allocated.cpus());
+        boolean started = state != JobState.PENDING && (elapsed > 0 || placed);
         Resources requested = requested(job);
         if (!known(allocated.memoryBytes())) {
             allocated = allocated.largest(new Resources(UNKNOWN, UNKNOWN, UNKNOWN, requested.memoryBytes(), UNKNOWN));

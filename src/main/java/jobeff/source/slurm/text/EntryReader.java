@@ -285,6 +285,10 @@ final class EntryReader {
         if (state == JobState.PENDING || times.elapsed() > 0) {
             return state != JobState.PENDING;
         }
+        // In 22.05 an attempt can lose its start if it is requeued and updated within seconds, as by a safety net.
+        if (state == JobState.REQUEUED && cells.filled(SacctField.ALLOCATED_TRES)) {
+            return true;
+        }
         if (cells.startsWith(SacctField.START, "None")
                 || cells.startsWith(SacctField.START, "Unknown")
                 || cells.startsWith(SacctField.NODE_LIST, "None")
