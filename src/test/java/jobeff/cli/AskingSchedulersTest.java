@@ -91,16 +91,17 @@ class AskingSchedulersTest {
         assertThat(calls("sacct")).filteredOn(call -> !call.contains("--state")).hasSizeLessThan(25);
     }
 
-    @Test
-    void aJobThatLostItsEligibleTimeToAHoldIsFoundByItsState() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"Unknown, REQUEUED", "1999999999, CANCELLED"})
+    void aJobThatWasNotEligibleInTheWindowIsFoundByItsState(String eligible, String state) throws IOException {
         Reply report = standIn(
                         "sacct",
-                        "[[ $* != *--state=RUNNING* ]] || exec printf '7|Unknown\\n8|1798000000\\n'\n" + HEADER
+                        "[[ $* != *--state=RUNNING* ]] || exec printf '7|" + eligible + "\\n8|1698000000\\n'\n" + HEADER
                                 + """
-                [[ $* != *--jobs=7 ]] || printf '7\\037alice\\037REQUEUED\\037%d\\037%d\\0371\\037\\037\\n'
-                """.formatted(NOW - 900, NOW - 600))
-                .run("--format", "json");
-        assertThat(report.column("state")).containsExactly("REQUEUED");
+                [[ $* != *--jobs=7 ]] || printf '7\\037alice\\037%s\\037%d\\037%d\\0371\\037\\037\\n'
+                """.formatted(state, NOW - 900, NOW - 600))
+                .run("--format", "json", "--state", "all");
+        assertThat(report.column("state")).containsExactly(state);
     }
 
     @ParameterizedTest

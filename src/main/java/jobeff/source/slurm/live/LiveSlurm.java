@@ -258,8 +258,8 @@ public final class LiveSlurm implements LiveSource {
     }
 
     /**
-     * A window misses records with no eligible time, which Slurm erases when a job is held, even as it runs or is requeued. A query by
-     * state finds them, where RUNNING means that the job ran at some time in the window.
+     * A window misses records with no eligible time, which Slurm erases when a job is held, even as it runs or is requeued. It also
+     * misses a job that was cancelled before its --begin. A query by state finds them, where RUNNING means that the job ran at some time in the window.
      */
     private void askWindow(long since, long until, Query query, EntrySink sink, Diagnostics diagnostics) {
         List<String> filters = new ArrayList<>();
@@ -289,7 +289,7 @@ public final class LiveSlurm implements LiveSource {
             });
             boolean answered = sacct.ask(selection, query, counting, diagnostics)
                     && sacct.addIneligible(
-                            Stream.concat(selection.stream(), Stream.of(states)).toList(), ineligible);
+                            Stream.concat(selection.stream(), Stream.of(states)).toList(), to, ineligible);
             return answered ? ended.sum() : UNKNOWN;
         });
         askByIds(List.copyOf(ineligible), query, sink, diagnostics);

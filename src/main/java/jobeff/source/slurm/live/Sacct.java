@@ -73,8 +73,9 @@ final class Sacct {
             SacctField.NODE_LIST,
             SacctField.NAME);
 
-    /** A job, task or component, or the number of an array with a range of its tasks. */
-    private static final Pattern INELIGIBLE = Pattern.compile("(\\d+(?:[_+]\\d+)?)[^|]*\\|(?:Unknown|None)");
+    /** A job, task or component, or the number of an array with a range of its tasks; and then its eligible time, if it has one. */
+    private static final Pattern ID_AND_ELIGIBLE =
+            Pattern.compile("(\\d+(?:[_+]\\d+)?)[^|]*\\|(?:Unknown|None|(\\d{1,18}))");
 
     private final CommandRunner runner;
     private final TextOptions options;
@@ -140,8 +141,8 @@ final class Sacct {
                 || result.errors().contains("exceeds size limit");
     }
 
-    /** Adds the ids of the selected jobs that have no eligible time. Returns false as {@link #ask} does. */
-    boolean addIneligible(List<String> selection, Set<String> ids) {
+    /** Adds the ids of the selected jobs that have no eligible time before {@code until}. Returns false as {@link #ask} does. */
+    boolean addIneligible(List<String> selection, long until, Set<String> ids) {
         List<String> command = new ArrayList<>(List.of(
                 "sacct", "--duplicates", "--allocations", "--noheader", "--parsable2", "--format=JobID,Eligible"));
         command.addAll(selection);
@@ -151,8 +152,9 @@ final class Sacct {
                 pinned("%s"),
                 input -> new BufferedReader(new InputStreamReader(input, UTF_8))
                         .lines()
-                        .map(INELIGIBLE::matcher)
+                        .map(ID_AND_ELIGIBLE::matcher)
                         .filter(Matcher::matches)
+                        .filter(line -> line.group(2) == null || Long.parseLong(line.group(2)) >= until)
                         .forEach(line -> ids.add(line.group(1))));
         if (result.status() != 0 && !tooMuch(result)) {
             throw failure(result);
