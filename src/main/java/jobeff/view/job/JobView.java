@@ -98,17 +98,9 @@ public final class JobView {
                     answer.result().rows()));
         }
         List<Block> page = new ArrayList<>();
-        // --top and --sort choose among the cards, and an array's own card is always of the whole array.
-        Map<String, List<Run>> listed = new LinkedHashMap<>();
         Map<String, JobDetails.JobDetail> details = new HashMap<>();
         answer.result().details().forEach(detail -> details.put(detail.key(), detail));
-        for (Run run : answer.result().rows()) {
-            String key = answer.result().keyOf(run);
-            List<Run> cards = listed.computeIfAbsent(key, absent -> new ArrayList<>());
-            if (expand || requireNonNull(details.get(key)).array() == null) {
-                cards.add(run);
-            }
-        }
+        Map<String, List<Run>> listed = runsWithCards(answer.result(), details, expand);
         Map<String, List<String>> notes = new LinkedHashMap<>();
         boolean several = listed.size() > 1;
         List<Recommendation> suggestions = new ArrayList<>();
@@ -156,13 +148,9 @@ public final class JobView {
                     .anyMatch(step -> step.command() != null
                             && answer.result().keyOf(step.example()).equals(key));
             for (Recommendation suggestion : detail.suggestions()) {
-                page.addAll(ScreenCard.findings(
-                        detail.array() == null
-                                ? FindingSentences.ofOneRun(suggestion)
-                                : FindingSentences.ofArray(suggestion)));
+                page.addAll(findings(suggestion, detail));
                 if (!retried && !suggestion.lines().isEmpty()) {
                     page.addAll(suggested(suggestion));
-                    page.add(new Block.Lines(AdviceSentences.overridden(suggestion)));
                     suggestions.add(suggestion);
                 }
             }
@@ -174,6 +162,25 @@ public final class JobView {
                 .toList())));
         page.addAll(NextStepSentences.page(extras.steps(), extras.resizes(), listed.size() > 1));
         return page;
+    }
+
+    /** By their job's key. --top and --sort choose among the cards, and an array's own card is always of the whole array. */
+    private static Map<String, List<Run>> runsWithCards(
+            JobDetails jobs, Map<String, JobDetails.JobDetail> details, boolean expand) {
+        Map<String, List<Run>> listed = new LinkedHashMap<>();
+        for (Run run : jobs.rows()) {
+            String key = jobs.keyOf(run);
+            List<Run> cards = listed.computeIfAbsent(key, absent -> new ArrayList<>());
+            if (expand || requireNonNull(details.get(key)).array() == null) {
+                cards.add(run);
+            }
+        }
+        return listed;
+    }
+
+    private static List<Block> findings(Recommendation suggestion, JobDetails.JobDetail detail) {
+        return ScreenCard.findings(
+                detail.array() == null ? FindingSentences.ofOneRun(suggestion) : FindingSentences.ofArray(suggestion));
     }
 
     /** The finding of idle nodes says all that their note does, and what to do. */
@@ -210,6 +217,7 @@ public final class JobView {
                 new Block.Heading("If the next "
                         + (suggestion.runs() == 1 ? "run has inputs like this one's" : "runs have inputs like these")
                         + " ('jobeff advise' allows for change):"),
-                new Block.Code(suggestion.lines()));
+                new Block.Code(suggestion.lines()),
+                new Block.Lines(AdviceSentences.overridden(suggestion)));
     }
 }
