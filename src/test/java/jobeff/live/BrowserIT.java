@@ -302,7 +302,7 @@ class BrowserIT extends InChromium {
                         + saved(
                                 "nodes.txt",
                                 "JobID|State|Elapsed|NodeList\n5_1|COMPLETED|01:00:00|n1\n5_2|FAILED|01:00:00|n2\n5_3|FAILED|01:00:00|n3\n"));
-        assertThat(shown("main")).contains("FAILED on n2 and n3: 2-3");
+        assertThat(shown("main")).contains("FAILED on n2 and n3: tasks 2-3");
     }
 
     @Test

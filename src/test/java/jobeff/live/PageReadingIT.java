@@ -130,6 +130,8 @@ class PageReadingIT extends InChromium {
                         .forEach(day -> log.job(aJob().account(account)
                                 .submit(Log.START + day * 86_400L)
                                 .seconds(86_400))));
+        // A budget is known to last only if the input has the running jobs too.
+        log.job(aJob().account("other").state("RUNNING").submit(Log.START + 29 * 86_400L));
         Path settings = Files.writeString(directory.resolve("budgets.yaml"), """
             prices: {currency: CHF, core_hour: 0.5}
             budgets:
