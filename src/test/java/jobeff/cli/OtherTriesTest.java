@@ -40,6 +40,16 @@ class OtherTriesTest {
     }
 
     @Test
+    void anEarlierSuccessThatNeededMoreIsGoneBackTo() {
+        Log log = new Log().job(RUN.memoryMib(6144).peakMib(4000)).job(KILLED.memoryMib(1024));
+        JsonNode step = log.json("job", "101").section("next_steps").get(0);
+
+        assertThat(step.path("command").asText()).contains("--mem=6G ");
+        assertThat(step.path("reason").asText()).contains("Job 100 succeeded earlier with 6G.");
+        assertThat(log.text("advise").out()).contains("#SBATCH --mem=5000M"); // 4000M and a quarter
+    }
+
+    @Test
     void aLaterRunOnOtherInputOrOfAnotherTaskSaysNothing() {
         String halfAsMuchAgain = "--mem=1750M ";
 

@@ -54,7 +54,7 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
         return new RetryRequest(first, resource, before, after, limitKnown);
     }
 
-    /** No less than a later run had, which succeeded. */
+    /** No less than another run had, which succeeded. */
     public RetryRequest atLeastAs(Run succeeded) {
         long worked = resource == null
                 ? UNKNOWN

@@ -43,6 +43,15 @@ final class ShapeUse {
                         run.asked(resource), asked -> new RequestSeries(resource, asked, policy, byHand, netted));
     }
 
+    /** Enough for the runs that succeeded with the next larger request, as before a cut; 0 if there are none. */
+    double enoughBefore(Resource resource, long asked, double room) {
+        return series.getOrDefault(resource, Map.of()).values().stream()
+                .filter(other -> other.asked() > asked && other.measured() > 0)
+                .min(Comparator.comparingLong(RequestSeries::asked))
+                .map(other -> Math.min((double) other.asked(), (double) other.mostUsed() * room))
+                .orElse(0.0);
+    }
+
     void ended(Sample run, int submission) {
         counts.add(run);
         countHiddenKill(run);

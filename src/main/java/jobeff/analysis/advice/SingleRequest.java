@@ -60,11 +60,13 @@ record SingleRequest(Question question, RecentSubmissions recent) implements Siz
         return tooSmall ? Verdict.raise(Reason.KILLED, raised(resource, series, stretch)) : null;
     }
 
-    /** Above what a retry was seen to need, and past any larger request that has been tried and has killed runs too. */
+    /** Above what a retry or the runs before a cut were seen to need, and past any larger request that has been tried and has killed runs too. */
     private long raised(Resource resource, RequestSeries series, double stretch) {
         double factor = Diagnosis.raise(resource, question.use().killingBelow(resource, series.asked()));
-        long raised = question.roundUp(
-                resource, Math.max(series.asked() * factor, series.mostUsed() * CLEAR_OF_LIMIT) * stretch);
+        double needed = Math.max(
+                series.mostUsed() * CLEAR_OF_LIMIT,
+                question.use().enoughBefore(resource, series.asked(), CLEAR_OF_LIMIT));
+        long raised = question.roundUp(resource, Math.max(series.asked() * factor, needed) * stretch);
         RequestSeries tried = question.use().killingBetween(resource, series.asked(), raised);
         return tried == null ? raised : raised(resource, tried, stretch);
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * What to do about the runs that failed for one reason.
  *
  * @param tasks null where the card is of a single job
- * @param later a later run of the same command that had more, and was killed too or succeeded
+ * @param other another run of the same command that had more, and was killed too or succeeded
  * @param before the largest request that they or that run hit, and {@code after} the one to make now; both unknown for other reasons
  * @param limitKnown whether the partition's limit is known, and so has been kept to
  * @param byHand what to do where no command can be given, or empty
@@ -32,7 +32,7 @@ public record NextStep(
         Ending reason,
         Run example,
         @Nullable BitSet tasks,
-        @Nullable Run later,
+        @Nullable Run other,
         long before,
         long after,
         boolean limitKnown,
@@ -104,7 +104,7 @@ public record NextStep(
                 reason,
                 run,
                 array == null ? null : tasks,
-                tried.later(),
+                tried.other(),
                 request.before(),
                 request.after(),
                 request.limitKnown(),
@@ -115,12 +115,12 @@ public record NextStep(
 
     private static RetryRequest request(
             Setback setback, OtherTries.Tried tried, Function<String, PartitionLimits> limits) {
-        Run later = tried.later();
-        Run hit = later == null || later.succeeded() ? setback.example() : later;
+        Run other = tried.other();
+        Run hit = other == null || other.succeeded() ? setback.example() : other;
         RetryRequest request = RetryRequest.of(
                         hit, setback.reason().exhausted(), setback.peak(), tried.smallerKilled(), limits)
                 .inPlaceOf(setback.example());
-        return later != null && later.succeeded() ? request.atLeastAs(later) : request;
+        return other != null && other.succeeded() ? request.atLeastAs(other) : request;
     }
 
     /** Whether a workflow's engine submitted it, and so is the one to run it again. */

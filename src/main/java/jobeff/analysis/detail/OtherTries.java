@@ -37,15 +37,15 @@ public final class OtherTries implements Tally<OtherTries> {
     private final Resource resource;
     private final BitSet tasks;
     private final Set<Long> killing = new HashSet<>();
-    private final List<Run> later = new ArrayList<>();
+    private final List<Run> others = new ArrayList<>();
 
     /**
      * What the other tries show.
      *
      * @param smallerKilled how many requests, below the largest that killed it, did so too
-     * @param later of the later runs of the same command that succeeded or were killed too, the one that asked for most, if for more
+     * @param other the run of the same command that asked for most, if for more: a later one that succeeded or was killed too, or an earlier success that needed more
      */
-    public record Tried(long smallerKilled, @Nullable Run later) {
+    public record Tried(long smallerKilled, @Nullable Run other) {
         public static final Tried NOTHING = new Tried(0, null);
     }
 
@@ -89,8 +89,21 @@ public final class OtherTries implements Tally<OtherTries> {
         long after = row.amount(Figure.START) - killed.end();
         boolean telling = killedToo || (row.state() == JobState.COMPLETED && tasks.isEmpty());
         if (telling && known(killed.end()) && after >= 0 && after <= SPAN.toSeconds() && repeatsWithMore(row.run())) {
-            later.add(row.run());
+            others.add(row.run());
         }
+        boolean earlier = before >= 0 && before <= SPAN.toSeconds();
+        if (earlier
+                && row.state() == JobState.COMPLETED
+                && tasks.isEmpty()
+                && neededMore(row.run())
+                && repeatsWithMore(row.run())) {
+            others.add(row.run());
+        }
+    }
+
+    private boolean neededMore(Run run) {
+        return (resource == Resource.TIME ? run.job().elapsed() : run.used().nodePeakBytes()) > asked(killed)
+                && resource != Resource.DISK;
     }
 
     private boolean repeatsWithMore(Run run) {
@@ -113,14 +126,14 @@ public final class OtherTries implements Tally<OtherTries> {
     @Override
     public void merge(OtherTries rest) {
         killing.addAll(rest.killing);
-        later.addAll(rest.later);
+        others.addAll(rest.others);
     }
 
     private Tried result() {
-        Run largest = later.stream().max(Comparator.comparingLong(this::asked)).orElse(null);
+        Run largest = others.stream().max(Comparator.comparingLong(this::asked)).orElse(null);
         if (largest != null && !largest.succeeded()) {
             killing.add(asked(killed));
-            later.stream()
+            others.stream()
                     .filter(run -> !run.succeeded() && asked(run) < asked(largest))
                     .forEach(run -> killing.add(asked(run)));
         }

@@ -201,19 +201,27 @@ final class NextStepSentences {
                 .before(requireNonNull(step.reason().exhausted()));
     }
 
-    /** What became of a later run that had more. */
+    /** What became of another run that had more. */
     private static String since(NextStep step) {
-        Run later = step.later();
-        if (later == null) {
+        Run other = step.other();
+        if (other == null) {
             return "";
         }
-        String amount = ReasonSentences.amount(requireNonNull(step.reason().exhausted()), asked(later, step));
-        return "Job " + later.id().label() + " has since " + (later.succeeded() ? "succeeded" : "been killed")
-                + " with " + amount + ". ";
+        String amount = ReasonSentences.amount(requireNonNull(step.reason().exhausted()), asked(other, step));
+        String outcome = doneSince(step) ? "has since succeeded" : "succeeded earlier";
+        return "Job " + other.id().label() + " " + (other.succeeded() ? outcome : "has since been killed") + " with "
+                + amount + ". ";
+    }
+
+    private static boolean doneSince(NextStep step) {
+        Run other = step.other();
+        return other != null
+                && other.succeeded()
+                && other.end() >= step.example().end();
     }
 
     private static String remedy(NextStep step, String them) {
-        if (step.later() != null && step.later().succeeded()) {
+        if (doneSince(step)) {
             return "If you need the same work once more, run";
         }
         String again = "To run " + them + " again";
