@@ -48,9 +48,22 @@ class SameJobAgainTest {
 
         script("job.sh", "echo task $SLURM_ARRAY_TASK_ID of $SLURM_ARRAY_TASK_COUNT");
         assertThat(commands(log, "5")).startsWith("--array=1 ");
+        script("job.sh", "echo shards=$SLURM_ARRAY_TASK_COUNT > conf");
+        assertThat(commands(log, "5")).isEmpty();
         script("job.sh", "solve --shard $SLURM_ARRAY_TASK_ID/$SLURM_ARRAY_TASK_COUNT");
         assertThat(commands(log, "5")).isEmpty();
         assertThat(log.text("job", "5").out()).contains("uses SLURM_ARRAY_TASK_COUNT", "with --array=1 --mem=12G");
+    }
+
+    @Test
+    void aScriptThatWasWrittenAgainForAnotherSampleGetsNoCommand() throws IOException {
+        Log log = new Log().job(submitted(KILLED.name("map_1"), "sbatch job.sh"));
+
+        script("job.sh", "#SBATCH -J map_1\nmap 1");
+        assertThat(commands(log, "100")).isEqualTo("--mem=12G job.sh");
+        script("job.sh", "#SBATCH -J map_2\nmap 2");
+        assertThat(commands(log, "100")).isEmpty();
+        assertThat(log.text("job", "100").out()).contains("now has another job's name");
     }
 
     /** Each row has the job's name, its line as Slurm records it, and what follows sbatch in the command. The job had 4 CPUs, 8G and two hours. */
@@ -165,7 +178,7 @@ class SameJobAgainTest {
             delimiter = '|',
             value = {
                 "#SBATCH --exclude=bad[01-04] | '--exclude=bad[01-04],n7' job.sh",
-                "#SBATCH -J 'run #2' --exclude=n1#flaky | --exclude=n1,n7 job.sh",
+                "#SBATCH --comment 'run #2' --exclude=n1#flaky | --exclude=n1,n7 job.sh",
                 "#SBATCH --exclude=./bad.txt | job.sh",
                 "#SBATCH -F hosts | job.sh",
                 "#SBATCH -w n[6-7] | job.sh",

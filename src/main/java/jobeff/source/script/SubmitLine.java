@@ -275,7 +275,7 @@ public final class SubmitLine {
     public @Nullable String firstUsed(Pattern variables) {
         return scriptText()
                 .lines()
-                .filter(line -> !line.matches("\\s*(#.*|(echo|printf)\\s[^;|&`]*)"))
+                .filter(line -> !line.matches("\\s*(#.*|(echo|printf)\\s[^;|&`>]*(>&2\\s*)?)"))
                 .flatMap(line -> variables.matcher(line).results())
                 .map(MatchResult::group)
                 .findFirst()

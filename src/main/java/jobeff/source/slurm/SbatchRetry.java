@@ -192,12 +192,26 @@ final class SbatchRetry {
         return retry.tasks() == null ? null : line.firstUsed(ARRAY_RANGE);
     }
 
+    /** A loop may write the same file for each sample in turn. */
+    private boolean scriptIsForAnotherJob() {
+        String name = directives.get("job-name");
+        String recorded = retry.job().text(Field.NAME);
+        File script = line.script();
+        return name != null
+                && recorded != null
+                && retry.job().text(Field.SUBMIT_LINE) != null
+                && line.values("job-name").isEmpty()
+                && !name.equals(recorded)
+                && script != null
+                && script.lastModified() / 1000 >= retry.job().times().submit();
+    }
+
     private boolean hadWholeNode() {
         return retry.changes().memoryPerNodeBytes() != null && SbatchValues.bytes(given("mem")) == Long.MAX_VALUE;
     }
 
     Retry.@Nullable ShellCommand command() {
-        if (!sameJob || hadWholeNode() || arrayRange() != null) {
+        if (!sameJob || hadWholeNode() || arrayRange() != null || scriptIsForAnotherJob()) {
             return null;
         }
         Map<String, String> changed = changedOptions();
@@ -312,6 +326,9 @@ final class SbatchRetry {
     }
 
     private String whyNoCommand() {
+        if (scriptIsForAnotherJob()) {
+            return "The script now has another job's name, so first write it again as it was for this one. ";
+        }
         String variable = arrayRange();
         if (variable != null) {
             return Retry.differsInPartOfArray(variable);
