@@ -61,6 +61,20 @@ class WaitingJobsTest {
     }
 
     @Test
+    void aJobFromAnotherScriptIsLeftAloneUnlessEachRunHadItsOwn() throws IOException {
+        for (String name : List.of("job.sh", "job1.sh", "job2.sh", "other.sh")) {
+            Files.writeString(directory.resolve(name), "#!/bin/sh\n");
+        }
+        String other = waiting("20", "ann", "sweep", 600).replace("job.sh", "other.sh");
+        String eachItsOwn =
+                ended(5, "COMPLETED").replaceFirst("job.sh", "job1.sh").replaceFirst("job.sh", "job2.sh");
+
+        assertThat(resizes(ended(5, "COMPLETED") + other).get(0).path("command").isNull())
+                .isTrue();
+        assertThat(command(eachItsOwn + other)).startsWith("scontrol update JobId=20 ");
+    }
+
+    @Test
     void onlyTheOwnersJobsOfThatWorkloadAndRequestAreNamed() {
         List<JsonNode> rows = resizes(array("COMPLETED")
                 + waiting("20", "ann", "sweep", 600)

@@ -2,16 +2,22 @@ package jobeff.analysis.advice;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.workload.Ladder;
 import jobeff.analysis.workload.WorkflowEngine;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
+import jobeff.model.Field;
 import jobeff.model.JobRequest;
 import jobeff.model.Net;
 import jobeff.model.Prices;
@@ -87,6 +93,19 @@ public record Recommendation(
                 || advice.verdicts().stream()
                         .anyMatch(verdict -> verdict.reason().doubtsRequest());
         return advice.has(Reason.RIGHT) && !doubted ? Conclusion.RIGHT : Conclusion.DECLINED;
+    }
+
+    /** The scripts that the workload's recent runs were submitted from, the latest first. */
+    public List<File> scripts() {
+        List<Run> recent = new ArrayList<>(basis.latestRuns());
+        Collections.reverse(recent);
+        Set<String> commands = new HashSet<>();
+        return recent.stream()
+                .filter(run -> commands.add(
+                        run.text(Field.WORKDIR) + " " + run.text(Field.SUBMIT_LINE) + " " + run.text(Field.NAME)))
+                .flatMap(run -> Stream.ofNullable(JobRequest.of(run.job()).script(run.job())))
+                .distinct()
+                .toList();
     }
 
     public double weightedSaving() {

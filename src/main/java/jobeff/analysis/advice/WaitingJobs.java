@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
+import java.io.File;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.JobId;
+import jobeff.model.JobRequest;
 import jobeff.model.JobState;
 import jobeff.model.Note;
 import jobeff.model.Resizer;
@@ -38,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 /** The jobs and array tasks that have never started, and the commands that give them their workload's advice. */
 public final class WaitingJobs implements Tally<WaitingJobs> {
     private final List<Run> runs = new ArrayList<>();
+    private final IdentityHashMap<Recommendation, List<File>> scripts = new IdentityHashMap<>();
 
     /** A workload and a request. Disk is left out, since HTCondor's default for it follows each job's files. */
     private record WorkloadRequest(
@@ -141,14 +145,13 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
                 .orElse(null);
     }
 
-    private static void gather(
-            Run run, WorkloadRequest asked, @Nullable Recommendation advice, Map<Treatment, Alike> groups) {
+    private void gather(Run run, WorkloadRequest asked, @Nullable Recommendation advice, Map<Treatment, Alike> groups) {
         boolean changes = advice != null && advice.advice().changesSomething() && !ofEngine(run) && known(asked.cpus());
         Resizer resizer = advice != null && changes ? run.id().dialect().resizer(run.job(), advice.latest()) : null;
         Treatment treatment = new Treatment(asked, advice != null, Map.of(), List.of(), List.of());
         Changes allowed = null;
         if (advice != null && resizer != null) {
-            Map<Resource, String> kept = kept(run, advice, resizer);
+            Map<Resource, String> kept = kept(run, advice, resizer, isOfAnotherScript(run, advice));
             allowed = without(kept.keySet(), advice);
             boolean any = Stream.of(Resource.values()).map(allowed::after).anyMatch(Objects::nonNull);
             treatment = new Treatment(
@@ -158,7 +161,7 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
         requireNonNull(groups.get(treatment)).ids().add(run.id());
     }
 
-    private static Map<Resource, String> kept(Run run, Recommendation advice, Resizer resizer) {
+    private static Map<Resource, String> kept(Run run, Recommendation advice, Resizer resizer, boolean otherScript) {
         Map<Resource, String> kept = new EnumMap<>(Resource.class);
         for (Resource resource : Resource.values()) {
             if (advice.advice().of(resource).change() == null
@@ -168,11 +171,22 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
             String why = sameRequest(resource, run, advice.latest())
                     ? resizer.whyKept(resource, advice.changes())
                     : "their request is not known to be that of the runs that have ended";
-            if (why != null) {
+            if (otherScript) {
+                kept.put(resource, "they were submitted from another script than the runs that have ended");
+            } else if (why != null) {
                 kept.put(resource, why);
             }
         }
         return kept;
+    }
+
+    /** Runs from many scripts, as with one for each sample, do speak for the next such script. */
+    private boolean isOfAnotherScript(Run waiting, Recommendation advice) {
+        List<File> ended = scripts.computeIfAbsent(advice, Recommendation::scripts);
+        File own = ended.isEmpty() || ended.size() >= Policy.FEWEST_RUNS || waiting.text(Field.SUBMIT_LINE) == null
+                ? null
+                : JobRequest.of(waiting.job()).script(waiting.job());
+        return own != null && !ended.contains(own);
     }
 
     /** Two unknown amounts need not be the same. Memory that is unknown may also follow the CPUs. */

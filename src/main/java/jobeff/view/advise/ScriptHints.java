@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +12,6 @@ import java.util.stream.Stream;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.model.Changes;
-import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobRequest;
 import jobeff.model.Run;
@@ -42,7 +39,7 @@ final class ScriptHints {
         Set<String> mixed = new LinkedHashSet<>();
         Set<String> separate = new LinkedHashSet<>();
         for (Recommendation one : workloads) {
-            List<File> scripts = scripts(one);
+            List<File> scripts = one.scripts();
             if (scripts.size() == 1) {
                 direct.add(toApply(one, scripts.get(0)));
             } else if (scripts.size() > 1) {
@@ -121,19 +118,6 @@ final class ScriptHints {
                         List.of(last))
                 .flatMap(List::stream)
                 .toArray(String[]::new));
-    }
-
-    /** The latest first. */
-    private static List<File> scripts(Recommendation one) {
-        List<Run> recent = new ArrayList<>(one.basis().latestRuns());
-        Collections.reverse(recent);
-        Set<String> commands = new HashSet<>();
-        return recent.stream()
-                .filter(run -> commands.add(
-                        run.text(Field.WORKDIR) + " " + run.text(Field.SUBMIT_LINE) + " " + run.text(Field.NAME)))
-                .flatMap(run -> Stream.ofNullable(script(run)))
-                .distinct()
-                .toList();
     }
 
     private static @Nullable File script(Run run) {
