@@ -18,6 +18,7 @@ import jobeff.analysis.workload.Workload;
 import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.JobState;
+import jobeff.model.Run;
 import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,11 @@ public record Selection(
     /** Whether a run's labels and figures decide it. */
     public boolean decidedByRows() {
         return jobs.isEmpty() && nodes.isEmpty() && Label.cover(fields());
+    }
+
+    /** Whether it selects the run, whenever that ended. */
+    public boolean picks(Run run) {
+        return describes(RunRow.of(run)) && (jobs.isEmpty() || !jobs.naming(run).isEmpty());
     }
 
     public Selection with(RunFilter filter) {

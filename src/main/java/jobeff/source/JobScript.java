@@ -22,6 +22,11 @@ public interface JobScript {
         throw Failure.of("its scheduler has no safety net");
     }
 
+    /** Whether each step gets only its own CPUs' share of the memory. */
+    default boolean sharesMemoryByCpu() {
+        return false;
+    }
+
     /** Why a net would not hold in this script, as a clause; null if the script shows no reason. */
     default @Nullable String whyNoNet() {
         return null;

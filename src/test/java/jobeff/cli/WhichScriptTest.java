@@ -79,6 +79,44 @@ class WhichScriptTest {
     }
 
     @Test
+    void oneJobsAdviceDoesNotCutItsScriptBelowWhatItsOtherJobsUsed() {
+        Log log = new Log()
+                .job(from(mouse)
+                        .name("large")
+                        .submitLine("sbatch -J large align.sh")
+                        .peakMib(6144))
+                .job(from(mouse));
+
+        assertThat(edit(log, mouse, "-j", "101").printed())
+                .contains("not cut to 1.5G of memory, since its job 100 used 6G");
+        assertThat(mouse).content().contains("--mem=8G");
+    }
+
+    @Test
+    void aScriptFindsTheJobsThatAWrapperNamed() {
+        edit(new Log().job(from(mouse).name("skin").submitLine("sbatch -J skin align.sh")), mouse)
+                .printed();
+
+        assertThat(mouse).content().contains("--mem=1500M");
+    }
+
+    @Test
+    void aStepOnOneOfFourCpusKeepsEnoughAsItsShare() throws IOException {
+        Path script = write("steps.sh", "#!/bin/sh\n#SBATCH -n 4 --mem-per-cpu=4G\nsrun -n1 index\nsrun solve\n");
+        String accounting = """
+            JobID|JobName|State|Submit|Start|Elapsed|NNodes|NCPUS|NTasks|ReqMem|TotalCPU|MaxRSS
+            1|steps.sh|COMPLETED|2026-06-01T05:00:00|2026-06-01T05:00:00|01:00:00|1|4||16G|02:30:00|
+            1.0|index|COMPLETED|2026-06-01T05:00:00|2026-06-01T05:00:00|00:30:00|1|1|1||00:30:00|1G
+            1.1|solve|COMPLETED|2026-06-01T05:30:00|2026-06-01T05:30:00|00:30:00|1|4|4||02:00:00|10M
+            """;
+        Jobeff.on(accounting, "advise", "--same-inputs", "--script", script.toString(), "--write")
+                .printed();
+
+        // The job as a whole would do with 1500M, but the first step needs 1G for its one CPU.
+        assertThat(script).content().contains("--mem-per-cpu=1500M");
+    }
+
+    @Test
     void oneScriptsKillsAreNotAppliedToAnother() {
         assertThat(new Log()
                         .jobs(3, from(human).state("OUT_OF_MEMORY"))

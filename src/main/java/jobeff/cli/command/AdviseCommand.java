@@ -34,6 +34,7 @@ import jobeff.column.Catalogue;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.Field;
+import jobeff.model.Run;
 import jobeff.model.Warning;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
@@ -133,7 +134,7 @@ public final class AdviseCommand extends ViewCommand {
         Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis =
                 WorkloadRuns.advice(dimension, zone, policy);
         if (edited != null && !edited.isProfile()) {
-            return apply(edited, ofScript(edited, engine, analysis, environment), policy, environment);
+            return apply(edited, engine, ofScript(edited, engine, analysis, environment), policy, environment);
         }
         Answer<WorkloadRuns.Advised<Recommendation>> answer =
                 explained(farEnoughBack(engine, analysis, UnaryOperator.identity()));
@@ -226,20 +227,21 @@ public final class AdviseCommand extends ViewCommand {
             Engine all,
             Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis,
             Environment environment) {
-        OtherScripts others = new OtherScripts(requireNonNull(script.get()));
+        RunsOfScript runs = file.runs();
         RunFilter notOfOthers = new RunFilter(
                 "no other script's",
                 Set.of(),
                 false,
-                row -> !((chose() || file.namesLike(row.run())) && others.submitted(row.run())));
+                row -> !((chose() || file.namesLike(row.run())) && runs.isOfAnother(row.run())));
         Engine engine = selection.jobs.isEmpty()
                 ? all.about(all.request().selection().with(notOfOthers), Set.of(), all.diagnostics())
                 : all;
         UnaryOperator<List<Recommendation>> wanted = rows -> chose() ? rows : file.named(rows);
         Answer<WorkloadRuns.Advised<Recommendation>> answer = farEnoughBack(engine, analysis, wanted);
-        if (wanted.apply(answer.result().rows()).isEmpty() && !others.seen().isEmpty()) {
+        if (wanted.apply(answer.result().rows()).isEmpty()
+                && !runs.otherScripts().isEmpty()) {
             if (!chose()) {
-                throw file.neverRan(others.seen());
+                throw file.neverRan(runs.otherScripts());
             }
             engine = engine.about(all.request().selection(), Set.of(), all.diagnostics());
             answer = farEnoughBack(engine, analysis, wanted);
@@ -269,13 +271,17 @@ public final class AdviseCommand extends ViewCommand {
 
     private int apply(
             ScriptFile file,
+            Engine engine,
             Answer<WorkloadRuns.Advised<Recommendation>> answer,
             Policy policy,
             Environment environment) {
         List<Recommendation> answers = file.workload(answer.result().rows(), chose(), environment.user());
         Content content;
         try {
-            content = edit(file, file.withItsRequest(answers), answer, policy, environment);
+            Recommendation one = file.withItsRequest(answers);
+            refuseIfIncomplete(file, answer);
+            List<Run> others = chose() ? file.runs().notChosen(engine, one.latest()) : List.of();
+            content = edit(file, one, file.edit(one, others), answer, policy, environment);
         } catch (Failure refusal) {
             // The lines are still of use to someone who edits by hand.
             if (page() && !output.file.given()) {
@@ -289,14 +295,16 @@ public final class AdviseCommand extends ViewCommand {
     private Content edit(
             ScriptFile file,
             Recommendation one,
+            ScriptEdit edit,
             Answer<WorkloadRuns.Advised<Recommendation>> answer,
             Policy policy,
             Environment environment) {
-        refuseIfIncomplete(file, answer);
-        ScriptEdit edit = file.edit(one);
         List<String> diff = file.diff(edit.text());
-        String outcome = diff.isEmpty() ? whyUnchanged(one, edit) : applied(file, "script", edit.text(), environment);
         List<String> notes = new ArrayList<>(edit.notes());
+        if (!diff.isEmpty() && file.changedSince(one)) {
+            notes.add("The script has changed since these runs. The advice holds only if it does the same work.");
+        }
+        String outcome = diff.isEmpty() ? whyUnchanged(one, edit) : applied(file, "script", edit.text(), environment);
         notes.addAll(NetSentences.of(List.of(one), policy));
         return AdviseView.ofScript(answer, output.choices(), one, diff, notes, outcome);
     }

@@ -68,9 +68,9 @@ final class NameSearch {
         }
         ScriptFile script = new ScriptFile(path);
         Map<Dialect, Optional<String>> given = Collections.synchronizedMap(new HashMap<>());
-        OtherScripts others = new OtherScripts(path);
+        RunsOfScript runs = new RunsOfScript(path);
         // Scripts often share a job name, so that counts only where the command line is not known.
-        return named.or(submitted.and(run -> !others.submitted(run)))
+        return named.or(submitted.and(run -> !runs.isOfAnother(run)))
                 .or(run -> run.text(Field.SUBMIT_LINE) == null
                         && given.computeIfAbsent(
                                         run.id().dialect(), dialect -> Optional.ofNullable(script.jobName(dialect)))

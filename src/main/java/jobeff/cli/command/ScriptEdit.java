@@ -5,11 +5,13 @@ import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.UseSeen;
@@ -17,6 +19,8 @@ import jobeff.analysis.advice.Verdict;
 import jobeff.model.Changes;
 import jobeff.model.Net;
 import jobeff.model.Resource;
+import jobeff.model.Run;
+import jobeff.model.StepShares;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
 import jobeff.source.script.ScriptBody;
@@ -24,10 +28,12 @@ import jobeff.source.script.ScriptBody.Literal;
 import jobeff.source.script.ScriptBody.Purpose;
 import jobeff.view.advise.AdviceSentences;
 import jobeff.view.advise.ReasonSentences;
+import org.jspecify.annotations.Nullable;
 
 /** Advice fitted to one script: it starts from a request that has worked, and cuts nothing that the script's commands rely on. */
 final class ScriptEdit {
     private static final int MOST_NAMED = 20;
+    private static final double ROOM_FOR_OTHERS = 1.05;
 
     private final Recommendation answer;
     private final Changes advised;
@@ -37,8 +43,8 @@ final class ScriptEdit {
     private final String text;
     private boolean withheld;
 
-    /** {@code reader} reads a text as the scheduler of the runs does. */
-    ScriptEdit(String script, Recommendation answer, Function<String, JobScript> reader) {
+    /** {@code reader} reads a text as the scheduler of the runs does. {@code otherRuns} came from the script and succeeded, but were not chosen. */
+    ScriptEdit(String script, Recommendation answer, List<Run> otherRuns, Function<String, JobScript> reader) {
         this.answer = answer;
         advised = answer.changes();
         body = ScriptBody.literals(script);
@@ -51,6 +57,11 @@ final class ScriptEdit {
         String survivable = withoutKillingRequests(reader.apply(script));
         keepCpusInUse();
         keepMemoryInUse();
+        if (reader.apply(script).sharesMemoryByCpu()) {
+            keepStepsShares();
+        }
+        keepEnoughFor(otherRuns, Resource.MEMORY, run -> run.used().nodePeakBytes());
+        keepEnoughFor(otherRuns, Resource.TIME, run -> run.job().elapsed());
         Changes made = Changes.of(advised.job(), wanted::get);
         String edited = reader.apply(survivable).edited(made);
         Net net = answer.netted() ? Net.under(made) : null;
@@ -151,17 +162,60 @@ final class ScriptEdit {
                 Resource.MEMORY,
                 parallel ? "The memory stays, so that steps can still run side by side" : "The memory stays",
                 needs.get(0));
-        if (wanted.containsKey(Resource.CPUS)) {
+    }
+
+    private void keepStepsShares() {
+        Long bytes = cutTo(Resource.MEMORY);
+        long needed = answer.basis().latestRuns().stream()
+                .filter(Run::succeeded)
+                .mapToLong(StepShares::nodeBytesNeeded)
+                .max()
+                .orElse(0);
+        if (bytes == null || needed <= bytes) {
+            return;
+        }
+        long enough = ((needed - 1) / bytes + 1) * bytes;
+        notes.add("With --mem-per-cpu, a step on few CPUs gets only their share, so the job needs more than "
+                + AdviceSentences.request(Resource.MEMORY, bytes) + ".");
+        if (enough < advised.before(Resource.MEMORY)) {
+            wanted.put(Resource.MEMORY, enough);
+        } else {
+            leave(Resource.MEMORY);
+        }
+    }
+
+    private void keepEnoughFor(List<Run> runs, Resource resource, ToLongFunction<Run> use) {
+        Long amount = cutTo(resource);
+        Run largest = runs.stream().max(Comparator.comparingLong(use)).orElse(null);
+        if (amount == null || largest == null || use.applyAsLong(largest) * ROOM_FOR_OTHERS <= amount) {
+            return;
+        }
+        notes.add("The script is not cut to " + AdviceSentences.request(resource, amount) + ", since its job "
+                + largest.id().label() + " used " + ReasonSentences.amount(resource, use.applyAsLong(largest))
+                + ". Give the smaller jobs that request on the command line.");
+        leave(resource);
+    }
+
+    /** Null unless the resource is still to be lowered. */
+    private @Nullable Long cutTo(Resource resource) {
+        Long amount = wanted.get(resource);
+        return amount != null && amount < advised.before(resource) ? amount : null;
+    }
+
+    private void leave(Resource resource) {
+        withheld = true;
+        wanted.remove(resource);
+        if (resource == Resource.MEMORY && wanted.containsKey(Resource.CPUS)) {
             // A request for each CPU would shrink with the CPUs.
-            wanted.put(Resource.MEMORY, advised.before(Resource.MEMORY));
+            wanted.put(resource, advised.before(resource));
         }
     }
 
     private void withhold(Resource resource, String stays, Literal need) {
-        withheld = true;
         notes.add(stays + ", since line " + need.line() + " has " + Diagnostics.quote(need.text())
-                + ". The advice is " + AdviceSentences.request(resource, requireNonNull(wanted.remove(resource)))
+                + ". The advice is " + AdviceSentences.request(resource, requireNonNull(wanted.get(resource)))
                 + ": lower that value, or take it from the request, and ask again.");
+        leave(resource);
     }
 
     private void nameThreadsAndBuffers() {

@@ -58,11 +58,13 @@ final class ScriptFile {
 
     private final Path file;
     private final String text;
+    private final RunsOfScript runs;
     private final Map<Dialect, JobScript> scripts = new ConcurrentHashMap<>();
     private final Map<Dialect, Optional<String>> workloads = new ConcurrentHashMap<>();
 
     ScriptFile(Path file) {
         this.file = file;
+        runs = new RunsOfScript(file);
         try (InputStream stream = Files.newInputStream(file)) {
             text = new String(stream.readNBytes(MOST_BYTES + 1), ISO_8859_1);
         } catch (IOException cause) {
@@ -147,6 +149,17 @@ final class ScriptFile {
 
     private static boolean mayBeFor(Scheduler scheduler, String script) {
         return scheduler.directsIn(script) || Schedulers.ALL.stream().noneMatch(other -> other.directsIn(script));
+    }
+
+    RunsOfScript runs() {
+        return runs;
+    }
+
+    /** Whether the file has been written since the last of these runs was submitted from it. */
+    boolean changedSince(Recommendation one) {
+        return runs.isOwn(one.latest())
+                && file.toFile().lastModified() / 1000
+                        > one.latest().job().times().submit();
     }
 
     Failure unchanged(String why) {
@@ -275,9 +288,9 @@ final class ScriptFile {
         return Amount.or(run.job().requested().cpus(), run.job().allocated().cpus());
     }
 
-    ScriptEdit edit(Recommendation one) {
+    ScriptEdit edit(Recommendation one, List<Run> otherRuns) {
         return explained(() -> new ScriptEdit(
-                text, one, script -> read(script, one.latest().id().dialect())));
+                text, one, otherRuns, script -> read(script, one.latest().id().dialect())));
     }
 
     /** Empty where nothing changes. */
@@ -333,13 +346,16 @@ final class ScriptFile {
         }
     }
 
-    /** The answers for the runs that have this script's job name. */
+    /** The answers for the runs that have this script's job name or, if there are none, that got another when they were submitted from it. */
     List<Recommendation> named(List<Recommendation> all) {
-        return all.stream()
+        List<Recommendation> named = all.stream()
                 .filter(one -> one.workload()
                         .name()
                         .equals(Workload.ofName(jobName(one)).name()))
                 .toList();
+        return named.isEmpty()
+                ? all.stream().filter(one -> runs.isOwn(one.latest())).toList()
+                : named;
     }
 
     /** Whether the run's workload is that of the script's jobs. May be called on any thread. */

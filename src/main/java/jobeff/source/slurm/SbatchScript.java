@@ -164,6 +164,11 @@ final class SbatchScript implements JobScript {
     }
 
     @Override
+    public boolean sharesMemoryByCpu() {
+        return "mem-per-cpu".equals(memoryOption());
+    }
+
+    @Override
     public ScriptRequest request(Job job) {
         long nodes = options.containsKey("nodes")
                 ? Notation.count(requireNonNull(options.get("nodes")).value())

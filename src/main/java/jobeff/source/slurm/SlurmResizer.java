@@ -21,6 +21,7 @@ import jobeff.model.Resources;
 import jobeff.model.Retry;
 import jobeff.model.Run;
 import jobeff.model.ShellWords;
+import jobeff.model.StepShares;
 import jobeff.model.WaitingIds;
 import jobeff.source.Diagnostics;
 import jobeff.source.script.ScriptBody;
@@ -89,6 +90,9 @@ final class SlurmResizer implements Resizer {
         }
         if (bytes >= before) {
             return null;
+        }
+        if (perCpu() && StepShares.nodeBytesNeeded(ended) > bytes) {
+            return "it was asked for by the CPU, and a step on few CPUs needs its share";
         }
         return Stream.of(
                         above(ScriptBody.Purpose.HEAP, (long) (bytes / ScriptBody.HEAP_ROOM)),
