@@ -7,6 +7,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import jobeff.cli.Jobeff;
@@ -121,7 +123,7 @@ class InstallationIT {
     }
 
     @Test
-    void aCutOrMissingArchiveIsMadeAgain() throws IOException {
+    void aCutMissingOrOutdatedArchiveIsMadeAgain() throws IOException {
         Path launcher = installForArchive();
         String[] version = {"env", "XDG_CACHE_HOME=" + home, JAVA_HOME, launcher.toString(), "--version"};
         Shell.PLAIN.output(version);
@@ -138,6 +140,15 @@ class InstallationIT {
             assertThat(Shell.PLAIN.output(version)).startsWith("jobeff ");
             assertThat(Files.size(archive)).isGreaterThan(half.length);
         }
+
+        // As tar does with the next release, whose jar has the same time.
+        Path jar = launcher.toRealPath().getParent().resolveSibling("lib/jobeff.jar");
+        assertThat(jar.getParent().toFile().setWritable(true)).isTrue();
+        Path next = Files.copy(jar, jar.resolveSibling("next"), StandardCopyOption.COPY_ATTRIBUTES);
+        Files.move(next, jar, StandardCopyOption.REPLACE_EXISTING);
+        FileTime made = Files.getLastModifiedTime(archive);
+        Shell.PLAIN.output(version);
+        assertThat(Files.getLastModifiedTime(archive)).isGreaterThan(made);
     }
 
     @Test
