@@ -112,7 +112,7 @@ class InstallationIT {
                 .allMatch(line -> line.matches("jobeff \\d.*"));
         File[] archives = home.resolve(".cache/jobeff")
                 .toFile()
-                .listFiles((folder, name) -> !name.matches(".*\\.(java|jar|made)"));
+                .listFiles((folder, name) -> !name.matches(".*\\.(java|jar|release|made)"));
         assertThat(archives).hasSize(1);
         assertThat(locked(launcher, variables + " JOBEFF_OPTS=-Xlog:class+load", "\"$0\" --version")
                         .out())
