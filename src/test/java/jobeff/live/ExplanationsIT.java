@@ -112,8 +112,10 @@ class ExplanationsIT {
 
     @Test
     void aJobThatEndsWithItsOwnCardCompletesInAHundredMegabytes() throws Exception {
+        // A busy slurmdbd can have a job's steps some seconds before it has the job's own start.
         String id = submit(
                 "load 2 10 3; until sacct -nP -j $SLURM_JOB_ID -o JobID,State | grep -q batch.RUNNING; do sleep 1; done; "
+                        + "until sacct -nXP -j $SLURM_JOB_ID -o State | grep -q RUNNING; do sleep 1; done; "
                         + "XDG_CACHE_HOME=$HOME/fresh /usr/bin/time -f 'resident %M' /srv/app/bin/jobeff job --self",
                 "--mem=100M", "-c", "4", "-t", "60", "-o", "self.txt");
 
