@@ -177,7 +177,7 @@ class RecordIT {
                 RecordedLoad.PROGRAM,
                 "share:80",
                 "spike:200",
-                "cpu:3");
+                "cpu:6");
         Shell.await("the record has ended", () -> Files.readString(record).contains("\nend "));
         RecordedLoad.printed(output).check(RecordedLoad.read(record).rows().get(0));
     }

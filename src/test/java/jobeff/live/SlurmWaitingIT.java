@@ -48,6 +48,9 @@ class SlurmWaitingIT {
         String otherRequest = lab.submit("-t", "601", "roomy.sh");
         release(lab, array + "_[1-3]");
         awaitTasks(lab, array, 3, "COMPLETED");
+        Shell.await(
+                "the steps of " + array + " have ended",
+                () -> !lab.run("sacct", "-nP", "-j", array, "-o", "State").contains("RUNNING"));
 
         JsonNode resize = lab.inside(
                         "alice", "advise", "--waiting", "--same-inputs", "--name", "roomy", "--config", "roomy.yaml")
