@@ -4,6 +4,7 @@
 peak=0 peak_bound=0
 needed=0 cache=0 kernel_peak=0 faults=0 huge_faults=0 limit_hits=0 huge_faults_sum=''
 last_needed=0 last_cache=0 last_kernel_peak=0 last_faults=0 last_huge_faults=0 last_limit_hits=0 last_moved=0 last_stored=0
+last_written=0
 
 # Sets page_bytes, huge_page_bytes, and huge_faults_place, which is where /proc/vmstat counts the whole node's huge pages.
 read_page_sizes() {
@@ -38,7 +39,7 @@ raise_peak() {
 
 # Raises peak and peak_bound by what this sample shows, and makes it the last one.
 weigh_memory() {
-  local place ceiling moved=$((totals[2] + totals[3] + totals[4])) stored=${totals[4]}
+  local place ceiling moved=$((totals[2] + totals[3] + totals[4])) stored=${totals[4]} written=${totals[3]}
   # Memory comes by page faults. The high-water marks limit what those of living members can have brought.
   bytes_faulted $((faults - last_faults > seen_faults ? faults - last_faults - seen_faults : 0))
   ceiling=$((last_needed + faulted))
@@ -54,7 +55,7 @@ weigh_memory() {
   ((ceiling > peak_bound)) && peak_bound=$ceiling
   ((peak > peak_bound)) && peak_bound=$peak
   last_needed=$needed last_cache=$cache last_kernel_peak=$kernel_peak last_faults=$faults last_huge_faults=$huge_faults
-  last_limit_hits=$limit_hits last_moved=$moved last_stored=$stored
+  last_limit_hits=$limit_hits last_moved=$moved last_stored=$stored last_written=$written
 }
 
 # The kernel's peak includes cache, so the need at that moment is the peak less the cache of that moment.
@@ -66,9 +67,17 @@ weigh_kernel_peak() {
     ((cache - (moved - last_moved) < least)) && least=$((cache > moved - last_moved ? cache - (moved - last_moved) : 0))
     raise_peak $((kernel_peak - cache < ceiling ? kernel_peak - cache : ceiling))
   elif ((kernel_peak > last_kernel_peak)); then
-    raise_peak $((kernel_peak - most))
+    weigh_new_kernel_peak $((kernel_peak - most))
   fi
   ((kernel_peak - least < ceiling)) && ceiling=$((kernel_peak - least))
+}
+
+# weigh_new_kernel_peak BYTES: a node that is short of memory takes cache away at any time, so what looks like so much need may be
+# cache that came and went. It is proven only as far as page faults, or writing to /dev/shm, can have brought it.
+weigh_new_kernel_peak() {
+  local brought=$((ceiling + written - last_written)) beyond_files=$(($1 - (moved - last_moved)))
+  raise_peak $(($1 < brought ? $1 : brought))
+  ((beyond_files > peak_bound)) && peak_bound=$beyond_files
 }
 
 # When a member reached its new mark, the others held about what they did at one of the two samples.

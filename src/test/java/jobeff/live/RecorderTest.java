@@ -322,6 +322,22 @@ class RecorderTest {
             """).out()).as(what).isEqualTo(expected + "\n");
     }
 
+    /** In MiB. Both samples show a need of 60 and a cache of 200. The kernel's peak rose from 260 to 340, with no page fault. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        the node took away cache that was just read | 80 | 0  | 60 60
+        a file in /dev/shm came and went            | 0  | 80 | 140 140
+        nothing that is counted explains it         | 0  | 0  | 60 140
+        """)
+    void aNewKernelPeakIsProvenOnlyByWhatCanHaveBroughtIt(String what, int read, int written, String expected) {
+        String state = "((totals[2] = %s << 20, totals[3] = %s << 20))\n".formatted(read, written);
+        assertThat(run(PARTS + state + """
+            peak_file=some page_bytes=4096 needed=$((60 * MIB)) cache=$((200 * MIB)) kernel_peak=$((340 * MIB))
+            last_needed=$needed last_cache=$cache last_kernel_peak=$((260 * MIB))
+            weigh_memory; echo $((peak / MIB)) $((peak_bound / MIB))
+            """).out()).as(what).isEqualTo(expected + "\n");
+    }
+
     @Test
     void aMonthOnEightGpusStaysSmallAndKeepsItsSpikeAndItsMean() throws IOException {
         // A line comes every 15 minutes. The GPUs are busy in one of four, and one line has a spike.
