@@ -6,7 +6,7 @@
 SHORTEST_PAUSE=25 LONGEST_EARLY_PAUSE=200 EARLY_UNTIL=30000 LONGEST_PAUSE=500 MOST_MEMBERS_AT_A_GLANCE=8
 now=0 counted_at=0 next_count=0 next_sample=0 next_search=0 samples=0
 used_millis=0 own_millis=0 cpu_millis=0 read_bytes=0 written_bytes=0 last_sampled=0 sampled_most=0 resident=0 resident_most=0
-line_at=0 line_cpu=0 line_peak=0 line_bound=0 caller_ticks=''
+line_at=0 line_cpu=0 line_peak=0 line_bound=0 caller_ticks='' caller_has_others=''
 
 read_clock() {
   local uptime
@@ -110,10 +110,11 @@ read_caller_ticks() {
   read_stat "$caller" && ticks=$((stat[15] + stat[16]))
 }
 
-# A process's last CPU time passes to its parent. The parent's gain is believed if it fits the time since the last count.
+# A process's last CPU time passes to its parent. The parent's gain is believed if it fits the time since the last count, and
+# the parent has not been seen to wait for other children, as make and xargs do.
 count_final_cpu() {
   local ticks gain
-  [[ $scope == command && $caller_ticks ]] && read_caller_ticks || return
+  [[ $scope == command && $caller_ticks && ! $caller_has_others ]] && read_caller_ticks || return
   gain=$(((ticks - caller_ticks) * 10))
   ((gain > cpu_millis && gain - cpu_millis <= 50 + (now - $1) * (cpu_millis / ($1 + 1) + 1) * 2)) && cpu_millis=$gain
 }
@@ -126,6 +127,7 @@ sample_until_the_end() {
     if ((sampled)); then
       [[ $scope == command ]] && read_caller_ticks
       watched_is_alive || break
+      [[ $caller_ticks && $caller_ticks != "$ticks" ]] && caller_has_others=yes
       caller_ticks=$ticks
       sample
     fi
