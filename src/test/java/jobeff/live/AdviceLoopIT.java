@@ -78,16 +78,7 @@ class AdviceLoopIT {
     }
 
     private static boolean succeeded(SlurmLab lab, String id) throws Exception {
-        Shell.await(
-                "job " + id + " has left the queue",
-                () -> !lab.run("squeue", "-h", "-o", "%F").lines().toList().contains(id));
-        lab.await(id, "(?!PENDING|RUNNING).+");
-        // A job that ends within seconds is named "allocation" until slurmdbd has its whole record.
-        Shell.await(
-                "job " + id + " has its name",
-                () -> lab.run("sacct", "-nXP", "-j", id, "-o", "JobName")
-                        .lines()
-                        .allMatch(name -> name.startsWith("loop")));
+        lab.awaitEnd(id);
         return lab.run("sacct", "-nXP", "-j", id, "-o", "State").lines().allMatch("COMPLETED"::equals);
     }
 }

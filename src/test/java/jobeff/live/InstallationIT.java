@@ -156,8 +156,10 @@ class InstallationIT {
         Reply crashed = Shell.PLAIN.run(
                 "bash",
                 "-c",
-                "\"$0\" --version >/dev/null; \"$0\" --custom-logs - < <(sleep 9) & sleep 3; kill -SEGV $!; wait $!",
-                Shell.LAUNCHER);
+                // Opening the pipe returns once Java has opened its other end.
+                "mkfifo \"$1\"; \"$0\" --custom-logs \"$1\" & exec 3>\"$1\"; kill -SEGV $!; wait $!",
+                Shell.LAUNCHER,
+                directory.resolve("pipe").toString());
 
         assertThat(crashed.status()).isNotZero();
         assertThat(crashed.err()).contains("jobeff: Java crashed");

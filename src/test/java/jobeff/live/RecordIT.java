@@ -57,7 +57,7 @@ class RecordIT {
         bothForms =
                 submit("both", "--mem=1G", RECORD, "srun " + RECORD + " -- measured-load hold:60 cpu:10", "sleep 1");
 
-        timedOut = submit("timed", "--mem=1G -t 1", RECORD, "measured-load hold:120 cpu:7", "sleep 300");
+        timedOut = submit("timed", "--mem=1G -t 20", RECORD, "measured-load hold:120 cpu:7", "sleep 1200");
         reader = submit(
                 "reader",
                 "--mem=400M",
@@ -78,10 +78,7 @@ class RecordIT {
     }
 
     private static Reply card(String id) throws Exception {
-        Shell.await(
-                "job " + id + " has left the queue",
-                () -> !lab.run("squeue", "-h", "-o", "%F").lines().toList().contains(id));
-        lab.await(id, "(?!PENDING|RUNNING).+");
+        lab.awaitEnd(id);
         return lab.inside("alice", "job", id);
     }
 
@@ -139,6 +136,10 @@ class RecordIT {
 
     @Test
     void whatWasMeasuredSurvivesAKillForTime() throws Exception {
+        // On a busy machine the load alone can outlast a short limit, so the limit is cut once it is done.
+        Path printed = lab.directory().resolve("home/alice/recorded." + timedOut);
+        Shell.await("the load is done", () -> Files.exists(printed) && Files.size(printed) > 0);
+        lab.run("scontrol", "update", "JobId=" + timedOut, "TimeLimit=1");
         JsonNode run = card(timedOut).job(timedOut);
         assertThat(run.path("state").asText()).isEqualTo("TIMEOUT");
         truth(timedOut).check(run);

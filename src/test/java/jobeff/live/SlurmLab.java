@@ -48,11 +48,23 @@ record SlurmLab(Path directory, Shell shell) {
                         .orElse(false));
     }
 
-    JsonNode finished(String id) throws Exception {
-        await(id, "(?!PENDING|RUNNING).+");
+    /** For some seconds, slurmdbd can have a job's steps and its end without the rest, and names such a job "allocation". */
+    void awaitWholeRecord(String id) throws Exception {
+        Shell.await(
+                "job " + id + " has its name",
+                () -> !run("sacct", "-nXP", "-j", id, "-o", "JobName").contains("allocation"));
+    }
+
+    void awaitEnd(String id) throws Exception {
         Shell.await(
                 "job " + id + " has left the queue",
                 () -> !run("squeue", "-h", "-o", "%F").lines().toList().contains(id));
+        await(id, "(?!PENDING|RUNNING).+");
+        awaitWholeRecord(id);
+    }
+
+    JsonNode finished(String id) throws Exception {
+        awaitEnd(id);
         return shell.json("job", id).rows().get(0);
     }
 

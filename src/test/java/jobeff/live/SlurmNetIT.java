@@ -162,10 +162,7 @@ class SlurmNetIT {
             return queue.stream().noneMatch(line -> line.startsWith(id + " "));
         });
         lab.await(id, "(?!PENDING|RUNNING|REQUEUED).+");
-        // A job that ends within seconds is named "allocation" until slurmdbd has its whole record.
-        Shell.await(
-                "job " + id + " has its name",
-                () -> !lab.run("sacct", "-nXP", "-j", id, "-o", "JobName").contains("allocation"));
+        lab.awaitWholeRecord(id);
         return lab.inside("alice", "report", "-j", id).rows();
     }
 

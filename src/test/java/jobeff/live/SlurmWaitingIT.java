@@ -31,26 +31,25 @@ class SlurmWaitingIT {
                                 .filter(state::equals)
                                 .count()
                         == count);
+        lab.awaitWholeRecord(array);
     }
 
     @Test
     void theCommandCutsTheJobsThatWaitAndNotOneThatHasStartedSince(SlurmLab lab) throws Exception {
         Path home = lab.directory().resolve("home/alice");
         Files.writeString(home.resolve("roomy.yaml"), "thresholds: {short_run_seconds: 2}");
+        // CPU use is judged only for a run of five seconds or more.
         Files.writeString(home.resolve("roomy.sh"), """
                 #!/bin/bash
                 #SBATCH -J roomy -c 4 --mem-per-cpu=1000M -t 600 --hold
                 [ "$SLURM_ARRAY_TASK_ID" != 4 ] || exec sleep 600
-                load 1 300 4
+                load 1 300 6
                 """);
         String array = lab.submit("-a", "1-7", "roomy.sh");
         String plain = lab.submit("roomy.sh");
         String otherRequest = lab.submit("-t", "601", "roomy.sh");
         release(lab, array + "_[1-3]");
         awaitTasks(lab, array, 3, "COMPLETED");
-        Shell.await(
-                "the steps of " + array + " have ended",
-                () -> !lab.run("sacct", "-nP", "-j", array, "-o", "State").contains("RUNNING"));
 
         JsonNode resize = lab.inside(
                         "alice", "advise", "--waiting", "--same-inputs", "--name", "roomy", "--config", "roomy.yaml")
