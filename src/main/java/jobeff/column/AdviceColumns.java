@@ -1,5 +1,7 @@
 package jobeff.column;
 
+import jobeff.analysis.advice.ScriptGroup;
+import java.util.Objects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -54,7 +56,14 @@ public final class AdviceColumns {
                 .of(row -> row.ladder().nodeBytes()));
         columns.add(Column.list("attempt_time_seconds", "Attempts' time", "The same for the time limit")
                 .of(row -> row.ladder().seconds()));
+        columns.add(Column.text("script", "Script", "Its path, where the scripts of one workload are advised apart")
+                .of(AdviceColumns::script));
         return new Catalogue<>(columns);
+    }
+
+    private static @Nullable String script(Recommendation row) {
+        ScriptGroup group = row.group();
+        return group == null ? null : Objects.toString(group.script(), null);
     }
 
     private static List<Column<Recommendation>> advice() {

@@ -118,13 +118,54 @@ class WhichScriptTest {
 
     @Test
     void oneScriptsKillsAreNotAppliedToAnother() {
-        assertThat(new Log()
-                        .jobs(3, from(human).state("OUT_OF_MEMORY"))
-                        .job(from(mouse))
-                        .text("advise")
-                        .out())
-                .contains("came from several scripts", "--script " + human, "--script " + mouse)
-                .doesNotContain("--write");
+        Log log = new Log().jobs(3, from(human).state("OUT_OF_MEMORY")).job(from(mouse));
+
+        assertThat(log.text("advise").out())
+                .contains("human/align.sh (3 runs)", "--mem=12G", "--script " + human + " --write")
+                .doesNotContain("--script " + mouse + " --write");
+        assertThat(log.json("advise").where("script", mouse.toString()))
+                .singleElement()
+                .returns("too-few", row -> row.path("mem_reason").asText());
+    }
+
+    @Test
+    void theListGivesEachScriptTheLinesThatWouldBeWrittenIntoIt() {
+        Log log = new Log().jobs(5, from(human).peakMib(7168));
+        for (int sample = 0; sample < 40; sample++) {
+            log.job(from(mouse).submitLine("sbatch --export=S=" + sample + " align.sh in" + sample));
+        }
+        Reply list = log.json("advise", "--same-inputs");
+        edit(log, mouse).printed();
+
+        assertThat(list.column("script")).containsExactly(mouse.toString(), human.toString());
+        assertThat(list.column("runs")).containsExactly("40", "5");
+        assertThat(list.rows().get(1).path("mem_reason").asText()).isEqualTo("right");
+        assertThat(mouse).content().contains(Reply.texts(list.rows().get(0), "lines").stream()
+                .filter(line -> line.contains("--mem"))
+                .findFirst()
+                .orElseThrow());
+    }
+
+    /** Each of three samples has its own copy of the script. */
+    @ParameterizedTest
+    @CsvSource({"s1 s2 s3, 5, 15", "oak elm ash, 1, 3", "oak elm ash, 5, 5 5 5"})
+    void theScriptsOfASeriesAndThoseThatRanOnceAreAdvisedTogether(String samples, int runsOfEach, String runs)
+            throws IOException {
+        Log log = new Log();
+        for (String sample : samples.split(" ")) {
+            log.jobs(runsOfEach, from(write(sample + "/align.sh", SCRIPT)));
+        }
+
+        assertThat(log.json("advise").column("runs")).containsExactly(runs.split(" "));
+    }
+
+    @Test
+    void runsWhoseScriptIsGoneAreKeptApartFromThoseOfTwoOthers() throws IOException {
+        Files.createDirectory(directory.resolve("gone"));
+        Log log = new Log().jobs(4, from(directory.resolve("gone/align.sh"))).jobs(5, from(human)).jobs(6, from(mouse));
+
+        assertThat(log.text("advise").out())
+                .contains("align.sh from other scripts (4 runs)", "human/align.sh (5 runs)", "mouse/align.sh (6 runs)");
     }
 
     @ParameterizedTest

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer for one request that a workload uses.
  *
+ * @param group null unless the workload has several scripts that are advised apart
  * @param runs those that ended with this request
  * @param sideBySide whether the workload has other requests in use, which have answers of their own
  * @param mostlyUnused whether they left most of some resource unused, whatever can be done about it
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 public record Recommendation(
         JobShape shape,
         Workload workload,
+        @Nullable ScriptGroup group,
         int runs,
         Run latest,
         List<Run> examples,
@@ -99,11 +101,9 @@ public record Recommendation(
     public List<File> scripts() {
         List<Run> recent = new ArrayList<>(basis.latestRuns());
         Collections.reverse(recent);
-        Set<String> commands = new HashSet<>();
+        RunScripts scripts = new RunScripts();
         return recent.stream()
-                .filter(run -> commands.add(
-                        run.text(Field.WORKDIR) + " " + run.text(Field.SUBMIT_LINE) + " " + run.text(Field.NAME)))
-                .flatMap(run -> Stream.ofNullable(JobRequest.of(run.job()).script(run.job())))
+                .flatMap(run -> Stream.ofNullable(scripts.of(run)))
                 .distinct()
                 .toList();
     }

@@ -41,6 +41,7 @@ final class Replay {
     private static final int EXAMPLES = 3;
     private static final int LATEST_RUNS_KEPT = 50;
 
+    private final @Nullable ScriptGroup group;
     private final RunStore store;
     private final Policy policy;
     private final LikeRuns likeRuns;
@@ -70,10 +71,12 @@ final class Replay {
     /** {@code pairsCpus} tells whether a run's partition was known, by then, to give whole cores; its flag asks for the input's order. */
     Replay(
             List<Sample> samples,
+            @Nullable ScriptGroup group,
             LikeRuns likeRuns,
             RunStore store,
             Policy policy,
             BiPredicate<Sample, Boolean> pairsCpus) {
+        this.group = group;
         this.store = store;
         this.likeRuns = likeRuns;
         this.policy = policy;
@@ -205,6 +208,10 @@ final class Replay {
         return known(time) && time < now;
     }
 
+    boolean hasEndedRun() {
+        return submitted.stream().anyMatch(Sample::over);
+    }
+
     /** Gives each run the advice of its moment. It must come before {@link #conclude}, if at all. */
     Evidence replay(Consumer<WorkloadRuns.Replayed> rows) {
         Evidence latest = requireNonNull(replays.get(RequestsInUse.Asked.by(inUse.get(0))));
@@ -296,6 +303,7 @@ final class Replay {
         return new Recommendation(
                 current.shape(),
                 workload,
+                group,
                 ended.size(),
                 latest,
                 examples(own),

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of the columns, unpacked for as long as its workload is being advised.
  *
+ * @param command a hash of the command that submitted it, where runs are told apart by their scripts; otherwise 0
  * @param workflowRun tells apart the runs of a workflow, where its jobs are named after them; otherwise 0
  * @param taskAttempt the count of the workflow engine, where it is known
  * @param array the array that the run is a task of
@@ -37,6 +38,7 @@ record Sample(
         JobShape shape,
         @Nullable String partition,
         int nameHash,
+        long command,
         int workflowRun,
         int taskAttempt,
         long array,
@@ -65,7 +67,7 @@ record Sample(
     /** Less for each CPU than any site's cap on it. */
     private static final long LEAST_CAP_BYTES = 500 * Amount.MIB;
 
-    static Sample of(RunRow run, JobShape shape) {
+    static Sample of(RunRow run, JobShape shape, long command) {
         Diagnosis diagnosis = run.diagnosis();
         long given = run.amount(Figure.MEMORY_BYTES);
         long asked = run.amount(Figure.OWN_REQUESTED_BYTES);
@@ -78,6 +80,7 @@ record Sample(
                 shape,
                 run.label(Label.PARTITION),
                 Objects.hashCode(run.label(Label.NAME)) * 31 + wildcards(run.label(Label.COMMENT)),
+                command,
                 wildcards(run.label(Label.COMMENT)) == 0 ? 0 : Objects.hashCode(run.label(Label.NAME)),
                 (int) run.amount(Figure.TASK_ATTEMPT),
                 run.get(Figure.IN_ARRAY) > 0 ? run.amount(Figure.JOB_NUMBER) : UNKNOWN,
@@ -171,6 +174,7 @@ record Sample(
                 other.shape,
                 partition,
                 nameHash,
+                command,
                 workflowRun,
                 taskAttempt,
                 array,

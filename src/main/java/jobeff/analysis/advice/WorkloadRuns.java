@@ -1,5 +1,6 @@
 package jobeff.analysis.advice;
 
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs of each workload, and the advice that follows from them. */
 public final class WorkloadRuns implements Tally<WorkloadRuns> {
+    /** What it takes to tell a run's script. */
+    public static final Set<Field> SCRIPT_FIELDS = Set.of(Field.SUBMIT_LINE, Field.WORKDIR);
+
     /** A full part is packed at once, so that the garbage collector does not keep copying its much larger open form. */
     private static final int ROWS_IN_A_PART = 2048;
 
@@ -52,6 +56,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     private final Map<String, FirstRounding> roundings = new HashMap<>();
 
     private boolean endingNow;
+    private boolean byScript;
     private @Nullable Map<JobShape, List<JobShape>> families;
 
     /** Some runs that one tally was given in a row, with the shape of each. */
@@ -59,6 +64,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         private @Nullable BlockBuilder open = new BlockBuilder(Sample.LABELS, Sample.FIGURES);
         private @Nullable RunBlock packed;
         private final List<JobShape> shapes = new ArrayList<>();
+        private final LongArrayList commands = new LongArrayList();
 
         synchronized RunBlock packed() {
             if (packed == null) {
@@ -98,11 +104,25 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                 .orElseGet(() -> by == Dimension.ARRAY ? run.id().shown() : Workload.nameOf(run)));
     }
 
+    /** Scripts that only share a name are advised apart. An array or a comment says that the jobs do belong together. */
+    private static WorkloadRuns withScriptsApart(Dimension by, ZoneId zone) {
+        return by == Dimension.WORKLOAD || by == Dimension.NAME ? by(by, zone).byScript() : by(by, zone);
+    }
+
     public static Analysis<WorkloadRuns, Advised<Recommendation>> advice(Dimension by, ZoneId zone, Policy policy) {
-        Set<Field> fields =
-                EnumSet.of(Field.READ_BYTES, Field.WRITTEN_BYTES, Field.SUBMIT_LINE, Field.WORKDIR, Field.MEM_PER_CPU);
+        return advice(() -> withScriptsApart(by, zone), policy);
+    }
+
+    /** For a caller that has itself chosen which scripts' runs count. */
+    public static Analysis<WorkloadRuns, Advised<Recommendation>> adviceForOneScript(ZoneId zone, Policy policy) {
+        return advice(() -> by(Dimension.WORKLOAD, zone), policy);
+    }
+
+    private static Analysis<WorkloadRuns, Advised<Recommendation>> advice(Supplier<WorkloadRuns> tally, Policy policy) {
+        Set<Field> fields = EnumSet.of(Field.READ_BYTES, Field.WRITTEN_BYTES, Field.MEM_PER_CPU);
+        fields.addAll(SCRIPT_FIELDS);
         fields.addAll(Workload.FIELDS);
-        return new Analysis<>(fields, () -> by(by, zone), scan -> {
+        return new Analysis<>(fields, tally, scan -> {
             List<Recommendation> rows = scan.tally().recommend(scan.store(), policy, true);
             return new Advised<>(
                     rows,
@@ -110,25 +130,19 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         });
     }
 
-    /** The command that submitted a job may show that it can have no net. */
-    private static Set<Field> replayFields(Policy policy) {
-        Set<Field> fields = EnumSet.copyOf(Workload.FIELDS);
-        if (policy.retries() == Policy.Retries.ALWAYS) {
-            fields.add(Field.SUBMIT_LINE);
-        }
-        return fields;
-    }
-
     /** In the order of the input. */
     public static Analysis<WorkloadRuns, Advised<ReplayRow>> replays(Dimension by, ZoneId zone, Policy policy) {
-        return new Analysis<>(replayFields(policy), () -> by(by, zone), scan -> {
+        Set<Field> fields = EnumSet.copyOf(Workload.FIELDS);
+        fields.addAll(SCRIPT_FIELDS);
+        return new Analysis<>(fields, () -> withScriptsApart(by, zone), scan -> {
             List<Replayed> rows = new ArrayList<>();
             List<Evidence> parts = new ArrayList<>();
             WorkloadRuns runs = scan.tally();
             for (List<JobShape> family : runs.families().values()) {
                 LikeRuns like = runs.likeRuns(family);
-                family.forEach(workload -> parts.add(runs.replayOf(runs.samples(workload), like, scan.store(), policy)
-                        .replay(rows::add)));
+                family.stream()
+                        .flatMap(workload -> runs.replaysOf(workload, like, scan.store(), policy).stream())
+                        .forEach(replay -> parts.add(replay.replay(rows::add)));
             }
             rows.sort(Comparator.comparingInt(Replayed::position).thenComparingLong(Replayed::handle));
             return new Advised<>(
@@ -140,6 +154,12 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
     /** The same, for a job that asks about itself in its last line, and so has done its work. */
     public WorkloadRuns endingNow() {
         endingNow = true;
+        return this;
+    }
+
+    /** The same, with the runs of each script apart. It needs {@link #SCRIPT_FIELDS}. */
+    public WorkloadRuns byScript() {
+        byScript = true;
         return this;
     }
 
@@ -161,6 +181,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         Part own = partWithRoom();
         known.getValue().add((parts.size() - 1L) << 32 | own.shapes.size());
         own.shapes.add(shape);
+        own.commands.add(byScript && !WaitingJobs.ofEngine(run) ? RunScripts.commandHash(run) : 0);
         requireNonNull(own.open).add(seen);
 
         if (diagnosis.has(Symptom.WHOLE_CORES)) {
@@ -206,7 +227,7 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         List<Sample> samples = new ArrayList<>();
         requireNonNull(rowsByWorkload.get(workload)).forEach(row -> {
             Part part = parts.get((int) (row >> 32));
-            samples.add(Sample.of(part.packed().get((int) row), part.shapes.get((int) row)));
+            samples.add(Sample.of(part.packed().get((int) row), part.shapes.get((int) row), part.commands.getLong((int) row)));
         });
         return samples;
     }
@@ -228,8 +249,21 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
                 family.stream().flatMap(workload -> samples(workload).stream()).toList());
     }
 
-    private Replay replayOf(List<Sample> samples, LikeRuns like, RunStore store, Policy policy) {
-        return new Replay(samples, like, store, policy, (run, inFileOrder) -> {
+    /** One for the workload, or one for each of its scripts. A script then draws on no other's runs. */
+    private List<Replay> replaysOf(JobShape workload, LikeRuns like, RunStore store, Policy policy) {
+        List<Sample> samples = samples(workload);
+        Map<ScriptGroup, List<Sample>> groups = ScriptSplit.of(samples, store);
+        if (groups.isEmpty()) {
+            return List.of(replayOf(samples, null, like, store, policy));
+        }
+        return groups.entrySet().stream()
+                .map(group -> replayOf(group.getValue(), group.getKey(), new LikeRuns(group::getValue), store, policy))
+                .toList();
+    }
+
+    private Replay replayOf(
+            List<Sample> samples, @Nullable ScriptGroup group, LikeRuns like, RunStore store, Policy policy) {
+        return new Replay(samples, group, like, store, policy, (run, inFileOrder) -> {
             FirstRounding rounding = rounding(run);
             return rounding != null && (inFileOrder ? rounding.position < run.position() : rounding.end < run.submit());
         });
@@ -237,15 +271,17 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
 
     private List<Recommendation> recommend(
             JobShape workload, LikeRuns like, RunStore store, Policy policy, boolean replayed) {
-        List<Sample> samples = samples(workload);
-        if (samples.stream().noneMatch(Sample::over)) {
-            return List.of();
+        List<Recommendation> answers = new ArrayList<>();
+        for (Replay replay : replaysOf(workload, like, store, policy)) {
+            if (!replay.hasEndedRun()) {
+                continue;
+            }
+            if (replayed) {
+                replay.replay(row -> {});
+            }
+            answers.addAll(replay.conclude(run -> rounding(run) != null));
         }
-        Replay replay = replayOf(samples, like, store, policy);
-        if (replayed) {
-            replay.replay(row -> {});
-        }
-        return replay.conclude(run -> rounding(run) != null);
+        return answers;
     }
 
     /** Largest saving first. */

@@ -79,6 +79,7 @@ public record PeriodSummary(
                     mostFailures > WORST ? Analysis.Reads.KEPT_RUNS : Analysis.Reads.ROWS);
         }
         fields.addAll(forStaff ? Placements.analysis().fields() : Workload.FIELDS);
+        fields.addAll(WorkloadRuns.SCRIPT_FIELDS);
         return new Analysis<TallyPair<DetailTally, Summary>, PeriodSummary>(
                 fields,
                 () -> new TallyPair<>(new DetailTally(zone, forStaff), new Summary(mostFailures)),
@@ -114,7 +115,7 @@ public record PeriodSummary(
                         Figure.CPU_WASTE,
                         Figure.WEIGHTED_WASTE));
         private final Trends trends = new Trends(1);
-        private final WorkloadRuns histories = new WorkloadRuns(Workload::nameOf);
+        private final WorkloadRuns histories = new WorkloadRuns(Workload::nameOf).byScript();
         private final SiteDefaults defaults = new SiteDefaults();
         private final Placements placements = new Placements();
         private final boolean forStaff;

@@ -76,7 +76,12 @@ public record Workload(String name, @Nullable WorkflowEngine engine, Steps steps
                 return workload;
             }
         }
-        return new Workload(CHANGING.matcher(name).replaceAll("#"), null, Steps.ONE);
+        return new Workload(withoutNumbers(name), null, Steps.ONE);
+    }
+
+    /** With # for each number, hash or UUID. */
+    public static String withoutNumbers(String text) {
+        return CHANGING.matcher(text).replaceAll("#");
     }
 
     /** What people know a run by: a workflow's rule or process with its sample, or else the job's name. */

@@ -131,13 +131,12 @@ public final class AdviseCommand extends ViewCommand {
         if (waiting.given()) {
             return resize(engine, dimension, policy, environment);
         }
-        Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis =
-                WorkloadRuns.advice(dimension, zone, policy);
         if (edited != null && !edited.isProfile()) {
+            Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis = WorkloadRuns.adviceForOneScript(zone, policy);
             return apply(edited, engine, ofScript(edited, engine, analysis, environment), policy, environment);
         }
         Answer<WorkloadRuns.Advised<Recommendation>> answer =
-                explained(farEnoughBack(engine, analysis, UnaryOperator.identity()));
+                explained(farEnoughBack(engine, WorkloadRuns.advice(dimension, zone, policy), UnaryOperator.identity()));
         if (edited != null) {
             return merge(edited, answer, environment);
         }

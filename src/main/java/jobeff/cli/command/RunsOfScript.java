@@ -1,5 +1,7 @@
 package jobeff.cli.command;
 
+import jobeff.analysis.advice.RunScripts;
+import jobeff.analysis.advice.WorkloadRuns;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,8 +36,9 @@ final class RunsOfScript {
     private static final Duration RECENT = Duration.ofDays(14);
 
     private final Path script;
-    private final Map<List<@Nullable String>, Optional<File>> byCommand = new ConcurrentHashMap<>();
-    private final Map<List<@Nullable String>, Boolean> ownByCommand = new ConcurrentHashMap<>();
+    private final RunScripts scripts = new RunScripts();
+    private final Map<File, Boolean> isThisScript = new ConcurrentHashMap<>();
+    private final Set<File> others = ConcurrentHashMap.newKeySet();
 
     RunsOfScript(Path script) {
         this.script = script;
@@ -43,17 +46,23 @@ final class RunsOfScript {
 
     /** False where the record does not show the run's script, or that file is gone. May be called on any thread. */
     boolean isOfAnother(Run run) {
-        return byCommand
-                .computeIfAbsent(command(run), absent -> Optional.ofNullable(otherScript(run.job())))
-                .isPresent();
+        File found = scripts.of(run);
+        // With no recorded command, a file that only has the job's name may be one that the script calls.
+        if (found == null
+                || (run.text(Field.SUBMIT_LINE) == null
+                        && !found.getName().equals(script.toFile().getName()))) {
+            return false;
+        }
+        if (!others.contains(found) && !isScript(found) && found.exists()) {
+            others.add(found);
+        }
+        return others.contains(found);
     }
 
     /** Whether the record shows that the run came from the script itself. */
     boolean isOwn(Run run) {
-        return run.text(Field.SUBMIT_LINE) != null
-                && ownByCommand.computeIfAbsent(
-                        command(run),
-                        absent -> isScript(JobRequest.of(run.job()).script(run.job())));
+        File found = run.text(Field.SUBMIT_LINE) == null ? null : scripts.of(run);
+        return found != null && isScript(found);
     }
 
     /** The script's recent successes that the engine's selection leaves out. {@code chosen} is a run that it selects. */
@@ -69,7 +78,7 @@ final class RunsOfScript {
                         request.selection().texts())
                 .withText(Field.USER, Set.of(user));
         Predicate<Run> wanted = run -> run.succeeded() && !request.selection().picks(run) && isOwn(run);
-        Set<Field> fields = EnumSet.of(Field.SUBMIT_LINE, Field.WORKDIR);
+        Set<Field> fields = EnumSet.copyOf(WorkloadRuns.SCRIPT_FIELDS);
         fields.addAll(Workload.FIELDS);
         fields.addAll(request.selection().fields());
         return engine.about(recent, Set.of(), new Diagnostics())
@@ -80,36 +89,18 @@ final class RunsOfScript {
                 .result();
     }
 
-    private static List<@Nullable String> command(Run run) {
-        return Arrays.asList(run.text(Field.WORKDIR), run.text(Field.SUBMIT_LINE), run.text(Field.NAME));
-    }
-
-    private boolean isScript(@Nullable File found) {
-        try {
-            return found != null && Files.isSameFile(found.toPath(), script);
-        } catch (IOException unreadable) {
-            return false;
-        }
-    }
-
-    private @Nullable File otherScript(Job job) {
-        File found = JobRequest.of(job).script(job);
-        // With no recorded command, a file that only has the job's name may be one that the script calls.
-        if (found == null
-                || (job.text(Field.SUBMIT_LINE) == null
-                        && !found.getName().equals(script.toFile().getName()))) {
-            return null;
-        }
-        return found.exists() && !isScript(found) ? found : null;
+    private boolean isScript(File found) {
+        return isThisScript.computeIfAbsent(found, absent -> {
+            try {
+                return Files.isSameFile(found.toPath(), script);
+            } catch (IOException unreadable) {
+                return false;
+            }
+        });
     }
 
     /** The other files that have been seen so far, in order. */
     List<String> otherScripts() {
-        return byCommand.values().stream()
-                .flatMap(Optional::stream)
-                .map(File::toString)
-                .distinct()
-                .sorted()
-                .toList();
+        return others.stream().map(File::toString).sorted().toList();
     }
 }

@@ -1,6 +1,9 @@
 package jobeff.view.advise;
 
+import java.io.File;
+import jobeff.analysis.advice.ScriptGroup;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
@@ -54,6 +57,22 @@ public final class AdviceSentences {
                                 Reason.UNTRACKED,
                                 Reason.ESTIMATE)
                         .anyMatch(one.advice()::has);
+    }
+
+    /** The workload, and which of its scripts this is where they are advised apart. {@code unnamed} stands for a missing name. */
+    public static String subject(Recommendation one, String unnamed) {
+        String name = requireNonNullElse(one.shape().subject(), unnamed);
+        ScriptGroup group = one.group();
+        if (group == null) {
+            return name;
+        }
+        File script = group.script();
+        if (script == null) {
+            return name + " from other scripts";
+        }
+        return Workload.withoutNumbers(script.getName()).equals(name)
+                ? group.shortPath()
+                : name + " from " + group.shortPath();
     }
 
     /** An amount with what it is an amount of. */

@@ -227,7 +227,7 @@ public final class AdviseView {
     private static String name(Recommendation one) {
         WorkflowEngine engine = one.workload().engine();
         return switch (one.workload().steps()) {
-            case ONE -> requireNonNullElse(one.shape().subject(), "Unnamed jobs");
+            case ONE -> AdviceSentences.subject(one, "Unnamed jobs");
             case GROUP ->
                 requireNonNull(engine).words().name() + " group " + one.shape().subject();
             case UNNAMED ->

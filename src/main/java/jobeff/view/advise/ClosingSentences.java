@@ -68,7 +68,7 @@ public final class ClosingSentences {
 
     private static List<String> names(Stream<Recommendation> workloads) {
         return workloads
-                .map(one -> requireNonNullElse(one.shape().subject(), "unnamed jobs"))
+                .map(one -> AdviceSentences.subject(one, "unnamed jobs"))
                 .distinct()
                 .toList();
     }
@@ -80,7 +80,7 @@ public final class ClosingSentences {
                         ClosingSentences::whyQuiet,
                         TreeMap::new,
                         Collectors.mapping(
-                                one -> requireNonNullElse(one.shape().subject(), "unnamed jobs")
+                                one -> AdviceSentences.subject(one, "unnamed jobs")
                                         + (one.sideBySide()
                                                 ? " with "
                                                         + Human.count(

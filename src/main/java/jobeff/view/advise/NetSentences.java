@@ -35,7 +35,7 @@ public final class NetSentences {
                             : whyNone(one, policy);
             if (why != null) {
                 without.computeIfAbsent(why, absent -> new LinkedHashSet<>())
-                        .add(requireNonNullElse(one.shape().subject(), "unnamed jobs"));
+                        .add(AdviceSentences.subject(one, "unnamed jobs"));
             }
         }
         without.forEach((why, names) -> sentences.add("No safety net for "

@@ -107,7 +107,7 @@ final class ScriptHints {
     }
 
     private static String name(Recommendation one) {
-        return requireNonNullElse(one.shape().subject(), "unnamed jobs");
+        return AdviceSentences.subject(one, "unnamed jobs");
     }
 
     private String command(Recommendation one, @Nullable File script, String... last) {

@@ -1,5 +1,6 @@
 package jobeff.view.summary;
 
+import jobeff.view.advise.AdviceSentences;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ final class MainChanges {
         if (!requests.isEmpty()) {
             changes.add("ask for " + Human.listed(requests));
         }
-        return requireNonNullElse(one.shape().subject(), "Unnamed jobs") + user + ": " + String.join("; ", changes)
+        return AdviceSentences.subject(one, "Unnamed jobs") + user + ": " + String.join("; ", changes)
                 + "." + saving(one);
     }
 
