@@ -67,7 +67,7 @@ class WaitingJobsTest {
         }
         String other = waiting("20", "ann", "sweep", 600).replace("job.sh", "other.sh");
         String eachItsOwn =
-                ended(5, "COMPLETED").replaceFirst("job.sh", "job1.sh").replaceFirst("job.sh", "job2.sh");
+                ended(3, "COMPLETED").replaceFirst("job.sh", "job1.sh").replaceFirst("job.sh", "job2.sh");
 
         assertThat(resizes(ended(5, "COMPLETED") + other).get(0).path("command").isNull())
                 .isTrue();

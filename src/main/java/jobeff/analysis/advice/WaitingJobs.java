@@ -41,7 +41,8 @@ import org.jspecify.annotations.Nullable;
 /** The jobs and array tasks that have never started, and the commands that give them their workload's advice. */
 public final class WaitingJobs implements Tally<WaitingJobs> {
     private final List<Run> runs = new ArrayList<>();
-    private final IdentityHashMap<Recommendation, List<File>> scripts = new IdentityHashMap<>();
+    private final RunScripts scripts = new RunScripts();
+    private final IdentityHashMap<Recommendation, EndedInputs> inputs = new IdentityHashMap<>();
 
     /** A workload and a request. Disk is left out, since HTCondor's default for it follows each job's files. */
     private record WorkloadRequest(
@@ -133,16 +134,27 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
                 .toList();
     }
 
-    /** One request can have several answers, as when its runs were spread over different numbers of nodes. A raise wins, and then the most runs. */
-    private static @Nullable Recommendation adviceFor(Run run, List<Recommendation> answers) {
+    /** One request can have several answers, as when its runs were spread over different numbers of nodes. The job's own script wins, then a raise, and then the most runs. */
+    private @Nullable Recommendation adviceFor(Run run, List<Recommendation> answers) {
         String partitions = run.text(Field.PARTITION);
         return answers.stream()
                 .filter(one -> partitions == null
                         || List.of(partitions.split(",", -1))
                                 .contains(requireNonNullElse(one.latest().text(Field.PARTITION), partitions)))
-                .max(Comparator.comparing((Recommendation one) -> one.advice().has(Reason.KILLED))
+                .max(Comparator.comparing((Recommendation one) -> cameFromItsScript(one, run))
+                        .thenComparing(one -> !inputsOf(one).isOfAnotherScript(run))
+                        .thenComparing(one -> one.advice().has(Reason.KILLED))
                         .thenComparingInt(Recommendation::runs))
                 .orElse(null);
+    }
+
+    private boolean cameFromItsScript(Recommendation advice, Run waiting) {
+        ScriptGroup group = advice.group();
+        return group != null && Objects.equals(group.script(), scripts.of(waiting));
+    }
+
+    private EndedInputs inputsOf(Recommendation advice) {
+        return inputs.computeIfAbsent(advice, absent -> new EndedInputs(advice, scripts));
     }
 
     private void gather(Run run, WorkloadRequest asked, @Nullable Recommendation advice, Map<Treatment, Alike> groups) {
@@ -151,7 +163,7 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
         Treatment treatment = new Treatment(asked, advice != null, Map.of(), List.of(), List.of());
         Changes allowed = null;
         if (advice != null && resizer != null) {
-            Map<Resource, String> kept = kept(run, advice, resizer, isOfAnotherScript(run, advice));
+            Map<Resource, String> kept = kept(run, advice, resizer);
             allowed = without(kept.keySet(), advice);
             boolean any = Stream.of(Resource.values()).map(allowed::after).anyMatch(Objects::nonNull);
             treatment = new Treatment(
@@ -161,7 +173,9 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
         requireNonNull(groups.get(treatment)).ids().add(run.id());
     }
 
-    private static Map<Resource, String> kept(Run run, Recommendation advice, Resizer resizer, boolean otherScript) {
+    private Map<Resource, String> kept(Run run, Recommendation advice, Resizer resizer) {
+        boolean otherScript = inputsOf(advice).isOfAnotherScript(run);
+        String mayNeedMore = inputsOf(advice).whyMayNeedMore(run);
         Map<Resource, String> kept = new EnumMap<>(Resource.class);
         for (Resource resource : Resource.values()) {
             if (advice.advice().of(resource).change() == null
@@ -173,20 +187,13 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
                     : "their request is not known to be that of the runs that have ended";
             if (otherScript) {
                 kept.put(resource, "they were submitted from another script than the runs that have ended");
+            } else if (mayNeedMore != null && advice.advice().of(resource).lowers()) {
+                kept.put(resource, mayNeedMore);
             } else if (why != null) {
                 kept.put(resource, why);
             }
         }
         return kept;
-    }
-
-    /** Runs from many scripts, as with one for each sample, do speak for the next such script. */
-    private boolean isOfAnotherScript(Run waiting, Recommendation advice) {
-        List<File> ended = scripts.computeIfAbsent(advice, Recommendation::scripts);
-        File own = ended.isEmpty() || ended.size() >= Policy.FEWEST_RUNS || waiting.text(Field.SUBMIT_LINE) == null
-                ? null
-                : JobRequest.of(waiting.job()).script(waiting.job());
-        return own != null && !ended.contains(own);
     }
 
     /** Two unknown amounts need not be the same. Memory that is unknown may also follow the CPUs. */

@@ -1,5 +1,7 @@
 package jobeff.view.advise;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -182,9 +184,13 @@ public final class WaitingView {
     }
 
     private static List<String> kept(Resize one) {
-        return one.kept().entrySet().stream()
-                .map(part -> "The advice on the " + ReasonSentences.name(part.getKey()) + " is left out, since "
-                        + part.getValue() + ".")
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
+        one.kept()
+                .forEach((resource, why) -> byReason.computeIfAbsent(why, absent -> new ArrayList<>())
+                        .add(ReasonSentences.name(resource)));
+        return byReason.entrySet().stream()
+                .map(part -> "The advice on the " + Human.listed(part.getValue()) + " is left out, since "
+                        + part.getKey() + ".")
                 .toList();
     }
 }
