@@ -207,6 +207,12 @@ public final class Engine {
         return scheduler != null ? scheduler.whyNoNet() : null;
     }
 
+    /** As {@link LiveSource#newestJob}, for the selected jobs. */
+    public @Nullable Instant newestJob(boolean ended) {
+        LiveSource scheduler = request.source().controller();
+        return scheduler != null ? scheduler.newestJob(query(Set.of()), ended) : null;
+    }
+
     /** Fair-share priorities by submitter, where the source has them. */
     public Map<String, Double> priorities() {
         LiveSource scheduler = request.source().controller();

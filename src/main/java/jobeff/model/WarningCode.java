@@ -40,6 +40,7 @@ public enum WarningCode {
     BAD_JOBSTATS(Loss.FIGURES, "A Jobstats comment cannot be read"),
     BAD_VALUE(Loss.FIGURES, "A value cannot be read, and is unknown"),
     CUT_VALUE(Loss.FIGURES, "A value is cut short, and is unknown"),
+    EARLY_RECORD(Loss.FIGURES, "A job is so new that Slurm's accounting lacks its name and request"),
     SPREADSHEET_DAMAGE(Loss.FIGURES, "A spreadsheet changed a value, and what it was cannot be told"),
     TIME_FORMAT(Loss.FIGURES, "A time is in a form that cannot be read"),
     JOB_NOT_FOUND(Loss.NAMED_RUNS, "A job whose id was taken from a file's name was not found"),

@@ -1,5 +1,6 @@
 package jobeff.source;
 
+import java.time.Instant;
 import java.util.Map;
 import jobeff.model.Capacity;
 import jobeff.model.Job;
@@ -16,6 +17,14 @@ public interface LiveSource extends JobSource {
     /** Fair-share priorities by submitter, where the scheduler has them. */
     default Map<String, Double> priorities(Diagnostics diagnostics) {
         return Map.of();
+    }
+
+    /**
+     * The latest submission or start among the query's jobs or users, or among those jobs that have {@code ended}. Null where there is
+     * none, or accounting is never behind the scheduler.
+     */
+    default @Nullable Instant newestJob(Query query, boolean ended) {
+        return null;
     }
 
     /** A clause on the setting by which a site hides other users' jobs, or nothing. */

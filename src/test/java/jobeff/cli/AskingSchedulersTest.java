@@ -157,6 +157,50 @@ class AskingSchedulersTest {
         jobeff.run("-M=-pool").isRefusal(2, "not a schedd's name");
     }
 
+    /** At first accounting lacks job 7, then has the record that Slurm 22.05 makes up from a step, and then the real one. */
+    private Jobeff clusterWithANewJob(long age) throws IOException {
+        standIn("squeue", "[[ $* != *%V* ]] || echo " + (NOW - age) + " " + (NOW - age));
+        String times = "|" + (NOW - 1) + "|" + NOW + "|";
+        return new StandIns(directory)
+                .with("sacct", """
+                    [[ $1 != --helpformat ]] || exec echo JobID User State Start End NCPUS ReqMem JobName
+                    echo >>"$0.asked"
+                    { echo 'JobID|User|State|Start|End|NCPUS|ReqMem|JobName|'
+                      case $(wc -l <"$0.asked") in
+                        1) ;;
+                        2) echo '7|alice|FAILED%s1|18446744073709551616.00M|allocation|' ;;
+                        *) echo '7|alice|FAILED%<s1|300M|quick|' ;;
+                      esac; } | tr '|' '\\037'
+                    """.formatted(times))
+                .jobeff();
+    }
+
+    @Test
+    void aCardWaitsForTheRecordOfAJobThatWasJustSubmitted() throws IOException {
+        Reply card = clusterWithANewJob(1).run("job", "7", "--format", "json");
+
+        assertThat(card.column("name")).containsExactly("quick");
+        assertThat(card.warnings()).doesNotContain("early-record", "bad-value");
+    }
+
+    @Test
+    void aCardDoesNotWaitForAnOldJobThatAccountingLacks() throws IOException {
+        clusterWithANewJob(600).run("job", "7").isRefusal(1, "job 7 not found");
+    }
+
+    @Test
+    void aRecordThatSlurmMadeUpFromAStepIsOfARunningJobWithNoNameOrRequest() {
+        Reply report = Jobeff.on("""
+            JobID|User|JobName|State|Submit|Start|End|ReqMem
+            137|alice|allocation|PENDING|2026-12-25T06:23:37|2026-12-25T06:23:37|Unknown|18446744073709551616.00M
+            """, "job", "137", "--format", "json");
+
+        assertThat(report.column("state")).containsExactly("RUNNING");
+        assertThat(report.job("137").path("name").isNull()).isTrue();
+        assertThat(report.job("137").path("mem_requested_bytes").isNull()).isTrue();
+        assertThat(report.warnings()).contains("early-record").doesNotContain("bad-value");
+    }
+
     /** A cluster on which job 1 has run for an hour on two CPUs, 2 is held, 3 waits, and 4 ended unseen. */
     private Jobeff busyCluster() throws IOException {
         standIn(

@@ -112,7 +112,7 @@ class ExplanationsIT {
 
     @Test
     void aJobThatEndsWithItsOwnCardCompletesInAHundredMegabytes() throws Exception {
-        // A busy slurmdbd can have a job's steps some seconds before it has the job's own start.
+        // A busy slurmdbd can be later than jobeff waits for.
         String id = submit(
                 "load 2 10 3; until sacct -nP -j $SLURM_JOB_ID -o JobID,State | grep -q batch.RUNNING; do sleep 1; done; "
                         + "until sacct -nXP -j $SLURM_JOB_ID -o State | grep -q RUNNING; do sleep 1; done; "

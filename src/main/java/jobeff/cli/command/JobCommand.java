@@ -63,9 +63,13 @@ public final class JobCommand extends CardCommand {
         if (watch.given() && (!source.live() || self.given())) {
             throw Failure.usage("--watch needs a live scheduler, so it cannot go with a file, --demo or --self");
         }
+        AccountingLag lag = new AccountingLag();
         while (true) {
             Engine engine = engine(environment, NEEDS, guessed, UnaryOperator.identity());
             Answer<JobDetails> answer = details(engine, self.given());
+            if (lag.waitedFor(answer, engine, environment)) {
+                continue;
+            }
             if (watch.given() && output.toTerminal(environment)) {
                 environment.print("\u001b[H\u001b[2J");
             }

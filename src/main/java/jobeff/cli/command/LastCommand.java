@@ -38,6 +38,9 @@ public final class LastCommand extends CardCommand {
             selection.users.add(environment.user());
         }
         boolean widening = source.live() && !window.given();
+        if (widening) {
+            AccountingLag.waitForEndedJobs(engine(environment), environment);
+        }
         for (int days : widening ? DAYS : List.of(0)) {
             if (widening) {
                 window.days.set((double) days);

@@ -316,8 +316,13 @@ public final class LiveSlurm implements LiveSource {
                 : named.isEmpty() ? List.of() : List.of(option("--clusters", named));
     }
 
-    private static String option(String name, Collection<String> values) {
+    static String option(String name, Collection<String> values) {
         return name + "=" + String.join(",", values);
+    }
+
+    @Override
+    public @Nullable Instant newestJob(Query query, boolean ended) {
+        return NewestJob.among(query, ended, runner, now);
     }
 
     @Override

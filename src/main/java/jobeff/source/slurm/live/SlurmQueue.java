@@ -69,14 +69,9 @@ final class SlurmQueue {
             command.add("--jobs=" + numbers.stream().map(String::valueOf).collect(Collectors.joining(",")));
         }
         command.addAll(LiveSlurm.clusters(query));
-        // SLURM_CLUSTERS redirects squeue, but not sacct.
-        Map<String, String> pinned = new HashMap<>(Map.of("SLURM_CLUSTERS", ""));
-        Stream.of("ARRAY", "USERS", "ACCOUNT", "PARTITION", "QOS", "NAMES", "STATES", "LICENSES", "FORMAT2")
-                .forEach(name -> pinned.put("SQUEUE_" + name, ""));
-        pinned.put("SLURM_TIME_FORMAT", "%s");
         CommandRunner.Exit ending = runner.run(
                 command,
-                pinned,
+                pinnedVariables(),
                 input -> new BufferedReader(new InputStreamReader(input, UTF_8))
                         .lines()
                         .map(LINE::matcher)
@@ -89,6 +84,15 @@ final class SlurmQueue {
                     WarningCode.SCHEDULER_DOWN, "squeue failed, so held jobs are not counted: " + ending.complaint());
         }
         return queue;
+    }
+
+    static Map<String, String> pinnedVariables() {
+        // SLURM_CLUSTERS redirects squeue, but not sacct.
+        Map<String, String> pinned = new HashMap<>(Map.of("SLURM_CLUSTERS", ""));
+        Stream.of("ARRAY", "USERS", "ACCOUNT", "PARTITION", "QOS", "NAMES", "STATES", "LICENSES", "FORMAT2")
+                .forEach(name -> pinned.put("SQUEUE_" + name, ""));
+        pinned.put("SLURM_TIME_FORMAT", "%s");
+        return pinned;
     }
 
     private void take(Matcher line) {

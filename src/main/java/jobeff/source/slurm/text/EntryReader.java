@@ -69,7 +69,9 @@ final class EntryReader {
 
     void readJob(JobId id, JobState stated, EntrySink.Batch batch) {
         Times times = times(true);
-        JobState state = stated == JobState.UNSTATED ? impliedState(times) : stated;
+        boolean early = isEarlyRecord();
+        JobState state =
+                stated == JobState.UNSTATED || (early && stated == JobState.PENDING) ? impliedState(times) : stated;
         boolean started = started(state, times);
         cells.tres(SacctField.REQUESTED_TRES, tres, false);
         Resources asked = tres.resources();
@@ -125,6 +127,12 @@ final class EntryReader {
         for (SacctField column : copied) {
             job.set(requireNonNull(column.copiedTo()), text(column));
         }
+        if (early) {
+            job.set(Field.NAME, (String) null).set(Field.UID, (String) null);
+            cells.warnOnce(
+                    WarningCode.EARLY_RECORD,
+                    "a job is so new that Slurm's accounting lacks its name and request; ask again in some seconds");
+        }
         // Before 22.05 a lone srun could be one merged row, and other tools merge rows too.
         Step merged = cells.filled(SacctField.MAX_RSS) || cells.filled(SacctField.USAGE_TOTAL)
                 ? step(id, "merged", state)
@@ -133,6 +141,14 @@ final class EntryReader {
         if (merged != null) {
             batch.add(merged);
         }
+    }
+
+    /**
+     * When a step reaches slurmdbd before its job, 22.05 makes up a pending job named "allocation", of user 0 and with the largest
+     * number for its memory.
+     */
+    private boolean isEarlyRecord() {
+        return cells.startsWith(SacctField.REQUESTED_MEMORY, "18446744073709551616");
     }
 
     Step step(JobId id, String step, JobState state) {
@@ -328,7 +344,7 @@ final class EntryReader {
 
     /** Up to 20.11 the request is for each node ({@code 4Gn}) or each CPU ({@code 500Mc}). */
     private long requestedMemory(long nodes, long cpus) {
-        long bytes = Amount.positive(cells.size(SacctField.REQUESTED_MEMORY, 1));
+        long bytes = isEarlyRecord() ? UNKNOWN : Amount.positive(cells.size(SacctField.REQUESTED_MEMORY, 1));
         int per = cells.suffix(SacctField.REQUESTED_MEMORY) | 0x20;
         if (per == 'n' && known(bytes) && !known(nodes)) {
             cells.warnOnce(

@@ -1,0 +1,57 @@
+package jobeff.source.slurm.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.Stream;
+import jobeff.model.Failure;
+import jobeff.model.Field;
+import jobeff.source.CommandRunner;
+import jobeff.source.Query;
+import org.jspecify.annotations.Nullable;
+
+/** When a job was last submitted or started, by the controller. It keeps jobs for some minutes after their end. */
+final class NewestJob {
+    private static final String ENDED = "COMPLETING,COMPLETED,FAILED,CANCELLED,OUT_OF_MEMORY";
+
+    private NewestJob() {}
+
+    static @Nullable Instant among(Query query, boolean ended, CommandRunner runner, Instant now) {
+        List<String> ids =
+                query.jobs().stream().map(job -> Long.toString(job.number())).toList();
+        if (runner.find("squeue") == null
+                || (ids.isEmpty() && query.wanted(Field.USER).isEmpty())) {
+            return null;
+        }
+        List<String> command = new ArrayList<>(List.of(
+                "squeue",
+                "--all",
+                "--noheader",
+                "--format=%V %S",
+                "--states=" + (ended ? ENDED : "all"),
+                ids.isEmpty() ? LiveSlurm.option("--user", query.wanted(Field.USER)) : LiveSlurm.option("--jobs", ids)));
+        command.addAll(LiveSlurm.clusters(query));
+        LongSummaryStatistics times = new LongSummaryStatistics();
+        try {
+            runner.run(
+                    command,
+                    SlurmQueue.pinnedVariables(),
+                    input -> new BufferedReader(new InputStreamReader(input, UTF_8))
+                            .lines()
+                            .flatMap(line -> Stream.of(line.split(" ", -1)))
+                            .filter(word -> word.matches("\\d{9,10}"))
+                            .mapToLong(Long::parseLong)
+                            // A pending job's start is a forecast.
+                            .filter(time -> time <= now.getEpochSecond() + 1)
+                            .forEach(times));
+        } catch (Failure unavailable) {
+            return null;
+        }
+        return times.getCount() == 0 ? null : Instant.ofEpochSecond(times.getMax());
+    }
+}
