@@ -11,6 +11,11 @@ public interface JobRequest {
         return job.id().dialect().request(job);
     }
 
+    /** Whether the script has been written since the job was submitted. One that was written in that very second came first. */
+    static boolean editedSince(Job job, File script) {
+        return script.lastModified() / 1000 > job.times().submit();
+    }
+
     /** The lines for the job's script that make these changes. */
     List<String> lines(Changes changes);
 

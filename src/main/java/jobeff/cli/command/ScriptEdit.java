@@ -54,10 +54,11 @@ final class ScriptEdit {
                 wanted.put(resource, change);
             }
         }
-        String survivable = withoutKillingRequests(reader.apply(script));
+        JobScript parsed = reader.apply(script);
+        String survivable = withoutKillingRequests(parsed);
         keepCpusInUse();
         keepMemoryInUse();
-        if (reader.apply(script).sharesMemoryByCpu()) {
+        if (parsed.sharesMemoryByCpu()) {
             keepStepsShares();
         }
         keepEnoughFor(otherRuns, Resource.MEMORY, run -> run.used().nodePeakBytes());
@@ -166,12 +167,15 @@ final class ScriptEdit {
 
     private void keepStepsShares() {
         Long bytes = cutTo(Resource.MEMORY);
+        if (bytes == null) {
+            return;
+        }
         long needed = answer.basis().latestRuns().stream()
                 .filter(Run::succeeded)
                 .mapToLong(StepShares::nodeBytesNeeded)
                 .max()
                 .orElse(0);
-        if (bytes == null || needed <= bytes) {
+        if (needed <= bytes) {
             return;
         }
         long enough = ((needed - 1) / bytes + 1) * bytes;

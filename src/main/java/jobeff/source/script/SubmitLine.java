@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobRequest;
 import jobeff.model.Retry;
 import jobeff.model.ShellWords;
 import org.jspecify.annotations.Nullable;
@@ -307,9 +308,7 @@ public final class SubmitLine {
 
     /** Whether the file has not been written since the job was submitted. */
     public boolean scriptIsAsSubmitted() {
-        return script != null
-                && script.isFile()
-                && script.lastModified() / 1000 <= job.times().submit();
+        return script != null && script.isFile() && !JobRequest.editedSince(job, script);
     }
 
     /** Whether it is known what to run. */

@@ -1,7 +1,5 @@
 package jobeff.view.advise;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.File;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -88,7 +86,7 @@ final class ScriptHints {
         File script = script(killed);
         Job latest = one.latest().job();
         return script != null
-                && script.lastModified() / 1000 > killed.job().times().submit()
+                && JobRequest.editedSince(killed.job(), script)
                 && JobRequest.of(latest)
                         .overriding(Changes.of(latest, one.basis().killing()::get))
                         .isEmpty();
