@@ -1,14 +1,14 @@
 package jobeff.column;
 
-import jobeff.analysis.advice.ScriptGroup;
-import java.util.Objects;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import jobeff.analysis.Dimension;
 import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.ScriptGroup;
 import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.advice.WorkloadRuns;

@@ -161,8 +161,7 @@ class AskingSchedulersTest {
     private Jobeff clusterWithANewJob(long age) throws IOException {
         standIn("squeue", "[[ $* != *%V* ]] || echo " + (NOW - age) + " " + (NOW - age));
         String times = "|" + (NOW - 1) + "|" + NOW + "|";
-        return new StandIns(directory)
-                .with("sacct", """
+        return new StandIns(directory).with("sacct", """
                     [[ $1 != --helpformat ]] || exec echo JobID User State Start End NCPUS ReqMem JobName
                     echo >>"$0.asked"
                     { echo 'JobID|User|State|Start|End|NCPUS|ReqMem|JobName|'
@@ -171,8 +170,7 @@ class AskingSchedulersTest {
                         2) echo '7|alice|FAILED%s1|18446744073709551616.00M|allocation|' ;;
                         *) echo '7|alice|FAILED%<s1|300M|quick|' ;;
                       esac; } | tr '|' '\\037'
-                    """.formatted(times))
-                .jobeff();
+                    """.formatted(times)).jobeff();
     }
 
     @Test

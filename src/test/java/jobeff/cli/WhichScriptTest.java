@@ -140,10 +140,12 @@ class WhichScriptTest {
         assertThat(list.column("script")).containsExactly(mouse.toString(), human.toString());
         assertThat(list.column("runs")).containsExactly("40", "5");
         assertThat(list.rows().get(1).path("mem_reason").asText()).isEqualTo("right");
-        assertThat(mouse).content().contains(Reply.texts(list.rows().get(0), "lines").stream()
-                .filter(line -> line.contains("--mem"))
-                .findFirst()
-                .orElseThrow());
+        assertThat(mouse)
+                .content()
+                .contains(Reply.texts(list.rows().get(0), "lines").stream()
+                        .filter(line -> line.contains("--mem"))
+                        .findFirst()
+                        .orElseThrow());
     }
 
     /** Each of three samples has its own copy of the script. */
@@ -162,7 +164,10 @@ class WhichScriptTest {
     @Test
     void runsWhoseScriptIsGoneAreKeptApartFromThoseOfTwoOthers() throws IOException {
         Files.createDirectory(directory.resolve("gone"));
-        Log log = new Log().jobs(4, from(directory.resolve("gone/align.sh"))).jobs(5, from(human)).jobs(6, from(mouse));
+        Log log = new Log()
+                .jobs(4, from(directory.resolve("gone/align.sh")))
+                .jobs(5, from(human))
+                .jobs(6, from(mouse));
 
         assertThat(log.text("advise").out())
                 .contains("align.sh from other scripts (4 runs)", "human/align.sh (5 runs)", "mouse/align.sh (6 runs)");

@@ -99,7 +99,8 @@ final class EndedInputs {
         if (seen.size() < Policy.FEWEST_RUNS) {
             return "they have other arguments than the runs that have ended";
         }
-        long largest = known.stream().mapToLong(one -> fileSize(one, place)).max().orElse(0);
+        long largest =
+                known.stream().mapToLong(one -> fileSize(one, place)).max().orElse(0);
         if (largest > 0 && fileSize(waiting, place) > LARGER_FILE * largest) {
             return "they were given a much larger file than any run that has ended";
         }
@@ -142,7 +143,8 @@ final class EndedInputs {
         return products / Math.sqrt(numberSquares * useSquares);
     }
 
-    private static double centredRank(NumberAndUse point, List<NumberAndUse> all, ToDoubleFunction<NumberAndUse> value) {
+    private static double centredRank(
+            NumberAndUse point, List<NumberAndUse> all, ToDoubleFunction<NumberAndUse> value) {
         return all.stream()
                 .mapToDouble(other -> Math.signum(value.applyAsDouble(point) - value.applyAsDouble(other)))
                 .sum();

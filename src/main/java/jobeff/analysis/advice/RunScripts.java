@@ -1,10 +1,10 @@
 package jobeff.analysis.advice;
 
-import java.util.Objects;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import jobeff.model.Field;

@@ -78,8 +78,7 @@ final class ScriptSplit {
         List<String> words =
                 List.of(requireNonNullElse(run.text(Field.SUBMIT_LINE), "").split(" ", -1));
         for (ScriptWord known : scriptWords) {
-            if (Objects.equals(known.directory(), directory)
-                    && known.word().equals(wordFor(known.script(), words))) {
+            if (Objects.equals(known.directory(), directory) && known.word().equals(wordFor(known.script(), words))) {
                 return known.script();
             }
         }

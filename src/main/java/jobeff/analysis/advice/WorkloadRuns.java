@@ -1,6 +1,5 @@
 package jobeff.analysis.advice;
 
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Dimension;
@@ -227,7 +227,8 @@ public final class WorkloadRuns implements Tally<WorkloadRuns> {
         List<Sample> samples = new ArrayList<>();
         requireNonNull(rowsByWorkload.get(workload)).forEach(row -> {
             Part part = parts.get((int) (row >> 32));
-            samples.add(Sample.of(part.packed().get((int) row), part.shapes.get((int) row), part.commands.getLong((int) row)));
+            samples.add(Sample.of(
+                    part.packed().get((int) row), part.shapes.get((int) row), part.commands.getLong((int) row)));
         });
         return samples;
     }

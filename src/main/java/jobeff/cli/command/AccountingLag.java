@@ -23,7 +23,8 @@ final class AccountingLag {
                         .anyMatch(warning -> warning.code() == WarningCode.EARLY_RECORD
                                 || warning.code() == WarningCode.JOB_NOT_FOUND);
         Instant newest = lacking && waitedSeconds < MOST_SECONDS ? engine.newestJob(false) : null;
-        if (newest == null || newest.plusSeconds(MOST_SECONDS).isBefore(engine.request().now())) {
+        if (newest == null
+                || newest.plusSeconds(MOST_SECONDS).isBefore(engine.request().now())) {
             return false;
         }
         waitedSeconds++;
@@ -34,7 +35,9 @@ final class AccountingLag {
     /** A job that ends within seconds is at first not listed as its owner's, so an earlier one would seem to be the last. */
     static void waitForEndedJobs(Engine engine, Environment environment) {
         Instant newest = engine.newestJob(true);
-        Duration left = newest == null ? Duration.ZERO : Duration.between(engine.request().now(), newest.plus(USUAL));
+        Duration left = newest == null
+                ? Duration.ZERO
+                : Duration.between(engine.request().now(), newest.plus(USUAL));
         if (!left.isNegative()) {
             environment.pause(left);
         }

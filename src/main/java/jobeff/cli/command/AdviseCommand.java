@@ -5,21 +5,15 @@ import static jobeff.cli.option.Options.Listed.RARE;
 import static jobeff.cli.option.Options.Listed.USUAL;
 
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
-import jobeff.analysis.RunFilter;
-import jobeff.analysis.Selection;
 import jobeff.analysis.advice.Policy;
-import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.Resize;
 import jobeff.analysis.advice.WaitingJobs;
@@ -33,22 +27,13 @@ import jobeff.column.AdviceColumns;
 import jobeff.column.Catalogue;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
-import jobeff.model.Field;
-import jobeff.model.Run;
-import jobeff.model.Warning;
-import jobeff.model.WarningCode;
-import jobeff.model.Window;
 import jobeff.report.Content;
-import jobeff.source.Diagnostics;
 import jobeff.view.advise.AdviseView;
 import jobeff.view.advise.NetSentences;
 import jobeff.view.advise.WaitingView;
 import org.jspecify.annotations.Nullable;
 
 public final class AdviseCommand extends ViewCommand {
-    private static final List<Integer> LOOK_BACK_DAYS = List.of(35, 125);
-    private static final int MOST_RUNS_TO_WIDEN = 5000;
-
     private final List<String> targets = arguments("JOB|FILE|DIR", "Job ids, jobs' output files, or their directory.");
     private final Option<Path> script =
             value(USUAL, "--script", "FILE", Path.class, "Show it as a diff of this script or profile.");
@@ -132,11 +117,10 @@ public final class AdviseCommand extends ViewCommand {
             return resize(engine, dimension, policy, environment);
         }
         if (edited != null && !edited.isProfile()) {
-            Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis = WorkloadRuns.adviceForOneScript(zone, policy);
-            return apply(edited, engine, ofScript(edited, engine, analysis, environment), policy, environment);
+            return apply(edited, engine, policy, environment);
         }
         Answer<WorkloadRuns.Advised<Recommendation>> answer =
-                explained(farEnoughBack(engine, WorkloadRuns.advice(dimension, zone, policy), UnaryOperator.identity()));
+                explained(lookBack(WorkloadRuns.advice(dimension, zone, policy)).answer(engine));
         if (edited != null) {
             return merge(edited, answer, environment);
         }
@@ -155,7 +139,7 @@ public final class AdviseCommand extends ViewCommand {
         ZoneId zone = engine.request().zone();
         WaitingJobs jobs = WaitingLookup.find(engine);
         Answer<WorkloadRuns.Advised<Recommendation>> answer =
-                farEnoughBack(engine, WorkloadRuns.advice(dimension, zone, policy), UnaryOperator.identity());
+                lookBack(WorkloadRuns.advice(dimension, zone, policy)).answer(engine);
         List<Resize> resizes =
                 jobs.resizes(answer.result().rows(), dimension, zone, WaitingLookup.namesCluster(engine, answer));
         return write(answer, WaitingView.of(answer, resizes, output.choices(), dimension), environment);
@@ -181,106 +165,31 @@ public final class AdviseCommand extends ViewCommand {
         return !selection.names.isEmpty() || !selection.jobs.isEmpty() || !selection.workloads.isEmpty();
     }
 
-    /** A week holds too few runs of a weekly or monthly job. A scheduler is asked for more only of named users, and while they have few. */
-    private Answer<WorkloadRuns.Advised<Recommendation>> farEnoughBack(
-            Engine engine,
-            Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis,
-            UnaryOperator<List<Recommendation>> wanted) {
-        Answer<WorkloadRuns.Advised<Recommendation>> answer = engine.answer(analysis);
-        Selection asked = engine.request().selection();
-        if (!source.live()
-                || window.given()
-                || !asked.jobs().isEmpty()
-                || !asked.texts().containsKey(Field.USER)) {
-            return answer;
-        }
-        for (int days : LOOK_BACK_DAYS) {
-            List<Recommendation> rows = wanted.apply(answer.result().rows());
-            boolean thin =
-                    rows.isEmpty() || rows.stream().anyMatch(row -> row.advice().has(Reason.TOO_FEW));
-            if (!thin
-                    || answer.statistics().seen() > MOST_RUNS_TO_WIDEN
-                    || answer.firstGap().isPresent()) {
-                break;
-            }
-            Instant until = requireNonNull(asked.window().until());
-            Answer<WorkloadRuns.Advised<Recommendation>> wider = engine.about(
-                            asked.withWindow(new Window(until.minus(Duration.ofDays(days)), until)),
-                            Set.of(),
-                            new Diagnostics())
-                    .answer(analysis);
-            // That the scheduler's memory is shorter than this is no fault of a window that nobody asked for.
-            List<Warning> warnings = Stream.concat(
-                            answer.warnings().stream(),
-                            wider.warnings().stream().filter(warning -> warning.code() != WarningCode.SHORT_HISTORY))
-                    .distinct()
-                    .toList();
-            answer = wider.totals().runs() > answer.totals().runs() ? wider.withWarnings(warnings) : answer;
-        }
-        return answer;
+    private LookBack lookBack(Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis) {
+        return new LookBack(analysis, source.live() && !window.given());
     }
 
-    /** Other scripts' runs count only where their ids were given, or where their name was and the script has no runs of its own. */
-    private Answer<WorkloadRuns.Advised<Recommendation>> ofScript(
-            ScriptFile file,
-            Engine all,
-            Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis,
-            Environment environment) {
-        RunsOfScript runs = file.runs();
-        RunFilter notOfOthers = new RunFilter(
-                "no other script's",
-                Set.of(),
-                false,
-                row -> !((chose() || file.namesLike(row.run())) && runs.isOfAnother(row.run())));
-        Engine engine = selection.jobs.isEmpty()
-                ? all.about(all.request().selection().with(notOfOthers), Set.of(), all.diagnostics())
-                : all;
-        UnaryOperator<List<Recommendation>> wanted = rows -> chose() ? rows : file.named(rows);
-        Answer<WorkloadRuns.Advised<Recommendation>> answer = farEnoughBack(engine, analysis, wanted);
-        if (wanted.apply(answer.result().rows()).isEmpty()
-                && !runs.otherScripts().isEmpty()) {
-            if (!chose()) {
-                throw file.neverRan(runs.otherScripts());
-            }
-            engine = engine.about(all.request().selection(), Set.of(), all.diagnostics());
-            answer = farEnoughBack(engine, analysis, wanted);
-        }
-        return withOwnRequest(file, engine, analysis, explained(answer), environment);
-    }
-
-    /** Goes back to the runs with the script's own request, where the latest ones had less and there are such. */
-    private Answer<WorkloadRuns.Advised<Recommendation>> withOwnRequest(
-            ScriptFile file,
-            Engine engine,
-            Analysis<WorkloadRuns, WorkloadRuns.Advised<Recommendation>> analysis,
-            Answer<WorkloadRuns.Advised<Recommendation>> answer,
-            Environment environment) {
-        requireJobs(answer, environment);
-        RunFilter own = file.ownRunsIfLarger(file.workload(answer.result().rows(), chose(), environment.user()));
-        if (own == null) {
-            return answer;
-        }
-        Selection selected =
-                engine.request().selection().withWindow(answer.window()).with(own);
-        Answer<WorkloadRuns.Advised<Recommendation>> earlier =
-                engine.about(selected, Set.of(), new Diagnostics()).answer(analysis);
-        List<Recommendation> rows = earlier.result().rows();
-        return (chose() ? rows : file.named(rows)).isEmpty() ? answer : earlier.withWarnings(answer.warnings());
-    }
-
-    private int apply(
-            ScriptFile file,
-            Engine engine,
-            Answer<WorkloadRuns.Advised<Recommendation>> answer,
-            Policy policy,
-            Environment environment) {
-        List<Recommendation> answers = file.workload(answer.result().rows(), chose(), environment.user());
+    private int apply(ScriptFile file, Engine engine, Policy policy, Environment environment) {
+        ScriptAdvice advice = new ScriptAdvice(file, chose(), environment.user());
+        Answer<WorkloadRuns.Advised<Recommendation>> answer = advice.answer(
+                engine,
+                lookBack(WorkloadRuns.adviceForOneScript(engine.request().zone(), policy)),
+                first -> requireJobs(first, environment));
+        List<Recommendation> answers = advice.workload(answer.result().rows());
         Content content;
         try {
-            Recommendation one = file.withItsRequest(answers);
+            Recommendation one = new RequestOfScript(file).pick(answers);
             refuseIfIncomplete(file, answer);
-            List<Run> others = chose() ? file.runs().notChosen(engine, one.latest()) : List.of();
-            content = edit(file, one, file.edit(one, others), answer, policy, environment);
+            ScriptEdit edit = file.edit(one, advice.notChosen(engine, one));
+            List<String> diff = file.diff(edit.text());
+            List<String> notes = new ArrayList<>(edit.notes());
+            if (!diff.isEmpty() && advice.changedSince(one)) {
+                notes.add("The script has changed since these runs. The advice holds only if it does the same work.");
+            }
+            notes.addAll(NetSentences.of(List.of(one), policy));
+            String outcome =
+                    diff.isEmpty() ? whyUnchanged(one, edit) : applied(file, "script", edit.text(), environment);
+            content = AdviseView.ofScript(answer, output.choices(), one, diff, notes, outcome);
         } catch (Failure refusal) {
             // The lines are still of use to someone who edits by hand.
             if (page() && !output.file.given()) {
@@ -289,23 +198,6 @@ public final class AdviseCommand extends ViewCommand {
             throw refusal;
         }
         return write(answer, content, environment);
-    }
-
-    private Content edit(
-            ScriptFile file,
-            Recommendation one,
-            ScriptEdit edit,
-            Answer<WorkloadRuns.Advised<Recommendation>> answer,
-            Policy policy,
-            Environment environment) {
-        List<String> diff = file.diff(edit.text());
-        List<String> notes = new ArrayList<>(edit.notes());
-        if (!diff.isEmpty() && file.changedSince(one)) {
-            notes.add("The script has changed since these runs. The advice holds only if it does the same work.");
-        }
-        String outcome = diff.isEmpty() ? whyUnchanged(one, edit) : applied(file, "script", edit.text(), environment);
-        notes.addAll(NetSentences.of(List.of(one), policy));
-        return AdviseView.ofScript(answer, output.choices(), one, diff, notes, outcome);
     }
 
     private static String whyUnchanged(Recommendation one, ScriptEdit edit) {

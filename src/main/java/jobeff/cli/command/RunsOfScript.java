@@ -1,18 +1,14 @@
 package jobeff.cli.command;
 
-import jobeff.analysis.advice.RunScripts;
-import jobeff.analysis.advice.WorkloadRuns;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -20,16 +16,15 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
 import jobeff.analysis.Selection;
+import jobeff.analysis.advice.RunScripts;
+import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.analysis.workload.Workload;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
 import jobeff.model.Field;
-import jobeff.model.Job;
-import jobeff.model.JobRequest;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
-import org.jspecify.annotations.Nullable;
 
 /** Tells which runs were submitted from a script, and which from another file. Scripts often share a file name or a job name. */
 final class RunsOfScript {

@@ -2,9 +2,6 @@ package jobeff.cli.command;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import static jobeff.model.Amount.UNKNOWN;
-import static jobeff.model.Amount.known;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
@@ -18,31 +15,20 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import jobeff.analysis.RunFilter;
-import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.workload.SnakemakeProfile;
 import jobeff.analysis.workload.WorkflowEngine;
-import jobeff.analysis.workload.Workload;
 import jobeff.cli.output.Destination;
 import jobeff.cli.process.Environment;
 import jobeff.cli.source.Schedulers;
-import jobeff.model.Amount;
-import jobeff.model.Changes;
 import jobeff.model.Dialect;
 import jobeff.model.Failure;
-import jobeff.model.Resource;
 import jobeff.model.Run;
-import jobeff.model.ShellWords;
-import jobeff.report.Human;
-import jobeff.source.Diagnostics;
 import jobeff.source.JobScript;
 import jobeff.source.Scheduler;
 import jobeff.source.workflow.ProfileText;
@@ -58,13 +44,10 @@ final class ScriptFile {
 
     private final Path file;
     private final String text;
-    private final RunsOfScript runs;
     private final Map<Dialect, JobScript> scripts = new ConcurrentHashMap<>();
-    private final Map<Dialect, Optional<String>> workloads = new ConcurrentHashMap<>();
 
     ScriptFile(Path file) {
         this.file = file;
-        runs = new RunsOfScript(file);
         try (InputStream stream = Files.newInputStream(file)) {
             text = new String(stream.readNBytes(MOST_BYTES + 1), ISO_8859_1);
         } catch (IOException cause) {
@@ -107,7 +90,7 @@ final class ScriptFile {
         }
     }
 
-    private JobScript scriptFor(Recommendation runs) {
+    JobScript scriptFor(Recommendation runs) {
         return scriptFor(runs.latest().id().dialect());
     }
 
@@ -151,141 +134,21 @@ final class ScriptFile {
         return scheduler.directsIn(script) || Schedulers.ALL.stream().noneMatch(other -> other.directsIn(script));
     }
 
-    RunsOfScript runs() {
-        return runs;
-    }
-
-    /** Whether the file has been written since the last of these runs was submitted from it. */
-    boolean changedSince(Recommendation one) {
-        return runs.isOwn(one.latest())
-                && file.toFile().lastModified() / 1000
-                        > one.latest().job().times().submit();
+    Path path() {
+        return file;
     }
 
     Failure unchanged(String why) {
         return Failure.of(file + " is left as it is: " + why);
     }
 
-    private <T> T explained(Supplier<T> reading) {
+    /** Any failure of the reading says that the file is left as it is. */
+    <T> T explained(Supplier<T> reading) {
         try {
             return reading.get();
         } catch (Failure failure) {
             throw unchanged(failure.text());
         }
-    }
-
-    /** The answers for the one workload that is this script's. Unless the options {@code chose} the jobs, its job name does. */
-    List<Recommendation> workload(List<Recommendation> all, boolean chose, String caller) {
-        List<Recommendation> found = chose ? all : named(all);
-        List<Recommendation> own =
-                found.stream().filter(one -> caller.equals(one.shape().user())).toList();
-        List<Recommendation> chosen = own.isEmpty() ? found : own;
-        long workloads =
-                chosen.stream().map(one -> one.shape().workload()).distinct().count();
-        if (workloads == 0 && !all.isEmpty()) {
-            explained(() -> scriptFor(all.get(0)));
-        }
-        if (workloads != 1) {
-            throw unchanged(
-                    workloads > 1
-                            ? "the runs are of " + workloads + " workloads; choose one with --user, --name or -j"
-                            : "no finished run "
-                                    + (chose || all.isEmpty()
-                                            ? "was selected"
-                                            : "is named like " + Diagnostics.quote(jobName(all.get(0))))
-                                    + "; try a longer window with --days, or choose the jobs with --name or -j");
-        }
-        return chosen;
-    }
-
-    /** The answer whose request is the script's or, if the script has been edited since, the only one that it can have come from. */
-    Recommendation withItsRequest(List<Recommendation> answers) {
-        return explained(() -> {
-            List<Recommendation> same = answers.stream()
-                    .filter(one -> askedAs(request(one), one.latest()))
-                    .toList();
-            List<Recommendation> fitting =
-                    same.isEmpty() ? answers.stream().filter(this::fits).toList() : same;
-            if (answers.size() == 1 && !answers.get(0).advice().changesSomething()) {
-                return answers.get(0);
-            } else if (fitting.size() != 1) {
-                throw Failure.of(
-                        fitting.isEmpty()
-                                ? "it asks for more than its runs did, so its jobs may be larger than theirs; run it"
-                                        + " once, and ask again"
-                                : "its runs use several requests, and it does not show which is its own; choose the"
-                                        + " jobs with -j or --name");
-            }
-            return answers.stream()
-                    .filter(other -> rescued(other, fitting.get(0)))
-                    .findFirst()
-                    .orElse(fitting.get(0));
-        });
-    }
-
-    /**
-     * Selects the runs with just the script's request, if it asks for more than any answer's runs did. So it does after its waiting
-     * jobs were resized. Null where there is no need, or the script cannot be read.
-     */
-    @Nullable
-    RunFilter ownRunsIfLarger(List<Recommendation> answers) {
-        try {
-            JobScript.ScriptRequest asked = request(answers.get(0));
-            return answers.stream().anyMatch(this::fits)
-                    ? null
-                    : new RunFilter("the script's request", Set.of(), false, run -> askedAs(asked, run.run()));
-        } catch (Failure unreadable) {
-            return null;
-        }
-    }
-
-    private static boolean askedAs(JobScript.ScriptRequest asked, Run run) {
-        return near(asked.cpus(), cpus(run))
-                && near(asked.memoryBytes(), run.request())
-                && near(asked.limit(), run.job().times().limit());
-    }
-
-    /** Whether a larger request has been seen to work where one keeps killing runs, which is better than a guess at a raise. */
-    private static boolean rescued(Recommendation larger, Recommendation killed) {
-        return larger.shape().equals(killed.shape())
-                && larger.basis().killing().entrySet().stream()
-                        .anyMatch(kill -> killed.advice().of(kill.getKey()).reason() == Reason.KILLED
-                                && kill.getValue() >= killed.changes().before(kill.getKey())
-                                && larger.basis().measured().getOrDefault(kill.getKey(), 0L) > 0);
-    }
-
-    private JobScript.ScriptRequest request(Recommendation one) {
-        return scriptFor(one).request(one.latest().job());
-    }
-
-    /** Whether the script asks for no more than the answer's runs did, or than they are advised to. */
-    private boolean fits(Recommendation one) {
-        Changes changes = one.changes();
-        JobScript.ScriptRequest asked = request(one);
-        Run latest = one.latest();
-        return fits(asked.cpus(), cpus(latest), changes.before().cpus())
-                && fits(
-                        asked.memoryBytes(),
-                        latest.request(),
-                        Math.max(changes.before().memoryBytes(), changes.totalMemoryBytes()))
-                && fits(
-                        asked.limit(),
-                        changes.before(Resource.TIME),
-                        Math.max(changes.before(Resource.TIME), requireNonNullElse(changes.timeSeconds(), UNKNOWN)));
-    }
-
-    /** A script may have gone past a raise. */
-    private static boolean fits(long script, long runs, long most) {
-        return near(script, runs) || script < runs || most > runs + runs / 50;
-    }
-
-    /** Schedulers round a request a little. */
-    private static boolean near(long script, long runs) {
-        return !known(script) || script == Long.MAX_VALUE || !known(runs) || Math.abs(script - runs) <= runs / 50;
-    }
-
-    private static long cpus(Run run) {
-        return Amount.or(run.job().requested().cpus(), run.job().allocated().cpus());
     }
 
     ScriptEdit edit(Recommendation one, List<Run> otherRuns) {
@@ -344,48 +207,6 @@ final class ScriptFile {
         } catch (IOException cause) {
             throw Failure.of("cannot write " + file + ", whose old text is in " + backup, cause);
         }
-    }
-
-    /** The answers for the runs that have this script's job name or, if there are none, that got another when they were submitted from it. */
-    List<Recommendation> named(List<Recommendation> all) {
-        List<Recommendation> named = all.stream()
-                .filter(one -> one.workload()
-                        .name()
-                        .equals(Workload.ofName(jobName(one)).name()))
-                .toList();
-        return named.isEmpty()
-                ? all.stream().filter(one -> runs.isOwn(one.latest())).toList()
-                : named;
-    }
-
-    /** Whether the run's workload is that of the script's jobs. May be called on any thread. */
-    boolean namesLike(Run run) {
-        return workloads
-                .computeIfAbsent(
-                        run.id().dialect(),
-                        dialect -> Optional.ofNullable(jobName(dialect))
-                                .map(name -> Workload.ofName(name).name()))
-                .filter(name -> name.equals(Workload.nameOf(run)))
-                .isPresent();
-    }
-
-    /** For when the only runs with a name like its jobs' came from {@code others}. */
-    Failure neverRan(List<String> others) {
-        String workload = workloads.values().stream()
-                .flatMap(Optional::stream)
-                .findFirst()
-                .orElseThrow();
-        return unchanged("no finished run was submitted from it, only from " + Human.few(others)
-                + ". Run it once or, if it does the same work, add --workload " + ShellWords.quoted(workload));
-    }
-
-    /** A script that cannot be edited still gets its lines to paste, by the name that it seems to have. */
-    private String jobName(Recommendation runs) {
-        String name = jobName(runs.latest().id().dialect());
-        if (name == null) {
-            throw unchanged("it does not name its jobs plainly; choose them with --name or -j");
-        }
-        return name;
     }
 
     boolean isProfile() {

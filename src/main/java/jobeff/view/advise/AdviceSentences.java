@@ -1,11 +1,10 @@
 package jobeff.view.advise;
 
-import java.io.File;
-import jobeff.analysis.advice.ScriptGroup;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.known;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +15,7 @@ import jobeff.analysis.advice.Advice;
 import jobeff.analysis.advice.Evidence;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.ScriptGroup;
 import jobeff.analysis.advice.SinceChange;
 import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.diagnosis.Diagnosis;

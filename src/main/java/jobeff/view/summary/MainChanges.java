@@ -1,8 +1,5 @@
 package jobeff.view.summary;
 
-import jobeff.view.advise.AdviceSentences;
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.List;
 import jobeff.analysis.advice.Advice;
@@ -12,6 +9,7 @@ import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.report.Block;
 import jobeff.report.Human;
+import jobeff.view.advise.AdviceSentences;
 
 /** The largest savings in a line each, for a reader who will not edit the scripts. */
 final class MainChanges {
@@ -41,8 +39,8 @@ final class MainChanges {
         if (!requests.isEmpty()) {
             changes.add("ask for " + Human.listed(requests));
         }
-        return AdviceSentences.subject(one, "Unnamed jobs") + user + ": " + String.join("; ", changes)
-                + "." + saving(one);
+        return AdviceSentences.subject(one, "Unnamed jobs") + user + ": " + String.join("; ", changes) + "."
+                + saving(one);
     }
 
     /** What the findings that no request can mend have cost. */

@@ -34,7 +34,9 @@ final class NewestJob {
                 "--noheader",
                 "--format=%V %S",
                 "--states=" + (ended ? ENDED : "all"),
-                ids.isEmpty() ? LiveSlurm.option("--user", query.wanted(Field.USER)) : LiveSlurm.option("--jobs", ids)));
+                ids.isEmpty()
+                        ? LiveSlurm.option("--user", query.wanted(Field.USER))
+                        : LiveSlurm.option("--jobs", ids)));
         command.addAll(LiveSlurm.clusters(query));
         LongSummaryStatistics times = new LongSummaryStatistics();
         try {
