@@ -161,14 +161,19 @@ final class ExampleWriter {
     }
 
     private void addOneNode(Example example) {
-        if (!example.oneNode().isEmpty() && oneNodeLines.add(example.oneNode())) {
-            blocks.add(new Block.Tip(
-                    "If the program cannot use several nodes, this keeps one, with the memory that it had and enough CPUs for the work that was recorded there:",
-                    example.oneNode()));
-            blocks.add(
-                    Block.Lines.of(
-                            "'jobeff advise' cannot know whether the program can use several nodes, so it leaves the nodes and their CPUs as they are."));
+        if (example.oneNode().isEmpty() || !oneNodeLines.add(example.oneNode())) {
+            return;
         }
+        if (oneNodeLines.size() > 1) {
+            blocks.add(new Block.Tip("To keep just one node for these jobs:", example.oneNode()));
+            return;
+        }
+        blocks.add(new Block.Tip(
+                "If the program cannot use several nodes, this keeps one, with the memory that it had and enough CPUs for the work that was recorded there:",
+                example.oneNode()));
+        blocks.add(
+                Block.Lines.of(
+                        "'jobeff advise' cannot know whether the program can use several nodes, so it leaves the nodes and their CPUs as they are."));
     }
 
     private void addRunning(List<Run> idleNow) {

@@ -129,6 +129,18 @@ class MailContentTest {
     }
 
     @Test
+    void keepingOneNodeIsExplainedOnceForTwoWorkloads() {
+        MadeUpJob spread = aJob().cpus(32).nodes(2).seconds(TEN_HOURS).limitMinutes(600);
+        Log log = new Log()
+                .jobs(5, spread.name("solve").busyCpus(1))
+                .jobs(5, spread.name("mesh").busyCpus(4));
+
+        assertThat(words(log))
+                .containsOnlyOnce("cannot use several nodes")
+                .contains("--cpus-per-task=1 ", "--cpus-per-task=5 ");
+    }
+
+    @Test
     void aHungJobBreaksOnlyNoWorkAndGetsNoLongerLimit() {
         String hung = WastefulRuns.pbs("nodes=1:ppn=8")
                 .replace("status=0", "status=-11")
