@@ -194,7 +194,7 @@ class WaitingJobsTest {
                 .contains("No selected job is waiting");
         assertThat(Jobeff.on(ended(0, "") + waiting("7_[1-9]", "ann", "sweep", 600), "advise", "--waiting")
                         .out())
-                .contains("sweep (9 waiting jobs): No job with this name and request has ended yet");
+                .contains("sweep (9 waiting jobs, such as 7_[1-9]): No job with this name and request has ended yet");
         assertThat(Jobeff.on(ended(1, "FAILED") + waiting("7_[2-9]", "ann", "sweep", 600), "advise", "--waiting")
                         .out())
                 .contains("Too few like them have ended (1 run)")

@@ -6,10 +6,8 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,7 +37,7 @@ final class EndedInputs {
     private final RunScripts scripts;
     private final List<Given> ended;
     private final List<File> endedScripts;
-    private final Map<File, Long> sizes = new HashMap<>();
+    private final InputSizes sizes = new InputSizes();
 
     EndedInputs(Recommendation advice, RunScripts scripts) {
         this.scripts = scripts;
@@ -71,6 +69,24 @@ final class EndedInputs {
         if (waiting.id().inArray() && outgrows(lastTask(waiting), one -> taskOf(one.run()))) {
             return "use has grown with the task's number so far";
         }
+        String why = whyArgumentsMayNeedMore(waiting);
+        // A sweep may pass its sizes in ways that are not recorded, such as a variable of the submitting shell.
+        if (why == null
+                && !waiting.id().inArray()
+                && !differsInArguments(waiting)
+                && outgrows((double) waiting.id().number(), one ->
+                        (double) one.run().id().number())) {
+            return "use has grown with each job so far";
+        }
+        return why;
+    }
+
+    private boolean differsInArguments(Run waiting) {
+        List<String> own = arguments(waiting);
+        return own != null && ended.stream().noneMatch(one -> own.equals(one.arguments()));
+    }
+
+    private @Nullable String whyArgumentsMayNeedMore(Run waiting) {
         List<String> own = arguments(waiting);
         List<Given> known =
                 ended.stream().filter(one -> one.arguments() != null).toList();
@@ -180,16 +196,8 @@ final class EndedInputs {
         return place < words.size() ? words.get(place) : "";
     }
 
-    /** Zero where the argument names no file. */
     private long fileSize(Given one, int place) {
-        String path = argument(one, place);
-        String directory = one.run().text(Field.WORKDIR);
-        if (!path.startsWith("/") && directory == null) {
-            return 0;
-        }
-        return sizes.computeIfAbsent(
-                path.startsWith("/") ? new File(path) : new File(directory, path),
-                file -> file.isFile() ? file.length() : 0);
+        return sizes.of(argument(one, place), one.run().text(Field.WORKDIR));
     }
 
     /** The only number in a word such as 500, n500, 1e-3 or 2G. NaN where there is none. */

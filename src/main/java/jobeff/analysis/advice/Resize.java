@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param example the first of them
  * @param advice that for their workload and request; null where no such run has ended
  * @param changes the part of the advice that the command applies; null where there is no command
+ * @param mayNeedMore why they may need more than the ended runs did, as a clause; null where nothing says so
  * @param kept why each other part stays, as a clause
  */
 public record Resize(
@@ -23,6 +24,7 @@ public record Resize(
         List<WaitingIds> jobs,
         @Nullable Recommendation advice,
         @Nullable Changes changes,
+        @Nullable String mayNeedMore,
         Map<Resource, String> kept,
         Retry.@Nullable ShellCommand command) {
     public long count() {

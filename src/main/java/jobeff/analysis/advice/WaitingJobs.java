@@ -70,6 +70,7 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
     private record Treatment(
             WorkloadRequest asked,
             boolean advised,
+            @Nullable String mayNeedMore,
             Map<Resource, String> kept,
             List<String> settings,
             List<String> cautions) {}
@@ -158,22 +159,27 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
     private void gather(Run run, WorkloadRequest asked, @Nullable Recommendation advice, Map<Treatment, Alike> groups) {
         boolean changes = advice != null && advice.advice().changesSomething() && !ofEngine(run) && known(asked.cpus());
         Resizer resizer = advice != null && changes ? run.id().dialect().resizer(run.job(), advice.latest()) : null;
-        Treatment treatment = new Treatment(asked, advice != null, Map.of(), List.of(), List.of());
+        String mayNeedMore = advice == null ? null : inputsOf(advice).whyMayNeedMore(run);
+        Treatment treatment = new Treatment(asked, advice != null, mayNeedMore, Map.of(), List.of(), List.of());
         Changes allowed = null;
         if (advice != null && resizer != null) {
-            Map<Resource, String> kept = kept(run, advice, resizer);
+            Map<Resource, String> kept = kept(run, advice, resizer, mayNeedMore);
             allowed = without(kept.keySet(), advice);
             boolean any = Stream.of(Resource.values()).map(allowed::after).anyMatch(Objects::nonNull);
             treatment = new Treatment(
-                    asked, true, kept, any ? resizer.settings(allowed) : List.of(), resizer.cautions(allowed));
+                    asked,
+                    true,
+                    mayNeedMore,
+                    kept,
+                    any ? resizer.settings(allowed) : List.of(),
+                    resizer.cautions(allowed));
         }
         groups.putIfAbsent(treatment, new Alike(run, advice, allowed, resizer, new ArrayList<>()));
         requireNonNull(groups.get(treatment)).ids().add(run.id());
     }
 
-    private Map<Resource, String> kept(Run run, Recommendation advice, Resizer resizer) {
+    private Map<Resource, String> kept(Run run, Recommendation advice, Resizer resizer, @Nullable String mayNeedMore) {
         boolean otherScript = inputsOf(advice).isOfAnotherScript(run);
-        String mayNeedMore = inputsOf(advice).whyMayNeedMore(run);
         Map<Resource, String> kept = new EnumMap<>(Resource.class);
         for (Resource resource : Resource.values()) {
             if (advice.advice().of(resource).change() == null
@@ -237,6 +243,7 @@ public final class WaitingJobs implements Tally<WaitingJobs> {
                 WaitingIds.of(alike.ids()),
                 alike.advice(),
                 command == null ? null : alike.changes(),
+                treatment.mayNeedMore(),
                 treatment.kept(),
                 command);
     }

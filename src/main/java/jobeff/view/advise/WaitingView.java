@@ -111,7 +111,12 @@ public final class WaitingView {
         for (Resize one : resizes.subList(0, Math.min(most, resizes.size()))) {
             String user = one.example().text(Field.USER);
             String title = requireNonNullElse(one.subject(), "Unnamed jobs") + " ("
-                    + (withUser && user != null ? user + ", " : "") + Human.count(one.count(), "waiting job") + ")";
+                    + (withUser && user != null ? user + ", " : "") + Human.count(one.count(), "waiting job")
+                    + (one.command() == null
+                            ? (one.count() == 1 ? ": " : ", such as ")
+                                    + one.example().id().label()
+                            : "")
+                    + ")";
             Retry.ShellCommand command = one.command();
             page.add(
                     command == null
@@ -126,6 +131,7 @@ public final class WaitingView {
             closing.add(
                     "Nothing has been changed. A job that starts before you run the command keeps its request, and any"
                             + " error about it does no harm.");
+            closing.add("A cut can kill a job whose input is far larger than those of the ended runs.");
         }
         page.add(new Block.Lines(closing));
         return page;
@@ -137,9 +143,7 @@ public final class WaitingView {
         if (one.ofEngine()) {
             return List.of("A workflow has written their request into their commands, so they stay as they are.");
         } else if (advice == null) {
-            return List.of(
-                    "No job with this name and request has ended yet, as is so just after a resize. Ask again when"
-                            + " some have.");
+            return List.of("No job with this name and request has ended yet.");
         }
         List<String> sentences = new ArrayList<>();
         Retry.ShellCommand command = one.command();
