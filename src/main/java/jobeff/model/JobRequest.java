@@ -24,6 +24,11 @@ public interface JobRequest {
         return "";
     }
 
+    /** An option of the job's that cannot stand beside the lines for these changes, if it has one. */
+    default @Nullable String displaced(Changes changes) {
+        return null;
+    }
+
     /** The options of the job's submit command that would override these changes to its script. */
     default List<String> overriding(Changes changes) {
         return List.of();

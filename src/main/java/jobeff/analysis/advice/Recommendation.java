@@ -95,7 +95,7 @@ public record Recommendation(
         return advice.has(Reason.RIGHT) && !doubted ? Conclusion.RIGHT : Conclusion.DECLINED;
     }
 
-    /** The scripts that the workload's recent runs were submitted from, the latest first. */
+    /** The scripts that the workload's recent runs were submitted from and that are not gone, the latest first. */
     public List<File> scripts() {
         List<Run> recent = new ArrayList<>(basis.latestRuns());
         Collections.reverse(recent);
@@ -103,6 +103,7 @@ public record Recommendation(
         return recent.stream()
                 .flatMap(run -> Stream.ofNullable(scripts.of(run)))
                 .distinct()
+                .filter(script -> !RunScripts.isGone(script))
                 .toList();
     }
 

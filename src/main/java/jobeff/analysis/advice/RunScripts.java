@@ -25,6 +25,18 @@ public final class RunScripts {
                 .orElse(null);
     }
 
+    /** Whether a file is missing from a place that can be seen here. Saved accounting may be read on another machine, or by another user. */
+    public static boolean isGone(File file) {
+        File above = file;
+        while (above != null && !above.exists()) {
+            above = above.getParentFile();
+        }
+        return above != null
+                && !above.equals(file)
+                && above.canRead()
+                && above.getPath().lastIndexOf('/') > 0;
+    }
+
     /** The same for all the runs of one command, and 0 where the record does not say where a run was submitted. */
     static long commandHash(Run run) {
         String directory = run.text(Field.WORKDIR);

@@ -180,7 +180,7 @@ public final class AdviseCommand extends ViewCommand {
         try {
             Recommendation one = new RequestOfScript(file).pick(answers);
             refuseIfIncomplete(file, answer);
-            ScriptEdit edit = file.edit(one, advice.notChosen(engine, one));
+            ScriptEdit edit = file.edit(one, advice.notChosen(engine, one), advice.openKills());
             List<String> diff = file.diff(edit.text());
             List<String> notes = new ArrayList<>(edit.notes());
             if (!diff.isEmpty() && advice.changedSince(one)) {
@@ -189,7 +189,7 @@ public final class AdviseCommand extends ViewCommand {
             notes.addAll(NetSentences.of(List.of(one), policy));
             String outcome =
                     diff.isEmpty() ? whyUnchanged(one, edit) : applied(file, "script", edit.text(), environment);
-            content = AdviseView.ofScript(answer, output.choices(), one, diff, notes, outcome);
+            content = AdviseView.ofScript(answer, output.choices(), one, edit.overruled(), diff, notes, outcome);
         } catch (Failure refusal) {
             // The lines are still of use to someone who edits by hand.
             if (page() && !output.file.given()) {

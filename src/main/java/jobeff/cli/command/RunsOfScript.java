@@ -1,5 +1,7 @@
 package jobeff.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Listing;
 import jobeff.analysis.Ordering;
@@ -25,6 +28,8 @@ import jobeff.model.Field;
 import jobeff.model.Run;
 import jobeff.model.Window;
 import jobeff.source.Diagnostics;
+import jobeff.source.script.SubmitLine;
+import org.jspecify.annotations.Nullable;
 
 /** Tells which runs were submitted from a script, and which from another file. Scripts often share a file name or a job name. */
 final class RunsOfScript {
@@ -33,25 +38,34 @@ final class RunsOfScript {
     private final Path script;
     private final RunScripts scripts = new RunScripts();
     private final Map<File, Boolean> isThisScript = new ConcurrentHashMap<>();
-    private final Set<File> others = ConcurrentHashMap.newKeySet();
+    private final Map<File, Boolean> isAnother = new ConcurrentHashMap<>();
 
     RunsOfScript(Path script) {
         this.script = script;
     }
 
-    /** False where the record does not show the run's script, or that file is gone. May be called on any thread. */
+    /** A script that is gone counts as another, since nothing shows where it went. May be called on any thread. */
     boolean isOfAnother(Run run) {
         File found = scripts.of(run);
+        File named = found != null ? found : namesake(run);
         // With no recorded command, a file that only has the job's name may be one that the script calls.
-        if (found == null
-                || (run.text(Field.SUBMIT_LINE) == null
-                        && !found.getName().equals(script.toFile().getName()))) {
+        if (named == null || (run.text(Field.SUBMIT_LINE) == null && !hasItsName(named))) {
             return false;
         }
-        if (!others.contains(found) && !isScript(found) && found.exists()) {
-            others.add(found);
-        }
-        return others.contains(found);
+        return isAnother.computeIfAbsent(named, file -> !isScript(file) && (file.exists() || RunScripts.isGone(file)));
+    }
+
+    /** The file with the script's name that the run's command gives. */
+    private @Nullable File namesake(Run run) {
+        return Stream.of(requireNonNullElse(run.text(Field.SUBMIT_LINE), "").split(" ", -1))
+                .map(word -> SubmitLine.file(run.job(), word))
+                .filter(file -> file.isAbsolute() && hasItsName(file) && !file.exists())
+                .findFirst()
+                .orElse(null);
+    }
+
+    private boolean hasItsName(File file) {
+        return file.getName().equals(script.toFile().getName());
     }
 
     /** Whether the record shows that the run came from the script itself. */
@@ -96,6 +110,10 @@ final class RunsOfScript {
 
     /** The other files that have been seen so far, in order. */
     List<String> otherScripts() {
-        return others.stream().map(File::toString).sorted().toList();
+        return isAnother.keySet().stream()
+                .filter(isAnother::get)
+                .map(file -> file + (file.exists() ? "" : ", which is gone"))
+                .sorted()
+                .toList();
     }
 }

@@ -11,6 +11,7 @@ import jobeff.analysis.RunFilter;
 import jobeff.analysis.Selection;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.workload.Workload;
 import jobeff.engine.Engine;
 import jobeff.model.Dialect;
@@ -27,6 +28,7 @@ final class ScriptAdvice {
     private final RunsOfScript runs;
     private final boolean chose;
     private final String caller;
+    private List<Run> latestRuns = List.of();
     private final Map<Dialect, Optional<String>> workloads = new ConcurrentHashMap<>();
 
     /** {@code chose} tells whether options chose the jobs, by name, workload or id. */
@@ -59,6 +61,7 @@ final class ScriptAdvice {
         }
         answer = ViewCommand.explained(answer);
         check.accept(answer);
+        latestRuns = workload(answer.result().rows()).get(0).basis().latestRuns();
         return withOwnRequest(engine, lookBack, answer);
     }
 
@@ -86,6 +89,20 @@ final class ScriptAdvice {
         return chose ? runs.notChosen(engine, one.latest()) : List.of();
     }
 
+    /** The workload's runs that hit a limit, whatever their request, where nothing that was submitted since has succeeded. */
+    List<Run> openKills() {
+        long lastSuccess = latestRuns.stream()
+                .filter(Run::succeeded)
+                .mapToLong(run -> run.job().times().submit())
+                .max()
+                .orElse(0);
+        return latestRuns.stream()
+                .filter(run -> run.failed()
+                        && run.end() > lastSuccess
+                        && Diagnosis.of(run).ending().exhausted() != null)
+                .toList();
+    }
+
     /** Whether the file has been written since the last of these runs was submitted from it. */
     boolean changedSince(Recommendation one) {
         return runs.isOwn(one.latest())
@@ -106,7 +123,8 @@ final class ScriptAdvice {
         if (workloads != 1) {
             throw file.unchanged(
                     workloads > 1
-                            ? "the runs are of " + workloads + " workloads; choose one with --user, --name or -j"
+                            ? "the runs are of " + workloads + " workloads (" + Human.few(names(chosen))
+                                    + "); choose one with --user, --name or -j"
                             : "no finished run "
                                     + (chose || all.isEmpty()
                                             ? "was selected"
@@ -114,6 +132,16 @@ final class ScriptAdvice {
                                     + "; try a longer window with --days, or choose the jobs with --name or -j");
         }
         return chosen;
+    }
+
+    private static List<String> names(List<Recommendation> answers) {
+        return answers.stream()
+                .map(one -> one.workload().name()
+                        + (one.shape().user() == null
+                                ? ""
+                                : " of " + one.shape().user()))
+                .distinct()
+                .toList();
     }
 
     /** The answers for the runs that have this script's job name or, if there are none, that got another when they were submitted from it. */

@@ -16,6 +16,7 @@ import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.UseSeen;
 import jobeff.analysis.advice.Verdict;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.model.Changes;
 import jobeff.model.Net;
 import jobeff.model.Resource;
@@ -43,8 +44,14 @@ final class ScriptEdit {
     private final String text;
     private boolean withheld;
 
-    /** {@code reader} reads a text as the scheduler of the runs does. {@code otherRuns} came from the script and succeeded, but were not chosen. */
-    ScriptEdit(String script, Recommendation answer, List<Run> otherRuns, Function<String, JobScript> reader) {
+    /** {@code reader} reads a text as the scheduler of the runs does. {@code otherRuns} came from the script and succeeded, but were not chosen.
+     * {@code kills} hit a limit, and no run was submitted after them and succeeded. */
+    ScriptEdit(
+            String script,
+            Recommendation answer,
+            List<Run> otherRuns,
+            List<Run> kills,
+            Function<String, JobScript> reader) {
         this.answer = answer;
         advised = answer.changes();
         body = ScriptBody.literals(script);
@@ -63,6 +70,7 @@ final class ScriptEdit {
         }
         keepEnoughFor(otherRuns, Resource.MEMORY, run -> run.used().nodePeakBytes());
         keepEnoughFor(otherRuns, Resource.TIME, run -> run.job().elapsed());
+        kills.forEach(this::keepUntilNeedIsKnown);
         Changes made = Changes.of(advised.job(), wanted::get);
         String edited = reader.apply(survivable).edited(made);
         Net net = answer.netted() ? Net.under(made) : null;
@@ -79,6 +87,19 @@ final class ScriptEdit {
     /** Why the edit differs from the advice, and what is left to change by hand. */
     List<String> notes() {
         return notes;
+    }
+
+    /** The amounts that the script keeps or gets in place of the advised ones. */
+    Map<Resource, Long> overruled() {
+        Map<Resource, Long> amounts = new EnumMap<>(Resource.class);
+        for (Resource resource : Resource.values()) {
+            Long change = answer.advice().of(resource).change();
+            long amount = wanted.getOrDefault(resource, advised.before(resource));
+            if (change != null && change != amount) {
+                amounts.put(resource, amount);
+            }
+        }
+        return amounts;
     }
 
     /** Whether an advised cut was not made. */
@@ -197,6 +218,18 @@ final class ScriptEdit {
         notes.add("The script is not cut to " + AdviceSentences.request(resource, amount) + ", since its job "
                 + largest.id().label() + " used " + ReasonSentences.amount(resource, use.applyAsLong(largest))
                 + ". Give the smaller jobs that request on the command line.");
+        leave(resource);
+    }
+
+    /** A job that was cut while it waited, and then killed, may need all that the script asks for. */
+    private void keepUntilNeedIsKnown(Run killed) {
+        Resource resource = requireNonNull(Diagnosis.of(killed).ending().exhausted());
+        long had = Changes.of(killed.job(), part -> null).before(resource);
+        if (cutTo(resource) == null || had >= advised.before(resource)) {
+            return;
+        }
+        notes.add("The script is not cut, since job " + killed.id().label() + " was killed at "
+                + AdviceSentences.request(resource, had) + ". Run that job again, to see what it needs.");
         leave(resource);
     }
 

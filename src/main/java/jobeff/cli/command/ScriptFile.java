@@ -95,7 +95,7 @@ final class ScriptFile {
     }
 
     /** The script as this scheduler reads it. */
-    private JobScript scriptFor(Dialect reader) {
+    JobScript scriptFor(Dialect reader) {
         return scripts.computeIfAbsent(reader, dialect -> read(text, dialect));
     }
 
@@ -151,9 +151,13 @@ final class ScriptFile {
         }
     }
 
-    ScriptEdit edit(Recommendation one, List<Run> otherRuns) {
+    ScriptEdit edit(Recommendation one, List<Run> otherRuns, List<Run> kills) {
         return explained(() -> new ScriptEdit(
-                text, one, otherRuns, script -> read(script, one.latest().id().dialect())));
+                text,
+                one,
+                otherRuns,
+                kills,
+                script -> read(script, one.latest().id().dialect())));
     }
 
     /** Empty where nothing changes. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
 import jobeff.model.Field;
@@ -72,7 +73,7 @@ record SlurmRequest(Job job) implements JobRequest {
 
     @Override
     public String replaced(Changes changes) {
-        return ((changes.cpus() == null ? "" : replacedForCpus()) + replacedForMemory(changes)).strip();
+        return changes.cpus() == null ? "" : replacedForCpus().strip();
     }
 
     @Override
@@ -87,11 +88,20 @@ record SlurmRequest(Job job) implements JobRequest {
         return new SbatchRetry(Retry.of(job)).typedOverScript(options);
     }
 
-    private String replacedForMemory(Changes changes) {
+    /** sbatch refuses a script with two kinds of memory option. The record shows only those of the command line. */
+    @Override
+    public @Nullable String displaced(Changes changes) {
+        if (changes.memoryPerNodeBytes() == null) {
+            return null;
+        }
+        SbatchRetry submitted = new SbatchRetry(Retry.of(job));
         String line = requireNonNullElse(job.text(Field.SUBMIT_LINE), "--mem-per-cpu");
-        return changes.memoryPerNodeBytes() != null && job.flag(Field.MEM_PER_CPU) && line.contains("--mem-per-cpu")
-                ? "The job's memory was asked for by the CPU, so --mem replaces that option."
-                : "";
+        boolean recorded = job.flag(Field.MEM_PER_CPU) && line.contains("--mem-per-cpu");
+        return Stream.of("mem-per-cpu", "mem-per-gpu")
+                .filter(option -> !submitted.given(option).isEmpty())
+                .map(option -> "--" + option)
+                .findFirst()
+                .orElse(recorded ? "--mem-per-cpu" : null);
     }
 
     @Override

@@ -140,6 +140,14 @@ public final class AdviceSentences {
                 && one.lines().stream().noneMatch(line -> line.contains("time"));
     }
 
+    /** For someone who pastes the lines. An edit of the script sees to this by itself. */
+    public static List<String> displaced(Recommendation one) {
+        String option = one.workload().engine() == null && !one.lines().isEmpty()
+                ? JobRequest.of(one.latest().job()).displaced(one.changes())
+                : null;
+        return option == null ? List.of() : List.of("Take " + option + " out, since --mem replaces it.");
+    }
+
     /** An option of the submit command wins over the script's line. */
     public static List<String> overridden(Recommendation one) {
         List<String> options = one.workload().engine() == null

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Dimension;
@@ -21,6 +22,7 @@ import jobeff.column.Catalogue;
 import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.model.Failure;
+import jobeff.model.Resource;
 import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
@@ -126,15 +128,20 @@ public final class AdviseView {
                                         + Human.hours(all.killedCoreSeconds()) + " core-hours.")));
     }
 
-    /** {@code notes} are about the script's own lines, and {@code outcome} says what became of it. */
+    /** {@code notes} are about the script's own lines, and {@code outcome} says what became of it. {@code overruled} has the amounts that the script keeps or gets in place of the advised ones. */
     public static Content ofScript(
             Answer<WorkloadRuns.Advised<Recommendation>> answer,
             RowChoices choices,
             Recommendation workload,
+            Map<Resource, Long> overruled,
             List<String> diff,
             List<String> notes,
             String outcome) {
-        Block.Tip tip = tip(workload, false);
+        // The remarks tell of cuts and savings, some of which are then not made.
+        List<String> remarks = overruled.isEmpty()
+                ? AdviceSentences.remarks(workload)
+                : Stream.concat(AdviceSentences.overridden(workload).stream(), FindingSentences.of(workload).stream())
+                        .toList();
         return Content.of(
                 () -> List.of(
                         choices.forPrograms(catalogue(Dimension.WORKLOAD), List.of(workload)),
@@ -145,7 +152,7 @@ public final class AdviseView {
                                 List.of(Column.of("note", "Note", Kind.TEXT, "", (String note) -> note)),
                                 notes)),
                 () -> List.of(
-                        new Block.Tip(tip.title(), tip.figures(), diff, tip.remarks()),
+                        new Block.Tip(title(workload, false), RequestTable.of(workload, overruled), diff, remarks),
                         new Block.Lines(Stream.of(
                                         ClosingSentences.sureness(List.of(workload)),
                                         RecordHint.of(List.of(), List.of(workload)),
@@ -190,17 +197,22 @@ public final class AdviseView {
     }
 
     public static Block.Tip tip(Recommendation one, boolean withUser) {
-        JobShape shape = one.shape();
         return new Block.Tip(
-                name(one) + " (" + (withUser && shape.user() != null ? shape.user() + ", " : "")
-                        + Human.count(one.runs(), "run")
-                        + (shape.nodes() > 1 ? ", " + shape.nodes() + " nodes" : "")
-                        + (shape.cpus() > 0 && one.sideBySide() ? ", " + Human.count(shape.cpus(), "CPU") : "")
-                        + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "")
-                        + (one.sideBySide() ? AdviceSentences.memoryAndLimit(one.latest()) : "") + ")",
-                RequestTable.of(one),
+                title(one, withUser),
+                RequestTable.of(one, Map.of()),
                 one.lines(),
-                AdviceSentences.remarks(one));
+                Stream.concat(AdviceSentences.displaced(one).stream(), AdviceSentences.remarks(one).stream())
+                        .toList());
+    }
+
+    private static String title(Recommendation one, boolean withUser) {
+        JobShape shape = one.shape();
+        return name(one) + " (" + (withUser && shape.user() != null ? shape.user() + ", " : "")
+                + Human.count(one.runs(), "run")
+                + (shape.nodes() > 1 ? ", " + shape.nodes() + " nodes" : "")
+                + (shape.cpus() > 0 && one.sideBySide() ? ", " + Human.count(shape.cpus(), "CPU") : "")
+                + (shape.gpus() > 0 ? ", " + Human.count(shape.gpus(), "GPU") : "")
+                + (one.sideBySide() ? AdviceSentences.memoryAndLimit(one.latest()) : "") + ")";
     }
 
     private static Table<String> diffTable(List<String> diff) {

@@ -2,6 +2,7 @@ package jobeff.view.advise;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
@@ -12,18 +13,20 @@ import jobeff.model.Resource;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Tone;
+import org.jspecify.annotations.Nullable;
 
 /** A workload's request, what its runs used, and the advice with its reason in a few words. */
 final class RequestTable {
     private RequestTable() {}
 
-    static Block.Aligned of(Recommendation one) {
+    /** {@code overruled} has the amounts that stand in place of the advised ones, for reasons that are given below the table. */
+    static Block.Aligned of(Recommendation one, Map<Resource, Long> overruled) {
         List<List<Human.Cell>> rows = new ArrayList<>(List.of(Stream.of("", "Asked", "Usual use", "Highest", "Advised")
                 .map(Human.Cell::of)
                 .toList()));
         for (Resource resource : Resource.values()) {
             if (worthARow(resource, one)) {
-                rows.add(row(resource, one));
+                rows.add(row(resource, one, overruled.get(resource)));
             }
         }
         return new Block.Aligned("lrrrl", one.advice().has(Reason.UNKNOWN_RULE) || rows.size() == 1 ? List.of() : rows);
@@ -39,7 +42,7 @@ final class RequestTable {
         };
     }
 
-    private static List<Human.Cell> row(Resource resource, Recommendation one) {
+    private static List<Human.Cell> row(Resource resource, Recommendation one, @Nullable Long instead) {
         UseSeen use = one.use().get(resource);
         long asked = one.changes().before(resource);
         Verdict verdict = one.advice().of(resource);
@@ -53,7 +56,9 @@ final class RequestTable {
                                         + used(resource, use.usual())),
                 Human.Cell.of(
                         use == null ? Human.NOT_KNOWN : (use.atLeast() ? "≥" : "") + used(resource, use.highest())),
-                new Human.Cell(advised(resource, verdict, one), tone(verdict)));
+                instead == null
+                        ? new Human.Cell(advised(resource, verdict, one), tone(verdict))
+                        : Human.Cell.of(ReasonSentences.amount(resource, instead) + "; see below"));
     }
 
     private static String label(Resource resource, Recommendation one) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The commands that apply advice to the scripts that the runs were submitted from. */
 final class ScriptHints {
     private static final int MOST_DIRECT = 5;
-    private static final int MOST_SEPARATE = 2;
+    private static final int MOST_SERIES = 2;
 
     private final PlainCommand runs;
     private final Function<Recommendation, List<String>> options;
@@ -34,31 +34,33 @@ final class ScriptHints {
     /** One for each script that a record names, or else one with FILE to fill in. */
     List<String> toApply(List<Recommendation> workloads) {
         Set<String> direct = new LinkedHashSet<>();
-        Set<String> mixed = new LinkedHashSet<>();
-        Set<String> separate = new LinkedHashSet<>();
+        Set<String> series = new LinkedHashSet<>();
         for (Recommendation one : workloads) {
             List<File> scripts = one.scripts();
             if (scripts.size() == 1) {
                 direct.add(toApply(one, scripts.get(0)));
             } else if (scripts.size() > 1) {
-                // Each script is advised from its own runs, and so may get other lines than those shown.
-                mixed.add(name(one));
-                scripts.forEach(script -> separate.add("For one script: " + command(one, script)));
+                series.add("The runs of " + name(one)
+                        + " came from several scripts. If the next one does the same work: " + forNewScript(one));
             }
         }
-        if (direct.isEmpty() && mixed.isEmpty()) {
+        if (direct.isEmpty() && series.isEmpty()) {
             return workloads.stream().limit(1).map(one -> toApply(one, null)).toList();
         }
         List<String> hints = new ArrayList<>(direct.stream().limit(MOST_DIRECT).toList());
-        if (!mixed.isEmpty()) {
-            hints.add("The runs of " + Human.few(List.copyOf(mixed))
-                    + " came from several scripts, which may need different requests.");
-            separate.stream().limit(MOST_SEPARATE).forEach(hints::add);
-        }
-        if (direct.size() > MOST_DIRECT || separate.size() > MOST_SEPARATE) {
+        series.stream().limit(MOST_SERIES).forEach(hints::add);
+        if (direct.size() > MOST_DIRECT || series.size() > MOST_SERIES) {
             hints.add("The same command works for your other scripts.");
         }
         return hints;
+    }
+
+    /** A script that has not run gets the workload's advice only if that is named. */
+    private String forNewScript(Recommendation one) {
+        boolean chosen = options.apply(one).stream().anyMatch(option -> option.matches("--workload|-j"));
+        return chosen
+                ? command(one, null)
+                : command(one, null, "--workload", one.workload().name());
     }
 
     private String toApply(Recommendation one, @Nullable File script) {
