@@ -12,18 +12,19 @@ import org.jspecify.annotations.Nullable;
 record SbatchArguments(List<String> values, boolean certain) {
     private static final int LONGEST_PATH_WORDS = 12;
 
-    /** Null where some had quotes, and nothing shows which. {@code taken} is the script's count of arguments, or 0. */
+    /**
+     * {@code taken} is the script's count of arguments, or 0. Null where the files allow several readings, or there are more words than
+     * that count, since those may have been one argument in quotes or arguments that the script ignores.
+     */
     static @Nullable SbatchArguments of(Job job, List<String> words, int taken) {
         List<String> values = words.contains("") ? null : joinedByFiles(job, words);
         if (values == null) {
             return null;
         }
         boolean allFiles = values.stream().allMatch(value -> isFile(job, value));
-        if (taken == 0 || values.size() <= taken) {
-            return new SbatchArguments(values, words.size() < 2 || values.size() == taken || allFiles);
-        }
-        boolean anyFile = values.stream().anyMatch(value -> isFile(job, value));
-        return taken == 1 && !anyFile ? new SbatchArguments(List.of(String.join(" ", words)), false) : null;
+        return taken == 0 || values.size() <= taken
+                ? new SbatchArguments(values, words.size() < 2 || values.size() == taken || allFiles)
+                : null;
     }
 
     /** Null where the files allow more than one way. */
