@@ -69,13 +69,71 @@ class WhichScriptTest {
     }
 
     @Test
-    void theRunsOfAScriptThatWasMovedOrLinkedStillCount() throws IOException {
+    void aLinkHasItsScriptsRunsButThoseOfAScriptThatIsGoneMustBeChosen() throws IOException {
         Log log = new Log().jobs(5, from(mouse));
         Path link = Files.createSymbolicLink(directory.resolve("align.sh"), mouse);
         assertThat(log.text("advise", "--script", link.toString()).printed()).contains("5 runs");
 
         Files.delete(mouse);
-        assertThat(log.text("advise", "--script", human.toString()).printed()).contains("5 runs");
+        edit(log, human).isRefusal(1, "only from " + mouse + ", which is gone");
+        Files.delete(mouse.getParent());
+        edit(log, human).isRefusal(1, "only from " + mouse + ", which is gone");
+        assertThat(log.text("advise").out()).doesNotContain(mouse.toString());
+        assertThat(edit(log, human, "--workload", "align.sh").printed()).contains("5 runs");
+    }
+
+    @Test
+    void theRunsInAnotherMachinesAccountingCountForALocalCopyOfTheScript() {
+        Log log = new Log().jobs(5, from(Path.of("/no-such-cluster/ann/align.sh")));
+
+        assertThat(edit(log, human).printed()).contains("5 runs");
+    }
+
+    @Test
+    void aScriptIsNotCutWhileAJobThatWasKilledWithLessHasNotRunAgain() throws IOException {
+        write("mouse/align.sh", SCRIPT + "#SBATCH -t 240\n");
+        Log log = new Log()
+                .jobs(5, from(mouse))
+                .job(from(mouse).memoryMib(2048).limitMinutes(90).state("OUT_OF_MEMORY"));
+
+        assertThat(log.text("advise", "--script", mouse.toString(), "--write").printed())
+                .contains("job 105 was killed at 2G")
+                .containsPattern("Memory .* 8G; see below");
+        assertThat(mouse).content().contains("--mem=8G");
+    }
+
+    @Test
+    void theLinesToPasteComeWithTheOptionThatTheyReplace() throws IOException {
+        Log log = new Log().jobs(5, from(write("fit/fit.sh", "#!/bin/sh\n#SBATCH --mem-per-cpu=8G\n")));
+
+        assertThat(log.text("job", "100").out()).contains("Take --mem-per-cpu out");
+        assertThat(log.text("advise").out()).contains("Take --mem-per-cpu out");
+        assertThat(new Log().jobs(5, from(mouse)).text("advise").out()).doesNotContain("--mem-per-cpu");
+    }
+
+    @Test
+    void theHintForASeriesOfScriptsGivesTheNextOneTheSameLines() throws IOException {
+        Log log = new Log();
+        for (int sample = 1; sample <= 4; sample++) {
+            log.job(from(write("map_" + sample + ".sh", SCRIPT)));
+        }
+        Path next = write("map_5.sh", SCRIPT);
+
+        assertThat(log.text("advise").out()).contains("--script FILE --workload 'map_#.sh'");
+        assertThat(edit(log, next, "--workload", "map_#.sh").printed()).contains("4 runs", "--mem=1500M");
+    }
+
+    @Test
+    void aStepThatWasKilledOnOneOfFourCpusIsNotSaidToHaveHadAllTheMemory() {
+        String accounting = """
+            JobID|JobName|State|Elapsed|NNodes|NCPUS|NTasks|ReqMem|MaxRSS
+            1|steps.sh|FAILED|01:00:00|1|4||16G|
+            1.0|index|OUT_OF_MEMORY|00:30:00|1|1|1||4G
+            """;
+
+        assertThat(Jobeff.on(accounting, "job", "1").out())
+                .contains("Step 0 had 1 of its 4 CPUs")
+                .doesNotContain("16G to use", "state does not say so");
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import jobeff.analysis.Energy;
 import jobeff.analysis.StepRows;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.table.RunRow;
 import jobeff.analysis.workload.Workload;
 import jobeff.column.Bounds;
@@ -19,6 +20,7 @@ import jobeff.model.Field;
 import jobeff.model.JobId;
 import jobeff.model.MemorySource;
 import jobeff.model.Note;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Times;
@@ -99,9 +101,12 @@ public final class JobCard {
         return notes;
     }
 
-    /** The card's opening tells of a requeue after a kill, and a kill's own note that the peak may be too low. */
+    /** The card's opening tells of a kill and of a requeue after it, and a kill's own note that the peak may be too low. */
     private static boolean saidOtherwise(Note note, Run run) {
-        return (note == Note.RETRIED && !run.succeeded()) || (note == Note.TOO_SHORT && run.outOfMemory());
+        return (note == Note.RETRIED && !run.succeeded())
+                || (note == Note.TOO_SHORT && run.outOfMemory())
+                || (note == Note.STEP_OUT_OF_MEMORY
+                        && Diagnosis.of(run).ending().exhausted() == Resource.MEMORY);
     }
 
     private static String sentence(Note note, Run run) {

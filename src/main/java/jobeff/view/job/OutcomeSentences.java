@@ -18,7 +18,10 @@ import jobeff.model.Dialect;
 import jobeff.model.Field;
 import jobeff.model.JobState;
 import jobeff.model.Note;
+import jobeff.model.Resources;
 import jobeff.model.Run;
+import jobeff.model.Step;
+import jobeff.model.StepShares;
 import jobeff.report.Human;
 
 /** What happened to a run and what to do about it, in a sentence or two. */
@@ -55,17 +58,10 @@ public final class OutcomeSentences {
             return "The job is no longer in the queue, but its end was never recorded.";
         }
         Diagnosis diagnosis = Diagnosis.of(run);
-        long bytes = run.job().allocated().memoryBytes();
         long limit = run.job().times().limit();
-        String moreMemory = (known(bytes) ? ", with " + Human.shortBytes(bytes) + " to use" : "")
-                + (run.has(Note.RETRIED) ? ", and went back in the queue with more." : ". Ask for more.");
         boolean held = run.state() == JobState.HELD;
         return switch (diagnosis.ending()) {
-            case MEMORY, STEP_MEMORY ->
-                (run.succeeded()
-                                ? "The job ended well, but one of its steps ran out of memory"
-                                : "The job ran out of memory" + after)
-                        + moreMemory;
+            case MEMORY, STEP_MEMORY -> outOfMemory(run, after);
             case NO_WORK ->
                 "The job "
                         + (diagnosis.has(Symptom.IDLE_PHASE)
@@ -108,6 +104,24 @@ public final class OutcomeSentences {
                                 .collect(Collectors.joining());
             case HELD, UNDECIDED -> undecided(run, after, zone);
         };
+    }
+
+    private static String outOfMemory(Run run, String after) {
+        String what = run.succeeded()
+                ? "The job ended well, but one of its steps ran out of memory"
+                : "The job ran out of memory" + after;
+        String next = run.has(Note.RETRIED) ? ", and went back in the queue with more." : ". Ask for more.";
+        Resources held = run.job().allocated();
+        Step step = StepShares.killedOnShare(run);
+        if (!known(held.memoryBytes())) {
+            return what + next;
+        }
+        if (step == null || run.has(Note.RETRIED)) {
+            return what + ", with " + Human.shortBytes(held.memoryBytes()) + " to use" + next;
+        }
+        return what + ". Step " + step.step() + " had " + step.cpus() + " of its " + held.cpus()
+                + " CPUs, which with --mem-per-cpu is only that share of its " + Human.shortBytes(held.memoryBytes())
+                + next;
     }
 
     private static String undecided(Run run, String after, ZoneId zone) {

@@ -23,6 +23,7 @@ import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Run;
 import jobeff.model.Site;
+import jobeff.model.StepShares;
 import jobeff.model.Timeline;
 import jobeff.report.Block;
 import jobeff.report.Human;
@@ -241,6 +242,7 @@ final class ScreenCard {
     private static List<Human.Cell> memory(Run run) {
         Resources held = run.job().allocated();
         boolean full = run.outOfMemory()
+                && StepShares.killedOnShare(run) == null
                 && held.nodes() == 1
                 && known(held.memoryBytes())
                 && requireNonNullElse(run.memoryEfficiency(), 0.0) < 1;
