@@ -138,6 +138,8 @@ public record ArrayOutcome(
         private final BitSet numbers = new BitSet();
         private final BitSet good = new BitSet();
         private final double[][] values;
+        private final double[] peaks;
+        private final double[] busyCpus;
         private RunningTasks running = new RunningTasks(0, 0, 0, UNKNOWN);
         private @Nullable Run waiting;
         private Run first;
@@ -145,6 +147,8 @@ public record ArrayOutcome(
         Gathering(List<Run> runs) {
             this.runs = runs;
             values = new double[MEASURES.size()][runs.size()];
+            peaks = new double[runs.size()];
+            busyCpus = new double[runs.size()];
             first = runs.get(0);
         }
 
@@ -153,6 +157,9 @@ public record ArrayOutcome(
             RunRow row = RunRow.of(run);
             totals.add(row);
             good.set(index, run.succeeded());
+            Long peak = run.used().peakBytes();
+            peaks[index] = peak == null ? Double.NaN : (double) peak;
+            busyCpus[index] = requireNonNullElse(run.effectiveCpus(), Double.NaN);
             for (int measure = 0; measure < values.length; measure++) {
                 values[measure][index] = run.counted() ? valueOf(MEASURES.get(measure), row, run) : Double.NaN;
             }
@@ -226,9 +233,15 @@ public record ArrayOutcome(
 
         ArrayOutcome outcome() {
             List<Outlier> outliers = new ArrayList<>();
-            addOutliers(Measure.MEM_EFFICIENCY, 1, "much more memory", outliers);
-            addOutliers(Measure.ELAPSED_SECONDS, 1, "much longer", outliers);
-            addOutliers(Measure.CPU_EFFICIENCY, -1, "much less CPU", outliers);
+            // Tasks that were resized while they waited have another request, so amounts are compared, not shares.
+            addOutliers(Measure.MEM_EFFICIENCY, peaks, 1, "much more memory", outliers);
+            addOutliers(
+                    Measure.ELAPSED_SECONDS,
+                    values[MEASURES.indexOf(Measure.ELAPSED_SECONDS)],
+                    1,
+                    "much longer",
+                    outliers);
+            addOutliers(Measure.CPU_EFFICIENCY, busyCpus, -1, "much less CPU", outliers);
             BitSet all = new BitSet();
             failed.values().forEach(alike -> all.or(alike.getValue()));
             List<Failed> failures = failed.entrySet().stream()
@@ -293,8 +306,7 @@ public record ArrayOutcome(
         }
 
         /** Beyond Tukey's far fence, and also half as much again as the median, so that a tight array has none. */
-        private void addOutliers(Measure measure, int sign, String why, List<Outlier> outliers) {
-            double[] own = values[MEASURES.indexOf(measure)];
+        private void addOutliers(Measure measure, double[] own, int sign, String why, List<Outlier> outliers) {
             Distribution all = Distribution.of(
                     measure, good.stream().mapToDouble(index -> own[index]).toArray(), good.cardinality());
             if (all.count() < 5) {
