@@ -1,6 +1,7 @@
 package jobeff.source;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import jobeff.model.Capacity;
 import jobeff.model.Job;
@@ -25,6 +26,11 @@ public interface LiveSource extends JobSource {
      */
     default @Nullable Instant newestJob(Query query, boolean ended) {
         return null;
+    }
+
+    /** The numbers of the jobs that wait for this one to succeed, and so can never start. */
+    default List<Long> stranded(Job failed) {
+        return List.of();
     }
 
     /** A clause on the setting by which a site hides other users' jobs, or nothing. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -316,7 +317,6 @@ class SameJobAgainTest {
                 "./run $@ | sample one.txt in.txt | 'sample one.txt' in.txt | false",
                 "./run $1 $2 | sample one.txt out | 'sample one.txt' out | false",
                 "./run $1 $2 | a b | a b | false",
-                "./run $1 | a b | 'a b' | true",
                 "awk '{print $1}' x | a b | a b | true",
                 "./run $@ | a b | a b | true"
             })
@@ -328,6 +328,42 @@ class SameJobAgainTest {
         Log log = new Log().job(submitted(KILLED, "sbatch job.sh " + words));
         assertThat(commands(log, "100")).isEqualTo("--mem=12G job.sh " + arguments);
         assertThat(card(log, "100").contains("partly guessed")).isEqualTo(guessed);
+    }
+
+    @Test
+    void moreWordsThanTheScriptReadsMayBeOneArgumentOrSeveralSoThereIsNoCommand() throws IOException {
+        script("job.sh", "./run $1\n");
+        Log log = new Log().job(submitted(KILLED, "sbatch job.sh liver 8"));
+
+        assertThat(commands(log, "100")).isEmpty();
+        assertThat(card(log, "100")).contains("Run your own command again, with --mem=12G");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "OUT_OF_MEMORY, --mem=64G -t 120, job.sh, --mem=64G job.sh",
+        "OUT_OF_MEMORY, --mem=64G -t 120, --mem=8G job.sh, --mem=64G job.sh",
+        "OUT_OF_MEMORY, --mem-per-cpu=16G -c 4 -t 120, job.sh, --mem-per-cpu=16G job.sh",
+        "OUT_OF_MEMORY, --mem=9G -t 120, job.sh, --mem=12G job.sh",
+        "TIMEOUT, --mem=8G -t 600, job.sh, --time=10:00:00 job.sh"
+    })
+    void theCommandAsksForNoLessThanAScriptThatWasMendedSince(String state, String request, String line, String command)
+            throws IOException {
+        script("job.sh", "#SBATCH " + request + "\nwork\n");
+
+        assertThat(commands(new Log().job(submitted(KILLED.state(state), "sbatch " + line)), "100"))
+                .isEqualTo(command);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"job.sh, --mem=64G job.sh", "--mem=8G job.sh, --mem=12G job.sh"})
+    void aJobThatWasResizedGoesBackToItsScriptsRequestButNotOneThatOverrodeIt(String line, String command)
+            throws IOException {
+        script("job.sh", "#SBATCH --mem=64G -t 120\nwork\n");
+        Files.setLastModifiedTime(directory.resolve("job.sh"), FileTime.fromMillis(0));
+
+        assertThat(commands(new Log().job(submitted(KILLED, "sbatch " + line)), "100"))
+                .isEqualTo(command);
     }
 
     @ParameterizedTest

@@ -30,10 +30,13 @@ class WaitingInputsTest {
                 .append("||\n");
     }
 
+    private String waiting(String id, String command) {
+        return id + "|ann|sweep|PENDING|1700000000|Unknown|Unknown|0|600|" + REQUEST + "||00:00:00||" + directory
+                + "|sbatch " + command + "\n";
+    }
+
     private JsonNode resize(String id, String command) {
-        String waiting = id + "|ann|sweep|PENDING|1700000000|Unknown|Unknown|0|600|" + REQUEST + "||00:00:00||"
-                + directory + "|sbatch " + command + "\n";
-        List<JsonNode> rows = Jobeff.on(log + waiting, "advise", "--waiting", "--format", "json")
+        List<JsonNode> rows = Jobeff.on(log + waiting(id, command), "advise", "--waiting", "--format", "json")
                 .section("waiting");
         assertThat(rows).hasSize(1);
         return rows.get(0);
@@ -67,17 +70,69 @@ class WaitingInputsTest {
         isCutUnless(reason, resize("20", "job.sh " + own));
     }
 
+    /** The argument is the file itself, its directory, or its stem. */
     @ParameterizedTest
-    @CsvSource({"1200,", "9000, much larger file"})
-    void aJobWithAMuchLargerFileIsNotCut(int bytes, String reason) throws IOException {
+    @CsvSource({
+        "'', 1200,",
+        "'', 9000, much larger file",
+        "/reads.fq, 1200,",
+        "/reads.fq, 9000, much larger file",
+        "_R1.fq, 1200,",
+        "_R1.fq, 9000, much larger file"
+    })
+    void aJobWithAMuchLargerFileIsNotCut(String ending, int bytes, String reason) throws IOException {
         List<String> samples = List.of("oak", "elm", "ash");
         for (String sample : samples) {
-            Files.write(directory.resolve(sample), new byte[1000]);
+            write(sample + ending, 1000);
             ended("1" + samples.indexOf(sample), "COMPLETED", "job.sh " + sample, "150M");
         }
-        Files.write(directory.resolve("fir"), new byte[bytes]);
+        write("fir" + ending, bytes);
 
         isCutUnless(reason, resize("20", "job.sh fir"));
+    }
+
+    private void write(String name, int bytes) throws IOException {
+        Files.createDirectories(directory.resolve(name).getParent());
+        Files.write(directory.resolve(name), new byte[bytes]);
+    }
+
+    @Test
+    void jobsWithTheSameCommandAreNotCutWhileEachNeedsMoreThanTheLast() {
+        for (int run = 1; run <= 4; run++) {
+            ended("1" + run, "COMPLETED", "job.sh", run + "00M");
+        }
+
+        isCutUnless("grown with each job", resize("20", "job.sh"));
+    }
+
+    @Test
+    void theCardOfAGrowingArraySuggestsNoCutWhileTasksWait() {
+        for (int task = 1; task <= 4; task++) {
+            ended("7_" + task, "COMPLETED", "job.sh", task + "00M");
+        }
+
+        assertThat(Jobeff.on(log.toString(), "job", "7").out()).contains("#SBATCH --mem=");
+        assertThat(Jobeff.on(log + waiting("7_[5-20]", "job.sh"), "job", "7").out())
+                .contains("No cut is suggested while tasks wait, since use has grown")
+                .doesNotContain("#SBATCH", "--write", "scontrol");
+    }
+
+    @Test
+    void aTaskThatWasResizedAndUsedAsMuchAsTheOthersIsNoOutlier() {
+        for (int task = 1; task <= 6; task++) {
+            ended("7_" + task, "COMPLETED", "job.sh", "1G");
+        }
+        String others = log.toString();
+        log.setLength(0);
+        ended("7_7", "COMPLETED", "job.sh", "1G");
+        ended("7_8", "COMPLETED", "job.sh", "1G");
+        ended("7_9", "COMPLETED", "job.sh", "1G");
+        String resized = log.toString().replaceFirst("mem=16G(.*)mem=16G", "mem=2G$1mem=2G");
+
+        assertThat(Jobeff.on(others + resized, "job", "7").out()).doesNotContain("much more memory");
+        assertThat(Jobeff.on(others + log.toString().replaceFirst("1G", "9G"), "job", "7")
+                        .out())
+                .contains("much more memory");
     }
 
     @ParameterizedTest

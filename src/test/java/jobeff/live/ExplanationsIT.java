@@ -130,6 +130,31 @@ class ExplanationsIT {
     }
 
     @Test
+    void theTrapThatPrintsAJobsOwnCardKeepsItsFailure() throws Exception {
+        String id =
+                submit("trap '[ $? = 0 ] && /srv/app/bin/jobeff job --self' EXIT; sh -c 'exit 3'", "-o", "trapped.txt");
+
+        assertThat(number(lab.finished(id), "exit_code")).isEqualTo(3);
+        assertThat(directory.resolve("home/alice/trapped.txt")).isEmptyFile();
+    }
+
+    @Test
+    void aFailedJobNamesThoseThatItStrandsAndTheirCardsGetThemGoing() throws Exception {
+        String failed = submit("false");
+        String stranded = submit("true", "-d", "afterok:" + failed);
+        lab.awaitEnd(failed);
+        Shell.await(
+                "it can never start",
+                () -> lab.run("squeue", "-h", "-j", stranded, "-o", "%r").contains("Never"));
+        lab.await(stranded, "PENDING");
+
+        assertThat(card(failed)).contains("Job " + stranded + " waits for this one");
+        String command = card(stranded).replaceFirst("(?s).*'(scontrol update [^']*)'.*", "$1");
+        lab.run("as", "alice", "sh", "-c", command.replace("NEW_ID", submit("sleep 5")));
+        lab.await(stranded, "COMPLETED");
+    }
+
+    @Test
     void theEndOfJobMailHoldsTheCardAndABrokenJavaStillSendsThePlainOne() throws Exception {
         String id = submit("load 1 50 3", "--mail-type=END", "--mail-user=alice");
         Shell.await("the mail arrives", () -> Files.exists(directory.resolve("mail-to-alice")));

@@ -59,7 +59,11 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
         long worked = resource == null
                 ? UNKNOWN
                 : Changes.of(succeeded.job(), part -> null).before(resource);
-        return new RetryRequest(killed, resource, before, Math.max(after, worked), limitKnown);
+        return atLeast(worked);
+    }
+
+    public RetryRequest atLeast(long amount) {
+        return new RetryRequest(killed, resource, before, Math.max(after, amount), limitKnown);
     }
 
     public Changes changes() {

@@ -1,12 +1,13 @@
 package jobeff.analysis.detail;
 
 import static java.util.Objects.requireNonNull;
+import static jobeff.model.Amount.UNKNOWN;
+import static jobeff.model.Amount.known;
 
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import jobeff.analysis.advice.RetryRequest;
 import jobeff.analysis.diagnosis.Ending;
@@ -15,6 +16,7 @@ import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobRequest;
 import jobeff.model.PartitionLimits;
+import jobeff.model.Resource;
 import jobeff.model.Retry;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param tasks null where the card is of a single job
  * @param other another run of the same command that had more, and was killed too or succeeded
  * @param before the largest request that they or that run hit, and {@code after} the one to make now; both unknown for other reasons
+ * @param asInScript whether {@code after} is what the job's script asks for by now
  * @param limitKnown whether the partition's limit is known, and so has been kept to
  * @param byHand what to do where no command can be given, or empty
  */
@@ -35,28 +38,38 @@ public record NextStep(
         @Nullable Run other,
         long before,
         long after,
+        boolean asInScript,
         boolean limitKnown,
         List<String> avoided,
         Retry.@Nullable ShellCommand command,
         String byHand) {
 
-    /** {@code takenUp} are the tasks that later arrays have done, or are doing. {@code tries} is asked about runs that hit a limit. */
+    /** What is found out beyond the card's own runs, each only when it is needed. */
+    public interface Lookups {
+        /** For a run that hit a limit. */
+        OtherTries.Tried otherTries(Run killed, BitSet tasks);
+
+        /** The user's other jobs of this name. */
+        List<Job> namesakes(Run run);
+
+        PartitionLimits limits(String partition);
+
+        /** What the run's script would ask for if it were submitted now, for each node. Unknown where it does not show that. */
+        long inScript(Run run, Resource resource);
+    }
+
+    /** {@code takenUp} are the tasks that later arrays have done, or are doing. */
     public static List<NextStep> of(
-            JobDetails.JobDetail detail,
-            BitSet takenUp,
-            BiFunction<Run, BitSet, OtherTries.Tried> tries,
-            Function<Run, List<Job>> namesakes,
-            Function<String, PartitionLimits> limits,
-            boolean otherCluster) {
+            JobDetails.JobDetail detail, BitSet takenUp, Lookups lookups, boolean otherCluster) {
         List<NextStep> steps = new ArrayList<>();
         for (Setback setback : detail.setbacks()) {
             BitSet tasks = setback.tasks();
             tasks.andNot(takenUp);
             if (!tasks.isEmpty() || !setback.example().id().inArray()) {
                 OtherTries.Tried tried = setback.reason().exhausted() != null && !ofEngine(setback.example())
-                        ? tries.apply(setback.example(), tasks)
+                        ? lookups.otherTries(setback.example(), tasks)
                         : OtherTries.Tried.NOTHING;
-                steps.add(of(setback, tried, tasks, detail.array(), namesakes, limits, otherCluster));
+                steps.add(of(setback, tried, tasks, detail.array(), lookups, otherCluster));
             }
         }
         // People paste the last line, so a command that has to wait for a mended cause comes before the others.
@@ -71,12 +84,15 @@ public record NextStep(
             OtherTries.Tried tried,
             BitSet tasks,
             @Nullable ArrayOutcome array,
-            Function<Run, List<Job>> namesakes,
-            Function<String, PartitionLimits> limits,
+            Lookups lookups,
             boolean otherCluster) {
         Run run = setback.example();
         Ending reason = setback.reason();
-        RetryRequest request = request(setback, tried, limits);
+        RetryRequest raised = request(setback, tried, lookups::limits);
+        // The owner may have mended the script since, or the job may have been cut while it waited.
+        Resource exhausted = reason.exhausted();
+        long inScript = exhausted != null && known(raised.after()) ? lookups.inScript(run, exhausted) : UNKNOWN;
+        RetryRequest request = raised.atLeast(inScript);
         boolean worthTrying = switch (reason) {
             case MEMORY, TIME, DISK -> request.after() > request.before();
             case NO_WORK, CANCELLED -> false;
@@ -93,9 +109,9 @@ public record NextStep(
                 request.changes(),
                 avoided,
                 otherCluster,
-                () -> namesakes.apply(run),
+                () -> lookups.namesakes(run),
                 () -> run.text(Field.PARTITION) != null
-                        && limits.apply(requireNonNull(run.text(Field.PARTITION)))
+                        && lookups.limits(requireNonNull(run.text(Field.PARTITION)))
                                 .byDefault());
         JobRequest asked = JobRequest.of(run.job());
         boolean ours = worthTrying && !ofEngine(run);
@@ -107,6 +123,7 @@ public record NextStep(
                 tried.other(),
                 request.before(),
                 request.after(),
+                request.after() > raised.after(),
                 request.limitKnown(),
                 avoided,
                 command,

@@ -1,5 +1,8 @@
 package jobeff.cli.command;
 
+import static jobeff.model.Amount.UNKNOWN;
+
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -14,6 +17,7 @@ import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.analysis.advice.Resize;
 import jobeff.analysis.detail.ArrayOutcome;
 import jobeff.analysis.detail.DagNodes;
 import jobeff.analysis.detail.JobDetails;
@@ -25,10 +29,13 @@ import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
+import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobRequest;
 import jobeff.model.JobState;
+import jobeff.model.PartitionLimits;
 import jobeff.model.Resource;
 import jobeff.model.Run;
 import jobeff.source.Diagnostics;
@@ -38,14 +45,20 @@ import jobeff.view.job.CardExtras;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a card shows beyond its own runs: output files, later arrays, a DAG's nodes, and the commands to run next. */
-public final class CardLookups {
+public final class CardLookups implements NextStep.Lookups {
     /** Each costs a question to the scheduler. */
     private static final int MOST_QUESTIONS = 10;
 
     private final Engine engine;
     private final Answer<JobDetails> answer;
     private final CardExtras extras = new CardExtras(
-            new HashMap<>(), new HashMap<>(), new LinkedHashMap<>(), new ArrayList<>(), new ArrayList<>());
+            new HashMap<>(),
+            new HashMap<>(),
+            new LinkedHashMap<>(),
+            new ArrayList<>(),
+            new ArrayList<>(),
+            new HashMap<>(),
+            new HashMap<>());
     private final Map<Long, List<Job>> namesakesByNumber = new HashMap<>();
     private int questionsOnKills;
     private final List<Run> failed = new ArrayList<>();
@@ -55,6 +68,23 @@ public final class CardLookups {
         this.answer = answer;
         answer.result().details().forEach(this::add);
         addResizes();
+        addStranded();
+    }
+
+    /** The controller that answers is the local cluster's. */
+    private void addStranded() {
+        Request request = engine.request();
+        LiveSource scheduler = request.source().controller();
+        if (scheduler == null
+                || request.allClusters()
+                || request.selection().texts().containsKey(Field.CLUSTER)) {
+            return;
+        }
+        failed.stream()
+                .filter(Run::failed)
+                .limit(MOST_QUESTIONS)
+                .forEach(run ->
+                        extras.stranded().computeIfAbsent(run.id().number(), absent -> scheduler.stranded(run.job())));
     }
 
     /** The card's own suggestion trusts the next inputs to be the same. The tasks that wait have others, so they are advised anew. */
@@ -69,11 +99,19 @@ public final class CardLookups {
                 arrays.add(array.first().id().number());
             }
         }
-        if (!arrays.isEmpty()) {
-            ask(engine.request().selection(), WaitingLookup.ofArrays(engine, answer)).orElse(List.of()).stream()
-                    .filter(resize -> resize.command() != null
-                            && arrays.contains(resize.example().id().number()))
-                    .forEach(extras.resizes()::add);
+        if (arrays.isEmpty()) {
+            return;
+        }
+        for (Resize resize : ask(engine.request().selection(), WaitingLookup.ofArrays(engine, answer))
+                .orElse(List.of())) {
+            long array = resize.example().id().number();
+            String mayNeedMore = resize.mayNeedMore();
+            if (arrays.contains(array) && resize.command() != null) {
+                extras.resizes().add(resize);
+            }
+            if (arrays.contains(array) && mayNeedMore != null) {
+                extras.mayNeedMore().put(array, mayNeedMore);
+            }
         }
     }
 
@@ -109,11 +147,37 @@ public final class CardLookups {
         Request request = engine.request();
         boolean namesCluster =
                 request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER);
-        extras.steps()
-                .addAll(NextStep.of(detail, takenUp, this::otherTries, this::namesakes, engine::limits, namesCluster));
+        extras.steps().addAll(NextStep.of(detail, takenUp, this, namesCluster));
     }
 
-    private OtherTries.Tried otherTries(Run killed, BitSet tasks) {
+    @Override
+    public PartitionLimits limits(String partition) {
+        return engine.limits(partition);
+    }
+
+    /** A request on the command line was meant to override the script's, unless the script has been edited since. */
+    @Override
+    public long inScript(Run run, Resource resource) {
+        Job job = run.job();
+        JobRequest asked = JobRequest.of(job);
+        File script = asked.script(job);
+        Changes change = Changes.of(job, part -> part == resource ? Long.valueOf(1) : null);
+        if (script == null || !(asked.overriding(change).isEmpty() || JobRequest.editedSince(job, script))) {
+            return UNKNOWN;
+        }
+        try {
+            long amount = new ScriptFile(script.toPath())
+                    .scriptFor(job.id().dialect())
+                    .request(job)
+                    .of(resource, Math.max(1, job.allocated().nodes()));
+            return amount == Long.MAX_VALUE ? UNKNOWN : amount;
+        } catch (Failure unreadable) {
+            return UNKNOWN;
+        }
+    }
+
+    @Override
+    public OtherTries.Tried otherTries(Run killed, BitSet tasks) {
         Resource resource = Diagnosis.of(killed).ending().exhausted();
         if (resource == null || ++questionsOnKills > MOST_QUESTIONS) {
             return OtherTries.Tried.NOTHING;
@@ -126,7 +190,8 @@ public final class CardLookups {
         return OtherTries.selection(run, answer.now(), engine.request().source().live());
     }
 
-    private List<Job> namesakes(Run run) {
+    @Override
+    public List<Job> namesakes(Run run) {
         Selection alike = namesakesByNumber.size() < MOST_QUESTIONS ? sameName(run) : null;
         return namesakesByNumber.computeIfAbsent(
                 run.id().number(), absent -> ask(alike, Namesakes.analysis(run)).orElse(List.of()));

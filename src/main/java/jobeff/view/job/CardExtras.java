@@ -15,13 +15,17 @@ import jobeff.report.Block;
  * @param later by the number of an array that has failures
  * @param dags the nodes, by the key of their DAG's card
  * @param resizes of arrays' tasks that wait, each with a command
+ * @param stranded by the number of a job that failed, the jobs that wait for it to succeed
+ * @param mayNeedMore by an array's number, why its tasks that wait may need more than those that have ended
  */
 public record CardExtras(
         Map<String, Output> outputs,
         Map<Long, Resubmissions.LaterArrays> later,
         Map<String, List<Run>> dags,
         List<NextStep> steps,
-        List<Resize> resizes) {
+        List<Resize> resizes,
+        Map<Long, List<Long>> stranded,
+        Map<Long, String> mayNeedMore) {
 
     /** An output file, and those of its last lines that may be shown. */
     public record Output(String path, List<String> tail) {}

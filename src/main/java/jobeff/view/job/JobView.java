@@ -26,6 +26,7 @@ import jobeff.model.Note;
 import jobeff.model.Run;
 import jobeff.report.Block;
 import jobeff.report.Content;
+import jobeff.report.Human;
 import jobeff.report.Table;
 import jobeff.view.Overview;
 import jobeff.view.PlainCommand;
@@ -143,16 +144,22 @@ public final class JobView {
                                     : new Block.Placed(Block.Placement.OFF_SCREEN, List.of(own)));
                 }
             }
+            page.add(
+                    stranded(extras.stranded().getOrDefault(detail.latest().id().number(), List.of())));
             // One answer to "what now": a command that follows makes the change by itself.
             boolean retried = extras.steps().stream()
                     .anyMatch(step -> step.command() != null
                             && answer.result().keyOf(step.example()).equals(key));
+            String mayNeedMore = extras.mayNeedMore().get(detail.latest().id().number());
             for (Recommendation suggestion : detail.suggestions()) {
                 page.addAll(findings(suggestion, detail));
-                if (!retried && !suggestion.lines().isEmpty()) {
+                if (!retried && mayNeedMore == null && !suggestion.lines().isEmpty()) {
                     page.addAll(suggested(suggestion));
                     suggestions.add(suggestion);
                 }
+            }
+            if (mayNeedMore != null) {
+                page.add(Block.Lines.of("No cut is suggested while tasks wait, since " + mayNeedMore + "."));
             }
         });
         page.add(ScreenCard.Extra.NOTES.of(sharedNotes(notes)));
@@ -176,6 +183,16 @@ public final class JobView {
             }
         }
         return listed;
+    }
+
+    private static Block stranded(List<Long> jobs) {
+        if (jobs.isEmpty()) {
+            return new Block.Lines(List.of());
+        }
+        String named = Human.few(jobs.stream().map(String::valueOf).toList());
+        return Block.Lines.of((jobs.size() == 1 ? "Job " + named + " waits" : "Jobs " + named + " wait")
+                + " for this one to succeed, and will not start after a rerun either. 'jobeff job " + jobs.get(0)
+                + "' says what to do.");
     }
 
     private static List<Block> findings(Recommendation suggestion, JobDetails.JobDetail detail) {
@@ -218,6 +235,7 @@ public final class JobView {
                         + (suggestion.runs() == 1 ? "run has inputs like this one's" : "runs have inputs like these")
                         + " ('jobeff advise' allows for change):"),
                 new Block.Code(suggestion.lines()),
+                new Block.Lines(AdviceSentences.displaced(suggestion)),
                 new Block.Lines(AdviceSentences.overridden(suggestion)));
     }
 }

@@ -225,6 +225,9 @@ final class NextStepSentences {
             return "If you need the same work once more, run";
         }
         String again = "To run " + them + " again";
+        if (step.asInScript()) {
+            return again + withMore(step) + ", as its script asks";
+        }
         return switch (step.reason()) {
             case MEMORY -> again + " with more memory";
             case DISK -> again + " with more disk";

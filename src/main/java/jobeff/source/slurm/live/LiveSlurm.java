@@ -326,6 +326,11 @@ public final class LiveSlurm implements LiveSource {
     }
 
     @Override
+    public List<Long> stranded(Job failed) {
+        return Dependents.of(failed, runner);
+    }
+
+    @Override
     public String whyHidden() {
         return " (Slurm's PrivateData)";
     }
