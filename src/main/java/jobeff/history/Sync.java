@@ -3,24 +3,21 @@ package jobeff.history;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobeff.analysis.Answer;
 import jobeff.analysis.ListedRuns;
 import jobeff.analysis.Listing;
 import jobeff.analysis.NamedJobs;
 import jobeff.analysis.Ordering;
 import jobeff.analysis.Selection;
+import jobeff.engine.Coverage;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
 import jobeff.model.Failure;
@@ -40,9 +37,6 @@ public record Sync(HistoryWriter writer, Engine engine) {
 
     /** Each is stored before the next is asked for, so that a long first run needs little memory and can be interrupted. */
     private static final long PIECE_SECONDS = 14 * DayFiles.DAY;
-
-    /** No job need end at the very start or end of a file's period, so a shorter pause between files is no gap. */
-    static final long PAUSE_SECONDS = 6 * 3600;
 
     /** What a live scheduler gave for these clusters, less the ends to which late records may still come. */
     static List<CoveredWindow> settled(List<CoveredWindow> asked, Map<String, Set<String>> scope) {
@@ -73,7 +67,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
         Set<Long> running = new HashSet<>();
         long latestEnd = 0;
         Selection selection = request.selection();
-        Map<String, Set<String>> scope = scope(selection.texts());
+        Map<String, Set<String>> scope = Coverage.scope(request);
         long askedBefore = writer.manifest().askedUntil(part -> Manifest.sameClusters(part, scope));
         ClusterEnds clusters = new ClusterEnds(writer.manifest().clusterEnds(), scope, now);
         List<CoveredWindow> settled = settled(writer.manifest().asked(), scope);
@@ -186,7 +180,14 @@ public record Sync(HistoryWriter writer, Engine engine) {
     private static Answer<ListedRuns> finishedRuns(Engine asking, Consumer<Run> running, Consumer<Run> ended) {
         Ordering<Run> byDay =
                 new Ordering<>(List.of(new Ordering.Key<>(run -> (int) (run.placedAt() / DayFiles.DAY), false)));
+        Request request = asking.request();
+        long askedAgainFrom =
+                request.source().live() ? request.now().getEpochSecond() - OVERLAP_SECONDS : Long.MAX_VALUE;
         Predicate<Run> finished = run -> {
+            // The next sync gets the real record.
+            if (run.job().flag(Field.EARLY_RECORD) && run.end() >= askedAgainFrom) {
+                return false;
+            }
             if (run.state().finished()) {
                 ended.accept(run);
             } else if (run.job().started()) {
@@ -195,14 +196,6 @@ public record Sync(HistoryWriter writer, Engine engine) {
             return run.state().finished();
         };
         return asking.answer(ListedRuns.analysis(Field.all(), () -> new Listing(finished, byDay), false));
-    }
-
-    private Map<String, Set<String>> scope(Map<Field, Set<String>> texts) {
-        Map<String, Set<String>> scope = CoveredWindow.scopeOf(texts);
-        if (engine.request().allClusters() && engine.request().source().live()) {
-            scope.put(Field.CLUSTER.key(), Set.of(CoveredWindow.ALL_CLUSTERS));
-        }
-        return scope;
     }
 
     private static Window window(long since, long until) {
@@ -221,13 +214,11 @@ public record Sync(HistoryWriter writer, Engine engine) {
         boolean local =
                 live && !request.allClusters() && !request.selection().texts().containsKey(Field.CLUSTER);
         Window span = answer.statistics().span();
-        List<CoveredWindow> covered = byId ? List.of() : covered(answer, request);
+        List<CoveredWindow> covered = byId ? List.of() : Coverage.of(answer, request);
 
         List<CoveredWindow> imported = byId || span.open()
                 ? List.of()
-                : live
-                        ? covered
-                        : spans(answer, request, scope(request.selection().texts()));
+                : live ? covered : Coverage.spans(answer, request, Coverage.scope(request));
         writer.add(
                 answer.result().runs(),
                 imported,
@@ -255,58 +246,9 @@ public record Sync(HistoryWriter writer, Engine engine) {
                                 Math.min(part.until(), other.until()),
                                 Math.max(part.since(), other.since()),
                                 part.scope())))
-                .filter(pause -> pause.since() < pause.until() && pause.until() - pause.since() < PAUSE_SECONDS)
+                .filter(pause ->
+                        pause.since() < pause.until() && pause.until() - pause.since() < Coverage.PAUSE_SECONDS)
                 .map(pause -> pause.within(window, Map.of()))
-                .toList();
-    }
-
-    /** What the source has shown to be complete. */
-    private List<CoveredWindow> covered(Answer<ListedRuns> answer, Request request) {
-        Set<Loss> losses =
-                answer.warnings().stream().map(warning -> warning.code().loss()).collect(Collectors.toSet());
-        Map<String, Set<String>> scope = scope(request.selection().texts());
-        if (losses.contains(Loss.OTHER_USERS)) {
-            scope.put(Field.USER.key(), Set.of(request.caller()));
-        }
-        if (losses.contains(Loss.ANY_RUN)) {
-            return List.of();
-        }
-        if (!request.source().live()) {
-            return spans(answer, request, scope);
-        }
-        Instant since = losses.contains(Loss.EARLY_RUNS)
-                ? answer.statistics().span().since()
-                : answer.window().since();
-        return since == null || losses.contains(Loss.NAMED_RUNS)
-                ? List.of()
-                : List.of(new CoveredWindow(
-                        since.getEpochSecond(),
-                        requireNonNull(answer.window().until()).getEpochSecond(),
-                        scope));
-    }
-
-    /** What saved input says that it covers, or else what its files span, within the window that was asked for. */
-    private static List<CoveredWindow> spans(
-            Answer<ListedRuns> answer, Request request, Map<String, Set<String>> scope) {
-        List<CoveredWindow> parts = new ArrayList<>(request.source().spans());
-        if (request.source().covered().isEmpty()) {
-            List<Long> starts =
-                    new ArrayList<>(parts.stream().map(CoveredWindow::since).toList());
-            List<Long> ends =
-                    new ArrayList<>(parts.stream().map(CoveredWindow::until).toList());
-            Stream.ofNullable(answer.window().until()).forEach(until -> starts.add(until.getEpochSecond()));
-            Stream.ofNullable(answer.window().since()).forEach(since -> ends.add(since.getEpochSecond()));
-            TreeSet<Long> next = new TreeSet<>(starts);
-            for (long end : ends) {
-                Long start = next.ceiling(end);
-                if (start != null && start - end < PAUSE_SECONDS) {
-                    parts.add(new CoveredWindow(end, start, Map.of()));
-                }
-            }
-        }
-        return parts.stream()
-                .map(part -> part.within(answer.window(), scope)
-                        .within(new Window(null, answer.now().plusSeconds(1)), Map.of()))
                 .toList();
     }
 }

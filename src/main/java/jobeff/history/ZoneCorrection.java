@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import jobeff.engine.Coverage;
 import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.Run;
@@ -73,8 +74,8 @@ final class ZoneCorrection {
                 imported.stream().map(CoveredWindow::unscoped).toList());
         List<CoveredWindow> before = CoveredWindow.joined(twins.stream()
                 .map(twin -> new CoveredWindow(
-                        Math.min(twin.addedAt, twin.storedAt - Sync.PAUSE_SECONDS),
-                        Math.max(twin.addedAt, twin.storedAt + Sync.PAUSE_SECONDS),
+                        Math.min(twin.addedAt, twin.storedAt - Coverage.PAUSE_SECONDS),
+                        Math.max(twin.addedAt, twin.storedAt + Coverage.PAUSE_SECONDS),
                         Map.of()))
                 .toList());
         Set<List<Object>> moved = twins.stream()
@@ -98,7 +99,7 @@ final class ZoneCorrection {
             Stream.of(
                             new CoveredWindow(part.since(), staying.getMin(), Map.of()),
                             new CoveredWindow(staying.getMax() + 1, part.until(), Map.of()))
-                    .filter(empty -> empty.until() - empty.since() >= Sync.PAUSE_SECONDS)
+                    .filter(empty -> empty.until() - empty.since() >= Coverage.PAUSE_SECONDS)
                     .forEach(vacated::add);
         }
         return vacated;

@@ -79,6 +79,8 @@ public enum Field {
     ALLOCATION_GUESSED(job(Type.FLAG).merged(Merge.UNANIMOUS)),
     /** A delimiter in one text left it unclear where the next begins. */
     TEXTS_GUESSED(job(Type.FLAG).merged(Merge.UNANIMOUS)),
+    /** Slurm made the record up from a step, before the job's own had arrived. Even its id may change, if it is a task of an array. */
+    EARLY_RECORD(job(Type.FLAG).merged(Merge.UNANIMOUS)),
     /** The memory was asked for by the CPU, and not by the node. */
     MEM_PER_CPU(job(Type.FLAG).onRequest()),
     EXPECTED_START(job(Type.TIME).merged(Merge.LATEST)),

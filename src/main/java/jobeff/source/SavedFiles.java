@@ -19,6 +19,7 @@ import jobeff.model.EntrySink;
 import jobeff.model.Failure;
 import jobeff.model.Job;
 import jobeff.model.WarningCode;
+import jobeff.model.Window;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,8 +86,8 @@ public final class SavedFiles implements JobSource {
         private final Diagnostics warnings = new Diagnostics();
         private final FileSpans ends = new FileSpans();
         private final WatchedSink entries;
-        /** The window that it says it covers. */
-        private @Nullable CoveredWindow declared;
+        /** The windows that it says it covers. */
+        private @Nullable List<CoveredWindow> declared;
 
         private boolean accounting;
         private boolean empty;
@@ -192,7 +193,7 @@ public final class SavedFiles implements JobSource {
         /** A file of which nothing could be read gets one line, in place of a warning for each row. */
         private void readAccounting(PlainFile file, String head, Input input, boolean amongOthers) throws IOException {
             SavedFormat.Reading reading = recognise(file.name, head);
-            CoveredWindow own = formats.stream()
+            List<CoveredWindow> own = formats.stream()
                     .map(format -> format.covered(head))
                     .filter(Objects::nonNull)
                     .findFirst()
@@ -201,12 +202,18 @@ public final class SavedFiles implements JobSource {
             file.accounting = true;
             // Exports that were joined into one file have only the first one's header at the top, so only a
             // directory's are skipped.
-            if (own == null || !amongOthers || query.window().overlaps(own.since(), own.until())) {
+            if (own == null || !amongOthers || reaches(own, query.window())) {
                 reading.read(input, query, file.entries, file.warnings);
             }
             if (file.entries.count() == 0 && file.warnings.skipped() > 0) {
                 throw Failure.of("no record could be read: " + file.warnings.firstSkipped());
             }
+        }
+
+        private static boolean reaches(List<CoveredWindow> parts, Window window) {
+            return window.overlaps(
+                    parts.stream().mapToLong(CoveredWindow::since).min().orElseThrow(),
+                    parts.stream().mapToLong(CoveredWindow::until).max().orElseThrow());
         }
 
         /** Passes on what is left after all checks. Fails if that is nothing. */
@@ -217,7 +224,7 @@ public final class SavedFiles implements JobSource {
             for (PlainFile file : files) {
                 diagnostics.absorb(file.warnings, 0);
                 if (file.declared != null) {
-                    covered.add(file.declared);
+                    covered.addAll(file.declared);
                 } else if (file.accounting) {
                     someUndeclared = true;
                     spans.addAll(file.ends.spans());

@@ -1,6 +1,7 @@
 package jobeff.source;
 
 import java.io.IOException;
+import java.util.List;
 import jobeff.model.EntrySink;
 import jobeff.model.Job;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,8 @@ public interface SavedFormat {
         return false;
     }
 
-    /** The window that an input says it covers, where it does. */
-    default @Nullable CoveredWindow covered(String head) {
+    /** The windows that an input says it covers; null where it does not say. */
+    default @Nullable List<CoveredWindow> covered(String head) {
         return null;
     }
 

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobeff.model.Dialect;
 import jobeff.model.EntrySink;
 import jobeff.source.CoveredWindow;
@@ -40,7 +41,7 @@ final class ExportFormat implements SavedFormat {
     }
 
     @Override
-    public @Nullable CoveredWindow covered(String head) {
+    public @Nullable List<CoveredWindow> covered(String head) {
         if (!head.startsWith("{\"" + ExportWriter.MARK + "\":")
                 || head.indexOf('\n') < 0
                 || head.indexOf(ExportWriter.MARK, head.indexOf('\n')) >= 0) {
@@ -55,12 +56,25 @@ final class ExportFormat implements SavedFormat {
                     .forEach(limit -> scope.put(
                             limit.getKey(),
                             limit.getValue().valueStream().map(JsonNode::asText).collect(Collectors.toSet())));
-            return new CoveredWindow(
-                    Instant.parse(header.path("since").asText()).getEpochSecond(),
-                    Instant.parse(header.path("until").asText()).getEpochSecond(),
-                    scope);
+            CoveredWindow whole = between(header.path("since"), header.path("until"), scope);
+            List<CoveredWindow> gaps = header.path("gaps")
+                    .valueStream()
+                    .map(gap -> between(gap.path(0), gap.path(1), Map.of()))
+                    .toList();
+            // The two empty windows keep its ends, which show where its runs can be.
+            return Stream.concat(
+                            Stream.of(whole.since(), whole.until()).map(end -> new CoveredWindow(end, end, scope)),
+                            CoveredWindow.without(List.of(whole), gaps).stream())
+                    .toList();
         } catch (IOException | DateTimeException noWindow) {
             return null;
         }
+    }
+
+    private static CoveredWindow between(JsonNode since, JsonNode until, Map<String, Set<String>> scope) {
+        return new CoveredWindow(
+                Instant.parse(since.asText()).getEpochSecond(),
+                Instant.parse(until.asText()).getEpochSecond(),
+                scope);
     }
 }

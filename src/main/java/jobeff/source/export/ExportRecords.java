@@ -19,6 +19,7 @@ import jobeff.model.Field;
 import jobeff.model.JobId;
 import jobeff.model.Slots;
 import jobeff.model.StoredValues;
+import jobeff.model.WarningCode;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
 import jobeff.source.JsonInput;
@@ -54,6 +55,11 @@ final class ExportRecords {
             if (line.path(ExportWriter.MARK).asLong() > ExportWriter.VERSION) {
                 throw Failure.of(input.name() + " was exported in format "
                         + line.path(ExportWriter.MARK).asText() + " by a newer jobeff; upgrade to read it");
+            }
+            if (line.path("incomplete").asBoolean()) {
+                diagnostics.warn(
+                        WarningCode.CUT_OFF,
+                        input.name() + " was exported from damaged or incomplete input, so runs may be missing");
             }
             return;
         }

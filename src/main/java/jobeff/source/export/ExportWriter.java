@@ -27,13 +27,16 @@ public final class ExportWriter {
 
     private ExportWriter() {}
 
+    /**
+     * What an export says that it holds.
+     *
+     * @param gaps the parts of the window that its input did not cover
+     * @param incomplete whether its input was damaged, so that any run may be missing
+     */
+    public record Header(Window window, Map<String, Set<String>> scope, List<Window> gaps, boolean incomplete) {}
+
     /** Each record passes through {@code change} on its way out. */
-    public static void write(
-            List<Run> runs,
-            Window window,
-            Map<String, Set<String>> scope,
-            UnaryOperator<Entry> change,
-            OutputStream target)
+    public static void write(List<Run> runs, Header header, UnaryOperator<Entry> change, OutputStream target)
             throws IOException {
         JsonFactory factory = new JsonFactoryBuilder()
                 .rootValueSeparator("")
@@ -41,28 +44,40 @@ public final class ExportWriter {
                 .enable(com.fasterxml.jackson.core.json.JsonWriteFeature.ESCAPE_NON_ASCII)
                 .build();
         try (JsonGenerator json = factory.createGenerator(target)) {
-            json.writeStartObject();
-            member(MARK, VERSION, json);
-            member("since", Objects.toString(window.since(), null), json);
-            member("until", Objects.toString(window.until(), null), json);
-            if (!scope.isEmpty()) {
-                json.writeObjectFieldStart("scope");
-                for (Map.Entry<String, Set<String>> limit : scope.entrySet()) {
-                    json.writeFieldName(limit.getKey());
-                    json.writeArray(
-                            limit.getValue().toArray(String[]::new),
-                            0,
-                            limit.getValue().size());
-                }
-                json.writeEndObject();
-            }
-            endLine(json);
+            write(header, json);
             for (Run run : runs) {
                 for (Entry entry : run.entries()) {
                     write(change.apply(entry), json);
                 }
             }
         }
+    }
+
+    private static void write(Header header, JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        member(MARK, VERSION, json);
+        member("since", Objects.toString(header.window().since(), null), json);
+        member("until", Objects.toString(header.window().until(), null), json);
+        if (!header.scope().isEmpty()) {
+            json.writeObjectFieldStart("scope");
+            for (Map.Entry<String, Set<String>> limit : header.scope().entrySet()) {
+                json.writeFieldName(limit.getKey());
+                json.writeArray(
+                        limit.getValue().toArray(String[]::new),
+                        0,
+                        limit.getValue().size());
+            }
+            json.writeEndObject();
+        }
+        if (!header.gaps().isEmpty()) {
+            json.writeArrayFieldStart("gaps");
+            for (Window gap : header.gaps()) {
+                json.writeArray(new String[] {String.valueOf(gap.since()), String.valueOf(gap.until())}, 0, 2);
+            }
+            json.writeEndArray();
+        }
+        member("incomplete", header.incomplete() ? true : null, json);
+        endLine(json);
     }
 
     private static void write(Entry entry, JsonGenerator json) throws IOException {
