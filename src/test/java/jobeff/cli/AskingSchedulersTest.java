@@ -199,6 +199,41 @@ class AskingSchedulersTest {
         assertThat(report.warnings()).contains("early-record").doesNotContain("bad-value");
     }
 
+    @Test
+    void syncLeavesAMadeUpRecordForTheNextSyncAndSaysNothing() throws IOException {
+        String history = directory.resolve("history").toString();
+        String times = "|" + (NOW - 2) + "|" + (NOW - 1) + "|";
+        for (String row : List.of(
+                "7|7|Unknown|FAILED" + times + "18446744073709551616.00M|", "7_2|7|normal|FAILED" + times + "300M|")) {
+            Reply sync = new StandIns(directory)
+                    .with("sacct", """
+                        [[ $1 != --helpformat ]] || exec echo JobID JobIDRaw QOS State Start End ReqMem
+                        printf '%%s\\n' 'JobID|JobIDRaw|QOS|State|Start|End|ReqMem|' '%s' | tr '|' '\\037'
+                        """.formatted(row))
+                    .jobeff()
+                    .run("sync", "--history", history);
+            assertThat(sync.err()).doesNotContain("so new");
+        }
+
+        Reply report = new Jobeff().run("report", "--history", history, "--expand", "--format", "json");
+        assertThat(report.column("job_id")).containsExactly("7_2");
+        assertThat(report.column("qos")).containsExactly("normal");
+    }
+
+    @Test
+    void theRealRecordReplacesAllThatSlurmMadeUpInEitherOrder() {
+        String header = "JobID|JobName|QOS|Group|State|Submit|Start|End|ReqMem\n";
+        String times = "|COMPLETED|2026-12-20T06:37:31|2026-12-20T06:37:32|2026-12-20T06:37:32|";
+        String early = "87|allocation|Unknown|root" + times + "18446744073709551616.00M\n";
+        String real = "87|a|hi|lab" + times + "100M\n";
+
+        for (String rows : List.of(early + real, real + early)) {
+            assertThat(Jobeff.on(header + rows, "report", "-o", "name,qos,group", "--format", "csv")
+                            .out())
+                    .contains("a,hi,lab");
+        }
+    }
+
     /** A cluster on which job 1 has run for an hour on two CPUs, 2 is held, 3 waits, and 4 ended unseen. */
     private Jobeff busyCluster() throws IOException {
         standIn(

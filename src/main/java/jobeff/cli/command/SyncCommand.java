@@ -16,6 +16,7 @@ import jobeff.history.Sharing;
 import jobeff.history.Sync;
 import jobeff.model.Failure;
 import jobeff.model.Settings;
+import jobeff.model.WarningCode;
 import jobeff.report.Human;
 import jobeff.source.Diagnostics;
 
@@ -70,6 +71,12 @@ public final class SyncCommand extends Subcommand {
             Answer<?> answer = new Sync(writer, engine)
                     .run(window.since.given() || window.days.given(), window.until.given() || window.period.given());
             writer.refreshColumns();
+            if (engine.request().source().live()) {
+                // Such a record is left for the next sync.
+                answer = answer.withWarnings(answer.warnings().stream()
+                        .filter(warning -> warning.code() != WarningCode.EARLY_RECORD)
+                        .toList());
+            }
             return finish(answer, environment, !environment.terminal().output());
         }
     }

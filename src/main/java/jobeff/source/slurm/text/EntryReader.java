@@ -128,7 +128,8 @@ final class EntryReader {
             job.set(requireNonNull(column.copiedTo()), text(column));
         }
         if (early) {
-            job.set(Field.NAME, (String) null).set(Field.UID, (String) null);
+            job.set(Field.EARLY_RECORD, true);
+            List.of(Field.NAME, Field.UID, Field.GROUP, Field.QOS).forEach(madeUp -> job.set(madeUp, (String) null));
             cells.warnOnce(
                     WarningCode.EARLY_RECORD,
                     "a job is so new that Slurm's accounting lacks its name and request; ask again in some seconds");
@@ -144,8 +145,8 @@ final class EntryReader {
     }
 
     /**
-     * When a step reaches slurmdbd before its job, 22.05 makes up a pending job named "allocation", of user 0 and with the largest
-     * number for its memory.
+     * When a step reaches slurmdbd before its job, 22.05 makes up a pending job named "allocation", of user 0, with the QOS
+     * "Unknown" and the largest number for its memory.
      */
     private boolean isEarlyRecord() {
         return cells.startsWith(SacctField.REQUESTED_MEMORY, "18446744073709551616");
