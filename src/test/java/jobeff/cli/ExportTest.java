@@ -3,8 +3,14 @@ package jobeff.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,5 +132,58 @@ class ExportTest {
     @Test
     void aNewerFormatIsRefused() {
         Jobeff.report("{\"jobeff_export\":2}\n").isRefusal(1, "newer jobeff");
+    }
+
+    private static final String[] JUNE = {"--since", "2026-06-01", "--until", "2026-07-01"};
+
+    /** Twelve jobs end on each day from 1 June. */
+    private Path tenDays() throws IOException {
+        return Files.writeString(
+                directory.resolve("log.txt"), new Log().jobs(120).toString());
+    }
+
+    private String exportJune(Path input) {
+        String file = directory.resolve("june.jsonl").toString();
+        new Jobeff().run(Jobeff.with(JUNE, "export", "--custom-logs", input.toString(), "--output", file));
+        return file;
+    }
+
+    @Test
+    void anExportOfDamagedInputIsAsIncompleteAsThatInput() throws IOException {
+        Path packed = directory.resolve("log.gz");
+        try (OutputStream stream = new GZIPOutputStream(Files.newOutputStream(packed))) {
+            stream.write(new Log().jobs(20_000).toString().getBytes(StandardCharsets.UTF_8));
+        }
+        Files.write(packed, Arrays.copyOf(Files.readAllBytes(packed), (int) Files.size(packed) / 2));
+
+        Reply report = new Jobeff().run("report", "--custom-logs", exportJune(packed), "--strict");
+
+        assertThat(report.status()).isEqualTo(1);
+        assertThat(report.err()).contains("was exported from damaged or incomplete input");
+    }
+
+    @Test
+    void anExportCoversNoMoreOfItsWindowThanItsInputDid() throws IOException {
+        Path log = tenDays();
+        String[] usage = Jobeff.with(JUNE, "usage", "--format", "json", "--custom-logs");
+
+        List<String> covered =
+                new Jobeff().run(Jobeff.with(usage, exportJune(log))).column("covered_share");
+
+        assertThat(covered).hasSize(30);
+        assertThat(covered.subList(1, 9)).containsOnly("1");
+        assertThat(covered.subList(11, 30)).containsOnly("0");
+    }
+
+    @Test
+    void aHistoryIsNoQueue() throws IOException {
+        String history = directory.resolve("history").toString();
+        new Jobeff()
+                .run("sync", "--history", history, "--custom-logs", tenDays().toString());
+
+        Reply check = new Jobeff().run("queue", "--check", "--history", history);
+
+        assertThat(check.status()).isEqualTo(3);
+        assertThat(check.out()).contains("UNKNOWN", "no queue");
     }
 }

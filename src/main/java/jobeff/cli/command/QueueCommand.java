@@ -18,6 +18,7 @@ import jobeff.cli.source.Schedulers;
 import jobeff.column.Catalogue;
 import jobeff.column.QueueColumns;
 import jobeff.engine.Engine;
+import jobeff.history.History;
 import jobeff.model.Failure;
 import jobeff.report.Human;
 import jobeff.source.Query;
@@ -61,6 +62,9 @@ public final class QueueCommand extends MetricCommand {
         String prefix = metrics.prefix(name());
         Engine engine = engine(
                 environment, Set.of(Query.Need.QUEUE, Query.Need.RUNNING_USE), Set.of(), selection::withHeldAsPending);
+        if (engine.request().source() instanceof History) {
+            throw Failure.usage("a history holds the runs that have ended, and no queue; leave out --history");
+        }
         Path file = priorities.get();
         Map<String, Double> saved = new HashMap<>();
         if (file != null) {
