@@ -60,8 +60,11 @@ public final class NotifyView {
 
     public static Content preview(Answer<?> answer, Plan plan, RowChoices choices) {
         List<String> sentences = new ArrayList<>(plan.defaultsInWords());
-        String unsent = "Nothing was sent. --send would send "
-                + Human.count(plan.mails().size(), "mail") + "; --show USER prints one.";
+        String unsent = "Nothing was sent. "
+                + (Plan.obstacle(answer) == null
+                        ? "--send would send " + Human.count(plan.mails().size(), "mail")
+                        : "--send would refuse, since the answer may be incomplete")
+                + "; --show USER prints one.";
         sentences.add(0, plan.rows().isEmpty() ? "No rule found anything worth a mail." : unsent);
         if (plan.rows().stream().anyMatch(row -> row.action() == Plan.Action.NO_ADDRESS)) {
             sentences.add(1, NO_ADDRESS);
@@ -119,6 +122,7 @@ public final class NotifyView {
                 : List.of(
                         cohorts.get(0).inWords(),
                         cohorts.get(1).inWords(),
+                        "The shares are of all of a user's runs, but the outcome goes by the three workloads that wasted most.",
                         "Improved means a new, smaller request for the workloads that wasted, and less waste. Only the difference between the two groups can be due to the mail.");
         return TableView.of(answer, FOLLOW_UP, rows, choices, comparison, sentences, "told", "unit", "saved");
     }

@@ -8,12 +8,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import jobeff.analysis.Answer;
 import jobeff.analysis.SiteDefaults;
 import jobeff.analysis.rules.Notice;
 import jobeff.analysis.rules.Notices;
 import jobeff.analysis.rules.RuleTotals;
 import jobeff.model.Mailing;
 import jobeff.model.Run;
+import jobeff.model.Warning;
+import jobeff.model.WarningCode;
 import jobeff.report.Human;
 import org.jspecify.annotations.Nullable;
 
@@ -102,5 +105,14 @@ public record Plan(List<Planned> rows, List<SiteDefaults.SiteDefault> defaults, 
                                 : " on " + usual.setting().partition()) + " (" + usual.users() + " of "
                         + usual.allUsers() + " users have it), so no one is told of it.")
                 .toList();
+    }
+
+    /** The first warning that keeps any mail from being sent, if there is one. A run that is too new to have its name wasted nothing. */
+    public static @Nullable Warning obstacle(Answer<?> answer) {
+        return answer.warnings().stream()
+                .filter(warning ->
+                        warning.code().loss() != WarningCode.Loss.NONE && warning.code() != WarningCode.EARLY_RECORD)
+                .findFirst()
+                .orElse(null);
     }
 }

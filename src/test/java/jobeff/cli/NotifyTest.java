@@ -222,6 +222,7 @@ class NotifyTest {
     @Test
     void anIncompleteAnswerADamagedLedgerOrAnUnknownPlaceholderSendsNothing() throws IOException {
         Log log = wasteful(new Log(), "ann");
+        assertThat(run(site(""), log + "7|cut").out()).contains("--send would refuse");
         run(site(""), log + "7|cut", "--send").isRefusal(1, "nothing was sent");
         Files.writeString(directory.resolve("greeting.txt"), "Hi {usr}");
         run(site("texts: ."), log, "--send").isRefusal(1, "{usr}");

@@ -32,6 +32,7 @@ import jobeff.engine.BudgetUse;
 import jobeff.engine.Engine;
 import jobeff.model.Failure;
 import jobeff.model.Mailing;
+import jobeff.model.Warning;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.notify.BudgetMails;
@@ -276,11 +277,9 @@ public final class NotifyCommand extends ViewCommand {
     }
 
     private static void refuseIfIncomplete(Answer<?> answer) {
-        answer.warnings().stream()
-                .filter(warning -> warning.code().loss() != WarningCode.Loss.NONE)
-                .findFirst()
-                .ifPresent(gap -> {
-                    throw Failure.of("nothing was sent, since the answer may be incomplete: " + gap.message());
-                });
+        Warning obstacle = Plan.obstacle(answer);
+        if (obstacle != null) {
+            throw Failure.of("nothing was sent, since the answer may be incomplete: " + obstacle.message());
+        }
     }
 }
