@@ -178,7 +178,8 @@ final class Unpacker {
 
     private void cut(String file) {
         receiver.fault(
-                WarningCode.CUT_OFF, file + " is cut short; only the whole records before that point can be used");
+                WarningCode.CUT_OFF,
+                file + " is cut short; the records shortly before that point, and all after it, are missing");
     }
 
     private void damaged(String file, Packing packing) {
