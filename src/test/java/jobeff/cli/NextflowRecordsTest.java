@@ -108,6 +108,18 @@ class NextflowRecordsTest {
     }
 
     @Test
+    void aRowWhoseExitCodeIsNoNumberIsSkippedWithItsCause() {
+        Reply reply = Jobeff.on(
+                "task_id\tname\tstatus\texit\trealtime\n1\tMAP (a)\tFAILED\t137\t1m\n2\tMAP (b)\tFAILED\tNaN\t1m\n",
+                "report",
+                "--format",
+                "json");
+
+        assertThat(reply.column("state")).containsExactly("OUT_OF_MEMORY");
+        assertThat(reply.err()).contains("exit 'NaN' is not a number");
+    }
+
+    @Test
     void aTaskIsFoundByTheIdThatIsShown() throws IOException {
         String trace = write(
                 "trace.txt", HEADER + (row(1, "COMPLETED") + row(2, "COMPLETED")).replaceAll("\t\\d\t", "\tnf-x\t"));

@@ -141,6 +141,10 @@ final class TraceRow {
         if (status != null && !hasStatus()) {
             return "status " + Diagnostics.quote(status) + " is not one of Nextflow's";
         }
+        String exit = text(TraceField.EXIT);
+        if (exit != null && !exit.matches("-?\\d+")) {
+            return "exit " + Diagnostics.quote(exit) + " is not a number";
+        }
         return submit != null && !submit.equals("0") && Double.isNaN(moment(TraceField.SUBMIT))
                 ? "submit " + Diagnostics.quote(submit) + " is not a time like 2026-12-27 11:05:36"
                 : null;
