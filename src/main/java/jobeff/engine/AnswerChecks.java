@@ -140,7 +140,11 @@ record AnswerChecks(Scan<?> scan, Query query, JobSource source, String caller, 
         }
         Window window = selection.window();
         Set<String> users = query.wanted(Field.USER);
+        Set<String> partitions = query.wanted(Field.PARTITION);
+        Set<String> accounts = query.wanted(Field.ACCOUNT);
         String asked = (users.isEmpty() ? "" : " of " + listed(users))
+                + (accounts.isEmpty() ? "" : " in the account " + listed(accounts))
+                + (partitions.isEmpty() ? "" : " in the partition " + listed(partitions))
                 + (window.since() == null
                         ? ""
                         : " since "

@@ -217,4 +217,13 @@ class UsageTest {
                 .contains("user-a")
                 .doesNotContain("annika", "bogdan", "optics", "raytrace", "Tartu");
     }
+
+    @Test
+    void aSelectionThatMatchesNothingUsedNothingOfTheDemosWeek() {
+        Reply usage = new Jobeff().run("usage", "--demo", "-r", "nosuch", "--strict");
+
+        assertThat(usage.status()).isZero();
+        assertThat(usage.out()).contains("Jobs held 0 core-hours");
+        assertThat(usage.err()).contains("in the partition nosuch");
+    }
 }

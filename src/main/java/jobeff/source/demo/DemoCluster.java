@@ -22,6 +22,7 @@ import jobeff.model.Outcome;
 import jobeff.model.Resources;
 import jobeff.model.Step;
 import jobeff.model.Times;
+import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
 import jobeff.source.JobSource;
 import jobeff.source.Query;
@@ -90,12 +91,20 @@ public final class DemoCluster implements JobSource {
 
     private record Submission(DemoWorkload rule, int serial, long time) {}
 
+    private int weeks = 1;
+
     @Override
     public void read(Query query, EntrySink sink, Diagnostics diagnostics) {
         Instant since = query.window().since();
-        for (int back = 0; back < (since != null && since.isBefore(NOW.minusSeconds(WEEK)) ? WEEKS : 1); back++) {
+        weeks = since != null && since.isBefore(NOW.minusSeconds(WEEK)) ? WEEKS : 1;
+        for (int back = 0; back < weeks; back++) {
             week(back, sink);
         }
+    }
+
+    @Override
+    public List<CoveredWindow> spans() {
+        return List.of(new CoveredWindow(NOW.getEpochSecond() - weeks * WEEK, NOW.getEpochSecond() + 1, Map.of()));
     }
 
     private void week(int back, EntrySink sink) {
