@@ -148,7 +148,7 @@ class ExplanationsIT {
                 () -> lab.run("squeue", "-h", "-j", stranded, "-o", "%r").contains("Never"));
         lab.await(stranded, "PENDING");
 
-        assertThat(card(failed)).contains("Job " + stranded + " waits for this one");
+        assertThat(card(failed)).contains("Job " + stranded + " waits for what failed here");
         String command = card(stranded).replaceFirst("(?s).*'(scontrol update [^']*)'.*", "$1");
         lab.run("as", "alice", "sh", "-c", command.replace("NEW_ID", submit("sleep 5")));
         lab.await(stranded, "COMPLETED");

@@ -7,7 +7,7 @@ import jobeff.cli.process.Environment;
 import jobeff.engine.Engine;
 import jobeff.model.WarningCode;
 
-/** Waits for accounting to learn of a new job. Slurm 22.05's controller sends it the records of new jobs every five seconds. */
+/** Waits for accounting to learn of a new job. Up to Slurm 24.05, the controller sends it the records of new jobs every five seconds. */
 final class AccountingLag {
     private static final Duration USUAL = Duration.ofSeconds(6);
 

@@ -124,7 +124,7 @@ final class SlurmDialect implements Dialect {
         return switch (reason) {
             case "DependencyNeverSatisfied" ->
                 "It depends on a job that did not end as required, so it can never start. Cancel it, or run that job"
-                        + " again and give the new id in 'scontrol update JobId=JOBID Dependency=afterok:NEW_ID',"
+                        + " again and give the new id in 'scontrol update JobId=TASKID Dependency=afterok:NEW_ID',"
                         + " which replaces all of its dependencies.";
             case "Dependency" -> "It waits for a job that it depends on.";
             case "Priority" ->

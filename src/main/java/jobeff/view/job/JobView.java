@@ -191,7 +191,7 @@ public final class JobView {
         }
         String named = Human.few(jobs.stream().map(String::valueOf).toList());
         return Block.Lines.of((jobs.size() == 1 ? "Job " + named + " waits" : "Jobs " + named + " wait")
-                + " for this one to succeed, and will not start after a rerun either. 'jobeff job " + jobs.get(0)
+                + " for what failed here, and a rerun will not change that. 'jobeff job " + jobs.get(0)
                 + "' says what to do.");
     }
 

@@ -183,7 +183,9 @@ public final class OutcomeSentences {
                     .dialect()
                     .wording()
                     .whyWaiting(reason)
-                    .replace("JOBID", Long.toString(run.id().number()));
+                    .replace("JOBID", Long.toString(run.id().number()))
+                    // Other tasks of the array may have nothing wrong with them.
+                    .replace("TASKID", run.id().label().replaceFirst("%\\d+]", "]"));
         }
         if (run.state() != JobState.HELD) {
             return "It waits in the queue.";

@@ -22,9 +22,8 @@ final class Dependents {
         if (user == null || runner.find("squeue") == null) {
             return List.of();
         }
-        // With a question mark between them, any one of the dependencies is enough.
-        Pattern waits = Pattern.compile(
-                "(\\d{1,10}) (?:[^?]*,)?after(?:ok|corr):" + job.id().number() + "(?:_[\\d*]+)?\\(failed\\)[^?]*");
+        Pattern failed = Pattern.compile("\\bafter(ok|corr):(" + job.id().number() + "(_[\\d*]+)?|" + job.rawId()
+                + ")(\\+\\d+)?\\(failed\\)");
         List<Long> found = new ArrayList<>();
         try {
             runner.run(
@@ -32,9 +31,10 @@ final class Dependents {
                     SlurmQueue.pinnedVariables(),
                     input -> new BufferedReader(new InputStreamReader(input, UTF_8))
                             .lines()
-                            .map(waits::matcher)
-                            .filter(Matcher::matches)
-                            .forEach(line -> found.add(Long.parseLong(line.group(1)))));
+                            .filter(line -> line.matches("\\d{1,10} .*") && failed.matcher(line).find())
+                            // With question marks between them, any one of the dependencies is enough.
+                            .filter(line -> !(line.contains("?") && line.contains("(unfulfilled)")))
+                            .forEach(line -> found.add(Long.parseLong(line.substring(0, line.indexOf(' '))))));
         } catch (Failure unavailable) {
             return List.of();
         }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** When a job was last submitted or started, by the controller. It keeps jobs for some minutes after their end. */
 final class NewestJob {
-    private static final String ENDED = "COMPLETING,COMPLETED,FAILED,CANCELLED,OUT_OF_MEMORY";
+    private static final String ENDED = "COMPLETING,COMPLETED,FAILED,CANCELLED,OUT_OF_MEMORY,NODE_FAIL,PREEMPTED";
 
     private NewestJob() {}
 
@@ -32,7 +32,7 @@ final class NewestJob {
                 "squeue",
                 "--all",
                 "--noheader",
-                "--format=%V %S",
+                "--format=%V %T %S",
                 "--states=" + (ended ? ENDED : "all"),
                 ids.isEmpty()
                         ? LiveSlurm.option("--user", query.wanted(Field.USER))
@@ -45,10 +45,10 @@ final class NewestJob {
                     SlurmQueue.pinnedVariables(),
                     input -> new BufferedReader(new InputStreamReader(input, UTF_8))
                             .lines()
-                            .flatMap(line -> Stream.of(line.split(" ", -1)))
+                            // A pending job's start is a forecast.
+                            .flatMap(line -> Stream.of(line.replaceFirst(" PENDING .*", "").split(" ", -1)))
                             .filter(word -> word.matches("\\d{9,10}"))
                             .mapToLong(Long::parseLong)
-                            // A pending job's start is a forecast.
                             .filter(time -> time <= now.getEpochSecond() + 1)
                             .forEach(times));
         } catch (Failure unavailable) {

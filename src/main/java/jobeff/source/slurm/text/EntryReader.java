@@ -145,11 +145,24 @@ final class EntryReader {
     }
 
     /**
-     * When a step reaches slurmdbd before its job, 22.05 makes up a pending job named "allocation", of user 0, with the QOS
-     * "Unknown" and the largest number for its memory.
+     * When a step reaches slurmdbd before its job, as is usual up to 24.05, it makes up a pending job of user 0 with the QOS
+     * "Unknown", no partition and no request. It has the name that any nameless job gets.
      */
     private boolean isEarlyRecord() {
-        return cells.startsWith(SacctField.REQUESTED_MEMORY, "18446744073709551616");
+        if (!cells.startsWith(SacctField.NAME, "allocation")
+                || !"allocation".equals(cells.text(SacctField.NAME))
+                || cells.filled(SacctField.PARTITION)) {
+            return false;
+        }
+        return cells.has(SacctField.REQUESTED_TRES)
+                ? !cells.filled(SacctField.REQUESTED_TRES)
+                : hasEndlessMemory() || "0".equals(cells.word(SacctField.REQUESTED_MEMORY));
+    }
+
+    /** Up to 23.02.5, sacct prints 2^64 MiB for a request that has no memory in it. */
+    private boolean hasEndlessMemory() {
+        return cells.startsWith(SacctField.REQUESTED_MEMORY, "1844674407370955161")
+                || cells.startsWith(SacctField.REQUESTED_MEMORY, "16?");
     }
 
     Step step(JobId id, String step, JobState state) {
@@ -345,7 +358,7 @@ final class EntryReader {
 
     /** Up to 20.11 the request is for each node ({@code 4Gn}) or each CPU ({@code 500Mc}). */
     private long requestedMemory(long nodes, long cpus) {
-        long bytes = isEarlyRecord() ? UNKNOWN : Amount.positive(cells.size(SacctField.REQUESTED_MEMORY, 1));
+        long bytes = hasEndlessMemory() ? UNKNOWN : Amount.positive(cells.size(SacctField.REQUESTED_MEMORY, 1));
         int per = cells.suffix(SacctField.REQUESTED_MEMORY) | 0x20;
         if (per == 'n' && known(bytes) && !known(nodes)) {
             cells.warnOnce(
