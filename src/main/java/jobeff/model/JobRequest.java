@@ -29,6 +29,11 @@ public interface JobRequest {
         return null;
     }
 
+    /** Whether the job was given less than its unchanged script asks for, as when it was resized while it waited. It may read the script. */
+    default boolean wasCutAfterSubmission(Resource resource) {
+        return false;
+    }
+
     /** The options of the job's submit command that would override these changes to its script. */
     default List<String> overriding(Changes changes) {
         return List.of();

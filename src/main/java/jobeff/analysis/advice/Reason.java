@@ -22,6 +22,8 @@ public enum Reason {
     FLOOR("floor"),
     /** A safety net has given the latest run more, and that attempt will show how much is needed. */
     RETRIED("retried"),
+    /** A run that was given less was killed, and has not been run again, so what it needs is unknown. */
+    KILLED_WITH_LESS("killed-with-less"),
     FOR_MEMORY("for-memory"),
     TASKS("tasks"),
     NO_REQUEST("no-request"),
@@ -55,6 +57,7 @@ public enum Reason {
         return switch (this) {
             case TOO_UNCERTAIN,
                     RETRIED,
+                    KILLED_WITH_LESS,
                     TOO_SHORT,
                     PARTITION_LIMIT,
                     SOME_KILLED,

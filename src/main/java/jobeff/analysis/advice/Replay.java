@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -287,9 +286,10 @@ final class Replay {
                 threadsPerCore);
         SingleRequest single = new SingleRequest(question, recent);
         LadderSteps steps = engine == null ? null : new LadderSteps(question, requireNonNull(attempts), engine);
-        Advice advice = unlessRetrying(
+        Advice advice = unlessNeedIsOpen(
                 new Advisor(question, steps == null ? single : new LadderSizing(single, steps, submitted)).advise(),
-                current);
+                current,
+                latest);
         Evidence hindsight = new Evidence();
         LongArrayList outliers = new LongArrayList();
         for (Sample run : own) {
@@ -324,17 +324,45 @@ final class Replay {
                 question.netted());
     }
 
-    /** A raise by half would be a guess, while a net's retry is about to show the real need. */
-    private Advice unlessRetrying(Advice advice, Sample current) {
-        Function<Resource, Verdict> kept =
-                resource -> retries.awaited(current, resource) ? Verdict.leave(Reason.RETRIED) : advice.of(resource);
+    /** A change would be a guess while a net's retry is about to show the real need, or a job that was cut has yet to run again. */
+    private Advice unlessNeedIsOpen(Advice advice, Sample current, Run latest) {
+        Verdict memory = unlessNeedIsOpen(Resource.MEMORY, advice.memory(), current, latest);
+        boolean withheld = memory.reason() == Reason.KILLED_WITH_LESS;
         return new Advice(
                 advice.cpus(),
-                kept.apply(Resource.MEMORY),
-                kept.apply(Resource.TIME),
+                withheld && advice.cpus().lowers() ? Verdict.write(Reason.SAME_TOTAL, current.nodeBytes()) : memory,
+                unlessNeedIsOpen(Resource.TIME, advice.time(), current, latest),
                 advice.disk(),
                 advice.stretch(),
-                advice.memoryAlone());
+                withheld ? Reason.KILLED_WITH_LESS : advice.memoryAlone());
+    }
+
+    private Verdict unlessNeedIsOpen(Resource resource, Verdict verdict, Sample current, Run latest) {
+        if (retries.awaited(current, resource)) {
+            return Verdict.leave(Reason.RETRIED);
+        }
+        if (workload.engine() != null) {
+            return verdict;
+        }
+        boolean raisesResizedJob = verdict.reason() == Reason.KILLED
+                && !policy.waiting()
+                && JobRequest.of(latest.job()).wasCutAfterSubmission(resource);
+        return raisesResizedJob || (verdict.lowers() && hasOpenKill(resource, current))
+                ? Verdict.leave(Reason.KILLED_WITH_LESS)
+                : verdict;
+    }
+
+    /** Whether a run with a smaller request was killed for it, and nothing that was submitted after that has succeeded. */
+    private boolean hasOpenKill(Resource resource, Sample current) {
+        long lastSuccess = submitted.stream()
+                .filter(Sample::good)
+                .mapToLong(Sample::submit)
+                .max()
+                .orElse(0);
+        return submitted.stream()
+                .anyMatch(run -> run.killedFor() == resource
+                        && run.asked(resource) < current.asked(resource)
+                        && run.end() > lastSuccess);
     }
 
     private Recommendation.Basis basis(Question question, Advice advice) {

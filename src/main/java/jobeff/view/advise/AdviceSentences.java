@@ -47,6 +47,7 @@ public final class AdviceSentences {
                 || one.followUp() != null
                 || Stream.of(
                                 Reason.RETRIED,
+                                Reason.KILLED_WITH_LESS,
                                 Reason.PARTITION_LIMIT,
                                 Reason.UNKNOWN_RULE,
                                 Reason.FOR_MEMORY,

@@ -78,6 +78,9 @@ public final class ReasonSentences {
                 itIs + " not lowered: the GPUs seem to wait for their data, and loading it faster takes more cores.";
             case PHASES ->
                 itIs + " left alone: the work has a parallel phase, so average use does not show how many it needs.";
+            case KILLED_WITH_LESS ->
+                itIs
+                        + " left alone: a job that was given less was killed. Run it again with the script's request, to see what it needs.";
             case GROWING -> itIs + " left alone: memory keeps growing, so a longer run needs more.";
             case FOR_MEMORY ->
                 itIs
