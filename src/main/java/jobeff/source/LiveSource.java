@@ -6,6 +6,7 @@ import java.util.Map;
 import jobeff.model.Capacity;
 import jobeff.model.Job;
 import jobeff.model.PartitionLimits;
+import jobeff.model.StrandedJob;
 import org.jspecify.annotations.Nullable;
 
 /** A running scheduler, which also knows things that its accounting does not hold. */
@@ -28,8 +29,8 @@ public interface LiveSource extends JobSource {
         return null;
     }
 
-    /** The numbers of the jobs that wait for this one to succeed, and so can never start. */
-    default List<Long> stranded(Job failed) {
+    /** The jobs that wait for this one to succeed, and so can never start. */
+    default List<StrandedJob> stranded(Job failed) {
         return List.of();
     }
 

@@ -1,14 +1,11 @@
 package jobeff.cli;
 
-import static jobeff.cli.Jobeff.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,21 +120,23 @@ class NewSlurmJobsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-        afterok:12(failed)                          | true
-        afterok:9(unfulfilled),afterok:12+5(failed) | true
-        aftercorr:12_*(failed)                      | true
-        afterok:12(failed)?afterok:13(failed)       | true
-        afterok:12(failed)?afterok:13(unfulfilled)  | false
-        afterok:120(failed)                         | false
-        afternotok:12(failed)                       | false
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        20 afterok:12(failed)                          | 20 Dependency=afterok:NEW_ID
+        20 afterok:9_*(unfulfilled),afterok:12+5(failed) | 20 Dependency=afterok:9,afterok:NEW_ID+5
+        20_1 aftercorr:12_*(failed)                    | 20_1 Dependency=aftercorr:NEW_ID
+        20_[1-9%2] afterok:12(failed)                  | '20_[1-9]' Dependency=afterok:NEW_ID
+        20 afterok:12(failed)?afterok:13(failed)       | 20 Dependency='afterok:NEW_ID?afterok:13'
+        20 afterok:12(failed)?afterok:13(unfulfilled)  |
+        20 afterok:120(failed)                         |
+        20 afternotok:12(failed)                       |
         """)
-    void aFailedJobNamesOnlyTheJobsThatItStrands(String dependency, boolean stranded) throws IOException {
-        standIn("squeue", "echo '20 " + dependency + "'");
+    void aFailedJobNamesOnlyTheJobsThatItStrands(String queue, String mending) throws IOException {
+        standIn("squeue", "echo '" + queue + "'");
         Jobeff jobeff = standIn(
-                "sacct", HEADER + "echo '12|alice|FAILED|%d|%d|1|00:00:01|' | tr '|' '\\037'".formatted(NOW - 90, NOW - 30));
+                "sacct",
+                HEADER + "echo '12|alice|FAILED|%d|%d|1|00:00:01|' | tr '|' '\\037'".formatted(NOW - 90, NOW - 30));
 
-        assertThat(jobeff.run("job", "12").printed().contains("Job 20 waits for what failed here"))
-                .isEqualTo(stranded);
+        assertThat(jobeff.run("job", "12").printed().lines().filter(line -> line.contains("scontrol")))
+                .isEqualTo(mending == null ? List.of() : List.of("scontrol update JobId=" + mending));
     }
 }

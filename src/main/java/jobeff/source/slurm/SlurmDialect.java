@@ -123,9 +123,8 @@ final class SlurmDialect implements Dialect {
         }
         return switch (reason) {
             case "DependencyNeverSatisfied" ->
-                "It depends on a job that did not end as required, so it can never start. Cancel it, or run that job"
-                        + " again and give the new id in 'scontrol update JobId=TASKID Dependency=afterok:NEW_ID',"
-                        + " which replaces all of its dependencies.";
+                "It depends on a job that did not end as required, so it can never start. Cancel it, or see the card of"
+                        + " that job, which 'squeue -j JOBID -o %E' names.";
             case "Dependency" -> "It waits for a job that it depends on.";
             case "Priority" ->
                 "It waits behind jobs with a higher priority; a shorter time limit may let it slip in earlier.";

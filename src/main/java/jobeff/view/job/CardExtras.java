@@ -6,6 +6,7 @@ import jobeff.analysis.advice.Resize;
 import jobeff.analysis.detail.NextStep;
 import jobeff.analysis.detail.Resubmissions;
 import jobeff.model.Run;
+import jobeff.model.StrandedJob;
 import jobeff.report.Block;
 
 /**
@@ -24,7 +25,7 @@ public record CardExtras(
         Map<String, List<Run>> dags,
         List<NextStep> steps,
         List<Resize> resizes,
-        Map<Long, List<Long>> stranded,
+        Map<Long, List<StrandedJob>> stranded,
         Map<Long, String> mayNeedMore) {
 
     /** An output file, and those of its last lines that may be shown. */

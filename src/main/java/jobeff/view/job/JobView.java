@@ -24,6 +24,7 @@ import jobeff.column.Kind;
 import jobeff.column.RunColumns;
 import jobeff.model.Note;
 import jobeff.model.Run;
+import jobeff.model.StrandedJob;
 import jobeff.report.Block;
 import jobeff.report.Content;
 import jobeff.report.Human;
@@ -185,14 +186,15 @@ public final class JobView {
         return listed;
     }
 
-    private static Block stranded(List<Long> jobs) {
+    private static Block stranded(List<StrandedJob> jobs) {
         if (jobs.isEmpty()) {
             return new Block.Lines(List.of());
         }
-        String named = Human.few(jobs.stream().map(String::valueOf).toList());
-        return Block.Lines.of((jobs.size() == 1 ? "Job " + named + " waits" : "Jobs " + named + " wait")
-                + " for what failed here, and a rerun will not change that. 'jobeff job " + jobs.get(0)
-                + "' says what to do.");
+        String named = Human.few(jobs.stream().map(StrandedJob::id).toList());
+        return ScreenCard.Extra.MORE_FINDINGS.of(new Block.Tip(
+                (jobs.size() == 1 ? "Job " + named + " waits" : "Jobs " + named + " wait")
+                        + " for what failed here. After the rerun, put its id in:",
+                jobs.stream().map(StrandedJob::command).toList()));
     }
 
     private static List<Block> findings(Recommendation suggestion, JobDetails.JobDetail detail) {

@@ -183,9 +183,7 @@ public final class OutcomeSentences {
                     .dialect()
                     .wording()
                     .whyWaiting(reason)
-                    .replace("JOBID", Long.toString(run.id().number()))
-                    // Other tasks of the array may have nothing wrong with them.
-                    .replace("TASKID", run.id().label().replaceFirst("%\\d+]", "]"));
+                    .replace("JOBID", Long.toString(run.id().number()));
         }
         if (run.state() != JobState.HELD) {
             return "It waits in the queue.";

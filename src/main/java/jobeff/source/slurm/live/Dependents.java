@@ -1,6 +1,7 @@
 package jobeff.source.slurm.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
@@ -11,33 +12,51 @@ import java.util.regex.Pattern;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.ShellWords;
+import jobeff.model.StrandedJob;
 import jobeff.source.CommandRunner;
 
 /** The owner's jobs that wait for a job to succeed. Slurm 22.05 shows such a dependency as {@code afterok:12(failed)}. */
 final class Dependents {
     private Dependents() {}
 
-    static List<Long> of(Job job, CommandRunner runner) {
+    private static final Pattern LINE = Pattern.compile("(\\d[\\d_+\\[\\],:-]*)(?:%\\d+(]))? ([a-z\\d:_*+(),?]+)");
+
+    static List<StrandedJob> of(Job job, CommandRunner runner) {
         String user = job.text(Field.USER);
         if (user == null || runner.find("squeue") == null) {
             return List.of();
         }
-        Pattern failed = Pattern.compile("\\bafter(ok|corr):(" + job.id().number() + "(_[\\d*]+)?|" + job.rawId()
+        Pattern failed = Pattern.compile("\\b(after(?:ok|corr)):(" + job.id().number() + "(_[\\d*]+)?|" + job.rawId()
                 + ")(\\+\\d+)?\\(failed\\)");
-        List<Long> found = new ArrayList<>();
+        List<StrandedJob> found = new ArrayList<>();
         try {
             runner.run(
-                    List.of("squeue", "--all", "--noheader", "--states=PENDING", "--user=" + user, "--format=%F %E"),
+                    List.of("squeue", "--all", "--noheader", "--states=PENDING", "--user=" + user, "--format=%i %E"),
                     SlurmQueue.pinnedVariables(),
                     input -> new BufferedReader(new InputStreamReader(input, UTF_8))
                             .lines()
-                            .filter(line -> line.matches("\\d{1,10} .*") && failed.matcher(line).find())
-                            // With question marks between them, any one of the dependencies is enough.
-                            .filter(line -> !(line.contains("?") && line.contains("(unfulfilled)")))
-                            .forEach(line -> found.add(Long.parseLong(line.substring(0, line.indexOf(' '))))));
+                            .map(LINE::matcher)
+                            .filter(line -> line.matches() && isStranded(line.group(3), failed))
+                            .forEach(line -> found.add(mended(line, failed))));
         } catch (Failure unavailable) {
             return List.of();
         }
-        return found.stream().distinct().sorted().toList();
+        return found;
+    }
+
+    /** With question marks between them, any one of the dependencies is enough. */
+    private static boolean isStranded(String dependencies, Pattern failed) {
+        return failed.matcher(dependencies).find()
+                && !(dependencies.contains("?") && dependencies.contains("(unfulfilled)"));
+    }
+
+    private static StrandedJob mended(Matcher line, Pattern failed) {
+        String id = line.group(1) + requireNonNullElse(line.group(2), "");
+        String dependencies =
+                failed.matcher(line.group(3)).replaceAll("$1:NEW_ID$4").replaceAll("_\\*|\\(\\w+\\)", "");
+        return new StrandedJob(
+                id,
+                "scontrol update JobId=" + ShellWords.quoted(id) + " Dependency=" + ShellWords.quoted(dependencies));
     }
 }

@@ -32,6 +32,7 @@ import jobeff.model.JobSelector;
 import jobeff.model.JobState;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Settings;
+import jobeff.model.StrandedJob;
 import jobeff.model.Times;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
@@ -326,7 +327,7 @@ public final class LiveSlurm implements LiveSource {
     }
 
     @Override
-    public List<Long> stranded(Job failed) {
+    public List<StrandedJob> stranded(Job failed) {
         return Dependents.of(failed, runner);
     }
 

@@ -92,6 +92,7 @@ final class SlurmQueue {
         Stream.of("ARRAY", "USERS", "ACCOUNT", "PARTITION", "QOS", "NAMES", "STATES", "LICENSES", "FORMAT2")
                 .forEach(name -> pinned.put("SQUEUE_" + name, ""));
         pinned.put("SLURM_TIME_FORMAT", "%s");
+        pinned.put("SLURM_BITSTR_LEN", "0");
         return pinned;
     }
 
