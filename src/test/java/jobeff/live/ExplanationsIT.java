@@ -130,27 +130,30 @@ class ExplanationsIT {
     }
 
     @Test
-    void theTrapThatPrintsAJobsOwnCardKeepsItsFailure() throws Exception {
-        String id =
-                submit("trap '[ $? = 0 ] && /srv/app/bin/jobeff job --self' EXIT; sh -c 'exit 3'", "-o", "trapped.txt");
+    void theLineThatPrintsAJobsOwnCardKeepsItsFailure() throws Exception {
+        String id = submit("sh -c 'exit 3'; (exit $?) && /srv/app/bin/jobeff job --self", "-o", "failed.txt");
 
         assertThat(number(lab.finished(id), "exit_code")).isEqualTo(3);
-        assertThat(directory.resolve("home/alice/trapped.txt")).isEmptyFile();
+        assertThat(directory.resolve("home/alice/failed.txt")).isEmptyFile();
     }
 
     @Test
-    void aFailedJobNamesThoseThatItStrandsAndTheirCardsGetThemGoing() throws Exception {
+    void aFailedJobNamesThoseThatItStrandsWithACommandThatKeepsTheirOtherDependencies() throws Exception {
         String failed = submit("false");
-        String stranded = submit("true", "-d", "afterok:" + failed);
+        String other = submit("true", "--hold");
+        String stranded = submit("true", "-d", "afterok:" + other + ":" + failed);
         lab.awaitEnd(failed);
         Shell.await(
                 "it can never start",
                 () -> lab.run("squeue", "-h", "-j", stranded, "-o", "%r").contains("Never"));
         lab.await(stranded, "PENDING");
 
-        assertThat(card(failed)).contains("Job " + stranded + " waits for what failed here");
-        String command = card(stranded).replaceFirst("(?s).*'(scontrol update [^']*)'.*", "$1");
-        lab.run("as", "alice", "sh", "-c", command.replace("NEW_ID", submit("sleep 5")));
+        String command = card(failed).replaceFirst("(?s).*(scontrol update [^\\n]*).*", "$1");
+        String rerun = submit("true", "--hold");
+        lab.run("as", "alice", "sh", "-c", command.replace("NEW_ID", rerun));
+        assertThat(lab.run("squeue", "-h", "-j", stranded, "-o", "%E"))
+                .contains("afterok:" + other, "afterok:" + rerun);
+        lab.run("scontrol", "release", other + "," + rerun);
         lab.await(stranded, "COMPLETED");
     }
 

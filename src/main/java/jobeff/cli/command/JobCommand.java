@@ -25,7 +25,7 @@ public final class JobCommand extends CardCommand {
     private static final Duration FASTEST = Duration.ofSeconds(30);
 
     private final List<String> targets = arguments("JOB|FILE", "Job ids, or jobs' output files.");
-    private final Option<Boolean> self = flag(USUAL, "--self", "In a script's EXIT trap: this job. Never fails.");
+    private final Option<Boolean> self = flag(USUAL, "--self", "In a job: (exit $?) && jobeff job --self.");
     private final Option<Boolean> watch = flag(USUAL, "--watch", "Show it again every 30 s, until it has ended.");
     private final Option<String> interval =
             text(RARE, "--interval", "TIME", "For --watch: a longer time between looks.");
