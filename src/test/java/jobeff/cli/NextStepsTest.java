@@ -56,7 +56,7 @@ class NextStepsTest {
 
     @Test
     void memoryIsRaisedInTheFormThatTheScriptUses() throws IOException {
-        script("#SBATCH --mem-per-cpu=500M\n");
+        script("#SBATCH --mem-per-cpu=500M -c 2\n");
         assertThat(commands(job("5", "OUT_OF_MEMORY|0:125", "sbatch sweep.sh")))
                 .containsExactly("sbatch --mem-per-cpu=750M sweep.sh");
     }

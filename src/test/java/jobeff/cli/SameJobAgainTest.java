@@ -32,6 +32,11 @@ class SameJobAgainTest {
         Files.writeString(directory.resolve(name), "#!/bin/bash\n" + text.replace("\\n", "\n"));
     }
 
+    private void unchangedScript(String text) throws IOException {
+        script("job.sh", text);
+        Files.setLastModifiedTime(directory.resolve("job.sh"), FileTime.fromMillis(0));
+    }
+
     private MadeUpJob submitted(MadeUpJob job, String line) {
         return job.workDirectory(directory.toString()).submitLine(line);
     }
@@ -135,7 +140,7 @@ class SameJobAgainTest {
 
     @Test
     void aPartitionThatOverrodeTheScriptsIsKept() throws IOException {
-        script("job.sh", "#SBATCH -p short\n");
+        unchangedScript("#SBATCH -p short\n");
         assertThat(commands(new Log().job(submitted(KILLED.partition("long"), "sbatch job.sh")), "100"))
                 .isEqualTo("--partition=long --mem=12G job.sh");
     }
@@ -283,7 +288,7 @@ class SameJobAgainTest {
 
     @Test
     void aPartitionAndLimitFromVariablesAreCarriedOrNamed() throws IOException {
-        script("job.sh", "#SBATCH -t 5\n");
+        unchangedScript("#SBATCH -t 5\n");
         MadeUpJob job = submitted(KILLED, "sbatch job.sh");
         MadeUpJob unusual = job.partition("smt").limitMinutes(9).seconds(60);
         assertThat(commands(new Log().job(job.state("COMPLETED")).job(unusual), "101"))
@@ -337,33 +342,6 @@ class SameJobAgainTest {
 
         assertThat(commands(log, "100")).isEmpty();
         assertThat(card(log, "100")).contains("Run your own command again, with --mem=12G");
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "OUT_OF_MEMORY, --mem=64G -t 120, job.sh, --mem=64G job.sh",
-        "OUT_OF_MEMORY, --mem=64G -t 120, --mem=8G job.sh, --mem=64G job.sh",
-        "OUT_OF_MEMORY, --mem-per-cpu=16G -c 4 -t 120, job.sh, --mem-per-cpu=16G job.sh",
-        "OUT_OF_MEMORY, --mem=9G -t 120, job.sh, --mem=12G job.sh",
-        "TIMEOUT, --mem=8G -t 600, job.sh, --time=10:00:00 job.sh"
-    })
-    void theCommandAsksForNoLessThanAScriptThatWasMendedSince(String state, String request, String line, String command)
-            throws IOException {
-        script("job.sh", "#SBATCH " + request + "\nwork\n");
-
-        assertThat(commands(new Log().job(submitted(KILLED.state(state), "sbatch " + line)), "100"))
-                .isEqualTo(command);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"job.sh, --mem=64G job.sh", "--mem=8G job.sh, --mem=12G job.sh"})
-    void aJobThatWasResizedGoesBackToItsScriptsRequestButNotOneThatOverrodeIt(String line, String command)
-            throws IOException {
-        script("job.sh", "#SBATCH --mem=64G -t 120\nwork\n");
-        Files.setLastModifiedTime(directory.resolve("job.sh"), FileTime.fromMillis(0));
-
-        assertThat(commands(new Log().job(submitted(KILLED, "sbatch " + line)), "100"))
-                .isEqualTo(command);
     }
 
     @ParameterizedTest

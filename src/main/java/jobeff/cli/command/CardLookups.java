@@ -161,7 +161,12 @@ public final class CardLookups implements NextStep.Lookups {
         Job job = run.job();
         JobRequest asked = JobRequest.of(job);
         File script = asked.script(job);
-        Changes change = Changes.of(job, part -> part == resource ? Long.valueOf(1) : null);
+        // Memory for each CPU follows the CPUs of the command line.
+        Changes change = Changes.of(
+                job,
+                part -> part == resource || (part == Resource.CPUS && resource == Resource.MEMORY)
+                        ? Long.valueOf(1)
+                        : null);
         if (script == null || !(asked.overriding(change).isEmpty() || JobRequest.editedSince(job, script))) {
             return UNKNOWN;
         }

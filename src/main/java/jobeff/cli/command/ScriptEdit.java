@@ -267,6 +267,11 @@ final class ScriptEdit {
         }
         long before = advised.before(Resource.MEMORY);
         long bytes = wanted.getOrDefault(Resource.MEMORY, before);
+        if (bytes > before) {
+            name(
+                    body.stream().filter(Literal::limitsStepMemory).toList(),
+                    AdviceSentences.request(Resource.MEMORY, bytes));
+        }
         if (bytes < before) {
             // samtools sort takes its buffer once for each thread.
             Map<Integer, Long> threads = new HashMap<>();

@@ -86,7 +86,11 @@ public final class ScriptBody {
     }
 
     /** {@code amount} is a count or bytes, and unknown where it comes from a variable that the script does not plainly set. */
-    public record Literal(Purpose purpose, int line, String text, long amount) {}
+    public record Literal(Purpose purpose, int line, String text, long amount) {
+        public boolean limitsStepMemory() {
+            return purpose == Purpose.STEP_MEMORY || purpose == Purpose.PARALLEL_STEP_MEMORY;
+        }
+    }
 
     /** {@code bareUnit} is 0 for an option that is only taken for a size where it has a unit. */
     private record OptionPattern(Purpose purpose, Pattern pattern, long bareUnit) {

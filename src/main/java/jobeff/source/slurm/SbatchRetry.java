@@ -5,21 +5,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobeff.model.Changes;
+import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobId;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Retry;
 import jobeff.model.ShellWords;
+import jobeff.source.script.ScriptBody;
 import jobeff.source.script.ScriptInputs;
 import jobeff.source.script.SubmitLine;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +39,9 @@ final class SbatchRetry {
 
     private static final Pattern ARRAY_RANGE = Pattern.compile("\\bSLURM_ARRAY_TASK_(COUNT|MIN|MAX|STEP)\\b");
 
-    /** As sbatch splits a directive: quotes protect blanks and #, and any other # starts a comment. */
-    private static final Pattern DIRECTIVE_WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\\\.|[^\\s#])++|#.*");
-
     private final Retry retry;
     private final SubmitLine line;
+    private final SbatchRequest request;
     private final Map<String, String> directives;
     private final @Nullable SbatchOption wrap;
     private final SbatchDefaults defaults;
@@ -55,9 +54,10 @@ final class SbatchRetry {
         String recorded = job.text(Field.SUBMIT_LINE);
         SbatchReadings.LineReading reading = recorded == null ? null : SbatchReadings.only(job, recorded);
         line = line(job, reading);
-        directives = directives(line.scriptText());
+        request = new SbatchRequest(line);
+        directives = request.directives();
         if (directives.containsKey("chdir") && line.values("chdir").isEmpty()) {
-            line.noteChangeOfDirectory(List.of("--chdir", given("chdir")));
+            line.noteChangeOfDirectory(List.of("--chdir", request.given("chdir")));
         }
         wrap = reading == null || !reading.command().isEmpty()
                 ? null
@@ -84,8 +84,8 @@ final class SbatchRetry {
                 batch,
                 SYNTAX);
         if (batch && line.values("chdir").isEmpty()) {
-            line.findScriptAbove(
-                    script -> directives(script).getOrDefault("chdir", "").replaceFirst("^\\./", ""));
+            line.findScriptAbove(script ->
+                    SbatchRequest.directives(script).getOrDefault("chdir", "").replaceFirst("^\\./", ""));
         }
         return line;
     }
@@ -101,31 +101,6 @@ final class SbatchRetry {
         String recorded = job.text(Field.SUBMIT_LINE);
         SbatchReadings.LineReading reading = recorded == null ? null : SbatchReadings.only(job, recorded);
         return reading == null ? null : line(job, reading).work("wrap", "export", "input");
-    }
-
-    private static Map<String, String> directives(String script) {
-        Map<String, String> values = new HashMap<>();
-        List<String> header = script.lines()
-                .takeWhile(text -> text.isBlank() || text.stripLeading().startsWith("#"))
-                .filter(text -> text.startsWith("#SBATCH"))
-                .toList();
-        for (String text : header) {
-            List<String> words = DIRECTIVE_WORD
-                    .matcher(text.substring("#SBATCH".length()))
-                    .results()
-                    .map(MatchResult::group)
-                    .filter(word -> !word.startsWith("#"))
-                    .map(word -> word.replaceAll("\"([^\"]*)\"|'([^']*)'|\\\\(.)", "$1$2$3"))
-                    .toList();
-            for (int at = 0; at < words.size(); at++) {
-                for (SbatchOption option : SbatchOption.inWord(words.get(at), false)) {
-                    values.put(
-                            option.name(),
-                            option.hasValue() || at + 1 == words.size() ? option.value() : words.get(at + 1));
-                }
-            }
-        }
-        return values;
     }
 
     /** Memory or time just after the wrapped command may be the program's own option, with a value that happens to be the site's default. */
@@ -157,14 +132,8 @@ final class SbatchRetry {
         return true;
     }
 
-    /** The line's own value of an option, or else the script's. */
-    String given(String option) {
-        return line.values(option).isEmpty() ? directives.getOrDefault(option, "") : typed(option);
-    }
-
-    String typed(String option) {
-        List<String> typed = line.values(option);
-        return typed.isEmpty() ? "" : typed.get(typed.size() - 1);
+    SbatchRequest request() {
+        return request;
     }
 
     /** Those of some options that the line gives to a script, whose own they override. */
@@ -206,8 +175,36 @@ final class SbatchRetry {
                 && script.lastModified() / 1000 >= retry.job().times().submit();
     }
 
+    private boolean asksForWholeNode() {
+        return retry.changes().memoryPerNodeBytes() != null
+                && SbatchValues.bytes(request.given("mem")) == Long.MAX_VALUE;
+    }
+
     private boolean hadWholeNode() {
-        return retry.changes().memoryPerNodeBytes() != null && SbatchValues.bytes(given("mem")) == Long.MAX_VALUE;
+        return asksForWholeNode()
+                && !(request.scriptWasEdited() && request.typed("mem").isEmpty());
+    }
+
+    /** Whether the job had less than its script asked for, with no option to explain that, as after {@code scontrol update}. */
+    boolean wasCutAfterSubmission(Resource resource) {
+        List<String> overriding = resource == Resource.TIME
+                ? List.of("time", "time-min")
+                : List.of("mem", "mem-per-cpu", "mem-per-gpu", "cpus-per-task", "ntasks");
+        if (wrap != null
+                || submittedScript() == null
+                || !typedOverScript(overriding).isEmpty()) {
+            return false;
+        }
+        try {
+            Job job = retry.job();
+            long had = retry.changes().before(resource);
+            long written = new SbatchScript(line.scriptText(), "")
+                    .request(job)
+                    .of(resource, Math.max(1, job.allocated().nodes()));
+            return had > 0 && written < Long.MAX_VALUE && written > had + had / 10;
+        } catch (Failure unclear) {
+            return false;
+        }
     }
 
     Retry.@Nullable ShellCommand command() {
@@ -216,7 +213,7 @@ final class SbatchRetry {
         }
         Map<String, String> changed = changedOptions();
         // What the job waited for is past, and Slurm refuses a dependency on a job that it has forgotten.
-        String dependency = given("dependency");
+        String dependency = request.given("dependency");
         if (!dependency.isEmpty() && !dependency.equals("singleton")) {
             line.drop("dependency");
             if (dependency.contains("singleton") || directives.containsKey("dependency")) {
@@ -236,6 +233,7 @@ final class SbatchRetry {
         nameVariables();
         if (MEMORY.stream().anyMatch(changed::containsKey)) {
             line.drop(MEMORY.toArray(String[]::new));
+            nameStepsOwnLimit();
             if (wrap == null
                     && line.scriptText().isEmpty()
                     && changed.containsKey("mem")
@@ -256,9 +254,10 @@ final class SbatchRetry {
 
     /** A variable such as SBATCH_PARTITION overrides the script, and only the record shows that it did. */
     private void keepOverridden(String name, Field field) {
-        SbatchOption written = new SbatchOption(name, given(name), List.of());
+        SbatchOption written = new SbatchOption(name, request.given(name), List.of());
         if (line.values(name).isEmpty()
                 && directives.containsKey(name)
+                && !request.scriptWasEdited()
                 && RecordCheck.of(written, retry.job()) == RecordCheck.Agreement.REFUTED) {
             line.add("--" + name + "=" + retry.job().text(field));
         }
@@ -268,7 +267,7 @@ final class SbatchRetry {
     private void keepPartitionAndLimit(boolean limitIsRaised) {
         List<String> unexplained = new ArrayList<>();
         String partition = retry.job().text(Field.PARTITION);
-        if (partition != null && given("partition").isEmpty()) {
+        if (partition != null && request.given("partition").isEmpty()) {
             if (defaults.partitionIsUnusual()) {
                 line.add("--partition=" + partition);
             } else if (!retry.inDefaultPartition().getAsBoolean()) {
@@ -281,11 +280,12 @@ final class SbatchRetry {
                 && limit > 0
                 && limit < Long.MAX_VALUE
                 && line.values("time").isEmpty()
-                && given("time-min").isEmpty()) {
+                && request.given("time-min").isEmpty()) {
             boolean inScript = directives.containsKey("time");
-            long written = SbatchValues.seconds(given("time"));
-            // Slurm rounds a limit up to minutes.
-            if (inScript ? written > limit || written <= limit - 60 : defaults.limitIsUnusual()) {
+            long written = SbatchValues.seconds(request.given("time"));
+            // Slurm rounds a limit up to minutes. A job that had less than its script's may have been cut while it
+            // waited.
+            if (inScript ? written <= limit - 60 && !request.scriptWasEdited() : defaults.limitIsUnusual()) {
                 line.add("--time=" + SbatchValues.clock(limit));
             } else if (!inScript) {
                 unexplained.add("time limit (" + SbatchValues.clock(limit) + ")");
@@ -297,8 +297,16 @@ final class SbatchRetry {
         }
     }
 
+    private void nameStepsOwnLimit() {
+        ScriptBody.literals(line.scriptText()).stream()
+                .filter(ScriptBody.Literal::limitsStepMemory)
+                .findFirst()
+                .ifPresent(own -> line.guess("Line " + own.line() + " of the script gives its step " + own.text()
+                        + ". If that step was killed, raise this too, or it is killed again."));
+    }
+
     private void nameVariables() {
-        List<String> passed = Stream.of(given("export").split(",", -1))
+        List<String> passed = Stream.of(request.given("export").split(",", -1))
                 .filter(item -> item.contains("="))
                 .map(item -> item.substring(0, item.indexOf('=')))
                 .toList();
@@ -345,9 +353,9 @@ final class SbatchRetry {
     private Map<String, String> changedOptions() {
         Map<String, String> changed = new LinkedHashMap<>();
         if (retry.tasks() != null) {
-            changed.put("array", retry.taskList() + given("array").replaceFirst("^[^%]*", ""));
+            changed.put("array", retry.taskList() + request.given("array").replaceFirst("^[^%]*", ""));
         }
-        if (retry.changes().memoryPerNodeBytes() != null) {
+        if (retry.changes().memoryPerNodeBytes() != null && !asksForWholeNode()) {
             raiseMemory(changed);
         }
         Long seconds = retry.changes().timeSeconds();
@@ -366,12 +374,12 @@ final class SbatchRetry {
     /** A list of nodes with a slash in it is the name of a file, to which no node can be added. */
     private void avoidNodes(Map<String, String> changed) {
         String nodes = String.join(", ", retry.avoided());
-        if ((given("exclude") + given("nodelist")).contains("/")
-                || !given("nodefile").isEmpty()) {
+        if ((request.given("exclude") + request.given("nodelist")).contains("/")
+                || !request.given("nodefile").isEmpty()) {
             line.guess("The job takes a list of nodes from a file, so edit that to keep it off " + nodes + ".");
             return;
         }
-        List<String> required = HostList.expand(given("nodelist").replace(' ', ','));
+        List<String> required = HostList.expand(request.given("nodelist").replace(' ', ','));
         List<String> avoided = retry.avoided().stream()
                 .filter(host -> !required.contains(host))
                 .toList();
@@ -379,7 +387,9 @@ final class SbatchRetry {
             line.guess("The job asks for " + nodes + " by name, so it may run there again.");
             return;
         }
-        changed.put("exclude", (given("exclude").isEmpty() ? "" : given("exclude") + ",") + String.join(",", avoided));
+        changed.put(
+                "exclude",
+                (request.given("exclude").isEmpty() ? "" : request.given("exclude") + ",") + String.join(",", avoided));
     }
 
     /** sbatch refuses --mem on its command line where the script has --mem-per-cpu, so the job's own option is raised. */
@@ -397,7 +407,7 @@ final class SbatchRetry {
         long shares = Math.max(
                 1,
                 switch (name) {
-                    case "mem-per-cpu" -> held.cpus();
+                    case "mem-per-cpu" -> request.cpusOfNextTry(retry.job());
                     case "mem-per-gpu" -> held.gpus();
                     default -> held.nodes();
                 });

@@ -13,6 +13,7 @@ import jobeff.model.Job;
 import jobeff.model.JobId;
 import jobeff.model.JobRequest;
 import jobeff.model.Net;
+import jobeff.model.Resource;
 import jobeff.model.Resources;
 import jobeff.model.Retry;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,8 @@ record SlurmRequest(Job job) implements JobRequest {
         }
         SbatchRetry submitted = new SbatchRetry(Retry.of(job));
         boolean oneTask = submitted.submittedScript() != null
-                && (submitted.given("ntasks") + submitted.given("ntasks-per-node")).matches("1{0,2}");
+                && (submitted.request().given("ntasks") + submitted.request().given("ntasks-per-node"))
+                        .matches("1{0,2}");
         return oneTask ? "" : "If the script has --ntasks above 1, set it to 1 as well. ";
     }
 
@@ -98,10 +100,15 @@ record SlurmRequest(Job job) implements JobRequest {
         String line = requireNonNullElse(job.text(Field.SUBMIT_LINE), "--mem-per-cpu");
         boolean recorded = job.flag(Field.MEM_PER_CPU) && line.contains("--mem-per-cpu");
         return Stream.of("mem-per-cpu", "mem-per-gpu")
-                .filter(option -> !submitted.given(option).isEmpty())
+                .filter(option -> !submitted.request().given(option).isEmpty())
                 .map(option -> "--" + option)
                 .findFirst()
                 .orElse(recorded ? "--mem-per-cpu" : null);
+    }
+
+    @Override
+    public boolean wasCutAfterSubmission(Resource resource) {
+        return new SbatchRetry(Retry.of(job)).wasCutAfterSubmission(resource);
     }
 
     @Override

@@ -112,12 +112,14 @@ final class SlurmResizer implements Resizer {
     }
 
     private String given(String option) {
-        return scriptKnown ? submission.given(option) : submission.typed(option);
+        return scriptKnown
+                ? submission.request().given(option)
+                : submission.request().typed(option);
     }
 
     /** An option on the command line replaces the script's. */
     private boolean perCpu() {
-        return submission.typed("mem").isEmpty()
+        return submission.request().typed("mem").isEmpty()
                 && (!given("mem-per-cpu").isEmpty() || waiting.flag(Field.MEM_PER_CPU));
     }
 

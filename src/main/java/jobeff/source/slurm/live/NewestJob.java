@@ -46,7 +46,8 @@ final class NewestJob {
                     input -> new BufferedReader(new InputStreamReader(input, UTF_8))
                             .lines()
                             // A pending job's start is a forecast.
-                            .flatMap(line -> Stream.of(line.replaceFirst(" PENDING .*", "").split(" ", -1)))
+                            .flatMap(line -> Stream.of(
+                                    line.replaceFirst(" PENDING .*", "").split(" ", -1)))
                             .filter(word -> word.matches("\\d{9,10}"))
                             .mapToLong(Long::parseLong)
                             .filter(time -> time <= now.getEpochSecond() + 1)

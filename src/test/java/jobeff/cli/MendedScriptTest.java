@@ -1,0 +1,92 @@
+package jobeff.cli;
+
+import static jobeff.cli.MadeUpJob.aJob;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A job with 4 CPUs, 8G and two hours was killed, and its script asks for something else: it was edited since, or the job was resized. */
+class MendedScriptTest {
+    @TempDir
+    Path directory;
+
+    private MadeUpJob job(String line) {
+        return aJob().name("job.sh")
+                .cpus(4)
+                .limitMinutes(120)
+                .workDirectory(directory.toString())
+                .submitLine("sbatch " + line);
+    }
+
+    private void script(String text, boolean edited) throws IOException {
+        Path file = Files.writeString(directory.resolve("job.sh"), "#!/bin/bash\n#SBATCH " + text + "\n");
+        if (!edited) {
+            Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+        }
+    }
+
+    /** A kill for memory is raised by half, to 12G in all. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        OUT_OF_MEMORY | true  | --mem=64G -t 120               | job.sh          | --mem=64G job.sh
+        OUT_OF_MEMORY | true  | --mem=64G -t 120               | --mem=8G job.sh | --mem=64G job.sh
+        OUT_OF_MEMORY | true  | --mem=9G -t 120                | job.sh          | --mem=12G job.sh
+        OUT_OF_MEMORY | true  | --mem=0 -t 120                 | job.sh          | job.sh
+        OUT_OF_MEMORY | true  | --mem-per-cpu=16G -c 4 -t 120  | job.sh          | --mem-per-cpu=16G job.sh
+        OUT_OF_MEMORY | true  | --mem-per-cpu=2G -c 1 -t 120   | job.sh          | --mem-per-cpu=12G job.sh
+        OUT_OF_MEMORY | true  | --mem-per-cpu=2G -c 16 -t 120  | job.sh          | --mem-per-cpu=2G job.sh
+        OUT_OF_MEMORY | true  | --mem=64G -t 600 -p other      | job.sh          | --mem=64G job.sh
+        OUT_OF_MEMORY | true  | --mem=64G -t 30                | job.sh          | --mem=64G job.sh
+        TIMEOUT       | true  | --mem=8G -t 600                | job.sh          | --time=10:00:00 job.sh
+        OUT_OF_MEMORY | false | --mem=64G -t 600               | job.sh          | --mem=64G job.sh
+        OUT_OF_MEMORY | false | --mem-per-cpu=4G -c 16 -t 600  | job.sh          | --mem-per-cpu=4G job.sh
+        OUT_OF_MEMORY | false | --mem=64G -t 120               | --mem=8G job.sh | --mem=12G job.sh
+        OUT_OF_MEMORY | false | --mem-per-cpu=2G -c 16 -t 120  | -c 4 job.sh     | -c 4 --mem-per-cpu=3G job.sh
+        """)
+    void theCommandUndoesNothingThatTheScriptNowAsksFor(
+            String state, boolean edited, String request, String line, String command) throws IOException {
+        script(request, edited);
+
+        assertThat(new Log().job(job(line).state(state)).json("job", "100").section("next_steps"))
+                .extracting(step -> step.path("command").asText())
+                .containsExactly("cd " + directory + " && sbatch " + command);
+    }
+
+    @Test
+    void aStepsOwnLimitIsNamedWhereTheJobsIsRaised() throws IOException {
+        script("--mem=8G\nsrun -n1 --mem=2G solve", false);
+        Log log = new Log().jobs(3, job("job.sh").state("OUT_OF_MEMORY"));
+
+        assertThat(log.text("job", "102").out()).contains("Line 3 of the script gives its step --mem=2G");
+        assertThat(log.text("advise", "--script", directory + "/job.sh").out())
+                .contains("'--mem=2G' on line 3 by hand");
+    }
+
+    @Test
+    void aResizedJobsKillIsNoReasonToPasteLessThanItsScriptHas() throws IOException {
+        script("--mem=64G", false);
+        Log log = new Log().jobs(3, job("job.sh").state("OUT_OF_MEMORY"));
+
+        assertThat(log.json("advise").column("mem_reason")).containsExactly("killed-with-less");
+        assertThat(log.text("advise").out()).doesNotContain("#SBATCH --mem");
+    }
+
+    @Test
+    void anArrayIsNotCutBelowWhatKilledOneOfItsResizedTasks() {
+        MadeUpJob task = aJob().submit(Log.START);
+        Log log = new Log()
+                .job(task.id("7_1"))
+                .job(task.id("7_2").memoryMib(4096).state("OUT_OF_MEMORY"))
+                .job(task.id("7_3"));
+
+        assertThat(log.json("advise", "--same-inputs").column("mem_reason")).contains("killed-with-less");
+        assertThat(log.text("advise", "--same-inputs").out()).doesNotContain("--mem=1500M");
+    }
+}
