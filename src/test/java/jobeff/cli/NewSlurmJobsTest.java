@@ -127,6 +127,7 @@ class NewSlurmJobsTest {
         20_[1-9%2] afterok:12(failed)                  | '20_[1-9]' Dependency=afterok:NEW_ID
         20 afterok:12(failed)?afterok:13(failed)       | 20 Dependency='afterok:NEW_ID?afterok:13'
         20 afterok:12(failed)?afterok:13(unfulfilled)  |
+        20 afterok:9(failed),afterok:12(unfulfilled)   | 20 Dependency=afterok:9,afterok:NEW_ID
         20 afterok:120(failed)                         |
         20 afternotok:12(failed)                       |
         """)

@@ -27,8 +27,10 @@ final class Dependents {
         if (user == null || runner.find("squeue") == null) {
             return List.of();
         }
+        // Slurm stops at the first dependency that has failed, and leaves later ones unfulfilled. Part of an array may
+        // still run.
         Pattern failed = Pattern.compile("\\b(after(?:ok|corr)):(" + job.id().number() + "(_[\\d*]+)?|" + job.rawId()
-                + ")(\\+\\d+)?\\(failed\\)");
+                + ")(\\+\\d+)?\\(" + (job.id().inArray() ? "failed" : "\\w+") + "\\)");
         List<StrandedJob> found = new ArrayList<>();
         try {
             runner.run(
@@ -48,7 +50,8 @@ final class Dependents {
     /** With question marks between them, any one of the dependencies is enough. */
     private static boolean isStranded(String dependencies, Pattern failed) {
         return failed.matcher(dependencies).find()
-                && !(dependencies.contains("?") && dependencies.contains("(unfulfilled)"));
+                && !(dependencies.contains("?")
+                        && failed.matcher(dependencies).replaceAll("").contains("(unfulfilled)"));
     }
 
     private static StrandedJob mended(Matcher line, Pattern failed) {
