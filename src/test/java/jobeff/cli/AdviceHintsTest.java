@@ -72,7 +72,7 @@ class AdviceHintsTest {
 
     @Test
     void aScriptThatWasEditedAfterItsKillIsNotSuspected() throws IOException {
-        Path script = script("a.sh");
+        Path script = Files.writeString(script("a.sh"), "#!/bin/sh\n#SBATCH --mem=512M\n");
         MadeUpJob job = submitted("a.sh", "sbatch a.sh");
         Log log = new Log().job(job.memoryMib(512).state("OUT_OF_MEMORY")).job(job);
 

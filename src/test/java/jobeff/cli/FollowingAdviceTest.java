@@ -190,7 +190,7 @@ class FollowingAdviceTest {
     void memoryThatIsOnlyWrittenOutSaysWhyItIsNotCut() {
         MadeUpJob brief = aJob().seconds(41).memoryMib(12_288).peakMib(151);
         assertThat(new Log().job(brief.cpus(8)).text("advise", "--same-inputs").printed())
-                .contains("--mem=12G", "12G, too short to be sampled", "stays the same in total");
+                .contains("--mem=12G", "12G, too short to be sampled", "total memory stays the same");
         assertThat(new Log()
                         .job(brief.cpus(1).limitMinutes(1))
                         .json("advise", "--same-inputs")

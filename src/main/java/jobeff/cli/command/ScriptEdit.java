@@ -228,8 +228,9 @@ final class ScriptEdit {
         if (cutTo(resource) == null || had >= advised.before(resource)) {
             return;
         }
-        notes.add("The script is not cut, since job " + killed.id().label() + " was killed at "
-                + AdviceSentences.request(resource, had) + ". Run that job again, to see what it needs.");
+        notes.add("The " + ReasonSentences.name(resource) + " stays, since job "
+                + killed.id().label() + " was killed at " + AdviceSentences.request(resource, had)
+                + ". Run that job again, to see what it needs.");
         leave(resource);
     }
 

@@ -101,7 +101,7 @@ public final class ReasonSentences {
     private static String memoryCaveat(Recommendation one) {
         Advice advice = one.advice();
         if (advice.memory().reason() == Reason.SAME_TOTAL) {
-            return "Memory is written out so that it stays the same in total on fewer CPUs.";
+            return "The total memory stays the same on fewer CPUs.";
         }
         if (!advice.memory().lowers() || one.ladder().fallback().retried()) {
             return "";
@@ -114,7 +114,7 @@ public final class ReasonSentences {
         return one.shape().nodeCount() > 1 ? "The memory is for each node, with tasks spread evenly." : "";
     }
 
-    static String name(Resource resource) {
+    public static String name(Resource resource) {
         return switch (resource) {
             case CPUS -> "CPU count";
             case MEMORY -> "memory request";

@@ -12,6 +12,7 @@ import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.model.Changes;
 import jobeff.model.Job;
 import jobeff.model.JobRequest;
+import jobeff.model.Resource;
 import jobeff.model.Run;
 import jobeff.report.Human;
 import jobeff.view.PlainCommand;
@@ -72,7 +73,8 @@ final class ScriptHints {
         List<Recommendation> raised = all.stream()
                 .filter(one -> one.workload().engine() == null
                         && !one.basis().killing().isEmpty()
-                        && !editedSinceKill(one))
+                        && !editedSinceKill(one)
+                        && !wasResized(lastKilled(one)))
                 .toList();
         if (raised.isEmpty()) {
             return List.of();
@@ -81,6 +83,11 @@ final class ScriptHints {
         return List.of(
                 "A script may still have a request that killed a run of " + Human.few(names) + ".",
                 "To check: " + command(raised.get(0), script(lastKilled(raised.get(0)))));
+    }
+
+    private static boolean wasResized(Run killed) {
+        Resource resource = Diagnosis.of(killed).ending().exhausted();
+        return resource != null && JobRequest.of(killed.job()).wasCutAfterSubmission(resource);
     }
 
     private static boolean editedSinceKill(Recommendation one) {
