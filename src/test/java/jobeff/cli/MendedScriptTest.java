@@ -59,6 +59,39 @@ class MendedScriptTest {
                 .containsExactly("cd " + directory + " && sbatch " + command);
     }
 
+    /** Two nodes had 4G each, which is raised by half and rounded up to 6250M. */
+    @ParameterizedTest
+    @CsvSource({
+        "-N 2 --mem=4G, --mem=6250M",
+        "-N 1 --mem=4G, --mem=12500M",
+        "-N 4 -n 4 --mem-per-cpu=2G, --mem-per-cpu=6250M"
+    })
+    void theRaiseFollowsTheNodesThatTheScriptNowAsksFor(String request, String option) throws IOException {
+        script(request + " -t 120", true);
+
+        assertThat(new Log()
+                        .job(job("job.sh").nodes(2).peakMib(100).state("OUT_OF_MEMORY"))
+                        .text("job", "100")
+                        .out())
+                .contains("sbatch " + option + " job.sh");
+    }
+
+    /** The run asked for one CPU, was given two, and used 1G, so the advice is 1500M in all. */
+    @ParameterizedTest
+    @CsvSource({"8G, 750M", "4G, 1500M"})
+    void memoryForEachCpuCountsTheExtraCpusOnlyIfTheyBroughtMemory(String held, String written) throws IOException {
+        script("-c 1 --mem-per-cpu=4G", false);
+        String accounting = """
+            JobID|JobName|State|Elapsed|ReqTRES|AllocTRES|TotalCPU|MaxRSS
+            1|job.sh|COMPLETED|01:00:00|cpu=1,mem=4G,node=1|cpu=2,mem=%s,node=1|01:00:00|
+            1.batch|batch|COMPLETED|01:00:00||cpu=2,mem=%<s,node=1|01:00:00|1G
+            """.formatted(held);
+
+        assertThat(Jobeff.on(accounting, "advise", "--same-inputs", "--script", directory + "/job.sh")
+                        .out())
+                .contains("+#SBATCH -c 1 --mem-per-cpu=" + written);
+    }
+
     @Test
     void aStepsOwnLimitIsNamedWhereTheJobsIsRaised() throws IOException {
         script("--mem=8G\nsrun -n1 --mem=2G solve", false);
@@ -76,6 +109,8 @@ class MendedScriptTest {
 
         assertThat(log.json("advise").column("mem_reason")).containsExactly("killed-with-less");
         assertThat(log.text("advise").out()).doesNotContain("#SBATCH --mem");
+        assertThat(log.job(job("job.sh").memoryMib(65_536)).text("advise").out())
+                .doesNotContain("may still have");
     }
 
     @Test

@@ -61,13 +61,18 @@ record SbatchRequest(SubmitLine line, Map<String, String> directives) {
     /** The script may have been edited since, or the job resized while it waited. Whole cores or nodes can add to what is asked for. */
     long cpusOfNextTry(Job job) {
         Resources held = job.allocated();
-        long tasks = count("ntasks", Math.max(1, held.nodes()) * count("ntasks-per-node", 1));
+        long tasks = count("ntasks", nodesOfNextTry(job) * count("ntasks-per-node", 1));
         long asked = tasks * count("cpus-per-task", 1);
         boolean shown = !line.scriptText().isEmpty()
                 && given("cpus-per-gpu").isEmpty()
                 && given("ntasks-per-gpu").isEmpty()
                 && (scriptWasEdited() || !(given("cpus-per-task") + given("ntasks")).isEmpty());
         return shown && asked != job.requested().cpus() ? asked : held.cpus();
+    }
+
+    long nodesOfNextTry(Job job) {
+        long held = Math.max(1, job.allocated().nodes());
+        return scriptWasEdited() ? count("nodes", held) : held;
     }
 
     private long count(String option, long usual) {

@@ -404,13 +404,18 @@ final class SbatchRetry {
                         MEMORY.stream().filter(directives::containsKey))
                 .findFirst()
                 .orElse(perCpu ? "mem-per-cpu" : "mem");
+        long nodes = request.nodesOfNextTry(retry.job());
+        // Fewer nodes must hold it all. With more, the script's own node needs as much as before.
+        long total = retry.changes().totalMemoryBytes()
+                * Math.max(nodes, Math.max(1, held.nodes()))
+                / Math.max(1, held.nodes());
         long shares = Math.max(
                 1,
                 switch (name) {
                     case "mem-per-cpu" -> request.cpusOfNextTry(retry.job());
                     case "mem-per-gpu" -> held.gpus();
-                    default -> held.nodes();
+                    default -> nodes;
                 });
-        changed.put(name, Changes.size((retry.changes().totalMemoryBytes() + shares - 1) / shares));
+        changed.put(name, Changes.size((total + shares - 1) / shares));
     }
 }

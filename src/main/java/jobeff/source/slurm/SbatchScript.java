@@ -210,7 +210,10 @@ final class SbatchScript implements JobScript {
         Resources before = changes.before();
         long nodes = Math.max(1, before.nodes());
         long gpus = Math.max(1, before.gpus() / nodes);
-        long cpus = cpusOnEachNode(changes.cpus(), nodes, gpus, before.cpus());
+        long asked = cpusOnEachNode(changes.cpus(), nodes, gpus, before.cpus());
+        long cpus = asked * nodes == changes.job().requested().cpus() && memoryGrewWithCpus(changes.job())
+                ? before.cpus() / nodes
+                : asked;
         String option = requireNonNullElse(memoryOption(), "mem");
         long shares = option.equals("mem") ? 1 : option.equals("mem-per-cpu") ? cpus : gpus;
         long memory = value(option, SbatchValues::bytes, UNKNOWN);
@@ -225,6 +228,16 @@ final class SbatchScript implements JobScript {
         }
         editTime(changes);
         return text.edited();
+    }
+
+    /** With whole cores or --exclusive, each extra CPU brings its memory. Extra CPUs for the sake of MaxMemPerCPU bring none. */
+    private static boolean memoryGrewWithCpus(Job job) {
+        Resources asked = job.requested();
+        Resources held = job.allocated();
+        return asked.cpus() > 0
+                && held.cpus() > asked.cpus()
+                && asked.memoryBytes() > 0
+                && held.memoryBytes() / held.cpus() == asked.memoryBytes() / asked.cpus();
     }
 
     /** Lowers whichever options hold the CPUs. Advice lowers them only for a job on one node that launches no tasks. */
