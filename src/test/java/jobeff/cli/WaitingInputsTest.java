@@ -23,7 +23,11 @@ class WaitingInputsTest {
             "JobID|User|JobName|State|Submit|Start|End|ElapsedRaw|TimelimitRaw|ReqTRES|AllocTRES|TotalCPU|MaxRSS|WorkDir|SubmitLine\n");
 
     private void ended(String id, String state, String command, String peak) {
-        String times = "1700000000|1700000010|1700003610|3600";
+        ended(id, state, command, peak, 3600);
+    }
+
+    private void ended(String id, String state, String command, String peak, int seconds) {
+        String times = "1700000000|1700000010|" + (1_700_000_010 + seconds) + "|" + seconds;
         log.append(String.join("|", id, "ann", "sweep", state, times, "600", REQUEST, REQUEST, "01:00:00", "", ""))
                 .append(directory + "|sbatch " + command + "\n")
                 .append(String.join("|", id + ".batch", "", "batch", state, times, "", "", REQUEST, "01:00:00", peak))
@@ -94,6 +98,18 @@ class WaitingInputsTest {
     private void write(String name, int bytes) throws IOException {
         Files.createDirectories(directory.resolve(name).getParent());
         Files.write(directory.resolve(name), new byte[bytes]);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"6, 7, 9, false", "60, 600, 3000, true"})
+    void runTimeCountsAsGrowingOnlyBeyondAFewSeconds(int first, int second, int third, boolean grows) {
+        List<Integer> seconds = List.of(first, second, third);
+        for (int task = 1; task <= 3; task++) {
+            ended("7_" + task, "COMPLETED", "job.sh", "1G", seconds.get(task - 1));
+        }
+
+        assertThat(resize("7_[4-9]", "job.sh").path("reason").asText().contains("grown"))
+                .isEqualTo(grows);
     }
 
     @Test

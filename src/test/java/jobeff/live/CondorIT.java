@@ -180,7 +180,7 @@ class CondorIT {
                 request_memory = 4GB
                 arguments = mem:300 cpu:0.6:$(seconds)
                 queue seconds, hold, requirements from (
-                  10 false true
+                  20 false true
                   10 false true
                   10 false true
                   600 true true

@@ -38,12 +38,14 @@ class SlurmWaitingIT {
     void theCommandCutsTheJobsThatWaitAndNotOneThatHasStartedSince(SlurmLab lab) throws Exception {
         Path home = lab.directory().resolve("home/alice");
         Files.writeString(home.resolve("roomy.yaml"), "thresholds: {short_run_seconds: 2}");
-        // CPU use is judged only for a run of five seconds or more.
+        // CPU use is judged only for a run of five seconds or more. The first task is the longest, so that run time
+        // never
+        // seems to grow with the task's number.
         Files.writeString(home.resolve("roomy.sh"), """
                 #!/bin/bash
                 #SBATCH -J roomy -c 4 --mem-per-cpu=1000M -t 600 --hold
                 [ "$SLURM_ARRAY_TASK_ID" != 4 ] || exec sleep 600
-                load 1 300 6
+                load 1 300 $((SLURM_ARRAY_TASK_ID == 1 ? 20 : 6))
                 """);
         String array = lab.submit("-a", "1-7", "roomy.sh");
         String plain = lab.submit("roomy.sh");

@@ -30,6 +30,9 @@ final class EndedInputs {
 
     private static final double REAL_SPREAD = 1.15;
 
+    /** Runs of the same work differ by this much on a busy node. */
+    private static final double START_UP_SECONDS = 10;
+
     private record Given(Run run, @Nullable List<String> arguments) {}
 
     private record NumberAndUse(double number, double use) {}
@@ -127,20 +130,25 @@ final class EndedInputs {
 
     /** Whether memory or time has followed a number, and this value of it lies beyond those of the runs, on the side where they grow. */
     private boolean outgrows(double value, ToDoubleFunction<Given> number) {
-        return Stream.<ToDoubleFunction<Run>>of(
-                        run -> run.used().nodePeakBytes(), run -> run.job().elapsed())
-                .map(use -> ended.stream()
-                        .map(one -> new NumberAndUse(number.applyAsDouble(one), use.applyAsDouble(one.run())))
-                        .filter(point -> !Double.isNaN(point.number()) && point.use() > 0)
-                        .toList())
-                .anyMatch(points -> points.size() >= Policy.FEWEST_RUNS && outgrows(value, points));
+        return outgrows(value, points(number, run -> run.used().nodePeakBytes()), 0)
+                || outgrows(value, points(number, run -> run.job().elapsed()), START_UP_SECONDS);
     }
 
-    private static boolean outgrows(double value, List<NumberAndUse> points) {
+    private List<NumberAndUse> points(ToDoubleFunction<Given> number, ToDoubleFunction<Run> use) {
+        return ended.stream()
+                .map(one -> new NumberAndUse(number.applyAsDouble(one), use.applyAsDouble(one.run())))
+                .filter(point -> !Double.isNaN(point.number()) && point.use() > 0)
+                .toList();
+    }
+
+    private static boolean outgrows(double value, List<NumberAndUse> points, double noise) {
+        if (points.size() < Policy.FEWEST_RUNS) {
+            return false;
+        }
         NumberAndUse lowest = Collections.min(points, Comparator.comparingDouble(NumberAndUse::number));
         NumberAndUse highest = Collections.max(points, Comparator.comparingDouble(NumberAndUse::number));
-        boolean beyond = (value > highest.number() && highest.use() > REAL_SPREAD * lowest.use())
-                || (value < lowest.number() && lowest.use() > REAL_SPREAD * highest.use());
+        boolean beyond = (value > highest.number() && highest.use() > REAL_SPREAD * lowest.use() + noise)
+                || (value < lowest.number() && lowest.use() > REAL_SPREAD * highest.use() + noise);
         return beyond && Math.abs(rankCorrelation(points)) >= CLOSE_CORRELATION;
     }
 

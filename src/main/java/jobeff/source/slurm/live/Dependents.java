@@ -18,9 +18,9 @@ import jobeff.source.CommandRunner;
 
 /** The owner's jobs that wait for a job to succeed. Slurm 22.05 shows such a dependency as {@code afterok:12(failed)}. */
 final class Dependents {
-    private Dependents() {}
-
     private static final Pattern LINE = Pattern.compile("(\\d[\\d_+\\[\\],:-]*)(?:%\\d+(]))? ([a-z\\d:_*+(),?]+)");
+
+    private Dependents() {}
 
     static List<StrandedJob> of(Job job, CommandRunner runner) {
         String user = job.text(Field.USER);
