@@ -19,12 +19,12 @@ watched_is_alive() {
   read_stat "$watched" && [[ ${stat[21]} == "$watched_start" && (${stat[2]} != Z || ${stat[19]} -gt 1) ]]
 }
 
-# Takes used_millis as the count, and plans the next for when the time or the CPU time will have grown by an 80th.
+# Takes used_millis as the count, and plans the next for when the time or the CPU time will have grown by a 120th.
 count_cpu() {
-  local gain wait=$((now / 80))
+  local gain wait=$((now / 120))
   ((gain = used_millis - own_millis - cpu_millis,
     gain > 0 && (cpu_millis += gain),
-    gain > 10 && cpu_millis * (now - counted_at) / gain / 80 < wait && (wait = cpu_millis * (now - counted_at) / gain / 80),
+    gain > 10 && cpu_millis * (now - counted_at) / gain / 120 < wait && (wait = cpu_millis * (now - counted_at) / gain / 120),
     next_count = now + wait, counted_at = now))
 }
 
@@ -86,7 +86,7 @@ sample() {
 
 # line_is_due SAMPLED: with 1 after a sample, and 0 after a glance.
 line_is_due() {
-  ((cpu_millis - line_cpu > line_cpu / 150 + 5 || peak > line_peak + line_peak / 100 || peak_bound > line_bound + line_bound / 100 ||
+  ((cpu_millis - line_cpu > line_cpu / 300 + 5 || peak > line_peak + line_peak / 100 || peak_bound > line_bound + line_bound / 100 ||
     $1 && (now - line_at >= now / 300 || now - line_at >= 300000)))
 }
 
