@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Set;
 import jobeff.analysis.Selection;
+import jobeff.model.Field;
 import jobeff.model.JobSelector;
 import jobeff.model.Settings;
 import jobeff.source.JobSource;
@@ -24,4 +25,9 @@ public record Request(
         Settings settings,
         ZoneId zone,
         Instant now,
-        String caller) {}
+        String caller) {
+    /** Whether it may be about another cluster than the one whose controller answers here. */
+    public boolean namesCluster() {
+        return allClusters || selection.texts().containsKey(Field.CLUSTER);
+    }
+}

@@ -55,7 +55,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
     public Answer<ListedRuns> run(boolean startGiven, boolean endGiven) {
         Request request = engine.request();
         if (!request.source().live()) {
-            return store(engine, new HashSet<>(), new HashSet<>(), run -> {});
+            return imported(startGiven && endGiven);
         }
         long now = request.now().getEpochSecond() + 1;
         if (writer.manifest().covered().stream().anyMatch(part -> part.until() > now + OVERLAP_SECONDS)) {
@@ -127,6 +127,20 @@ public record Sync(HistoryWriter writer, Engine engine) {
                 .withRunning(running)
                 .withClusterEnds(clusters.updated(manifest.clusterEnds(), until)));
         return requireNonNull(last);
+    }
+
+    private Answer<ListedRuns> imported(boolean windowGiven) {
+        Answer<ListedRuns> answer = store(engine, new HashSet<>(), new HashSet<>(), run -> {});
+        Diagnostics more = new Diagnostics();
+        if (windowGiven
+                && answer.statistics().selected() == 0
+                && CoveredWindow.joined(Coverage.of(answer, engine.request())).isEmpty()) {
+            more.warn(
+                    WarningCode.NOT_COVERED,
+                    "no job in the input ended in that period, so this does not cover it; only a sync from the"
+                            + " scheduler can tell a quiet period from missing records");
+        }
+        return answer.withWarnings(more.warnings());
     }
 
     /** Asks each cluster alone for the time from its own last end, so that an idle one costs no more than an empty answer. */
@@ -211,8 +225,7 @@ public record Sync(HistoryWriter writer, Engine engine) {
         Consumer<Run> noted = run -> unfinished.add(run.id().number());
         Answer<ListedRuns> answer = finishedRuns(asking, noted.andThen(kept::running), ended.andThen(kept::ended));
         boolean byId = !request.selection().jobs().isEmpty();
-        boolean local =
-                live && !request.allClusters() && !request.selection().texts().containsKey(Field.CLUSTER);
+        boolean local = live && !request.namesCluster();
         Window span = answer.statistics().span();
         List<CoveredWindow> covered = byId ? List.of() : Coverage.of(answer, request);
 

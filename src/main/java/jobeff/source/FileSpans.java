@@ -2,13 +2,15 @@ package jobeff.source;
 
 import static jobeff.model.Amount.known;
 
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAccumulator;
+import java.util.stream.IntStream;
 import jobeff.model.Amount;
 import jobeff.model.Job;
 import jobeff.model.Times;
@@ -17,17 +19,27 @@ import jobeff.model.Times;
 final class FileSpans {
     private static final long HOUR = 3600;
 
-    /** Even while a busy cluster is down, jobs wait. So a day with no job at all more likely lies between two joined files. */
+    /** Even while a cluster is down, jobs wait. So a day with no job at all may lie between two joined files. */
     private static final long SILENCE = 24 * HOUR;
 
-    /** A file is busy if jobs end in this many hours, and in half of all the hours that it covers. */
-    private static final int BUSY_HOURS = 48;
+    /** A log that is cut by its jobs' ends keeps those that run or wait across the cut. Few outages last this long. */
+    private static final long LONGEST_PAUSE = 96 * HOUR;
+
+    /** A pause is a gap only if it is this many times the file's usual long one. Mason's log, read in pieces, has quiet spells of 12 times that. */
+    private static final int TIMES_USUAL = 15;
+
+    /** With jobs that end in fewer hours than this, a file does not show what is usual. */
+    private static final int FEWEST_HOURS = 48;
 
     /** The jobs that end in one hour or, if unfinished, are known as far as it. */
     private static final class Hour {
         private final LongAccumulator firstSubmit = new LongAccumulator(Math::min, Long.MAX_VALUE);
         private final LongAccumulator firstEnd = new LongAccumulator(Math::min, Long.MAX_VALUE);
         private final LongAccumulator lastEnd = new LongAccumulator(Math::max, Long.MIN_VALUE);
+
+        boolean hasEnds() {
+            return firstEnd.get() <= lastEnd.get();
+        }
     }
 
     private final Map<Long, Hour> hours = new ConcurrentHashMap<>();
@@ -52,30 +64,44 @@ final class FileSpans {
     }
 
     List<CoveredWindow> spans() {
-        List<CoveredWindow> parts = new ArrayList<>();
+        NavigableMap<Long, Hour> latestFirst = new TreeMap<>(hours).descendingMap();
+        long unusual = unusualPause();
+        Deque<CoveredWindow> parts = new ArrayDeque<>();
         long laterSubmit = Long.MAX_VALUE;
-        int hoursWithEnds = 0;
-        boolean silent = true;
-        for (Map.Entry<Long, Hour> entry : new TreeMap<>(hours).descendingMap().entrySet()) {
+        boolean silent = false;
+        for (Map.Entry<Long, Hour> entry : latestFirst.entrySet()) {
             Hour hour = entry.getValue();
             silent |= laterSubmit - (entry.getKey() + 1) * HOUR >= SILENCE;
             laterSubmit = Math.min(laterSubmit, hour.firstSubmit.get());
-            if (hour.firstEnd.get() <= hour.lastEnd.get()) {
-                long until = silent
-                        ? hour.lastEnd.get() + 1
-                        : parts.remove(parts.size() - 1).until();
-                parts.add(new CoveredWindow(hour.firstEnd.get(), until, Map.of()));
-                hoursWithEnds++;
-                silent = false;
+            if (!hour.hasEnds()) {
+                continue;
             }
+            long until = hour.lastEnd.get() + 1;
+            if (!parts.isEmpty()) {
+                long pause = parts.getFirst().since() - until;
+                boolean gap = pause >= unusual && (silent || pause >= LONGEST_PAUSE);
+                until = gap ? until : parts.removeFirst().until();
+            }
+            parts.addFirst(new CoveredWindow(hour.firstEnd.get(), until, Map.of()));
+            silent = false;
         }
-        parts.sort(Comparator.comparingLong(CoveredWindow::since));
-        long covered =
-                parts.stream().mapToLong(part -> part.until() - part.since()).sum();
-        boolean busy = hoursWithEnds >= BUSY_HOURS && 2 * HOUR * hoursWithEnds >= covered;
-        return busy || parts.isEmpty()
-                ? parts
-                : List.of(new CoveredWindow(
-                        parts.get(0).since(), parts.get(parts.size() - 1).until(), Map.of()));
+        return List.copyOf(parts);
+    }
+
+    /** The usual long pause is the 95th percentile of the times from one hour in which jobs end to the next. */
+    private long unusualPause() {
+        long[] withEnds = hours.entrySet().stream()
+                .filter(entry -> entry.getValue().hasEnds())
+                .mapToLong(Map.Entry::getKey)
+                .sorted()
+                .toArray();
+        if (withEnds.length < FEWEST_HOURS) {
+            return Long.MAX_VALUE;
+        }
+        long[] pauses = IntStream.range(1, withEnds.length)
+                .mapToLong(place -> withEnds[place] - withEnds[place - 1])
+                .sorted()
+                .toArray();
+        return TIMES_USUAL * HOUR * pauses[pauses.length * 95 / 100];
     }
 }

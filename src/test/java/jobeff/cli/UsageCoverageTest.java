@@ -15,6 +15,7 @@ import jobeff.source.slurm.text.SacctText;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Use, capacity and budgets where the input lacks days, clusters or running jobs. */
@@ -358,6 +359,42 @@ class UsageCoverageTest {
         String across = "7|a|ann|lab|COMPLETED|2026-06-03T00:00:00|2026-06-05T00:00:00|172800|1|00:10:00\n";
         assertThat(ask("{}", question, file("whole", joined + across)).warnings())
                 .doesNotContain("not-covered");
+    }
+
+    @Test
+    void aWeekInWhichNoJobEndsIsUnknownEvenIfAJobRunsAcrossIt() throws IOException {
+        String across = "7|a|ann|lab|COMPLETED|2026-06-02T00:00:00|2026-06-10T12:00:00|734400|1|00:10:00\n";
+        String cut = HEADER + busy("a", "2026-06-01", 2) + busy("a", "2026-06-10", 2) + across;
+        String question = "usage --since 2026-06-01 --until 2026-06-12 --format json --custom-logs";
+
+        assertThat(ask("capacity: {cpus: 100}", question, file("cut", cut)).rows())
+                .filteredOn(row -> row.path("utilization").isNull())
+                .hasSize(7);
+    }
+
+    @Test
+    void anImportThatCannotFillAGapSaysSo() throws IOException {
+        String cut = file("cut", HEADER + busy("a", "2026-06-01", 2) + busy("a", "2026-06-10", 2));
+        String question = "sync --since 2026-06-04 --until 2026-06-09 --history " + history(cut) + " --custom-logs";
+
+        assertThat(ask("{}", question, cut).err()).contains("no job in the input ended in that period");
+    }
+
+    /** A job ends every eight hours, but none for two days in the first case, and for a week in the second. */
+    @ParameterizedTest
+    @CsvSource({"6, false", "21, true"})
+    void aQuietLogHasAGapOnlyWhereItsPauseIsFarLongerThanUsual(int leftOut, boolean gap) throws IOException {
+        long first = Instant.parse("2026-05-01T00:00:00Z").getEpochSecond();
+        String log = IntStream.range(0, 90)
+                .filter(index -> index < 40 || index >= 40 + leftOut)
+                .mapToObj(index -> first + index * 8 * 3600L)
+                .map(start ->
+                        start / 600 + "|a|ann|lab|COMPLETED|" + start + "|" + (start + 600) + "|600|50|00:10:00\n")
+                .collect(Collectors.joining());
+
+        Reply usage = ask("{}", "usage --format json --custom-logs", file("quiet", HEADER + log));
+
+        assertThat(usage.warnings().contains("not-covered")).isEqualTo(gap);
     }
 
     @ParameterizedTest
