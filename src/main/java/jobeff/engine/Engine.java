@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,9 +48,17 @@ public final class Engine {
     }
 
     public <T extends Tally<T>, R> Answer<R> answer(Analysis<T, R> analysis) {
-        Query query = query(analysis.fields());
+        return answer(analysis, Set.of());
+    }
+
+    /** Saved input is read only once, so it is read now with the fields that {@code later} answers need. */
+    public <T extends Tally<T>, R> Answer<R> answer(Analysis<T, R> analysis, Set<Field> later) {
+        boolean readOnce = !(request.source().live() || request.source() instanceof ScannableSource);
+        Set<Field> fields = new HashSet<>(analysis.fields());
+        fields.addAll(readOnce ? later : Set.of());
+        Query query = query(fields);
         RunStore store = saved != null ? saved : read(query, analysis);
-        saved = request.source().live() || request.source() instanceof ScannableSource ? null : store;
+        saved = readOnce ? store : null;
         Selection selection = request.source().live() ? asAsked(store) : request.selection();
         Scan<T> scan = Scan.of(store, selection, analysis.tallies(), request.settings());
 
@@ -190,15 +199,17 @@ public final class Engine {
         return selection.withJobs(new NamedJobs(selection.jobs().all(), cutOffs));
     }
 
-    /** A partition's limits by the scheduler, which is asked once, and only if this is called. Other clusters' are unknown. */
-    public synchronized PartitionLimits limits(String partition) {
+    public PartitionLimits limits(String partition) {
+        return partitions().getOrDefault(partition, PartitionLimits.NOT_KNOWN);
+    }
+
+    /** The scheduler's partitions. It is asked once, and only if this is called. Empty where they are unknown, as other clusters' are. */
+    public synchronized Map<String, PartitionLimits> partitions() {
         if (limits == null) {
-            boolean local =
-                    !request.allClusters() && !request.selection().texts().containsKey(Field.CLUSTER);
             LiveSource scheduler = request.source().controller();
-            limits = local && scheduler != null ? scheduler.partitionLimits() : Map.of();
+            limits = scheduler == null || request.namesCluster() ? Map.of() : scheduler.partitionLimits();
         }
-        return limits.getOrDefault(partition, PartitionLimits.NOT_KNOWN);
+        return limits;
     }
 
     /** Why the scheduler's settings rule a safety net out, as a clause; null if they do not, or are not known. */

@@ -17,18 +17,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** How jobeff asks, against stand-in commands. The live tests show that real ones answer as these do. */
 class AskingSchedulersTest {
     private static final long NOW = Instant.parse("2026-12-25T12:00:00Z").getEpochSecond();
-    private static final String HEADER =
-            "printf 'JobID\\037User\\037State\\037Start\\037End\\037NCPUS\\037TotalCPU\\037\\n'\n";
 
     @TempDir
     Path directory;
 
     private Jobeff standIn(String program, String script) throws IOException {
-        return new StandIns(directory)
-                .with(
-                        program,
-                        "[[ $1 != --helpformat ]] || exec echo JobID User State Start End NCPUS TotalCPU\n" + script)
-                .jobeff();
+        return new StandIns(directory).withSlurm(program, script).jobeff();
     }
 
     private List<String> calls(String program) throws IOException {
@@ -37,7 +31,10 @@ class AskingSchedulersTest {
 
     @Test
     void byDefaultItAsksForTheCallersWeekInAPinnedFormWithTheFieldsThatExist() throws IOException {
-        standIn("sacct", "echo $SLURM_TIME_FORMAT/$SLURM_BITSTR_LEN/$LC_ALL/$SACCT_FORMAT >\"$0.env\"\n" + HEADER)
+        standIn(
+                        "sacct",
+                        "echo $SLURM_TIME_FORMAT/$SLURM_BITSTR_LEN/$LC_ALL/$SACCT_FORMAT >\"$0.env\"\n"
+                                + StandIns.SACCT_HEADER)
                 .variable("SACCT_FORMAT", "x")
                 .variable("SLURM_TIME_FORMAT", "relative")
                 .run();
@@ -54,19 +51,20 @@ class AskingSchedulersTest {
 
     @Test
     void thousandsOfJobsThatCrossTheEdgeAreAskedForAgainInBatches() throws IOException {
-        Reply report =
-                standIn("sacct", HEADER + """
+        Reply report = standIn("sacct", StandIns.SACCT_HEADER + """
                 ids=$(seq 2500) cpu=00:00:01
                 [[ $* =~ --jobs=([0-9,]+) ]] && ids=${BASH_REMATCH[1]//,/ } cpu=00:00:09
                 printf "%%s\\037alice\\037COMPLETED\\037%d\\037%d\\0371\\037$cpu\\037\\n" $ids
-                """.formatted(NOW - 90_000, NOW - 10)).run("--days", "1", "--format", "json");
+                """.formatted(NOW - 90_000, NOW - 10))
+                .run("--days", "1", "--format", "json");
         assertThat(report.total("cpu_seconds")).isEqualTo(2500 * 9);
         assertThat(calls("sacct")).hasSize(1 + 2 + 3);
     }
 
     @Test
     void aBusyClustersWindowComesInSlicesSizedByTheLast() throws IOException {
-        Reply waste = standIn("sacct", HEADER + """
+        Reply waste =
+                standIn("sacct", StandIns.SACCT_HEADER + """
     [[ $* == *--state=RUNNING* ]] && exit
     [[ $* =~ uts([0-9]+).*uts([0-9]+) ]] && from=${BASH_REMATCH[1]} to=${BASH_REMATCH[2]}
     seq $((from / 4 * 4 + 4)) 4 $to | awk '{ printf "%d\\037u\\037COMPLETED\\037%d\\037%d\\0371\\037\\037\\n", $1, $1, $1 }' | tee "$0.slice"
@@ -81,7 +79,7 @@ class AskingSchedulersTest {
 
     @Test
     void aRangeThatTheSiteRefusesIsSplit() throws IOException {
-        Reply report = standIn("sacct", HEADER + """
+        Reply report = standIn("sacct", StandIns.SACCT_HEADER + """
                 [[ $* =~ uts([0-9]+).*uts([0-9]+) ]] && from=${BASH_REMATCH[1]} to=${BASH_REMATCH[2]}
                 ((to - from <= 86400)) || { echo 'sacct: error: Too wide of a date range in query' >&2; exit 1; }
                 for ((t = from / 3600 * 3600 + 3600; t <= to; t += 3600)); do printf "$((t / 3600))\\037alice\\037COMPLETED\\037$((t - 1))\\037$t\\0371\\037\\037\\n"; done
@@ -96,7 +94,8 @@ class AskingSchedulersTest {
     void aJobThatWasNotEligibleInTheWindowIsFoundByItsState(String eligible, String state) throws IOException {
         Reply report = standIn(
                         "sacct",
-                        "[[ $* != *--state=RUNNING* ]] || exec printf '7|" + eligible + "\\n8|1698000000\\n'\n" + HEADER
+                        "[[ $* != *--state=RUNNING* ]] || exec printf '7|" + eligible + "\\n8|1698000000\\n'\n"
+                                + StandIns.SACCT_HEADER
                                 + """
                 [[ $* != *--jobs=7 ]] || printf '7\\037alice\\037%s\\037%d\\037%d\\0371\\037\\037\\n'
                 """.formatted(state, NOW - 900, NOW - 600))
@@ -120,7 +119,10 @@ class AskingSchedulersTest {
 
     @Test
     void aFloodOnStandardErrorDoesNotBlock() throws IOException {
-        assertThat(standIn("sacct", "seq 500000 >&2\n" + HEADER).run().status()).isZero();
+        assertThat(standIn("sacct", "seq 500000 >&2\n" + StandIns.SACCT_HEADER)
+                        .run()
+                        .status())
+                .isZero();
     }
 
     @Test
@@ -140,7 +142,7 @@ class AskingSchedulersTest {
     void anAnswerWithOnlyTheCallersJobsIsFlagged() throws IOException {
         Jobeff jobeff = standIn(
                 "sacct",
-                HEADER + "printf '1\\037alice\\037COMPLETED\\037" + (NOW - 99) + "\\037" + (NOW - 9)
+                StandIns.SACCT_HEADER + "printf '1\\037alice\\037COMPLETED\\037" + (NOW - 99) + "\\037" + (NOW - 9)
                         + "\\0371\\03700:00:05\\037\\n'");
         assertThat(jobeff.run("-a", "--format", "json").warnings()).contains("private-data");
         assertThat(jobeff.run("--format", "json").warnings()).doesNotContain("private-data");
@@ -167,7 +169,7 @@ class AskingSchedulersTest {
                 "echo 'JobID|NTasks|MaxRSS|TRESUsageInTot|TRESUsageInMin'; echo '1.batch|1|801M|cpu=01:30:00,mem=21M|mem=21M'");
         return standIn(
                 "sacct",
-                HEADER
+                StandIns.SACCT_HEADER
                         + "tr '|' '\\037' <<END\n1|alice|RUNNING|%d|Unknown|2|00:00:00|\n1.batch||RUNNING|%<d|Unknown|2|00:00:00|\n"
                                 .formatted(NOW - 3600)
                         + "2|alice|PENDING|Unknown|Unknown|1|00:00:00|\n3|bob|PENDING|Unknown|Unknown|1|00:00:00|\n4|alice|RUNNING|1700000000|Unknown|9|00:00:00|\nEND\n");
@@ -187,7 +189,8 @@ class AskingSchedulersTest {
 
     @Test
     void onlyTheColumnsThatACommandShowsAreAskedFor() throws IOException {
-        Files.writeString(directory.resolve("sacct"), "#!/bin/bash\necho \"$*\" >>\"$0.calls\"\n" + HEADER)
+        Files.writeString(
+                        directory.resolve("sacct"), "#!/bin/bash\necho \"$*\" >>\"$0.calls\"\n" + StandIns.SACCT_HEADER)
                 .toFile()
                 .setExecutable(true);
         new Jobeff().variable("PATH", directory).run("waste", "-a", "--by", "account");
@@ -204,7 +207,7 @@ class AskingSchedulersTest {
 
     @Test
     void anAnswerIsWholeWhenItsCommandEndsThoughAChildLingers() throws IOException {
-        assertThat(standIn("sacct", HEADER + "sleep 20 & sleep 0.3")
+        assertThat(standIn("sacct", StandIns.SACCT_HEADER + "sleep 20 & sleep 0.3")
                         .run("--timeout", "5s")
                         .status())
                 .isZero();
@@ -226,7 +229,7 @@ class AskingSchedulersTest {
         standIn("sstat", "");
         Reply queue = standIn(
                         "sacct",
-                        HEADER + "for id in $(seq 600); do echo \"$id|alice|RUNNING|" + (NOW - 60)
+                        StandIns.SACCT_HEADER + "for id in $(seq 600); do echo \"$id|alice|RUNNING|" + (NOW - 60)
                                 + "|Unknown|$((id > 100 ? 9 : 5))||\"; done | tr '|' '\\037'")
                 .run("queue");
 

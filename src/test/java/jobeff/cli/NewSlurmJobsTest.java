@@ -14,18 +14,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Jobs that Slurm's controller knows and its accounting does not, or not yet, against stand-in commands. */
 class NewSlurmJobsTest {
     private static final long NOW = Instant.parse("2026-12-25T12:00:00Z").getEpochSecond();
-    private static final String HEADER =
-            "printf 'JobID\\037User\\037State\\037Start\\037End\\037NCPUS\\037TotalCPU\\037\\n'\n";
 
     @TempDir
     Path directory;
 
     private Jobeff standIn(String program, String script) throws IOException {
-        return new StandIns(directory)
-                .with(
-                        program,
-                        "[[ $1 != --helpformat ]] || exec echo JobID User State Start End NCPUS TotalCPU\n" + script)
-                .jobeff();
+        return new StandIns(directory).withSlurm(program, script).jobeff();
     }
 
     /** At first accounting lacks job 7, then has the record that Slurm 22.05 makes up from a step, and then the real one. */
@@ -50,6 +44,19 @@ class NewSlurmJobsTest {
 
         assertThat(card.column("name")).containsExactly("quick");
         assertThat(card.warnings()).doesNotContain("early-record", "bad-value");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gpu, 0, JOBEFF OK", "gpus, 3, JOBEFF UNKNOWN - the cluster has no partition 'gpus'"})
+    void aCheckOfAnEmptyPartitionIsUnknownIfSlurmHasNoSuchPartition(String partition, int status, String start)
+            throws IOException {
+        standIn("sinfo", "echo 'cpu* infinite 32000'; echo 'gpu 2-00:00:00 16000'");
+        standIn("squeue", "");
+
+        Reply check = standIn("sacct", StandIns.SACCT_HEADER).run("queue", "--check", "--partition", partition);
+
+        assertThat(check.out()).startsWith(start);
+        assertThat(check.status()).isEqualTo(status);
     }
 
     @Test
@@ -135,7 +142,8 @@ class NewSlurmJobsTest {
         standIn("squeue", "echo '" + queue + "'");
         Jobeff jobeff = standIn(
                 "sacct",
-                HEADER + "echo '12|alice|FAILED|%d|%d|1|00:00:01|' | tr '|' '\\037'".formatted(NOW - 90, NOW - 30));
+                StandIns.SACCT_HEADER
+                        + "echo '12|alice|FAILED|%d|%d|1|00:00:01|' | tr '|' '\\037'".formatted(NOW - 90, NOW - 30));
 
         assertThat(jobeff.run("job", "12").printed().lines().filter(line -> line.contains("scontrol")))
                 .isEqualTo(mending == null ? List.of() : List.of("scontrol update JobId=" + mending));

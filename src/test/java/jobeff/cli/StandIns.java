@@ -7,6 +7,15 @@ import java.util.List;
 
 /** A directory of scripts that stand in for a scheduler's commands, and log how they were called. */
 record StandIns(Path directory) {
+    /** Prints the header for the fields that {@link #withSlurm} says sacct has. */
+    static final String SACCT_HEADER =
+            "printf 'JobID\\037User\\037State\\037Start\\037End\\037NCPUS\\037TotalCPU\\037\\n'\n";
+
+    StandIns withSlurm(String program, String script) throws IOException {
+        return with(
+                program, "[[ $1 != --helpformat ]] || exec echo JobID User State Start End NCPUS TotalCPU\n" + script);
+    }
+
     StandIns with(String program, String script) throws IOException {
         Files.writeString(
                         directory.resolve(program),

@@ -75,9 +75,7 @@ public final class CardLookups implements NextStep.Lookups {
     private void addStranded() {
         Request request = engine.request();
         LiveSource scheduler = request.source().controller();
-        if (scheduler == null
-                || request.allClusters()
-                || request.selection().texts().containsKey(Field.CLUSTER)) {
+        if (scheduler == null || request.namesCluster()) {
             return;
         }
         failed.stream()
@@ -144,10 +142,8 @@ public final class CardLookups implements NextStep.Lookups {
     }
 
     private void addSteps(JobDetails.JobDetail detail, BitSet takenUp) {
-        Request request = engine.request();
-        boolean namesCluster =
-                request.allClusters() || request.selection().texts().containsKey(Field.CLUSTER);
-        extras.steps().addAll(NextStep.of(detail, takenUp, this, namesCluster));
+        extras.steps()
+                .addAll(NextStep.of(detail, takenUp, this, engine.request().namesCluster()));
     }
 
     @Override

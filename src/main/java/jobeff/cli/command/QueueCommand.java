@@ -7,8 +7,10 @@ import static jobeff.model.Amount.known;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import jobeff.analysis.Answer;
 import jobeff.analysis.queue.Snapshot;
 import jobeff.cli.option.Option;
@@ -20,7 +22,9 @@ import jobeff.column.QueueColumns;
 import jobeff.engine.Engine;
 import jobeff.history.History;
 import jobeff.model.Failure;
+import jobeff.model.Field;
 import jobeff.report.Human;
+import jobeff.source.Diagnostics;
 import jobeff.source.Query;
 import jobeff.view.queue.QueueView;
 
@@ -75,6 +79,7 @@ public final class QueueCommand extends MetricCommand {
                 file != null || check.given() ? () -> saved : engine::priorities));
         if (check.given()) {
             requireJobs(answer, environment);
+            requirePartitions(engine);
             answer.firstGap().ifPresent(gap -> {
                 throw Failure.of(gap.message());
             });
@@ -85,5 +90,16 @@ public final class QueueCommand extends MetricCommand {
         Instant stamp = known(time) ? Instant.ofEpochSecond(time) : answer.now();
         Answer<Snapshot> explained = answer.emptyIf(QueueView.nothingFits(answer), QueueView.NOTHING_FITS);
         return write(explained, QueueView.of(answer, output.choices()), environment, prefix, stamp);
+    }
+
+    /** A misspelt partition has no jobs, and would be OK for ever. */
+    private static void requirePartitions(Engine engine) {
+        for (String named : engine.request().selection().texts().getOrDefault(Field.PARTITION, Set.of())) {
+            Set<String> known = new TreeSet<>(engine.partitions().keySet());
+            if (!known.isEmpty() && !known.contains(named)) {
+                throw Failure.of("the cluster has no partition " + Diagnostics.quote(named) + ", only "
+                        + Human.few(List.copyOf(known)));
+            }
+        }
     }
 }

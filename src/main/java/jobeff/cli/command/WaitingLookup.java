@@ -11,8 +11,6 @@ import jobeff.analysis.advice.Resize;
 import jobeff.analysis.advice.WaitingJobs;
 import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.engine.Engine;
-import jobeff.engine.Request;
-import jobeff.model.Field;
 import jobeff.model.Window;
 import jobeff.source.Query;
 
@@ -41,9 +39,6 @@ final class WaitingLookup {
 
     /** Whether a command has to say which cluster it is for. */
     static boolean namesCluster(Engine engine, Answer<?> answer) {
-        Request request = engine.request();
-        return request.allClusters()
-                || request.selection().texts().containsKey(Field.CLUSTER)
-                || answer.statistics().clusters().size() > 1;
+        return engine.request().namesCluster() || answer.statistics().clusters().size() > 1;
     }
 }
