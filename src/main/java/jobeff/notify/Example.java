@@ -58,7 +58,8 @@ record Example(
             List<Notice> relevant = all.stream()
                     .filter(one -> !needsNoCut || one.rule().remedy() == null)
                     .toList();
-            Example example = of(group.runs(), relevant, remedies);
+            Run costliest = remedies.worst().of(group.runs(), rule).get(0).run();
+            Example example = of(group.runs(), costliest, relevant, remedies);
             // A request with a twentieth of the waste is not worth the reader's time.
             boolean large = chosen.isEmpty()
                     || 20 * group.extent().amount() >= notice.extent().amount();
@@ -88,12 +89,15 @@ record Example(
         return Stream.concat(costliest, groups.stream()).distinct().toList();
     }
 
-    private static Example of(RunGroup group, List<Notice> notices, Remedies remedies) {
+    /** It names only the runs that the lines for {@code costliest} are also for. */
+    private static Example of(RunGroup group, Run costliest, List<Notice> notices, Remedies remedies) {
         Map<Rule, List<WorstRuns.Wasted>> jobs = new LinkedHashMap<>();
         for (Notice notice : notices) {
             notice.groups().stream()
                     .filter(one -> one.runs().sameRequest(group))
-                    .map(one -> remedies.worst().of(one.runs(), notice.rule()))
+                    .map(one -> remedies.worst().of(one.runs(), notice.rule()).stream()
+                            .filter(job -> remedies.advisedTogether(group, costliest, job.run()))
+                            .toList())
                     .filter(runs -> !runs.isEmpty())
                     .findFirst()
                     .ifPresent(runs -> jobs.put(notice.rule(), runs));

@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.Selection;
+import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.analysis.rules.Notice;
 import jobeff.analysis.rules.Notices;
 import jobeff.analysis.rules.RuleTotals;
@@ -55,7 +56,8 @@ public record MailPlanner(Engine engine, Mailing mailing, Ledger ledger, MailTex
                 && run.job().times().endOrReach() >= now.getEpochSecond() - 86_400;
         Function<Predicate<Run>, Analysis<RuleTotals, RuleTotals>> over = wanted -> RuleTotals.analysis(
                 run -> !wanted.test(run) ? -1 : told.test(run) ? Notices.TOLD : Notices.UNTOLD, excluded(mailing));
-        Answer<RuleTotals> answer = engine.answer(over.apply(run -> run.counted() || (!live && runsNow.test(run))));
+        Answer<RuleTotals> answer = engine.answer(
+                over.apply(run -> run.counted() || (!live && runsNow.test(run))), WorkloadRuns.SCRIPT_FIELDS);
         Instant until = answer.window().until();
         RuleTotals later = until == null || !until.isBefore(now)
                 ? null

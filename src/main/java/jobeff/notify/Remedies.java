@@ -2,6 +2,7 @@ package jobeff.notify;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +17,7 @@ import jobeff.analysis.TallyPair;
 import jobeff.analysis.advice.JobShape;
 import jobeff.analysis.advice.Policy;
 import jobeff.analysis.advice.Recommendation;
+import jobeff.analysis.advice.RunScripts;
 import jobeff.analysis.advice.WorkloadRuns;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Symptom;
@@ -25,6 +27,7 @@ import jobeff.analysis.rules.RunGroup;
 import jobeff.analysis.rules.WorstRuns;
 import jobeff.analysis.workload.Workload;
 import jobeff.model.Changes;
+import jobeff.model.Field;
 import jobeff.model.JobRequest;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Resource;
@@ -33,7 +36,7 @@ import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
 /** The lines that mend a user's notices, from the answers of {@code advise} for the requests that wasted. */
-record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs, WorstRuns worst) {
+record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs, WorstRuns worst, RunScripts scripts) {
     private static final double ONE_CORE = 1.05;
     private static final double CPU_HEADROOM = 1.15;
 
@@ -46,13 +49,16 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
                 .collect(Collectors.toSet());
         Predicate<JobShape> wanted = shape -> named.contains(workloadOf(shape));
         Supplier<TallyPair<WorkloadRuns, WorstRuns>> tallies =
-                () -> new TallyPair<>(new WorkloadRuns(Workload::nameOf), worst.get());
-        return new Analysis<>(Workload.FIELDS, tallies, scan -> {
+                () -> new TallyPair<>(new WorkloadRuns(Workload::nameOf).byScript(), worst.get());
+        Set<Field> fields = EnumSet.copyOf(Workload.FIELDS);
+        fields.addAll(WorkloadRuns.SCRIPT_FIELDS);
+        return new Analysis<>(fields, tallies, scan -> {
             WorkloadRuns runs = scan.tally().first();
             return new Remedies(
                     runs.recommend(wanted, scan.store(), new Policy(Policy.USUAL_RISK, false, limits), false),
                     runs.recommend(wanted, scan.store(), new Policy(Policy.USUAL_RISK, true, limits), false),
-                    scan.tally().second());
+                    scan.tally().second(),
+                    new RunScripts());
         });
     }
 
@@ -60,7 +66,26 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
         return new RunGroup.UserWorkload(requireNonNullElse(shape.user(), ""), shape.cluster(), shape.subject());
     }
 
-    /** One set of lines serves all the rules that a group breaks. Null where no line mends any of them. */
+    /** Whether two runs of a group get the same lines. They do not if their scripts only share a name. */
+    boolean advisedTogether(RunGroup group, Run one, Run other) {
+        return Objects.equals(scriptApart(group, one), scriptApart(group, other));
+    }
+
+    /** The run's script, if that is advised apart from the rest of its workload. */
+    private @Nullable File scriptApart(RunGroup group, Run run) {
+        return careful.stream()
+                .filter(one -> one.group() != null && workloadOf(one.shape()).equals(group.workload()))
+                .map(Remedies::scriptApart)
+                .filter(script -> script != null && script.equals(scripts.of(run)))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static @Nullable File scriptApart(Recommendation answer) {
+        return answer.group() == null ? null : answer.group().script();
+    }
+
+    /** One set of lines serves all the rules that some runs of one script break. Null where no line mends any of them. */
     @Nullable
     Mending of(RunGroup group, Set<Rule> broken, List<Run> examples) {
         Set<Resource> wanted = EnumSet.noneOf(Resource.class);
@@ -69,8 +94,8 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
         if (feedsGpu) {
             wanted.remove(Resource.CPUS);
         }
-        Recommendation first = answer(careful, group);
-        Recommendation second = answer(forSameInputs, group);
+        Recommendation first = answer(careful, group, examples.get(0));
+        Recommendation second = answer(forSameInputs, group, examples.get(0));
         boolean sameInputs = cuts(second, wanted).size() > cuts(first, wanted).size();
         Recommendation chosen = sameInputs ? second : first;
         if (chosen == null) {
@@ -114,11 +139,16 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
                 .toList();
     }
 
-    private static @Nullable Recommendation answer(List<Recommendation> answers, RunGroup group) {
+    private @Nullable Recommendation answer(List<Recommendation> answers, RunGroup group, Run example) {
+        File script = scriptApart(group, example);
         return answers.stream()
-                .filter(one -> workloadOf(one.shape()).equals(group.workload()) && group.asksAs(one.latest()))
+                .filter(one -> isFor(group, one) && (one.group() == null || Objects.equals(scriptApart(one), script)))
                 .findFirst()
                 .orElse(null);
+    }
+
+    private static boolean isFor(RunGroup group, Recommendation answer) {
+        return workloadOf(answer.shape()).equals(group.workload()) && group.asksAs(answer.latest());
     }
 
     private static Set<Resource> cuts(@Nullable Recommendation answer, Set<Resource> among) {
@@ -129,6 +159,6 @@ record Remedies(List<Recommendation> careful, List<Recommendation> forSameInputs
 
     /** Whether its owner has moved on to another request. */
     boolean replaced(RunGroup group) {
-        return answer(careful, group) == null;
+        return careful.stream().noneMatch(one -> isFor(group, one));
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +67,17 @@ class WhichScriptTest {
         assertThat(human).content().contains("--mem=8G");
         assertThat(log.json("report", human.toString()).column("job_id"))
                 .containsExactly("100", "101", "102", "103", "104");
+    }
+
+    /** Both scripts ask for 16 CPUs. The mouse's runs keep one busy and waste most; the human's keep two busy. */
+    @Test
+    void aMailsLinesAreForTheScriptOfTheJobsThatItNames() {
+        UnaryOperator<MadeUpJob> wide = job -> job.cpus(16).seconds(36_000).limitMinutes(700);
+        Log log = new Log().jobs(3, wide.apply(from(human)).busyCpus(2)).jobs(20, wide.apply(from(mouse)));
+
+        assertThat(log.text("notify", "--show", "ann").printed())
+                .contains("job 103 ", "#SBATCH --cpus-per-task=1\n")
+                .doesNotContain("job 100 ", "job 102 ");
     }
 
     @Test
