@@ -59,6 +59,20 @@ class MendedScriptTest {
                 .containsExactly("cd " + directory + " && sbatch " + command);
     }
 
+    /** The job had 4 CPUs with 2G each. On a node of 64 CPUs, the 3G that would give it 12G would ask for 192G. */
+    @Test
+    void memoryForEachCpuIsNotRaisedOnceTheScriptAsksForAWholeNode() throws IOException {
+        script("--exclusive --mem-per-cpu=2G -c 4 -t 120", true);
+
+        assertThat(new Log()
+                        .job(job("job.sh").state("OUT_OF_MEMORY"))
+                        .text("job", "100")
+                        .out()
+                        .replaceAll("\\s+", " "))
+                .contains("now has --exclusive", "at least 12G on each node")
+                .doesNotContain("--mem-per-cpu=3G");
+    }
+
     /** Two nodes had 4G each, which is raised by half and rounded up to 6250M. */
     @ParameterizedTest
     @CsvSource({

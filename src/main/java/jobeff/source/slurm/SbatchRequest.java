@@ -48,6 +48,10 @@ record SbatchRequest(SubmitLine line, Map<String, String> directives) {
         return line.values(option).isEmpty() ? directives.getOrDefault(option, "") : typed(option);
     }
 
+    boolean inScript(String option) {
+        return directives.containsKey(option);
+    }
+
     String typed(String option) {
         List<String> typed = line.values(option);
         return typed.isEmpty() ? "" : typed.get(typed.size() - 1);
@@ -56,6 +60,14 @@ record SbatchRequest(SubmitLine line, Map<String, String> directives) {
     /** What an edited script asks for is what its owner now wants, and no longer tells what the job had. */
     boolean scriptWasEdited() {
         return !line.scriptText().isEmpty() && !line.scriptIsAsSubmitted();
+    }
+
+    /** Whether an edited script asks for whole nodes, and the job shows no sign of having had them. */
+    boolean mayHaveBecomeExclusive(Job job) {
+        return scriptWasEdited()
+                && inScript("exclusive")
+                && !given("exclusive").matches("user|mcs")
+                && job.allocated().cpus() <= job.requested().cpus();
     }
 
     /** The script may have been edited since, or the job resized while it waited. Whole cores or nodes can add to what is asked for. */

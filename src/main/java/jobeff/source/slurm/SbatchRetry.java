@@ -42,7 +42,6 @@ final class SbatchRetry {
     private final Retry retry;
     private final SubmitLine line;
     private final SbatchRequest request;
-    private final Map<String, String> directives;
     private final @Nullable SbatchOption wrap;
     private final SbatchDefaults defaults;
     private final ScriptInputs inputs;
@@ -55,8 +54,7 @@ final class SbatchRetry {
         SbatchReadings.LineReading reading = recorded == null ? null : SbatchReadings.only(job, recorded);
         line = line(job, reading);
         request = new SbatchRequest(line);
-        directives = request.directives();
-        if (directives.containsKey("chdir") && line.values("chdir").isEmpty()) {
+        if (request.inScript("chdir") && line.values("chdir").isEmpty()) {
             line.noteChangeOfDirectory(List.of("--chdir", request.given("chdir")));
         }
         wrap = reading == null || !reading.command().isEmpty()
@@ -163,7 +161,7 @@ final class SbatchRetry {
 
     /** A loop may write the same file for each sample in turn. */
     private boolean scriptIsForAnotherJob() {
-        String name = directives.get("job-name");
+        String name = request.directives().get("job-name");
         String recorded = retry.job().text(Field.NAME);
         File script = line.script();
         return name != null
@@ -207,8 +205,15 @@ final class SbatchRetry {
         }
     }
 
+    /** Memory for each CPU cannot be worked out for a node whose CPUs are not known. */
+    private boolean memoryIsForUnknownCpus() {
+        return retry.changes().memoryPerNodeBytes() != null
+                && !request.given("mem-per-cpu").isEmpty()
+                && request.mayHaveBecomeExclusive(retry.job());
+    }
+
     Retry.@Nullable ShellCommand command() {
-        if (!sameJob || hadWholeNode() || arrayRange() != null || scriptIsForAnotherJob()) {
+        if (!sameJob || hadWholeNode() || memoryIsForUnknownCpus() || arrayRange() != null || scriptIsForAnotherJob()) {
             return null;
         }
         Map<String, String> changed = changedOptions();
@@ -216,13 +221,13 @@ final class SbatchRetry {
         String dependency = request.given("dependency");
         if (!dependency.isEmpty() && !dependency.equals("singleton")) {
             line.drop("dependency");
-            if (dependency.contains("singleton") || directives.containsKey("dependency")) {
+            if (dependency.contains("singleton") || request.inScript("dependency")) {
                 changed.put("dependency", dependency.contains("singleton") ? "singleton" : "");
             }
         }
         line.drop("begin", "deadline", "hold", "wrap");
         Stream.of("deadline", "hold")
-                .filter(directives::containsKey)
+                .filter(request::inScript)
                 .forEach(name -> line.guess("The script has --" + name + ", which holds for this job too."));
         keepOverridden("partition", Field.PARTITION);
         keepOverridden("account", Field.ACCOUNT);
@@ -256,7 +261,7 @@ final class SbatchRetry {
     private void keepOverridden(String name, Field field) {
         SbatchOption written = new SbatchOption(name, request.given(name), List.of());
         if (line.values(name).isEmpty()
-                && directives.containsKey(name)
+                && request.inScript(name)
                 && !request.scriptWasEdited()
                 && RecordCheck.of(written, retry.job()) == RecordCheck.Agreement.REFUTED) {
             line.add("--" + name + "=" + retry.job().text(field));
@@ -281,7 +286,7 @@ final class SbatchRetry {
                 && limit < Long.MAX_VALUE
                 && line.values("time").isEmpty()
                 && request.given("time-min").isEmpty()) {
-            boolean inScript = directives.containsKey("time");
+            boolean inScript = request.inScript("time");
             long written = SbatchValues.seconds(request.given("time"));
             // Slurm rounds a limit up to minutes. A job that had less than its script's may have been cut while it
             // waited.
@@ -325,6 +330,11 @@ final class SbatchRetry {
         if (hadWholeNode()) {
             return "With --mem=0 the job had all of its node's memory, so asking for more cannot help. Use larger"
                     + " nodes, or split the work";
+        }
+        if (memoryIsForUnknownCpus()) {
+            return "The script now has --exclusive, so --mem-per-cpu counts for all of a node's CPUs. Run your own"
+                    + " command again, and see that this gives at least "
+                    + Changes.size(requireNonNull(retry.changes().memoryPerNodeBytes())) + " on each node";
         }
         List<String> options = changedOptions().entrySet().stream()
                 .map(option -> "--" + option.getKey() + "=" + option.getValue())
@@ -401,7 +411,7 @@ final class SbatchRetry {
                                 .contains("--mem-per-cpu"));
         String name = Stream.concat(
                         MEMORY.stream().filter(option -> !line.values(option).isEmpty()),
-                        MEMORY.stream().filter(directives::containsKey))
+                        MEMORY.stream().filter(request::inScript))
                 .findFirst()
                 .orElse(perCpu ? "mem-per-cpu" : "mem");
         long nodes = request.nodesOfNextTry(retry.job());
