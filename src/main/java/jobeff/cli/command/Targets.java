@@ -51,7 +51,8 @@ final class Targets {
         String name = targets.names.get(0);
         throw Files.exists(Path.of(name))
                 ? Failure.of(
-                        name + " looks like a job script, which only 'jobeff report' and 'jobeff advise --script' take")
+                        name + " is neither a job's output file nor accounting data. If it is a job script, give it to"
+                                + " 'jobeff report' or 'jobeff advise --script'")
                 : NameSearch.unknown(name, "", List.of());
     }
 
