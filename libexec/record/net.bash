@@ -171,11 +171,14 @@ start_bystander() {
 
 running() { kill -0 "$script" 2>/dev/null; }
 
+# A site's plugin can accept an update and change nothing. A controller that is too busy to answer has refused nothing.
+still_cut() { look && { memory_cut || time_cut; }; }
+
 # The requeue may send TERM to all of the job, and these commands have to outlive that.
 requeue_with() (
   trap '' "${SIGNALS[@]}"
   scontrol requeuehold "$id" || exit
-  if scontrol update "JobId=$id" "$@" && look && ! memory_cut && ! time_cut; then
+  if scontrol update "JobId=$id" "$@" && ! still_cut; then
     scontrol release "$id"
   else
     say "Slurm refused the old request, and the job would only be killed again, so it is cancelled"
