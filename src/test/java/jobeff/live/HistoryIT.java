@@ -77,6 +77,7 @@ class HistoryIT {
                 .truncatedTo(ChronoUnit.DAYS)
                 .minus(1, ChronoUnit.DAYS)
                 .getEpochSecond();
+        String key = lab.run("sacct", "-nXP", "-j", night, "-o", "DBIndex");
         for (String table :
                 List.of("lab_job_table set time_submit = %d - 1, time_eligible = %d - 1,", "lab_step_table set")) {
             lab.run(
@@ -84,9 +85,7 @@ class HistoryIT {
                     "--no-defaults",
                     "slurm_acct_db",
                     "-e",
-                    ("update " + table
-                                    + " time_start = %d - 1, time_end = %d + 2 where job_db_inx in (select * from (select job_db_inx from lab_job_table where id_job = "
-                                    + night + ") own)")
+                    ("update " + table + " time_start = %d - 1, time_end = %d + 2 where job_db_inx = " + key)
                             .replace("%d", "" + midnight));
         }
         String id = lab.submit("-q", "high", "--requeue", "--wrap", "load 1 50 8");

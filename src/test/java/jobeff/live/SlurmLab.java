@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
 import jobeff.cli.Jobeff;
 import jobeff.cli.Reply;
 
@@ -39,8 +40,9 @@ record SlurmLab(Path directory, Shell shell) {
     }
 
     void await(String id, String states) throws Exception {
-        Shell.await(
-                "job " + id + " is " + states,
+        awaitJob(
+                id,
+                "is " + states,
                 () -> run("sacct", "-nXP", "-j", id, "-o", "State")
                         .lines()
                         .map(state -> state.matches(states))
@@ -48,16 +50,32 @@ record SlurmLab(Path directory, Shell shell) {
                         .orElse(false));
     }
 
+    /** The lab is deleted when the tests end, so a failure brings what Slurm knows of the job. */
+    void awaitJob(String id, String what, Callable<Boolean> condition) throws Exception {
+        try {
+            Shell.await("job " + id + " " + what, condition);
+        } catch (AssertionError late) {
+            String known = run("bash", "-c", """
+                    sacct -DPn -j "$0" -o JobID,JobName,State,ExitCode,Submit,Start,End
+                    grep -w "JobId=$0" /srv/log/slurmctld | tail -n 12
+                    grep -i error /srv/log/slurmdbd | tail -n 3 | cut -c -200
+                    """, id);
+            throw new AssertionError("job " + id + " never " + what + ":\n" + known, late);
+        }
+    }
+
     /** For some seconds, slurmdbd can have a job's steps and its end without the rest, and names such a job "allocation". */
     void awaitWholeRecord(String id) throws Exception {
-        Shell.await(
-                "job " + id + " has its name",
+        awaitJob(
+                id,
+                "has its name",
                 () -> !run("sacct", "-nXP", "-j", id, "-o", "JobName").contains("allocation"));
     }
 
     void awaitEnd(String id) throws Exception {
-        Shell.await(
-                "job " + id + " has left the queue",
+        awaitJob(
+                id,
+                "has left the queue",
                 () -> !run("squeue", "-h", "-o", "%F").lines().toList().contains(id));
         await(id, "(?!PENDING|RUNNING).+");
         awaitWholeRecord(id);

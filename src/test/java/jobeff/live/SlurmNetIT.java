@@ -152,7 +152,7 @@ class SlurmNetIT {
 
     /** Slurm keeps a requeued job waiting for two minutes, which the test cuts short. */
     private List<JsonNode> attempts(String id) throws Exception {
-        Shell.await("job " + id + " has left the queue", () -> {
+        lab.awaitJob(id, "has left the queue", () -> {
             List<String> queue =
                     lab.run("squeue", "-h", "-r", "-o", "%i %T %r").lines().toList();
             if (queue.contains(id + " PENDING BeginTime")) {
