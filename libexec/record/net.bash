@@ -20,6 +20,8 @@ readonly FOR_MEMORY=93 FOR_TIME=94
 readonly SECONDS_BEFORE_LIMIT=10
 # After a kill the script's own traps get this long. A program whose worker was killed may never end.
 readonly SECONDS_AFTER_KILL=10
+# Accounting has a job's start within seconds. This is for sites where sacct cannot tell.
+readonly SECONDS_FOR_ACCOUNTING=30
 readonly UNLIMITED=$((1 << 60))
 readonly SIGNALS=(HUP INT QUIT TERM USR1 USR2 ALRM URG XCPU)
 
@@ -171,14 +173,34 @@ start_bystander() {
 
 running() { kill -0 "$script" 2>/dev/null; }
 
-# A site's plugin can accept an update and change nothing. A controller that is too busy to answer has refused nothing.
+# A site's plugin can accept an update and change nothing.
 still_cut() { look && { memory_cut || time_cut; }; }
+
+# Slurm 22.05 takes no update for a new job while slurmdbd enters it, and after the requeue there is only KillWait to make one.
+await_accounting() {
+  while ((SECONDS < SECONDS_FOR_ACCOUNTING)) && type -P sacct >/dev/null; do
+    [[ $(sacct --noheader --parsable2 --allocations --jobs="$id" --format=State 2>/dev/null) == RUNNING ]] && break
+    sleep 1
+  done
+  return 0
+}
+
+# A busy controller has refused nothing, so it is asked again.
+update() {
+  local said tries
+  for ((tries = 0; tries < 10; tries++)); do
+    said=$(scontrol update "JobId=$id" "$@" 2>&1) && return
+    echo "$said" >&2
+    [[ $said == *'try again'* || $said == *'timed out'* ]] || break
+  done
+  return 1
+}
 
 # The requeue may send TERM to all of the job, and these commands have to outlive that.
 requeue_with() (
   trap '' "${SIGNALS[@]}"
   scontrol requeuehold "$id" || exit
-  if scontrol update "JobId=$id" "$@" && ! still_cut; then
+  if update "$@" && ! still_cut; then
     scontrol release "$id"
   else
     say "Slurm refused the old request, and the job would only be killed again, so it is cancelled"
@@ -241,7 +263,7 @@ guard() {
     [[ $obstacle ]] && continue
     note_steps
     [[ ! $killed_at ]] && memory_cut && kernel_killed && killed_at=$SECONDS
-    if [[ $killed_at ]] && ((SECONDS >= killed_at + SECONDS_AFTER_KILL)) && still memory_cut; then
+    if [[ $killed_at ]] && ((SECONDS >= killed_at + SECONDS_AFTER_KILL)) && await_accounting && still memory_cut; then
       retry 'ran out of memory' "$FOR_MEMORY"
     elif time_cut && ((SECONDS >= deadline)) && still near_limit && running; then
       retry 'is about to reach its time limit' "$FOR_TIME"
@@ -249,7 +271,8 @@ guard() {
   done
   wait "$script"
   status=$?
-  if [[ ! $obstacle ]] && memory_cut && { [[ $killed_at ]] || kernel_killed || step_killed; } && still memory_cut; then
+  if [[ ! $obstacle ]] && memory_cut && { [[ $killed_at ]] || kernel_killed || step_killed; } &&
+    await_accounting && still memory_cut; then
     retry 'ran out of memory' "$FOR_MEMORY"
   fi
   exit "$status"

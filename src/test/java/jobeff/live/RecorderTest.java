@@ -259,6 +259,7 @@ class RecorderTest {
               'show job 50_4') echo 'JobId=50 ArrayJobId=50 ArrayTaskId=4 JobName=a' ;;
               'show job 60') echo 'JobId=60 JobName=b ArrayJobId=50 ArrayTaskId=3 c' ;;
               'show '*) exit 1 ;;
+              update*) [ ! -e refusal ] || { cat refusal >&2; rm refusal; exit 1; } ;;&
               *) echo "$*" >>changes; exit ;;
             esac
             echo '   JobState=RUNNING Requeue=1 NumNodes=1 NumCPUs=1 MinMemoryNode=1G '
@@ -291,6 +292,25 @@ class RecorderTest {
             """.formatted(job, task));
         assertThat(reply.out().lines())
                 .containsExactly("94", "requeuehold " + id, "update JobId=" + id + " TimeLimit=60", "release " + id);
+    }
+
+    /** The first update fails with one of the messages of Slurm 22.05. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        Job update not available right now, the DB index is being set, try again in a bit | release 60
+        Socket timed out on send/recv operation                                           | release 60
+        Access/permission denied                                                          | cancel 60
+        """)
+    void theNetCancelsAJobWhoseOldRequestIsRefusedButNotOneWhoseControllerIsBusy(String message, String last)
+            throws IOException {
+        standInForScontrol();
+        Reply reply = run("""
+            echo '%s' >refusal
+            set -m
+            SLURM_JOB_ID=60 bash "$PARTS/net.bash" --guard 0 3600 sleep 60 >log 2>&1 &
+            wait $!; kill -- -$!; tail -n 1 changes
+            """.formatted(message));
+        assertThat(reply.out()).isEqualTo(last + "\n");
     }
 
     /** In MiB. Before, 60 were needed beside the cache; now it is 60 again. */

@@ -57,7 +57,7 @@ record SlurmLab(Path directory, Shell shell) {
         } catch (AssertionError late) {
             String known = run("bash", "-c", """
                     sacct -DPn -j "$0" -o JobID,JobName,State,ExitCode,Submit,Start,End
-                    grep -w "JobId=$0" /srv/log/slurmctld | tail -n 12
+                    grep -w "JobId=$0" /srv/log/slurmctld | tail -n 20
                     grep -i error /srv/log/slurmdbd | tail -n 3 | cut -c -200
                     """, id);
             throw new AssertionError("job " + id + " never " + what + ":\n" + known, late);
