@@ -251,6 +251,21 @@ class SameJobAgainTest {
     }
 
     @ParameterizedTest
+    @CsvSource({
+        "mouse.txt, COMPLETED, 'submitted again in array 730, and succeeded there', false",
+        "mouse.txt, RUNNING, 'submitted again in array 730, and is running or waiting there', false",
+        "mouse.txt, OUT_OF_MEMORY, 'submitted again in array 730, and failed there too', true",
+        "human.txt, COMPLETED, ran out of memory, true"
+    })
+    void theCardOfOneTaskOffersNoRerunThatIsDoneOrUnderWay(String input, String state, String said, boolean offered)
+            throws IOException {
+        script("job.sh", "./run $1\n");
+        Log log = rerun(killed(new Log(), 720, "sbatch job.sh mouse.txt"), "sbatch job.sh " + input, state);
+        assertThat(card(log, "720_2")).contains(said);
+        assertThat(commands(log, "720_2")).isEqualTo(offered ? "--array=2 --mem=12G job.sh mouse.txt" : "");
+    }
+
+    @ParameterizedTest
     @CsvSource({"720", "725"})
     void anArrayThatCouldRepeatEitherOfTwoOnlyMayBeTheRerun(String id) throws IOException {
         script("job.sh", "");

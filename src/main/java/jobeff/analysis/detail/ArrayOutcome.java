@@ -97,7 +97,7 @@ public record ArrayOutcome(
     }
 
     /** The tasks that an id stands for. */
-    static IntStream tasksOf(JobId id) {
+    public static IntStream tasksOf(JobId id) {
         LongStream tasks = id.form() != JobId.Form.RANGE
                 ? LongStream.of(id.index())
                 : TaskRange.parse(requireNonNull(id.text())).spans().stream()

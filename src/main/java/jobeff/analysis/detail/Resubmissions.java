@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
@@ -42,14 +43,13 @@ public final class Resubmissions implements Tally<Resubmissions> {
     public record LaterArrays(
             List<Long> arrays, List<Long> possible, BitSet done, BitSet underWay, BitSet failedAgain) {}
 
-    private Resubmissions(ArrayOutcome array) {
-        first = array.first();
-        failed = array.failedTasks();
+    private Resubmissions(Run first, BitSet failed) {
+        this.first = first;
+        this.failed = failed;
     }
 
-    /** Null where the array has no name to go by. */
-    public static @Nullable Selection selection(ArrayOutcome array, Instant now, boolean live) {
-        Run first = array.first();
+    /** {@code first} is any task of the array. Null where that has no name to go by. */
+    public static @Nullable Selection selection(Run first, Instant now, boolean live) {
         Map<Field, Set<String>> texts = new EnumMap<>(Field.class);
         for (Field field : List.of(Field.USER, Field.NAME, Field.CLUSTER)) {
             Optional.ofNullable(first.text(field)).ifPresent(text -> texts.put(field, Set.of(text)));
@@ -64,10 +64,10 @@ public final class Resubmissions implements Tally<Resubmissions> {
                         texts);
     }
 
-    public static Analysis<Resubmissions, LaterArrays> analysis(ArrayOutcome array) {
+    public static Analysis<Resubmissions, LaterArrays> analysis(Run first, BitSet failed) {
         return new Analysis<>(
                 Set.of(Field.WORKDIR, Field.SUBMIT_LINE, Field.COMMENT),
-                () -> new Resubmissions(array),
+                () -> new Resubmissions(first, failed),
                 scan -> scan.tally().result());
     }
 
@@ -108,6 +108,7 @@ public final class Resubmissions implements Tally<Resubmissions> {
                 possible.add(later.number());
             }
         }
+        Stream.of(done, underWay, failedAgain).forEach(tasks -> tasks.and(failed));
         underWay.andNot(done);
         failedAgain.andNot(done);
         failedAgain.andNot(underWay);

@@ -33,6 +33,7 @@ import jobeff.model.Changes;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
+import jobeff.model.JobId;
 import jobeff.model.JobRequest;
 import jobeff.model.JobState;
 import jobeff.model.PartitionLimits;
@@ -119,13 +120,7 @@ public final class CardLookups implements NextStep.Lookups {
         BitSet takenUp = new BitSet();
         if (array != null && !array.failures().isEmpty()) {
             failed.addAll(array.examples());
-            Selection later =
-                    extras.later().size() < MOST_QUESTIONS ? Resubmissions.selection(array, answer.now(), live) : null;
-            ask(later, Resubmissions.analysis(array)).ifPresent(found -> {
-                extras.later().put(array.first().id().number(), found);
-                takenUp.or(found.done());
-                takenUp.or(found.underWay());
-            });
+            takenUp = takenUp(array.first(), array.failedTasks());
         } else if (detail.latest().job().flag(Field.DAG_NODES) && extras.dags().size() < MOST_QUESTIONS) {
             List<Run> nodes = ask(DagNodes.selection(detail.latest(), answer.now(), live), DagNodes.analysis())
                     .orElse(List.of());
@@ -133,12 +128,37 @@ public final class CardLookups implements NextStep.Lookups {
             nodes.stream().filter(Run::failed).findFirst().ifPresent(failed::add);
             nodes.stream()
                     .filter(node -> node.state() == JobState.HELD)
-                    .forEach(node -> addSteps(JobDetails.JobDetail.of(node), takenUp));
+                    .forEach(node -> addSteps(JobDetails.JobDetail.of(node), new BitSet()));
         } else if (array == null
                 && (detail.latest().failed() || Diagnosis.of(detail.latest()).has(Symptom.DID_NOTHING))) {
             failed.add(detail.latest());
+            takenUp = takenUp(detail.latest(), failedTask(detail.latest()));
         }
         addSteps(detail, takenUp);
+    }
+
+    private static BitSet failedTask(Run run) {
+        BitSet task = new BitSet();
+        if (run.failed() && run.id().form() == JobId.Form.TASK) {
+            ArrayOutcome.tasksOf(run.id()).forEach(task::set);
+        }
+        return task;
+    }
+
+    /** Those of an array's failed tasks that later arrays have done, or are doing. */
+    private BitSet takenUp(Run first, BitSet failedTasks) {
+        BitSet takenUp = new BitSet();
+        if (failedTasks.isEmpty() || extras.later().size() >= MOST_QUESTIONS) {
+            return takenUp;
+        }
+        Selection later = Resubmissions.selection(
+                first, answer.now(), engine.request().source().live());
+        ask(later, Resubmissions.analysis(first, failedTasks)).ifPresent(found -> {
+            extras.later().put(first.id().number(), found);
+            takenUp.or(found.done());
+            takenUp.or(found.underWay());
+        });
+        return takenUp;
     }
 
     private void addSteps(JobDetails.JobDetail detail, BitSet takenUp) {

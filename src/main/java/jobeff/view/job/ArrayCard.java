@@ -18,7 +18,6 @@ import jobeff.analysis.Measure;
 import jobeff.analysis.Sum;
 import jobeff.analysis.Totals;
 import jobeff.analysis.detail.ArrayOutcome;
-import jobeff.analysis.detail.Resubmissions;
 import jobeff.analysis.detail.Setback;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.column.Catalogue;
@@ -204,16 +203,9 @@ public final class ArrayCard {
                         + OutcomeSentences.inDanger(danger, tasks.cardinality() == 1) + ": "
                         + (whole ? NextStepSentences.listed(tasks) : shortened(NextStepSentences.listed(tasks)))));
         List<Block> blocks = new ArrayList<>(List.of(new Block.Bullets(lines)));
-        Resubmissions.LaterArrays later = extras.later().get(array.first().id().number());
-        if (later != null && !later.possible().isEmpty()) {
-            blocks.add(Block.Lines.of((later.possible().size() == 1 ? "Array " : "Arrays ")
-                    + Human.few(later.possible().stream().map(String::valueOf).toList())
-                    + " may be a rerun of failed tasks, but the record does not show that the input"
-                    + " was the same, so check before you run them again."));
-        }
-        if (later != null && !later.arrays().isEmpty()) {
-            blocks.add(Block.Lines.of(later(later, array.failedTasks().cardinality())));
-        }
+        blocks.addAll(RerunSentences.ofArray(
+                extras.later().get(array.first().id().number()),
+                array.failedTasks().cardinality()));
         array.examples().forEach(run -> blocks.addAll(extras.output(run, 3)));
         return blocks;
     }
@@ -222,23 +214,6 @@ public final class ArrayCard {
         return tasks.length() <= LONGEST_LIST
                 ? tasks
                 : tasks.substring(0, tasks.lastIndexOf(',', LONGEST_LIST) + 1) + "...";
-    }
-
-    private static String later(Resubmissions.LaterArrays later, long failed) {
-        long done = later.done().cardinality();
-        long underWay = later.underWay().cardinality();
-        long again = later.failedAgain().cardinality();
-        return "Failed tasks were submitted again as " + (later.arrays().size() == 1 ? "array " : "arrays ")
-                + Human.few(later.arrays().stream().map(String::valueOf).toList()) + ". Of the " + Human.count(failed)
-                + ": "
-                + Stream.of(
-                                Human.count(done) + " succeeded there",
-                                Human.count(underWay) + " running or waiting there",
-                                Human.count(again) + " failed there too",
-                                Human.count(failed - done - underWay - again) + " left to do")
-                        .filter(part -> !part.startsWith("0"))
-                        .collect(Collectors.joining(", "))
-                + ".";
     }
 
     public static List<Block> histograms(List<Distribution> spreads) {

@@ -145,8 +145,7 @@ public final class JobView {
                                     : new Block.Placed(Block.Placement.OFF_SCREEN, List.of(own)));
                 }
             }
-            page.add(
-                    stranded(extras.stranded().getOrDefault(detail.latest().id().number(), List.of())));
+            page.addAll(otherJobs(detail, extras));
             // One answer to "what now": a command that follows makes the change by itself.
             boolean retried = extras.steps().stream()
                     .anyMatch(step -> step.command() != null
@@ -184,6 +183,17 @@ public final class JobView {
             }
         }
         return listed;
+    }
+
+    /** A task's reruns, and the jobs that wait for what failed. An array's card has its reruns among its failures. */
+    private static List<Block> otherJobs(JobDetails.JobDetail detail, CardExtras extras) {
+        long number = detail.latest().id().number();
+        List<Block> blocks = new ArrayList<>();
+        if (detail.array() == null) {
+            blocks.addAll(RerunSentences.ofTask(extras.later().get(number)));
+        }
+        blocks.add(stranded(extras.stranded().getOrDefault(number, List.of())));
+        return blocks;
     }
 
     private static Block stranded(List<StrandedJob> jobs) {
