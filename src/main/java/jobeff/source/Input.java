@@ -1,10 +1,13 @@
 package jobeff.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.util.function.BooleanSupplier;
 import jobeff.model.EntrySink;
@@ -45,6 +48,10 @@ public final class Input extends BlockwiseStream {
 
     public String name() {
         return name;
+    }
+
+    public BufferedReader text() {
+        return new BufferedReader(new InputStreamReader(this, UTF_8));
     }
 
     /** Whether the data is known to end early, so that its last line cannot be trusted. */

@@ -1,10 +1,7 @@
 package jobeff.source.htcondor;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.regex.Pattern;
 import jobeff.source.Input;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +22,7 @@ final class LongForm {
 
     static void read(Input input, Listener listener) throws IOException {
         input.nextRecord();
-        BufferedReader lines = new BufferedReader(new InputStreamReader(input, UTF_8));
+        BufferedReader lines = input.text();
         long number = 0;
         long first = 0;
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {

@@ -1,9 +1,5 @@
 package jobeff.source.htcondor;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -98,7 +94,7 @@ final class Machines {
                                 "int(TotalSlotDisk ?: Disk)",
                                 "int(TotalSlotGPUs ?: GPUs ?: 0)"),
                         Map.of(),
-                        input -> new BufferedReader(new InputStreamReader(input, UTF_8))
+                        input -> input.text()
                                 .lines()
                                 .map(String::strip)
                                 .filter(line -> line.matches("\\d{1,12}( \\d{1,12}){3}"))

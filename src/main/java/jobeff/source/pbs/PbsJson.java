@@ -1,6 +1,5 @@
 package jobeff.source.pbs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,7 +9,6 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.Map;
 import jobeff.source.Diagnostics;
 import jobeff.source.Input;
@@ -39,7 +37,7 @@ final class PbsJson {
         private @Nullable String closing;
 
         WithoutVariables(Input input) {
-            lines = new BufferedReader(new InputStreamReader(input, UTF_8));
+            lines = input.text();
         }
 
         @Override

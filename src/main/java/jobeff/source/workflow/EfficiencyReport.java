@@ -1,12 +1,10 @@
 package jobeff.source.workflow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +50,7 @@ final class EfficiencyReport implements SavedFormat {
 
     private static void read(Input input, HeaderLine header, EntrySink sink, Diagnostics diagnostics)
             throws IOException {
-        BufferedReader lines = new BufferedReader(new InputStreamReader(input, UTF_8));
+        BufferedReader lines = input.text();
         Map<JobId, Map<String, ReportRow>> jobs = new LinkedHashMap<>();
         long number = 0;
         input.nextRecord();

@@ -1,16 +1,12 @@
 package jobeff.source.workflow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -63,7 +59,7 @@ final class NextflowReport implements SavedFormat {
     }
 
     private void read(Input input, EntrySink sink, Diagnostics diagnostics) throws IOException {
-        Reader page = new BufferedReader(new InputStreamReader(input, UTF_8));
+        Reader page = input.text();
         if (!skipToData(page)) {
             throw Failure.of(input.name()
                     + " is a Nextflow report that ends before its tasks; give the whole file, or the run's trace");

@@ -1,6 +1,5 @@
 package jobeff.source.workflow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
@@ -9,7 +8,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -102,7 +100,7 @@ final class SnakemakeBenchmarks implements SavedFormat {
 
     private void read(Input input, @Nullable HeaderLine header, EntrySink sink, Diagnostics diagnostics)
             throws IOException {
-        BufferedReader lines = new BufferedReader(new InputStreamReader(input, UTF_8));
+        BufferedReader lines = input.text();
         EntrySink.Batch batch = sink.newBatch();
         List<String> file = BenchmarkPaths.parts(input.name(), input.origin());
         List<String> titled = null;

@@ -1,10 +1,7 @@
 package jobeff.source.workflow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -85,7 +82,7 @@ final class SpilledRows {
 
     /** Gives each row's cells to {@code rows}, which returns why it skips them, or null. */
     void read(Input input, Diagnostics diagnostics, Function<List<String>, @Nullable String> rows) throws IOException {
-        BufferedReader lines = new BufferedReader(new InputStreamReader(input, UTF_8));
+        BufferedReader lines = input.text();
         boolean startIsPlain = kinds.subList(0, firstFree).stream().anyMatch(Objects::nonNull);
         boolean endIsFree = lastFree == names.size() - 1;
         long number = 0;

@@ -1,15 +1,10 @@
 package jobeff.source.slurm.live;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.ShellWords;
@@ -24,27 +19,18 @@ final class Dependents {
 
     static List<StrandedJob> of(Job job, CommandRunner runner) {
         String user = job.text(Field.USER);
-        if (user == null || runner.find("squeue") == null) {
+        if (user == null) {
             return List.of();
         }
         // Slurm stops at the first dependency that has failed, and leaves later ones unfulfilled. Part of an array may
         // still run.
         Pattern failed = Pattern.compile("\\b(after(?:ok|corr)):(" + job.id().number() + "(_[\\d*]+)?|" + job.rawId()
                 + ")(\\+\\d+)?\\(" + (job.id().inArray() ? "failed" : "\\w+") + "\\)");
-        List<StrandedJob> found = new ArrayList<>();
-        try {
-            runner.run(
-                    List.of("squeue", "--all", "--noheader", "--states=PENDING", "--user=" + user, "--format=%i %E"),
-                    SlurmQueue.pinnedVariables(),
-                    input -> new BufferedReader(new InputStreamReader(input, UTF_8))
-                            .lines()
-                            .map(LINE::matcher)
-                            .filter(line -> line.matches() && isStranded(line.group(3), failed))
-                            .forEach(line -> found.add(mended(line, failed))));
-        } catch (Failure unavailable) {
-            return List.of();
-        }
-        return found;
+        return Squeue.linesIfAny(runner, List.of("--states=PENDING", "--user=" + user, "--format=%i %E")).stream()
+                .map(LINE::matcher)
+                .filter(line -> line.matches() && isStranded(line.group(3), failed))
+                .map(line -> mended(line, failed))
+                .toList();
     }
 
     /** With question marks between them, any one of the dependencies is enough. */

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -344,7 +342,7 @@ public final class LiveSlurm implements LiveSource {
             runner.run(
                     List.of("sinfo", "--all", "--noheader", "--exact", "--format=%P %l %m"),
                     Map.of("SLURM_CLUSTERS", "", "SINFO_PARTITION", ""),
-                    input -> new BufferedReader(new InputStreamReader(input, UTF_8))
+                    input -> input.text()
                             .lines()
                             .map(line -> line.split(" ", -1))
                             .filter(words -> words.length == 3 && words[2].matches("\\d{1,10}\\+?"))

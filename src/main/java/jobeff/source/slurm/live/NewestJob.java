@@ -1,15 +1,10 @@
 package jobeff.source.slurm.live;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.stream.Stream;
-import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.source.CommandRunner;
 import jobeff.source.Query;
@@ -24,37 +19,23 @@ final class NewestJob {
     static @Nullable Instant among(Query query, boolean ended, CommandRunner runner, Instant now) {
         List<String> ids =
                 query.jobs().stream().map(job -> Long.toString(job.number())).toList();
-        if (runner.find("squeue") == null
-                || (ids.isEmpty() && query.wanted(Field.USER).isEmpty())) {
+        if (ids.isEmpty() && query.wanted(Field.USER).isEmpty()) {
             return null;
         }
-        List<String> command = new ArrayList<>(List.of(
-                "squeue",
-                "--all",
-                "--noheader",
+        List<String> options = new ArrayList<>(List.of(
                 "--format=%V %T %S",
                 "--states=" + (ended ? ENDED : "all"),
                 ids.isEmpty()
                         ? LiveSlurm.option("--user", query.wanted(Field.USER))
                         : LiveSlurm.option("--jobs", ids)));
-        command.addAll(LiveSlurm.clusters(query));
-        LongSummaryStatistics times = new LongSummaryStatistics();
-        try {
-            runner.run(
-                    command,
-                    SlurmQueue.pinnedVariables(),
-                    input -> new BufferedReader(new InputStreamReader(input, UTF_8))
-                            .lines()
-                            // A pending job's start is a forecast.
-                            .flatMap(line -> Stream.of(
-                                    line.replaceFirst(" PENDING .*", "").split(" ", -1)))
-                            .filter(word -> word.matches("\\d{9,10}"))
-                            .mapToLong(Long::parseLong)
-                            .filter(time -> time <= now.getEpochSecond() + 1)
-                            .forEach(times));
-        } catch (Failure unavailable) {
-            return null;
-        }
+        options.addAll(LiveSlurm.clusters(query));
+        LongSummaryStatistics times = Squeue.linesIfAny(runner, options).stream()
+                // A pending job's start is a forecast.
+                .flatMap(line -> Stream.of(line.replaceFirst(" PENDING .*", "").split(" ", -1)))
+                .filter(word -> word.matches("\\d{9,10}"))
+                .mapToLong(Long::parseLong)
+                .filter(time -> time <= now.getEpochSecond() + 1)
+                .summaryStatistics();
         return times.getCount() == 0 ? null : Instant.ofEpochSecond(times.getMax());
     }
 }

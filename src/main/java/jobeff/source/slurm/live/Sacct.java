@@ -2,8 +2,6 @@ package jobeff.source.slurm.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -150,7 +148,7 @@ final class Sacct {
         CommandRunner.Exit result = runner.run(
                 command,
                 pinned("%s"),
-                input -> new BufferedReader(new InputStreamReader(input, UTF_8))
+                input -> input.text()
                         .lines()
                         .map(ID_AND_ELIGIBLE::matcher)
                         .filter(Matcher::matches)

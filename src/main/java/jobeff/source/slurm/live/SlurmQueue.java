@@ -1,12 +1,9 @@
 package jobeff.source.slurm.live;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobeff.model.Entry;
 import jobeff.model.Field;
 import jobeff.model.Job;
@@ -64,19 +60,12 @@ final class SlurmQueue {
                     "squeue is not on PATH, so held jobs and others that are not yet eligible are not counted");
             return queue;
         }
-        List<String> command = new ArrayList<>(List.of("squeue", "--all", "--noheader", "--format=%A %T %u %S %r"));
+        List<String> options = new ArrayList<>(List.of("--format=%A %T %u %S %r"));
         if (!numbers.isEmpty()) {
-            command.add("--jobs=" + numbers.stream().map(String::valueOf).collect(Collectors.joining(",")));
+            options.add("--jobs=" + numbers.stream().map(String::valueOf).collect(Collectors.joining(",")));
         }
-        command.addAll(LiveSlurm.clusters(query));
-        CommandRunner.Exit ending = runner.run(
-                command,
-                pinnedVariables(),
-                input -> new BufferedReader(new InputStreamReader(input, UTF_8))
-                        .lines()
-                        .map(LINE::matcher)
-                        .filter(Matcher::matches)
-                        .forEach(queue::take));
+        options.addAll(LiveSlurm.clusters(query));
+        CommandRunner.Exit ending = Squeue.run(runner, options, queue::take);
         queue.answered =
                 ending.status() == 0 || (!numbers.isEmpty() && ending.errors().contains("Invalid job id"));
         if (!queue.answered) {
@@ -86,17 +75,11 @@ final class SlurmQueue {
         return queue;
     }
 
-    static Map<String, String> pinnedVariables() {
-        // SLURM_CLUSTERS redirects squeue, but not sacct.
-        Map<String, String> pinned = new HashMap<>(Map.of("SLURM_CLUSTERS", ""));
-        Stream.of("ARRAY", "USERS", "ACCOUNT", "PARTITION", "QOS", "NAMES", "STATES", "LICENSES", "FORMAT2")
-                .forEach(name -> pinned.put("SQUEUE_" + name, ""));
-        pinned.put("SLURM_TIME_FORMAT", "%s");
-        pinned.put("SLURM_BITSTR_LEN", "0");
-        return pinned;
-    }
-
-    private void take(Matcher line) {
+    private void take(String text) {
+        Matcher line = LINE.matcher(text);
+        if (!line.matches()) {
+            return;
+        }
         long rawId = Long.parseLong(line.group(1));
         listed.add(rawId);
         othersListed |= !line.group(3).equals(caller);
