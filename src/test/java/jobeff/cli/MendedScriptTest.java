@@ -73,6 +73,20 @@ class MendedScriptTest {
                 .doesNotContain("--mem-per-cpu=3G");
     }
 
+    /** The job had a node's 64 CPUs with 128M each. On the 4 that it asks for, the 192M that would give it 12G would give 768M. */
+    @Test
+    void memoryForEachCpuIsNotRaisedWhereTheScriptMayHaveGivenUpAWholeNode() throws IOException {
+        script("--mem-per-cpu=128M -c 4 -t 120", true);
+
+        assertThat(new Log()
+                        .job(job("job.sh").cpus(64).askedCpus(4).state("OUT_OF_MEMORY"))
+                        .text("job", "100")
+                        .out()
+                        .replaceAll("\\s+", " "))
+                .contains("got more CPUs than it asked for", "at least 12G on each node")
+                .doesNotContain("--mem-per-cpu=");
+    }
+
     /** Two nodes had 4G each, which is raised by half and rounded up to 6250M. */
     @ParameterizedTest
     @CsvSource({

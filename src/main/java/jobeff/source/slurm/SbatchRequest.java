@@ -62,12 +62,19 @@ record SbatchRequest(SubmitLine line, Map<String, String> directives) {
         return !line.scriptText().isEmpty() && !line.scriptIsAsSubmitted();
     }
 
-    /** Whether an edited script asks for whole nodes, and the job shows no sign of having had them. */
-    boolean mayHaveBecomeExclusive(Job job) {
-        return scriptWasEdited()
-                && inScript("exclusive")
-                && !given("exclusive").matches("user|mcs")
-                && job.allocated().cpus() <= job.requested().cpus();
+    boolean asksForWholeNodes() {
+        return (inScript("exclusive") || !line.values("exclusive").isEmpty())
+                && !given("exclusive").matches("user|mcs");
+    }
+
+    /** Whether an edit may have added or removed --exclusive. Rounding up to whole cores at most doubles a job's CPUs. */
+    boolean mayHaveChangedExclusive(Job job) {
+        if (!scriptWasEdited() || !line.values("exclusive").isEmpty()) {
+            return false;
+        }
+        long held = job.allocated().cpus();
+        long asked = job.requested().cpus();
+        return asksForWholeNodes() ? held <= asked : asked > 0 && held > 2 * asked;
     }
 
     /** The script may have been edited since, or the job resized while it waited. Whole cores or nodes can add to what is asked for. */

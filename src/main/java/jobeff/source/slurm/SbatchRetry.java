@@ -209,7 +209,7 @@ final class SbatchRetry {
     private boolean memoryIsForUnknownCpus() {
         return retry.changes().memoryPerNodeBytes() != null
                 && !request.given("mem-per-cpu").isEmpty()
-                && request.mayHaveBecomeExclusive(retry.job());
+                && request.mayHaveChangedExclusive(retry.job());
     }
 
     Retry.@Nullable ShellCommand command() {
@@ -332,8 +332,11 @@ final class SbatchRetry {
                     + " nodes, or split the work";
         }
         if (memoryIsForUnknownCpus()) {
-            return "The script now has --exclusive, so --mem-per-cpu counts for all of a node's CPUs. Run your own"
-                    + " command again, and see that this gives at least "
+            return (request.asksForWholeNodes()
+                            ? "The script now has --exclusive, so --mem-per-cpu counts for all of a node's CPUs."
+                            : "The job got more CPUs than it asked for, and the edited script may not, so --mem-per-cpu"
+                                    + " may count for fewer.")
+                    + " Run your own command again, and see that this gives at least "
                     + Changes.size(requireNonNull(retry.changes().memoryPerNodeBytes())) + " on each node";
         }
         List<String> options = changedOptions().entrySet().stream()
