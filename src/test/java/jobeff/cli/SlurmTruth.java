@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -25,6 +27,7 @@ public final class SlurmTruth {
                 .filter(row -> MEASURED.matcher(row.path("name").asText()).matches())
                 .toList();
         assertThat(rows).hasSizeGreaterThanOrEqualTo(24);
+        List<String> withExtraSecond = new ArrayList<>();
         for (JsonNode row : rows) {
             String name = row.path("name").asText();
             List<String[]> own = name.equals("hetjob")
@@ -33,8 +36,12 @@ public final class SlurmTruth {
             double cpu = own.stream()
                     .mapToDouble(fields -> Double.parseDouble(fields[3]))
                     .sum();
+            if (number(row, "cpu_seconds") > cpu + 0.6) {
+                withExtraSecond.add(name);
+                cpu++;
+            }
             assertThat(number(row, "cpu_seconds")).as("CPU of %s", row).isBetween(cpu - 0.1, cpu + 0.6);
-            java.util.DoubleSummaryStatistics peaks = own.stream()
+            DoubleSummaryStatistics peaks = own.stream()
                     .mapToDouble(fields -> Double.parseDouble(fields[5]) / 1024)
                     .summaryStatistics();
             double peak = name.startsWith("steps-sequential") ? peaks.getMax() : peaks.getSum();
@@ -43,6 +50,9 @@ public final class SlurmTruth {
                     .as("memory of %s", row)
                     .isCloseTo(peak, within(6.0 * own.size()));
         }
+        // Slurm 22.05 joins the whole seconds of its last sample to the fraction that the task reports on exit. Now and
+        // then the two lie on either side of a whole second, and 0.98 s becomes 1.98 s.
+        assertThat(withExtraSecond).hasSizeLessThanOrEqualTo(2);
     }
 
     /** All tasks of a heterogeneous step report the leader's id; task 0 is the first component's. */
