@@ -41,6 +41,11 @@ public interface Quirks {
         return true;
     }
 
+    /** Whether asking for a period also gives the jobs that were submitted in it and ended after it. */
+    default boolean listsJobsBeyondPeriod() {
+        return false;
+    }
+
     /** Whether its records are a workflow engine's, of tasks that a scheduler may have records of too. */
     default boolean recordsTasks() {
         return false;

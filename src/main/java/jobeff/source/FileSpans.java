@@ -3,6 +3,7 @@ package jobeff.source;
 import static jobeff.model.Amount.known;
 
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -43,10 +44,18 @@ final class FileSpans {
     }
 
     private final Map<Long, Hour> hours = new ConcurrentHashMap<>();
+    private final SubmissionHours submissions = new SubmissionHours();
+    private volatile boolean mayEndEarlier;
 
     /** On any thread. */
     void add(Job job) {
         Times times = job.times();
+        if (known(times.submit())) {
+            submissions.add(times.submit(), job.id().number());
+        }
+        if (!mayEndEarlier && job.id().dialect().quirks().listsJobsBeyondPeriod()) {
+            mayEndEarlier = true;
+        }
         boolean finished = job.state().finished();
         long end = finished || !known(times.start()) || !known(times.elapsed())
                 ? times.endOrReach()
@@ -79,29 +88,40 @@ final class FileSpans {
             long until = hour.lastEnd.get() + 1;
             if (!parts.isEmpty()) {
                 long pause = parts.getFirst().since() - until;
-                boolean gap = pause >= unusual && (silent || pause >= LONGEST_PAUSE);
+                boolean gap = pause >= unusual
+                        && (silent || pause >= LONGEST_PAUSE)
+                        && !submissions.idsRunOn(until, until + pause);
                 until = gap ? until : parts.removeFirst().until();
             }
             parts.addFirst(new CoveredWindow(hour.firstEnd.get(), until, Map.of()));
             silent = false;
         }
-        return List.copyOf(parts);
+        if (parts.isEmpty() || !mayEndEarlier) {
+            return List.copyOf(parts);
+        }
+        long whole =
+                submissions.wholeUntil(parts.getFirst().since(), parts.getLast().until());
+        return parts.stream()
+                .filter(part -> part.since() < whole)
+                .map(part -> new CoveredWindow(part.since(), Math.min(part.until(), whole), Map.of()))
+                .toList();
     }
 
-    /** The usual long pause is the 95th percentile of the times from one hour in which jobs end to the next. */
     private long unusualPause() {
-        long[] withEnds = hours.entrySet().stream()
+        List<Long> withEnds = hours.entrySet().stream()
                 .filter(entry -> entry.getValue().hasEnds())
-                .mapToLong(Map.Entry::getKey)
+                .map(Map.Entry::getKey)
+                .toList();
+        return withEnds.size() < FEWEST_HOURS ? Long.MAX_VALUE : TIMES_USUAL * usualLongPause(withEnds);
+    }
+
+    /** In seconds, the 95th percentile of the times from one of these hours to the next. */
+    static long usualLongPause(Collection<Long> someHours) {
+        long[] inOrder = someHours.stream().mapToLong(Long::longValue).sorted().toArray();
+        long[] pauses = IntStream.range(1, inOrder.length)
+                .mapToLong(place -> inOrder[place] - inOrder[place - 1])
                 .sorted()
                 .toArray();
-        if (withEnds.length < FEWEST_HOURS) {
-            return Long.MAX_VALUE;
-        }
-        long[] pauses = IntStream.range(1, withEnds.length)
-                .mapToLong(place -> withEnds[place] - withEnds[place - 1])
-                .sorted()
-                .toArray();
-        return TIMES_USUAL * HOUR * pauses[pauses.length * 95 / 100];
+        return HOUR * pauses[pauses.length * 95 / 100];
     }
 }

@@ -16,6 +16,11 @@ import jobeff.model.Times;
 
 /** Faults of particular Slurm releases. No record names its release, so each is known by its symptom. */
 final class SlurmQuirks implements Quirks {
+    @Override
+    public boolean listsJobsBeyondPeriod() {
+        return true;
+    }
+
     /**
      * Before 23.11.1 the cgroup plugin records no memory for tasks beyond the first node or component. The smallest task
      * shows it; where that column is missing, so does a total of exactly one task, or of one node's equal tasks.
