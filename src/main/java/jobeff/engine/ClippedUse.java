@@ -1,5 +1,7 @@
 package jobeff.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +21,17 @@ import jobeff.model.Capacity;
 import jobeff.model.Field;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
+import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
 
 /** Asks for all the runs that a window touches, which may end after it. */
 public final class ClippedUse {
+    /** Shorter runs that are missing at the input's end change a day's use by little. */
+    private static final long LONG_RUN_SECONDS = 6 * 3600;
+
     private ClippedUse() {}
 
     /** The window, but not past the present. */
@@ -39,6 +46,7 @@ public final class ClippedUse {
         Answer<DailyUse> answer = touching.answer(DailyUse.analysis(by, window, List.of(), request.zone()));
         DailyUse use = answer.result();
         warnOfUndated(engine, use);
+        warnOfUnseenRunningJobs(engine, use);
         List<Gap> gaps = DataGaps.of(engine, window, answer, use);
         if (!gaps.isEmpty()) {
             engine.diagnostics()
@@ -62,6 +70,29 @@ public final class ClippedUse {
         return answer.with(use)
                 .about(request.selection().withWindow(window.open() ? use.period() : window))
                 .withWarnings(engine.diagnostics().warnings());
+    }
+
+    /** Runs that were chosen by their ends, as in an export or a scheduler's log, leave out those that ended later. */
+    private static void warnOfUnseenRunningJobs(Engine engine, DailyUse use) {
+        JobSource source = engine.request().source();
+        if (source.knowsRunningJobs()
+                || use.hasRunningJobs()
+                || use.span().open()
+                || use.period().open()) {
+            return;
+        }
+        long end = source.spans().stream().mapToLong(CoveredWindow::until).max().orElse(0);
+        boolean someEndLater = requireNonNull(use.span().until()).getEpochSecond() > end;
+        if (!someEndLater
+                && use.longestRun() >= LONG_RUN_SECONDS
+                && use.period().overlaps(end - use.longestRun(), end)) {
+            engine.diagnostics()
+                    .warn(
+                            WarningCode.UNSEEN_RUNNING_JOBS,
+                            "the input has no job that was still running at "
+                                    + Gap.moment(end, engine.request().zone())
+                                    + ", where it ends, so the use in its last days is a lower bound");
+        }
     }
 
     private static boolean liesAmongRuns(Gap gap, Answer<?> answer) {

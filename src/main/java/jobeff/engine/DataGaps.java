@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jobeff.analysis.Answer;
+import jobeff.analysis.ScanStatistics;
 import jobeff.analysis.Selection;
 import jobeff.analysis.usage.DailyUse;
 import jobeff.analysis.usage.Gap;
@@ -48,6 +49,7 @@ final class DataGaps {
             spans = List.of(new CoveredWindow(runs.since(), runs.until(), Map.of()));
         }
         long quiet = !history && request.source().covered().isEmpty() ? QUIET_FILE : HOUR;
+        long firstCovered = spans.stream().mapToLong(CoveredWindow::since).min().orElse(Long.MAX_VALUE);
         return CoveredWindow.gaps(
                         spans,
                         history && endsOutside(answer.statistics().span(), spans) ? period : window,
@@ -55,10 +57,36 @@ final class DataGaps {
                 .stream()
                 .map(DataGaps::between)
                 .map(gap -> new Gap(Math.max(gap.since(), all.since()), Math.min(gap.until(), all.until())))
-                .filter(gap -> unexplained(gap, use) >= quiet || (gap.equals(all) && use.shortestRun() == 0))
+                .filter(gap ->
+                        unexplained(gap, firstCovered, use) >= quiet || (gap.equals(all) && use.shortestRun() == 0))
                 .map(gap -> toMidnights(gap, all, request.zone()))
                 .filter(gap -> gap.since() < gap.until())
                 .toList();
+    }
+
+    /** The gaps that saved input has in a period, if they make up more than a hundredth of it. */
+    static List<Gap> thatSpoilComparison(Request request, Window period, ScanStatistics read) {
+        List<CoveredWindow> spans = request.source().spans();
+        if (request.source().live() || spans.isEmpty()) {
+            return List.of();
+        }
+        long quiet = request.source().covered().isEmpty() ? Math.max(QUIET_FILE, pauseByChance(spans, read)) : HOUR;
+        List<Gap> gaps = CoveredWindow.gaps(
+                        spans, period, CoveredWindow.scopeOf(request.selection().texts()))
+                .stream()
+                .map(DataGaps::between)
+                .filter(gap -> gap.until() - gap.since() >= quiet)
+                .toList();
+        Gap all = between(period);
+        long missing = gaps.stream().mapToLong(gap -> gap.until() - gap.since()).sum();
+        return 100 * missing > all.until() - all.since() ? gaps : List.of();
+    }
+
+    /** A file with few runs may go without one for ten times their mean distance, and lack nothing. */
+    private static long pauseByChance(List<CoveredWindow> spans, ScanStatistics read) {
+        long seconds =
+                spans.stream().mapToLong(span -> span.until() - span.since()).sum();
+        return 10 * seconds / Math.max(1, read.seen());
     }
 
     /** A history keeps the runs of a damaged import, so an open window may reach past all that it covers. */
@@ -70,9 +98,9 @@ final class DataGaps {
                                 .noneMatch(part -> part.until() >= between(ends).until()));
     }
 
-    /** Coverage is told from the ends of runs, and no run can end before it has lasted as long as the shortest. */
-    private static long unexplained(Gap gap, DailyUse use) {
-        Gap runs = use.span().open() ? new Gap(0, 0) : between(use.span());
+    /** Coverage begins with the first run's end, and no run can end before it has lasted as long as the shortest. */
+    private static long unexplained(Gap gap, long firstCovered, DailyUse use) {
+        Gap runs = use.span().open() || gap.since() >= firstCovered ? new Gap(0, 0) : between(use.span());
         return gap.until() - gap.since() - Math.min(use.shortestRun(), runs.overlap(gap.since(), gap.until()));
     }
 

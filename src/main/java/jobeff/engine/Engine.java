@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Answer;
 import jobeff.analysis.NamedJobs;
@@ -18,6 +19,7 @@ import jobeff.analysis.Scan;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
 import jobeff.analysis.table.Label;
+import jobeff.analysis.usage.Gap;
 import jobeff.model.Failure;
 import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
@@ -122,9 +124,9 @@ public final class Engine {
 
     /**
      * Answers for the period just before, or for the same stretch of it where this one is still running or its input ends
-     * early. Saved input that this reads is kept for the next answer.
+     * early. Null, with a warning, where the input lacks a part of either. Saved input that this reads is kept for the next answer.
      */
-    public <T extends Tally<T>, R> Answer<R> previous(Analysis<T, R> analysis) {
+    public <T extends Tally<T>, R> @Nullable Answer<R> previous(Analysis<T, R> analysis) {
         Instant since = request.selection().window().since();
         if (since == null || request.selection().window().until() == null) {
             throw Failure.usage(
@@ -134,7 +136,7 @@ public final class Engine {
         }
         // A window leaves out its end, and a job that ended this second belongs in it.
         Instant present = request.now().plusSeconds(1);
-        Answer<R> answer = previous(analysis, present);
+        Answer<R> whole = previous(analysis, present);
         // Saved input tells what it covers only once it has been read.
         long covered = request.source().live()
                 ? Long.MAX_VALUE
@@ -152,8 +154,16 @@ public final class Engine {
         }
         // A plain file reaches to its last run's end, which is a little short of where it was cut.
         long slack = request.source().covered().isEmpty() ? (end - since.getEpochSecond()) / 100 : 0;
-        if (covered < end - slack) {
-            answer = previous(analysis, Instant.ofEpochSecond(covered));
+        Answer<R> answer = covered < end - slack ? previous(analysis, Instant.ofEpochSecond(covered)) : whole;
+        List<Gap> gaps = Stream.of(answer.window(), new Window(since, Instant.ofEpochSecond(Math.min(end, covered))))
+                .flatMap(period -> DataGaps.thatSpoilComparison(request, period, answer.statistics()).stream())
+                .toList();
+        if (!gaps.isEmpty()) {
+            diagnostics.warn(
+                    WarningCode.NOT_COVERED,
+                    "the periods are not compared, since the input does not cover "
+                            + Gap.inWords(gaps, request.zone()));
+            return null;
         }
         Instant first = answer.statistics().span().since();
         Instant start = requireNonNull(answer.window().since());

@@ -58,6 +58,11 @@ public final class History implements ScannableSource {
     }
 
     @Override
+    public boolean knowsRunningJobs() {
+        return !manifest.asked().isEmpty();
+    }
+
+    @Override
     public List<Path> filesRead() {
         return Stream.concat(
                         files.days().stream().map(files::path),

@@ -34,6 +34,9 @@ public enum WarningCode {
     UNFINISHED_PARALLEL_JOB(Loss.NONE, "A Grid Engine job has records of its tasks, but has not ended"),
     UNKNOWN_PARTITION(Loss.NONE, "The settings do not describe a partition, so its runs have no energy estimate"),
     UNKNOWN_SETTING(Loss.DOUBT, "The settings have a key that jobeff does not know"),
+    UNSEEN_RUNNING_JOBS(
+            Loss.DOUBT,
+            "The input lacks the jobs that were running when it ends, so the use before then may be too low"),
     UNUSED_BUDGET(Loss.NONE, "The account of a budget has no run, so its name may be misspelt"),
     PRIVATE_DATA(Loss.OTHER_USERS, "No jobs of other users came back; the site may hide them"),
     UNREAD_RECORD(Loss.FIGURES, "A job's own record cannot be read"),

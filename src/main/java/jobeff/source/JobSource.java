@@ -30,6 +30,11 @@ public interface JobSource {
         return List.of();
     }
 
+    /** Whether it would have the jobs that were running at its end, so that having none means that none were. */
+    default boolean knowsRunningJobs() {
+        return live();
+    }
+
     /** Once it has been read: for each file, what it says it covers, or else the span of its jobs' ends. */
     default List<CoveredWindow> spans() {
         return covered();

@@ -33,10 +33,10 @@ class ComparisonTest {
                 .contains("CPU efficiency +25.0 points", "weighted hours wasted -2.00");
     }
 
-    /** Each day of the first week wastes 1 core-hour at 06:00, and each of the first two of the next wastes 2. */
+    /** Each day up to the end of the first week wastes 1 core-hour at 06:00, and each of the first two of the next wastes 2. */
     private static byte[] twoWeeks() {
         Log log = new Log();
-        for (int day = 0; day < 9; day++) {
+        for (int day = -1; day < 9; day++) {
             log.job(aJob().cpus(4).busyCpus(day < 7 ? 3 : 2).submit(Log.START + day * 86_400L + 5 * 3600));
         }
         return log.toString().getBytes(UTF_8);

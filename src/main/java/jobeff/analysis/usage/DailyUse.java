@@ -37,6 +37,7 @@ public final class DailyUse implements Tally<DailyUse> {
     private long last = UNKNOWN;
     private long undated;
     private long shortest = Long.MAX_VALUE;
+    private long longest;
     private boolean running;
 
     /** None of the dimensions is of time. */
@@ -80,6 +81,7 @@ public final class DailyUse implements Tally<DailyUse> {
         running |= !run.state().finished();
         first = Math.min(first, start);
         last = Math.max(last, end);
+        longest = Math.max(longest, end - start);
         long from = Math.max(start, since);
         long to = Math.min(end, until);
         if (from >= to) {
@@ -114,6 +116,7 @@ public final class DailyUse implements Tally<DailyUse> {
         last = Math.max(last, later.last);
         undated += later.undated;
         shortest = Math.min(shortest, later.shortest);
+        longest = Math.max(longest, later.longest);
         running |= later.running;
     }
 
@@ -135,6 +138,11 @@ public final class DailyUse implements Tally<DailyUse> {
     /** In seconds, of the runs that touch the window; 0 if none does. */
     public long shortestRun() {
         return shortest == Long.MAX_VALUE ? 0 : shortest;
+    }
+
+    /** In seconds, of all the runs seen. */
+    public long longestRun() {
+        return longest;
     }
 
     public boolean hasRunningJobs() {

@@ -31,7 +31,7 @@ public record Gap(long since, long until) {
                 .collect(Collectors.joining(", "));
     }
 
-    private static String moment(long second, ZoneId zone) {
+    public static String moment(long second, ZoneId zone) {
         return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT)
                 .format(LocalDateTime.ofInstant(Instant.ofEpochSecond(second), zone))
                 .replace(" 00:00", "");
