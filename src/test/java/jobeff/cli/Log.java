@@ -47,6 +47,7 @@ public final class Log {
         ELAPSED("ElapsedRaw"),
         LIMIT("TimelimitRaw"),
         ASKED_CPUS("ReqCPUS"),
+        ASKED_MEMORY("ReqMem", true),
         ALLOCATION("AllocTRES"),
         TOTAL_CPU("TotalCPU"),
         LARGEST_TASK("MaxRSS"),

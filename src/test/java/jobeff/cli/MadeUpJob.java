@@ -34,6 +34,7 @@ public final class MadeUpJob implements Cloneable {
     private String submitLine = "";
     private long cpus = 1;
     private @Nullable Long askedCpus;
+    private @Nullable Long askedMemoryMib;
     private long gpus = 0;
     private long nodes = 1;
     private @Nullable Long tasks;
@@ -121,6 +122,11 @@ public final class MadeUpJob implements Cloneable {
     /** By default, the CPUs that it was given. */
     public MadeUpJob askedCpus(long value) {
         return with(job -> job.askedCpus = value);
+    }
+
+    /** By default, the log does not record it. */
+    public MadeUpJob askedMemoryMib(long value) {
+        return with(job -> job.askedMemoryMib = value);
     }
 
     public MadeUpJob gpus(long value) {
@@ -228,6 +234,7 @@ public final class MadeUpJob implements Cloneable {
         row.put(Column.EXIT_CODE, exit);
         row.put(Column.LIMIT, limitMinutes);
         row.put(Column.ASKED_CPUS, requireNonNullElse(askedCpus, cpus));
+        row.put(Column.ASKED_MEMORY, askedMemoryMib == null ? "" : askedMemoryMib + "M");
         row.put(Column.ALLOCATION, "cpu=" + cpus + ",gres/gpu=" + gpus + ",mem=" + memoryMib + "M,node=" + nodes);
         row.put(Column.WORK_DIRECTORY, workDirectory);
         row.put(Column.SUBMIT_LINE, submitLine);

@@ -87,6 +87,30 @@ class MendedScriptTest {
                 .doesNotContain("--mem-per-cpu=");
     }
 
+    /** The job was killed at 8G, on 64 CPUs or on the 4 that it asked for. */
+    @ParameterizedTest
+    @CsvSource({
+        "64, --mem-per-cpu=128M -c 4, true, --mem=12G -c 4",
+        "64, --mem-per-cpu '192M' -c 4, true, --mem=12G -c 4",
+        "64, --mem-per-cpu=128M -c 4, false, --mem-per-cpu=192M -c 4",
+        "64, --mem-per-cpu=128M -c 4 --exclusive, true, --mem-per-cpu=192M -c 4 --exclusive",
+        "4, --mem-per-cpu=2G -c 4 --exclusive, true, --mem=12G -c 4 --exclusive",
+        "4, --mem-per-cpu=2G -c 4, true, --mem-per-cpu=3G -c 4"
+    })
+    void anEditGivesTheAdvisedMemoryWhetherOrNotExclusiveHasChanged(
+            int held, String request, boolean edited, String written) throws IOException {
+        script(request, edited);
+        MadeUpJob killed = job("job.sh").cpus(held).askedCpus(4).askedMemoryMib(8192 * 4 / held);
+        Path file = directory.resolve("job.sh");
+
+        new Log()
+                .job(killed.state("OUT_OF_MEMORY"))
+                .text("advise", "--script", file.toString(), "--write")
+                .printed();
+
+        assertThat(file).content().endsWith("#SBATCH " + written + "\n");
+    }
+
     /** Two nodes had 4G each, which is raised by half and rounded up to 6250M. */
     @ParameterizedTest
     @CsvSource({

@@ -73,6 +73,11 @@ final class ScriptEdit {
         kills.forEach(this::keepUntilNeedIsKnown);
         Changes made = Changes.of(advised.job(), wanted::get);
         String edited = reader.apply(survivable).edited(made);
+        if (parsed.sharesMemoryByCpu() && !reader.apply(edited).sharesMemoryByCpu()) {
+            notes.add(
+                    "--mem replaces --mem-per-cpu, since the script has been edited, and adding or removing --exclusive"
+                            + " changes the number of CPUs.");
+        }
         Net net = answer.netted() ? Net.under(made) : null;
         text = net == null ? edited : reader.apply(edited).withNet(made.job(), net);
         if (!text.equals(script)) {

@@ -103,6 +103,10 @@ public final class ScriptBody {
         stepMemory = IN_PARALLEL.matcher(script).find() ? PARALLEL_STEP : ONE_STEP;
     }
 
+    public static boolean mayRunStepsInParallel(String script) {
+        return launcher(script) != null && IN_PARALLEL.matcher(script).find();
+    }
+
     /** The first launcher, such as srun, that a line other than a comment names, also in quotes or for a variable. */
     public static @Nullable String launcher(String script) {
         return script.lines()

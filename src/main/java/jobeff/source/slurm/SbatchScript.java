@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import static jobeff.model.Amount.UNKNOWN;
 import static jobeff.model.Amount.known;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,9 @@ import jobeff.model.Job;
 import jobeff.model.Net;
 import jobeff.model.Resource;
 import jobeff.model.Resources;
+import jobeff.model.Retry;
 import jobeff.source.JobScript;
+import jobeff.source.script.ScriptBody;
 import jobeff.source.script.ScriptText;
 import jobeff.source.text.Notation;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,9 @@ final class SbatchScript implements JobScript {
             "open-mode");
 
     private final Map<String, ScriptText.Place> options = new HashMap<>();
+    /** Each --mem-per-cpu, from its name to the end of its value. */
+    private final List<ScriptText.Place> memoryPerCpu = new ArrayList<>();
+
     private final ScriptText text;
     private final String fileName;
     private final ForeignDirectives foreign;
@@ -86,6 +92,7 @@ final class SbatchScript implements JobScript {
     private void read(Matcher word) {
         while (word.find() && !word.group().equals("#")) {
             String first = word.group();
+            int start = word.start();
             if (first.matches("(?i)hetjob|packjob|[\"']")) {
                 throw first.length() == 1
                         ? text.unreadable(place(word, 0), "the open quote")
@@ -108,6 +115,9 @@ final class SbatchScript implements JobScript {
                 options.put(
                         option.equals("tasks-per-node") ? "ntasks-per-node" : option,
                         place(word, !attached ? 0 : isLong ? equals + 1 : letter + 1));
+                if (option.equals("mem-per-cpu")) {
+                    memoryPerCpu.add(new ScriptText.Place(start, word.end(), ""));
+                }
             }
         }
     }
@@ -218,7 +228,9 @@ final class SbatchScript implements JobScript {
         long shares = option.equals("mem") ? 1 : option.equals("mem-per-cpu") ? cpus : gpus;
         long memory = value(option, SbatchValues::bytes, UNKNOWN);
         Long bytes = changes.memoryPerNodeBytes();
-        if (bytes != null) {
+        if (bytes != null && option.equals("mem-per-cpu") && cpusAreInDoubt(changes.job())) {
+            askForEachNode(bytes);
+        } else if (bytes != null) {
             long each = Changes.mebibytes((bytes + shares - 1) / shares) * Amount.MIB;
             boolean newShares = option.equals("mem-per-cpu") && changes.cpus() != null;
             if (!known(memory)
@@ -228,6 +240,20 @@ final class SbatchScript implements JobScript {
         }
         editTime(changes);
         return text.edited();
+    }
+
+    private static boolean cpusAreInDoubt(Job job) {
+        return new SbatchRetry(Retry.of(job)).request().mayHaveChangedExclusive(job);
+    }
+
+    /** --mem gives the same on any number of CPUs. Each step then takes all of it, so steps could not run side by side. */
+    private void askForEachNode(long bytes) {
+        if (ScriptBody.mayRunStepsInParallel(source)) {
+            throw Failure.of(
+                    "it has been edited since its last run, and --exclusive decides how many CPUs its --mem-per-cpu"
+                            + " counts for; set that by hand, to give " + Changes.size(bytes) + " on each node");
+        }
+        memoryPerCpu.forEach(place -> text.replace(place, "--mem=" + Changes.size(bytes)));
     }
 
     /** With whole cores or --exclusive, each extra CPU brings its memory. Extra CPUs for the sake of MaxMemPerCPU bring none. */
