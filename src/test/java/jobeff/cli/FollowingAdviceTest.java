@@ -69,6 +69,24 @@ class FollowingAdviceTest {
     }
 
     @Test
+    void theCardOfAnArrayThatDidNextToNothingSaysSo() {
+        Log log = new Log();
+        for (int task = 1; task <= 4; task++) {
+            log.job(aJob().id("7_" + task).cpus(4).seconds(70).busyCpus(0.015).peakMib(9));
+        }
+        assertThat(log.text("job", "7").printed()).contains("did next to nothing");
+    }
+
+    /** Tasks that are killed one by one can show a peak above the limit. A quarter above 1,600M is 2,000M. */
+    @Test
+    void theCardAndAdviceBothRaiseMemoryAboveAKilledRunsPeak() {
+        Log log = new Log().job(aJob().memoryMib(1000).peakMib(1600).state("OUT_OF_MEMORY"));
+
+        assertThat(texts(log.json("advise").rows().get(0), "lines")).contains("#SBATCH --mem=2000M");
+        assertThat(log.text("job", "100").printed()).contains("2000M").doesNotContain("not enforced");
+    }
+
+    @Test
     void aCutSaysWhatItRestsOn() {
         assertThat(new Log().job(aJob()).text("advise", "--same-inputs").printed())
                 .contains("from one run's sampled peak, which can miss a brief spike")

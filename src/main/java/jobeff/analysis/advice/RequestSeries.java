@@ -97,7 +97,7 @@ final class RequestSeries {
         kills += killed ? 1 : 0;
         killsInARow = killed ? killsInARow + 1 : 0;
         long used = run.used(resource);
-        mostUsed = run.good() ? Math.max(mostUsed, used) : mostUsed;
+        mostUsed = run.good() || (killed && resource != Resource.TIME) ? Math.max(mostUsed, used) : mostUsed;
         // A run that worked until its limit may have needed more later, which only a net can allow for.
         boolean worked = run.good() || (netted && resource == Resource.MEMORY && run.killedFor() == Resource.TIME);
         boolean measured = worked
@@ -134,7 +134,7 @@ final class RequestSeries {
         }
     }
 
-    /** By a run that succeeded. That is above the request only for a net's retry, or where the limit is not enforced. */
+    /** By a run that succeeded or outgrew this size. It can be above the request, as for a net's retry, or tasks that were killed one by one. */
     long mostUsed() {
         return mostUsed;
     }

@@ -2,11 +2,13 @@ package jobeff.view.advise;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.Finding;
 import jobeff.analysis.advice.JobShape;
+import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.diagnosis.Curve;
 import jobeff.analysis.diagnosis.Diagnosis;
@@ -37,7 +39,14 @@ public final class FindingSentences {
 
     /** For under an array's card, which lists its failures. */
     public static List<String> ofArray(Recommendation workload) {
-        return without(workload, symptom -> symptom == Symptom.REPEATED_FAILURE);
+        List<String> sentences = new ArrayList<>();
+        if (workload.advice().has(Reason.DID_NOTHING)) {
+            sentences.add(
+                    "Most tasks that ended as a success did next to nothing. A last command such as echo can hide a"
+                            + " crash, so read the end of their output.");
+        }
+        sentences.addAll(without(workload, symptom -> symptom == Symptom.REPEATED_FAILURE));
+        return sentences;
     }
 
     private static List<String> without(Recommendation workload, Predicate<Symptom> told) {

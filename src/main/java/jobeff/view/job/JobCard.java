@@ -101,10 +101,10 @@ public final class JobCard {
         return notes;
     }
 
-    /** The card's opening tells of a kill and of a requeue after it, and a kill's own note that the peak may be too low. */
+    /** The card's opening tells of a kill and of a requeue after it, and a kill's own note that the peak is not exact. */
     private static boolean saidOtherwise(Note note, Run run) {
         return (note == Note.RETRIED && !run.succeeded())
-                || (note == Note.TOO_SHORT && run.outOfMemory())
+                || ((note == Note.TOO_SHORT || note == Note.MEMORY_OVER_ALLOCATION) && run.outOfMemory())
                 || (note == Note.STEP_OUT_OF_MEMORY
                         && Diagnosis.of(run).ending().exhausted() == Resource.MEMORY);
     }
