@@ -41,7 +41,7 @@ public record Retry(
     /** Two sentences on a script that shares out its work by a {@code variable} with the array's size or range. */
     public static String differsInPartOfArray(String variable) {
         return "The script uses " + variable
-                + ", so an array of only these tasks could do other work. Put the first array's value in its place. ";
+                + ", so an array of only these tasks could do other work. Replace it with the number that it stood for in the whole array. ";
     }
 
     /** The tasks as one list, such as {@code 3,7,10-20}. */

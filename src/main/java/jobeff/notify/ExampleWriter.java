@@ -169,7 +169,7 @@ final class ExampleWriter {
             return;
         }
         blocks.add(new Block.Tip(
-                "If the program cannot use several nodes, this keeps one, with the memory that it had and enough CPUs for the work that was recorded there:",
+                "If the program cannot use several nodes, this keeps one, with the memory that each node had and enough CPUs for the work that was recorded:",
                 example.oneNode()));
         blocks.add(
                 Block.Lines.of(

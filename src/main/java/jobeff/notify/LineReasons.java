@@ -59,7 +59,7 @@ final class LineReasons {
             return (count == 1 ? "One CPU is" : "Two CPUs are") + " enough for what such runs kept busy.";
         }
         return "The " + count
-                + " CPUs cover the busiest runs of this work, which used more than one core, with a margin.";
+                + " CPUs cover the busiest runs of this work, which used more than one core, with a margin. Jobs that never do need only one CPU.";
     }
 
     private static String cut(Recommendation answer, Resource part) {

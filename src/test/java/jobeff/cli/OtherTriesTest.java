@@ -36,7 +36,8 @@ class OtherTriesTest {
         JsonNode step = nextStep("100", KILLED, RUN.memoryMib(6144));
 
         assertThat(step.path("command").asText()).contains("--mem=6G ");
-        assertThat(step.path("reason").asText()).contains("Job 101 has since succeeded with 6G.");
+        assertThat(step.path("reason").asText())
+                .contains("Job 101, with the same command line, has since succeeded with 6G.");
     }
 
     @Test

@@ -84,7 +84,7 @@ public final class ReasonSentences {
             case GROWING -> itIs + " left alone: memory keeps growing, so a longer run needs more.";
             case FOR_MEMORY ->
                 itIs
-                        + " not lowered: the jobs seem to get their extra CPUs for the sake of their memory, and would get fewer with less.";
+                        + " not lowered: the jobs get more than they ask for, through --exclusive or for the sake of their memory. Remove that option, or ask for less memory.";
             case TASKS -> itIs + whyTasksStay(one);
 
             case PARTITION_LIMIT ->

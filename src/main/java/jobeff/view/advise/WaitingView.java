@@ -143,7 +143,8 @@ public final class WaitingView {
         if (one.ofEngine()) {
             return List.of("A workflow has written their request into their commands, so they stay as they are.");
         } else if (advice == null) {
-            return List.of("No job with this name and request has ended yet.");
+            return List.of(
+                    "No job with this name and request has ended yet. After a resize, wait until one with the new request has.");
         }
         List<String> sentences = new ArrayList<>();
         Retry.ShellCommand command = one.command();

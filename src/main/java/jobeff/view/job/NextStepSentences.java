@@ -209,8 +209,8 @@ final class NextStepSentences {
         }
         String amount = ReasonSentences.amount(requireNonNull(step.reason().exhausted()), asked(other, step));
         String outcome = doneSince(step) ? "has since succeeded" : "succeeded earlier";
-        return "Job " + other.id().label() + " " + (other.succeeded() ? outcome : "has since been killed") + " with "
-                + amount + ". ";
+        return "Job " + other.id().label() + (doneSince(step) ? ", with the same command line, " : " ")
+                + (other.succeeded() ? outcome : "has since been killed") + " with " + amount + ". ";
     }
 
     private static boolean doneSince(NextStep step) {
