@@ -155,6 +155,11 @@ public final class ScanStatistics {
         return someUsers.equals(Set.of(user));
     }
 
+    /** Among all the runs that were read, selected or not. */
+    public boolean sawSeveralUsers() {
+        return someUsers.size() > 1;
+    }
+
     public boolean severalUsers() {
         return selectedUsers.size() > 1;
     }

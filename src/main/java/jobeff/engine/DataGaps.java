@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jobeff.analysis.Answer;
-import jobeff.analysis.ScanStatistics;
 import jobeff.analysis.Selection;
 import jobeff.analysis.usage.DailyUse;
 import jobeff.analysis.usage.Gap;
@@ -19,6 +18,7 @@ import jobeff.model.WarningCode;
 import jobeff.model.Window;
 import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
+import jobeff.source.JobSource;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the times for which a source has no data from those in which nothing ran. */
@@ -65,28 +65,37 @@ final class DataGaps {
     }
 
     /** The gaps that saved input has in a period, if they make up more than a hundredth of it. */
-    static List<Gap> thatSpoilComparison(Request request, Window period, ScanStatistics read) {
-        List<CoveredWindow> spans = request.source().spans();
-        if (request.source().live() || spans.isEmpty()) {
-            return List.of();
-        }
-        long quiet = request.source().covered().isEmpty() ? Math.max(QUIET_FILE, pauseByChance(spans, read)) : HOUR;
-        List<Gap> gaps = CoveredWindow.gaps(
-                        spans, period, CoveredWindow.scopeOf(request.selection().texts()))
-                .stream()
-                .map(DataGaps::between)
-                .filter(gap -> gap.until() - gap.since() >= quiet)
-                .toList();
+    static List<Gap> thatSpoilComparison(Request request, Window period) {
+        List<Gap> gaps = longerThanQuiet(request, period);
         Gap all = between(period);
         long missing = gaps.stream().mapToLong(gap -> gap.until() - gap.since()).sum();
         return 100 * missing > all.until() - all.since() ? gaps : List.of();
     }
 
-    /** A file with few runs may go without one for ten times their mean distance, and lack nothing. */
-    private static long pauseByChance(List<CoveredWindow> spans, ScanStatistics read) {
-        long seconds =
-                spans.stream().mapToLong(span -> span.until() - span.since()).sum();
-        return 10 * seconds / Math.max(1, read.seen());
+    /** The gaps in a period that have data of plain files on both sides, as where one of them was left out. */
+    static List<Gap> amongPlainFiles(Request request, Window period) {
+        return request.source().covered().isEmpty()
+                ? CoveredWindow.around(request.source().spans()).stream()
+                        .flatMap(all -> longerThanQuiet(request, all.window()).stream())
+                        .filter(gap -> period.overlaps(gap.since(), gap.until()))
+                        .toList()
+                : List.of();
+    }
+
+    private static List<Gap> longerThanQuiet(Request request, Window period) {
+        JobSource source = request.source();
+        if (source.live() || source.spans().isEmpty()) {
+            return List.of();
+        }
+        long quiet = source.covered().isEmpty() ? Math.max(QUIET_FILE, source.quietSeconds()) : HOUR;
+        return CoveredWindow.gaps(
+                        source.spans(),
+                        period,
+                        CoveredWindow.scopeOf(request.selection().texts()))
+                .stream()
+                .map(DataGaps::between)
+                .filter(gap -> gap.until() - gap.since() >= quiet)
+                .toList();
     }
 
     /** A history keeps the runs of a damaged import, so an open window may reach past all that it covers. */

@@ -16,6 +16,7 @@ import jobeff.analysis.NamedJobs;
 import jobeff.analysis.ReusedIds;
 import jobeff.analysis.RunStore;
 import jobeff.analysis.Scan;
+import jobeff.analysis.ScanStatistics;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
 import jobeff.analysis.table.Label;
@@ -66,6 +67,7 @@ public final class Engine {
 
         AnswerChecks checks = new AnswerChecks(scan, query, request.source(), request.caller(), diagnostics);
         checks.report();
+        warnOfGapsAmongFiles(selection, scan.statistics());
         List<String> errors = checks.missingJobs(request.mayBeMissing());
         String emptiness = scan.statistics().selected() == 0 && !query.needs(Query.Need.QUEUE)
                 ? checks.nothingMatched(selection, request.zone())
@@ -83,6 +85,20 @@ public final class Engine {
                 diagnostics.warnings(),
                 errors,
                 emptiness);
+    }
+
+    /** One person may well run nothing for a month, but a cluster does not. */
+    private void warnOfGapsAmongFiles(Selection selection, ScanStatistics read) {
+        Window period = selection.window();
+        if (period.until() == null || !selection.jobs().isEmpty() || !read.sawSeveralUsers()) {
+            return;
+        }
+        List<Gap> gaps = DataGaps.amongPlainFiles(request, period);
+        if (!gaps.isEmpty()) {
+            diagnostics.warn(
+                    WarningCode.NOT_COVERED,
+                    "the input does not cover " + Gap.inWords(gaps, request.zone()) + ", so runs may be missing");
+        }
     }
 
     private RunStore read(Query query, Analysis<?, ?> analysis) {
@@ -156,7 +172,7 @@ public final class Engine {
         long slack = request.source().covered().isEmpty() ? (end - since.getEpochSecond()) / 100 : 0;
         Answer<R> answer = covered < end - slack ? previous(analysis, Instant.ofEpochSecond(covered)) : whole;
         List<Gap> gaps = Stream.of(answer.window(), new Window(since, Instant.ofEpochSecond(Math.min(end, covered))))
-                .flatMap(period -> DataGaps.thatSpoilComparison(request, period, answer.statistics()).stream())
+                .flatMap(period -> DataGaps.thatSpoilComparison(request, period).stream())
                 .toList();
         if (!gaps.isEmpty()) {
             diagnostics.warn(

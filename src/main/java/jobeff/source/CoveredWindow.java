@@ -141,6 +141,16 @@ public record CoveredWindow(long since, long until, Map<String, Set<String>> sco
         return new Window(Instant.ofEpochSecond(since), Instant.ofEpochSecond(until));
     }
 
+    /** One window from the first start to the last end of these, if there are any. */
+    public static List<CoveredWindow> around(List<CoveredWindow> parts) {
+        return parts.stream()
+                .map(CoveredWindow::unscoped)
+                .reduce((one, other) ->
+                        new CoveredWindow(Math.min(one.since, other.since), Math.max(one.until, other.until), Map.of()))
+                .stream()
+                .toList();
+    }
+
     /** What is left of some windows, for their own scopes, once others are taken out. */
     public static List<CoveredWindow> without(List<CoveredWindow> parts, List<CoveredWindow> taken) {
         return parts.stream()

@@ -29,6 +29,9 @@ final class FileSpans {
     /** A pause is a gap only if it is this many times the file's usual long one. Mason's log, read in pieces, has quiet spells of 12 times that. */
     private static final int TIMES_USUAL = 15;
 
+    /** Where a file begins or ends, a part is more likely to be missing than inside it. */
+    private static final int TIMES_USUAL_AT_EDGE = 5;
+
     /** With jobs that end in fewer hours than this, a file does not show what is usual. */
     private static final int FEWEST_HOURS = 48;
 
@@ -72,6 +75,25 @@ final class FileSpans {
         }
     }
 
+    /** Makes this one stand for several files, for {@link #bridges} and {@link #quietSeconds}. */
+    void addAll(FileSpans other) {
+        submissions.addAll(other.submissions);
+        other.hours.forEach((key, hour) -> hours.merge(key, hour, (own, more) -> own.hasEnds() ? own : more));
+    }
+
+    /** The pauses between files across which the job ids run on. */
+    List<CoveredWindow> bridges(List<CoveredWindow> ofEachFile) {
+        return CoveredWindow.without(CoveredWindow.around(ofEachFile), ofEachFile).stream()
+                .filter(pause -> submissions.idsRunOn(pause.since(), pause.until()))
+                .toList();
+    }
+
+    /** How long a pause at the edge of a file may be, and be no more than quiet. */
+    long quietSeconds() {
+        List<Long> withEnds = hoursWithEnds();
+        return withEnds.size() < 2 ? Long.MAX_VALUE : TIMES_USUAL_AT_EDGE * usualLongPause(withEnds);
+    }
+
     List<CoveredWindow> spans() {
         NavigableMap<Long, Hour> latestFirst = new TreeMap<>(hours).descendingMap();
         long unusual = unusualPause();
@@ -108,11 +130,15 @@ final class FileSpans {
     }
 
     private long unusualPause() {
-        List<Long> withEnds = hours.entrySet().stream()
+        List<Long> withEnds = hoursWithEnds();
+        return withEnds.size() < FEWEST_HOURS ? Long.MAX_VALUE : TIMES_USUAL * usualLongPause(withEnds);
+    }
+
+    private List<Long> hoursWithEnds() {
+        return hours.entrySet().stream()
                 .filter(entry -> entry.getValue().hasEnds())
                 .map(Map.Entry::getKey)
                 .toList();
-        return withEnds.size() < FEWEST_HOURS ? Long.MAX_VALUE : TIMES_USUAL * usualLongPause(withEnds);
     }
 
     /** In seconds, the 95th percentile of the times from one of these hours to the next. */

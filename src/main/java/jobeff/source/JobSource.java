@@ -30,6 +30,11 @@ public interface JobSource {
         return List.of();
     }
 
+    /** Once it has been read: how long a time outside its {@link #spans} may be, and lack nothing. */
+    default long quietSeconds() {
+        return 0;
+    }
+
     /** Whether it would have the jobs that were running at its end, so that having none means that none were. */
     default boolean knowsRunningJobs() {
         return live();

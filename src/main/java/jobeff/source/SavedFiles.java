@@ -32,6 +32,7 @@ public final class SavedFiles implements JobSource {
     private final Progress progress;
     private final List<CoveredWindow> covered = new ArrayList<>();
     private final List<CoveredWindow> spans = new ArrayList<>();
+    private final FileSpans together = new FileSpans();
     private boolean someUndeclared;
     private final List<Path> opened = new ArrayList<>();
 
@@ -65,6 +66,7 @@ public final class SavedFiles implements JobSource {
             contents.keep(diagnostics);
         }
         formats.forEach(format -> format.finish(sink, diagnostics));
+        spans.addAll(together.bridges(spans));
         if (!someUndeclared && paths.stream().anyMatch(path -> Files.isDirectory(Path.of(path)))) {
             CoveredWindow.check(String.join(", ", paths), covered, query, diagnostics);
         }
@@ -73,6 +75,11 @@ public final class SavedFiles implements JobSource {
     @Override
     public List<CoveredWindow> covered() {
         return someUndeclared ? List.of() : covered;
+    }
+
+    @Override
+    public long quietSeconds() {
+        return someUndeclared ? together.quietSeconds() : 0;
     }
 
     @Override
@@ -228,6 +235,7 @@ public final class SavedFiles implements JobSource {
                 } else if (file.accounting) {
                     someUndeclared = true;
                     spans.addAll(file.ends.spans());
+                    together.addAll(file.ends);
                 }
             }
             faults.forEach(fault -> diagnostics.warn(fault.getKey(), fault.getValue()));

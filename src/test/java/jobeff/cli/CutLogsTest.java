@@ -40,8 +40,8 @@ class CutLogsTest {
 
     private String file(String name, List<Job> jobs) throws IOException {
         String rows = jobs.stream()
-                .map(job -> job.id + "|ann|COMPLETED|" + job.start + "|" + job.start + "|" + job.end() + "|"
-                        + job.seconds + "|1|00:10:00\n")
+                .map(job -> job.id + (job.id % 2 == 0 ? "|ann" : "|bob") + "|COMPLETED|" + job.start + "|" + job.start
+                        + "|" + job.end() + "|" + job.seconds + "|1|00:10:00\n")
                 .collect(Collectors.joining("", "JobID|User|State|Submit|Start|End|ElapsedRaw|NCPUS|TotalCPU\n", ""));
         return Files.writeString(directory.resolve(name), rows).toString();
     }
@@ -131,6 +131,22 @@ class CutLogsTest {
                 ask("usage --since 2026-05-13 --until 2026-05-19 --format json --custom-logs " + file("log", jobs));
 
         assertThat(usage.warnings().contains("not-covered")).isEqualTo(!runOn);
+    }
+
+    /** The second file begins ten days after the first one's last submission. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFileThatWasLeftOutIsNamedUnlessTheIdsRunOn(boolean runOn) throws IOException {
+        List<Job> later = JOBS.stream()
+                .filter(job -> job.start >= may(21))
+                .map(job -> runOn ? new Job(job.id - 10 * 24, job.start, job.seconds) : job)
+                .toList();
+        String files = " --format json --custom-logs " + sacct(1, 11) + " --custom-logs " + file("later", later);
+
+        for (String question : List.of("waste --period 2026-05", "report --user ann --period 2026-05-17")) {
+            assertThat(ask(question + files).warnings().contains("not-covered")).isEqualTo(!runOn);
+        }
+        assertThat(ask("waste --period 2026-05-03" + files).warnings()).doesNotContain("not-covered");
     }
 
     /** The week of 11 to 17 May lacks its last five days. */
