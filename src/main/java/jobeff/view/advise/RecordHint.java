@@ -33,8 +33,10 @@ public final class RecordHint {
                 || FindingSentences.whyGpuUseIsUnknown(run) != null;
     }
 
+    /** A safety net brings its own recorder. */
     private static boolean inDoubt(Recommendation one) {
         return one.workload().engine() == null
+                && !(one.netted() && one.advice().changesSomething())
                 && ((one.advice().memory().lowers() && !one.advice().memory().tentative())
                         || one.advice().memoryAlone() == Reason.PAGE_CACHE
                         || one.advice().memoryAlone() == Reason.TOO_SHORT
