@@ -87,18 +87,20 @@ class MendedScriptTest {
                 .doesNotContain("--mem-per-cpu=");
     }
 
-    /** The job was killed at 8G, on 64 CPUs or on the 4 that it asked for. */
+    /** The job was killed at 8G, on more CPUs or on just the 4 that it asked for. */
     @ParameterizedTest
     @CsvSource({
         "64, --mem-per-cpu=128M -c 4, true, --mem=12G -c 4",
         "64, --mem-per-cpu '192M' -c 4, true, --mem=12G -c 4",
         "64, --mem-per-cpu=128M -c 4, false, --mem-per-cpu=192M -c 4",
         "64, --mem-per-cpu=128M -c 4 --exclusive, true, --mem-per-cpu=192M -c 4 --exclusive",
-        "4, --mem-per-cpu=2G -c 4 --exclusive, true, --mem=12G -c 4 --exclusive",
+        "8, --mem-per-cpu=1G -c 4 -p other, true, --mem=12G -c 4 -p other",
+        "8, --mem-per-cpu=1G -c 4, true, --mem-per-cpu=1536M -c 4",
+        "4, --mem=8G -c 4 -t 600, true, --mem=12G -c 4 -t 600",
         "4, --mem-per-cpu=2G -c 4, true, --mem-per-cpu=3G -c 4"
     })
-    void anEditGivesTheAdvisedMemoryWhetherOrNotExclusiveHasChanged(
-            int held, String request, boolean edited, String written) throws IOException {
+    void anEditGivesTheAdvisedMemoryWhateverElseHasChanged(int held, String request, boolean edited, String written)
+            throws IOException {
         script(request, edited);
         MadeUpJob killed = job("job.sh").cpus(held).askedCpus(4).askedMemoryMib(8192 * 4 / held);
         Path file = directory.resolve("job.sh");
@@ -109,6 +111,20 @@ class MendedScriptTest {
                 .printed();
 
         assertThat(file).content().endsWith("#SBATCH " + written + "\n");
+    }
+
+    /** On a node of 64 CPUs it now gets 128G, which the advised 12G would lower. */
+    @Test
+    void aScriptThatHasGainedAWholeNodeKeepsItsMemory() throws IOException {
+        script("--exclusive --mem-per-cpu=2G -c 4", true);
+        Path file = directory.resolve("job.sh");
+
+        Reply reply = new Log()
+                .job(job("job.sh").state("OUT_OF_MEMORY"))
+                .text("advise", "--script", file.toString(), "--write");
+
+        assertThat(reply.err()).contains("see that this gives 12G");
+        assertThat(file).content().contains("--mem-per-cpu=2G");
     }
 
     /** Two nodes had 4G each, which is raised by half and rounded up to 6250M. */

@@ -37,7 +37,7 @@ class OtherTriesTest {
 
         assertThat(step.path("command").asText()).contains("--mem=6G ");
         assertThat(step.path("reason").asText())
-                .contains("Job 101, with the same command line, has since succeeded with 6G.");
+                .contains("Job 101, with the same script and arguments, has since succeeded with 6G.");
     }
 
     @Test

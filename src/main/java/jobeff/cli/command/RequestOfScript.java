@@ -6,6 +6,7 @@ import static jobeff.model.Amount.known;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import jobeff.analysis.RunFilter;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
@@ -25,8 +26,7 @@ record RequestOfScript(ScriptFile file) {
             List<Recommendation> same = answers.stream()
                     .filter(one -> askedAs(request(one), one.latest()))
                     .toList();
-            List<Recommendation> fitting =
-                    same.isEmpty() ? answers.stream().filter(this::fits).toList() : same;
+            List<Recommendation> fitting = same.isEmpty() ? forEditedScript(answers) : same;
             if (answers.size() == 1 && !answers.get(0).advice().changesSomething()) {
                 return answers.get(0);
             } else if (fitting.size() != 1) {
@@ -42,6 +42,20 @@ record RequestOfScript(ScriptFile file) {
                     .findFirst()
                     .orElse(fitting.get(0));
         });
+    }
+
+    /** A script that asks for more may have larger jobs. That rules out a cut, but not a raise. */
+    private List<Recommendation> forEditedScript(List<Recommendation> answers) {
+        List<Recommendation> fitting = answers.stream().filter(this::fits).toList();
+        return fitting.isEmpty()
+                ? answers.stream().filter(RequestOfScript::onlyRaises).toList()
+                : fitting;
+    }
+
+    private static boolean onlyRaises(Recommendation one) {
+        return one.advice().has(Reason.KILLED)
+                && Stream.of(Resource.values())
+                        .noneMatch(resource -> one.advice().of(resource).lowers());
     }
 
     /**

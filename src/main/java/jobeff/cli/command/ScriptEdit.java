@@ -75,8 +75,7 @@ final class ScriptEdit {
         String edited = reader.apply(survivable).edited(made);
         if (parsed.sharesMemoryByCpu() && !reader.apply(edited).sharesMemoryByCpu()) {
             notes.add(
-                    "--mem replaces --mem-per-cpu, since the script has been edited, and adding or removing --exclusive"
-                            + " changes the number of CPUs.");
+                    "--mem replaces --mem-per-cpu, since the runs got more CPUs than they asked for, and the edited script may not.");
         }
         Net net = answer.netted() ? Net.under(made) : null;
         text = net == null ? edited : reader.apply(edited).withNet(made.job(), net);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.Resources;
 import jobeff.source.script.SubmitLine;
@@ -62,19 +63,28 @@ record SbatchRequest(SubmitLine line, Map<String, String> directives) {
         return !line.scriptText().isEmpty() && !line.scriptIsAsSubmitted();
     }
 
-    boolean asksForWholeNodes() {
-        return (inScript("exclusive") || !line.values("exclusive").isEmpty())
-                && !given("exclusive").matches("user|mcs");
+    /** How an edit may have changed the CPUs that the job gets beyond those that it asks for. */
+    enum ExtraCpus {
+        AS_BEFORE,
+        PERHAPS_MORE,
+        PERHAPS_FEWER
     }
 
-    /** Whether an edit may have added or removed --exclusive. Rounding up to whole cores at most doubles a job's CPUs. */
-    boolean mayHaveChangedExclusive(Job job) {
-        if (!scriptWasEdited() || !line.values("exclusive").isEmpty()) {
-            return false;
-        }
+    /** They come with --exclusive, or with a partition's whole cores, which at most double the CPUs. */
+    ExtraCpus extraCpus(Job job) {
         long held = job.allocated().cpus();
         long asked = job.requested().cpus();
-        return asksForWholeNodes() ? held <= asked : asked > 0 && held > 2 * asked;
+        if (!scriptWasEdited() || asked <= 0) {
+            return ExtraCpus.AS_BEFORE;
+        }
+        boolean typed = !line.values("exclusive").isEmpty();
+        boolean exclusive =
+                (typed || inScript("exclusive")) && !given("exclusive").matches("user|mcs");
+        if (held <= asked) {
+            return exclusive && !typed ? ExtraCpus.PERHAPS_MORE : ExtraCpus.AS_BEFORE;
+        }
+        boolean moved = !given("partition").isEmpty() && !given("partition").equals(job.text(Field.PARTITION));
+        return moved || (!exclusive && held > 2 * asked) ? ExtraCpus.PERHAPS_FEWER : ExtraCpus.AS_BEFORE;
     }
 
     /** The script may have been edited since, or the job resized while it waited. Whole cores or nodes can add to what is asked for. */

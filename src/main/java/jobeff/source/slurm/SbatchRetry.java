@@ -209,7 +209,7 @@ final class SbatchRetry {
     private boolean memoryIsForUnknownCpus() {
         return retry.changes().memoryPerNodeBytes() != null
                 && !request.given("mem-per-cpu").isEmpty()
-                && request.mayHaveChangedExclusive(retry.job());
+                && request.extraCpus(retry.job()) != SbatchRequest.ExtraCpus.AS_BEFORE;
     }
 
     Retry.@Nullable ShellCommand command() {
@@ -332,7 +332,7 @@ final class SbatchRetry {
                     + " nodes, or split the work";
         }
         if (memoryIsForUnknownCpus()) {
-            return (request.asksForWholeNodes()
+            return (request.extraCpus(retry.job()) == SbatchRequest.ExtraCpus.PERHAPS_MORE
                             ? "The script now has --exclusive, so --mem-per-cpu counts for all of a node's CPUs."
                             : "The job got more CPUs than it asked for, and the edited script may not, so --mem-per-cpu"
                                     + " may count for fewer.")

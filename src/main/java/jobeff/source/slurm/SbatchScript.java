@@ -28,6 +28,7 @@ import jobeff.model.Retry;
 import jobeff.source.JobScript;
 import jobeff.source.script.ScriptBody;
 import jobeff.source.script.ScriptText;
+import jobeff.source.slurm.SbatchRequest.ExtraCpus;
 import jobeff.source.text.Notation;
 import org.jspecify.annotations.Nullable;
 
@@ -228,8 +229,11 @@ final class SbatchScript implements JobScript {
         long shares = option.equals("mem") ? 1 : option.equals("mem-per-cpu") ? cpus : gpus;
         long memory = value(option, SbatchValues::bytes, UNKNOWN);
         Long bytes = changes.memoryPerNodeBytes();
-        if (bytes != null && option.equals("mem-per-cpu") && cpusAreInDoubt(changes.job())) {
-            askForEachNode(bytes);
+        ExtraCpus extra = option.equals("mem-per-cpu")
+                ? new SbatchRetry(Retry.of(changes.job())).request().extraCpus(changes.job())
+                : ExtraCpus.AS_BEFORE;
+        if (bytes != null && extra != ExtraCpus.AS_BEFORE) {
+            askForEachNode(bytes, extra);
         } else if (bytes != null) {
             long each = Changes.mebibytes((bytes + shares - 1) / shares) * Amount.MIB;
             boolean newShares = option.equals("mem-per-cpu") && changes.cpus() != null;
@@ -242,16 +246,17 @@ final class SbatchScript implements JobScript {
         return text.edited();
     }
 
-    private static boolean cpusAreInDoubt(Job job) {
-        return new SbatchRetry(Retry.of(job)).request().mayHaveChangedExclusive(job);
-    }
-
     /** --mem gives the same on any number of CPUs. Each step then takes all of it, so steps could not run side by side. */
-    private void askForEachNode(long bytes) {
-        if (ScriptBody.mayRunStepsInParallel(source)) {
+    private void askForEachNode(long bytes, ExtraCpus extra) {
+        if (extra == ExtraCpus.PERHAPS_MORE) {
             throw Failure.of(
-                    "it has been edited since its last run, and --exclusive decides how many CPUs its --mem-per-cpu"
-                            + " counts for; set that by hand, to give " + Changes.size(bytes) + " on each node");
+                    "it has been edited since its last run, and with --exclusive its --mem-per-cpu counts for all of a"
+                            + " node's CPUs; see that this gives " + Changes.size(bytes)
+                            + ", or run it once and ask again");
+        }
+        if (ScriptBody.mayRunStepsInParallel(source)) {
+            throw Failure.of("it has been edited since its last run, which got more CPUs than it asked for; set"
+                    + " --mem-per-cpu by hand, to give " + Changes.size(bytes) + " on each node");
         }
         memoryPerCpu.forEach(place -> text.replace(place, "--mem=" + Changes.size(bytes)));
     }

@@ -209,7 +209,7 @@ final class NextStepSentences {
         }
         String amount = ReasonSentences.amount(requireNonNull(step.reason().exhausted()), asked(other, step));
         String outcome = doneSince(step) ? "has since succeeded" : "succeeded earlier";
-        return "Job " + other.id().label() + (doneSince(step) ? ", with the same command line, " : " ")
+        return "Job " + other.id().label() + (doneSince(step) ? ", with the same script and arguments, " : " ")
                 + (other.succeeded() ? outcome : "has since been killed") + " with " + amount + ". ";
     }
 
