@@ -39,22 +39,23 @@ public final class ClippedUse {
         return window.until() == null || window.until().isBefore(now) ? window : new Window(window.since(), now);
     }
 
-    /** What was held in the parts of {@code window} that the source covers. A warning names the other parts. */
-    public static Answer<DailyUse> answer(Engine engine, Window window, List<Dimension> by, Instant present) {
+    /** What was held in the parts of {@code asked} that the source covers. A warning names the other parts. */
+    public static Answer<DailyUse> answer(Engine engine, Window asked, List<Dimension> by, Instant present) {
         Request request = engine.request();
-        Engine touching = touching(engine, window, present, Set.of(Query.Need.UNFINISHED_RUNS));
-        Answer<DailyUse> answer = touching.answer(DailyUse.analysis(by, window, List.of(), request.zone()));
-        DailyUse use = answer.result();
+        Engine touching = touching(engine, asked, present, Set.of(Query.Need.UNFINISHED_RUNS));
+        Answer<DailyUse> answer = touching.answer(DailyUse.analysis(by, asked, List.of(), request.zone()));
+        Window window = DataGaps.withoutFringes(request, asked, answer.result());
+        DailyUse use = answer.result().within(window);
         warnOfUndated(engine, use);
         warnOfUnseenRunningJobs(engine, use);
-        List<Gap> gaps = DataGaps.of(engine, window, answer, use);
+        List<Gap> gaps = DataGaps.of(engine, asked, answer, use);
         if (!gaps.isEmpty()) {
             engine.diagnostics()
                     .warn(
                             WarningCode.NOT_COVERED,
                             "the input does not cover " + Gap.inWords(gaps, request.zone())
                                     + ", so the use in that time is unknown"
-                                    + (gaps.stream().anyMatch(gap -> liesAmongRuns(gap, answer))
+                                    + (gaps.stream().anyMatch(gap -> liesAmongRuns(gap, request.source()))
                                             ? "; before a gap it is a lower bound, since the runs that ended in the gap are missing"
                                             : ""));
             // A file's gaps are known only once it has been read, so runs that reach into one are clipped afresh.
@@ -68,7 +69,7 @@ public final class ClippedUse {
                     : use.with(gaps);
         }
         return answer.with(use)
-                .about(request.selection().withWindow(window.open() ? use.period() : window))
+                .about(request.selection().withWindow(asked.open() ? use.period() : window))
                 .withWarnings(engine.diagnostics().warnings());
     }
 
@@ -95,9 +96,9 @@ public final class ClippedUse {
         }
     }
 
-    private static boolean liesAmongRuns(Gap gap, Answer<?> answer) {
-        Window ends = answer.statistics().span();
-        return !ends.open() && ends.contains(gap.since()) && ends.contains(gap.until());
+    private static boolean liesAmongRuns(Gap gap, JobSource source) {
+        return source.spans().stream().anyMatch(span -> span.since() < gap.since())
+                && source.spans().stream().anyMatch(span -> span.since() > gap.since());
     }
 
     static Engine touching(Engine engine, Window window, Instant present, Set<Query.Need> needs) {

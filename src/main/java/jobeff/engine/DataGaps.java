@@ -64,6 +64,41 @@ final class DataGaps {
                 .toList();
     }
 
+    /**
+     * Long jobs reach beyond the time that saved input covers, into days whose other jobs it lacks. So an open side of the
+     * window is closed at a midnight near that time's edge. {@code use} is what was found in the window.
+     */
+    static Window withoutFringes(Request request, Window window, DailyUse use) {
+        List<CoveredWindow> around = CoveredWindow.around(request.source().spans());
+        if (request.source().live() || around.isEmpty() || use.period().open()) {
+            return window;
+        }
+        ZoneId zone = request.zone();
+        CoveredWindow covered = around.get(0);
+        Gap all = between(use.period());
+        long longest = (Math.min(covered.until(), all.until()) - Math.max(covered.since(), all.since())) / 2;
+        long before = covered.since() - all.since();
+        long after = all.until() - covered.until();
+        boolean early = window.since() == null && before - use.shortestRun() >= QUIET_FILE && before < longest;
+        boolean late = window.until() == null && after >= QUIET_FILE && after < longest;
+        return new Window(
+                early
+                        ? startOfDay(
+                                dayOf(covered.since() - Coverage.PAUSE_SECONDS, zone)
+                                        .plusDays(1),
+                                zone)
+                        : window.since(),
+                late ? startOfDay(dayOf(covered.until() + Coverage.PAUSE_SECONDS, zone), zone) : window.until());
+    }
+
+    private static LocalDate dayOf(long second, ZoneId zone) {
+        return LocalDate.ofInstant(Instant.ofEpochSecond(second), zone);
+    }
+
+    private static Instant startOfDay(LocalDate day, ZoneId zone) {
+        return day.atStartOfDay(zone).toInstant();
+    }
+
     /** The gaps that saved input has in a period, if they make up more than a hundredth of it. */
     static List<Gap> thatSpoilComparison(Request request, Window period) {
         List<Gap> gaps = longerThanQuiet(request, period);
@@ -121,9 +156,7 @@ final class DataGaps {
     }
 
     private static long toMidnight(long second, ZoneId zone) {
-        long midnight = LocalDate.ofInstant(Instant.ofEpochSecond(second + HOUR / 2), zone)
-                .atStartOfDay(zone)
-                .toEpochSecond();
+        long midnight = startOfDay(dayOf(second + HOUR / 2, zone), zone).getEpochSecond();
         return Math.abs(second - midnight) <= HOUR / 2 ? midnight : second;
     }
 

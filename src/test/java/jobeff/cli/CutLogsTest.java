@@ -1,6 +1,7 @@
 package jobeff.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -95,6 +96,18 @@ class CutLogsTest {
         assertThat(usage.only("day", "2026-05-12").path("held_core_seconds").isNull())
                 .isTrue();
         assertThat(usage.warnings()).doesNotContain("unseen-running-jobs");
+    }
+
+    @Test
+    void withNoWindowUseIsOfTheDaysThatSacctWasAskedFor() throws IOException {
+        String log = sacct(8, 28);
+
+        for (String input : List.of("--custom-logs " + log, "--history " + history(log))) {
+            Reply usage = ask("usage --format json " + input);
+            assertThat(usage.column("day")).hasSize(20).startsWith("2026-05-08").endsWith("2026-05-27");
+            assertThat(usage.total("held_core_seconds")).isCloseTo(20.0 * (5 * 24 * HOUR + 23 * HOUR / 2), within(1.0));
+            assertThat(usage.warnings()).doesNotContain("not-covered");
+        }
     }
 
     @Test

@@ -131,6 +131,25 @@ public final class DailyUse implements Tally<DailyUse> {
         return copy;
     }
 
+    /** The same for a window whose sides are this one's, or midnights inside it. */
+    public DailyUse within(Window window) {
+        long from = window.since() == null ? since : window.since().getEpochSecond();
+        long to = window.until() == null ? until : window.until().getEpochSecond();
+        if (from == since && to == until) {
+            return this;
+        }
+        DailyUse copy = new DailyUse(dimensions, from, to, gaps, zone);
+        copy.merge(this);
+        copy.groups
+                .values()
+                .forEach(days -> days.keySet()
+                        .removeIf(day -> !window.overlaps(
+                                day.atStartOfDay(zone).toEpochSecond(),
+                                day.plusDays(1).atStartOfDay(zone).toEpochSecond())));
+        copy.groups.values().removeIf(Map::isEmpty);
+        return copy;
+    }
+
     public List<Gap> gaps() {
         return gaps;
     }
