@@ -155,6 +155,11 @@ public final class ScanStatistics {
         return someUsers.equals(Set.of(user));
     }
 
+    /** The user of all the runs that were read, if they have just one. */
+    public @Nullable String onlyUser() {
+        return someUsers.size() == 1 ? someUsers.iterator().next() : null;
+    }
+
     /** Among all the runs that were read, selected or not. */
     public boolean sawSeveralUsers() {
         return someUsers.size() > 1;

@@ -84,6 +84,11 @@ public final class HistoryWriter implements AutoCloseable {
         }
     }
 
+    /** The history as it is stored by now. */
+    History stored() {
+        return new History(files.directory(), files.dialects());
+    }
+
     /** Sets who may read all that the history holds, which later files then follow. */
     public void share(Sharing sharing) {
         sharing.applyTo(files.directory());

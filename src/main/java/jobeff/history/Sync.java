@@ -227,11 +227,15 @@ public record Sync(HistoryWriter writer, Engine engine) {
         boolean byId = !request.selection().jobs().isEmpty();
         boolean local = live && !request.namesCluster();
         Window span = answer.statistics().span();
-        List<CoveredWindow> covered = byId ? List.of() : Coverage.of(answer, request);
+        List<CoveredWindow> covered =
+                byId ? List.of() : OwnFile.covered(Coverage.of(answer, request), answer, request, writer);
 
         List<CoveredWindow> imported = byId || span.open()
                 ? List.of()
-                : live ? covered : Coverage.spans(answer, request, Coverage.scope(request));
+                : live
+                        ? covered
+                        : OwnFile.covered(
+                                Coverage.spans(answer, request, Coverage.scope(request)), answer, request, writer);
         writer.add(
                 answer.result().runs(),
                 imported,

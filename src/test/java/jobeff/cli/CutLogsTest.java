@@ -80,6 +80,15 @@ class CutLogsTest {
     }
 
     @Test
+    void oneUsersFileCoversNoOneElse() throws IOException {
+        String history = history(sacct(1, 11), cut("ann", job -> job.start >= may(11) && job.id % 2 == 0));
+        String question = "waste --period 2026-05-20 --format json --history " + history;
+
+        assertThat(ask(question).warnings()).contains("not-covered");
+        assertThat(ask(question + " --user ann").warnings()).doesNotContain("not-covered");
+    }
+
+    @Test
     void sacctsPeriodsJoinWithoutAGap() throws IOException {
         String history = history(sacct(11, 18), sacct(1, 11), sacct(18, 28));
 
