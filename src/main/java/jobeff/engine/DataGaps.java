@@ -81,14 +81,12 @@ final class DataGaps {
         long after = all.until() - covered.until();
         boolean early = window.since() == null && before - use.shortestRun() >= QUIET_FILE && before < longest;
         boolean late = window.until() == null && after >= QUIET_FILE && after < longest;
+        LocalDate firstDay =
+                dayOf(covered.since() - Coverage.PAUSE_SECONDS, zone).plusDays(1);
+        LocalDate dayAfter = dayOf(covered.until() + Coverage.PAUSE_SECONDS, zone);
         return new Window(
-                early
-                        ? startOfDay(
-                                dayOf(covered.since() - Coverage.PAUSE_SECONDS, zone)
-                                        .plusDays(1),
-                                zone)
-                        : window.since(),
-                late ? startOfDay(dayOf(covered.until() + Coverage.PAUSE_SECONDS, zone), zone) : window.until());
+                early ? startOfDay(firstDay, zone) : window.since(),
+                late ? startOfDay(dayAfter, zone) : window.until());
     }
 
     private static LocalDate dayOf(long second, ZoneId zone) {

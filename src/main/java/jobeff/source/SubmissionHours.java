@@ -17,7 +17,7 @@ final class SubmissionHours {
 
     private static final long LEAST_TAIL = 6 * HOUR;
 
-    /** Of 1, 2 and 3 times the usual long pause, 2 erred least on weeks and months that were cut from five public logs. */
+    /** On weeks and months that were cut from five public logs, three times the usual long pause missed far more cuts. */
     private static final int TIMES_USUAL = 2;
 
     private static final class Submitted {
