@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +77,8 @@ public final class CondorTruth {
                 continue;
             }
             measured++;
-            same(logged, ad, "cpus", "gpus", "mem_allocated_bytes", "cpu_seconds", "node_list", "notes");
+            same(logged, ad, "cpus", "gpus", "mem_allocated_bytes", "cpu_seconds", "node_list");
+            assertThat(notesBesidesLength(logged)).as("notes of %s", id).isEqualTo(notesBesidesLength(ad));
             for (String key : List.of("elapsed_seconds", "wait_seconds", "lost_core_seconds")) {
                 assertThat(number(logged, key)).as("%s of %s", key, id).isCloseTo(number(ad, key), within(wallSlack));
             }
@@ -92,6 +94,19 @@ public final class CondorTruth {
             }
         }
         assertThat(measured).isGreaterThanOrEqualTo(24);
+    }
+
+    /**
+     * The history counts the time of a start that the slot refused, and the event log has no event for it. So one may have a run
+     * under a minute and the other over, and each is held to its own length.
+     */
+    private static List<String> notesBesidesLength(JsonNode run) {
+        List<String> notes = new ArrayList<>();
+        run.path("notes").forEach(note -> notes.add(note.asText()));
+        assertThat(notes.remove("too-short"))
+                .as("too-short of %s", run.path("job_id"))
+                .isEqualTo(number(run, "elapsed_seconds") < 60);
+        return notes;
     }
 
     private static void same(JsonNode logged, JsonNode ad, String... keys) {
