@@ -97,6 +97,18 @@ final class DataGaps {
         return day.atStartOfDay(zone).toInstant();
     }
 
+    /** The last moment that saved input covers. A scheduler has no such end. */
+    static long endOfInput(Request request) {
+        if (request.source().live()) {
+            return Long.MAX_VALUE;
+        }
+        return request.source().spans().stream()
+                .filter(span -> span.since() < span.until())
+                .mapToLong(CoveredWindow::until)
+                .max()
+                .orElse(Long.MAX_VALUE);
+    }
+
     /** The gaps that saved input has in a period, if they make up more than a hundredth of it. */
     static List<Gap> thatSpoilComparison(Request request, Window period) {
         List<Gap> gaps = longerThanQuiet(request, period);

@@ -26,7 +26,6 @@ import jobeff.model.Field;
 import jobeff.model.PartitionLimits;
 import jobeff.model.WarningCode;
 import jobeff.model.Window;
-import jobeff.source.CoveredWindow;
 import jobeff.source.Diagnostics;
 import jobeff.source.LiveSource;
 import jobeff.source.Query;
@@ -154,13 +153,7 @@ public final class Engine {
         Instant present = request.now().plusSeconds(1);
         Answer<R> whole = previous(analysis, present);
         // Saved input tells what it covers only once it has been read.
-        long covered = request.source().live()
-                ? Long.MAX_VALUE
-                : request.source().spans().stream()
-                        .filter(span -> span.since() < span.until())
-                        .mapToLong(CoveredWindow::until)
-                        .max()
-                        .orElse(Long.MAX_VALUE);
+        long covered = DataGaps.endOfInput(request);
         long end = Math.min(
                 present.getEpochSecond(), request.selection().window().until().getEpochSecond());
         if (covered <= since.getEpochSecond()) {
@@ -202,6 +195,17 @@ public final class Engine {
         Answer<R> answer = earlier.answer(analysis);
         saved = earlier.saved;
         return answer;
+    }
+
+    /** Whether the input, once read, has a closed window's runs from its start, with no gap up to its end or the input's. */
+    public boolean covers(Window period) {
+        long since = requireNonNull(period.since()).getEpochSecond();
+        long until = Math.min(requireNonNull(period.until()).getEpochSecond(), DataGaps.endOfInput(request));
+        Instant selectedSince = request.selection().window().since();
+        return since < until
+                && (selectedSince == null || selectedSince.getEpochSecond() <= since)
+                && DataGaps.thatSpoilComparison(request, new Window(period.since(), Instant.ofEpochSecond(until)))
+                        .isEmpty();
     }
 
     public Diagnostics diagnostics() {

@@ -3,6 +3,7 @@ package jobeff.notify;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,6 +15,7 @@ import jobeff.analysis.rules.LaterRuns;
 import jobeff.analysis.rules.Rule;
 import jobeff.analysis.rules.RuleTotals;
 import jobeff.model.Mailing;
+import jobeff.model.Window;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,8 +73,9 @@ public record FollowUp(List<Told> told, List<LaterRuns> untold) {
         return period(bounds, Instant.parse(time).getEpochSecond());
     }
 
+    /** {@code covers} tells, once the input has been read, whether it has a window's runs. */
     public static Analysis<RuleTotals, FollowUp> analysis(
-            Ledger ledger, Mailing mailing, Predicate<String> selected, Instant now) {
+            Ledger ledger, Mailing mailing, Predicate<String> selected, Instant now, Predicate<Window> covers) {
         long[] bounds = bounds(ledger);
         Analysis<RuleTotals, RuleTotals> totals = RuleTotals.analysis(
                 run -> run.counted() && run.end() <= now.getEpochSecond() ? period(bounds, run.end()) : -1,
@@ -80,12 +83,22 @@ public record FollowUp(List<Told> told, List<LaterRuns> untold) {
         return new Analysis<>(
                 totals.fields(),
                 totals.tallies(),
-                scan -> of(ledger, bounds, scan.tally(), selected, now),
+                scan -> of(ledger, bounds, scan.tally(), selected, now, covers),
                 totals.reads());
     }
 
     private static FollowUp of(
-            Ledger ledger, long[] bounds, RuleTotals totals, Predicate<String> selected, Instant now) {
+            Ledger ledger,
+            long[] bounds,
+            RuleTotals totals,
+            Predicate<String> selected,
+            Instant now,
+            Predicate<Window> covers) {
+        Map<Window, Boolean> asked = new HashMap<>();
+        Function<Ledger.SentMail, LaterRuns.Covered> covered = mail -> new LaterRuns.Covered(
+                asked.computeIfAbsent(
+                        new Window(Instant.parse(mail.since()), Instant.parse(mail.until())), covers::test),
+                asked.computeIfAbsent(new Window(Instant.parse(mail.until()), now), covers::test));
         FollowUp all = new FollowUp(new ArrayList<>(), new ArrayList<>());
         Map<String, Ledger.SentMail> periods = new TreeMap<>();
         ledger.all().forEach(mail -> periods.putIfAbsent(mail.since(), mail));
@@ -96,7 +109,8 @@ public record FollowUp(List<Told> told, List<LaterRuns> untold) {
                         period(bounds, mail.since()),
                         period(bounds, mail.until()),
                         mail.user().equals(user) ? mail.rules().get(rule.key()) : null,
-                        mail.seconds());
+                        mail.seconds(),
+                        covered.apply(mail));
                 ledger.of(user).stream()
                         .filter(mail -> mail.rules().containsKey(rule.key()))
                         .reduce((first, last) -> last)

@@ -49,7 +49,7 @@ public final class NotifyView {
                     .of(FollowUp.Told::saved),
             Column.text("unit", "Unit", "That of `saved`")
                     .of(row -> row.rule().unit().words()),
-            Column.state("outcome", "Outcome", "improved, less waste, other work, unchanged, worse or no runs")
+            Column.state("outcome", "Outcome", "improved, less waste, other work, unchanged, worse, no runs or no data")
                     .of(row -> row.runs().trend().words())));
 
     private static final String NO_ADDRESS =
@@ -94,13 +94,13 @@ public final class NotifyView {
         }
 
         long judged() {
-            return all.size() - count(LaterRuns.Trend.NO_RUNS);
+            return all.stream().filter(one -> one.trend().hasRuns()).count();
         }
 
         String inWords() {
             return name + ": "
                     + (judged() == 0
-                            ? "none has run jobs since."
+                            ? "the input has no later runs to judge them by."
                             : count(LaterRuns.Trend.IMPROVED) + " of " + judged() + " improved, and "
                                     + count(LaterRuns.Trend.LESS_WASTE) + " wasted less with no smaller request.");
         }

@@ -252,6 +252,7 @@ class NotifyTest {
         Reply followUp = run(
                 site(""),
                 new Log()
+                        .job(aJob().user("zed").submit(Log.START + 7 * 86_400).seconds(60))
                         .job(aJob().submit(Log.START + 8 * 86_400)
                                 .cpus(5)
                                 .busyCpus(4)

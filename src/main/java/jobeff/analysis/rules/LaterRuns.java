@@ -31,10 +31,24 @@ public record LaterRuns(
         OTHER_WORK,
         UNCHANGED,
         WORSE,
-        NO_RUNS;
+        NO_RUNS,
+        /** The input has no run of those workloads, but lacks some of the time in which they could have run. */
+        NO_DATA;
+
+        public boolean hasRuns() {
+            return this != NO_RUNS && this != NO_DATA;
+        }
 
         public String words() {
             return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
+    }
+
+    /** Whether the input has all the runs of the mail's own period, and of the time since. */
+    public record Covered(boolean period, boolean since) {
+        /** That something did not run is known only where no time is missing. */
+        private Trend absence(Trend trend) {
+            return since ? trend : Trend.NO_DATA;
         }
     }
 
@@ -76,11 +90,15 @@ public record LaterRuns(
          * @param recorded the figures of the periods from {@code from} to {@code to}, where they were kept
          * @param toldAt the moment after which a new request counts
          */
-        public LaterRuns after(Rule rule, int from, int to, @Nullable Extent recorded, long toldAt) {
+        public LaterRuns after(Rule rule, int from, int to, @Nullable Extent recorded, long toldAt, Covered covered) {
             List<RunGroup> later = in(to, Integer.MAX_VALUE);
             Extent before = recorded == null ? totals.sum(in(from, to), rule) : recorded;
             Extent since = totals.sum(later, rule);
-            List<RunGroup> named = totals.wasteful(in(from, to), rule).stream()
+            // A part of the period would give other workloads and another old rate than the mail had.
+            boolean partial =
+                    !covered.period() && totals.sum(in(from, to), rule).runs() < before.runs();
+            List<RunGroup> mailed = partial ? List.of() : in(from, to);
+            List<RunGroup> named = totals.wasteful(mailed, rule).stream()
                     .limit(NAMED)
                     .flatMap(List::stream)
                     .toList();
@@ -89,13 +107,13 @@ public record LaterRuns(
                             named.stream().anyMatch(old -> old.workload().equals(group.workload())))
                     .toList();
             if (since.equals(Extent.NOTHING)) {
-                return new LaterRuns(before, since, Trend.NO_RUNS, null);
+                return new LaterRuns(before, since, covered.absence(Trend.NO_RUNS), null);
             } else if (named.isEmpty()) {
                 // The period's own runs are not in the input.
                 Trend trend = trend(before, since);
                 return new LaterRuns(before, since, trend, avoided(trend, before, since));
             } else if (totals.sum(again, rule).hours() == 0) {
-                return new LaterRuns(before, since, Trend.OTHER_WORK, null);
+                return new LaterRuns(before, since, covered.absence(Trend.OTHER_WORK), null);
             }
             Extent old = totals.sum(named, rule);
             Extent now = totals.sum(again, rule);

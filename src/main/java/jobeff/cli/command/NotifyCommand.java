@@ -165,8 +165,8 @@ public final class NotifyCommand extends ViewCommand {
                         ? asked.withWindow(new Window(start, asked.window().until()))
                         : asked);
         Predicate<String> selected = user -> selection.users.isEmpty() || selection.users.contains(user);
-        Answer<FollowUp> answer = engine(environment, Set.of(), Set.of(), period)
-                .answer(FollowUp.analysis(ledger, mailing, selected, now));
+        Engine engine = engine(environment, Set.of(), Set.of(), period);
+        Answer<FollowUp> answer = engine.answer(FollowUp.analysis(ledger, mailing, selected, now, engine::covers));
         return write(answer, NotifyView.followUp(answer, output.choices()), environment);
     }
 
