@@ -54,6 +54,11 @@ public interface JobRequest {
         return null;
     }
 
+    /** The variables that the job's script takes from the shell that submitted it. They are input that {@link #work} lacks. */
+    default List<String> shellVariables(Job job) {
+        return List.of();
+    }
+
     /** The script that the job was submitted from, unless that file is gone. With no recorded command, the one that has the job's name. */
     default @Nullable File script(Job job) {
         return null;

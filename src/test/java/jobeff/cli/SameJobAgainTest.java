@@ -275,6 +275,23 @@ class SameJobAgainTest {
                 .doesNotContain("succeeded there");
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "sbatch job.sh | ./run $SAMPLE | 730 may be a rerun",
+                "sbatch --export=ALL,SAMPLE job.sh | ./run $SAMPLE | 730 may be a rerun",
+                "sbatch --export=ALL,SAMPLE=mouse job.sh | ./run $SAMPLE | submitted again as array 730",
+                "sbatch job.sh | SAMPLE=mouse; ./run $SAMPLE $SLURM_ARRAY_TASK_ID | submitted again as array 730"
+            })
+    void anArrayWhoseInputComesFromTheShellOnlyMayBeTheRerun(String line, String body, String said) throws IOException {
+        script("job.sh", body);
+        Log log = rerun(killed(new Log(), 720, line), line, "COMPLETED");
+
+        assertThat(card(log, "720")).contains(said);
+        assertThat(commands(log, "720").contains("--array=2,5")).isEqualTo(said.contains("may be"));
+    }
+
     @Test
     void anArraySubmittedBeforeTheFailureOnlyMayBeTheRerun() {
         MadeUpJob task = submitted(KILLED, "sbatch job.sh");

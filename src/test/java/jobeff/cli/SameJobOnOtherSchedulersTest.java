@@ -93,6 +93,22 @@ class SameJobOnOtherSchedulersTest {
         assertThat(steps(log, "tasks").replace("2-3", "2,3")).isEqualTo(left);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "'', job.sh, ''",
+        "'', -V job.sh, '2,3'",
+        "#PBS -V, job.sh, '2,3'",
+        "'', -v S job.sh, '2,3'",
+        "#PBS -V, -v S=mouse job.sh, ''"
+    })
+    void aLaterPbsArrayIsNotKnownToBeTheRerunWhereItsInputCameFromTheShell(String directive, String typed, String left)
+            throws IOException {
+        script(directive + "\n./prepare $S $PBS_ARRAY_INDEX");
+        String log = pbsArray("-J 1-3 " + typed)
+                + aDayLater(pbs("6[2]", 0, "-J 2-3 " + typed) + pbs("6[3]", 0, "-J 2-3 " + typed));
+        assertThat(steps(log, "tasks").replace("2-3", "2,3")).isEqualTo(left);
+    }
+
     private static String aDayLater(String records) {
         return records.replace("Mon Jun  1", "Tue Jun  2")
                 .replace("1780272000", "1780358400")

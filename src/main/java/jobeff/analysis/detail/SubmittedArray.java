@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class SubmittedArray {
     private final long number;
     private final @Nullable List<String> work;
+    private final boolean workIsKnown;
     private final BitSet tasks = new BitSet();
     private final BitSet done = new BitSet();
     private final BitSet underWay = new BitSet();
@@ -25,6 +26,8 @@ final class SubmittedArray {
     SubmittedArray(Run any) {
         number = any.id().number();
         work = JobRequest.of(any.job()).work(any.job());
+        workIsKnown = work != null
+                && JobRequest.of(any.job()).shellVariables(any.job()).isEmpty();
         submit = any.job().times().submit();
     }
 
@@ -62,7 +65,7 @@ final class SubmittedArray {
     }
 
     boolean workIsKnown() {
-        return work != null;
+        return workIsKnown;
     }
 
     boolean mayHaveWorkOf(SubmittedArray other) {

@@ -90,6 +90,11 @@ record GridForm(
     }
 
     @Override
+    public List<String> shellVariables(Job job) {
+        return GridRetry.line(job).variablesFromShell();
+    }
+
+    @Override
     public @Nullable File script(Job job) {
         return GridRetry.line(job).script();
     }

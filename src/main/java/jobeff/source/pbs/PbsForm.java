@@ -77,6 +77,11 @@ record PbsForm(String kind, Map<String, String> chunk, String memory, boolean me
     }
 
     @Override
+    public List<String> shellVariables(Job job) {
+        return PbsRetry.line(job).variablesFromShell();
+    }
+
+    @Override
     public @Nullable File script(Job job) {
         return PbsRetry.line(job).script();
     }

@@ -48,11 +48,18 @@ public final class ScriptInputs {
                         .orElse(0);
     }
 
-    /** The variables that it reads and does not set, but for the scheduler's and those that any login has. */
-    public List<String> variables() {
-        Set<String> set = SET.matcher(expanded)
-                .results()
-                .flatMap(found -> Stream.of(either(found).split("\\W+", -1)))
+    /**
+     * The variables that it reads and does not set, but for the scheduler's, those that any login has, and those that have a value in
+     * {@code passed}, a list such as {@code ALL,SAMPLE=a}.
+     */
+    public List<String> variables(String passed) {
+        Set<String> set = Stream.concat(
+                        SET.matcher(expanded)
+                                .results()
+                                .flatMap(found -> Stream.of(either(found).split("\\W+", -1))),
+                        Stream.of(passed.split(",", -1))
+                                .filter(item -> item.contains("="))
+                                .map(item -> item.substring(0, item.indexOf('='))))
                 .collect(Collectors.toSet());
         return READ.matcher(expanded)
                 .results()

@@ -33,6 +33,9 @@ public final class SubmitLine {
     private static final int LONGEST_PATH_WORDS = 12;
     private static final int LOOKED_AHEAD_WORDS = 40;
     private static final int SCRIPT_BYTES = 1 << 16;
+    private static final Pattern PASSES_SHELL = Pattern.compile("(?m)^#(PBS|\\$).*\\s-V(?!\\S)");
+    private static final Pattern SET_BY_QSUB =
+            Pattern.compile("(PBS|SGE)_.*|JOB_(ID|NAME)|N(CPUS|SLOTS|HOSTS)|PE_HOSTFILE|QUEUE");
     private static final String NOT_THERE =
             "The script is not there, seen from the job's directory, so check its path.";
     private static final List<String> SCRIPT_ENDINGS =
@@ -319,6 +322,17 @@ public final class SubmitLine {
     /** What the job is given to do: its script and arguments, and the values of the options that pass it text. */
     public List<String> work(String... passing) {
         return Stream.concat(values(passing).stream(), command.stream()).toList();
+    }
+
+    /** The variables that a qsub job's script reads, and that may have come from the shell through -V or a -v with no value. */
+    public List<String> variablesFromShell() {
+        List<String> named = List.of(String.join(",", values("-v")).split(",", -1));
+        boolean all =
+                !values("-V").isEmpty() || PASSES_SHELL.matcher(scriptText()).find();
+        return new ScriptInputs(scriptText())
+                .variables(String.join(",", named)).stream()
+                        .filter(name -> all ? !SET_BY_QSUB.matcher(name).matches() : named.contains(name))
+                        .toList();
     }
 
     private String value(List<String> option) {

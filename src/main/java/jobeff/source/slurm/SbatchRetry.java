@@ -310,15 +310,12 @@ final class SbatchRetry {
                         + ". If that step was killed, raise this too, or it is killed again."));
     }
 
+    List<String> shellVariables() {
+        return inputs.variables(request.given("export"));
+    }
+
     private void nameVariables() {
-        List<String> passed = Stream.of(request.given("export").split(",", -1))
-                .filter(item -> item.contains("="))
-                .map(item -> item.substring(0, item.indexOf('=')))
-                .toList();
-        List<String> names = inputs.variables().stream()
-                .filter(name -> !passed.contains(name))
-                .map(name -> "$" + name)
-                .toList();
+        List<String> names = shellVariables().stream().map(name -> "$" + name).toList();
         if (!names.isEmpty()) {
             line.guess("The job reads " + String.join(", ", names)
                     + ", which Slurm does not record. Set in your shell what you had set then.");

@@ -127,6 +127,11 @@ record SlurmRequest(Job job) implements JobRequest {
     }
 
     @Override
+    public List<String> shellVariables(Job submitted) {
+        return new SbatchRetry(Retry.of(submitted)).shellVariables();
+    }
+
+    @Override
     public @Nullable File script(Job submitted) {
         return SbatchRetry.script(submitted);
     }
