@@ -1,11 +1,12 @@
 package jobeff.source.script;
 
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a shell script takes from outside: its arguments, and the variables of the shell that submitted it. */
@@ -22,6 +23,14 @@ public final class ScriptInputs {
     private static final Pattern READ = Pattern.compile("(?<!\\\\)\\$\\{?[#!]?([A-Za-z_]\\w*+)");
     private static final Pattern SET = Pattern.compile(
             "(?<![\\w$-])(\\w++)(?:\\[[^]\\n]{0,80}+])?\\+?=(?!\"?\\$\\{?\\1\\b)|\\b(?:for|select|read|mapfile|readarray|getopts|local|declare|printf -v)\\s([^;\\n<$=]*+)");
+    /** In arithmetic, a name is a variable even with no $ before it. */
+    private static final Pattern ARITHMETIC = Pattern.compile(
+            "(?m)(?:\\$|(?:^|[;&|]|\\b(?:if|elif|while|until|for))[ \\t]{0,80}+)\\(\\((.{1,500}?)\\)\\)(?!\\))");
+
+    /** A part of an expression that is no bare name, or else such a name and whether it is assigned to. */
+    private static final Pattern TERM =
+            Pattern.compile("\\$\\((?!\\()[^)]*+|\\$\\{[^}]*+|`[^`]*+`|[$#\\d]\\w*+|([A-Za-z_]\\w*+)( *+=(?!=))?");
+
     private static final Pattern USUAL = Pattern.compile(
             "(SLURM|SBATCH|SRUN|BASH|LC|XDG|CONDA|LMOD|OMPI|PMIX?)_.*|EBROOT.*|.*PATH|.*_VISIBLE_DEVICES|_|HOME|USER|LOGNAME|E?UID|PPID|BASHPID|SHELL|(OLD)?PWD|HOST(NAME)?|TMP(DIR)?|SCRATCH|LANG|TERM|IFS|RANDOM|SECONDS|LINENO|OPTARG|OPTIND|REPLY|PIPESTATUS|FUNCNAME|MODULESHOME|SLURMD_NODENAME");
 
@@ -53,18 +62,22 @@ public final class ScriptInputs {
      * {@code passed}, a list such as {@code ALL,SAMPLE=a}.
      */
     public List<String> variables(String passed) {
-        Set<String> set = Stream.concat(
-                        SET.matcher(expanded)
-                                .results()
-                                .flatMap(found -> Stream.of(either(found).split("\\W+", -1))),
-                        Stream.of(passed.split(",", -1))
-                                .filter(item -> item.contains("="))
-                                .map(item -> item.substring(0, item.indexOf('='))))
-                .collect(Collectors.toSet());
-        return READ.matcher(expanded)
+        Set<String> set = new HashSet<>();
+        SET.matcher(expanded)
                 .results()
-                .map(found -> found.group(1))
-                .distinct()
+                .forEach(found -> set.addAll(List.of(either(found).split("\\W+", -1))));
+        Stream.of(passed.split(",", -1))
+                .filter(item -> item.contains("="))
+                .forEach(item -> set.add(item.substring(0, item.indexOf('='))));
+        Set<String> read = new LinkedHashSet<>();
+        READ.matcher(expanded).results().forEach(found -> read.add(found.group(1)));
+        ARITHMETIC
+                .matcher(expanded)
+                .results()
+                .flatMap(expression -> TERM.matcher(expression.group(1)).results())
+                .filter(term -> term.group(1) != null)
+                .forEach(term -> (term.group(2) == null ? read : set).add(term.group(1)));
+        return read.stream()
                 .filter(name -> !set.contains(name) && !USUAL.matcher(name).matches())
                 .toList();
     }
