@@ -32,7 +32,7 @@ class MendedScriptTest {
         }
     }
 
-    /** A kill for memory is raised by half, to 12G in all. */
+    /** A kill for memory is raised by half, to 12G in all. The job ran for an hour, so only a limit under that is undone. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         OUT_OF_MEMORY | true  | --mem=64G -t 120               | job.sh          | --mem=64G job.sh
@@ -43,14 +43,15 @@ class MendedScriptTest {
         OUT_OF_MEMORY | true  | --mem-per-cpu=2G -c 1 -t 120   | job.sh          | --mem-per-cpu=12G job.sh
         OUT_OF_MEMORY | true  | --mem-per-cpu=2G -c 16 -t 120  | job.sh          | --mem-per-cpu=2G job.sh
         OUT_OF_MEMORY | true  | --mem=64G -t 600 -p other      | job.sh          | --mem=64G job.sh
-        OUT_OF_MEMORY | true  | --mem=64G -t 30                | job.sh          | --mem=64G job.sh
+        OUT_OF_MEMORY | true  | --mem=64G -t 90                | job.sh          | --mem=64G job.sh
+        OUT_OF_MEMORY | true  | --mem=64G -t 30                | job.sh          | --mem=64G --time=02:00:00 job.sh
         TIMEOUT       | true  | --mem=8G -t 600                | job.sh          | --time=10:00:00 job.sh
         OUT_OF_MEMORY | false | --mem=64G -t 600               | job.sh          | --mem=64G job.sh
         OUT_OF_MEMORY | false | --mem-per-cpu=4G -c 16 -t 600  | job.sh          | --mem-per-cpu=4G job.sh
         OUT_OF_MEMORY | false | --mem=64G -t 120               | --mem=8G job.sh | --mem=12G job.sh
         OUT_OF_MEMORY | false | --mem-per-cpu=2G -c 16 -t 120  | -c 4 job.sh     | -c 4 --mem-per-cpu=3G job.sh
         """)
-    void theCommandUndoesNothingThatTheScriptNowAsksFor(
+    void theCommandKeepsWhatTheScriptNowAsksForIfThatCanBeEnough(
             String state, boolean edited, String request, String line, String command) throws IOException {
         script(request, edited);
 

@@ -54,19 +54,15 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
         return new RetryRequest(first, resource, before, after, limitKnown);
     }
 
-    /** No less than another run had, which succeeded. */
-    public RetryRequest atLeastAs(Run succeeded) {
+    /** No less than another run had, which was not killed for this resource. */
+    public RetryRequest atLeastAs(Run other) {
         long worked = resource == null
                 ? UNKNOWN
-                : Changes.of(succeeded.job(), part -> null).before(resource);
+                : Changes.of(other.job(), part -> null).before(resource);
         return atLeast(worked);
     }
 
     public RetryRequest atLeast(long amount) {
         return new RetryRequest(killed, resource, before, Math.max(after, amount), limitKnown);
-    }
-
-    public Changes changes() {
-        return Changes.of(killed.job(), part -> part == resource ? Long.valueOf(after) : null);
     }
 }

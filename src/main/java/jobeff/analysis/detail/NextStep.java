@@ -7,11 +7,15 @@ import static jobeff.model.Amount.known;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import jobeff.analysis.advice.RetryRequest;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.analysis.workload.Workload;
+import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.JobRequest;
@@ -40,6 +44,7 @@ public record NextStep(
         long after,
         boolean asInScript,
         boolean limitKnown,
+        List<OtherNeed> otherNeeds,
         List<String> avoided,
         Retry.@Nullable ShellCommand command,
         String byHand) {
@@ -102,11 +107,12 @@ public record NextStep(
         ArrayOutcome.NodeOfFailures blamed = array == null || reason != Ending.ERROR ? null : array.node();
         List<String> avoided =
                 blamed == null ? setback.hosts() : run.id().dialect().hosts(blamed.name());
+        List<OtherNeed> otherNeeds = exhausted == null ? List.of() : OtherNeed.of(run, tried.all(), lookups);
         Retry retry = new Retry(
                 run.job(),
                 tasks.isEmpty() ? null : tasks,
                 array == null ? 1 : array.stride(),
-                request.changes(),
+                changes(request, otherNeeds),
                 avoided,
                 otherCluster,
                 () -> lookups.namesakes(run),
@@ -125,6 +131,7 @@ public record NextStep(
                 request.after(),
                 request.after() > raised.after(),
                 request.limitKnown(),
+                otherNeeds,
                 avoided,
                 command,
                 ours && command == null ? asked.retryByHand(retry) : "");
@@ -137,7 +144,20 @@ public record NextStep(
         RetryRequest request = RetryRequest.of(
                         hit, setback.reason().exhausted(), setback.peak(), tried.smallerKilled(), limits)
                 .inPlaceOf(setback.example());
-        return other != null && other.succeeded() ? request.atLeastAs(other) : request;
+        // A try that was not killed for this resource shows an amount that is enough, as far as it got.
+        for (Run further : tried.all()) {
+            request = Diagnosis.of(further).ending() == setback.reason() ? request : request.atLeastAs(further);
+        }
+        return request;
+    }
+
+    private static Changes changes(RetryRequest request, List<OtherNeed> otherNeeds) {
+        Map<Resource, Long> amounts = new EnumMap<>(Resource.class);
+        otherNeeds.forEach(need -> amounts.put(need.resource(), need.amount()));
+        if (request.resource() != null) {
+            amounts.put(request.resource(), request.after());
+        }
+        return Changes.of(request.killed().job(), amounts::get);
     }
 
     /** Whether a workflow's engine submitted it, and so is the one to run it again. */

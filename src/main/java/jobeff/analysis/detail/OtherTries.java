@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.table.Figure;
 import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
@@ -44,9 +45,10 @@ public final class OtherTries implements Tally<OtherTries> {
      *
      * @param smallerKilled how many requests, below the largest that killed it, did so too
      * @param other the run of the same command that asked for most, if for more: a later one that succeeded or was killed too, or an earlier success that needed more
+     * @param all the runs of that kind, and the later ones that had more and were killed for another resource
      */
-    public record Tried(long smallerKilled, @Nullable Run other) {
-        public static final Tried NOTHING = new Tried(0, null);
+    public record Tried(long smallerKilled, @Nullable Run other, List<Run> all) {
+        public static final Tried NOTHING = new Tried(0, null, List.of());
     }
 
     private OtherTries(Run killed, Resource resource, BitSet tasks) {
@@ -87,7 +89,8 @@ public final class OtherTries implements Tally<OtherTries> {
             killing.add(asked(row.run()));
         }
         long after = row.amount(Figure.START) - killed.end();
-        boolean telling = killedToo || (row.state() == JobState.COMPLETED && tasks.isEmpty());
+        boolean telling =
+                row.diagnosis().ending().exhausted() != null || (row.state() == JobState.COMPLETED && tasks.isEmpty());
         if (telling && known(killed.end()) && after >= 0 && after <= SPAN.toSeconds() && repeatsWithMore(row.run())) {
             others.add(row.run());
         }
@@ -130,13 +133,17 @@ public final class OtherTries implements Tally<OtherTries> {
     }
 
     private Tried result() {
-        Run largest = others.stream().max(Comparator.comparingLong(this::asked)).orElse(null);
+        List<Run> decided = others.stream()
+                .filter(run -> run.succeeded() || Diagnosis.of(run).ending().exhausted() == resource)
+                .toList();
+        Run largest =
+                decided.stream().max(Comparator.comparingLong(this::asked)).orElse(null);
         if (largest != null && !largest.succeeded()) {
             killing.add(asked(killed));
-            others.stream()
+            decided.stream()
                     .filter(run -> !run.succeeded() && asked(run) < asked(largest))
                     .forEach(run -> killing.add(asked(run)));
         }
-        return new Tried(killing.size(), largest);
+        return new Tried(killing.size(), largest, List.copyOf(others));
     }
 }

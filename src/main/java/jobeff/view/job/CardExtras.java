@@ -2,6 +2,8 @@ package jobeff.view.job;
 
 import java.util.List;
 import java.util.Map;
+import jobeff.analysis.advice.Reason;
+import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.Resize;
 import jobeff.analysis.detail.NextStep;
 import jobeff.analysis.detail.Resubmissions;
@@ -30,6 +32,17 @@ public record CardExtras(
 
     /** An output file, and those of its last lines that may be shown. */
     public record Output(String path, List<String> tail) {}
+
+    /** Whether a suggestion only guesses at a raise after a kill, where another try of the job has shown more. */
+    boolean outdates(Recommendation suggestion) {
+        long number = suggestion.latest().id().number();
+        Resubmissions.LaterArrays reruns = later.get(number);
+        boolean triedAgain = (reruns != null && !reruns.arrays().isEmpty())
+                || steps.stream()
+                        .filter(step -> step.example().id().number() == number)
+                        .anyMatch(step -> step.other() != null);
+        return triedAgain && suggestion.advice().has(Reason.KILLED);
+    }
 
     List<Block> output(Run run, int lines) {
         Output output = outputs.get(run.id().label());

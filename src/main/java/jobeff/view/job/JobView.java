@@ -3,11 +3,13 @@ package jobeff.view.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.Answer;
@@ -68,7 +70,7 @@ public final class JobView {
                         "advice",
                         AdviseView.catalogue(Dimension.WORKLOAD).all(),
                         details.stream()
-                                .flatMap(detail -> detail.suggestions().stream())
+                                .flatMap(detail -> detail.suggestions().stream().filter(one -> !extras.outdates(one)))
                                 .toList()),
                 Table.of(
                         "explanations",
@@ -150,17 +152,7 @@ public final class JobView {
             boolean retried = extras.steps().stream()
                     .anyMatch(step -> step.command() != null
                             && answer.result().keyOf(step.example()).equals(key));
-            String mayNeedMore = extras.mayNeedMore().get(detail.latest().id().number());
-            for (Recommendation suggestion : detail.suggestions()) {
-                page.addAll(findings(suggestion, detail));
-                if (!retried && mayNeedMore == null && !suggestion.lines().isEmpty()) {
-                    page.addAll(suggested(suggestion));
-                    suggestions.add(suggestion);
-                }
-            }
-            if (mayNeedMore != null) {
-                page.add(Block.Lines.of("No cut is suggested while tasks wait, since " + mayNeedMore + "."));
-            }
+            page.addAll(advice(detail, retried, extras, typed, suggestions::add));
         });
         page.add(ScreenCard.Extra.NOTES.of(sharedNotes(notes)));
         page.add(ScreenCard.Extra.HINT.of(new Block.Lines(Stream.concat(
@@ -168,6 +160,30 @@ public final class JobView {
                         footnotes(suggestions, typed).stream())
                 .toList())));
         page.addAll(NextStepSentences.page(extras.steps(), extras.resizes(), listed.size() > 1));
+        return page;
+    }
+
+    /** The findings, and the lines for the script unless the job is {@code retried}. {@code shown} is told of those that get lines. */
+    private static List<Block> advice(
+            JobDetails.JobDetail detail,
+            boolean retried,
+            CardExtras extras,
+            PlainCommand typed,
+            Consumer<Recommendation> shown) {
+        List<Block> page = new ArrayList<>();
+        String mayNeedMore = extras.mayNeedMore().get(detail.latest().id().number());
+        for (Recommendation suggestion : detail.suggestions()) {
+            page.addAll(findings(suggestion, detail));
+            if (!retried && extras.outdates(suggestion)) {
+                page.add(fromAllTries(suggestion, typed));
+            } else if (!retried && mayNeedMore == null && !suggestion.lines().isEmpty()) {
+                page.addAll(suggested(suggestion));
+                shown.accept(suggestion);
+            }
+        }
+        if (mayNeedMore != null) {
+            page.add(Block.Lines.of("No cut is suggested while tasks wait, since " + mayNeedMore + "."));
+        }
         return page;
     }
 
@@ -239,6 +255,20 @@ public final class JobView {
                 one -> List.of(
                         "--same-inputs", "-j", requireNonNullElse(one.shape().subject(), "")),
                 typed.onlySource().line("advise"));
+    }
+
+    private static Block fromAllTries(Recommendation outdated, PlainCommand typed) {
+        List<File> scripts = outdated.scripts();
+        return new Block.Tip(
+                "For a request that goes by the other tries too:",
+                List.of(
+                        scripts.size() == 1
+                                ? typed.onlySource()
+                                        .line(
+                                                "advise",
+                                                "--script",
+                                                scripts.get(0).toString())
+                                : typed.onlySource().line("advise")));
     }
 
     private static List<Block> suggested(Recommendation suggestion) {

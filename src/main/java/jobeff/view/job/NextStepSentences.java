@@ -10,10 +10,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Resize;
 import jobeff.analysis.detail.NextStep;
+import jobeff.analysis.detail.OtherNeed;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.diagnosis.Ending;
 import jobeff.column.Column;
@@ -29,6 +31,7 @@ import jobeff.model.WaitingIds;
 import jobeff.report.Block;
 import jobeff.report.Human;
 import jobeff.report.Table;
+import jobeff.view.advise.AdviceSentences;
 import jobeff.view.advise.ReasonSentences;
 import jobeff.view.advise.WaitingView;
 import org.jspecify.annotations.Nullable;
@@ -201,8 +204,21 @@ final class NextStepSentences {
                 .before(requireNonNull(step.reason().exhausted()));
     }
 
-    /** What became of another run that had more. */
+    /** What other runs, or an edit of the script, add to what the job itself showed. */
     private static String since(NextStep step) {
+        return otherRun(step)
+                + step.otherNeeds().stream().map(need -> inWords(need, step)).collect(Collectors.joining());
+    }
+
+    private static String inWords(OtherNeed need, NextStep step) {
+        String tooLittle = AdviceSentences.request(need.resource(), need.tooLittle());
+        return need.shownBy().equals(step.example())
+                ? "The script now asks for " + tooLittle + ", which is less than the job used. "
+                : "Job " + need.shownBy().id().label() + " showed that " + tooLittle + " is too little as well. ";
+    }
+
+    /** What became of another run that had more. */
+    private static String otherRun(NextStep step) {
         Run other = step.other();
         if (other == null) {
             return "";
