@@ -21,6 +21,7 @@ import jobeff.analysis.Ordering;
 import jobeff.analysis.Selection;
 import jobeff.analysis.advice.RunScripts;
 import jobeff.analysis.advice.WorkloadRuns;
+import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.analysis.workload.Workload;
 import jobeff.engine.Engine;
 import jobeff.engine.Request;
@@ -74,7 +75,7 @@ final class RunsOfScript {
         return found != null && isScript(found);
     }
 
-    /** The script's recent successes that the engine's selection leaves out. {@code chosen} is a run that it selects. */
+    /** The script's recent successes and kills that the engine's selection leaves out. {@code chosen} is a run that it selects. */
     List<Run> notChosen(Engine engine, Run chosen) {
         String user = chosen.text(Field.USER);
         if (user == null || !isOwn(chosen)) {
@@ -86,7 +87,10 @@ final class RunsOfScript {
                         request.source().live() ? new Window(until.minus(RECENT), until) : Window.OPEN,
                         request.selection().texts())
                 .withText(Field.USER, Set.of(user));
-        Predicate<Run> wanted = run -> run.succeeded() && !request.selection().picks(run) && isOwn(run);
+        Predicate<Run> wanted =
+                run -> (run.succeeded() || Diagnosis.of(run).ending().exhausted() != null)
+                        && !request.selection().picks(run)
+                        && isOwn(run);
         Set<Field> fields = EnumSet.copyOf(WorkloadRuns.SCRIPT_FIELDS);
         fields.addAll(Workload.FIELDS);
         fields.addAll(request.selection().fields());

@@ -84,7 +84,7 @@ final class ScriptAdvice {
         return chose ? all : named(all);
     }
 
-    /** The script's recent successes that the options left out. */
+    /** The script's recent successes and kills that the options left out. */
     List<Run> notChosen(Engine engine, Recommendation one) {
         return chose ? runs.notChosen(engine, one.latest()) : List.of();
     }

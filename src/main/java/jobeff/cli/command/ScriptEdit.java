@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.UseSeen;
@@ -44,7 +43,7 @@ final class ScriptEdit {
     private final String text;
     private boolean withheld;
 
-    /** {@code reader} reads a text as the scheduler of the runs does. {@code otherRuns} came from the script and succeeded, but were not chosen.
+    /** {@code reader} reads a text as the scheduler of the runs does. {@code otherRuns} came from the script and succeeded or hit a limit, but were not chosen.
      * {@code kills} hit a limit, and no run was submitted after them and succeeded. */
     ScriptEdit(
             String script,
@@ -68,14 +67,13 @@ final class ScriptEdit {
         if (parsed.sharesMemoryByCpu()) {
             keepStepsShares();
         }
-        keepEnoughFor(otherRuns, Resource.MEMORY, run -> run.used().nodePeakBytes());
-        keepEnoughFor(otherRuns, Resource.TIME, run -> run.job().elapsed());
+        keepEnoughFor(otherRuns, Resource.MEMORY);
+        keepEnoughFor(otherRuns, Resource.TIME);
         kills.forEach(this::keepUntilNeedIsKnown);
         Changes made = Changes.of(advised.job(), wanted::get);
         String edited = reader.apply(survivable).edited(made);
         if (parsed.sharesMemoryByCpu() && !reader.apply(edited).sharesMemoryByCpu()) {
-            notes.add(
-                    "--mem replaces --mem-per-cpu, since the runs got more CPUs than they asked for, and the edited script may not.");
+            notes.add("--mem replaces --mem-per-cpu, since the script may not get the CPUs that its runs had.");
         }
         Net net = answer.netted() ? Net.under(made) : null;
         text = net == null ? edited : reader.apply(edited).withNet(made.job(), net);
@@ -213,16 +211,31 @@ final class ScriptEdit {
         }
     }
 
-    private void keepEnoughFor(List<Run> runs, Resource resource, ToLongFunction<Run> use) {
+    private void keepEnoughFor(List<Run> runs, Resource resource) {
         Long amount = cutTo(resource);
-        Run largest = runs.stream().max(Comparator.comparingLong(use)).orElse(null);
-        if (amount == null || largest == null || use.applyAsLong(largest) * ROOM_FOR_OTHERS <= amount) {
+        Run largest = runs.stream()
+                .max(Comparator.comparingLong(run -> leastNeed(run, resource)))
+                .orElse(null);
+        if (amount == null || largest == null || leastNeed(largest, resource) * ROOM_FOR_OTHERS <= amount) {
             return;
         }
         notes.add("The script is not cut to " + AdviceSentences.request(resource, amount) + ", since its job "
-                + largest.id().label() + " used " + ReasonSentences.amount(resource, use.applyAsLong(largest))
+                + largest.id().label() + (killedFor(largest, resource) ? " was killed at " : " used ")
+                + ReasonSentences.amount(resource, leastNeed(largest, resource))
                 + ". Give the smaller jobs that request on the command line.");
         leave(resource);
+    }
+
+    /** The peak of a run that was killed for memory was often not sampled, but it reached its request. */
+    private static long leastNeed(Run run, Resource resource) {
+        if (killedFor(run, resource)) {
+            return Changes.of(run.job(), part -> null).before(resource);
+        }
+        return resource == Resource.TIME ? run.job().elapsed() : run.used().nodePeakBytes();
+    }
+
+    private static boolean killedFor(Run run, Resource resource) {
+        return Diagnosis.of(run).ending().exhausted() == resource;
     }
 
     /** A job that was cut while it waited, and then killed, may need all that the script asks for. */

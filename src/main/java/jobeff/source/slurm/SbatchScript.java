@@ -54,6 +54,10 @@ final class SbatchScript implements JobScript {
             "nodes",
             "open-mode");
 
+    private static final List<String> TASK_OPTIONS = List.of("ntasks", "ntasks-per-node", "ntasks-per-gpu", "nodes");
+    private static final List<String> CPU_OPTIONS = List.of("cpus-per-task", "cpus-per-gpu", "mincpus");
+    private static final List<String> PLACE_OPTIONS = List.of("partition", "exclusive", "constraint", "nodelist");
+
     private final Map<String, ScriptText.Place> options = new HashMap<>();
     /** Each --mem-per-cpu, from its name to the end of its value. */
     private final List<ScriptText.Place> memoryPerCpu = new ArrayList<>();
@@ -222,17 +226,18 @@ final class SbatchScript implements JobScript {
         long nodes = Math.max(1, before.nodes());
         long gpus = Math.max(1, before.gpus() / nodes);
         long asked = cpusOnEachNode(changes.cpus(), nodes, gpus, before.cpus());
-        long cpus = asked * nodes == changes.job().requested().cpus() && memoryGrewWithCpus(changes.job())
-                ? before.cpus() / nodes
-                : asked;
         String option = requireNonNullElse(memoryOption(), "mem");
+        SbatchRetry submitted = new SbatchRetry(Retry.of(changes.job()));
+        TypedCpus typed = sharesMemoryByCpu() && changes.cpus() == null && asked * nodes != before.cpus()
+                ? typedCpus(submitted, changes.job())
+                : TypedCpus.NONE;
+        boolean grew = asked * nodes == changes.job().requested().cpus() && memoryGrewWithCpus(changes.job());
+        long cpus = grew || typed == TypedCpus.WITH_OWN_MEMORY ? Math.max(1, before.cpus() / nodes) : asked;
         long shares = option.equals("mem") ? 1 : option.equals("mem-per-cpu") ? cpus : gpus;
         long memory = value(option, SbatchValues::bytes, UNKNOWN);
         Long bytes = changes.memoryPerNodeBytes();
-        ExtraCpus extra = option.equals("mem-per-cpu")
-                ? new SbatchRetry(Retry.of(changes.job())).request().extraCpus(changes.job())
-                : ExtraCpus.AS_BEFORE;
-        if (bytes != null && extra != ExtraCpus.AS_BEFORE) {
+        ExtraCpus extra = sharesMemoryByCpu() ? submitted.request().extraCpus(changes.job()) : ExtraCpus.AS_BEFORE;
+        if (bytes != null && (extra != ExtraCpus.AS_BEFORE || typed == TypedCpus.SHARING_MEMORY)) {
             askForEachNode(bytes, extra);
         } else if (bytes != null) {
             long each = Changes.mebibytes((bytes + shares - 1) / shares) * Amount.MIB;
@@ -244,6 +249,28 @@ final class SbatchScript implements JobScript {
         }
         editTime(changes);
         return text.edited();
+    }
+
+    /** CPUs that a run got through its command line, which the script's next job may or may not get. */
+    private enum TypedCpus {
+        NONE,
+        /** Each task or step has its own memory, so the need grows with the CPUs. */
+        WITH_OWN_MEMORY,
+        /** One program needs the same on any number of CPUs. */
+        SHARING_MEMORY
+    }
+
+    private TypedCpus typedCpus(SbatchRetry submitted, Job job) {
+        if (!submitted.typedOverScript(TASK_OPTIONS).isEmpty()) {
+            return TypedCpus.WITH_OWN_MEMORY;
+        }
+        boolean typed = !submitted.typedOverScript(CPU_OPTIONS).isEmpty()
+                || (memoryGrewWithCpus(job)
+                        && !submitted.typedOverScript(PLACE_OPTIONS).isEmpty());
+        if (!typed) {
+            return TypedCpus.NONE;
+        }
+        return ScriptBody.mayRunStepsInParallel(source) ? TypedCpus.WITH_OWN_MEMORY : TypedCpus.SHARING_MEMORY;
     }
 
     /** --mem gives the same on any number of CPUs. Each step then takes all of it, so steps could not run side by side. */
