@@ -283,6 +283,10 @@ class SameJobAgainTest {
                 "sbatch job.sh | ./run $((SLURM_ARRAY_TASK_ID * (SIZE + 1))) | 730 may be a rerun",
                 "sbatch job.sh | if ((SIZE == 2)); then ./run; fi | 730 may be a rerun",
                 "sbatch job.sh | for ((i = 0; i < 0x1F; i++)); do ./run $((i + $(wc -l <list))); done | submitted again as array 730",
+                "sbatch job.sh | IN=$(realpath \"$IN\"); ./run $IN | 730 may be a rerun",
+                "sbatch job.sh | STEPS=$((STEPS * 2)); ./run $STEPS | 730 may be a rerun",
+                "sbatch job.sh | IN=a && ./run $IN; IN=$IN.gz; ./run $IN | submitted again as array 730",
+                "sbatch job.sh | ((count++)); ((sum += 2)); n=$((n + 1)); ./run $count $sum $n | submitted again as array 730",
                 "sbatch --export=ALL,SAMPLE job.sh | ./run $SAMPLE | 730 may be a rerun",
                 "sbatch --export=ALL,SAMPLE=mouse job.sh | ./run $SAMPLE | submitted again as array 730",
                 "sbatch job.sh | SAMPLE=mouse; ./run $SAMPLE $SLURM_ARRAY_TASK_ID | submitted again as array 730"

@@ -22,14 +22,18 @@ public final class ScriptInputs {
 
     private static final Pattern READ = Pattern.compile("(?<!\\\\)\\$\\{?[#!]?([A-Za-z_]\\w*+)");
     private static final Pattern SET = Pattern.compile(
-            "(?<![\\w$-])(\\w++)(?:\\[[^]\\n]{0,80}+])?\\+?=(?!\"?\\$\\{?\\1\\b)|\\b(?:for|select|read|mapfile|readarray|getopts|local|declare|printf -v)\\s([^;\\n<$=]*+)");
+            "(?<![\\w$-])(\\w++)(?:\\[[^]\\n]{0,80}+])?\\+?=|\\b(?:for|select|read|mapfile|readarray|getopts|local|declare|printf -v)\\s([^;\\n<$=]*+)");
+    /** The rest of a word, with any quotes and substitutions in it. */
+    private static final Pattern VALUE = Pattern.compile(
+            "(?:\"[^\"]{0,500}+\"|\\$\\((?:[^()]|\\([^()]{0,500}+\\)){0,500}+\\)|`[^`]{0,500}+`|[^\\s;&|\"]){0,500}+");
+
     /** In arithmetic, a name is a variable even with no $ before it. */
     private static final Pattern ARITHMETIC = Pattern.compile(
             "(?m)(?:\\$|(?:^|[;&|]|\\b(?:if|elif|while|until|for))[ \\t]{0,80}+)\\(\\((.{1,500}?)\\)\\)(?!\\))");
 
-    /** A part of an expression that is no bare name, or else such a name and whether it is assigned to. */
-    private static final Pattern TERM =
-            Pattern.compile("\\$\\((?!\\()[^)]*+|\\$\\{[^}]*+|`[^`]*+`|[$#\\d]\\w*+|([A-Za-z_]\\w*+)( *+=(?!=))?");
+    /** A part of an expression that is no bare name, or else such a name and whether it is assigned to or counted up. */
+    private static final Pattern TERM = Pattern.compile(
+            "\\$\\((?!\\()[^)]*+|\\$\\{[^}]*+|`[^`]*+`|[$#\\d]\\w*+|([A-Za-z_]\\w*+)( *+(?:[-+]?=(?!=)|\\+\\+))?");
 
     private static final Pattern USUAL = Pattern.compile(
             "(SLURM|SBATCH|SRUN|BASH|LC|XDG|CONDA|LMOD|OMPI|PMIX?)_.*|EBROOT.*|.*PATH|.*_VISIBLE_DEVICES|_|HOME|USER|LOGNAME|E?UID|PPID|BASHPID|SHELL|(OLD)?PWD|HOST(NAME)?|TMP(DIR)?|SCRATCH|LANG|TERM|IFS|RANDOM|SECONDS|LINENO|OPTARG|OPTIND|REPLY|PIPESTATUS|FUNCNAME|MODULESHOME|SLURMD_NODENAME");
@@ -65,6 +69,7 @@ public final class ScriptInputs {
         Set<String> set = new HashSet<>();
         SET.matcher(expanded)
                 .results()
+                .filter(found -> !buildsOnOldValue(found))
                 .forEach(found -> set.addAll(List.of(either(found).split("\\W+", -1))));
         Stream.of(passed.split(",", -1))
                 .filter(item -> item.contains("="))
@@ -80,6 +85,17 @@ public final class ScriptInputs {
         return read.stream()
                 .filter(name -> !set.contains(name) && !USUAL.matcher(name).matches())
                 .toList();
+    }
+
+    /** As in {@code IN=$(realpath "$IN")}. A counter, {@code n=$((n + 1))}, is often left to start from nothing. */
+    private boolean buildsOnOldValue(MatchResult assignment) {
+        String name = assignment.group(1);
+        Matcher value = VALUE.matcher(expanded).region(assignment.end(), expanded.length());
+        if (name == null || !value.lookingAt() || !value.group().contains(name)) {
+            return false;
+        }
+        String use = value.group().startsWith("$((") ? "\\b" + name + "\\b(?! *\\+)" : "\\$\\{?" + name + "\\b";
+        return Pattern.compile(use).matcher(value.group()).find();
     }
 
     private static String either(MatchResult found) {
