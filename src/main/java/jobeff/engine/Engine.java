@@ -208,6 +208,12 @@ public final class Engine {
                         .isEmpty();
     }
 
+    /** The last moment that saved input covers, once it has been read. Null for a scheduler. */
+    public @Nullable Instant endOfInput() {
+        long end = DataGaps.endOfInput(request);
+        return end == Long.MAX_VALUE ? null : Instant.ofEpochSecond(end);
+    }
+
     public Diagnostics diagnostics() {
         return diagnostics;
     }

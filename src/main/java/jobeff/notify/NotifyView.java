@@ -1,5 +1,8 @@
 package jobeff.notify;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +16,7 @@ import jobeff.report.Human;
 import jobeff.report.Table;
 import jobeff.view.RowChoices;
 import jobeff.view.TableView;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of {@code jobeff notify}. */
 public final class NotifyView {
@@ -98,15 +102,37 @@ public final class NotifyView {
         }
 
         String inWords() {
-            return name + ": "
-                    + (judged() == 0
-                            ? "the input has no later runs to judge them by."
-                            : count(LaterRuns.Trend.IMPROVED) + " of " + judged() + " improved, and "
-                                    + count(LaterRuns.Trend.LESS_WASTE) + " wasted less with no smaller request.");
+            if (all.isEmpty()) {
+                return name + ": the input shows no such user.";
+            }
+            if (judged() == 0) {
+                return name + ": the input has no later runs to judge them by.";
+            }
+            return name + ": " + count(LaterRuns.Trend.IMPROVED) + " of " + judged() + " improved, and "
+                    + count(LaterRuns.Trend.LESS_WASTE) + " more wasted less.";
         }
     }
 
-    public static Content followUp(Answer<FollowUp> answer, RowChoices choices) {
+    /** What the input lacks for a full answer. */
+    private static List<String> lacking(Answer<FollowUp> answer, @Nullable Instant endOfInput) {
+        List<String> sentences = new ArrayList<>();
+        long withoutPeriod = answer.result().told().stream()
+                .filter(row -> row.runs().lacksPeriod())
+                .count();
+        if (withoutPeriod > 0) {
+            sentences.add("For " + Human.count(withoutPeriod, "row")
+                    + ", the input lacks the period that the mail was about, so the outcome goes by all of the user's"
+                    + " runs, and cannot be 'improved'. Give that period too.");
+        }
+        if (endOfInput != null && endOfInput.plus(Duration.ofDays(2)).isBefore(answer.now())) {
+            sentences.add("The input ends on " + LocalDate.ofInstant(endOfInput, answer.zone())
+                    + ", so the outcomes hold only up to then.");
+        }
+        return sentences;
+    }
+
+    /** {@code endOfInput} is null for a scheduler. */
+    public static Content followUp(Answer<FollowUp> answer, @Nullable Instant endOfInput, RowChoices choices) {
         List<FollowUp.Told> rows = answer.result().told();
         List<Cohort> cohorts = List.of(
                 new Cohort("With a mail", rows.stream().map(FollowUp.Told::runs).toList()),
@@ -124,6 +150,8 @@ public final class NotifyView {
                         cohorts.get(1).inWords(),
                         "The shares are of all of a user's runs, but the outcome goes by the three workloads that wasted most.",
                         "Improved means a new, smaller request for the workloads that wasted, and less waste. Only the difference between the two groups can be due to the mail.");
-        return TableView.of(answer, FOLLOW_UP, rows, choices, comparison, sentences, "told", "unit", "saved");
+        List<String> all = new ArrayList<>(rows.isEmpty() ? List.of() : lacking(answer, endOfInput));
+        all.addAll(sentences);
+        return TableView.of(answer, FOLLOW_UP, rows, choices, comparison, all, "told", "unit", "saved");
     }
 }

@@ -91,6 +91,24 @@ class FollowUpOverGapsTest {
     }
 
     @Test
+    void withoutTheMailedWeekNoSavingIsClaimedAndThePageSaysWhatIsMissing() throws IOException {
+        String[] words = {
+            "notify",
+            "--follow-up",
+            "--custom-logs",
+            days(7, 14, ANNS.name("other").busyCpus(30))
+        };
+
+        assertThat(site.run(Jobeff.with(words, "--format", "json"))
+                        .only("user", "ann")
+                        .path("saved")
+                        .isNull())
+                .isTrue();
+        assertThat(site.run(Jobeff.with(words, "--format", "table")).printed().replaceAll("\\s+", " "))
+                .contains("lacks the period that the mail was about", "The input ends on 2026-06-14");
+    }
+
+    @Test
     void aPartOfTheMailedWeekDoesNotStandForAllOfIt() throws IOException {
         // The week wasted 87.5% in all. Its one run that the input has wasted 75%, and the later one 87.5% again.
         assertThat(outcome(days(6, 7, ANNS.busyCpus(8)), days(7, 14, ANNS))).isEqualTo("unchanged");

@@ -262,7 +262,7 @@ class NotifyTest {
                 "json");
 
         assertThat(followUp.column("outcome")).containsExactly("less waste", "no runs");
-        assertThat(number(followUp.only("user", "ann"), "saved")).isEqualTo(28 * 10 - 10);
+        assertThat(number(followUp.only("user", "ann"), "share_before")).isEqualTo(1400.0 / 1600);
     }
 
     private Reply followUpAfter(Log later) throws IOException {

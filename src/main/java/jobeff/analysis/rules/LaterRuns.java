@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  * afterwards whatever is done, and only a changed request shows that something was.
  *
  * @param avoided the waste that the workloads would have added at their old rate; null unless they waste less
+ * @param lacksPeriod whether the input lacks the period itself, so that neither its workloads nor their requests are known
  */
 public record LaterRuns(
-        Extent before, Extent since, Trend trend, @Nullable Double avoided) {
+        Extent before, Extent since, Trend trend, @Nullable Double avoided, boolean lacksPeriod) {
     private static final double NOTICEABLE = 0.05;
     /** As many as a mail names. */
     private static final int NAMED = 3;
@@ -107,13 +108,11 @@ public record LaterRuns(
                             named.stream().anyMatch(old -> old.workload().equals(group.workload())))
                     .toList();
             if (since.equals(Extent.NOTHING)) {
-                return new LaterRuns(before, since, covered.absence(Trend.NO_RUNS), null);
+                return new LaterRuns(before, since, covered.absence(Trend.NO_RUNS), null, false);
             } else if (named.isEmpty()) {
-                // The period's own runs are not in the input.
-                Trend trend = trend(before, since);
-                return new LaterRuns(before, since, trend, avoided(trend, before, since));
+                return new LaterRuns(before, since, trend(before, since), null, true);
             } else if (totals.sum(again, rule).hours() == 0) {
-                return new LaterRuns(before, since, covered.absence(Trend.OTHER_WORK), null);
+                return new LaterRuns(before, since, covered.absence(Trend.OTHER_WORK), null, false);
             }
             Extent old = totals.sum(named, rule);
             Extent now = totals.sum(again, rule);
@@ -127,7 +126,7 @@ public record LaterRuns(
                     >= now.hours();
             boolean less = now.amount() / now.hours() <= 0.75 * old.amount() / old.hours();
             Trend trend = changed && less ? Trend.IMPROVED : trend(old, now);
-            return new LaterRuns(before, since, trend, avoided(trend, old, now));
+            return new LaterRuns(before, since, trend, avoided(trend, old, now), false);
         }
 
         /** Later jobs may be much smaller or longer, so this takes the lower of the old rates by the hour and by the work done. */

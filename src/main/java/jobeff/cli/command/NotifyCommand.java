@@ -167,7 +167,7 @@ public final class NotifyCommand extends ViewCommand {
         Predicate<String> selected = user -> selection.users.isEmpty() || selection.users.contains(user);
         Engine engine = engine(environment, Set.of(), Set.of(), period);
         Answer<FollowUp> answer = engine.answer(FollowUp.analysis(ledger, mailing, selected, now, engine::covers));
-        return write(answer, NotifyView.followUp(answer, output.choices()), environment);
+        return write(answer, NotifyView.followUp(answer, engine.endOfInput(), output.choices()), environment);
     }
 
     private int plan(MailPlanner planner, Environment environment) {
