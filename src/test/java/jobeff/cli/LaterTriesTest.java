@@ -119,6 +119,61 @@ class LaterTriesTest {
                 .isEqualTo(command);
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {DAY, 60})
+    void theCommandGoesBackToTheLeastRequestThatWorkedEvenBesideTheKilledRun(long secondsEarlier) {
+        Log log = new Log()
+                .job(job.id("5").submit(Log.START - 2 * DAY).memoryMib(262_144).peakMib(20_000))
+                .job(job.id("6")
+                        .submit(Log.START - secondsEarlier)
+                        .memoryMib(32_768)
+                        .peakMib(20_000))
+                .job(outOfMemory().id("7"));
+
+        assertThat(command(log, "7")).isEqualTo("--mem=32G job.sh");
+    }
+
+    @Test
+    void aLaterSuccessIsNotCalledTheSameWorkIfItsInputCameFromTheShell() throws IOException {
+        Log log = new Log()
+                .job(outOfMemory().id("7"))
+                .job(aDayLaterWith("--mem=16G").id("8").memoryMib(16384));
+        assertThat(card(log, "7")).contains("If you need the same work once more");
+
+        Files.writeString(script, "#!/bin/bash\n#SBATCH --mem=8G --time=2:00:00\n./run $INPUT\n");
+        assertThat(card(log, "7")).contains("its input may have differed").doesNotContain("same work");
+    }
+
+    @Test
+    void aLaterRunThatDidNothingIsNoSuccess() {
+        Log log = new Log()
+                .job(outOfMemory().id("7"))
+                .job(aDayLaterWith("--mem=64G")
+                        .id("8")
+                        .memoryMib(65536)
+                        .peakMib(1)
+                        .busyCpus(0)
+                        .seconds(1));
+
+        assertThat(command(log, "7")).isEqualTo("--mem=12G job.sh");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"job.sh, --mem=32G", "job.sh other.txt, --mem=12G"})
+    void aRaiseIsNoLessThanTheSameCommandUsedOnOtherCpus(String earlier, String memory) {
+        Log log = new Log()
+                .job(job.id("6")
+                        .submit(Log.START - DAY)
+                        .submitLine("sbatch -c 4 --mem=32G " + earlier)
+                        .cpus(4)
+                        .memoryMib(32_768)
+                        .peakMib(20_000))
+                .job(outOfMemory().id("7"));
+
+        log.text("advise", "-j", "7", "--script", script.toString(), "--write");
+        assertThat(script).content().contains(memory);
+    }
+
     @Test
     void aSmallJobDoesNotCutTheScriptThatKilledALargerOne() {
         Log log = new Log()

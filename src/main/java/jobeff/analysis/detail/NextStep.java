@@ -146,7 +146,11 @@ public record NextStep(
                 .inPlaceOf(setback.example());
         // A try that was not killed for this resource shows an amount that is enough, as far as it got.
         for (Run further : tried.all()) {
-            request = Diagnosis.of(further).ending() == setback.reason() ? request : request.atLeastAs(further);
+            boolean killedForOther =
+                    !further.succeeded() && Diagnosis.of(further).ending() != setback.reason();
+            if (killedForOther || (further.succeeded() && further.equals(other))) {
+                request = request.atLeastAs(further);
+            }
         }
         return request;
     }

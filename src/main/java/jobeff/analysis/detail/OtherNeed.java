@@ -1,5 +1,7 @@
 package jobeff.analysis.detail;
 
+import static jobeff.analysis.advice.WorkedRequest.asked;
+import static jobeff.analysis.advice.WorkedRequest.used;
 import static jobeff.model.Amount.known;
 
 import java.util.Comparator;
@@ -8,8 +10,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.RetryRequest;
 import jobeff.analysis.diagnosis.Diagnosis;
-import jobeff.model.Changes;
-import jobeff.model.Note;
 import jobeff.model.Resource;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -52,18 +52,6 @@ public record OtherNeed(Resource resource, long amount, long tooLittle, Run show
                 ? RetryRequest.of(run, resource, run.used().nodePeakBytes(), 0, lookups::limits)
                         .after()
                 : asked(run, resource);
-    }
-
-    /** A peak that may be page cache shows no need. */
-    private static long used(Run run, Resource resource) {
-        if (resource == Resource.TIME) {
-            return run.job().elapsed();
-        }
-        return run.has(Note.PEAK_AT_LIMIT) ? 0 : run.used().nodePeakBytes();
-    }
-
-    private static long asked(Run run, Resource resource) {
-        return Changes.of(run.job(), part -> null).before(resource);
     }
 
     private static @Nullable Resource exhausted(Run run) {

@@ -16,11 +16,12 @@ import java.util.stream.Stream;
 import jobeff.analysis.Analysis;
 import jobeff.analysis.Selection;
 import jobeff.analysis.Tally;
+import jobeff.analysis.advice.WorkedRequest;
 import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.table.Figure;
 import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
-import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.JobRequest;
 import jobeff.model.JobState;
@@ -44,8 +45,8 @@ public final class OtherTries implements Tally<OtherTries> {
      * What the other tries show.
      *
      * @param smallerKilled how many requests, below the largest that killed it, did so too
-     * @param other the run of the same command that asked for most, if for more: a later one that succeeded or was killed too, or an earlier success that needed more
-     * @param all the runs of that kind, and the later ones that had more and were killed for another resource
+     * @param other a run of the same command that had more: a success with the least that is enough, or else the largest later kill
+     * @param all its later successes and kills that had more, for whichever resource, and its earlier successes that needed more
      */
     public record Tried(long smallerKilled, @Nullable Run other, List<Run> all) {
         public static final Tried NOTHING = new Tried(0, null, List.of());
@@ -89,17 +90,14 @@ public final class OtherTries implements Tally<OtherTries> {
             killing.add(asked(row.run()));
         }
         long after = row.amount(Figure.START) - killed.end();
-        boolean telling =
-                row.diagnosis().ending().exhausted() != null || (row.state() == JobState.COMPLETED && tasks.isEmpty());
+        boolean success =
+                row.state() == JobState.COMPLETED && !row.diagnosis().has(Symptom.DID_NOTHING) && tasks.isEmpty();
+        boolean telling = row.diagnosis().ending().exhausted() != null || success;
         if (telling && known(killed.end()) && after >= 0 && after <= SPAN.toSeconds() && repeatsWithMore(row.run())) {
             others.add(row.run());
         }
-        boolean earlier = before >= 0 && before <= SPAN.toSeconds();
-        if (earlier
-                && row.state() == JobState.COMPLETED
-                && tasks.isEmpty()
-                && neededMore(row.run())
-                && repeatsWithMore(row.run())) {
+        boolean startedEarlier = (before >= 0 || after < 0) && before <= SPAN.toSeconds();
+        if (startedEarlier && success && neededMore(row.run()) && repeatsWithMore(row.run())) {
             others.add(row.run());
         }
     }
@@ -123,7 +121,7 @@ public final class OtherTries implements Tally<OtherTries> {
     }
 
     private long asked(Run run) {
-        return Changes.of(run.job(), part -> null).before(resource);
+        return WorkedRequest.asked(run, resource);
     }
 
     @Override
@@ -133,17 +131,19 @@ public final class OtherTries implements Tally<OtherTries> {
     }
 
     private Tried result() {
-        List<Run> decided = others.stream()
-                .filter(run -> run.succeeded() || Diagnosis.of(run).ending().exhausted() == resource)
+        List<Run> kills = others.stream()
+                .filter(run -> Diagnosis.of(run).ending().exhausted() == resource)
                 .toList();
-        Run largest =
-                decided.stream().max(Comparator.comparingLong(this::asked)).orElse(null);
-        if (largest != null && !largest.succeeded()) {
+        Run largestKill =
+                kills.stream().max(Comparator.comparingLong(this::asked)).orElse(null);
+        Run worked = WorkedRequest.least(
+                others.stream().filter(Run::succeeded).toList(),
+                resource,
+                asked(largestKill == null ? killed : largestKill));
+        if (worked == null && largestKill != null) {
             killing.add(asked(killed));
-            decided.stream()
-                    .filter(run -> !run.succeeded() && asked(run) < asked(largest))
-                    .forEach(run -> killing.add(asked(run)));
+            kills.stream().filter(run -> asked(run) < asked(largestKill)).forEach(run -> killing.add(asked(run)));
         }
-        return new Tried(killing.size(), largest, List.copyOf(others));
+        return new Tried(killing.size(), worked == null ? largestKill : worked, List.copyOf(others));
     }
 }

@@ -10,13 +10,17 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import jobeff.analysis.advice.Reason;
 import jobeff.analysis.advice.Recommendation;
 import jobeff.analysis.advice.UseSeen;
 import jobeff.analysis.advice.Verdict;
+import jobeff.analysis.advice.WorkedRequest;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.model.Changes;
+import jobeff.model.JobRequest;
 import jobeff.model.Net;
 import jobeff.model.Resource;
 import jobeff.model.Run;
@@ -70,6 +74,9 @@ final class ScriptEdit {
         keepEnoughFor(otherRuns, Resource.MEMORY);
         keepEnoughFor(otherRuns, Resource.TIME);
         kills.forEach(this::keepUntilNeedIsKnown);
+        List<Run> successes = sameCommandsSuccesses(otherRuns);
+        raiseToWhatWorked(successes, Resource.MEMORY);
+        raiseToWhatWorked(successes, Resource.TIME);
         Changes made = Changes.of(advised.job(), wanted::get);
         String edited = reader.apply(survivable).edited(made);
         if (parsed.sharesMemoryByCpu() && !reader.apply(edited).sharesMemoryByCpu()) {
@@ -224,6 +231,36 @@ final class ScriptEdit {
                 + ReasonSentences.amount(resource, leastNeed(largest, resource))
                 + ". Give the smaller jobs that request on the command line.");
         leave(resource);
+    }
+
+    private List<Run> sameCommandsSuccesses(List<Run> otherRuns) {
+        List<String> work = JobRequest.of(advised.job()).work(advised.job());
+        return Stream.concat(answer.basis().latestRuns().stream(), otherRuns.stream())
+                .filter(run -> work != null
+                        && run.succeeded()
+                        && run.job().allocated().nodes() == advised.before().nodes())
+                .filter(run -> Objects.equals(work, JobRequest.of(run.job()).work(run.job())))
+                .toList();
+    }
+
+    /** A raise after a kill is a guess, and runs with other CPUs, or that were not chosen, may have shown it to be too small. */
+    private void raiseToWhatWorked(List<Run> successes, Resource resource) {
+        if (answer.advice().of(resource).reason() != Reason.KILLED || !wanted.containsKey(resource)) {
+            return;
+        }
+        long raise = wanted.get(resource);
+        Run worked = WorkedRequest.least(
+                successes.stream()
+                        .filter(run -> WorkedRequest.used(run, resource) > raise)
+                        .toList(),
+                resource,
+                raise);
+        if (worked == null || WorkedRequest.asked(worked, resource) == Long.MAX_VALUE) {
+            return;
+        }
+        wanted.put(resource, WorkedRequest.asked(worked, resource));
+        notes.add("Job " + worked.id().label() + " used more than " + AdviceSentences.request(resource, raise)
+                + ", so the script gets what that job had.");
     }
 
     /** The peak of a run that was killed for memory was often not sampled, but it reached its request. */

@@ -22,6 +22,7 @@ import jobeff.column.Column;
 import jobeff.column.Kind;
 import jobeff.model.Changes;
 import jobeff.model.Field;
+import jobeff.model.JobRequest;
 import jobeff.model.JobState;
 import jobeff.model.Resource;
 import jobeff.model.Retry;
@@ -224,16 +225,24 @@ final class NextStepSentences {
             return "";
         }
         String amount = ReasonSentences.amount(requireNonNull(step.reason().exhausted()), asked(other, step));
-        String outcome = doneSince(step) ? "has since succeeded" : "succeeded earlier";
-        return "Job " + other.id().label() + (doneSince(step) ? ", with the same script and arguments, " : " ")
-                + (other.succeeded() ? outcome : "has since been killed") + " with " + amount + ". ";
+        String job = "Job " + other.id().label();
+        if (!other.succeeded()) {
+            return job + " has since been killed with " + amount + ". ";
+        }
+        if (other.end() < step.example().end()) {
+            return job + " succeeded earlier with " + amount + ". ";
+        }
+        return doneSince(step)
+                ? job + ", with the same script and arguments, has since succeeded with " + amount + ". "
+                : job + " has since succeeded with " + amount + ", but its input may have differed. ";
     }
 
     private static boolean doneSince(NextStep step) {
         Run other = step.other();
         return other != null
                 && other.succeeded()
-                && other.end() >= step.example().end();
+                && other.end() >= step.example().end()
+                && JobRequest.of(other.job()).shellVariables(other.job()).isEmpty();
     }
 
     private static String remedy(NextStep step, String them) {
