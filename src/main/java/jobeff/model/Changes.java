@@ -39,6 +39,11 @@ public record Changes(
                 wanted.apply(Resource.DISK));
     }
 
+    /** What a run had of one resource. Memory is for each node. */
+    public static long had(Run run, Resource resource) {
+        return of(run.job(), part -> null).before(resource);
+    }
+
     /** What the job had of one resource. Memory is for each node. */
     public long before(Resource resource) {
         return switch (resource) {

@@ -30,9 +30,7 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
             long peak,
             long smallerRequestsKilled,
             Function<String, PartitionLimits> limits) {
-        long before = resource == null
-                ? UNKNOWN
-                : Changes.of(killed.job(), part -> null).before(resource);
+        long before = resource == null ? UNKNOWN : Changes.had(killed, resource);
         if (resource == null || before <= 0) {
             return new RetryRequest(killed, resource, UNKNOWN, UNKNOWN, false);
         }
@@ -56,10 +54,7 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
 
     /** No less than another run had, which was not killed for this resource. */
     public RetryRequest atLeastAs(Run other) {
-        long worked = resource == null
-                ? UNKNOWN
-                : Changes.of(other.job(), part -> null).before(resource);
-        return atLeast(worked);
+        return resource == null ? this : atLeast(Changes.had(other, resource));
     }
 
     public RetryRequest atLeast(long amount) {

@@ -17,18 +17,13 @@ public final class WorkedRequest {
         long mostUsed =
                 successes.stream().mapToLong(run -> used(run, resource)).max().orElse(0);
         List<Run> larger = successes.stream()
-                .filter(run -> asked(run, resource) > tooLittle)
-                .sorted(Comparator.comparingLong(run -> asked(run, resource)))
+                .filter(run -> Changes.had(run, resource) > tooLittle)
+                .sorted(Comparator.comparingLong(run -> Changes.had(run, resource)))
                 .toList();
         return larger.stream()
-                .filter(run -> asked(run, resource) >= mostUsed)
+                .filter(run -> Changes.had(run, resource) >= mostUsed)
                 .findFirst()
                 .orElse(larger.isEmpty() ? null : larger.get(larger.size() - 1));
-    }
-
-    /** Memory is for each node. */
-    public static long asked(Run run, Resource resource) {
-        return Changes.of(run.job(), part -> null).before(resource);
     }
 
     /** What the run is known to have needed. A peak that may be page cache shows no need. */

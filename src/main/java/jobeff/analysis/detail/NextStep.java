@@ -144,15 +144,13 @@ public record NextStep(
         RetryRequest request = RetryRequest.of(
                         hit, setback.reason().exhausted(), setback.peak(), tried.smallerKilled(), limits)
                 .inPlaceOf(setback.example());
-        // A try that was not killed for this resource shows an amount that is enough, as far as it got.
+        // A try that was killed for another resource had enough of this one, as far as it got.
         for (Run further : tried.all()) {
-            boolean killedForOther =
-                    !further.succeeded() && Diagnosis.of(further).ending() != setback.reason();
-            if (killedForOther || (further.succeeded() && further.equals(other))) {
+            if (!further.succeeded() && Diagnosis.of(further).ending() != setback.reason()) {
                 request = request.atLeastAs(further);
             }
         }
-        return request;
+        return other != null && other.succeeded() ? request.atLeastAs(other) : request;
     }
 
     private static Changes changes(RetryRequest request, List<OtherNeed> otherNeeds) {

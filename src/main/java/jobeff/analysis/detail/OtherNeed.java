@@ -1,6 +1,5 @@
 package jobeff.analysis.detail;
 
-import static jobeff.analysis.advice.WorkedRequest.asked;
 import static jobeff.analysis.advice.WorkedRequest.used;
 import static jobeff.model.Amount.known;
 
@@ -10,6 +9,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import jobeff.analysis.advice.RetryRequest;
 import jobeff.analysis.diagnosis.Diagnosis;
+import jobeff.model.Changes;
 import jobeff.model.Resource;
 import jobeff.model.Run;
 import org.jspecify.annotations.Nullable;
@@ -24,17 +24,18 @@ public record OtherNeed(Resource resource, long amount, long tooLittle, Run show
     /** {@code tries} are other runs of the same command. */
     static List<OtherNeed> of(Run killed, List<Run> tries, NextStep.Lookups lookups) {
         return Stream.of(Resource.MEMORY, Resource.TIME)
-                .filter(resource -> resource != exhausted(killed) && asked(killed, resource) > 0)
+                .filter(resource -> resource != exhausted(killed) && Changes.had(killed, resource) > 0)
                 .map(resource -> of(resource, killed, tries, lookups))
                 .filter(Objects::nonNull)
                 .toList();
     }
 
     private static @Nullable OtherNeed of(Resource resource, Run killed, List<Run> tries, NextStep.Lookups lookups) {
-        long had = asked(killed, resource);
+        long had = Changes.had(killed, resource);
         long inScript = lookups.inScript(killed, resource);
         Run largest = tries.stream()
-                .filter(run -> exhausted(run) == resource ? asked(run, resource) >= had : used(run, resource) > had)
+                .filter(run ->
+                        exhausted(run) == resource ? Changes.had(run, resource) >= had : used(run, resource) > had)
                 .max(Comparator.comparingLong(run -> enough(run, resource, lookups)))
                 .orElse(null);
         if (largest != null) {
@@ -51,7 +52,7 @@ public record OtherNeed(Resource resource, long amount, long tooLittle, Run show
         return exhausted(run) == resource
                 ? RetryRequest.of(run, resource, run.used().nodePeakBytes(), 0, lookups::limits)
                         .after()
-                : asked(run, resource);
+                : Changes.had(run, resource);
     }
 
     private static @Nullable Resource exhausted(Run run) {

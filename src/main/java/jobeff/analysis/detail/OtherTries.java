@@ -22,6 +22,7 @@ import jobeff.analysis.diagnosis.Symptom;
 import jobeff.analysis.table.Figure;
 import jobeff.analysis.table.RunRow;
 import jobeff.model.Amount;
+import jobeff.model.Changes;
 import jobeff.model.Field;
 import jobeff.model.JobRequest;
 import jobeff.model.JobState;
@@ -121,7 +122,7 @@ public final class OtherTries implements Tally<OtherTries> {
     }
 
     private long asked(Run run) {
-        return WorkedRequest.asked(run, resource);
+        return Changes.had(run, resource);
     }
 
     @Override

@@ -74,9 +74,8 @@ final class ScriptEdit {
         keepEnoughFor(otherRuns, Resource.MEMORY);
         keepEnoughFor(otherRuns, Resource.TIME);
         kills.forEach(this::keepUntilNeedIsKnown);
-        List<Run> successes = sameCommandsSuccesses(otherRuns);
-        raiseToWhatWorked(successes, Resource.MEMORY);
-        raiseToWhatWorked(successes, Resource.TIME);
+        raiseToWhatWorked(otherRuns, Resource.MEMORY);
+        raiseToWhatWorked(otherRuns, Resource.TIME);
         Changes made = Changes.of(advised.job(), wanted::get);
         String edited = reader.apply(survivable).edited(made);
         if (parsed.sharesMemoryByCpu() && !reader.apply(edited).sharesMemoryByCpu()) {
@@ -233,10 +232,9 @@ final class ScriptEdit {
         leave(resource);
     }
 
-    private List<Run> sameCommandsSuccesses(List<Run> otherRuns) {
+    private List<Run> sameCommandsSuccesses(Stream<Run> runs) {
         List<String> work = JobRequest.of(advised.job()).work(advised.job());
-        return Stream.concat(answer.basis().latestRuns().stream(), otherRuns.stream())
-                .filter(run -> work != null
+        return runs.filter(run -> work != null
                         && run.succeeded()
                         && run.job().allocated().nodes() == advised.before().nodes())
                 .filter(run -> Objects.equals(work, JobRequest.of(run.job()).work(run.job())))
@@ -244,21 +242,18 @@ final class ScriptEdit {
     }
 
     /** A raise after a kill is a guess, and runs with other CPUs, or that were not chosen, may have shown it to be too small. */
-    private void raiseToWhatWorked(List<Run> successes, Resource resource) {
+    private void raiseToWhatWorked(List<Run> otherRuns, Resource resource) {
         if (answer.advice().of(resource).reason() != Reason.KILLED || !wanted.containsKey(resource)) {
             return;
         }
         long raise = wanted.get(resource);
-        Run worked = WorkedRequest.least(
-                successes.stream()
-                        .filter(run -> WorkedRequest.used(run, resource) > raise)
-                        .toList(),
-                resource,
-                raise);
-        if (worked == null || WorkedRequest.asked(worked, resource) == Long.MAX_VALUE) {
+        Stream<Run> usedMore = Stream.concat(answer.basis().latestRuns().stream(), otherRuns.stream())
+                .filter(run -> WorkedRequest.used(run, resource) > raise);
+        Run worked = WorkedRequest.least(sameCommandsSuccesses(usedMore), resource, raise);
+        if (worked == null || Changes.had(worked, resource) == Long.MAX_VALUE) {
             return;
         }
-        wanted.put(resource, WorkedRequest.asked(worked, resource));
+        wanted.put(resource, Changes.had(worked, resource));
         notes.add("Job " + worked.id().label() + " used more than " + AdviceSentences.request(resource, raise)
                 + ", so the script gets what that job had.");
     }
@@ -266,7 +261,7 @@ final class ScriptEdit {
     /** The peak of a run that was killed for memory was often not sampled, but it reached its request. */
     private static long leastNeed(Run run, Resource resource) {
         if (killedFor(run, resource)) {
-            return Changes.of(run.job(), part -> null).before(resource);
+            return Changes.had(run, resource);
         }
         return resource == Resource.TIME ? run.job().elapsed() : run.used().nodePeakBytes();
     }
@@ -278,7 +273,7 @@ final class ScriptEdit {
     /** A job that was cut while it waited, and then killed, may need all that the script asks for. */
     private void keepUntilNeedIsKnown(Run killed) {
         Resource resource = requireNonNull(Diagnosis.of(killed).ending().exhausted());
-        long had = Changes.of(killed.job(), part -> null).before(resource);
+        long had = Changes.had(killed, resource);
         if (cutTo(resource) == null || had >= advised.before(resource)) {
             return;
         }

@@ -227,8 +227,9 @@ final class SbatchScript implements JobScript {
         long gpus = Math.max(1, before.gpus() / nodes);
         long asked = cpusOnEachNode(changes.cpus(), nodes, gpus, before.cpus());
         String option = requireNonNullElse(memoryOption(), "mem");
-        SbatchRetry submitted = new SbatchRetry(Retry.of(changes.job()));
-        TypedCpus typed = sharesMemoryByCpu() && changes.cpus() == null && asked * nodes != before.cpus()
+        // Only memory for each CPU depends on how the job was submitted.
+        SbatchRetry submitted = sharesMemoryByCpu() ? new SbatchRetry(Retry.of(changes.job())) : null;
+        TypedCpus typed = submitted != null && changes.cpus() == null && asked * nodes != before.cpus()
                 ? typedCpus(submitted, changes.job())
                 : TypedCpus.NONE;
         boolean grew = asked * nodes == changes.job().requested().cpus() && memoryGrewWithCpus(changes.job());
@@ -236,7 +237,7 @@ final class SbatchScript implements JobScript {
         long shares = option.equals("mem") ? 1 : option.equals("mem-per-cpu") ? cpus : gpus;
         long memory = value(option, SbatchValues::bytes, UNKNOWN);
         Long bytes = changes.memoryPerNodeBytes();
-        ExtraCpus extra = sharesMemoryByCpu() ? submitted.request().extraCpus(changes.job()) : ExtraCpus.AS_BEFORE;
+        ExtraCpus extra = submitted != null ? submitted.request().extraCpus(changes.job()) : ExtraCpus.AS_BEFORE;
         if (bytes != null && (extra != ExtraCpus.AS_BEFORE || typed == TypedCpus.SHARING_MEMORY)) {
             askForEachNode(bytes, extra);
         } else if (bytes != null) {

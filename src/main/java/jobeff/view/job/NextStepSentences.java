@@ -201,8 +201,7 @@ final class NextStepSentences {
     }
 
     private static long asked(Run run, NextStep step) {
-        return Changes.of(run.job(), part -> null)
-                .before(requireNonNull(step.reason().exhausted()));
+        return Changes.had(run, requireNonNull(step.reason().exhausted()));
     }
 
     /** What other runs, or an edit of the script, add to what the job itself showed. */
