@@ -287,6 +287,8 @@ class SameJobAgainTest {
                 "sbatch job.sh | STEPS=$((STEPS * 2)); ./run $STEPS | 730 may be a rerun",
                 "sbatch job.sh | IN=a && ./run $IN; IN=$IN.gz; ./run $IN | submitted again as array 730",
                 "sbatch job.sh | ((count++)); ((sum += 2)); n=$((n + 1)); ./run $count $sum $n | submitted again as array 730",
+                "sbatch job.sh | files=(a b); ./run ${files[IDX]} | 730 may be a rerun",
+                "sbatch job.sh | declare -A files=([mouse]=a); ./run ${files[mouse]} | submitted again as array 730",
                 "sbatch --export=ALL,SAMPLE job.sh | ./run $SAMPLE | 730 may be a rerun",
                 "sbatch --export=ALL,SAMPLE=mouse job.sh | ./run $SAMPLE | submitted again as array 730",
                 "sbatch job.sh | SAMPLE=mouse; ./run $SAMPLE $SLURM_ARRAY_TASK_ID | submitted again as array 730"

@@ -35,6 +35,10 @@ public final class ScriptInputs {
     private static final Pattern TERM = Pattern.compile(
             "\\$\\((?!\\()[^)]*+|\\$\\{[^}]*+|`[^`]*+`|[$#\\d]\\w*+|([A-Za-z_]\\w*+)( *+(?:[-+]?=(?!=)|\\+\\+))?");
 
+    /** So is a name that stands for the index of an array, unless the script has arrays with names for keys. */
+    private static final Pattern INDEX = Pattern.compile("\\$\\{\\w++\\[([A-Za-z_]\\w*+)");
+
+    private static final Pattern KEYED_ARRAY = Pattern.compile("\\b(?:declare|local|typeset) +-\\w*A");
     private static final Pattern USUAL = Pattern.compile(
             "(SLURM|SBATCH|SRUN|BASH|LC|XDG|CONDA|LMOD|OMPI|PMIX?)_.*|EBROOT.*|.*PATH|.*_VISIBLE_DEVICES|_|HOME|USER|LOGNAME|E?UID|PPID|BASHPID|SHELL|(OLD)?PWD|HOST(NAME)?|TMP(DIR)?|SCRATCH|LANG|TERM|IFS|RANDOM|SECONDS|LINENO|OPTARG|OPTIND|REPLY|PIPESTATUS|FUNCNAME|MODULESHOME|SLURMD_NODENAME");
 
@@ -82,6 +86,9 @@ public final class ScriptInputs {
                 .flatMap(expression -> TERM.matcher(expression.group(1)).results())
                 .filter(term -> term.group(1) != null)
                 .forEach(term -> (term.group(2) == null ? read : set).add(term.group(1)));
+        if (!KEYED_ARRAY.matcher(expanded).find()) {
+            INDEX.matcher(expanded).results().forEach(found -> read.add(found.group(1)));
+        }
         return read.stream()
                 .filter(name -> !set.contains(name) && !USUAL.matcher(name).matches())
                 .toList();
