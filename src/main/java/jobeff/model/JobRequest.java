@@ -59,6 +59,11 @@ public interface JobRequest {
         return List.of();
     }
 
+    /** The partition that the job would go to if it were submitted again now. It may read the script. */
+    default @Nullable String partitionOfNextTry(Job job) {
+        return job.text(Field.PARTITION);
+    }
+
     /** The script that the job was submitted from, unless that file is gone. With no recorded command, the one that has the job's name. */
     default @Nullable File script(Job job) {
         return null;

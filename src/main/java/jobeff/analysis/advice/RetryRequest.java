@@ -1,13 +1,12 @@
 package jobeff.analysis.advice;
 
 import static jobeff.model.Amount.UNKNOWN;
-import static jobeff.model.Amount.known;
 
 import java.util.function.Function;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.model.Amount;
 import jobeff.model.Changes;
-import jobeff.model.Field;
+import jobeff.model.JobRequest;
 import jobeff.model.PartitionLimits;
 import jobeff.model.Resource;
 import jobeff.model.Run;
@@ -17,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * What to ask for after a run was killed, by the same rule as advice, and never above the partition's limit.
  *
  * @param before the request that it hit, for each node if that is memory, and {@code after} the one to make now; both unknown where the old request is
- * @param limitKnown whether the partition's limit is known, and so has been kept to
+ * @param most the limit of the partition that the next try goes to, where that is known
  */
-public record RetryRequest(Run killed, @Nullable Resource resource, long before, long after, boolean limitKnown) {
+public record RetryRequest(Run killed, @Nullable Resource resource, long before, long after, long most) {
     /** Room above a peak that is already past the limit, as where limits are checked only now and then. */
     private static final double ABOVE_PEAK = 1.25;
 
@@ -32,10 +31,10 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
             Function<String, PartitionLimits> limits) {
         long before = resource == null ? UNKNOWN : Changes.had(killed, resource);
         if (resource == null || before <= 0) {
-            return new RetryRequest(killed, resource, UNKNOWN, UNKNOWN, false);
+            return new RetryRequest(killed, resource, UNKNOWN, UNKNOWN, UNKNOWN);
         }
-        long most =
-                new Policy(Policy.USUAL_RISK, true, limits).most(resource, killed.site(), killed.text(Field.PARTITION));
+        String partition = JobRequest.of(killed.job()).partitionOfNextTry(killed.job());
+        long most = new Policy(Policy.USUAL_RISK, true, limits).most(resource, killed.site(), partition);
         double wanted = Math.max(
                 before * Diagnosis.raise(resource, smallerRequestsKilled),
                 resource == Resource.TIME ? 0 : peak * ABOVE_PEAK);
@@ -44,12 +43,12 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
                 resource,
                 before,
                 Math.min(RoundValues.up(resource, wanted, killed.site()), Amount.or(most, Long.MAX_VALUE)),
-                known(most));
+                most);
     }
 
     /** For the first run again, where this request was worked out from a later one that was killed with more. */
     public RetryRequest inPlaceOf(Run first) {
-        return new RetryRequest(first, resource, before, after, limitKnown);
+        return new RetryRequest(first, resource, before, after, most);
     }
 
     /** No less than another run had, which was not killed for this resource. */
@@ -57,7 +56,12 @@ public record RetryRequest(Run killed, @Nullable Resource resource, long before,
         return resource == null ? this : atLeast(Changes.had(other, resource));
     }
 
-    public RetryRequest atLeast(long amount) {
-        return new RetryRequest(killed, resource, before, Math.max(after, amount), limitKnown);
+    /** No less than the job's script asks for, as far as the partition allows. */
+    public RetryRequest atLeastInScript(long amount) {
+        return atLeast(Math.min(amount, Amount.or(most, Long.MAX_VALUE)));
+    }
+
+    private RetryRequest atLeast(long amount) {
+        return new RetryRequest(killed, resource, before, Math.max(after, amount), most);
     }
 }

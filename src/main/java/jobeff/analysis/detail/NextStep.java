@@ -97,7 +97,7 @@ public record NextStep(
         // The owner may have mended the script since, or the job may have been cut while it waited.
         Resource exhausted = reason.exhausted();
         long inScript = exhausted != null && known(raised.after()) ? lookups.inScript(run, exhausted) : UNKNOWN;
-        RetryRequest request = raised.atLeast(inScript);
+        RetryRequest request = raised.atLeastInScript(inScript);
         boolean worthTrying = switch (reason) {
             case MEMORY, TIME, DISK -> request.after() > request.before();
             case NO_WORK, CANCELLED -> false;
@@ -129,8 +129,8 @@ public record NextStep(
                 tried.other(),
                 request.before(),
                 request.after(),
-                request.after() > raised.after(),
-                request.limitKnown(),
+                request.after() > raised.after() && request.after() == inScript,
+                known(request.most()),
                 otherNeeds,
                 avoided,
                 command,

@@ -20,6 +20,7 @@ import jobeff.analysis.advice.Verdict;
 import jobeff.analysis.advice.WorkedRequest;
 import jobeff.analysis.diagnosis.Diagnosis;
 import jobeff.model.Changes;
+import jobeff.model.Field;
 import jobeff.model.JobRequest;
 import jobeff.model.Net;
 import jobeff.model.Resource;
@@ -237,6 +238,8 @@ final class ScriptEdit {
         return runs.filter(run -> work != null
                         && run.succeeded()
                         && run.job().allocated().nodes() == advised.before().nodes())
+                .filter(run ->
+                        Objects.equals(run.text(Field.PARTITION), advised.job().text(Field.PARTITION)))
                 .filter(run -> Objects.equals(work, JobRequest.of(run.job()).work(run.job())))
                 .toList();
     }

@@ -9,6 +9,7 @@ import jobeff.model.Field;
 import jobeff.model.Job;
 import jobeff.model.Resources;
 import jobeff.source.script.SubmitLine;
+import org.jspecify.annotations.Nullable;
 
 /** What a job's command line and its script, as that is now, ask for together. */
 record SbatchRequest(SubmitLine line, Map<String, String> directives) {
@@ -97,6 +98,14 @@ record SbatchRequest(SubmitLine line, Map<String, String> directives) {
                 && given("ntasks-per-gpu").isEmpty()
                 && (scriptWasEdited() || !(given("cpus-per-task") + given("ntasks")).isEmpty());
         return shown && asked != job.requested().cpus() ? asked : held.cpus();
+    }
+
+    /** Of a list of partitions, Slurm may pick any, so the job's own stands for it. */
+    @Nullable
+    String partitionOfNextTry(Job job) {
+        return scriptWasEdited() && given("partition").matches("[^,]+")
+                ? given("partition")
+                : job.text(Field.PARTITION);
     }
 
     long nodesOfNextTry(Job job) {

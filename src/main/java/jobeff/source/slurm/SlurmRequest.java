@@ -132,6 +132,11 @@ record SlurmRequest(Job job) implements JobRequest {
     }
 
     @Override
+    public @Nullable String partitionOfNextTry(Job submitted) {
+        return new SbatchRetry(Retry.of(submitted)).request().partitionOfNextTry(submitted);
+    }
+
+    @Override
     public @Nullable File script(Job submitted) {
         return SbatchRetry.script(submitted);
     }
