@@ -144,6 +144,19 @@ class LaterTriesTest {
         assertThat(card(log, "7")).contains("its input may have differed").doesNotContain("same work");
     }
 
+    @ParameterizedTest
+    @CsvSource({"--time=6:00:00, 06:00:00", "--time=20:00:00, 10:00:00", "--time=6:00:00 -p short, 04:00:00"})
+    void theCommandKeepsToTheLimitOfThePartitionThatTheScriptNowNames(String options, String limit) throws IOException {
+        edited("--mem=8G " + options);
+        Path settings = Files.writeString(
+                directory.resolve("site.yaml"), "partitions: {long: {max_hours: 10}, short: {max_hours: 4}}");
+        Log log = new Log().job(job.id("7").partition("long").state("TIMEOUT").seconds(7200));
+
+        assertThat(log.json("job", "7", "--config", settings.toString()).section("next_steps"))
+                .extracting(step -> step.path("command").asText())
+                .containsExactly("cd " + directory + " && sbatch --time=" + limit + " job.sh");
+    }
+
     @Test
     void aLaterRunThatDidNothingIsNoSuccess() {
         Log log = new Log()
@@ -187,6 +200,18 @@ class LaterTriesTest {
         assertThat(script).content().contains("--mem=8G");
     }
 
+    @ParameterizedTest
+    @CsvSource({"-n 4, --mem-per-cpu=3G", "-n 2 -c 2, --mem=12G"})
+    void memoryForEachCpuStaysOnlyWhereEachTypedCpuHadALaunchedTask(String typed, String memory) throws IOException {
+        Files.writeString(script, "#!/bin/bash\n#SBATCH --mem-per-cpu=2G --time=2:00:00\nsrun ./run\n");
+        Files.setLastModifiedTime(script, FileTime.fromMillis(0));
+
+        new Log()
+                .job(outOfMemory().cpus(4).submitLine("sbatch " + typed + " job.sh"))
+                .text("advise", "--script", script.toString(), "--write");
+        assertThat(script).content().contains(memory + " ");
+    }
+
     /** Each run had 8G on 4 CPUs and was killed, so it needs 12G. */
     @ParameterizedTest
     @CsvSource({
@@ -194,7 +219,7 @@ class LaterTriesTest {
         "--mem-per-cpu=2G -c 1, -c 4, 4, --mem=12G",
         "--mem-per-cpu=2G, -c 4, 4, --mem=12G",
         "--mem-per-cpu=2G -c 2, -p smt, 2, --mem=12G",
-        "--mem-per-cpu=2G, -n 4, 4, --mem-per-cpu=3G"
+        "--mem-per-cpu=2G, -n 4, 4, --mem=12G"
     })
     void memoryForEachCpuAllowsForCpusFromTheCommandLine(String written, String typed, int asked, String memory)
             throws IOException {

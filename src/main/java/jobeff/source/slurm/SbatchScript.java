@@ -262,16 +262,17 @@ final class SbatchScript implements JobScript {
     }
 
     private TypedCpus typedCpus(SbatchRetry submitted, Job job) {
-        if (!submitted.typedOverScript(TASK_OPTIONS).isEmpty()) {
-            return TypedCpus.WITH_OWN_MEMORY;
-        }
-        boolean typed = !submitted.typedOverScript(CPU_OPTIONS).isEmpty()
+        boolean tasks = !submitted.typedOverScript(TASK_OPTIONS).isEmpty();
+        boolean cpus = !submitted.typedOverScript(CPU_OPTIONS).isEmpty()
                 || (memoryGrewWithCpus(job)
                         && !submitted.typedOverScript(PLACE_OPTIONS).isEmpty());
-        if (!typed) {
+        if (!tasks && !cpus) {
             return TypedCpus.NONE;
         }
-        return ScriptBody.mayRunStepsInParallel(source) ? TypedCpus.WITH_OWN_MEMORY : TypedCpus.SHARING_MEMORY;
+        boolean onlyLaunchedTasks = !cpus && ScriptBody.launcher(source) != null;
+        return onlyLaunchedTasks || ScriptBody.mayRunStepsInParallel(source)
+                ? TypedCpus.WITH_OWN_MEMORY
+                : TypedCpus.SHARING_MEMORY;
     }
 
     /** --mem gives the same on any number of CPUs. Each step then takes all of it, so steps could not run side by side. */
