@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,7 +38,8 @@ class CondorCapturesTest {
     @ValueSource(strings = {"23.9.6", "25.14.1"})
     void eachJobMatchesItsOwnMeasurement(String version) {
         Reply report = Jobeff.file("htcondor-" + version + "/history.json.gz");
-        Map<String, JsonNode> jobs = CondorTruth.check(report, Jobeff.text("htcondor-" + version + "/runs.tsv"), 3);
+        Map<String, JsonNode> jobs =
+                CondorTruth.check(report, Jobeff.text("htcondor-" + version + "/runs.tsv"), 3, Set.of());
         assertThat(number(jobs.get("memory-default"), "mem_allocated_bytes")).isEqualTo(128 * MIB);
         assertThat(number(jobs.get("memory-expression"), "mem_allocated_bytes")).isEqualTo(512 * MIB);
         assertThat(jobs.get("memory-expression").get("mem_requested_bytes").isNull())

@@ -9,14 +9,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Checks a report of the HTCondor lab's workload against each start's own measurement. */
 public final class CondorTruth {
     private CondorTruth() {}
 
-    /** {@code wallSlack} is how much longer than its process a start may take. Returns the rows by the lab's job names. */
-    public static Map<String, JsonNode> check(Reply report, String truth, double wallSlack) {
+    /**
+     * Returns the rows by the lab's job names.
+     *
+     * @param wallSlack how much longer than its process a start may take
+     * @param unsampled the jobs whose ads show no use at all, since they ended before HTCondor's first sample
+     */
+    public static Map<String, JsonNode> check(Reply report, String truth, double wallSlack, Set<String> unsampled) {
         Map<String, List<String[]>> starts = truth.lines()
                 .skip(1)
                 .map(line -> line.split("\t"))
@@ -39,7 +45,14 @@ public final class CondorTruth {
                     .max()
                     .orElseThrow();
             assertThat(number(row, "starts")).as(name).isEqualTo(own.size());
-            assertThat(number(row, "cpu_seconds")).as("CPU of %s", name).isCloseTo(cpu, within(3.0 * own.size()));
+            if (name.equals("instant") && unsampled.contains(id)) {
+                assertThat(row.path("cpu_seconds").isNull())
+                        .as("CPU of %s is unknown", name)
+                        .isTrue();
+                assertThat(Reply.texts(row, "notes")).contains("cpu-not-recorded");
+            } else {
+                assertThat(number(row, "cpu_seconds")).as("CPU of %s", name).isCloseTo(cpu, within(3.0 * own.size()));
+            }
             if (name.equals("suspended")) {
                 assertThat(number(row, "elapsed_seconds"))
                         .as("suspension is left out")

@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobeff.cli.CondorTruth;
 import jobeff.cli.Jobeff;
@@ -78,8 +80,13 @@ class CondorIT {
     @Test
     void finishedJobsMatchTheirOwnMeasurement() throws IOException {
         Reply local = json("report", "-a");
+        String noUse = "ResidentSetSize == 0 && RemoteUserCpu + RemoteSysCpu == 0";
+        Set<String> unsampled = SHELL.output(LAB, "run", "ada", "condor_history", "-const", noUse, "-af:j", "Owner")
+                .lines()
+                .map(line -> line.strip().split(" ", -1)[0])
+                .collect(Collectors.toSet());
         // Start-up counts as wall time, and takes as long as the machine needs.
-        CondorTruth.check(local, Files.readString(POOL.resolve("root/srv/runs.tsv")), 60);
+        CondorTruth.check(local, Files.readString(POOL.resolve("root/srv/runs.tsv")), 60, unsampled);
         assertThat(local.warnings()).containsExactly("short-history");
         assertThat(json("report", "-a", "-M", "all").where("cluster", "ap2.example.org"))
                 .hasSize(2);
